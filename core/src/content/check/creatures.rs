@@ -1,0 +1,139 @@
+//! Checks of monsters and NPCs, and of where they are put.
+
+use super::{At, Table, lands, limits, looks};
+use crate::content::{Camps, Loot, MonsterKind, NpcKind, Prize, Spawn};
+use crate::{MonsterKindId, Ratio};
+
+pub(super) fn check(root: &mut At<'_>) {
+    let content = root.content;
+    for (id, row) in &content.monsters {
+        monster(&mut root.table(Table::Monster).key(id), row);
+    }
+    for (index, row) in content.spawns.iter().enumerate() {
+        spawn(&mut root.table(Table::Spawn).key(index), row);
+    }
+    for index in 0..content.camps.len() {
+        camps(
+            &mut root.table(Table::Camps).key(index),
+            &content.camps[index],
+            &content.camps[..index],
+        );
+    }
+    for (id, row) in &content.npcs {
+        npc(&mut root.table(Table::Npc).key(id), row);
+    }
+    for (index, row) in content.npc_spawns.iter().enumerate() {
+        let mut table = root.table(Table::NpcSpawn);
+        let mut at = table.key(index);
+        at.key("npc").refers(Table::Npc, row.npc.0, content.npcs.get(&row.npc));
+        at.key("land").land(row.land);
+        lands::place(&mut at.key("at"), row.at);
+    }
+}
+
+fn monster(at: &mut At<'_>, kind: &MonsterKind) {
+    at.name(&kind.name);
+    at.key("level").amount(kind.level, 1);
+    at.key("health").amount(kind.health, 1);
+    at.key("shield").amount(kind.shield, 0);
+    at.key("armour").amount(kind.armour, 0);
+    at.key("experience").amount(kind.experience, 0);
+    at.key("attack").weapon(&kind.attack);
+    at.key("sight").millimetres(kind.sight, 0..=32_000);
+    if at.key("leash").millimetres(kind.leash, 0..=32_000) {
+        at.key("wander").range(kind.wander, crate::Length::ZERO..=kind.leash);
+    }
+    if at.key("rest_min_ms").time(kind.rest_min, 1) {
+        at.key("rest_max_ms").time(kind.rest_max, kind.rest_min.0);
+    }
+    at.pace(kind.pace);
+    at.key("respawn_ms").time(kind.respawn, 1);
+    if at.key("loot").count(kind.loot.len(), limits::LIST) {
+        for (index, row) in kind.loot.iter().enumerate() {
+            loot(&mut at.key("loot").key(index), row);
+        }
+    }
+    looks::figure(&mut at.key("look"), &kind.look);
+}
+
+fn loot(at: &mut At<'_>, row: &Loot) {
+    at.key("chance").range(row.chance, Ratio(0)..=Ratio::ONE);
+    let (key, most) = match row.prize {
+        Prize::Gold => ("gold", limits::AMOUNT),
+        Prize::Item(id) if at.key("item").item(id) => {
+            ("count", at.content.stack_limit(id).saturating_mul(crate::inventory::BAG_SLOTS as u32))
+        }
+        Prize::Item(_) => return,
+    };
+    let mut at = at.key(key);
+    let (min, max) = (row.min, row.max);
+    _ = at.require(min <= max, format_args!("the least, {min}, exceeds the most, {max}"))
+        && at.range(min, 1..=most)
+        && at.range(max, 1..=most);
+}
+
+fn kind_of<'a>(at: &mut At<'a>, id: MonsterKindId) -> Option<&'a MonsterKind> {
+    let kind = at.content.monsters.get(&id);
+    at.key("monster").refers(Table::Monster, id.0, kind)
+}
+
+fn spawn(at: &mut At<'_>, row: &Spawn) {
+    at.key("land").land(row.land);
+    lands::place(&mut at.key("at"), row.at);
+    if let Some(kind) = kind_of(at, row.monster) {
+        let safe = !at.content.covers_arrival(row.land, row.at, kind.leash);
+        let rule = format_args!(
+            "its {} m leash covers the land's middle or where travellers arrive",
+            kind.leash
+        );
+        at.key("at").require(safe, rule);
+    }
+}
+
+fn camps(at: &mut At<'_>, row: &Camps, earlier: &[Camps]) {
+    kind_of(at, row.monster);
+    at.key("land").land(row.land);
+    if at.key("count").range(row.count, 1..=limits::CAMPS) {
+        let in_land = earlier.iter().filter(|other| other.land == row.land);
+        let total = in_land.fold(row.count, |total, other| total + other.count.min(limits::CAMPS));
+        let rule =
+            format_args!("makes {total} camps in one land, and the most is {}", limits::CAMPS);
+        at.key("count").require(total <= limits::CAMPS, rule);
+    }
+    at.key("size").range(row.size, 1..=limits::LIST as u32);
+    at.key("within").millimetres(row.within, 10_000..=240_000);
+    at.key("apart").millimetres(row.apart, 0..=240_000);
+}
+
+fn npc(at: &mut At<'_>, kind: &NpcKind) {
+    let content = at.content;
+    at.name(&kind.name);
+    looks::figure(&mut at.key("look"), &kind.look);
+    if at.key("talk").count(kind.talk.len(), limits::LIST) {
+        for (index, line) in kind.talk.iter().enumerate() {
+            at.key("talk").key(index).text(line, limits::TEXT_BYTES);
+        }
+    }
+    if let Some(wares) = &kind.merchant
+        && at.key("merchant.sells").count(wares.len(), limits::LIST)
+    {
+        for (index, ware) in wares.iter().enumerate() {
+            let mut at = at.key(format_args!("merchant.sells.{index}"));
+            if at.key("item").item(ware.item) && at.key("price").amount(ware.price, 0) {
+                let value = content.items[&ware.item].value.unwrap_or(0);
+                let rule = format_args!(
+                    "is below the {value} gold that merchants pay, which is free money"
+                );
+                at.key("price").require(ware.price >= value, rule);
+            }
+            let first = wares[..index].iter().all(|other| other.item != ware.item);
+            at.key("item").require(first, format_args!("`{}` is already sold here", ware.item));
+        }
+    }
+    kind.healer.as_ref().map(|healer| at.key("healer.price").amount(healer.price, 0));
+    if at.key("trainer.teaches").count(kind.trainer.len(), limits::LIST) {
+        for (index, id) in kind.trainer.iter().enumerate() {
+            at.key("trainer.teaches").key(index).refers(Table::Skill, id.0, content.skills.get(id));
+        }
+    }
+}

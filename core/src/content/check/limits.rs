@@ -1,0 +1,56 @@
+//! The sizes past which content is refused.
+
+use super::{At, Table};
+use crate::Ticks;
+
+/// The most lands.
+pub const LANDS: usize = 64;
+/// The most gates.
+pub const GATES: usize = 256;
+/// The most rows in each of the tables of items, monster kinds, NPC kinds and NPC spawns, and the
+/// most retired ids.
+pub const ROWS: usize = 4_096;
+/// The most skills, and the most rows of camps.
+pub const FEW_ROWS: usize = 256;
+/// The most monsters in all lands together.
+pub const MONSTERS: usize = 200_000;
+/// The most camps in one land.
+pub const CAMPS: u32 = 256;
+/// The most entries in a list inside a row, such as loot, wares or lines of talk.
+pub const LIST: usize = 64;
+/// The most trees put down by hand in one land.
+pub const TREES: usize = 4_096;
+/// The most bytes in a name.
+pub const NAME_BYTES: usize = 64;
+/// The most bytes in a line of talk, or in a path.
+pub const TEXT_BYTES: usize = 400;
+/// The largest health, damage, price or other amount.
+pub const AMOUNT: u32 = 1_000_000_000;
+/// The largest stack.
+pub const STACK: u32 = 1_000_000;
+/// The longest time: a day.
+pub const TIME: Ticks = Ticks::from_millis(24 * 60 * 60 * 1000);
+
+pub(super) fn check(root: &mut At<'_>) {
+    let content = root.content;
+    let in_camps = content.camps.iter().map(|row| {
+        // A count or size out of range has a fault of its own.
+        (row.count.min(CAMPS) * row.size.min(LIST as u32)) as usize
+    });
+    let monsters = in_camps.fold(content.spawns.len(), usize::saturating_add);
+    let rule =
+        format_args!("spawns and camps make {monsters} monsters, and the most is {MONSTERS}");
+    root.table(Table::Spawn).require(monsters <= MONSTERS, rule);
+    for (table, count, most) in [
+        (Table::Land, content.lands.len(), LANDS),
+        (Table::Gate, content.gates.len(), GATES),
+        (Table::Monster, content.monsters.len(), ROWS),
+        (Table::Camps, content.camps.len(), FEW_ROWS),
+        (Table::Npc, content.npcs.len(), ROWS),
+        (Table::NpcSpawn, content.npc_spawns.len(), ROWS),
+        (Table::Item, content.items.len().max(content.retired.len()), ROWS),
+        (Table::Skill, content.skills.len(), FEW_ROWS),
+    ] {
+        root.table(table).count(count, most);
+    }
+}

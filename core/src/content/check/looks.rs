@@ -1,0 +1,51 @@
+//! Checks of looks. A client opens the files that these name, so paths are held to one folder.
+
+use super::{At, limits};
+use crate::Ratio;
+use crate::content::{FigureLook, ItemLook, LandLook, Model};
+
+pub(super) fn land(at: &mut At<'_>, look: &LandLook) {
+    if at.key("fog_near").millimetres(look.fog_near, 0..=1_000_000)
+        && at.key("fog_far").millimetres(look.fog_far, 1_000..=1_000_000)
+    {
+        at.key("fog_far").require(look.fog_far > look.fog_near, "must be further than fog_near");
+    }
+    at.key("glow").range(look.glow, Ratio(0)..=Ratio::ONE);
+}
+
+pub(super) fn figure(at: &mut At<'_>, look: &FigureLook) {
+    at.key("height").millimetres(look.height, 100..=20_000);
+    at.key("radius").millimetres(look.radius, 50..=10_000);
+    model(&mut at.key("model"), look.model.as_ref());
+}
+
+pub(super) fn item(at: &mut At<'_>, look: &ItemLook) {
+    at.key("icon").text(&look.icon, limits::NAME_BYTES);
+    at.key("scale").range(look.scale, Ratio(100)..=Ratio(10_000));
+    model(&mut at.key("model"), look.model.as_ref());
+}
+
+fn model(at: &mut At<'_>, model: Option<&Model>) {
+    let Some(Model { file, clips, hide }) = model else { return };
+    at.key("file").text(file, limits::TEXT_BYTES);
+    let inside =
+        !file.contains(['\\', ':']) && file.split('/').all(|name| !matches!(name, "" | ".."));
+    at.key("file")
+        .require(inside, "must be a path inside the content folder, with `/` between names");
+    for (key, name) in [
+        ("idle", &clips.idle),
+        ("walk", &clips.walk),
+        ("run", &clips.run),
+        ("attack", &clips.attack),
+        ("death", &clips.death),
+    ] {
+        if let Some(name) = name {
+            at.key("clips").key(key).text(name, limits::TEXT_BYTES);
+        }
+    }
+    if at.key("hide").count(hide.len(), limits::LIST) {
+        for (index, name) in hide.iter().enumerate() {
+            at.key("hide").key(index).text(name, limits::TEXT_BYTES);
+        }
+    }
+}

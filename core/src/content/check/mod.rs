@@ -1,0 +1,212 @@
+//! Every rule that content must keep. Content from a file, a journal or the network passes here.
+//!
+//! A fault names its place by the keys of the TOML files, so that a loader can point at the line.
+
+mod creatures;
+mod items;
+mod lands;
+pub mod limits;
+mod looks;
+mod rules;
+
+use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
+
+use super::{Content, Pace, Weapon};
+use crate::text::is_unprintable;
+use crate::{ItemId, LandId, Length, Ticks, Word};
+
+/// One thing that is wrong with some content.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fault {
+    /// The table it is in.
+    pub table: Table,
+    /// The way to the value, with dots between: the row's id (or its position from 0, in a table
+    /// without ids), then keys and list positions. Empty when the whole table is at fault.
+    pub path: String,
+    /// What is wrong.
+    pub problem: Problem,
+}
+
+/// The tables of content.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each is the field of `Content` with that name")]
+pub enum Table {
+    World,
+    Player,
+    Land,
+    Gate,
+    Monster,
+    Spawn,
+    Camps,
+    Npc,
+    NpcSpawn,
+    Item,
+    Skill,
+}
+
+/// What is wrong with a value.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Problem {
+    /// It names a row that is not in a table.
+    #[error("there is no {0} `{1}`")]
+    Dangling(Table, Word),
+    /// It breaks the rule that these words state.
+    #[error("{0}")]
+    Broken(String),
+}
+
+/// The table's name in the TOML files.
+impl Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::World => "world",
+            Self::Player => "player",
+            Self::Land => "land",
+            Self::Gate => "gate",
+            Self::Monster => "monster",
+            Self::Spawn => "spawn",
+            Self::Camps => "camps",
+            Self::Npc => "npc",
+            Self::NpcSpawn => "npc_spawn",
+            Self::Item => "item",
+            Self::Skill => "skill",
+        })
+    }
+}
+
+impl Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let dot = if self.path.is_empty() { "" } else { "." };
+        write!(f, "{}{dot}{}: {}", self.table, self.path, self.problem)
+    }
+}
+
+impl Content {
+    /// Every fault. Content with none cannot make the core panic.
+    pub fn check(&self) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        let mut root =
+            At { content: self, faults: &mut faults, table: Table::World, path: String::new() };
+        limits::check(&mut root);
+        // The checks below compare rows with each other, which is slow on an oversized table.
+        if root.faults.is_empty() {
+            rules::check(&mut root);
+            lands::check(&mut root);
+            creatures::check(&mut root);
+            items::check(&mut root);
+        }
+        faults
+    }
+}
+
+/// A place in the content, and the means to find fault with what is there.
+struct At<'a> {
+    content: &'a Content,
+    faults: &'a mut Vec<Fault>,
+    table: Table,
+    path: String,
+}
+
+impl At<'_> {
+    fn table(&mut self, table: Table) -> At<'_> {
+        At { content: self.content, faults: self.faults, table, path: String::new() }
+    }
+
+    fn key(&mut self, key: impl Display) -> At<'_> {
+        let dot = if self.path.is_empty() { "" } else { "." };
+        let path = format!("{}{dot}{key}", self.path);
+        At { content: self.content, faults: self.faults, table: self.table, path }
+    }
+
+    fn fault(&mut self, problem: Problem) {
+        self.faults.push(Fault { table: self.table, path: self.path.clone(), problem });
+    }
+
+    fn require(&mut self, holds: bool, rule: impl Display) -> bool {
+        if !holds {
+            self.fault(Problem::Broken(rule.to_string()));
+        }
+        holds
+    }
+
+    fn range<T: PartialOrd + Display>(&mut self, value: T, range: RangeInclusive<T>) -> bool {
+        let (low, high) = (range.start(), range.end());
+        self.require(
+            range.contains(&value),
+            format_args!("must be from {low} to {high}, not {value}"),
+        )
+    }
+
+    fn amount(&mut self, value: u32, least: u32) -> bool {
+        self.range(value, least..=limits::AMOUNT)
+    }
+
+    fn millimetres(&mut self, value: Length, range: RangeInclusive<i32>) -> bool {
+        self.range(value, Length::millimetres(*range.start())..=Length::millimetres(*range.end()))
+    }
+
+    fn time(&mut self, value: Ticks, least: u32) -> bool {
+        self.range(value.to_millis(), Ticks(least).to_millis()..=limits::TIME.to_millis())
+    }
+
+    fn count(&mut self, count: usize, most: usize) -> bool {
+        self.require(count <= most, format_args!("has {count} entries, and the most is {most}"))
+    }
+
+    fn text(&mut self, text: &str, most_bytes: usize) {
+        let bytes = text.len();
+        self.require(bytes > 0, "must not be empty");
+        self.require(
+            bytes <= most_bytes,
+            format_args!("takes {bytes} bytes, and the most is {most_bytes}"),
+        );
+        self.require(!text.chars().any(is_unprintable), "must not hold control characters");
+    }
+
+    fn name(&mut self, name: &str) {
+        self.key("name").text(name, limits::NAME_BYTES);
+    }
+
+    fn refers<T>(&mut self, table: Table, id: Word, row: Option<T>) -> Option<T> {
+        if row.is_none() {
+            self.fault(Problem::Dangling(table, id));
+        }
+        row
+    }
+
+    fn land(&mut self, id: LandId) -> bool {
+        self.refers(Table::Land, id.0, self.content.lands.get(&id)).is_some()
+    }
+
+    fn item(&mut self, id: ItemId) -> bool {
+        self.refers(Table::Item, id.0, self.content.items.get(&id)).is_some()
+    }
+
+    fn reach(&mut self, reach: Length) {
+        self.millimetres(reach, 500..=32_000);
+    }
+
+    fn weapon(&mut self, weapon: &Weapon) {
+        self.key("damage").amount(weapon.damage, 0);
+        self.key("reach").reach(weapon.reach);
+        self.key("swing_ms").time(weapon.swing, 1);
+        self.landing(weapon.lands, weapon.swing, "swing");
+    }
+
+    fn landing(&mut self, lands: Ticks, whole: Ticks, noun: &str) {
+        let mut at = self.key("lands_ms");
+        let (lands_ms, whole_ms) = (lands.to_millis(), whole.to_millis());
+        let rule = format_args!("lands at {lands_ms} ms, after its {noun} ends at {whole_ms} ms");
+        _ = at.time(lands, 1) && at.require(lands <= whole, rule);
+    }
+
+    fn pace(&mut self, pace: Pace) {
+        // At 10 m/s a stride is still shorter than a tree is wide.
+        self.key("walk").millimetres(pace.walk, 100..=10_000);
+        self.key("run").millimetres(pace.run, 100..=10_000);
+    }
+}

@@ -1,0 +1,97 @@
+//! Checks of the world's and the players' numbers, the kit, and skills.
+
+use super::{At, Table, limits, looks};
+use crate::content::{KitItem, LandKind, Skill};
+use crate::inventory::BAG_SLOTS;
+
+pub(super) fn check(root: &mut At<'_>) {
+    world(&mut root.table(Table::World));
+    player(&mut root.table(Table::Player));
+    for (id, row) in &root.content.skills {
+        skill(&mut root.table(Table::Skill).key(id), row);
+    }
+}
+
+fn world(at: &mut At<'_>) {
+    let content = at.content;
+    let world = &content.world;
+    if at.key("start").land(world.start) {
+        let open = content.lands[&world.start].kind == LandKind::Open;
+        at.key("start").require(open, "new characters must start in an open land, not a dungeon");
+    }
+    at.key("gate_reach").millimetres(world.gate_reach, 500..=8_000);
+    if at.key("gate_exit").millimetres(world.gate_exit, 1_000..=16_000) {
+        // The margin covers rounding in the step along a traveller's facing.
+        let clear = world.gate_exit - world.gate_reach >= crate::Length::millimetres(99);
+        at.key("gate_exit")
+            .require(clear, "must exceed gate_reach by 0.1 m, or travellers come out in the gate");
+    }
+    at.key("copy_kept_ms").time(world.copy_kept, 1);
+    at.key("npc_reach").reach(world.npc_reach);
+    at.key("trade_reach").reach(world.trade_reach);
+    at.key("pickup_reach").reach(world.pickup_reach);
+    at.key("pile_owned_ms").time(world.pile_owned, 0);
+    at.key("pile_kept_ms").time(world.pile_kept, 1);
+    at.key("party_size").range(world.party_size, 2..=40);
+    at.key("party_reach").millimetres(world.party_reach, 0..=1_000_000);
+    at.key("chat_burst").range(world.chat_burst, 1..=100);
+    at.key("chat_interval_ms").time(world.chat_interval, 1);
+    at.key("shield_refill_ms").time(world.shield_refill, 1);
+    at.key("return_limit_ms").time(world.return_limit, 1);
+}
+
+fn player(at: &mut At<'_>) {
+    let player = &at.content.player;
+    at.key("health").amount(player.health, 1);
+    at.key("health_per_level").amount(player.health_per_level, 0);
+    at.key("damage_per_level").amount(player.damage_per_level, 0);
+    at.key("shield").amount(player.shield, 0);
+    at.key("experience_per_level").amount(player.experience_per_level, 1);
+    at.pace(player.pace);
+    at.key("respawn_wait_ms").time(player.respawn_wait, 0);
+    at.key("unarmed").weapon(&player.unarmed);
+    at.key("gold").amount(player.gold, 0);
+    looks::figure(&mut at.key("look"), &player.look);
+    if at.key("kit").count(player.kit.len(), BAG_SLOTS) {
+        for (index, row) in player.kit.iter().enumerate() {
+            kit_item(&mut at.key("kit").key(index), row, &player.kit[..index]);
+        }
+    }
+}
+
+fn kit_item(at: &mut At<'_>, row: &KitItem, earlier: &[KitItem]) {
+    if !at.key("item").item(row.item) {
+        return;
+    }
+    let content = at.content;
+    let (id, count, most) = (row.item, row.count, content.stack_limit(row.item));
+    let rule = format_args!("a slot holds from 1 to {most} of `{id}`, not {count}");
+    at.key("count").require((1..=most).contains(&count), rule);
+    let slot = |row: &KitItem| Some(content.items.get(&row.item)?.equip.as_ref()?.slot);
+    if row.worn
+        && at.key("worn").require(slot(row).is_some(), format_args!("`{id}` has no equip part"))
+    {
+        let free = !earlier.iter().any(|other| other.worn && slot(other) == slot(row));
+        at.key("worn").require(free, "the kit already wears something in that slot");
+    }
+}
+
+fn skill(at: &mut At<'_>, skill: &Skill) {
+    at.name(&skill.name);
+    at.key("level").amount(skill.level, 1);
+    at.key("price").amount(skill.price, 0);
+    at.key("cooldown_ms").time(skill.cooldown, 0);
+    at.key("cast_ms").time(skill.cast, 1);
+    at.landing(skill.lands, skill.cast, "cast");
+    if skill.strikes() {
+        at.key("reach").reach(skill.reach);
+    }
+    for (key, amount) in [("damage", skill.damage), ("heal", skill.heal), ("shield", skill.shield)]
+    {
+        amount.map(|amount| at.key(key).range(amount, 1..=limits::AMOUNT));
+    }
+    skill.knockback.map(|distance| at.key("knockback").millimetres(distance, 100..=16_000));
+    let acts = skill.strikes() || skill.heal.is_some() || skill.shield.is_some();
+    at.require(acts, "a skill needs an effect: damage, knockback, heal or shield");
+    looks::item(&mut at.key("look"), &skill.look);
+}

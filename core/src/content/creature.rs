@@ -1,0 +1,144 @@
+use serde::{Deserialize, Serialize};
+
+use super::{FigureLook, Pace, Weapon};
+use crate::tagged::tagged;
+use crate::{
+    Angle, ItemId, LandId, Length, MonsterKindId, NpcKindId, Point, Ratio, SkillId, Ticks,
+};
+
+tagged! {
+    /// What the monsters of one kind share.
+    pub struct MonsterKind {
+        /// What players call one.
+        1 => pub name: String,
+        /// Shown to players; no rule reads it.
+        2 => pub level: u32,
+        /// Its most health.
+        3 => pub health: u32,
+        /// Its most shield.
+        4 => pub shield: u32,
+        /// Taken off each blow it receives.
+        5 => pub armour: u32,
+        /// What killing it gives.
+        6 => pub experience: u32,
+        /// How it strikes.
+        7 => pub attack: Weapon,
+        /// How far from itself it notices a player.
+        8 => pub sight: Length,
+        /// How far from home it follows one.
+        9 => pub leash: Length,
+        /// How far from home it wanders.
+        10 => pub wander: Length,
+        /// Its shortest rest between walks.
+        11 => pub rest_min: Ticks,
+        /// Its longest rest between walks.
+        12 => pub rest_max: Ticks,
+        /// How fast it moves.
+        13 => pub pace: Pace,
+        /// How long it stays dead.
+        14 => pub respawn: Ticks,
+        /// What its killer may get. Each row is rolled by itself. Clients never see these.
+        15 => pub loot: Vec<Loot>,
+        /// How it is drawn.
+        16 => pub look: FigureLook,
+    }
+}
+
+/// One thing that a kill may pay.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Loot {
+    /// What.
+    pub prize: Prize,
+    /// How often.
+    pub chance: Ratio,
+    /// At least this many.
+    pub min: u32,
+    /// At most this many.
+    pub max: u32,
+}
+
+/// What a loot row pays in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Prize {
+    /// Gold.
+    Gold,
+    /// An item.
+    Item(ItemId),
+}
+
+/// One monster with a fixed home.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Spawn {
+    /// Its kind.
+    pub monster: MonsterKindId,
+    /// Its land.
+    pub land: LandId,
+    /// Its home.
+    pub at: Point,
+}
+
+tagged! {
+    /// Groups of monsters at places that the land's seed picks.
+    pub struct Camps {
+        /// Their kind.
+        1 => pub monster: MonsterKindId,
+        /// Their land.
+        2 => pub land: LandId,
+        /// How many places.
+        3 => pub count: u32,
+        /// How many monsters at each, where the ground allows.
+        4 => pub size: u32,
+        /// How far from the middle a place may be.
+        5 => pub within: Length,
+        /// How far a place is from every other camp.
+        6 => pub apart: Length,
+    }
+}
+
+tagged! {
+    /// What the NPCs of one kind share. What they do is the parts they have.
+    pub struct NpcKind {
+        /// What players call one.
+        1 => pub name: String,
+        /// How it is drawn.
+        2 => pub look: FigureLook,
+        /// What it says, a line at a time.
+        3 => pub talk: Vec<String>,
+        /// What it sells. Any merchant buys any item that has a value.
+        4 => pub merchant: Option<Vec<Ware>>,
+        /// Whether it heals, and sets the bind point.
+        5 => pub healer: Option<Healer>,
+        /// What it teaches.
+        6 => pub trainer: Vec<SkillId>,
+    }
+}
+
+/// Something a merchant sells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ware {
+    /// What.
+    pub item: ItemId,
+    /// Gold for one.
+    pub price: u32,
+}
+
+tagged! {
+    /// The part that lets an NPC heal and set the bind point.
+    pub struct Healer {
+        /// Gold for a healing.
+        1 => pub price: u32,
+    }
+}
+
+/// Where one NPC stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NpcSpawn {
+    /// Its kind.
+    pub npc: NpcKindId,
+    /// Its land.
+    pub land: LandId,
+    /// Its place.
+    pub at: Point,
+    /// Where it faces.
+    pub yaw: Angle,
+}

@@ -1,0 +1,82 @@
+//! The game as data. These are the compiled types; `waystone-content` reads them from TOML.
+//!
+//! Nothing here is trusted until [`Content::check`] finds no fault, which
+//! [`Atlas::new`](crate::Atlas::new) insists on.
+
+mod check;
+mod creature;
+mod item;
+mod land;
+mod look;
+mod player;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use check::{Fault, Problem, Table, limits};
+pub use creature::{Camps, Healer, Loot, MonsterKind, NpcKind, NpcSpawn, Prize, Spawn, Ware};
+pub use item::{Equip, Item, Roll, Stat, Stats, Use, Weapon, WornSlot};
+pub use land::{Gate, Land, LandKind, Relief};
+pub use look::{Clips, Colour, Figure, FigureLook, ItemLook, LandLook, Model, TreeShape};
+pub use player::{KitItem, Pace, PlayerRules, Skill, WorldRules};
+
+use crate::tagged::tagged;
+use crate::{GateId, Hash, ItemId, LandId, MonsterKindId, NpcKindId, SkillId};
+
+tagged! {
+    /// A whole game.
+    pub struct Content {
+        /// What holds everywhere.
+        1 => pub world: WorldRules,
+        /// What holds for every player.
+        2 => pub player: PlayerRules,
+        /// The islands.
+        3 => pub lands: BTreeMap<LandId, Land>,
+        /// The ways between them.
+        4 => pub gates: BTreeMap<GateId, Gate>,
+        /// The kinds of monster.
+        5 => pub monsters: BTreeMap<MonsterKindId, MonsterKind>,
+        /// Monsters with a fixed home.
+        6 => pub spawns: Vec<Spawn>,
+        /// Monsters whose homes the seed picks.
+        7 => pub camps: Vec<Camps>,
+        /// The kinds of NPC.
+        8 => pub npcs: BTreeMap<NpcKindId, NpcKind>,
+        /// Where NPCs stand.
+        9 => pub npc_spawns: Vec<NpcSpawn>,
+        /// The items.
+        10 => pub items: BTreeMap<ItemId, Item>,
+        /// Item ids that may never be used again, because old bags may hold them.
+        11 => pub retired: BTreeSet<ItemId>,
+        /// The skills.
+        12 => pub skills: BTreeMap<SkillId, Skill>,
+    }
+}
+
+impl Content {
+    /// A fingerprint of every value.
+    pub fn hash(&self) -> Hash {
+        Hash(crate::codec::digest(self))
+    }
+
+    /// What a client may know: everything but the loot tables. Zones run the same under it.
+    pub fn without_secrets(&self) -> Self {
+        let mut public = self.clone();
+        public.monsters.values_mut().for_each(|kind| kind.loot.clear());
+        public
+    }
+
+    /// What players call `item`: its name, or its id if content no longer has it.
+    pub fn item_name<'a>(&'a self, item: &'a ItemId) -> &'a str {
+        self.items.get(item).map_or(item.0.as_str(), |item| &item.name)
+    }
+
+    /// What players call `skill`: its name, or its id if content no longer has it.
+    pub fn skill_name<'a>(&'a self, skill: &'a SkillId) -> &'a str {
+        self.skills.get(skill).map_or(skill.0.as_str(), |skill| &skill.name)
+    }
+
+    /// How many of `item` fit one slot. One that content no longer has does not stack.
+    pub fn stack_limit(&self, item: ItemId) -> u32 {
+        self.items.get(&item).map_or(1, |item| item.stack)
+    }
+}

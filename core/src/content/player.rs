@@ -1,0 +1,145 @@
+use serde::{Deserialize, Serialize};
+
+use super::{FigureLook, ItemLook, Weapon};
+use crate::tagged::tagged;
+use crate::{ItemId, LandId, Length, Ticks};
+
+tagged! {
+    /// Numbers that hold everywhere.
+    pub struct WorldRules {
+        /// The open land where new characters begin, at its middle.
+        1 => pub start: LandId,
+        /// How near a gate a player must be to travel.
+        2 => pub gate_reach: Length,
+        /// How far past the twin a traveller comes out.
+        3 => pub gate_exit: Length,
+        /// How long an empty dungeon copy is kept.
+        4 => pub copy_kept: Ticks,
+        /// How near an NPC a player must be to deal with it.
+        5 => pub npc_reach: Length,
+        /// How near each other two traders must be.
+        6 => pub trade_reach: Length,
+        /// How near a pile a player must be to pick it up.
+        7 => pub pickup_reach: Length,
+        /// How long a pile is its owner's alone.
+        8 => pub pile_owned: Ticks,
+        /// How long a pile lasts.
+        9 => pub pile_kept: Ticks,
+        /// The most players in a party.
+        10 => pub party_size: u32,
+        /// How near a kill a party member must be to share its experience.
+        11 => pub party_reach: Length,
+        /// How many chat lines a player may say at once.
+        12 => pub chat_burst: u32,
+        /// How often they may say another after that.
+        13 => pub chat_interval: Ticks,
+        /// How long a unit must go unhurt for its shield to refill.
+        14 => pub shield_refill: Ticks,
+        /// How long a monster may take to walk home before it is put there.
+        15 => pub return_limit: Ticks,
+    }
+}
+
+tagged! {
+    /// Numbers that hold for every player.
+    pub struct PlayerRules {
+        /// The most health at level 1.
+        1 => pub health: u32,
+        /// Added to the most health for each level after the first.
+        2 => pub health_per_level: u32,
+        /// Added to each blow for each level after the first.
+        3 => pub damage_per_level: u32,
+        /// The most shield.
+        4 => pub shield: u32,
+        /// Going from level n to the next takes n times this much experience.
+        5 => pub experience_per_level: u32,
+        /// How fast they move.
+        6 => pub pace: Pace,
+        /// How long the dead must wait to respawn.
+        7 => pub respawn_wait: Ticks,
+        /// How they strike with no weapon.
+        8 => pub unarmed: Weapon,
+        /// What a new character is given.
+        9 => pub kit: Vec<KitItem>,
+        /// The gold that a new character is given.
+        10 => pub gold: u32,
+        /// How they are drawn.
+        11 => pub look: FigureLook,
+    }
+}
+
+impl PlayerRules {
+    /// The level that a total of `experience` makes.
+    pub fn level(&self, experience: u64) -> u32 {
+        // Level n is reached at `step * n(n-1)/2`; this solves for n.
+        let steps = u128::from(experience) / u128::from(self.experience_per_level.max(1));
+        (8 * steps + 1).isqrt().div_ceil(2).try_into().unwrap_or(u32::MAX)
+    }
+
+    /// The total experience at which `level` is reached.
+    pub fn experience_at(&self, level: u32) -> u64 {
+        let steps = u64::from(level) * u64::from(level.saturating_sub(1)) / 2;
+        steps.saturating_mul(self.experience_per_level.into())
+    }
+}
+
+/// Speeds, as the distance covered in a second.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pace {
+    /// Walking.
+    pub walk: Length,
+    /// Running.
+    pub run: Length,
+}
+
+/// One stack of the kit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct KitItem {
+    /// What.
+    pub item: ItemId,
+    /// How many.
+    pub count: u32,
+    /// Whether it starts worn.
+    pub worn: bool,
+}
+
+tagged! {
+    /// A skill is the effects it has.
+    pub struct Skill {
+        /// What players call it.
+        1 => pub name: String,
+        /// The level needed to learn it.
+        2 => pub level: u32,
+        /// Whether everyone of that level knows it without a trainer.
+        3 => pub innate: bool,
+        /// The gold a trainer asks.
+        4 => pub price: u32,
+        /// The wait from one cast to the next.
+        5 => pub cooldown: Ticks,
+        /// How long casting takes.
+        6 => pub cast: Ticks,
+        /// How far into the cast its effects happen.
+        7 => pub lands: Ticks,
+        /// How far away a target may be.
+        8 => pub reach: Length,
+        /// Whether it strikes every monster in reach, not one.
+        9 => pub area: bool,
+        /// Effect: a blow of this much, before levels, modifiers and armour.
+        10 => pub damage: Option<u32>,
+        /// Effect: pushes each target this far away.
+        11 => pub knockback: Option<Length>,
+        /// Effect: restores this much of the caster's health.
+        12 => pub heal: Option<u32>,
+        /// Effect: gives the caster this much shield, on top of their most.
+        13 => pub shield: Option<u32>,
+        /// How it is drawn on the hotbar.
+        14 => pub look: ItemLook,
+    }
+}
+
+impl Skill {
+    /// Whether it acts on monsters, and not only on its caster.
+    pub fn strikes(&self) -> bool {
+        self.damage.is_some() || self.knockback.is_some()
+    }
+}

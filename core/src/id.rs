@@ -1,0 +1,77 @@
+//! Who and what. Each kind of thing has an id type of its own, so they cannot be mixed up.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Word, WordError};
+
+macro_rules! ids {
+    ($inner:ty: $($(#[$doc:meta])* $name:ident,)+) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Serialize, Deserialize)]
+        pub struct $name(pub $inner);
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+    )+};
+}
+
+macro_rules! words {
+    ($($(#[$doc:meta])* $name:ident,)+) => {$(
+        ids! { Word: $(#[$doc])* $name, }
+
+        impl FromStr for $name {
+            type Err = WordError;
+            fn from_str(text: &str) -> Result<Self, WordError> {
+                text.parse().map(Self)
+            }
+        }
+    )+};
+}
+
+ids! { u32:
+    /// One stay of a player in the realm, from joining to leaving. Ids start at 1.
+    PlayerId,
+    /// A monster, within its zone. Ids start at 1.
+    MonsterId,
+    /// An NPC, within its land. Ids start at 1.
+    NpcId,
+    /// Something lying on the ground, within its zone. Ids start at 1.
+    PileId,
+    /// One running copy of a land. Ids start at 1.
+    ZoneId,
+    /// A party. Ids start at 1.
+    PartyId,
+}
+
+words! {
+    /// A player's name.
+    Name,
+    /// A land in content.
+    LandId,
+    /// A gate in content.
+    GateId,
+    /// An item in content.
+    ItemId,
+    /// A skill in content.
+    SkillId,
+    /// A kind of monster in content.
+    MonsterKindId,
+    /// A kind of NPC in content.
+    NpcKindId,
+}
+
+/// Anyone who fights.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum UnitId {
+    /// A player.
+    Player(PlayerId),
+    /// A monster.
+    Monster(MonsterId),
+}

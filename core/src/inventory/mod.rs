@@ -1,0 +1,1 @@
+pub const BAG_SLOTS: usize = 24;

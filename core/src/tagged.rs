@@ -1,0 +1,102 @@
+//! Structs that can gain fields without changing what was already stored or hashed.
+
+/// Declares a struct that is stored as a map from each field's number to its value.
+///
+/// A field that holds its default is left out, so a new field adds nothing to old bytes or old
+/// hashes until something sets it. A number is never reused. Text formats get every field by name.
+macro_rules! tagged {
+    (
+        $(#[$meta:meta])*
+        $vis:vis struct $name:ident {
+            $($(#[$field_meta:meta])* $tag:literal => $field_vis:vis $field:ident: $type:ty,)+
+        }
+    ) => {
+        $(#[$meta])*
+        #[derive(Debug, Default, PartialEq, Eq)]
+        $vis struct $name {
+            $($(#[$field_meta])* $field_vis $field: $type,)+
+        }
+
+        impl Clone for $name {
+            fn clone(&self) -> Self {
+                Self { $($field: self.$field.clone(),)+ }
+            }
+
+            fn clone_from(&mut self, source: &Self) {
+                $(self.$field.clone_from(&source.$field);)+
+            }
+        }
+
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                use serde::ser::SerializeMap;
+                if serializer.is_human_readable() {
+                    let mut map = serializer.serialize_map(None)?;
+                    $(map.serialize_entry(stringify!($field), &self.$field)?;)+
+                    return map.end();
+                }
+                $(let $field = self.$field != <$type>::default();)+
+                let mut map = serializer.serialize_map(Some(0 $(+ usize::from($field))+))?;
+                $(if $field {
+                    map.serialize_entry::<u8, _>(&$tag, &self.$field)?;
+                })+
+                map.end()
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                struct Fields;
+                impl<'de> serde::de::Visitor<'de> for Fields {
+                    type Value = $name;
+
+                    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        f.write_str(stringify!($name))
+                    }
+
+                    fn visit_map<A>(self, mut map: A) -> Result<$name, A::Error>
+                    where
+                        A: serde::de::MapAccess<'de>,
+                    {
+                        let mut value = $name::default();
+                        while let Some(tag) = map.next_key::<u8>()? {
+                            match tag {
+                                $($tag => value.$field = map.next_value()?,)+
+                                _ => return Err($crate::tagged::unknown(stringify!($name), tag)),
+                            }
+                        }
+                        Ok(value)
+                    }
+                }
+                deserializer.deserialize_map(Fields)
+            }
+        }
+    };
+}
+pub(crate) use tagged;
+
+pub(crate) fn unknown<E: serde::de::Error>(name: &str, tag: u8) -> E {
+    E::custom(format_args!("{name} has a field {tag}, which only a newer Waystone knows"))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::codec::{decode, digest, encode};
+
+    tagged! { struct Old { 1 => health: u32, } }
+    tagged! { struct New { 1 => health: u32, 2 => quests: Vec<u8>, } }
+
+    #[test]
+    fn an_unused_new_field_changes_no_bytes_and_no_hash() {
+        let (old, new) = (Old { health: 7 }, New { health: 7, quests: vec![] });
+        assert_eq!(encode(&old), [1, 1, 7]);
+        assert_eq!(decode(&encode(&old)), Ok(new.clone()));
+        assert_eq!(digest(&old), digest(&new));
+    }
+
+    #[test]
+    fn a_field_from_the_future_is_named_as_such() {
+        let error = decode::<Old>(&encode(&New { health: 7, quests: vec![1] })).unwrap_err();
+        assert_eq!(error.to_string(), "Old has a field 2, which only a newer Waystone knows");
+    }
+}

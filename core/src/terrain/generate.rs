@@ -1,0 +1,135 @@
+//! Makes an island from a seed.
+//!
+//! The middle, the gates and the straight roads between them are raised above the sea and cleared
+//! of wild trees, so they are walkable and connected by construction, whatever the seed.
+
+use super::noise::{FULL, Noise, ease, scatter};
+use super::{Ground, Square, Terrain};
+use crate::content::Relief;
+use crate::{Length, Point, Ratio, Rng};
+
+const SEA_FLOOR: Length = Length::metres(-6);
+/// The height of the lowest inland ground, and of roads.
+const PLAIN: Length = Length::millimetres(1_500);
+/// No wild tree grows lower than this.
+const BEACH: Length = Length::metres(1);
+/// How far the ground takes to fall from the plain to the sea floor.
+const COAST: Length = Length::metres(30);
+/// Hills grow to their full height over this distance from the middle, and from the coast.
+const FOOTHILLS: Length = Length::metres(70);
+/// No wild tree grows this near the middle.
+const GLADE: Length = Length::metres(14);
+/// Half the width of a road. It exceeds a cell's diagonal, so a road always holds whole cells.
+const ROAD: Length = Length::metres(3);
+
+/// The gates of a land, and how far round each must stay clear.
+struct Roads<'a> {
+    gates: &'a [Point],
+    clearing: Length,
+}
+
+impl Roads<'_> {
+    /// How far `place` is outside every road and clearing, up to `most`.
+    fn distance(&self, place: Point, most: Length) -> Length {
+        let outside = |centre: Point, radius: Length| {
+            if place.within(radius + most, centre) { place.distance(centre) - radius } else { most }
+        };
+        let from_gates = self.gates.iter().map(|&gate| {
+            let road = outside(place.nearest_on_line(Point::MIDDLE, gate), ROAD);
+            road.min(outside(gate, self.clearing + ROAD))
+        });
+        from_gates.fold(outside(Point::MIDDLE, ROAD), Length::min).max(Length::ZERO)
+    }
+}
+
+impl Terrain {
+    /// The island for `seed`, kept clear for `clearing` round each of `gates`.
+    pub(crate) fn generate(seed: u64, relief: &Relief, gates: &[Point], clearing: Length) -> Self {
+        let mut seeds = Rng::new(seed, 0);
+        let roads = Roads { gates, clearing };
+        let heights = heights(&mut seeds, relief, &roads);
+        let mut terrain = Self { heights, cells: Vec::new(), joined: Vec::new() };
+        terrain.cells = terrain.wild_cells(&mut seeds, relief, &roads);
+        terrain.plant(&relief.trees, &roads);
+        terrain.joined = terrain.flood_from_middle();
+        terrain
+    }
+
+    fn wild_cells(&self, seeds: &mut Rng, relief: &Relief, roads: &Roads<'_>) -> Vec<Ground> {
+        let (woods, tree_seed) = (Noise::new(seeds.bits(), 4), seeds.bits());
+        let cell = |square @ Square { column, row }: Square| {
+            let corners = [(0, 0), (1, 0), (0, 1), (1, 1)]
+                .map(|(east, south)| self.corner_height(column + east, row + south));
+            let lowest = corners.into_iter().fold(corners[0], Length::min);
+            if lowest < -relief.wading {
+                return Ground::DEEP;
+            }
+            let luck = scatter(tree_seed, column, row);
+            let thickness = (ease(2 * woods.at(column, row) - FULL * 3 / 4) + FULL / 16).min(FULL);
+            let grows = (luck >> 32) as u32 % (Ratio::ONE.0 * FULL as u32)
+                < relief.woods.0 * thickness as u32
+                && lowest >= BEACH
+                && !square.centre().within(GLADE, Point::MIDDLE)
+                && roads.distance(square.centre(), Self::CELL) > Length::ZERO;
+            if grows { Ground(Ground::TREE | (luck as u8 & 0x3f)) } else { Ground::OPEN }
+        };
+        let last = Self::CELLS - 1;
+        Square::between(Self::corner(0, 0), Self::corner(last, last)).map(cell).collect()
+    }
+
+    /// Adds the designer's trees, but none that could cover the middle or an arrival point.
+    fn plant(&mut self, trees: &[Point], roads: &Roads<'_>) {
+        const CENTRED: Ground = Ground(Ground::TREE | 0o44);
+        let keep_clear = roads.clearing + Self::TREE_RADIUS + Length::millimetres(10);
+        for square in trees.iter().map(|&tree| Square::of(tree)) {
+            let clear = roads.gates.iter().all(|gate| !gate.within(keep_clear, square.centre()));
+            if let Some(index) = square.index().filter(|_| clear && !self.deep(square)) {
+                self.cells[index] = CENTRED;
+            }
+        }
+    }
+
+    fn flood_from_middle(&self) -> Vec<bool> {
+        let mut joined = vec![false; self.cells.len()];
+        let mut open = vec![Square::of(Point::MIDDLE)];
+        while let Some(square) = open.pop() {
+            if let Some(index) =
+                square.index().filter(|&index| !joined[index] && !self.deep(square))
+            {
+                joined[index] = true;
+                open.extend(square.neighbours());
+            }
+        }
+        joined
+    }
+}
+
+fn heights(seeds: &mut Rng, relief: &Relief, roads: &Roads<'_>) -> Vec<Length> {
+    let [bays, coves, ranges, hills, bumps] =
+        [5, 3, 5, 4, 2].map(|shift| Noise::new(seeds.bits(), shift));
+    let share = |part: Length, whole: Length| ease(part.scaled(FULL, whole.bits()).bits());
+    let height = |column: i32, row: i32| {
+        let place = Terrain::corner(column, row);
+        let from_middle = place.distance(Point::MIDDLE);
+        // The coast wanders between four fifths of the radius and a little past it.
+        let wobble = (4 * bays.at(column, row) + coves.at(column, row)) / 20;
+        let inland = relief.radius.scaled(FULL * 4 / 5 + wobble, FULL) - from_middle;
+        let base =
+            SEA_FLOOR + (PLAIN - SEA_FLOOR).scaled(share(inland + COAST.scaled(2, 3), COAST), FULL);
+        let rise =
+            (9 * ranges.at(column, row) + 6 * hills.at(column, row) + bumps.at(column, row)) / 16;
+        let room = share(from_middle.min(inland), FOOTHILLS);
+        let wild = base + relief.hills.scaled(rise * rise / FULL * room / FULL, FULL);
+        if wild >= PLAIN || column.min(row) == 0 || column.max(row) == Terrain::CELLS {
+            return wild;
+        }
+        let bank = PLAIN - SEA_FLOOR;
+        wild.max(PLAIN - roads.distance(place, bank))
+    };
+    let corners = 0..=Terrain::CELLS;
+    corners
+        .clone()
+        .flat_map(|row| corners.clone().map(move |column| (column, row)))
+        .map(|(column, row)| height(column, row))
+        .collect()
+}

@@ -1,0 +1,92 @@
+//! Finding the way: straight where that is clear, round trees by their edge, round water by search.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+
+use super::{Square, Terrain};
+use crate::{Angle, Length, Point};
+
+/// Lines keep this far from a tree's centre, so that rounding never puts a walker inside one.
+const BERTH: Length = Length::millimetres(460);
+/// How far ahead a traveller looks for water.
+const WATER_AHEAD: Length = Length::metres(24);
+/// How far ahead a traveller looks for trees.
+const TREES_AHEAD: Length = Length::millimetres(1_500);
+/// The most cells that one search looks at, which bounds its cost in a tick.
+const SEARCH_CELLS: usize = 600;
+
+impl Terrain {
+    /// Whether every place on the straight line between two places is walkable. It may say no
+    /// for a line that only passes close to deep water.
+    pub fn clear_line(&self, from: Point, to: Point) -> bool {
+        Self::along(from, to)
+            .all(|square| !self.deep(square) && self.tree_across(square, from, to).is_none())
+    }
+
+    /// The direction to take now, to get from one place to another. Ask again every tick or so.
+    pub fn steer(&self, from: Point, to: Point) -> Angle {
+        let ahead = |to: Point, most: Length| {
+            if from.within(most, to) { to } else { from + (to - from).with_length(most) }
+        };
+        let dry = Self::along(from, ahead(to, WATER_AHEAD)).all(|square| !self.deep(square));
+        let aim = if dry { to } else { self.round_water(from, to) };
+        let near = ahead(aim, TREES_AHEAD);
+        let trees =
+            Square::between(from, near).filter_map(|square| self.tree_across(square, from, near));
+        // A tree that is behind is no obstacle, even to someone touching it.
+        let in_the_way = trees.filter(|&tree| (tree - from).dot(near - from) > 0);
+        match in_the_way.min_by_key(|&tree| from.distance_squared(tree)) {
+            None => Angle::toward(from, aim),
+            Some(tree) => {
+                let beside = (tree - from).sideways().with_length(BERTH + Length::millimetres(200));
+                let pass = if beside.dot(aim - from) >= 0 { tree + beside } else { tree - beside };
+                Angle::toward(from, pass)
+            }
+        }
+    }
+
+    /// The cells near a line. A long line is cut up, so that few cells far from it are included.
+    fn along(from: Point, to: Point) -> impl Iterator<Item = Square> {
+        let line = to - from;
+        let pieces = (line.x.abs().max(line.z.abs()).bits() >> 18) + 1;
+        let cut = move |piece: i32| match piece {
+            0 => from,
+            _ if piece == pieces => to,
+            _ => from + line.scaled(piece, pieces),
+        };
+        (0..pieces).flat_map(move |piece| Square::between(cut(piece), cut(piece + 1)))
+    }
+
+    #[inline]
+    fn tree_across(&self, square: Square, from: Point, to: Point) -> Option<Point> {
+        self.tree(square).filter(|tree| tree.within(BERTH, tree.nearest_on_line(from, to)))
+    }
+
+    /// The next place on a dry way to `to`, or to as near it as the search gets (A*).
+    fn round_water(&self, from: Point, to: Point) -> Point {
+        let (start, goal) = (Square::of(from), Square::of(to));
+        let left =
+            |square: Square| square.column.abs_diff(goal.column) + square.row.abs_diff(goal.row);
+        let mut came_from = BTreeMap::from([(start, start)]);
+        let mut open = BinaryHeap::from([Reverse((left(start), left(start), start))]);
+        let mut best = start;
+        while let Some(Reverse((whole, remaining, square))) = open.pop() {
+            if remaining < left(best) {
+                best = square;
+            }
+            if remaining == 0 || came_from.len() >= SEARCH_CELLS {
+                break;
+            }
+            for next in square.neighbours() {
+                if !self.deep(next) && !came_from.contains_key(&next) {
+                    came_from.insert(next, square);
+                    open.push(Reverse((whole - remaining + 1 + left(next), left(next), next)));
+                }
+            }
+        }
+        while came_from[&best] != start {
+            best = came_from[&best];
+        }
+        if best == start { to } else { best.centre() }
+    }
+}
