@@ -1,0 +1,145 @@
+//! Joins the tables of all files into one game, and has the core check it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+use waystone_core::content::{LandKind, Table};
+use waystone_core::{Content, GateId, ItemId, LandId, MonsterKindId, NpcKindId, SkillId, Word};
+
+use crate::Report;
+use crate::locate::{Document, Origin, Origins};
+use crate::read::{Read, Reader, Row, Value};
+use crate::report::{Findings, Span};
+use crate::source::Text;
+use crate::tables::File;
+
+pub(crate) fn compile(texts: &[Text]) -> Result<Content, Report> {
+    let mut joiner = Joiner { findings: Findings::new(texts), origins: Origins::default() };
+    let mut files: Vec<File> =
+        texts.iter().enumerate().map(|(file, text)| joiner.read(file, text)).collect();
+    let game = joiner.join(&mut files);
+    let Joiner { mut findings, origins } = joiner;
+    let faults = game.check();
+    for fault in &faults {
+        origins.report(fault, &faults, &mut findings);
+    }
+    findings.finish()?;
+    assert!(faults.is_empty(), "a fault is held back only behind another: {faults:?}");
+    Ok(game)
+}
+
+/// The TOML in `text`, or `None` after reporting why there is none.
+fn parse<'a>(findings: &mut Findings<'_>, file: usize, text: &'a Text) -> Option<Value<'a>> {
+    if let Some(offset) = text.undecodable {
+        let span = Span { file, bytes: offset..offset + 1 };
+        findings.add(Some(span), "this file is not UTF-8", || Some("save it as UTF-8".into()));
+        return None;
+    }
+    // What a parser finds after its first error is mostly an echo of it.
+    match DeTable::parse(&text.text) {
+        Ok(table) => Some(Spanned::new(table.span(), DeValue::Table(table.into_inner()))),
+        Err(error) => {
+            let span = Span { file, bytes: error.span().unwrap_or_default() };
+            findings.add(Some(span), format_args!("not TOML: {}", error.message()), || None);
+            None
+        }
+    }
+}
+
+struct Joiner<'a> {
+    findings: Findings<'a>,
+    origins: Origins<'a>,
+}
+
+impl<'a> Joiner<'a> {
+    fn read(&mut self, file: usize, text: &'a Text) -> File {
+        let root = parse(&mut self.findings, file, text);
+        let mut reader = Reader::new(&mut self.findings, file);
+        let tables = root.as_ref().and_then(|root| File::read(&mut reader, root));
+        self.origins.add(&text.text, Document { root, repairs: reader.repairs });
+        tables.unwrap_or_else(File::guess)
+    }
+
+    fn join(&mut self, files: &mut [File]) -> Content {
+        let lands = self.rows(Table::Land, files, |file| file.land.drain(..), |row| Some(row.id));
+        let first_open = lands.iter().find(|land| land.kind == LandKind::Open);
+        let first_open = LandId(first_open.map(|land| land.id).unwrap_or_default());
+        let world = self.only(Table::World, files.iter_mut().map(|file| file.world.take()));
+        let player = self.only(Table::Player, files.iter_mut().map(|file| file.player.take()));
+        let gates = self.rows(Table::Gate, files, |file| file.gate.drain(..), |row| Some(row.id));
+        let monsters =
+            self.rows(Table::Monster, files, |file| file.monster.drain(..), |row| Some(row.id));
+        let npcs = self.rows(Table::Npc, files, |file| file.npc.drain(..), |row| Some(row.id));
+        let items = self.rows(Table::Item, files, |file| file.item.drain(..), |row| Some(row.id));
+        let skills =
+            self.rows(Table::Skill, files, |file| file.skill.drain(..), |row| Some(row.id));
+        let game = Content {
+            world: world.compile(first_open),
+            player: player.into(),
+            lands: by_id(lands, |row| LandId(row.id)),
+            gates: by_id(gates, |row| GateId(row.id)),
+            monsters: by_id(monsters, |row| MonsterKindId(row.id)),
+            npcs: by_id(npcs, |row| NpcKindId(row.id)),
+            items: by_id(items, |row| ItemId(row.id)),
+            skills: by_id(skills, |row| SkillId(row.id)),
+            retired: retired(files),
+            ..Content::default()
+        };
+
+        let spawns = self.rows(Table::Spawn, files, |file| file.spawn.drain(..), |_| None);
+        let camps = self.rows(Table::Camps, files, |file| file.camps.drain(..), |_| None);
+        let stands = self.rows(Table::NpcSpawn, files, |file| file.npc_spawn.drain(..), |_| None);
+        Content {
+            spawns: spawns.into_iter().map(|row| row.compile(&game)).collect(),
+            camps: camps.into_iter().map(|row| row.compile(&game)).collect(),
+            npc_spawns: stands.into_iter().map(|row| row.compile(&game)).collect(),
+            ..game
+        }
+    }
+
+    /// A table that one file may have, or its defaults.
+    fn only<T: Read>(&mut self, table: Table, files: impl Iterator<Item = Option<Row<T>>>) -> T {
+        let mut first = None;
+        for Row { value, span, guessed } in files.flatten() {
+            let origin = Origin { span, position: None, guessed };
+            if self.origins.claim(table, String::new(), origin, &mut self.findings) {
+                first = value;
+            }
+        }
+        first.unwrap_or_else(T::guess)
+    }
+
+    /// A table's rows from all files, but for those whose id is faulty or taken.
+    fn rows<T>(
+        &mut self,
+        table: Table,
+        files: &mut [File],
+        take: fn(&mut File) -> std::vec::Drain<'_, Row<T>>,
+        id: fn(&T) -> Option<Word>,
+    ) -> Vec<T> {
+        let mut rows = Vec::new();
+        for (position, Row { value, span, guessed }) in
+            files.iter_mut().flat_map(|file| take(file).enumerate())
+        {
+            let Some(row) = value.filter(|row| id(row) != Some(Word::guess())) else {
+                self.origins.short_of_rows.insert(table);
+                continue;
+            };
+            let name = id(&row).map_or_else(|| rows.len().to_string(), |id| id.to_string());
+            let origin = Origin { span, position: Some(position), guessed };
+            if self.origins.claim(table, name, origin, &mut self.findings) {
+                rows.push(row);
+            }
+        }
+        rows
+    }
+}
+
+fn by_id<T: Into<V>, K: Ord, V>(rows: Vec<T>, id: fn(&T) -> K) -> BTreeMap<K, V> {
+    rows.into_iter().map(|row| (id(&row), row.into())).collect()
+}
+
+fn retired(files: &[File]) -> BTreeSet<ItemId> {
+    files.iter().flat_map(|file| &file.retired).copied().map(ItemId).collect()
+}

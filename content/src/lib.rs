@@ -1,0 +1,68 @@
+//! Reads a game from TOML files into checked [`Content`], and holds the default game.
+//!
+//! Any table may be in any file and nearly every key has a default, so a game can be a few lines:
+//!
+//! ```
+//! let game = waystone_content::parse(r#"
+//!     land = [{ id = "field" }]
+//!     monster = [{ id = "rat", health = 10 }]
+//!     spawn = [{ monster = "rat", at = [0, 20] }]
+//! "#)?;
+//! assert_eq!(game.spawns.len(), 1);
+//! # Ok::<(), waystone_content::Report>(())
+//! ```
+//!
+//! This crate knows keys, types and units. It may not hold a rule of the game: those are in
+//! [`Content::check`], which also guards content that comes from a journal or the network.
+
+mod compile;
+mod init;
+mod locate;
+mod read;
+mod report;
+mod source;
+mod suggest;
+mod tables;
+
+use std::path::Path;
+
+pub use init::{init, schema};
+pub use report::{Fault, Place, Report};
+pub use source::{MOST_BYTES, MOST_FILES, Source};
+use waystone_core::Content;
+
+/// The name and text of each of the default game's files.
+pub const DEFAULT_FILES: [(&str, &str); 6] = [
+    ("items.toml", include_str!("../game/items.toml")),
+    ("lands.toml", include_str!("../game/lands.toml")),
+    ("monsters.toml", include_str!("../game/monsters.toml")),
+    ("npcs.toml", include_str!("../game/npcs.toml")),
+    ("skills.toml", include_str!("../game/skills.toml")),
+    ("world.toml", include_str!("../game/world.toml")),
+];
+
+/// The game that is built in.
+pub fn default_game() -> Content {
+    load_sources(DEFAULT_FILES.map(|(name, text)| Source::new(name, text)))
+        .expect("the default game has no fault")
+}
+
+/// The game in the `*.toml` files of `dir`.
+pub fn load(dir: &Path) -> Result<Content, Report> {
+    load_sources(source::read_folder(dir)?)
+}
+
+/// The game in `dir`, or the default game if there is no `dir`.
+pub fn load_or_default(dir: Option<&Path>) -> Result<Content, Report> {
+    dir.map_or_else(|| Ok(default_game()), load)
+}
+
+/// The game in one text, which faults call `game.toml`.
+pub fn parse(text: &str) -> Result<Content, Report> {
+    load_sources([Source::new("game.toml", text)])
+}
+
+/// The game in files that are in memory. Rows without ids keep the order of `sources`.
+pub fn load_sources(sources: impl IntoIterator<Item = Source>) -> Result<Content, Report> {
+    compile::compile(&source::decode(sources)?)
+}

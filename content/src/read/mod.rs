@@ -1,0 +1,169 @@
+//! Reads TOML values into types. Unlike serde, it goes on after a fault, to find them all.
+//!
+//! A misspelt word is reported and then read as the word that was meant. A value that cannot be
+//! read is reported and replaced by a guess, which [`Repairs`] remembers.
+
+mod numbers;
+mod table;
+mod words;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
+use std::ops::Range;
+
+pub(crate) use numbers::Between;
+use schemars::{Schema, json_schema};
+pub(crate) use table::{Entries, Key, describe, table};
+use toml::Spanned;
+use toml::de::DeValue;
+
+use crate::report::{Findings, Span};
+
+/// A TOML value, and where it is.
+pub(crate) type Value<'a> = Spanned<DeValue<'a>>;
+
+/// A type that can be written in a content file.
+pub(crate) trait Read: Sized {
+    /// `None` after reporting why not.
+    fn read(reader: &mut Reader<'_, '_>, value: &Value<'_>) -> Option<Self>;
+
+    /// Takes the place of a value that could not be read and has no default.
+    fn guess() -> Self;
+
+    /// What `read` accepts, for editors.
+    fn schema() -> Schema;
+
+    /// What leaving the key out means, for a type where that is no fault.
+    fn absent() -> Option<Self> {
+        None
+    }
+}
+
+/// What was put right in one file so that reading could go on, by byte offset.
+#[derive(Default)]
+pub(crate) struct Repairs {
+    /// Misspelt keys, and the keys they were read as.
+    pub(crate) keys: BTreeMap<usize, &'static str>,
+    /// Values that could not be read.
+    pub(crate) values: BTreeSet<usize>,
+    /// How often something was left out or guessed at.
+    pub(crate) guesses: usize,
+}
+
+/// The reading of one file.
+pub(crate) struct Reader<'a, 'b> {
+    findings: &'a mut Findings<'b>,
+    file: usize,
+    /// The key whose value is being read.
+    key: &'static str,
+    pub(crate) repairs: Repairs,
+}
+
+impl<'a, 'b> Reader<'a, 'b> {
+    pub(crate) fn new(findings: &'a mut Findings<'b>, file: usize) -> Self {
+        Self { findings, file, key: "", repairs: Repairs::default() }
+    }
+
+    fn span(&self, bytes: Range<usize>) -> Span {
+        Span { file: self.file, bytes }
+    }
+
+    fn report(&mut self, bytes: Range<usize>, message: impl Display, help: Option<String>) {
+        self.findings.add(Some(self.span(bytes)), message, || help);
+    }
+
+    /// Reports that `value` cannot be used.
+    pub(crate) fn refuse<T>(
+        &mut self,
+        value: &Value<'_>,
+        why: impl Display,
+        help: Option<String>,
+    ) -> Option<T> {
+        let key = self.key;
+        self.report(value.span(), format_args!("`{key}` {why}"), help);
+        self.repairs.values.insert(value.span().start);
+        self.repairs.guesses += 1;
+        None
+    }
+
+    fn expected<T>(&mut self, value: &Value<'_>, wanted: &str, help: Option<String>) -> Option<T> {
+        let found = match value.get_ref() {
+            DeValue::String(_) => "text".into(),
+            DeValue::Integer(_) | DeValue::Float(_) => "a number".into(),
+            DeValue::Boolean(truth) => truth.to_string(),
+            DeValue::Datetime(_) => "a date or time".into(),
+            DeValue::Array(list) => format!("a list of {}", list.len()),
+            DeValue::Table(_) => "a table".into(),
+        };
+        self.refuse(value, format_args!("must be {wanted}, not {found}"), help)
+    }
+}
+
+impl<T: Read> Read for Option<T> {
+    fn read(reader: &mut Reader<'_, '_>, value: &Value<'_>) -> Option<Self> {
+        T::read(reader, value).map(Some)
+    }
+
+    fn guess() -> Self {
+        None
+    }
+
+    fn schema() -> Schema {
+        T::schema()
+    }
+
+    fn absent() -> Option<Self> {
+        Some(None)
+    }
+}
+
+impl<T: Read> Read for Vec<T> {
+    fn read(reader: &mut Reader<'_, '_>, value: &Value<'_>) -> Option<Self> {
+        let DeValue::Array(list) = value.get_ref() else {
+            let help = match value.get_ref() {
+                DeValue::Table(_) => "a row's header has two brackets each side: [[...]]",
+                _ => "put it in square brackets",
+            };
+            return reader.expected(value, "a list", Some(help.into()));
+        };
+        // A bad entry keeps its position, because the core's faults count positions.
+        Some(list.iter().map(|entry| T::read(reader, entry).unwrap_or_else(T::guess)).collect())
+    }
+
+    fn guess() -> Self {
+        Vec::new()
+    }
+
+    fn schema() -> Schema {
+        json_schema!({ "type": "array", "items": T::schema() })
+    }
+
+    fn absent() -> Option<Self> {
+        Some(Vec::new())
+    }
+}
+
+/// An entry at the top of a file, with where it came from.
+pub(crate) struct Row<T> {
+    /// `None` if it could not be read at all.
+    pub(crate) value: Option<T>,
+    pub(crate) span: Span,
+    /// Whether some part of it is a guess.
+    pub(crate) guessed: bool,
+}
+
+impl<T: Read> Read for Row<T> {
+    fn read(reader: &mut Reader<'_, '_>, value: &Value<'_>) -> Option<Self> {
+        let before = reader.repairs.guesses;
+        let (value, span) = (T::read(reader, value), reader.span(value.span()));
+        Some(Self { value, span, guessed: reader.repairs.guesses > before })
+    }
+
+    fn guess() -> Self {
+        Self { value: None, span: Span::default(), guessed: true }
+    }
+
+    fn schema() -> Schema {
+        T::schema()
+    }
+}

@@ -1,0 +1,116 @@
+//! Text, ids, colours and fixed choices.
+
+use schemars::{Schema, json_schema};
+use waystone_core::Word;
+use waystone_core::content::{Colour, Figure, LandKind, Stat, TreeShape, WornSlot};
+
+use super::{Read, Reader, Value};
+use crate::suggest;
+
+fn text<'a>(reader: &mut Reader<'_, '_>, value: &'a Value<'_>) -> Option<&'a str> {
+    value.get_ref().as_str().or_else(|| reader.expected(value, "text in quotes", None))
+}
+
+impl Read for bool {
+    fn read(reader: &mut Reader<'_, '_>, value: &Value<'_>) -> Option<Self> {
+        value.get_ref().as_bool().or_else(|| reader.expected(value, "true or false", None))
+    }
+
+    fn guess() -> Self {
+        false
+    }
+
+    fn schema() -> Schema {
+        json_schema!({ "type": "boolean" })
+    }
+}
+
+impl Read for String {
+    fn read(reader: &mut Reader<'_, '_>, value: &Value<'_>) -> Option<Self> {
+        text(reader, value).map(Self::from)
+    }
+
+    fn guess() -> Self {
+        Self::new()
+    }
+
+    fn schema() -> Schema {
+        json_schema!({ "type": "string" })
+    }
+}
+
+impl Read for Word {
+    fn read(reader: &mut Reader<'_, '_>, value: &Value<'_>) -> Option<Self> {
+        let parsed = text(reader, value)?.parse().map_err(|why| format!("is not an id: {why}"));
+        // Even a faulty id shows that the row has one.
+        parsed.map_or_else(|why| reader.refuse(value, why, None).or(Some(Self::guess())), Some)
+    }
+
+    /// The empty word, which no file can hold.
+    fn guess() -> Self {
+        Self::default()
+    }
+
+    fn schema() -> Schema {
+        json_schema!({ "type": "string", "minLength": 1, "maxLength": Self::MOST_BYTES })
+    }
+}
+
+impl Read for Colour {
+    fn read(reader: &mut Reader<'_, '_>, value: &Value<'_>) -> Option<Self> {
+        let digits = value.get_ref().as_str().and_then(|text| text.strip_prefix('#'));
+        let digits = digits.filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
+        match digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()).map(u32::to_be_bytes) {
+            Some([_, red, green, blue]) => Some(Self([red, green, blue])),
+            None => reader.refuse(value, "must be a colour, written \"#rrggbb\"", None),
+        }
+    }
+
+    fn guess() -> Self {
+        Self::default()
+    }
+
+    fn schema() -> Schema {
+        json_schema!({ "type": "string", "pattern": "^#[0-9a-fA-F]{6}$" })
+    }
+}
+
+/// The position in `names` of the one that `value` is, or is a slip for.
+fn choose(reader: &mut Reader<'_, '_>, value: &Value<'_>, names: &[&str]) -> Option<usize> {
+    let word = text(reader, value)?;
+    let position = |word| names.iter().position(|&name| name == word);
+    position(word).or_else(|| {
+        let meant = suggest::nearest(word, names);
+        let help = suggest::hint(meant, names);
+        reader.refuse::<()>(value, format_args!("cannot be `{word}`"), help);
+        position(meant?)
+    })
+}
+
+macro_rules! choices {
+    ($($type:ty { $($name:literal => $variant:ident),+ })+) => {$(
+        impl Read for $type {
+            fn read(reader: &mut Reader<'_, '_>, value: &Value<'_>) -> Option<Self> {
+                choose(reader, value, &[$($name),+]).map(|index| [$(Self::$variant),+][index])
+            }
+
+            fn guess() -> Self {
+                [$(Self::$variant),+][0]
+            }
+
+            fn schema() -> Schema {
+                json_schema!({ "type": "string", "enum": [$($name),+] })
+            }
+        }
+    )+};
+}
+
+choices! {
+    LandKind { "open" => Open, "dungeon" => Dungeon }
+    TreeShape { "leafy" => Leafy, "bare" => Bare, "pillar" => Pillar }
+    Figure { "person" => Person, "skeleton" => Skeleton, "ball" => Ball }
+    Stat { "damage" => Damage, "health" => Health, "armour" => Armour, "shield" => Shield }
+    WornSlot {
+        "main_hand" => MainHand, "off_hand" => OffHand, "head" => Head, "body" => Body, "feet" => Feet
+    }
+}

@@ -1,0 +1,199 @@
+//! Faults, and how they are shown.
+
+use std::fmt::{self, Display};
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use waystone_core::clean_text;
+
+use crate::source::Text;
+
+/// How many faults a report spells out. The rest are counted.
+const MOST_FAULTS: usize = 200;
+/// How many characters of a line are shown before a fault, and from its start on.
+const CONTEXT: usize = 60;
+/// The most bytes of a message or a file's name.
+const MOST_TEXT: usize = 1_000;
+
+/// Everything that is wrong with a game's files. It prints as a compiler's errors do.
+///
+/// No text in it holds a control character from the files or their names.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Report {
+    faults: Vec<Fault>,
+    total: usize,
+}
+
+/// One thing that is wrong.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fault {
+    /// Where it is, unless it is about a whole file or the whole game.
+    pub place: Option<Place>,
+    /// What is wrong.
+    pub message: String,
+    /// How it might be put right.
+    pub help: Option<String>,
+}
+
+/// A place in a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// The file's name.
+    pub file: String,
+    /// From 1.
+    pub line: usize,
+    /// From 1, in characters.
+    pub column: usize,
+    excerpt: String,
+    marked: Range<usize>,
+}
+
+/// Some bytes of one of the files being read.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Span {
+    pub(crate) file: usize,
+    pub(crate) bytes: Range<usize>,
+}
+
+/// Faults as they are found.
+pub(crate) struct Findings<'a> {
+    texts: &'a [Text],
+    report: Report,
+}
+
+impl<'a> Findings<'a> {
+    pub(crate) fn new(texts: &'a [Text]) -> Self {
+        Self { texts, report: Report { faults: Vec::new(), total: 0 } }
+    }
+
+    /// `help` may be slow, so it is not called for a fault that is only counted.
+    pub(crate) fn add(
+        &mut self,
+        span: Option<Span>,
+        message: impl Display,
+        help: impl FnOnce() -> Option<String>,
+    ) {
+        self.report.total += 1;
+        if self.report.faults.len() < MOST_FAULTS {
+            self.report.faults.push(Fault {
+                place: span.map(|span| Place::new(&self.texts[span.file], span.bytes)),
+                message: printable(&message.to_string()),
+                help: help().as_deref().map(printable),
+            });
+        }
+    }
+
+    /// Reports that `what` is at `span` and also at `first`.
+    pub(crate) fn repeated(&mut self, what: impl Display, span: Span, first: Span) {
+        let text = &self.texts[first.file];
+        self.add(Some(span), format_args!("{what} is repeated"), || {
+            Some(format!("it is also at {}", Place::new(text, first.bytes)))
+        });
+    }
+
+    pub(crate) fn finish(mut self) -> Result<(), Report> {
+        self.report.faults.sort_by_cached_key(|fault| {
+            fault.place.as_ref().map(|place| (place.file.clone(), place.line, place.column))
+        });
+        if self.report.total == 0 { Ok(()) } else { Err(self.report) }
+    }
+}
+
+impl Report {
+    /// One fault in a whole file or folder.
+    pub(crate) fn about(name: &str, why: impl Display) -> Self {
+        let message = format!("{} {why}", printable(name));
+        Self { faults: vec![Fault { place: None, message, help: None }], total: 1 }
+    }
+
+    /// The first 200 faults found, by file and line. There is at least one.
+    pub fn faults(&self) -> &[Fault] {
+        &self.faults
+    }
+
+    /// How many faults were found.
+    pub fn total(&self) -> usize {
+        self.total
+    }
+}
+
+impl Place {
+    fn new(Text { name, text, .. }: &Text, bytes: Range<usize>) -> Self {
+        let (before, after) = text.split_at(text.floor_char_boundary(bytes.start));
+        let lead = before.rsplit('\n').next().unwrap_or_default();
+        let rest = after.lines().next().unwrap_or_default();
+        let column = lead.chars().count() + 1;
+
+        let mut excerpt: String =
+            lead.chars().skip(column.saturating_sub(CONTEXT)).map(shown).collect();
+        let mut marked = excerpt.len()..excerpt.len();
+        for (offset, character) in rest.char_indices().take(CONTEXT) {
+            excerpt.push(shown(character));
+            if offset < bytes.len() {
+                marked.end = excerpt.len();
+            }
+        }
+        let line = before.matches('\n').count() + 1;
+        Self { file: printable(name), line, column, excerpt, marked }
+    }
+}
+
+/// `character`, or a visible stand-in for one that a terminal would obey.
+fn shown(character: char) -> char {
+    match character {
+        ' ' | '\t' => ' ',
+        _ if clean_text(character.encode_utf8(&mut [0; 4]), 4).is_empty() => '\u{fffd}',
+        _ => character,
+    }
+}
+
+pub(crate) fn printable(text: &str) -> String {
+    text[..text.floor_char_boundary(MOST_TEXT)].chars().map(shown).collect()
+}
+
+/// `file:line:column`.
+impl Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+impl Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut group = Group::with_title(Level::ERROR.primary_title(&self.message));
+        if let Some(Place { file, line, column, excerpt, marked }) = &self.place {
+            let mark = AnnotationKind::Primary.span(marked.clone());
+            group = group
+                .element(Origin::path(file).line(*line).char_column(*column))
+                .element(Snippet::source(excerpt).line_start(*line).annotation(mark));
+        }
+        let group = group.elements(self.help.iter().map(|help| Level::HELP.message(help)));
+        // The excerpt is already cut to size.
+        f.write_str(&Renderer::plain().term_width(MOST_TEXT).render(&[group]))
+    }
+}
+
+impl Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for fault in &self.faults {
+            write!(f, "{fault}\n\n")?;
+        }
+        match (self.total, self.faults.len()) {
+            (1, _) => write!(f, "the content has 1 fault"),
+            (total, shown) if total == shown => write!(f, "the content has {total} faults"),
+            (total, shown) => {
+                write!(f, "the content has {total} faults, of which {shown} are shown")
+            }
+        }
+    }
+}
+
+/// As `Display`, so that `unwrap` in a test shows the faults readably.
+impl fmt::Debug for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+impl std::error::Error for Report {}

@@ -1,0 +1,105 @@
+//! Finds a game's files and turns their bytes into text.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::Report;
+
+/// The most bytes in all of a game's files together.
+pub const MOST_BYTES: usize = 4 << 20;
+/// The most files in a game.
+pub const MOST_FILES: usize = 1_024;
+
+/// One file of a game, in memory.
+#[derive(Clone, Debug)]
+pub struct Source {
+    name: String,
+    bytes: Vec<u8>,
+}
+
+impl Source {
+    /// A file that faults will call `name`.
+    pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { name: name.into(), bytes: bytes.into() }
+    }
+}
+
+/// A source as text, without its byte order mark.
+pub(crate) struct Text {
+    pub(crate) name: String,
+    pub(crate) text: String,
+    /// Where its first byte that is not UTF-8 was.
+    pub(crate) undecodable: Option<usize>,
+}
+
+pub(crate) fn decode(sources: impl IntoIterator<Item = Source>) -> Result<Vec<Text>, Report> {
+    let mut texts = Vec::new();
+    let mut total = 0;
+    for Source { name, bytes } in sources {
+        total += bytes.len();
+        if total > MOST_BYTES {
+            let most = MOST_BYTES >> 20;
+            let why = format!("is too large: a game's files may take {most} MiB in all");
+            return Err(Report::about(&name, why));
+        }
+        if texts.len() == MOST_FILES {
+            let why = format!("is one file too many: a game may have {MOST_FILES}");
+            return Err(Report::about(&name, why));
+        }
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        // UTF-16 without a byte order mark is valid UTF-8, in which every other byte is zero.
+        let wide = bytes.iter().take(2).any(|&byte| byte == 0).then_some(0);
+        let undecodable = wide.or(str::from_utf8(bytes).err().map(|error| error.valid_up_to()));
+        texts.push(Text { name, text: String::from_utf8_lossy(bytes).into_owned(), undecodable });
+    }
+    Ok(texts)
+}
+
+/// The game's files in `dir`, in the order of their names. Reading stops just past a limit.
+pub(crate) fn read_folder(dir: &Path) -> Result<Vec<Source>, Report> {
+    let unreadable = |path: &Path, error: io::Error| {
+        Report::about(&path.display().to_string(), format!("cannot be read: {error}"))
+    };
+    let paths = game_files(dir).map_err(|error| unreadable(dir, error))?;
+    if paths.is_empty() {
+        let why = "holds no .toml file; `waystone-content init` writes a game to start from";
+        return Err(Report::about(&dir.display().to_string(), why));
+    }
+    let mut room = MOST_BYTES + 1;
+    let mut sources = Vec::new();
+    for path in paths {
+        let bytes = read_up_to(&path, room).map_err(|error| unreadable(&path, error))?;
+        room -= bytes.len();
+        sources.push(Source::new(path.display().to_string(), bytes));
+    }
+    Ok(sources)
+}
+
+pub(crate) fn game_files(dir: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(dir)? {
+        let entry = entry?;
+        let path = entry.path();
+        // Editors and archivers leave hidden copies beside a file.
+        let hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        if !hidden && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")) {
+            paths.push(path);
+        }
+        if paths.len() > MOST_FILES {
+            break;
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+fn read_up_to(path: &Path, most: usize) -> io::Result<Vec<u8>> {
+    // Opening a pipe would wait for ever.
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("it is not a plain file"));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?.take(most as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

@@ -1,0 +1,248 @@
+//! Monsters and NPCs, and where they are put.
+
+use waystone_core::content::{self, Content, Figure, MonsterKind, NpcKind, Pace, Prize};
+use waystone_core::{
+    Angle, ItemId, LandId, Length, MonsterKindId, NpcKindId, Point, Ratio, SkillId, Ticks, Word,
+};
+
+use super::item::Weapon;
+use super::look::FigureLook;
+use super::name_or_id;
+use crate::read::{Between, table};
+
+table! {
+    /// What the monsters of one kind share.
+    Monster {
+        /// What other rows call it.
+        id: Word,
+        /// What players call one. If left out, it is made from the id.
+        name: Option<String>,
+        /// Shown to players. No rule reads it.
+        level: u32 = 1,
+        /// Its most health.
+        health: u32 = 50,
+        /// Its most shield.
+        shield: u32 = 0,
+        /// Taken off each blow it receives.
+        armour: u32 = 0,
+        /// What killing it gives.
+        experience: u32 = 50,
+        /// How it strikes.
+        attack: Weapon = {},
+        /// How far from itself it notices a player, in metres.
+        sight: Length = 3,
+        /// How far from home it follows one, in metres.
+        leash: Length = 4,
+        /// How far from home it wanders, in metres. If left out, 3, or its leash if that is less.
+        wander: Option<Length>,
+        /// Its shortest rest between walks.
+        rest_min_ms: Ticks = 2_000,
+        /// Its longest rest between walks.
+        rest_max_ms: Ticks = 6_000,
+        /// Walking speed, in metres a second.
+        walk: Length = 1.8,
+        /// Running speed, in metres a second.
+        run: Length = 3.1,
+        /// How long it stays dead.
+        respawn_ms: Ticks = 10_000,
+        /// What its killer may get. Each row is rolled by itself.
+        loot: Vec<Loot>,
+        /// How it is drawn.
+        look: FigureLook = {},
+    }
+}
+
+impl From<Monster> for MonsterKind {
+    fn from(kind: Monster) -> Self {
+        Self {
+            name: name_or_id(kind.name, kind.id),
+            level: kind.level,
+            health: kind.health,
+            shield: kind.shield,
+            armour: kind.armour,
+            experience: kind.experience,
+            attack: kind.attack.into(),
+            sight: kind.sight,
+            leash: kind.leash,
+            wander: kind.wander.unwrap_or(kind.leash.min(Length::metres(3))),
+            rest_min: kind.rest_min_ms,
+            rest_max: kind.rest_max_ms,
+            pace: Pace { walk: kind.walk, run: kind.run },
+            respawn: kind.respawn_ms,
+            loot: kind.loot.into_iter().map(Into::into).collect(),
+            look: kind.look.compile(Figure::Skeleton),
+        }
+    }
+}
+
+table! {
+    /// One thing that a kill may pay: an item, or gold.
+    Loot {
+        /// The item's id.
+        item: Option<Word>,
+        /// How many of the item: a number, or [least, most]. If left out, 1.
+        count: Option<Between>,
+        /// How much gold: a number, or [least, most].
+        gold: Option<Between>,
+        /// How often, from 0 to 1.
+        chance: Ratio = 1,
+    }
+    unless Loot::unclear
+}
+
+impl Loot {
+    fn unclear(&self) -> Option<&'static str> {
+        match (self.item, self.count, self.gold) {
+            (Some(_), _, None) | (None, None, Some(_)) => None,
+            (None, Some(_), Some(_)) => Some("gives its amount of gold in `gold`, with no `count`"),
+            _ => Some("needs either `item` or `gold` in each row"),
+        }
+    }
+}
+
+impl From<Loot> for content::Loot {
+    fn from(Loot { item, count, gold, chance }: Loot) -> Self {
+        let Between(min, max) = gold.or(count).unwrap_or(Between(1, 1));
+        Self { prize: item.map_or(Prize::Gold, |id| Prize::Item(ItemId(id))), chance, min, max }
+    }
+}
+
+table! {
+    /// One monster with a fixed home.
+    Spawn {
+        /// Its kind.
+        monster: Word,
+        /// Its land. If left out, the land where new characters begin.
+        land: Option<Word>,
+        /// Its home: [east, south] of the middle, in metres.
+        at: Point,
+    }
+}
+
+impl Spawn {
+    pub(crate) fn compile(self, game: &Content) -> content::Spawn {
+        let land = land_or_start(self.land, game);
+        content::Spawn { monster: MonsterKindId(self.monster), land, at: self.at }
+    }
+}
+
+table! {
+    /// Groups of monsters at places that the land's seed picks.
+    Camps {
+        /// Their kind.
+        monster: Word,
+        /// Their land. If left out, the land where new characters begin.
+        land: Option<Word>,
+        /// How many places.
+        count: u32 = 1,
+        /// How many monsters at each, where the ground allows.
+        size: u32 = 3,
+        /// How far from the middle a place may be, in metres. If left out, 0.7 of the land's radius.
+        within: Option<Length>,
+        /// How far a place is from every other camp, in metres.
+        apart: Length = 20,
+    }
+}
+
+impl Camps {
+    pub(crate) fn compile(self, game: &Content) -> content::Camps {
+        let Self { monster, land, count, size, within, apart } = self;
+        let land = land_or_start(land, game);
+        let radius = game.lands.get(&land).map_or(Length::ZERO, |land| land.relief.radius);
+        let within = within.unwrap_or(radius.scaled(7, 10));
+        content::Camps { monster: MonsterKindId(monster), land, count, size, within, apart }
+    }
+}
+
+table! {
+    /// What the NPCs of one kind share. What they do is the parts they have.
+    Npc {
+        /// What other rows call it.
+        id: Word,
+        /// What players call one. If left out, it is made from the id.
+        name: Option<String>,
+        /// What it says, a line at a time.
+        talk: Vec<String>,
+        /// Makes it buy any item that has a value, and sell its wares.
+        merchant: Option<Merchant>,
+        /// Makes it heal, and set the bind point.
+        healer: Option<Healer>,
+        /// Makes it teach skills.
+        trainer: Option<Trainer>,
+        /// How it is drawn.
+        look: FigureLook = {},
+    }
+}
+
+table! {
+    /// The part that lets an NPC buy and sell.
+    Merchant {
+        /// Its wares.
+        sells: Vec<Ware>,
+    }
+}
+
+table! {
+    /// Something a merchant sells.
+    Ware {
+        /// The item's id.
+        item: Word,
+        /// Gold for one. It may not be less than the item's value.
+        price: u32,
+    }
+}
+
+table! {
+    /// The part that lets an NPC heal and set the bind point.
+    Healer {
+        /// Gold for a healing.
+        price: u32 = 0,
+    }
+}
+
+table! {
+    /// The part that lets an NPC teach.
+    Trainer {
+        /// The ids of its skills.
+        teaches: Vec<Word>,
+    }
+}
+
+impl From<Npc> for NpcKind {
+    fn from(kind: Npc) -> Self {
+        let ware = |Ware { item, price }| content::Ware { item: ItemId(item), price };
+        Self {
+            name: name_or_id(kind.name, kind.id),
+            look: kind.look.compile(Figure::Person),
+            talk: kind.talk,
+            merchant: kind.merchant.map(|part| part.sells.into_iter().map(ware).collect()),
+            healer: kind.healer.map(|Healer { price }| content::Healer { price }),
+            trainer: kind.trainer.into_iter().flat_map(|part| part.teaches).map(SkillId).collect(),
+        }
+    }
+}
+
+table! {
+    /// Where one NPC stands.
+    NpcSpawn {
+        /// Its kind.
+        npc: Word,
+        /// Its land. If left out, the land where new characters begin.
+        land: Option<Word>,
+        /// Its place: [east, south] of the middle, in metres.
+        at: Point,
+        /// Where it faces, in degrees: 0 is south, 90 east, 180 north and 270 west.
+        yaw: Angle = 0,
+    }
+}
+
+impl NpcSpawn {
+    pub(crate) fn compile(self, game: &Content) -> content::NpcSpawn {
+        let Self { npc, land, at, yaw } = self;
+        content::NpcSpawn { npc: NpcKindId(npc), land: land_or_start(land, game), at, yaw }
+    }
+}
+
+fn land_or_start(land: Option<Word>, game: &Content) -> LandId {
+    land.map_or(game.world.start, LandId)
+}

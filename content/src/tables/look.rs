@@ -1,0 +1,137 @@
+//! How things are drawn.
+
+use waystone_core::content::{self, Colour, Figure, TreeShape};
+use waystone_core::{Length, Ratio};
+
+use crate::read::table;
+
+table! {
+    /// The colours and light of a land.
+    LandLook {
+        /// The sky, and the fog.
+        sky: Colour = "#9cc8ee",
+        /// Where fog begins, in metres.
+        fog_near: Length = 60,
+        /// Where fog hides everything, in metres.
+        fog_far: Length = 260,
+        /// Light from the sun.
+        sun: Colour = "#fff2d6",
+        /// Light from everywhere.
+        ambient: Colour = "#6f7f98",
+        /// The sea, lava or ooze.
+        sea: Colour = "#2a6fb0",
+        /// How much the sea shines by itself, from 0 to 1.
+        glow: Ratio = 0,
+        /// Ground by the sea.
+        beach: Colour = "#d8c890",
+        /// Most of the ground.
+        ground: Colour = "#5a9442",
+        /// Steep and high ground, and standing stones.
+        rock: Colour = "#85827c",
+        /// The trunks of trees.
+        trunk: Colour = "#6b4a2c",
+        /// The tops of trees.
+        leaves: Colour = "#2f7035",
+        /// The shape of trees.
+        tree: TreeShape = "leafy",
+    }
+}
+
+impl From<LandLook> for content::LandLook {
+    fn from(look: LandLook) -> Self {
+        Self {
+            sky: look.sky,
+            fog_near: look.fog_near,
+            fog_far: look.fog_far,
+            sun: look.sun,
+            ambient: look.ambient,
+            sea: look.sea,
+            glow: look.glow,
+            beach: look.beach,
+            ground: look.ground,
+            rock: look.rock,
+            trunk: look.trunk,
+            leaves: look.leaves,
+            tree: look.tree,
+        }
+    }
+}
+
+table! {
+    /// How a player, monster or NPC is drawn.
+    FigureLook {
+        /// The built-in shape. If left out, a skeleton for a monster and otherwise a person.
+        figure: Option<Figure>,
+        /// Its main colour.
+        colour: Colour = "#ffffff",
+        /// How tall a person, skeleton or model stands, in metres.
+        height: Length = 1.8,
+        /// How big a ball is, in metres.
+        radius: Length = 0.5,
+        /// A model to draw in place of the built-in shape.
+        model: Option<Model>,
+    }
+}
+
+impl FigureLook {
+    pub(super) fn compile(self, usual: Figure) -> content::FigureLook {
+        let Self { figure, colour, height, radius, model } = self;
+        let (figure, model) = (figure.unwrap_or(usual), model.map(Into::into));
+        content::FigureLook { figure, colour, height, radius, model }
+    }
+}
+
+table! {
+    /// How an item or a skill is drawn.
+    ItemLook {
+        /// The name of one of the viewer's icons.
+        icon: String = "bag",
+        /// Colours the icon, and the item in a hand.
+        tint: Option<Colour>,
+        /// Its size in a hand, where 1 is the usual.
+        scale: Ratio = 1,
+        /// A model to hold in place of the built-in one.
+        model: Option<Model>,
+    }
+}
+
+impl From<ItemLook> for content::ItemLook {
+    fn from(ItemLook { icon, tint, scale, model }: ItemLook) -> Self {
+        Self { icon, tint, scale, model: model.map(Into::into) }
+    }
+}
+
+table! {
+    /// A `.glb` file.
+    Model {
+        /// Its path inside the content folder, with `/` between names.
+        file: String,
+        /// Clips chosen by name. The others are found by word.
+        clips: Clips = {},
+        /// The names of nodes not to draw.
+        hide: Vec<String>,
+    }
+}
+
+table! {
+    /// The names of a model's clips.
+    Clips {
+        /// The clip for standing still.
+        idle: Option<String>,
+        /// The clip for walking.
+        walk: Option<String>,
+        /// The clip for running.
+        run: Option<String>,
+        /// The clip for swinging.
+        attack: Option<String>,
+        /// The clip for dying.
+        death: Option<String>,
+    }
+}
+
+impl From<Model> for content::Model {
+    fn from(Model { file, clips, hide }: Model) -> Self {
+        let Clips { idle, walk, run, attack, death } = clips;
+        Self { file, clips: content::Clips { idle, walk, run, attack, death }, hide }
+    }
+}

@@ -1,0 +1,58 @@
+//! The tables as designers write them, and how each becomes the core's type.
+//!
+//! The doc comments here are what an editor shows beside a key.
+
+mod creature;
+mod item;
+mod land;
+mod look;
+mod player;
+
+pub(crate) use creature::{Camps, Monster, Npc, NpcSpawn, Spawn};
+pub(crate) use item::Item;
+pub(crate) use land::{Gate, Land};
+pub(crate) use player::{Player, Skill, World};
+use waystone_core::Word;
+
+use crate::read::{Row, table};
+
+table! {
+    /// One file of a Waystone game. Any table may be in any file.
+    File {
+        /// Item ids that may never be used again, because old bags may hold them.
+        retired: Vec<Word>,
+        /// Numbers that hold everywhere. One file may have this.
+        world: Option<Row<World>>,
+        /// Numbers that hold for every player. One file may have this.
+        player: Option<Row<Player>>,
+        /// The islands.
+        land: Vec<Row<Land>>,
+        /// The ways between them.
+        gate: Vec<Row<Gate>>,
+        /// The kinds of monster.
+        monster: Vec<Row<Monster>>,
+        /// Monsters with a fixed home.
+        spawn: Vec<Row<Spawn>>,
+        /// Groups of monsters at places that the seed picks.
+        camps: Vec<Row<Camps>>,
+        /// The kinds of NPC.
+        npc: Vec<Row<Npc>>,
+        /// Where NPCs stand.
+        npc_spawn: Vec<Row<NpcSpawn>>,
+        /// The items.
+        item: Vec<Row<Item>>,
+        /// The skills.
+        skill: Vec<Row<Skill>>,
+    }
+}
+
+/// The name that was written, or one made from the id: `ash_blade` gives `Ash Blade`.
+fn name_or_id(name: Option<String>, id: Word) -> String {
+    // Only ASCII changes case, since Unicode's tables differ between compilers.
+    let capitalised = |word: &str| {
+        let mut word = word.to_owned();
+        word.get_mut(..1).map(str::make_ascii_uppercase);
+        word
+    };
+    name.unwrap_or_else(|| Vec::from_iter(id.as_str().split('_').map(capitalised)).join(" "))
+}
