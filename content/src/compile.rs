@@ -41,10 +41,22 @@ fn parse<'a>(findings: &mut Findings<'_>, file: usize, text: &'a Text) -> Option
         Ok(table) => Some(Spanned::new(table.span(), DeValue::Table(table.into_inner()))),
         Err(error) => {
             let span = Span { file, bytes: error.span().unwrap_or_default() };
-            findings.add(Some(span), format_args!("not TOML: {}", error.message()), || None);
+            let help = || unseen_cause(&text.text, span.bytes.start).map(String::from);
+            findings.add(Some(span.clone()), format_args!("not TOML: {}", error.message()), help);
             None
         }
     }
+}
+
+/// What is wrong with the line at `offset`, when the eye would miss it.
+fn unseen_cause(text: &str, offset: usize) -> Option<&'static str> {
+    let line = text.lines().nth(text[..text.floor_char_boundary(offset)].matches('\n').count())?;
+    line.chars().find_map(|character| match character {
+        '\u{a0}' | '\u{3000}' => Some("this line has a no-break or wide space; use a plain one"),
+        '‘' | '’' | '“' | '”' => Some("this line has curly quotes; use straight ones"),
+        '\r' => Some("lines must end in LF or CRLF, not in CR alone"),
+        _ => None,
+    })
 }
 
 struct Joiner<'a> {

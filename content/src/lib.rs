@@ -28,7 +28,7 @@ use std::path::Path;
 
 pub use init::{init, schema};
 pub use report::{Fault, Place, Report};
-pub use source::{MOST_BYTES, MOST_FILES, Source};
+pub use source::{MOST_BYTES, MOST_FILES, Source, missing_models};
 use waystone_core::Content;
 
 /// The name and text of each of the default game's files.

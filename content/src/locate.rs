@@ -187,8 +187,8 @@ fn child<'a, 'b>(value: &'a Value<'b>, key: &str, repairs: &Repairs) -> Option<&
     match value.get_ref() {
         DeValue::Array(list) => list.get(key.parse::<usize>().ok()?),
         DeValue::Table(table) => table.get(key).or_else(|| {
-            let meant = |offset| repairs.keys.get(&offset) == Some(&key);
-            table.iter().find(|(word, _)| meant(word.span().start)).map(|(_, value)| value)
+            let misspelt = repairs.keys.get(&(value.span().start, value.span().end, key.into()))?;
+            table.get(misspelt.as_str())
         }),
         _ => None,
     }

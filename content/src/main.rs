@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use serde_json::json;
-use waystone_content::Fault;
+use waystone_content::{Fault, missing_models};
 use waystone_core::Atlas;
 
 const EXAMPLE: &str = "Example:\n  waystone-content init my-game\n  waystone-content check my-game";
@@ -84,7 +84,10 @@ fn check(dir: Option<&Path>, seed: u64, json: bool) -> io::Result<ExitCode> {
         }
     };
     let atlas = Atlas::new(seed, game).map_err(io::Error::other)?;
-    let (hash, warnings) = (atlas.content_hash().to_string(), Vec::from_iter(atlas.warnings()));
+    let hash = atlas.content_hash().to_string();
+    let missing = dir.into_iter().flat_map(|dir| missing_models(atlas.content(), dir));
+    let missing = missing.map(|file| format!("the model `{file}` is not in the game's folder"));
+    let warnings = Vec::from_iter(atlas.warnings().map(String::from).chain(missing));
     for warning in &warnings {
         writeln!(io::stderr(), "warning: {warning}")?;
     }

@@ -170,7 +170,9 @@ impl Display for Fault {
         }
         let group = group.elements(self.help.iter().map(|help| Level::HELP.message(help)));
         // The excerpt is already cut to size.
-        f.write_str(&Renderer::plain().term_width(MOST_TEXT).render(&[group]))
+        let text = Renderer::plain().term_width(MOST_TEXT).render(&[group]);
+        // The renderer gives the excerpt a heading of its own, which is empty.
+        f.write_str(&Vec::from_iter(text.lines().filter(|line| line.trim() != ":::")).join("\n"))
     }
 }
 

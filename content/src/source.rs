@@ -1,8 +1,11 @@
 //! Finds a game's files and turns their bytes into text.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+
+use waystone_core::Content;
 
 use crate::Report;
 
@@ -74,6 +77,18 @@ pub(crate) fn read_folder(dir: &Path) -> Result<Vec<Source>, Report> {
         sources.push(Source::new(path.display().to_string(), bytes));
     }
     Ok(sources)
+}
+
+/// The model files that `game` names and that are not in `dir`.
+pub fn missing_models<'a>(game: &'a Content, dir: &Path) -> BTreeSet<&'a str> {
+    let models = [&game.player.look.model]
+        .into_iter()
+        .chain(game.monsters.values().map(|kind| &kind.look.model))
+        .chain(game.npcs.values().map(|kind| &kind.look.model))
+        .chain(game.items.values().map(|item| &item.look.model))
+        .chain(game.skills.values().map(|skill| &skill.look.model));
+    let files = models.flatten().map(|model| model.file.as_str());
+    files.filter(|file| !dir.join(file).is_file()).collect()
 }
 
 pub(crate) fn game_files(dir: &Path) -> io::Result<Vec<PathBuf>> {

@@ -16,6 +16,7 @@ use schemars::{Schema, json_schema};
 pub(crate) use table::{Entries, Key, describe, table};
 use toml::Spanned;
 use toml::de::DeValue;
+pub(crate) use words::Icon;
 
 use crate::report::{Findings, Span};
 
@@ -42,8 +43,8 @@ pub(crate) trait Read: Sized {
 /// What was put right in one file so that reading could go on, by byte offset.
 #[derive(Default)]
 pub(crate) struct Repairs {
-    /// Misspelt keys, and the keys they were read as.
-    pub(crate) keys: BTreeMap<usize, &'static str>,
+    /// How a key was misspelt, by the start and end of its table and the key that was meant.
+    pub(crate) keys: BTreeMap<(usize, usize, String), String>,
     /// Values that could not be read.
     pub(crate) values: BTreeSet<usize>,
     /// How often something was left out or guessed at.

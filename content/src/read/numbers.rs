@@ -8,6 +8,8 @@ use waystone_core::{Angle, Length, Point, Ratio, Ticks};
 
 use super::{Read, Reader, Value};
 
+const FAR_OUT: &str = "is far out of range";
+
 /// `value` times `scale`, to the nearest whole number.
 fn scaled<T: TryFrom<i128>>(
     reader: &mut Reader<'_, '_>,
@@ -39,7 +41,7 @@ fn scaled<T: TryFrom<i128>>(
     };
     T::try_from(number).ok().or_else(|| {
         let unsigned = T::try_from(-1).is_err();
-        let why = if negative && unsigned { "must not be negative" } else { "is far out of range" };
+        let why = if negative && unsigned { "must not be negative" } else { FAR_OUT };
         reader.refuse(value, why, None)
     })
 }
@@ -67,9 +69,25 @@ numbers! {
     u64: "a whole number", 1, u64::into, { "type": "integer", "minimum": 0 };
     i32: "a whole number", 1, i32::into, { "type": "integer" };
     Ticks: "a whole number of milliseconds", 1, Ticks::from_millis, { "type": "integer", "minimum": 0 };
-    Length: "a number of metres", 1000, Length::millimetres, { "type": "number" };
     Ratio: "a number", 1000, Ratio, { "type": "number", "minimum": 0 };
     Angle: "a whole number of degrees", 1, Angle::degrees, { "type": "integer" };
+}
+
+impl Read for Length {
+    fn read(reader: &mut Reader<'_, '_>, value: &Value<'_>) -> Option<Self> {
+        let millimetres = scaled(reader, value, "a number of metres", 1000)?;
+        let held = Some(Self::millimetres(millimetres))
+            .filter(|length| length.to_millimetres() == millimetres);
+        held.or_else(|| reader.refuse(value, FAR_OUT, None))
+    }
+
+    fn guess() -> Self {
+        Self::ZERO
+    }
+
+    fn schema() -> Schema {
+        json_schema!({ "type": "number" })
+    }
 }
 
 fn pair<T: Read>(reader: &mut Reader<'_, '_>, value: &Value<'_>, wanted: &str) -> Option<(T, T)> {

@@ -1,6 +1,7 @@
 //! Tables with fixed keys. One declaration gives the reader, the defaults and the schema.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use schemars::{Schema, json_schema};
 use toml::de::DeValue;
@@ -133,7 +134,8 @@ impl<'a, 'b> Entries<'a, 'b> {
             let meant = suggest::nearest(word, &unused);
             if let Some(name) = meant {
                 values.insert(name, value);
-                reader.repairs.keys.insert(key.span().start, name);
+                let Range { start, end } = table.span();
+                reader.repairs.keys.insert((start, end, name.into()), word.into());
             } else {
                 reader.repairs.values.insert(value.span().start);
                 reader.repairs.guesses += 1;

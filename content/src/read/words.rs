@@ -87,6 +87,29 @@ fn choose(reader: &mut Reader<'_, '_>, value: &Value<'_>, names: &[&str]) -> Opt
     })
 }
 
+/// The name of one of the viewer's icons. The core holds it as text, so that a client which lacks a
+/// newer icon can still play.
+pub(crate) struct Icon(pub(crate) &'static str);
+
+const ICONS: [&str; 14] = [
+    "bag", "sword", "shield", "potion", "bone", "helm", "tunic", "boots", "coin", "gem", "thrust",
+    "kick", "heart", "whirl",
+];
+
+impl Read for Icon {
+    fn read(reader: &mut Reader<'_, '_>, value: &Value<'_>) -> Option<Self> {
+        choose(reader, value, &ICONS).map(|index| Self(ICONS[index]))
+    }
+
+    fn guess() -> Self {
+        Self(ICONS[0])
+    }
+
+    fn schema() -> Schema {
+        json_schema!({ "type": "string", "enum": ICONS })
+    }
+}
+
 macro_rules! choices {
     ($($type:ty { $($name:literal => $variant:ident),+ })+) => {$(
         impl Read for $type {

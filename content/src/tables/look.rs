@@ -3,7 +3,7 @@
 use waystone_core::content::{self, Colour, Figure, TreeShape};
 use waystone_core::{Length, Ratio};
 
-use crate::read::table;
+use crate::read::{Icon, table};
 
 table! {
     /// The colours and light of a land.
@@ -85,7 +85,7 @@ table! {
     /// How an item or a skill is drawn.
     ItemLook {
         /// The name of one of the viewer's icons.
-        icon: String = "bag",
+        icon: Icon = "bag",
         /// Colours the icon, and the item in a hand.
         tint: Option<Colour>,
         /// Its size in a hand, where 1 is the usual.
@@ -97,7 +97,7 @@ table! {
 
 impl From<ItemLook> for content::ItemLook {
     fn from(ItemLook { icon, tint, scale, model }: ItemLook) -> Self {
-        Self { icon, tint, scale, model: model.map(Into::into) }
+        Self { icon: icon.0.into(), tint, scale, model: model.map(Into::into) }
     }
 }
 

@@ -1,0 +1,37 @@
+//! Keeps `docs/content.md` true.
+
+use serde_json::Value;
+
+const MANUAL: &str = include_str!("../../../docs/content.md");
+
+/// The manual's line for each key of `schema`, and of the tables inside it.
+fn key_lines(schema: &Value, lines: &mut Vec<String>) {
+    let table = schema.get("items").unwrap_or(schema);
+    for (key, value) in table["properties"].as_object().into_iter().flatten() {
+        let default = match value.get("default") {
+            Some(default) if !default.is_object() => format!("`{default}`"),
+            _ if table["required"].as_array().unwrap().contains(&key.as_str().into()) => {
+                "required".into()
+            }
+            _ => String::new(),
+        };
+        lines.push(format!("| `{key}` | {default} | {}", value["description"].as_str().unwrap()));
+        key_lines(value, lines);
+    }
+}
+
+#[test]
+fn the_manual_gives_every_key_with_its_default() {
+    let mut lines = Vec::new();
+    key_lines(&serde_json::from_str(&waystone_content::schema()).unwrap(), &mut lines);
+    assert!(lines.len() > 150);
+    lines.retain(|line| !MANUAL.contains(line));
+    assert!(lines.is_empty(), "docs/content.md lacks:\n{}", lines.join("\n"));
+}
+
+#[test]
+fn the_manuals_examples_together_are_a_game() {
+    let examples = MANUAL.split("```toml\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let sources = examples.map(|text| waystone_content::Source::new("example", text));
+    assert!(waystone_content::load_sources(sources).unwrap().lands.len() > 1);
+}
