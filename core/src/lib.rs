@@ -1,24 +1,55 @@
-//! Waystone's world.
+//! Waystone's world: a seed plus a log of inputs gives the same bits on every machine.
+//!
+//! Make an [`Atlas`] from a seed and [`Content`], make a [`Realm`] from that, and
+//! [`step`](Realm::step) it with [`Input`]s. Each step returns [`Event`]s, and a [`View`] shows
+//! what a player sees. Cloning a realm saves it, and assigning it back rolls it back.
+//!
+//! The crate is pure: it does no I/O, reads no clock, has no global state, and no rule uses a
+//! float or a hash map. `clippy.toml` enforces that.
+
 mod atlas;
+mod body;
+pub mod bot;
+mod character;
 pub mod codec;
 pub mod content;
+mod event;
 mod id;
+mod input;
 pub mod inventory;
 mod island;
+mod ledger;
 mod math;
+mod realm;
+mod refusal;
 mod rng;
+mod table;
 mod tagged;
 mod terrain;
 mod text;
 mod time;
+mod view;
+mod zone;
 
 pub use atlas::{Atlas, FaultyContent};
+pub use body::{Body, Motion, Stroll};
+pub use character::{Character, Cooldown, Prowess, Sheet};
 pub use codec::Hash;
 pub use content::Content;
+pub use event::{Audience, Cause, Event, EventKind, Holder, RealmEvent};
 pub use id::*;
+pub use input::{CHAT_BYTES, Channel, Command, CommandKind, Gait, Input, Intent};
 pub use island::{Gateway, Island, Npc};
 pub use math::{Angle, Length, Point, Ratio};
+pub use realm::{Realm, ZoneJob};
+pub use refusal::{Refusal, Request};
 pub use rng::Rng;
 pub use terrain::Terrain;
 pub use text::{Word, WordError, clean_text};
 pub use time::{TICK_MS, TICKS_PER_SECOND, Tick, Ticks};
+pub use view::*;
+pub use zone::{LoadError, Zone, ZoneInput};
+
+/// The number of the rules that this build plays by. A journal records it, and a change to what
+/// any existing input does takes a new one.
+pub const RULES: u32 = 1;

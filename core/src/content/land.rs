@@ -64,11 +64,15 @@ impl Content {
         self.gates.values().filter(move |gate| gate.land == land)
     }
 
+    /// Whether `land` exists, and everyone shares it.
+    pub(crate) fn is_open(&self, land: LandId) -> bool {
+        self.lands.get(&land).is_some_and(|land| land.kind == LandKind::Open)
+    }
+
     /// The gate in an open land that is the twin of a dungeon's way out.
     pub(crate) fn way_out(&self, dungeon: LandId) -> Option<&Gate> {
         let mut twins = self.gates_in(dungeon).filter_map(|gate| self.gates.get(&gate.twin));
-        twins
-            .find(|twin| self.lands.get(&twin.land).is_some_and(|land| land.kind == LandKind::Open))
+        twins.find(|twin| self.is_open(twin.land))
     }
 
     /// Whether a leash round `home` would reach the middle, or anywhere that a traveller arrives.

@@ -22,7 +22,9 @@ pub(super) fn pitch(
         let mut rng = Rng::new(seed, stream);
         let kind = &content.monsters[&row.monster];
         let fits = |place: Point, reach: Length| {
-            terrain.reachable(place) && !content.covers_arrival(land, place, reach)
+            terrain.reachable(place)
+                && terrain.clear_line(place, place)
+                && !content.covers_arrival(land, place, reach)
         };
         let before = centres.len();
         for _ in 0..row.count {

@@ -1,0 +1,166 @@
+//! A player as they are saved, and as they travel between zones.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::content::{Content, Stat, Weapon, WornSlot};
+use crate::inventory::{Bag, Goods, MOST_GOLD};
+use crate::tagged::tagged;
+use crate::{Angle, ItemId, LandId, Name, Point, SkillId, Tick, Ticks};
+
+tagged! {
+    /// A player outside any zone. Their clock stands at tick 0, so each cooldown is the time left.
+    ///
+    /// Whatever no longer fits the world is put right on joining: an unknown land or unwalkable
+    /// place becomes a land's middle, and no health becomes full health.
+    pub struct Character {
+        /// What only they may see.
+        1 => pub sheet: Sheet,
+        /// The land they are in.
+        2 => pub land: LandId,
+        /// Where in it.
+        3 => pub position: Point,
+        /// Where they face.
+        4 => pub yaw: Angle,
+        /// Their health.
+        5 => pub health: u32,
+        /// Their shield.
+        6 => pub shield: u32,
+        /// How long until their shield refills.
+        7 => pub shield_wait: Ticks,
+    }
+}
+
+impl Character {
+    /// Someone who has never played. They get the kit when they join.
+    pub fn new(name: Name) -> Self {
+        Self { sheet: Sheet { name, ..Sheet::default() }, ..Self::default() }
+    }
+}
+
+tagged! {
+    /// What a player owns and has learnt. It changes far less often than their place or health.
+    pub struct Sheet {
+        /// Their name.
+        1 => pub name: Name,
+        /// All the experience they have gained. Their level follows from it.
+        2 => pub experience: u64,
+        /// Their gold.
+        3 => pub gold: u64,
+        /// What they carry and wear.
+        4 => pub bag: Bag,
+        /// The skills they were taught.
+        5 => pub learned: BTreeSet<SkillId>,
+        /// Where they respawn, once a healer has set it.
+        6 => pub bind: Option<(LandId, Point)>,
+        /// When each skill or item can next be used.
+        7 => pub cooldowns: BTreeMap<Cooldown, Tick>,
+        /// Whether they have had the kit.
+        8 => pub has_kit: bool,
+    }
+}
+
+/// Something that must be waited for between uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+pub enum Cooldown {
+    /// A skill.
+    Skill(SkillId),
+    /// Every item with this id.
+    Item(ItemId),
+}
+
+/// Text formats get words, which can be the key of a JSON object.
+impl Serialize for Cooldown {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (index, kind, id) = match self {
+            Self::Skill(skill) => (0, "skill", skill.0),
+            Self::Item(item) => (1, "item", item.0),
+        };
+        if serializer.is_human_readable() {
+            serializer.collect_str(&format_args!("{kind} {id}"))
+        } else {
+            serializer.serialize_newtype_variant("Cooldown", index, kind, &id)
+        }
+    }
+}
+
+/// What a player's level and worn items add up to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Prowess {
+    /// Their level.
+    pub level: u32,
+    /// Their most health.
+    pub max_health: u32,
+    /// Their most shield.
+    pub max_shield: u32,
+    /// Taken off each blow they receive.
+    pub armour: u32,
+    /// Added to each blow they strike.
+    pub damage: i32,
+    /// How they strike.
+    pub weapon: Weapon,
+}
+
+impl Sheet {
+    /// What their level and worn items add up to.
+    pub fn prowess(&self, content: &Content) -> Prowess {
+        let rules = &content.player;
+        let level = rules.level(self.experience);
+        let worn = WornSlot::ALL.map(|slot| {
+            let stack = self.bag.worn(content, slot)?;
+            Some((stack, content.items.get(&stack.item)?))
+        });
+        let total = |stat: Stat, base: u32, per_level: u32| {
+            let changes = worn.iter().flatten().flat_map(|(stack, item)| {
+                [
+                    stack.rolls.get(&stat),
+                    item.equip.as_ref().and_then(|equip| equip.modifiers.get(&stat)),
+                ]
+            });
+            let from_items: i128 = changes.flatten().map(|&change| i128::from(change)).sum();
+            let sum = i128::from(base) + i128::from(per_level) * i128::from(level - 1) + from_items;
+            sum.clamp(i32::MIN.into(), i32::MAX.into()) as i32
+        };
+        Prowess {
+            level,
+            max_health: total(Stat::Health, rules.health, rules.health_per_level).max(1) as u32,
+            max_shield: total(Stat::Shield, rules.shield, 0).max(0) as u32,
+            armour: total(Stat::Armour, 0, 0).max(0) as u32,
+            damage: total(Stat::Damage, 0, rules.damage_per_level),
+            weapon: worn[WornSlot::MainHand as usize]
+                .and_then(|(_, item)| item.weapon)
+                .unwrap_or(rules.unarmed),
+        }
+    }
+
+    /// Whether they can cast `skill`, cooldown aside.
+    pub fn knows(&self, content: &Content, skill: SkillId) -> bool {
+        content.skills.get(&skill).is_some_and(|row| {
+            self.learned.contains(&skill)
+                || row.innate && row.level <= content.player.level(self.experience)
+        })
+    }
+
+    /// How long after `now` they must wait for `cooldown`.
+    pub fn wait(&self, cooldown: Cooldown, now: Tick) -> Ticks {
+        self.cooldowns.get(&cooldown).map_or(Ticks(0), |ready| ready.since(now))
+    }
+
+    /// Their gold, if any, and every stack.
+    pub fn goods(&self) -> impl Iterator<Item = Goods> {
+        let gold = (self.gold > 0).then_some(Goods::Gold(self.gold));
+        gold.into_iter().chain(self.bag.iter().map(|(_, stack)| Goods::Items(stack.clone())))
+    }
+
+    pub(crate) fn room_for_gold(&self) -> u64 {
+        MOST_GOLD.saturating_sub(self.gold)
+    }
+
+    /// Carries the cooldowns from a clock that shows `from` to one that shows `to`.
+    pub(crate) fn change_clock(&mut self, from: Tick, to: Tick) {
+        self.cooldowns.retain(|_, ready| *ready > from);
+        self.cooldowns.values_mut().for_each(|ready| *ready = to + ready.since(from));
+    }
+}

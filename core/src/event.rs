@@ -1,0 +1,211 @@
+//! What a step reports. Events are not state: they follow from it and from the inputs.
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumDiscriminants, VariantArray};
+
+use crate::inventory::Goods;
+use crate::{
+    Channel, Character, ItemId, LandId, MonsterId, Name, NpcId, PartyId, PileId, PlayerId, Point,
+    Refusal, Request, SkillId, UnitId, ZoneId,
+};
+
+/// An event, and where it happened.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RealmEvent {
+    /// The zone that its monsters, NPCs and piles belong to. None for the realm's own business.
+    pub zone: Option<ZoneId>,
+    /// What happened.
+    pub event: Event,
+}
+
+/// Something that happened in a tick.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, EnumDiscriminants)]
+#[strum_discriminants(name(EventKind), derive(Display, VariantArray, PartialOrd, Ord))]
+#[strum_discriminants(
+    doc = "Which [`Event`], without its details.",
+    strum(serialize_all = "snake_case"),
+    non_exhaustive
+)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the fields are explained by their variants")]
+pub enum Event {
+    /// An input changed nothing. `player` is whom it was for, if anyone.
+    Refused { player: Option<PlayerId>, request: Request, reason: Refusal },
+    /// A player came online.
+    Joined { player: PlayerId, name: Name },
+    /// A player went offline, and this is what to save.
+    Left { player: PlayerId, character: Box<Character> },
+    /// A player appeared in a zone.
+    Arrived { player: PlayerId, land: LandId, at: Point },
+    /// A player went through a gate. They arrive on the next tick.
+    Travelled { player: PlayerId, from: LandId, to: LandId },
+    /// A copy of a dungeon was made.
+    CopyMade { land: LandId },
+    /// A copy of a dungeon was dropped.
+    CopyDropped { land: LandId },
+    /// A monster set off after a player.
+    Engaged { monster: MonsterId, player: PlayerId },
+    /// A monster turned for home.
+    GaveUp { monster: MonsterId },
+    /// A monster reached home, and healed.
+    CameHome { monster: MonsterId },
+    /// A dead monster is back at home.
+    Revived { monster: MonsterId },
+    /// A swing, or the cast of a skill, began.
+    Swung { unit: UnitId, skill: Option<SkillId> },
+    /// It landed on nothing.
+    Missed { unit: UnitId },
+    /// A blow of `damage`, after armour, landed `at` a point. The shield took `absorbed` of it, and
+    /// the target has `health` left.
+    Hit { instigator: UnitId, target: UnitId, at: Point, damage: u32, absorbed: u32, health: u32 },
+    /// A monster was pushed.
+    KnockedBack { monster: MonsterId, to: Point },
+    /// A unit died.
+    Died { unit: UnitId, killer: UnitId },
+    /// A player regained health.
+    Healed { player: PlayerId, amount: u32 },
+    /// A shield refilled, or a skill added to it.
+    Shielded { unit: UnitId, amount: u32 },
+    /// A player gained experience.
+    Gained { player: PlayerId, experience: u32 },
+    /// A player reached a level.
+    Levelled { player: PlayerId, level: u32 },
+    /// A player came back to life.
+    Respawned { player: PlayerId, land: LandId, at: Point },
+    /// Goods came into the world. Nothing else adds to what it holds.
+    Made { holder: Holder, goods: Goods, cause: Cause },
+    /// Goods left the world. Nothing else takes from what it holds.
+    Destroyed { holder: Holder, goods: Goods, cause: Cause },
+    /// Goods changed hands: dropped, picked up or traded.
+    Passed { from: Holder, to: Holder, goods: Goods },
+    /// A player put on an item, or took one off.
+    Equipped { player: PlayerId, item: ItemId, worn: bool },
+    /// An NPC said this line of its `talk`, counted from 0.
+    Talked { player: PlayerId, npc: NpcId, line: u32 },
+    /// A player's bind point was set.
+    Bound { player: PlayerId, land: LandId, at: Point },
+    /// A player learned a skill.
+    Learned { player: PlayerId, skill: SkillId },
+    /// A player asked another to trade.
+    TradeAsked { player: PlayerId, with: PlayerId },
+    /// A player asked back, so a trade is open.
+    TradeOpened { player: PlayerId, with: PlayerId },
+    /// Both accepted, and the goods have passed.
+    Traded { player: PlayerId, with: PlayerId },
+    /// A trade, or the asking, ended with nothing passed.
+    TradeEnded { player: PlayerId, with: PlayerId },
+    /// A player was invited to a party.
+    PartyInvited { player: PlayerId, by: PlayerId },
+    /// A player joined a party.
+    PartyJoined { player: PlayerId, party: PartyId },
+    /// A player left a party, or was the last in it.
+    PartyLeft { player: PlayerId, party: PartyId },
+    /// A player said a line, which has been cleaned.
+    Said { player: PlayerId, name: Name, channel: Channel, text: String },
+    /// An operator said a line, which has been cleaned.
+    Announced { text: String },
+    /// The content was replaced.
+    Reloaded,
+}
+
+/// Who has some goods.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Holder {
+    /// A player.
+    Player(PlayerId),
+    /// The ground.
+    Pile(PileId),
+}
+
+/// Why goods were made or destroyed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display)]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum Cause {
+    /// A saved character brought them online.
+    Login,
+    /// A character took them offline.
+    Logout,
+    /// A new character was given them.
+    Kit,
+    /// A monster dropped them.
+    Loot,
+    /// An operator gave them.
+    Gift,
+    /// A merchant sold them, or was paid.
+    Purchase,
+    /// A merchant bought them, or paid.
+    Sale,
+    /// A healer or a trainer was paid.
+    Fee,
+    /// They were used up.
+    Used,
+    /// Their owner destroyed them.
+    Discarded,
+    /// They lay on the ground too long, or in a copy that was dropped.
+    Expired,
+}
+
+/// Which players should be told of an event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    /// None.
+    Nobody,
+    /// One.
+    Player(PlayerId),
+    /// Two.
+    Pair(PlayerId, PlayerId),
+    /// A player, and whoever is in their party.
+    PartyOf(PlayerId),
+    /// Those who can see a unit.
+    Near(UnitId),
+    /// All.
+    Everyone,
+}
+
+impl Event {
+    /// Which event this is.
+    pub fn kind(&self) -> EventKind {
+        self.into()
+    }
+
+    /// Who should be told. What a [`View`](crate::View) already shows is told to nobody.
+    pub fn audience(&self) -> Audience {
+        use Holder::Player as Held;
+        match *self {
+            Self::Hit { target: unit, .. } | Self::Died { unit, .. } => Audience::Near(unit),
+            Self::Healed { player, .. } | Self::Levelled { player, .. } => {
+                Audience::Near(UnitId::Player(player))
+            }
+            Self::Made { cause: Cause::Login, .. }
+            | Self::Destroyed { cause: Cause::Logout, .. } => Audience::Nobody,
+            Self::Passed { from: Held(player), to: Held(with), .. }
+            | Self::TradeAsked { player, with }
+            | Self::TradeOpened { player, with }
+            | Self::Traded { player, with }
+            | Self::TradeEnded { player, with }
+            | Self::PartyInvited { player, by: with } => Audience::Pair(player, with),
+            Self::Made { holder: Held(player), .. }
+            | Self::Destroyed { holder: Held(player), .. }
+            | Self::Passed { from: Held(player), .. }
+            | Self::Passed { to: Held(player), .. }
+            | Self::Missed { unit: UnitId::Player(player) }
+            | Self::Refused { player: Some(player), .. }
+            | Self::Gained { player, .. }
+            | Self::Respawned { player, .. }
+            | Self::Talked { player, .. }
+            | Self::Bound { player, .. }
+            | Self::Learned { player, .. }
+            | Self::PartyJoined { player, .. }
+            | Self::PartyLeft { player, .. } => Audience::Player(player),
+            Self::Said { player, channel: Channel::Party, .. } => Audience::PartyOf(player),
+            Self::Said { .. } | Self::Announced { .. } => Audience::Everyone,
+            _ => Audience::Nobody,
+        }
+    }
+}
+
+impl EventKind {
+    /// Every kind.
+    pub const ALL: &[Self] = Self::VARIANTS;
+}

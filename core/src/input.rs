@@ -1,0 +1,156 @@
+//! Everything that comes from outside. Variants are stored by position, so add new ones last.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumDiscriminants, VariantArray};
+
+use crate::content::{Content, Prize};
+use crate::inventory::Place;
+use crate::{Angle, Character, ItemId, MonsterId, Name, NpcId, PileId, PlayerId, SkillId};
+
+/// The longest line of chat, in bytes. A longer one is cut.
+pub const CHAT_BYTES: usize = 200;
+
+/// Something that happens to a realm. Any input is safe: a bad one is
+/// [refused](crate::Event::Refused).
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Input {
+    /// A player changes what they are holding down. It holds until the next one.
+    Intent(PlayerId, Intent),
+    /// A player does something once.
+    Command(PlayerId, Command),
+    /// A player comes online, under an id such as [`Realm::next_player_id`](crate::Realm::next_player_id).
+    Join(PlayerId, Box<Character>),
+    /// A player goes offline.
+    Leave(PlayerId),
+    /// Reseeds the generator of loot, which otherwise follows from the public seed.
+    Reseed {
+        /// Bytes that no client can guess.
+        secret: [u8; 16],
+        /// Serials continue in this series, if it is later than the present one. Worlds that share
+        /// characters must never be given the same series.
+        series: u32,
+    },
+    /// An operator tells everyone something.
+    Announce(String),
+    /// An operator makes so many of something for a player.
+    Give(PlayerId, Prize, u32),
+    /// An operator replaces the content. Lands may be added, but not removed or changed in kind.
+    Reload(Arc<Content>),
+}
+
+/// What a player is holding down.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Intent {
+    /// How fast to go.
+    pub gait: Gait,
+    /// Which way. It means nothing while still.
+    pub heading: Angle,
+    /// Whether to keep swinging.
+    pub attack: bool,
+}
+
+impl Intent {
+    /// Going somewhere, and not attacking.
+    pub const fn going(gait: Gait, heading: Angle) -> Self {
+        Self { gait, heading, attack: false }
+    }
+}
+
+/// How fast a unit goes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Gait {
+    /// Standing.
+    #[default]
+    Still,
+    /// Walking.
+    Walk,
+    /// Running.
+    Run,
+}
+
+/// Who hears a line of chat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Channel {
+    /// Everyone.
+    World,
+    /// The speaker's party.
+    Party,
+}
+
+/// Something a player does once. Where a `count` is of a stack, 0 means all of it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, EnumDiscriminants)]
+#[strum_discriminants(
+    name(CommandKind),
+    derive(Display, VariantArray, PartialOrd, Ord, Serialize, Deserialize)
+)]
+#[strum_discriminants(
+    doc = "Which [`Command`], without its details.",
+    strum(serialize_all = "snake_case"),
+    non_exhaustive
+)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the fields are explained by their variants")]
+pub enum Command {
+    /// Picks the monster that swings prefer, or none.
+    Target(Option<MonsterId>),
+    /// Casts a skill. It cuts a plain swing short.
+    Cast(SkillId),
+    /// Comes back to life at the bind point.
+    Respawn,
+    /// Moves, splits, merges, swaps, wears or takes off.
+    Move { from: Place, to: Place, count: u32 },
+    /// Uses up one of what is at a place.
+    Use(Place),
+    /// Puts some of a stack on the ground.
+    Drop { place: Place, count: u32 },
+    /// Destroys some of a stack.
+    Destroy { place: Place, count: u32 },
+    /// Picks up as much of a pile as fits.
+    PickUp(PileId),
+    /// Hears a line from an NPC.
+    Talk(NpcId),
+    /// Buys from a merchant, from one item up to one full stack.
+    Buy { npc: NpcId, item: ItemId, count: u32 },
+    /// Sells some of a stack to a merchant.
+    Sell { npc: NpcId, place: Place, count: u32 },
+    /// Is healed by a healer.
+    Heal(NpcId),
+    /// Has a healer set the bind point to where the player stands.
+    Bind(NpcId),
+    /// Learns a skill from a trainer.
+    Learn { npc: NpcId, skill: SkillId },
+    /// Asks a player to trade. The trade opens when they ask back.
+    TradeAsk(PlayerId),
+    /// Replaces this side's offer with gold, and counts from slots of the bag.
+    TradeOffer { items: Vec<(Place, u32)>, gold: u64 },
+    /// Accepts the trade as it stood at this [`version`](crate::Trade::version), and no other.
+    TradeAccept(u32),
+    /// Ends a trade, or turns down being asked.
+    TradeCancel,
+    /// Invites a player, anywhere in the realm, to the party.
+    PartyInvite(Name),
+    /// Accepts the last invitation.
+    PartyAccept,
+    /// Turns down the last invitation.
+    PartyDecline,
+    /// Leaves the party.
+    PartyLeave,
+    /// Says a line.
+    Say(Channel, String),
+}
+
+impl Command {
+    /// Which command this is.
+    pub fn kind(&self) -> CommandKind {
+        self.into()
+    }
+}
+
+impl CommandKind {
+    /// Every kind.
+    pub const ALL: &[Self] = Self::VARIANTS;
+}

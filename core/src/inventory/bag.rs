@@ -1,0 +1,215 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Place, Stack};
+use crate::content::{Content, WornSlot};
+use crate::{ItemId, Refusal};
+
+/// What a player carries and wears. A change either happens whole or is refused.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "(BTreeMap<Place, Stack>, u64)")]
+pub struct Bag {
+    stacks: BTreeMap<Place, Stack>,
+    revision: u64,
+}
+
+impl Bag {
+    /// Rises with each change, and only then.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// What is at `place`.
+    pub fn get(&self, place: Place) -> Option<&Stack> {
+        self.stacks.get(&place)
+    }
+
+    /// Every stack: the bag's in order, then the worn ones.
+    pub fn iter(&self) -> impl Iterator<Item = (Place, &Stack)> {
+        self.stacks.iter().map(|(&place, stack)| (place, stack))
+    }
+
+    /// How many of `item` there are, worn or not.
+    pub fn count(&self, item: ItemId) -> u64 {
+        self.stacks
+            .values()
+            .filter(|stack| stack.item == item)
+            .map(|stack| u64::from(stack.count))
+            .sum()
+    }
+
+    /// The empty slots of the bag, in order.
+    pub fn free_slots(&self) -> impl Iterator<Item = Place> {
+        Place::bag_slots().filter(|place| !self.stacks.contains_key(place))
+    }
+
+    /// Fills that item's stacks, then empty slots from the first, and returns what did not fit.
+    /// An item that `content` does not have does not go in.
+    #[must_use = "what did not fit would be lost"]
+    pub fn add(&mut self, content: &Content, stack: Stack) -> Option<Stack> {
+        let Some(item) = content.items.get(&stack.item) else { return Some(stack) };
+        let mut left = stack.count;
+        for held in self.stacks.range_mut(..Place::Worn(WornSlot::MainHand)).map(|(_, held)| held) {
+            let moved = room(content, held, &stack).unwrap_or(0).min(left);
+            held.count += moved;
+            left -= moved;
+        }
+        while left > 0
+            && let Some(place) = { self.free_slots().next() }
+        {
+            let moved = left.min(item.stack.max(1));
+            self.stacks.insert(place, stack.with_count(moved));
+            left -= moved;
+        }
+        if left < stack.count {
+            self.changed();
+        }
+        (left > 0).then_some(Stack { count: left, ..stack })
+    }
+
+    /// Moves, splits, merges or swaps. A `count` of 0, or of more than there is, means all.
+    pub fn shift(
+        &mut self,
+        content: &Content,
+        from: Place,
+        to: Place,
+        count: u32,
+    ) -> Result<(), Refusal> {
+        let moving = self.peek(from, count)?;
+        if !to.exists() {
+            return Err(Refusal::NoSuchPlace(to));
+        }
+        if from == to {
+            return Ok(());
+        }
+        let item = moving.item;
+        match self.get(to).map(|there| (there, room(content, there, &moving))) {
+            None => {
+                belongs(content, &moving, to)?;
+                self.remove(from, moving.count);
+                self.stacks.insert(to, moving);
+            }
+            Some((_, Some(0))) => return Err(Refusal::StackFull { item, place: to }),
+            Some((there, Some(room))) => {
+                let moved = room.min(moving.count);
+                let merged = there.with_count(there.count + moved);
+                belongs(content, &merged, to)?;
+                self.stacks.insert(to, merged);
+                self.remove(from, moved);
+            }
+            Some((there, None)) => {
+                if moving.count < self.stacks[&from].count {
+                    return Err(Refusal::PartialSwap { item, place: to });
+                }
+                belongs(content, &moving, to)?;
+                belongs(content, there, from)?;
+                if *there == moving {
+                    return Ok(());
+                }
+                self.stacks.insert(from, there.clone());
+                self.stacks.insert(to, moving);
+            }
+        }
+        self.changed();
+        Ok(())
+    }
+
+    /// Puts a new item straight into the empty worn slot it belongs in, or gives it back.
+    #[must_use = "what could not be worn would be lost"]
+    pub fn wear(&mut self, content: &Content, stack: Stack) -> Option<Stack> {
+        match worn_slot(content, stack.item).map(Place::Worn) {
+            Some(place) if stack.count == 1 && self.get(place).is_none() => {
+                self.stacks.insert(place, stack);
+                self.changed();
+                None
+            }
+            _ => Some(stack),
+        }
+    }
+
+    /// Takes `count` out of `place`; 0, or more than there is, means all.
+    pub fn take(&mut self, place: Place, count: u32) -> Result<Stack, Refusal> {
+        let taken = self.peek(place, count)?;
+        self.remove(place, taken.count);
+        self.changed();
+        Ok(taken)
+    }
+
+    /// What [`Self::take`] would give.
+    pub(crate) fn peek(&self, place: Place, count: u32) -> Result<Stack, Refusal> {
+        let missing =
+            if place.exists() { Refusal::EmptyPlace(place) } else { Refusal::NoSuchPlace(place) };
+        let stack = self.get(place).ok_or(missing)?;
+        Ok(stack.with_count(if count == 0 { stack.count } else { count.min(stack.count) }))
+    }
+
+    /// The bag with all of `stack` added, if all of it fits.
+    pub(crate) fn with_all(mut self, content: &Content, stack: Stack) -> Result<Self, Refusal> {
+        match self.add(content, stack) {
+            None => Ok(self),
+            Some(left) => Err(Self::no_room(content, left.item)),
+        }
+    }
+
+    /// Why [`Self::add`] gave some of `item` back.
+    pub(crate) fn no_room(content: &Content, item: ItemId) -> Refusal {
+        if content.items.contains_key(&item) {
+            Refusal::BagFull(item)
+        } else {
+            Refusal::UnknownItem(item)
+        }
+    }
+
+    /// What is worn in `slot`, if `content` still lets it be worn there.
+    pub(crate) fn worn(&self, content: &Content, slot: WornSlot) -> Option<&Stack> {
+        self.get(Place::Worn(slot)).filter(|stack| worn_slot(content, stack.item) == Some(slot))
+    }
+
+    fn remove(&mut self, place: Place, count: u32) {
+        match self.stacks.get_mut(&place) {
+            Some(stack) if stack.count > count => stack.count -= count,
+            _ => drop(self.stacks.remove(&place)),
+        }
+    }
+
+    fn changed(&mut self) {
+        self.revision = self.revision.wrapping_add(1);
+    }
+}
+
+/// How many of `other` could join `held`, if they are the same stackable item at all.
+fn room(content: &Content, held: &Stack, other: &Stack) -> Option<u32> {
+    let alike = held.item == other.item && held.is_plain() && other.is_plain();
+    let limit = alike.then(|| content.stack_limit(held.item)).filter(|&limit| limit > 1)?;
+    Some(limit.saturating_sub(held.count))
+}
+
+fn worn_slot(content: &Content, item: ItemId) -> Option<WornSlot> {
+    Some(content.items.get(&item)?.equip.as_ref()?.slot)
+}
+
+fn belongs(content: &Content, stack: &Stack, place: Place) -> Result<(), Refusal> {
+    match place {
+        Place::Worn(slot) if stack.count > 1 || worn_slot(content, stack.item) != Some(slot) => {
+            Err(Refusal::WrongSlot { item: stack.item, slot })
+        }
+        _ => Ok(()),
+    }
+}
+
+impl TryFrom<(BTreeMap<Place, Stack>, u64)> for Bag {
+    type Error = String;
+
+    fn try_from((stacks, revision): (BTreeMap<Place, Stack>, u64)) -> Result<Self, String> {
+        let possible = |place: &Place, stack: &Stack| {
+            place.exists() && (stack.count == 1 || stack.count > 1 && stack.is_plain())
+        };
+        match stacks.iter().find(|(place, stack)| !possible(place, stack)) {
+            Some((place, Stack { item, count, .. })) => {
+                Err(format!("no bag holds {count} of this {item} in {place}"))
+            }
+            None => Ok(Self { stacks, revision }),
+        }
+    }
+}

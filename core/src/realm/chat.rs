@@ -1,0 +1,37 @@
+//! Chat: cleaned, and limited in rate.
+
+use super::Realm;
+use crate::{CHAT_BYTES, Channel, Event, PlayerId, Refusal, Ticks, clean_text};
+
+impl Realm {
+    pub(super) fn say(
+        &mut self,
+        player: PlayerId,
+        channel: Channel,
+        text: &str,
+    ) -> Result<(), Refusal> {
+        let member = self.member(player)?;
+        if channel == Channel::Party && member.party.is_none() {
+            return Err(Refusal::NotInParty);
+        }
+        let (name, text) = (member.name, clean(text)?);
+        let (now, world) = (self.tick().next(), &self.atlas.content().world);
+        // Each line borrows one interval from the future, and only a burst's worth may be owed.
+        let rested = member.chat_rested.max(now) + world.chat_interval;
+        if rested.since(now) > Ticks(world.chat_interval.0 * world.chat_burst) {
+            return Err(Refusal::ChatTooFast);
+        }
+        self.member_mut(player)?.chat_rested = rested;
+        self.emit(Event::Said { player, name, channel, text });
+        Ok(())
+    }
+
+    pub(super) fn announce(&mut self, text: &str) -> Result<(), Refusal> {
+        self.emit(Event::Announced { text: clean(text)? });
+        Ok(())
+    }
+}
+
+fn clean(text: &str) -> Result<String, Refusal> {
+    Some(clean_text(text, CHAT_BYTES)).filter(|text| !text.is_empty()).ok_or(Refusal::NothingToSay)
+}

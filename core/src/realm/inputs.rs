@@ -1,0 +1,106 @@
+//! Phase: inputs are handled here, or passed to their player's zone.
+
+use super::Realm;
+use super::state::Member;
+use crate::inventory::MOST_GOLD;
+use crate::{
+    Cause, Character, Command, Event, Input, Intent, Name, PlayerId, Point, Refusal, Request, Tick,
+    UnitId, ZoneInput,
+};
+
+impl Realm {
+    pub(super) fn apply_inputs(&mut self, inputs: &[Input]) {
+        for input in inputs {
+            let (player, request, result) = match *input {
+                Input::Intent(id, intent) => {
+                    (Some(id), Request::Intent, self.forward(id, ZoneInput::Intent(id, intent)))
+                }
+                Input::Command(id, ref command) => {
+                    (Some(id), Request::Command(command.kind()), self.command(id, command))
+                }
+                Input::Join(id, ref character) => {
+                    (Some(id), Request::Join, self.join(id, character))
+                }
+                Input::Leave(id) => {
+                    (Some(id), Request::Leave, self.forward(id, ZoneInput::Leave(id)))
+                }
+                Input::Announce(ref text) => (None, Request::Announce, self.announce(text)),
+                Input::Give(id, prize, count) => {
+                    (Some(id), Request::Give, self.give(id, prize, count))
+                }
+                Input::Reload(ref content) => (None, Request::Reload, self.reload(content)),
+                Input::Reseed { secret, series } => {
+                    self.reseed(secret, series);
+                    continue;
+                }
+            };
+            if let Err(reason) = result {
+                self.emit(Event::Refused { player, request, reason });
+            }
+        }
+    }
+
+    pub(super) fn member(&self, id: PlayerId) -> Result<&Member, Refusal> {
+        self.state.roster.get(id).ok_or(Refusal::NotOnline)
+    }
+
+    pub(super) fn member_mut(&mut self, id: PlayerId) -> Result<&mut Member, Refusal> {
+        self.state.roster.get_mut(id).ok_or(Refusal::NotOnline)
+    }
+
+    pub(super) fn forward(&mut self, id: PlayerId, input: ZoneInput) -> Result<(), Refusal> {
+        self.send(self.member(id)?.zone, input);
+        Ok(())
+    }
+
+    fn command(&mut self, id: PlayerId, command: &Command) -> Result<(), Refusal> {
+        match *command {
+            Command::Say(channel, ref text) => self.say(id, channel, text),
+            Command::Buy { npc, item, count } => {
+                self.alive(id).and_then(|()| self.order(id, npc, item, count))
+            }
+            Command::PartyInvite(name) => self.alive(id).and_then(|()| self.invite(id, name)),
+            Command::PartyAccept => self.alive(id).and_then(|()| self.accept_invitation(id)),
+            Command::PartyDecline => self.alive(id).and_then(|()| self.decline_invitation(id)),
+            Command::PartyLeave => self.alive(id).and_then(|()| self.leave_party(id)),
+            _ => self.forward(id, ZoneInput::Command(id, command.clone())),
+        }
+    }
+
+    fn alive(&self, id: PlayerId) -> Result<(), Refusal> {
+        // A traveller has no unit yet, and is never dead.
+        let unit = self.zone(self.member(id)?.zone).and_then(|zone| zone.unit(UnitId::Player(id)));
+        if unit.is_none_or(|unit| unit.is_alive()) { Ok(()) } else { Err(Refusal::Dead) }
+    }
+
+    fn join(&mut self, id: PlayerId, character: &Character) -> Result<(), Refusal> {
+        let name = character.sheet.name;
+        if id.0 == 0 || self.member(id).is_ok() {
+            return Err(Refusal::BadPlayerId);
+        }
+        if name == Name::default() || character.sheet.gold > MOST_GOLD {
+            return Err(Refusal::BadCharacter);
+        }
+        if self.player_named(name).is_some() {
+            return Err(Refusal::AlreadyOnline(name));
+        }
+        let mut character = character.clone();
+        let content = self.atlas.content();
+        if !content.is_open(character.land) {
+            (character.land, character.position) = (content.world.start, Point::MIDDLE);
+        }
+        let zone = self.open_zone(character.land).ok_or(Refusal::BadCharacter)?;
+        self.state.header.last_player = self.state.header.last_player.max(id.0);
+        self.state
+            .roster
+            .insert(id, Member { name, zone, party: None, invited_by: None, chat_rested: Tick(0) });
+        self.emit(Event::Joined { player: id, name });
+        self.book(None, Cause::Login, |ledger| ledger.bring(id, &character.sheet));
+        let spare = self.hand_out_kit(id, &mut character.sheet);
+        self.send(zone, ZoneInput::Arrive(id, Box::new(character), Intent::default(), None));
+        if !spare.is_empty() {
+            self.send(zone, ZoneInput::Grant(id, spare, None, Cause::Kit));
+        }
+        Ok(())
+    }
+}

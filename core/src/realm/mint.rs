@@ -1,0 +1,118 @@
+//! Numbers and rolls new items. They enter the books only where a ledger takes them in.
+
+use std::sync::Arc;
+
+use super::Realm;
+use crate::content::Prize;
+use crate::inventory::{BAG_SLOTS, Goods, Serial, Stack};
+use crate::{Cause, ItemId, MonsterKindId, NpcId, PlayerId, Refusal, Rng, Sheet, ZoneInput};
+
+impl Realm {
+    pub(super) fn reseed(&mut self, secret: [u8; 16], series: u32) {
+        let header = &mut self.state.header;
+        header.loot = Rng::from_secret(&secret, 0);
+        header.last_serial = header.last_serial.max(Serial { series, number: 0 });
+    }
+
+    pub(super) fn roll_loot(&mut self, kind: MonsterKindId) -> Vec<Goods> {
+        let content = Arc::clone(self.atlas.content());
+        let mut goods = Vec::new();
+        for row in content.monsters.get(&kind).iter().flat_map(|kind| &kind.loot) {
+            let rng = &mut self.state.header.loot;
+            if rng.chance(row.chance) {
+                let count = rng.between(row.min, row.max);
+                goods.extend(self.mint_prize(row.prize, count));
+            }
+        }
+        goods
+    }
+
+    /// Sends a purchase to the buyer's zone with the goods ready, so it happens there at once or
+    /// not at all. A serial that is not used is never used.
+    pub(super) fn order(
+        &mut self,
+        id: PlayerId,
+        npc: NpcId,
+        item: ItemId,
+        count: u32,
+    ) -> Result<(), Refusal> {
+        self.check_count(item, count, 1)?;
+        let stack = self.mint(item, count);
+        self.forward(id, ZoneInput::Purchase(id, npc, stack))
+    }
+
+    pub(super) fn give(&mut self, id: PlayerId, prize: Prize, count: u32) -> Result<(), Refusal> {
+        self.member(id)?;
+        match prize {
+            Prize::Item(item) => self.check_count(item, count, BAG_SLOTS as u32)?,
+            Prize::Gold if count == 0 => return Err(Refusal::BadCount { most: u32::MAX }),
+            Prize::Gold => {}
+        }
+        let goods = self.mint_prize(prize, count);
+        self.forward(id, ZoneInput::Grant(id, goods, None, Cause::Gift))
+    }
+
+    /// Gives the kit to someone who has not had it, and returns what did not fit.
+    pub(super) fn hand_out_kit(&mut self, id: PlayerId, sheet: &mut Sheet) -> Vec<Goods> {
+        let mut spare = Vec::new();
+        if std::mem::replace(&mut sheet.has_kit, true) {
+            return spare;
+        }
+        let content = Arc::clone(self.atlas.content());
+        let kit: Vec<_> = content
+            .player
+            .kit
+            .iter()
+            .map(|row| (self.mint(row.item, row.count), row.worn))
+            .collect();
+        self.book(None, Cause::Kit, |ledger| {
+            for (stack, worn) in kit {
+                let carried =
+                    if worn { ledger.dress(&content, id, sheet, stack) } else { Some(stack) };
+                spare.extend(
+                    carried
+                        .and_then(|stack| ledger.grant(&content, id, sheet, Goods::Items(stack))),
+                );
+            }
+            spare.extend(ledger.grant(
+                &content,
+                id,
+                sheet,
+                Goods::Gold(content.player.gold.into()),
+            ));
+        });
+        spare
+    }
+
+    /// Refuses an unknown item, or more of it than `slots` hold.
+    fn check_count(&self, item: ItemId, count: u32, slots: u32) -> Result<(), Refusal> {
+        let most =
+            self.atlas.content().items.get(&item).ok_or(Refusal::UnknownItem(item))?.stack * slots;
+        if (1..=most).contains(&count) { Ok(()) } else { Err(Refusal::BadCount { most }) }
+    }
+
+    fn mint_prize(&mut self, prize: Prize, count: u32) -> Vec<Goods> {
+        match prize {
+            Prize::Gold => vec![Goods::Gold(count.into())],
+            Prize::Item(item) if self.atlas.content().stack_limit(item) > 1 => {
+                vec![Goods::Items(self.mint(item, count))]
+            }
+            Prize::Item(item) => (0..count).map(|_| Goods::Items(self.mint(item, 1))).collect(),
+        }
+    }
+
+    /// One stack. If the item does not stack, `count` is 1 and it gets a serial and its rolls.
+    fn mint(&mut self, id: ItemId, count: u32) -> Stack {
+        let mut stack = Stack::new(id, count);
+        if let Some(item) = self.atlas.content().items.get(&id).filter(|item| item.stack == 1) {
+            let header = &mut self.state.header;
+            header.last_serial.number = header.last_serial.number.wrapping_add(1);
+            stack.serial = Some(header.last_serial);
+            for roll in &item.rolls {
+                let total = stack.rolls.entry(roll.stat).or_default();
+                *total = total.saturating_add(header.loot.between_signed(roll.min, roll.max));
+            }
+        }
+        stack
+    }
+}

@@ -1,0 +1,44 @@
+//! Changing the content of a running world.
+
+use std::sync::Arc;
+
+use super::Realm;
+use crate::{Atlas, Content, Event, Refusal};
+
+impl Realm {
+    /// Hands over lands that were generated elsewhere for a coming
+    /// [`Input::Reload`](crate::Input::Reload), so that the tick need not generate them. It says
+    /// whether that reload would be refused.
+    pub fn prepare_reload(&mut self, atlas: Arc<Atlas>) -> Result<(), Refusal> {
+        self.keeps_every_land(atlas.content())?;
+        self.prepared = Some(atlas);
+        Ok(())
+    }
+
+    pub(super) fn reload(&mut self, content: &Arc<Content>) -> Result<(), Refusal> {
+        let seed = self.atlas.seed();
+        let prepared =
+            self.prepared.take().filter(|atlas| atlas.seed() == seed && atlas.content() == content);
+        let atlas = prepared
+            .map_or_else(|| Atlas::new(seed, Arc::clone(content)), Ok)
+            .map_err(|_| Refusal::FaultyContent)?;
+        self.keeps_every_land(content)?;
+        for job in &mut self.zones {
+            if let Some(island) = atlas.island(job.zone.land()) {
+                job.zone.rebind(island);
+            }
+        }
+        self.atlas = atlas;
+        self.open_lands();
+        self.emit(Event::Reloaded);
+        Ok(())
+    }
+
+    fn keeps_every_land(&self, new: &Content) -> Result<(), Refusal> {
+        let mut lands = self.atlas.content().lands.iter();
+        match lands.find(|(id, land)| new.lands.get(id).is_none_or(|new| new.kind != land.kind)) {
+            Some((&id, _)) => Err(Refusal::LandChanged(id)),
+            None => Ok(()),
+        }
+    }
+}

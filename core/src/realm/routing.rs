@@ -1,0 +1,68 @@
+//! Phases: what zones ask of the realm is routed in the order of their ids, and arrives as mail on
+//! the next tick.
+
+use super::{Realm, Stage};
+use crate::zone::Outgoing;
+use crate::{Cause, Character, Event, Intent, PlayerId, RealmEvent, ZoneId, ZoneInput};
+
+impl Realm {
+    pub(super) fn deliver_mail(&mut self) {
+        for (zone, inputs) in std::mem::take(&mut self.state.mail).into_rows() {
+            inputs.into_iter().for_each(|input| self.send(zone, input));
+        }
+    }
+
+    pub(super) fn route_outboxes(&mut self) {
+        let mut requests = Vec::new();
+        for job in self.zones.iter_mut().filter(|job| job.stage == Stage::Stepped) {
+            let zone = job.zone.id();
+            let (events, outbox) = job.zone.take_output();
+            self.events.extend(events.map(|event| RealmEvent { zone: Some(zone), event }));
+            requests.extend(outbox.map(|request| (zone, request)));
+        }
+        self.mark_empty_copies();
+        for (zone, request) in requests {
+            match request {
+                Outgoing::Travel(player, character, intent) => {
+                    self.carry(player, character, intent)
+                }
+                Outgoing::Left(player, character) => self.see_off(player, character),
+                Outgoing::Slain { kind, killer, at } => {
+                    let goods = self.roll_loot(kind);
+                    if !goods.is_empty() {
+                        self.post(zone, ZoneInput::Grant(killer, goods, Some(at), Cause::Loot));
+                    }
+                }
+            }
+        }
+    }
+
+    /// Gives a zone an input for the tick after this one.
+    pub(super) fn post(&mut self, zone: ZoneId, input: ZoneInput) {
+        match self.state.mail.get_mut(zone) {
+            Some(inputs) => inputs.push(input),
+            None => self.state.mail.insert(zone, vec![input]),
+        }
+    }
+
+    fn carry(&mut self, player: PlayerId, character: Box<Character>, intent: Intent) {
+        let zone =
+            self.open_zone(character.land).or_else(|| self.enter_copy(player, character.land));
+        match (zone, self.state.roster.get_mut(player)) {
+            (Some(zone), Some(member)) => {
+                member.zone = zone;
+                let party = member.party;
+                self.post(zone, ZoneInput::Arrive(player, character, intent, party));
+            }
+            // With nowhere to go, what they carry is still saved.
+            _ => self.see_off(player, character),
+        }
+    }
+
+    fn see_off(&mut self, player: PlayerId, character: Box<Character>) {
+        _ = self.leave_party(player);
+        self.state.roster.remove(player);
+        self.book(None, Cause::Logout, |ledger| ledger.take_away(player, &character.sheet));
+        self.emit(Event::Left { player, character });
+    }
+}

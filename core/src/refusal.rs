@@ -1,0 +1,161 @@
+//! Why an input changed nothing.
+
+use serde::{Deserialize, Serialize};
+
+use crate::content::{Content, WornSlot};
+use crate::inventory::Place;
+use crate::{CommandKind, ItemId, LandId, Name, SkillId, TICKS_PER_SECOND, Ticks};
+
+/// Which kind of input was refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each is the variant of `Input` with that name")]
+pub enum Request {
+    Intent,
+    Command(CommandKind),
+    Join,
+    Leave,
+    Announce,
+    Give,
+    Reload,
+}
+
+/// Why an input changed nothing. [`Refusal::words`] says what each means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "`words` explains each")]
+pub enum Refusal {
+    NotOnline,
+    AlreadyOnline(Name),
+    BadPlayerId,
+    BadCharacter,
+    Dead,
+    NotDead,
+    TooSoon(Ticks),
+    TooFar,
+    NoSuchMonster,
+    NoTarget,
+    UnknownSkill(SkillId),
+    Casting,
+    NoSuchPlace(Place),
+    EmptyPlace(Place),
+    StackFull { item: ItemId, place: Place },
+    PartialSwap { item: ItemId, place: Place },
+    WrongSlot { item: ItemId, slot: WornSlot },
+    UnknownItem(ItemId),
+    BagFull(ItemId),
+    NotUsable { item: ItemId, place: Place },
+    Unhurt,
+    BadCount { most: u32 },
+    NoSuchPile,
+    NotYours,
+    TooManyPiles,
+    NoSuchNpc,
+    NotOffered,
+    NotForSale(ItemId),
+    Worthless { item: ItemId, place: Place },
+    TooPoor { price: u64 },
+    TooRich,
+    NotInDungeon,
+    AlreadyKnown(SkillId),
+    LevelTooLow { needed: u32 },
+    NoSuchPlayer,
+    Yourself,
+    AlreadyTrading,
+    NotTrading,
+    BadOffer,
+    OfferChanged,
+    NoRoomForTrade,
+    AlreadyInParty(Name),
+    NotInParty,
+    NotInvited,
+    PartyFull,
+    NothingToSay,
+    ChatTooFast,
+    FaultyContent,
+    LandChanged(LandId),
+}
+
+impl Refusal {
+    /// A sentence for the player, or for the operator.
+    pub fn words(&self, content: &Content) -> String {
+        let name = |item: &ItemId| content.item_name(item).to_owned();
+        let fixed = match self {
+            Self::NotOnline => "That player is not online.",
+            Self::AlreadyOnline(who) => return format!("{who} is already online."),
+            Self::BadPlayerId => "That player id is zero or in use.",
+            Self::BadCharacter => "That character has no name, or more gold than anyone can hold.",
+            Self::Dead => "You are dead.",
+            Self::NotDead => "You are not dead.",
+            Self::TooSoon(wait) => {
+                return format!("Not yet: wait {} s.", wait.0.div_ceil(TICKS_PER_SECOND));
+            }
+            Self::TooFar => "You are too far away.",
+            Self::NoSuchMonster => "There is no such monster.",
+            Self::NoTarget => "Nothing is in reach.",
+            Self::UnknownSkill(skill) => {
+                return format!("You do not know {}.", content.skill_name(skill));
+            }
+            Self::Casting => "You are already casting.",
+            Self::NoSuchPlace(place) => return format!("There is no {place}."),
+            Self::EmptyPlace(place) => return format!("Your {place} is empty."),
+            Self::StackFull { item, place } => {
+                return format!("The stack of {} in {place} is full.", name(item));
+            }
+            Self::PartialSwap { item, place } => {
+                return format!(
+                    "Part of a stack of {} cannot swap with what is in your {place}.",
+                    name(item)
+                );
+            }
+            Self::WrongSlot { item, slot } => {
+                return format!("{} does not go in the {slot} slot.", name(item));
+            }
+            Self::UnknownItem(item) => return format!("{item} is not an item in this game."),
+            Self::BagFull(item) => return format!("Your bag has no room for {}.", name(item)),
+            Self::NotUsable { item, place } => {
+                return format!("The {} in your {place} cannot be used.", name(item));
+            }
+            Self::Unhurt => "You are at full health.",
+            Self::BadCount { most } => return format!("The count must be from 1 to {most}."),
+            Self::NoSuchPile => "That is no longer there.",
+            Self::NotYours => "That belongs to someone else, for now.",
+            Self::TooManyPiles => "You have too much lying on the ground already.",
+            Self::NoSuchNpc => "There is nobody there.",
+            Self::NotOffered => "They do not offer that.",
+            Self::NotForSale(item) => return format!("They do not sell {}.", name(item)),
+            Self::Worthless { item, place } => {
+                return format!("Nobody buys the {} in your {place}.", name(item));
+            }
+            Self::TooPoor { price } => return format!("You need {price} gold."),
+            Self::TooRich => "You cannot carry any more gold.",
+            Self::NotInDungeon => "You cannot do that in a dungeon.",
+            Self::AlreadyKnown(skill) => {
+                return format!("You already know {}.", content.skill_name(skill));
+            }
+            Self::LevelTooLow { needed } => return format!("You must be level {needed}."),
+            Self::NoSuchPlayer => "That player is not here.",
+            Self::Yourself => "You cannot do that with yourself.",
+            Self::AlreadyTrading => "One of you is already trading.",
+            Self::NotTrading => "You are not trading.",
+            Self::BadOffer => {
+                "You can offer each slot of your bag once, and nothing that you wear."
+            }
+            Self::OfferChanged => "The trade has changed. Look again before you accept.",
+            Self::NoRoomForTrade => "One of you has no room for what they would get.",
+            Self::AlreadyInParty(who) => return format!("{who} is already in a party."),
+            Self::NotInParty => "You are not in a party.",
+            Self::NotInvited => "Nobody has invited you.",
+            Self::PartyFull => "The party is full.",
+            Self::NothingToSay => "There is nothing to say.",
+            Self::ChatTooFast => "You are talking too fast.",
+            Self::FaultyContent => "The new content does not pass its check.",
+            Self::LandChanged(land) => {
+                return format!(
+                    "The land {land} cannot be removed, or change its kind, in a running world."
+                );
+            }
+        };
+        fixed.to_owned()
+    }
+}

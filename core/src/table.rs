@@ -1,0 +1,239 @@
+//! Sorted rows that keep their own hash up to date, so that hashing and saving a world cost what
+//! changed and not what there is.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::codec::digest;
+
+/// A part of some state that has a hash.
+pub(crate) trait Hashed {
+    /// The hash, brought up to date. It is zero while the part is empty.
+    fn settle(&mut self) -> u64;
+}
+
+/// Declares state as a [`tagged`](crate::tagged) struct of [`Hashed`] parts. Its hash covers every
+/// field because it is written from the same list, and an empty part adds nothing to it.
+macro_rules! state {
+    (
+        $(#[$meta:meta])*
+        $vis:vis struct $name:ident {
+            $($(#[$field_meta:meta])* $tag:literal => $field:ident: $type:ty,)+
+        }
+    ) => {
+        $crate::tagged::tagged! {
+            $(#[$meta])*
+            $vis struct $name { $($(#[$field_meta])* $tag => $vis $field: $type,)+ }
+        }
+
+        impl $crate::table::Hashed for $name {
+            fn settle(&mut self) -> u64 {
+                // An odd factor loses no bits, and keeps equal parts from cancelling out.
+                0_u64 $(.wrapping_add(self.$field.settle().wrapping_mul(2 * $tag + 1)))+
+            }
+        }
+    };
+}
+pub(crate) use state;
+
+/// Rows in the order of their keys.
+#[derive(Debug)]
+pub(crate) struct Table<K, V> {
+    keys: Vec<K>,
+    rows: Vec<V>,
+    /// The digest of each key and row, or [`STALE`].
+    digests: Vec<u64>,
+    /// The sum of `digests`.
+    sum: u64,
+    /// The positions whose digest is [`STALE`].
+    stale: Vec<u32>,
+}
+
+const STALE: u64 = 0;
+
+impl<K: Copy + Ord + Serialize, V: Serialize> Table<K, V> {
+    pub(crate) fn len(&self) -> usize {
+        self.keys.len()
+    }
+
+    pub(crate) fn keys(&self) -> &[K] {
+        &self.keys
+    }
+
+    pub(crate) fn rows(&self) -> &[V] {
+        &self.rows
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (K, &V)> {
+        self.keys.iter().copied().zip(&self.rows)
+    }
+
+    pub(crate) fn position(&self, key: K) -> Option<usize> {
+        self.keys.binary_search(&key).ok()
+    }
+
+    pub(crate) fn get(&self, key: K) -> Option<&V> {
+        Some(&self.rows[self.position(key)?])
+    }
+
+    pub(crate) fn get_mut(&mut self, key: K) -> Option<&mut V> {
+        Some(self.row_mut(self.position(key)?))
+    }
+
+    /// A number that changes whenever the row does. Ask between steps.
+    pub(crate) fn stamp(&self, index: usize) -> u64 {
+        self.digests[index]
+    }
+
+    #[inline]
+    pub(crate) fn row_mut(&mut self, index: usize) -> &mut V {
+        let old = std::mem::replace(&mut self.digests[index], STALE);
+        if old != STALE {
+            self.sum = self.sum.wrapping_sub(old);
+            self.stale.push(index as u32);
+        }
+        &mut self.rows[index]
+    }
+
+    pub(crate) fn insert(&mut self, key: K, row: V) {
+        match self.keys.binary_search(&key) {
+            Ok(index) => *self.row_mut(index) = row,
+            Err(index) => {
+                if index < self.len() {
+                    // Positions are about to move.
+                    self.settle();
+                }
+                self.keys.insert(index, key);
+                self.rows.insert(index, row);
+                self.digests.insert(index, STALE);
+                self.stale.push(index as u32);
+            }
+        }
+    }
+
+    pub(crate) fn remove(&mut self, key: K) -> Option<V> {
+        let index = self.position(key)?;
+        self.settle();
+        self.keys.remove(index);
+        self.sum = self.sum.wrapping_sub(self.digests.remove(index));
+        Some(self.rows.remove(index))
+    }
+
+    pub(crate) fn into_rows(self) -> impl Iterator<Item = (K, V)> {
+        self.keys.into_iter().zip(self.rows)
+    }
+}
+
+impl<K: Serialize, V: Serialize> Hashed for Table<K, V> {
+    fn settle(&mut self) -> u64 {
+        for index in self.stale.drain(..).map(|index| index as usize) {
+            self.digests[index] = digest(&(&self.keys[index], &self.rows[index])).max(STALE + 1);
+            self.sum = self.sum.wrapping_add(self.digests[index]);
+        }
+        self.sum
+    }
+}
+
+impl<K: Copy, V: Clone> Clone for Table<K, V> {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    /// Copies only the rows whose digests differ.
+    fn clone_from(&mut self, source: &Self) {
+        if self.keys.len() != source.keys.len() || !source.stale.is_empty() {
+            self.keys.clone_from(&source.keys);
+            self.rows.clone_from(&source.rows);
+            self.digests.clone_from(&source.digests);
+        } else {
+            let blocks = self.digests.chunks_mut(64).zip(source.digests.chunks(64));
+            for (block, (ours, theirs)) in blocks.enumerate() {
+                // A mask, because a branch for each row would be mispredicted at each change.
+                let pairs = ours.iter().zip(theirs).rev();
+                let mut changed = pairs.fold(0_u64, |mask, (a, b)| mask << 1 | u64::from(a != b));
+                while changed != 0 {
+                    let offset = changed.trailing_zeros() as usize;
+                    let index = block * 64 + offset;
+                    ours[offset] = theirs[offset];
+                    self.keys[index] = source.keys[index];
+                    self.rows[index].clone_from(&source.rows[index]);
+                    changed &= changed - 1;
+                }
+            }
+        }
+        self.sum = source.sum;
+        self.stale.clone_from(&source.stale);
+    }
+}
+
+impl<K, V> Default for Table<K, V> {
+    fn default() -> Self {
+        Self { keys: Vec::new(), rows: Vec::new(), digests: Vec::new(), sum: 0, stale: Vec::new() }
+    }
+}
+
+impl<K: PartialEq, V: PartialEq> PartialEq for Table<K, V> {
+    fn eq(&self, other: &Self) -> bool {
+        self.keys == other.keys && self.rows == other.rows
+    }
+}
+
+impl<K: Eq, V: Eq> Eq for Table<K, V> {}
+
+impl<K: Copy + Ord + Serialize, V: Serialize> FromIterator<(K, V)> for Table<K, V> {
+    fn from_iter<I: IntoIterator<Item = (K, V)>>(rows: I) -> Self {
+        let mut table = Self::default();
+        rows.into_iter().for_each(|(key, row)| table.insert(key, row));
+        table
+    }
+}
+
+impl<K: Serialize, V: Serialize> Serialize for Table<K, V> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.keys.iter().zip(&self.rows))
+    }
+}
+
+impl<'de, K, V> Deserialize<'de> for Table<K, V>
+where
+    K: Copy + Ord + Serialize + Deserialize<'de>,
+    V: Serialize + Deserialize<'de>,
+{
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(BTreeMap::deserialize(deserializer)?.into_iter().collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn the_kept_hash_and_the_partial_copy_match_doing_it_all_again(
+            edits in prop::collection::vec((0..5_u8, 0..150_u32, 0..3_u8), 0..600),
+        ) {
+            let mut table: Table<u32, u8> = (0..140).map(|key| (key, 0)).collect();
+            let mut copy = Table::default();
+            for (edit, key, value) in edits {
+                match edit {
+                    0 => table.insert(key, value),
+                    1 => drop(table.remove(key)),
+                    2 => drop(table.get_mut(key).map(|row| *row = value)),
+                    3 => drop(table.settle()),
+                    _ => {
+                        copy.clone_from(&table);
+                        prop_assert_eq!(&copy, &table);
+                        let mut fresh: Table<_, _> = table.iter().map(|(key, &row)| (key, row)).collect();
+                        prop_assert_eq!(copy.settle(), fresh.settle());
+                    }
+                }
+            }
+        }
+    }
+}
