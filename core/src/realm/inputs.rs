@@ -54,6 +54,8 @@ impl Realm {
     }
 
     fn command(&mut self, id: PlayerId, command: &Command) -> Result<(), Refusal> {
+        let member = self.member_mut(id)?;
+        member.commands = member.commands.wrapping_add(1);
         match *command {
             Command::Say(channel, ref text) => self.say(id, channel, text),
             Command::Buy { npc, item, count } => {
@@ -91,9 +93,10 @@ impl Realm {
         }
         let zone = self.open_zone(character.land).ok_or(Refusal::BadCharacter)?;
         self.state.header.last_player = self.state.header.last_player.max(id.0);
-        self.state
-            .roster
-            .insert(id, Member { name, zone, party: None, invited_by: None, chat_rested: Tick(0) });
+        self.state.roster.insert(
+            id,
+            Member { name, zone, party: None, invited_by: None, chat_rested: Tick(0), commands: 0 },
+        );
         self.emit(Event::Joined { player: id, name });
         self.book(None, Cause::Login, |ledger| ledger.bring(id, &character.sheet));
         let spare = self.hand_out_kit(id, &mut character.sheet);

@@ -47,6 +47,8 @@ pub(super) struct Member {
     pub(super) invited_by: Option<PlayerId>,
     /// When they will have their whole burst of chat back.
     pub(super) chat_rested: Tick,
+    /// How many commands they have given, refused ones too.
+    pub(super) commands: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

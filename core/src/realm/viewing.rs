@@ -46,6 +46,12 @@ impl Realm {
         Some(self.member(player).ok()?.name)
     }
 
+    /// How many commands a player has given since joining. After a crash, it tells their client
+    /// which of its commands survived.
+    pub fn commands_given(&self, player: PlayerId) -> Option<u64> {
+        Some(self.member(player).ok()?.commands)
+    }
+
     /// The player who is online under exactly this name.
     pub fn player_named(&self, name: Name) -> Option<PlayerId> {
         Some(self.state.roster.iter().find(|(_, member)| member.name == name)?.0)
