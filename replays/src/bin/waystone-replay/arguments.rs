@@ -1,0 +1,103 @@
+//! What the command takes.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, value_parser};
+use waystone_core::Name;
+use waystone_core::bot::Profile;
+
+macro_rules! example {
+    ($($line:literal),+) => { concat!("Example:", $("\n  waystone-replay ", $line),+) };
+}
+
+/// Records, checks and examines Waystone replays. PATH is a replay file or a server's data folder.
+#[derive(Parser)]
+#[command(version, propagate_version = true)]
+#[command(after_help = example!("simulate --bots 20 --ticks 6000 --out demo.replay", "verify demo.replay"))]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    /// End standard output with one JSON object
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Let bots play with no network, flat out, and record it
+    #[command(after_help = example!("simulate --seed 7 --bots 200 --ticks 72000 --out hour.replay"))]
+    Simulate(Simulate),
+    /// Replay, check every hash and keyframe, and name the first bad tick
+    #[command(after_help = example!("verify waystone-data"))]
+    Verify(Source),
+    /// Print the versions, seed, length and players
+    #[command(after_help = example!("info demo.replay"))]
+    Info(Source),
+    /// Print the whole world at one tick, in metres
+    #[command(after_help = example!("state demo.replay --tick 1200"))]
+    State(State),
+    /// Print what happened, a line each
+    #[command(after_help = example!("events demo.replay --player bot3 --from 1000 --to 2000"))]
+    Events(Events),
+}
+
+#[derive(Args)]
+pub(crate) struct Source {
+    /// A replay file, or a server's data folder
+    pub(crate) path: PathBuf,
+}
+
+#[derive(Args)]
+pub(crate) struct Simulate {
+    /// The world's seed
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub(crate) seed: u64,
+    /// How many bots play
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(..=20_000))]
+    pub(crate) bots: u32,
+    /// How long they play; 20 ticks are a second
+    #[arg(long, value_name = "N", default_value_t = 6_000)]
+    pub(crate) ticks: u64,
+    /// The replay to write
+    #[arg(long, value_name = "FILE")]
+    pub(crate) out: PathBuf,
+    /// The game's folder [default: the built-in game]
+    #[arg(long, value_name = "DIR")]
+    pub(crate) content: Option<PathBuf>,
+    /// How they play: play, roam, twitch, crowd or dungeon
+    #[arg(long, value_name = "NAME", default_value_t)]
+    pub(crate) profile: Profile,
+    /// How many threads step the zones; the replay is the same for any number
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
+    pub(crate) threads: u16,
+}
+
+#[derive(Args)]
+pub(crate) struct State {
+    #[command(flatten)]
+    pub(crate) source: Source,
+    /// The tick [default: the last]
+    #[arg(long, value_name = "N")]
+    pub(crate) tick: Option<u64>,
+}
+
+#[derive(Args)]
+pub(crate) struct Range {
+    /// The first tick [default: the journal's first]
+    #[arg(long, value_name = "N")]
+    pub(crate) from: Option<u64>,
+    /// The last tick [default: the journal's last]
+    #[arg(long, value_name = "N")]
+    pub(crate) to: Option<u64>,
+}
+
+#[derive(Args)]
+pub(crate) struct Events {
+    #[command(flatten)]
+    pub(crate) source: Source,
+    /// Only the events that name this player
+    #[arg(long, value_name = "NAME")]
+    pub(crate) player: Option<Name>,
+    #[command(flatten)]
+    pub(crate) range: Range,
+}

@@ -1,0 +1,108 @@
+//! Results on standard output; errors and a progress bar on standard error.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::process::ExitCode;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::{Value, json};
+use waystone_core::Tick;
+use waystone_replay::{Error, Journal, Problem};
+
+/// How a command ends, if it runs to its end.
+pub(crate) type Outcome = Result<ExitCode, Box<dyn std::error::Error>>;
+
+pub(crate) struct Console {
+    pub(crate) json: bool,
+    out: BufWriter<StdoutLock<'static>>,
+    bar: ProgressBar,
+    first: Tick,
+}
+
+impl Console {
+    pub(crate) fn new(json: bool) -> Self {
+        let out = BufWriter::new(io::stdout().lock());
+        Self { json, out, bar: ProgressBar::hidden(), first: Tick(0) }
+    }
+
+    /// The journal at `path`, with a bar over its ticks if anyone is there to see it.
+    pub(crate) fn open(&mut self, path: &Path) -> Journal {
+        let journal = Journal::at(path);
+        if io::stderr().is_terminal()
+            && let Ok(span) = journal.span()
+        {
+            self.expect(span);
+        }
+        journal
+    }
+
+    pub(crate) fn expect(&mut self, ticks: RangeInclusive<Tick>) {
+        let style =
+            ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} ticks, {eta} left");
+        self.first = *ticks.start();
+        self.bar = ProgressBar::new(ticks.end().0.saturating_sub(self.first.0))
+            .with_style(style.expect("the template is sound"));
+    }
+
+    pub(crate) fn reached(&self, tick: Tick) {
+        if tick.0.is_multiple_of(64) {
+            self.bar.set_position(tick.0.saturating_sub(self.first.0));
+        }
+    }
+
+    /// Prints part of the result, unless JSON was asked for. The bar gives way to it on a terminal.
+    pub(crate) fn say(&mut self, text: impl Display) -> io::Result<()> {
+        if self.json { Ok(()) } else { self.print(text) }
+    }
+
+    pub(crate) fn print(&mut self, text: impl Display) -> io::Result<()> {
+        if !self.bar.is_hidden() && io::stdout().is_terminal() {
+            std::mem::replace(&mut self.bar, ProgressBar::hidden()).finish_and_clear();
+        }
+        writeln!(self.out, "{text}")
+    }
+
+    pub(crate) fn warn(&self, text: impl Display) {
+        self.bar.suspend(|| _ = writeln!(io::stderr(), "warning: {text}"));
+    }
+
+    /// Ends a command whose check `passed`, or did not.
+    pub(crate) fn conclude(&mut self, passed: bool, summary: Value) -> Outcome {
+        if self.json {
+            self.print(summary)?;
+        }
+        Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+
+    pub(crate) fn exit(mut self, outcome: Outcome) -> ExitCode {
+        self.bar.finish_and_clear();
+        let flushed = self.out.flush();
+        let error = match outcome.and_then(|code| Ok(flushed.map(|()| code)?)) {
+            Ok(code) => return code,
+            Err(error) => error,
+        };
+        // Whoever was reading, such as `head`, has all that they wanted.
+        if error.downcast_ref().is_some_and(|io: &io::Error| io.kind() == io::ErrorKind::BrokenPipe)
+        {
+            return ExitCode::SUCCESS;
+        }
+        let text = error.to_string();
+        _ = writeln!(io::stderr(), "error: {}", text.trim_start_matches("error: "));
+        if self.json {
+            let mut summary = json!({ "error": text });
+            match error.downcast_ref().map(|error: &Error| &error.problem) {
+                Some(Problem::Damaged { offset, .. }) => summary["offset"] = json!(offset),
+                Some(
+                    Problem::Diverged { tick }
+                    | Problem::BadKeyframe { tick, .. }
+                    | Problem::Panicked { tick, .. },
+                ) => summary["bad_tick"] = json!(tick),
+                _ => {}
+            }
+            _ = self.print(summary).and_then(|()| self.out.flush());
+        }
+        ExitCode::FAILURE
+    }
+}

@@ -1,0 +1,26 @@
+//! The `waystone-replay` command.
+
+mod arguments;
+mod console;
+mod examine;
+mod produce;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::arguments::{Arguments, Command};
+use crate::console::Console;
+
+fn main() -> ExitCode {
+    let Arguments { command, json } = Arguments::parse();
+    let mut console = Console::new(json);
+    let outcome = match command {
+        Command::Simulate(arguments) => produce::simulate(&mut console, &arguments),
+        Command::Verify(source) => examine::verify(&mut console, &source),
+        Command::Info(source) => examine::info(&mut console, &source),
+        Command::State(arguments) => examine::state(&mut console, &arguments),
+        Command::Events(arguments) => examine::events(&mut console, &arguments),
+    };
+    console.exit(outcome)
+}

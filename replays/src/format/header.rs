@@ -1,0 +1,75 @@
+//! The first 32 bytes of every journal. No later format may lay them out differently.
+
+use waystone_core::RULES;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{FORMAT, Position, field};
+use crate::Problem;
+
+const MAGIC: [u8; 8] = *b"WAYSTONE";
+
+/// What a journal is of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Realm = 0,
+    Zone = 1,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Header {
+    pub(crate) format: u16,
+    pub(crate) subject: Subject,
+    pub(crate) rules: u32,
+    pub(crate) seed: u64,
+}
+
+impl Header {
+    pub(crate) const BYTES: usize = 32;
+
+    pub(crate) fn new(subject: Subject, seed: u64) -> Self {
+        Self { format: FORMAT, subject, rules: RULES, seed }
+    }
+
+    pub(crate) fn to_bytes(self) -> Vec<u8> {
+        let mut bytes = MAGIC.to_vec();
+        bytes.extend(self.format.to_le_bytes());
+        bytes.extend((self.subject as u16).to_le_bytes());
+        bytes.extend(self.rules.to_le_bytes());
+        bytes.extend(self.seed.to_le_bytes());
+        bytes.extend(xxh3_64(&bytes).to_le_bytes());
+        bytes
+    }
+
+    /// Where the first record goes.
+    pub(crate) fn start(self) -> Position {
+        let chain = u64::from_le_bytes(field(&self.to_bytes(), 24));
+        Position { offset: Self::BYTES as u64, chain }
+    }
+
+    /// `bytes` are as many of the first 32 as the file has.
+    pub(super) fn parse(bytes: &[u8]) -> Result<Self, Problem> {
+        let ours = bytes.iter().zip(MAGIC).all(|(&byte, magic)| byte == magic);
+        if bytes.len() < Self::BYTES {
+            return Err(if ours { Problem::Unfinished } else { Problem::Foreign });
+        }
+        // Summing the true magic tells a flipped bit in it from another kind of file.
+        let sum = xxh3_64(&[&MAGIC, &bytes[8..24]].concat());
+        match (ours, sum == u64::from_le_bytes(field(bytes, 24))) {
+            (true, true) => {}
+            (false, false) => return Err(Problem::Foreign),
+            _ => return Err(Problem::damaged(0, "the header fails its checksum")),
+        }
+        let format = u16::from_le_bytes(field(bytes, 8));
+        let rules = u32::from_le_bytes(field(bytes, 12));
+        let subject = match (format, u16::from_le_bytes(field(bytes, 10))) {
+            (FORMAT, 0) => Subject::Realm,
+            (FORMAT, 1) => Subject::Zone,
+            (..=FORMAT, _) => return Err(Problem::damaged(0, "no Waystone wrote this header")),
+            _ => return Err(Problem::NewerFormat(format)),
+        };
+        if rules != RULES {
+            return Err(Problem::OtherRules(rules));
+        }
+        Ok(Self { format, subject, rules, seed: u64::from_le_bytes(field(bytes, 16)) })
+    }
+}

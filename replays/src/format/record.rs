@@ -1,0 +1,136 @@
+//! One record: a head that checks itself, a compressed body, and a chained checksum.
+
+use waystone_core::Tick;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+use zstd::bulk::{Compressor, Decompressor};
+
+use super::field;
+use crate::Problem;
+
+/// A record's first and last byte. No one flipped bit makes it zero, as a lost write does.
+const MARK: u8 = 0xa5;
+const FOLLOWS_SYNC: u8 = 1;
+/// The most that a body may hold, once decompressed.
+const MOST_BODY_BYTES: u32 = 64 << 20;
+
+/// What a record holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Kind(pub(crate) u8);
+
+impl Kind {
+    pub(crate) const CONTENT: Self = Self(1);
+    pub(crate) const KEYFRAME: Self = Self(2);
+    pub(crate) const TICKS: Self = Self(3);
+    pub(crate) const END: Self = Self(4);
+
+    /// Whether a reader that does not know the kind may pass over it.
+    pub(crate) fn is_skippable(self) -> bool {
+        self.0 >= 128
+    }
+}
+
+/// A place between two records, with all that is needed to read or write on from it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Position {
+    pub(crate) offset: u64,
+    /// The checksum of what came before.
+    pub(crate) chain: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Head {
+    kind: Kind,
+    /// Everything before this record was on disk when it was written.
+    pub(super) follows_sync: bool,
+    packed_bytes: u32,
+    body_bytes: u32,
+    tick: Tick,
+}
+
+impl Head {
+    pub(super) const BYTES: usize = 23;
+    const TAIL_BYTES: usize = 9;
+
+    /// The head that `bytes` start with, if it is sound and belongs at `offset`.
+    pub(super) fn parse(bytes: &[u8], offset: u64) -> Option<Self> {
+        let sound = bytes[0] == MARK && bytes[19..Self::BYTES] == head_sum(&bytes[..19], offset);
+        sound.then(|| Self {
+            kind: Kind(bytes[1]),
+            follows_sync: bytes[2] & FOLLOWS_SYNC != 0,
+            packed_bytes: u32::from_le_bytes(field(bytes, 3)),
+            body_bytes: u32::from_le_bytes(field(bytes, 7)),
+            tick: Tick(u64::from_le_bytes(field(bytes, 11))),
+        })
+    }
+
+    /// The length of the whole record, unless it is past the limit.
+    pub(super) fn record_bytes(self) -> Option<usize> {
+        (self.body_bytes <= MOST_BODY_BYTES && self.packed_bytes <= 2 * MOST_BODY_BYTES)
+            .then(|| Self::BYTES + self.packed_bytes as usize + Self::TAIL_BYTES)
+    }
+}
+
+fn head_sum(bytes: &[u8], offset: u64) -> [u8; 4] {
+    (xxh3_64_with_seed(bytes, offset) as u32).to_le_bytes()
+}
+
+/// A record whose checksums hold.
+#[derive(Debug)]
+pub(crate) struct Record {
+    pub(crate) at: Position,
+    pub(crate) kind: Kind,
+    /// The tick that the world is at after it.
+    pub(crate) tick: Tick,
+    body_bytes: u32,
+    bytes: Vec<u8>,
+}
+
+impl Record {
+    /// The record that is `bytes`, and the position after it, if its checksum holds.
+    pub(super) fn check(at: Position, head: Head, bytes: Vec<u8>) -> Option<(Self, Position)> {
+        let (summed, tail) = bytes.split_at(bytes.len() - Head::TAIL_BYTES);
+        let chain = xxh3_64_with_seed(summed, at.chain);
+        let next = Position { offset: at.offset + bytes.len() as u64, chain };
+        let Head { kind, tick, body_bytes, .. } = head;
+        (tail[..8] == chain.to_le_bytes() && tail[8] == MARK)
+            .then_some((Self { at, kind, tick, body_bytes, bytes }, next))
+    }
+
+    pub(super) fn body(&self, zstd: &mut Decompressor<'_>) -> Result<Vec<u8>, Problem> {
+        let packed = &self.bytes[Head::BYTES..self.bytes.len() - Head::TAIL_BYTES];
+        let body = zstd.decompress(packed, self.body_bytes as usize);
+        body.ok()
+            .filter(|body| body.len() == self.body_bytes as usize)
+            .ok_or_else(|| self.damaged("a record does not decompress"))
+    }
+
+    pub(crate) fn damaged(&self, reason: impl std::fmt::Display) -> Problem {
+        Problem::damaged(self.at.offset, reason)
+    }
+}
+
+/// Adds a record to `unwritten`, which holds what the file is still owed, and moves `at` past it.
+pub(crate) fn put_record(
+    unwritten: &mut Vec<u8>,
+    at: &mut Position,
+    zstd: &mut Compressor<'_>,
+    (kind, tick, body): (Kind, Tick, &[u8]),
+) -> Result<(), Problem> {
+    if body.len() > MOST_BODY_BYTES as usize {
+        let (bytes, most) = (body.len(), MOST_BODY_BYTES);
+        return Err(Problem::Refused(format!("a record takes {bytes} bytes; the most is {most}")));
+    }
+    let packed = zstd.compress(body)?;
+    let start = unwritten.len();
+    unwritten.extend([MARK, kind.0, if start == 0 { FOLLOWS_SYNC } else { 0 }]);
+    unwritten.extend((packed.len() as u32).to_le_bytes());
+    unwritten.extend((body.len() as u32).to_le_bytes());
+    unwritten.extend(tick.0.to_le_bytes());
+    unwritten.extend(head_sum(&unwritten[start..], at.offset));
+    unwritten.extend(packed);
+    at.chain = xxh3_64_with_seed(&unwritten[start..], at.chain);
+    unwritten.extend(at.chain.to_le_bytes());
+    unwritten.push(MARK);
+    at.offset += (unwritten.len() - start) as u64;
+    Ok(())
+}

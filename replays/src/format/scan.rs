@@ -1,0 +1,113 @@
+//! Reads one file's records in order, holding one at a time.
+
+use std::io::{BufReader, Read, Seek, SeekFrom};
+
+use zstd::bulk::Decompressor;
+
+use super::record::Head;
+use super::tail::is_lost_write;
+use super::{Header, Position, Record};
+use crate::{Problem, Stream};
+
+pub(crate) struct Records {
+    stream: BufReader<Box<dyn Stream>>,
+    zstd: Decompressor<'static>,
+    /// As it was on opening. What is appended later is not seen.
+    length: u64,
+    /// A later segment exists, so this one was synced whole and cannot be torn.
+    sealed: bool,
+    header: Header,
+    next: Position,
+}
+
+impl Records {
+    pub(crate) fn open(stream: Box<dyn Stream>, sealed: bool) -> Result<Self, Problem> {
+        let mut stream = BufReader::with_capacity(1 << 16, stream);
+        let length = stream.seek(SeekFrom::End(0))?;
+        if length == 0 {
+            return Err(Problem::Empty);
+        }
+        let mut bytes = vec![0; length.min(Header::BYTES as u64) as usize];
+        stream.rewind()?;
+        stream.read_exact(&mut bytes)?;
+        let header = match Header::parse(&bytes) {
+            Err(Problem::Foreign | Problem::Damaged { .. })
+                if is_lost_write(&mut stream, 0..bytes.len() as u64, length)? =>
+            {
+                return Err(Problem::Unfinished);
+            }
+            header => header?,
+        };
+        let zstd = Decompressor::new()?;
+        Ok(Self { stream, zstd, length, sealed, header, next: header.start() })
+    }
+
+    pub(crate) fn header(&self) -> Header {
+        self.header
+    }
+
+    /// Where the next record starts, or would.
+    pub(crate) fn position(&self) -> Position {
+        self.next
+    }
+
+    /// How many bytes follow that.
+    pub(crate) fn left(&self) -> u64 {
+        self.length.saturating_sub(self.next.offset)
+    }
+
+    pub(crate) fn seek(&mut self, position: Position) -> Result<(), Problem> {
+        self.stream.seek(SeekFrom::Start(position.offset))?;
+        self.next = position;
+        Ok(())
+    }
+
+    /// The next record, or none at the end or at a torn tail.
+    pub(crate) fn next(&mut self) -> Result<Option<Record>, Problem> {
+        let record = self.read();
+        if !matches!(record, Ok(Some(_))) {
+            self.seek(self.next)?;
+        }
+        match record? {
+            None if self.sealed && self.left() > 0 => {
+                Err(Problem::damaged(self.next.offset, "a segment before the last is cut short"))
+            }
+            record => Ok(record),
+        }
+    }
+
+    pub(crate) fn body(&mut self, record: &Record) -> Result<Vec<u8>, Problem> {
+        record.body(&mut self.zstd)
+    }
+
+    fn read(&mut self) -> Result<Option<Record>, Problem> {
+        let at = self.next;
+        if self.left() < Head::BYTES as u64 {
+            return Ok(None);
+        }
+        let mut bytes = vec![0; Head::BYTES];
+        self.stream.read_exact(&mut bytes)?;
+        let Some(head) = Head::parse(&bytes, at.offset) else {
+            return self.unsound(Head::BYTES, "a record's head fails its checksum");
+        };
+        let size = head.record_bytes();
+        let size = size.ok_or_else(|| Problem::damaged(at.offset, "a record is over 64 MiB"))?;
+        if self.left() < size as u64 {
+            return Ok(None);
+        }
+        bytes.resize(size, 0);
+        self.stream.read_exact(&mut bytes[Head::BYTES..])?;
+        let Some((record, next)) = Record::check(at, head, bytes) else {
+            return self.unsound(size, "a record fails its checksum");
+        };
+        self.next = next;
+        Ok(Some(record))
+    }
+
+    /// The next `size` bytes are wrong: either the tail was never written, or they were damaged.
+    fn unsound(&mut self, size: usize, reason: &str) -> Result<Option<Record>, Problem> {
+        let offset = self.next.offset;
+        let lost = is_lost_write(&mut self.stream, offset..offset + size as u64, self.length)?;
+        if lost { Ok(None) } else { Err(Problem::damaged(offset, reason)) }
+    }
+}

@@ -1,0 +1,57 @@
+//! Tells a write that a crash lost from bytes that were damaged later.
+//!
+//! A lost write reads as zeros: to the end of the file, or for whole sectors if the disk wrote them
+//! out of order. A flipped bit makes neither, because records start and end with a mark.
+
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
+
+use super::record::Head;
+
+const SECTOR: u64 = 512;
+const CHUNK: u64 = 1 << 16;
+
+/// Whether the bytes `bad`, which fail their checksum, are in a write that never reached the disk.
+pub(super) fn is_lost_write(
+    file: &mut (impl Read + Seek),
+    bad: Range<u64>,
+    length: u64,
+) -> io::Result<bool> {
+    if is_blank(file, bad.end - 1..length)? {
+        return Ok(true);
+    }
+    for sector in bad.start / SECTOR..bad.end.div_ceil(SECTOR) {
+        if is_blank(file, bad.start.max(sector * SECTOR)..length.min((sector + 1) * SECTOR))? {
+            return Ok(!shows_a_sync(file, bad.start + 1..length)?);
+        }
+    }
+    Ok(false)
+}
+
+fn is_blank(file: &mut (impl Read + Seek), range: Range<u64>) -> io::Result<bool> {
+    for start in range.clone().step_by(CHUNK as usize) {
+        if read(file, start..range.end.min(start + CHUNK))?.iter().any(|&byte| byte != 0) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// Whether a record in `range` says that all before it was on disk.
+fn shows_a_sync(file: &mut (impl Read + Seek), range: Range<u64>) -> io::Result<bool> {
+    for start in range.clone().step_by(CHUNK as usize) {
+        let bytes = read(file, start..range.end.min(start + CHUNK + Head::BYTES as u64))?;
+        let windows = bytes.windows(Head::BYTES).zip(start..);
+        if windows.filter_map(|(bytes, at)| Head::parse(bytes, at)).any(|head| head.follows_sync) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn read(file: &mut (impl Read + Seek), range: Range<u64>) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; (range.end - range.start) as usize];
+    file.seek(SeekFrom::Start(range.start))?;
+    file.read_exact(&mut bytes)?;
+    Ok(bytes)
+}

@@ -1,0 +1,45 @@
+//! Waystone's journal, which is the crash recovery, the replay, the bug report and the item audit.
+//!
+//! | To | Use |
+//! |---|---|
+//! | write one file | [`Recorder`] |
+//! | write a server's segments, and carry on after a crash | [`Writer`], [`recover`] |
+//! | read either from end to end | [`Journal`], [`Replay`], [`verify`], [`Story`] |
+//! | seek, rewind and follow | [`Playback`] |
+//!
+//! ```
+//! use waystone_core::{Atlas, Realm};
+//! use waystone_replay::{Journal, Recorder, verify};
+//!
+//! let mut realm = Realm::new(Atlas::new(7, waystone_content::default_game())?);
+//! let mut recorder = Recorder::new(Vec::new(), &realm)?;
+//! realm.step(&[]);
+//! recorder.record(&realm, &[])?;
+//! let verified = verify(&Journal::in_memory(recorder.finish()?), |_| {})?;
+//! assert_eq!(verified.hash, realm.hash());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! This crate may not hold a rule of the game, read a clock, or trust a byte that it reads.
+
+mod diff;
+mod error;
+mod format;
+mod read;
+mod simulate;
+mod story;
+mod volume;
+mod wording;
+mod world;
+mod write;
+
+pub use diff::{Difference, diff_realms, diff_zones};
+pub use error::{Error, Problem, Result};
+pub use format::{FORMAT, keyframe_due};
+pub use read::{Ending, Info, Journal, Playback, Replay, Verified, info, verify};
+pub use simulate::Simulation;
+pub use story::{Line, Story};
+pub use volume::{Folder, Stream, Volume};
+pub use wording::Narrator;
+pub use world::World;
+pub use write::{Recorder, Writer, recover};

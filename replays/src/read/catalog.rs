@@ -1,0 +1,184 @@
+//! Finds a journal's keyframes. A file is read only once a tick in it is asked for.
+
+use std::collections::BTreeMap;
+use std::ops::{Bound, RangeInclusive};
+use std::sync::Arc;
+
+use waystone_core::{Atlas, Content, Hash, Tick, codec};
+
+use crate::error::InFile;
+use crate::format::{Kind, Position, Record, Records};
+use crate::{Error, Journal, Problem, Result, World};
+
+/// Where a keyframe is, and the content that it was saved under.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mark {
+    pub(super) file: Tick,
+    pub(super) tick: Tick,
+    content: Position,
+    keyframe: Position,
+}
+
+/// What has been read of one file.
+#[derive(Default)]
+struct Index {
+    marks: Vec<Mark>,
+    content: Option<Position>,
+    /// Where to read on from, and the tick that the world is at there.
+    end: Option<(Position, Tick)>,
+}
+
+pub(super) struct Catalog {
+    pub(super) journal: Journal,
+    files: BTreeMap<Tick, Index>,
+    /// A last segment with no whole keyframe, which a crash or a live server is partway through.
+    pub(super) half_made: Option<Tick>,
+    /// Generating lands takes longer than the rest of a seek.
+    atlas: Option<Arc<Atlas>>,
+}
+
+impl Catalog {
+    pub(super) fn open(journal: &Journal) -> Result<Self> {
+        let mut catalog =
+            Self { journal: journal.clone(), files: BTreeMap::new(), half_made: None, atlas: None };
+        catalog.refresh()?;
+        Ok(catalog)
+    }
+
+    /// Lists the files again.
+    pub(super) fn refresh(&mut self) -> Result<()> {
+        let listed = self.journal.files().in_file(self.journal.path())?;
+        let mut known = std::mem::take(&mut self.files);
+        let index = |file| (file, known.remove(&file).unwrap_or_default());
+        (self.files, self.half_made) = (listed.into_iter().map(index).collect(), None);
+        if self.journal.has_segments()
+            && let Some(&last) = self.files.keys().next_back()
+            && let Err(error) = self.scan(last, Tick(0))
+            && matches!(error.problem, Problem::Empty | Problem::Unfinished)
+        {
+            self.files.remove(&last);
+            self.half_made = Some(last);
+        }
+        self.file_for(Tick(0)).map(drop)
+    }
+
+    pub(super) fn records(&self, file: Tick) -> Result<Records> {
+        let sealed = self.half_made.is_some() || self.file_after(file).is_some();
+        let stream = self.journal.open(file).map_err(Problem::Io);
+        stream.and_then(|stream| Records::open(stream, sealed)).in_file(self.journal.path_of(file))
+    }
+
+    pub(super) fn file_after(&self, file: Tick) -> Option<Tick> {
+        Some(*self.files.range((Bound::Excluded(file), Bound::Unbounded)).next()?.0)
+    }
+
+    pub(super) fn span(&mut self) -> Result<RangeInclusive<Tick>> {
+        Ok(self.mark(Tick(0))?.tick..=self.last_tick()?.0)
+    }
+
+    /// The last tick that can be read, and the damage that follows it, if any.
+    pub(super) fn last_tick(&mut self) -> Result<(Tick, Option<Error>)> {
+        let file = self.file_for(Tick(u64::MAX))?;
+        let damage = self.scan(file, Tick(u64::MAX)).err();
+        let index = &self.files[&file];
+        match (index.end, damage) {
+            (_, Some(damage)) if index.marks.is_empty() => Err(damage),
+            (end, damage) => Ok((end.map_or(file, |(_, tick)| tick), damage)),
+        }
+    }
+
+    /// The last keyframe at or before `tick`, or else the first. Damage hides those after it, and
+    /// is met again by whoever replays that far.
+    pub(super) fn mark(&mut self, tick: Tick) -> Result<Mark> {
+        let file = self.file_for(tick)?;
+        let scanned = self.scan(file, tick);
+        let marks = &self.files[&file].marks;
+        match marks.get(marks.partition_point(|mark| mark.tick <= tick).saturating_sub(1)) {
+            Some(&mark) => Ok(mark),
+            None => scanned.and(Err(Problem::Unfinished.into())),
+        }
+    }
+
+    /// The world at a keyframe, and the records that follow it.
+    pub(super) fn load(&mut self, mark: Mark) -> Result<(World, Records)> {
+        let mut records = self.records(mark.file)?;
+        let world = self.read_world(&mut records, mark).in_file(self.journal.path_of(mark.file))?;
+        Ok((world, records))
+    }
+
+    fn read_world(&mut self, records: &mut Records, mark: Mark) -> Result<World, Problem> {
+        let mut record_at = |position| {
+            records.seek(position)?;
+            records.next()?.ok_or(Problem::Unfinished)
+        };
+        let (record, keyframe) = (record_at(mark.content)?, record_at(mark.keyframe)?);
+        let (seed, content) = (records.header().seed, read_content(records, &record)?);
+        let atlas = match self.atlas.take() {
+            Some(atlas) if atlas.seed() == seed && **atlas.content() == content => atlas,
+            _ => Atlas::new(seed, content).map_err(|faults| record.damaged(faults))?,
+        };
+        read_keyframe(records, &keyframe, Arc::clone(self.atlas.insert(atlas)))
+    }
+
+    fn file_for(&self, tick: Tick) -> Result<Tick> {
+        let file = self.files.range(..=tick).next_back().or(self.files.first_key_value());
+        file.map(|(&file, _)| file).ok_or(Problem::NoSegments).in_file(self.journal.path())
+    }
+
+    /// Indexes a file up to its first keyframe, and on until it is past `until`.
+    fn scan(&mut self, file: Tick, until: Tick) -> Result<()> {
+        if self.files[&file].reaches(until) {
+            return Ok(());
+        }
+        let mut records = self.records(file)?;
+        let index = self.files.entry(file).or_default();
+        index.extend(file, &mut records, until).in_file(self.journal.path_of(file))
+    }
+}
+
+impl Index {
+    fn reaches(&self, until: Tick) -> bool {
+        !self.marks.is_empty() && self.end.is_some_and(|(_, tick)| tick > until)
+    }
+
+    fn extend(&mut self, file: Tick, records: &mut Records, until: Tick) -> Result<(), Problem> {
+        if let Some((position, _)) = self.end {
+            records.seek(position)?;
+        }
+        while !self.reaches(until)
+            && let Some(record) = records.next()?
+        {
+            match (record.kind, self.content) {
+                (Kind::CONTENT, _) => self.content = Some(record.at),
+                (Kind::KEYFRAME, Some(content)) => {
+                    self.marks.push(Mark { file, tick: record.tick, content, keyframe: record.at });
+                }
+                (kind, _) if kind.is_skippable() || !self.marks.is_empty() => {}
+                _ => return Err(record.damaged("a file must start with content and a keyframe")),
+            }
+            self.end = Some((records.position(), record.tick));
+        }
+        if self.marks.is_empty() { Err(Problem::Unfinished) } else { Ok(()) }
+    }
+}
+
+pub(super) fn read_content(records: &mut Records, record: &Record) -> Result<Content, Problem> {
+    codec::decode(&records.body(record)?)
+        .map_err(|error| record.damaged(format_args!("the content does not decode: {error}")))
+}
+
+pub(super) fn read_keyframe(
+    records: &mut Records,
+    record: &Record,
+    atlas: Arc<Atlas>,
+) -> Result<World, Problem> {
+    let body = records.body(record)?;
+    let mut state = &body[..];
+    let hash: Hash = codec::decode_front(&mut state).map_err(|error| record.damaged(error))?;
+    let world = World::load(records.header().subject, atlas, state);
+    let world = world.map_err(|error| record.damaged(error))?;
+    if (world.tick(), world.hash()) != (record.tick, hash) {
+        return Err(record.damaged("a keyframe does not load to its own tick and hash"));
+    }
+    Ok(world)
+}

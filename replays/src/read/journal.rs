@@ -1,0 +1,89 @@
+//! Where a journal is.
+
+use std::fs::{self, File};
+use std::io::{self, Cursor};
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use waystone_core::Tick;
+
+use super::catalog::Catalog;
+use crate::format::{segment_name, segment_start};
+use crate::volume::JOURNAL_FOLDER;
+use crate::{Folder, Result, Stream, Volume};
+
+/// A journal to read: a replay file, or a server's segments. It is cheap to clone and to send to
+/// another thread, and touches nothing until it is read.
+#[derive(Clone)]
+pub struct Journal(Source);
+
+#[derive(Clone)]
+enum Source {
+    File(PathBuf),
+    Memory(Arc<[u8]>),
+    Segments(Arc<dyn Volume>),
+}
+
+impl Journal {
+    /// A replay file, a server's data folder, or the `journal` folder in that.
+    pub fn at(path: impl AsRef<Path>) -> Self {
+        let path = path.as_ref();
+        let folder =
+            [path.join(JOURNAL_FOLDER), path.into()].into_iter().find(|path| path.is_dir());
+        folder.map_or_else(
+            || Self(Source::File(path.into())),
+            |path| Self::on(Arc::new(Folder(path))),
+        )
+    }
+
+    /// The segments on a volume.
+    pub fn on(volume: Arc<dyn Volume>) -> Self {
+        Self(Source::Segments(volume))
+    }
+
+    /// The bytes of a replay file.
+    pub fn in_memory(bytes: impl Into<Arc<[u8]>>) -> Self {
+        Self(Source::Memory(bytes.into()))
+    }
+
+    /// Its first tick, and the last before its end or any damage in its last file.
+    pub fn span(&self) -> Result<RangeInclusive<Tick>> {
+        Catalog::open(self)?.span()
+    }
+
+    /// What messages call it.
+    pub fn path(&self) -> &Path {
+        match &self.0 {
+            Source::File(path) => path,
+            Source::Memory(_) => Path::new(""),
+            Source::Segments(volume) => volume.path(),
+        }
+    }
+
+    pub(super) fn has_segments(&self) -> bool {
+        matches!(self.0, Source::Segments(_))
+    }
+
+    /// Its files, each known by the tick in its name. A file by itself is known as tick 0.
+    pub(super) fn files(&self) -> io::Result<Vec<Tick>> {
+        let Source::Segments(volume) = &self.0 else { return Ok(vec![Tick(0)]) };
+        Ok(volume.list()?.iter().filter_map(|(name, _)| segment_start(name)).collect())
+    }
+
+    pub(super) fn open(&self, file: Tick) -> io::Result<Box<dyn Stream>> {
+        match &self.0 {
+            // Opening a named pipe would wait for ever, and no pipe can seek.
+            Source::File(path) if !fs::metadata(path)?.is_file() => {
+                Err(io::Error::other("this is neither a plain file nor a folder"))
+            }
+            Source::File(path) => Ok(Box::new(File::open(path)?)),
+            Source::Memory(bytes) => Ok(Box::new(Cursor::new(Arc::clone(bytes)))),
+            Source::Segments(volume) => volume.open(&segment_name(file)),
+        }
+    }
+
+    pub(super) fn path_of(&self, file: Tick) -> PathBuf {
+        if self.has_segments() { self.path().join(segment_name(file)) } else { self.path().into() }
+    }
+}

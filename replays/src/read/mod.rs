@@ -1,0 +1,12 @@
+//! Reading journals.
+
+mod catalog;
+mod journal;
+mod playback;
+mod replay;
+mod summary;
+
+pub use journal::Journal;
+pub use playback::Playback;
+pub use replay::{Ending, Replay};
+pub use summary::{Info, Verified, info, verify};

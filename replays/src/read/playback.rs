@@ -1,0 +1,128 @@
+//! Random access to a journal, for a viewer.
+
+use std::collections::BTreeMap;
+
+use waystone_core::Tick;
+
+use super::replay::Snapshot;
+use crate::{Error, Journal, Replay, Result, World};
+
+/// A step back replays at most this many ticks, once its stretch has been played.
+const SNAPSHOT_TICKS: u64 = 16;
+/// Enough to span the ticks between two keyframes, so that reverse play replays each stretch once.
+const MOST_SNAPSHOTS: usize = 48;
+
+/// Plays a journal from any tick, in both directions, and follows one that is still growing.
+///
+/// Its memory is a few dozen snapshots, and a few words for each keyframe. It shows what it can of
+/// a journal that is damaged or no longer replays to its hashes; see [`Self::fault`].
+pub struct Playback {
+    replay: Replay,
+    first: Tick,
+    last: Tick,
+    snapshots: BTreeMap<Tick, Snapshot>,
+    fault: Option<Error>,
+    /// An error left the world somewhere that play must not go on from.
+    lost: bool,
+}
+
+impl Playback {
+    /// Opens a journal at its first tick.
+    pub fn open(journal: &Journal) -> Result<Self> {
+        let replay = Replay::open(journal)?;
+        let (first, snapshots) = (replay.world().tick(), BTreeMap::new());
+        let mut playback = Self { replay, first, last: first, snapshots, fault: None, lost: false };
+        playback.measure()?;
+        Ok(playback)
+    }
+
+    /// The first tick. It rises if a live server prunes its journal.
+    pub fn first_tick(&self) -> Tick {
+        self.first
+    }
+
+    /// The last tick, as of opening or the last [refresh](Self::refresh).
+    pub fn last_tick(&self) -> Tick {
+        self.last
+    }
+
+    /// The tick it is at.
+    pub fn tick(&self) -> Tick {
+        self.world().tick()
+    }
+
+    /// The world at that tick, with the events that led to it, however it was reached.
+    pub fn world(&self) -> &World {
+        self.replay.world()
+    }
+
+    /// The first divergence met, or the damage that cuts the journal short.
+    pub fn fault(&self) -> Option<&Error> {
+        self.fault.as_ref()
+    }
+
+    /// Takes in what has been written since, and says whether the last tick moved.
+    pub fn refresh(&mut self) -> Result<bool> {
+        let (last, refreshed) = (self.last, self.replay.refresh());
+        // That fails if the file being played was pruned, and then the next seek leaves it.
+        self.lost |= refreshed.is_err();
+        self.measure()?;
+        Ok(self.last != last)
+    }
+
+    /// Plays one tick, and says whether there was one.
+    pub fn step(&mut self) -> Result<bool> {
+        let more = self.tick() < self.last;
+        self.seek(self.tick().next()).map(|()| more)
+    }
+
+    /// Goes to `tick`, or to the nearest that there is.
+    pub fn seek(&mut self, tick: Tick) -> Result<()> {
+        let result = self.travel(tick.min(self.last).max(self.first));
+        self.lost = result.is_err();
+        result
+    }
+
+    fn measure(&mut self) -> Result<()> {
+        self.first = self.replay.catalog.mark(Tick(0))?.tick;
+        let (last, damage) = self.replay.catalog.last_tick()?;
+        (self.last, self.fault) = (last, self.fault.take().or(damage));
+        self.snapshots.retain(|&tick, _| tick > self.first);
+        Ok(())
+    }
+
+    fn travel(&mut self, target: Tick) -> Result<()> {
+        let here = Some(self.tick()).filter(|&here| !self.lost && here <= target);
+        if here.is_none_or(|here| here.next() < target) {
+            // It starts short of the target, so that the last step brings that tick's events.
+            let mark = self.replay.catalog.mark(Tick(target.0.saturating_sub(1)))?;
+            let snapshot = self.snapshots.range(..target).next_back();
+            match snapshot.filter(|&(&tick, _)| tick >= mark.tick) {
+                Some((&tick, snapshot)) if here < Some(tick) => self.replay.restore(snapshot)?,
+                None if here < Some(mark.tick) => self.replay.jump(mark)?,
+                _ => {}
+            }
+        }
+        while self.tick() < target {
+            match self.replay.step() {
+                Ok(true) => self.remember(),
+                Ok(false) => return Err(self.replay.lacks(target)),
+                Err(error) if error.problem.is_divergence() => _ = self.fault.get_or_insert(error),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    fn remember(&mut self) {
+        let now = self.tick();
+        if !now.0.is_multiple_of(SNAPSHOT_TICKS) {
+            return;
+        }
+        self.snapshots.entry(now).or_insert_with(|| self.replay.snapshot());
+        if self.snapshots.len() > MOST_SNAPSHOTS {
+            let farthest = self.snapshots.keys().copied().max_by_key(|tick| tick.0.abs_diff(now.0));
+            self.snapshots.retain(|&tick, _| Some(tick) != farthest);
+        }
+    }
+}

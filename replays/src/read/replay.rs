@@ -1,0 +1,218 @@
+//! Plays a journal forward, checking everything in it.
+
+use std::sync::Arc;
+
+use waystone_core::{Hash, Realm, Tick};
+
+use super::catalog::{Catalog, Mark, read_content, read_keyframe};
+use crate::error::{InFile, printable};
+use crate::format::{Header, Kind, Position, Record, Records, Unpacker};
+use crate::{Journal, Problem, Result, World};
+
+/// Plays a journal forward, holding one record at a time.
+pub struct Replay {
+    pub(super) catalog: Catalog,
+    world: World,
+    file: Tick,
+    records: Records,
+    /// The record of ticks that is being played, and where it starts.
+    ticks: Unpacker,
+    ticks_at: Position,
+    /// The hash of the file's last content record, if that has been read.
+    content: Option<Hash>,
+    ended: bool,
+}
+
+/// A world, and where in the journal it goes on.
+pub(super) struct Snapshot {
+    world: World,
+    file: Tick,
+    position: Position,
+}
+
+/// Where and how a journal stops.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Ending {
+    /// Whether its writer stopped on purpose, and nothing follows that.
+    pub complete: bool,
+    /// The file that holds its last whole record.
+    pub file: String,
+    /// The end of that record.
+    pub offset: u64,
+    /// How many bytes of a torn tail follow.
+    pub torn_bytes: u64,
+}
+
+impl Replay {
+    /// Starts at the first keyframe.
+    pub fn open(journal: &Journal) -> Result<Self> {
+        Self::near(journal, Tick(0))
+    }
+
+    /// Starts at the last keyframe at or before `tick`, or else at the first.
+    pub fn near(journal: &Journal, tick: Tick) -> Result<Self> {
+        let mut catalog = Catalog::open(journal)?;
+        let mark = catalog.mark(tick)?;
+        let (world, records) = catalog.load(mark)?;
+        let (file, ticks_at, content) =
+            (mark.file, records.position(), Some(world.atlas().content_hash()));
+        let ticks = Unpacker::default();
+        Ok(Self { catalog, world, file, records, ticks, ticks_at, content, ended: false })
+    }
+
+    /// Starts at exactly `tick`, which the journal must hold.
+    pub fn at(journal: &Journal, tick: Tick) -> Result<Self> {
+        let mut replay = Self::near(journal, tick)?;
+        while replay.world.tick() < tick && replay.step()? {}
+        if replay.world.tick() == tick { Ok(replay) } else { Err(replay.lacks(tick)) }
+    }
+
+    /// The world, with the inputs and events of the last step.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The realm, or an error if the journal is of one zone.
+    pub fn realm(&self) -> Result<&Realm> {
+        let refusal = || Problem::Refused("this needs a whole realm, not one zone's replay".into());
+        self.world.realm().ok_or_else(refusal).in_file(self.catalog.journal.path())
+    }
+
+    /// Plays one tick, and says whether there was one.
+    ///
+    /// After an error that [is a divergence](Problem::is_divergence) it can go on: from the tick as
+    /// it replayed, or from the keyframe as it was recorded.
+    pub fn step(&mut self) -> Result<bool> {
+        self.advance().map_err(|error| error.in_file(self.catalog.journal.path_of(self.file)))
+    }
+
+    /// How the journal stops. It means something once [`Self::step`] has found no more.
+    pub fn ending(&self) -> Ending {
+        let torn_bytes = self.records.left();
+        Ending {
+            complete: self.ended && torn_bytes == 0 && self.catalog.half_made.is_none(),
+            file: printable(self.catalog.journal.path_of(self.file).display()),
+            offset: self.records.position().offset,
+            torn_bytes,
+        }
+    }
+
+    /// The error for a tick that the journal does not hold.
+    pub(crate) fn lacks(&mut self, tick: Tick) -> crate::Error {
+        match self.catalog.span().map(|span| span.into_inner()) {
+            Ok((first, last)) => crate::Error::from(Problem::NoSuchTick { tick, first, last })
+                .in_file(self.catalog.journal.path()),
+            Err(error) => error,
+        }
+    }
+
+    /// The segment being read, and the end of the last record read from it.
+    pub(crate) fn frontier(&self) -> (Tick, Position) {
+        (self.file, self.records.position())
+    }
+
+    pub(super) fn header(&self) -> Header {
+        self.records.header()
+    }
+
+    /// Takes in what has been written since the journal was opened.
+    pub(super) fn refresh(&mut self) -> Result<()> {
+        self.catalog.refresh()?;
+        self.records = self.records_at(self.file, self.records.position())?;
+        Ok(())
+    }
+
+    pub(super) fn jump(&mut self, mark: Mark) -> Result<()> {
+        (self.world, self.records) = self.catalog.load(mark)?;
+        (self.file, self.ticks, self.content) = (mark.file, Unpacker::default(), None);
+        Ok(())
+    }
+
+    /// It must follow a step.
+    pub(super) fn snapshot(&self) -> Snapshot {
+        Snapshot { world: self.world.clone(), file: self.file, position: self.ticks_at }
+    }
+
+    pub(super) fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        self.records = self.records_at(snapshot.file, snapshot.position)?;
+        (self.world, self.file, self.content) = (snapshot.world.clone(), snapshot.file, None);
+        self.rejoin().in_file(self.catalog.journal.path_of(self.file))
+    }
+
+    /// Reads the record that the world is partway through, up to the world's tick.
+    fn rejoin(&mut self) -> Result<(), Problem> {
+        let record = self.records.next()?.ok_or(Problem::Unfinished)?;
+        self.open_ticks(&record)?;
+        while self.ticks.tick() < self.world.tick() && !self.ticks.is_spent() {
+            self.world.unpack(&mut self.ticks)?;
+        }
+        Ok(())
+    }
+
+    fn records_at(&self, file: Tick, position: Position) -> Result<Records> {
+        let mut records = self.catalog.records(file)?;
+        records.seek(position).in_file(self.catalog.journal.path_of(file))?;
+        Ok(records)
+    }
+
+    fn advance(&mut self) -> Result<bool> {
+        while self.ticks.is_spent() {
+            if let Some(record) = self.records.next()? {
+                self.take(&record)?;
+            } else if let Some(file) = self.catalog.file_after(self.file) {
+                let header = self.header();
+                (self.records, self.file, self.content) = (self.catalog.records(file)?, file, None);
+                if self.header() != header {
+                    return Err(Problem::damaged(0, "the segment is of another world").into());
+                }
+            } else {
+                return Ok(false);
+            }
+        }
+        self.follows(self.ticks.tick())?;
+        self.world.step(&mut self.ticks)?;
+        Ok(true)
+    }
+
+    fn take(&mut self, record: &Record) -> Result<(), Problem> {
+        self.ended = record.kind == Kind::END || self.ended && record.kind.is_skippable();
+        match record.kind {
+            Kind::TICKS => return self.open_ticks(record),
+            kind if kind.is_skippable() => return Ok(()),
+            _ => self.follows(record.tick)?,
+        }
+        match record.kind {
+            Kind::CONTENT => self.content = Some(read_content(&mut self.records, record)?.hash()),
+            Kind::KEYFRAME => self.check_keyframe(record)?,
+            Kind::END => {}
+            Kind(kind) => return Err(Problem::NewerRecord { offset: record.at.offset, kind }),
+        }
+        Ok(())
+    }
+
+    fn open_ticks(&mut self, record: &Record) -> Result<(), Problem> {
+        self.ticks = Unpacker::new(record, self.records.body(record)?)?;
+        self.ticks_at = record.at;
+        Ok(())
+    }
+
+    fn follows(&self, resumes: Tick) -> Result<(), Problem> {
+        let ends = self.world.tick();
+        if ends == resumes { Ok(()) } else { Err(Problem::Gap { ends, resumes }) }
+    }
+
+    fn check_keyframe(&mut self, record: &Record) -> Result<(), Problem> {
+        let atlas = Arc::clone(self.world.atlas());
+        if self.content.is_some_and(|content| content != atlas.content_hash()) {
+            return Err(record.damaged("the content before a keyframe is not the content in force"));
+        }
+        let recorded = read_keyframe(&mut self.records, record, atlas)?;
+        if recorded.hash() == self.world.hash() {
+            return Ok(());
+        }
+        let differences = recorded.diff(&self.world);
+        self.world = recorded;
+        Err(Problem::BadKeyframe { tick: record.tick, differences })
+    }
+}

@@ -1,0 +1,97 @@
+//! Whole-journal questions: is it sound, and what is in it?
+
+use std::collections::BTreeSet;
+
+use waystone_core::{Event, Hash, Name, Tick, ZoneId};
+
+use crate::format::Subject;
+use crate::{Ending, Journal, Replay, Result, World};
+
+/// What a sound journal replays to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Verified {
+    /// The tick of its first keyframe.
+    pub first_tick: Tick,
+    /// The last tick in a whole record.
+    pub last_tick: Tick,
+    /// The hash at that tick.
+    pub hash: Hash,
+    /// Where and how it stops.
+    pub ending: Ending,
+}
+
+/// Replays a whole journal, checking every hash and keyframe. `watch` is shown the world at the
+/// first tick and after each step.
+pub fn verify(journal: &Journal, watch: impl FnMut(&World)) -> Result<Verified> {
+    play_out(&mut Replay::open(journal)?, watch, Err)
+}
+
+fn play_out(
+    replay: &mut Replay,
+    mut watch: impl FnMut(&World),
+    mut on_divergence: impl FnMut(crate::Error) -> Result<()>,
+) -> Result<Verified> {
+    let first_tick = replay.world().tick();
+    watch(replay.world());
+    loop {
+        match replay.step() {
+            Ok(true) => {}
+            Ok(false) => break,
+            Err(error) if error.problem.is_divergence() => on_divergence(error)?,
+            Err(error) => return Err(error),
+        }
+        watch(replay.world());
+    }
+    let (last_tick, hash) = (replay.world().tick(), replay.world().hash());
+    Ok(Verified { first_tick, last_tick, hash, ending: replay.ending() })
+}
+
+/// What a journal holds.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Info {
+    /// The number of its format.
+    pub format: u16,
+    /// The number of its rules.
+    pub rules: u32,
+    /// The world's seed.
+    pub seed: u64,
+    /// The hash of the content that it starts with.
+    pub content: Hash,
+    /// Its zone, if it is of one alone.
+    pub zone: Option<ZoneId>,
+    /// Everyone who was ever online in it.
+    pub players: BTreeSet<Name>,
+    /// The most who were online at once.
+    pub players_peak: usize,
+    /// Its ticks, its last hash and its ending.
+    pub extent: Verified,
+    /// The first divergence, if it does not replay as it was recorded.
+    pub divergence: Option<crate::Error>,
+}
+
+/// Replays a whole journal to describe it. `watch` is as for [`verify`].
+pub fn info(journal: &Journal, mut watch: impl FnMut(&World)) -> Result<Info> {
+    let mut replay = Replay::open(journal)?;
+    let (header, start) = (replay.header(), replay.world());
+    let content = start.atlas().content_hash();
+    let zone =
+        start.zones().next().filter(|_| header.subject == Subject::Zone).map(|zone| zone.id());
+    let mut players = BTreeSet::from_iter(start.players().iter().filter_map(|&id| start.name(id)));
+    let (mut players_peak, mut divergence) = (0, None);
+    let count = |world: &World| {
+        players_peak = players_peak.max(world.players().len());
+        players.extend(world.events().iter().filter_map(|happened| match happened.event {
+            Event::Arrived { player, .. } => world.name(player),
+            _ => None,
+        }));
+        watch(world);
+    };
+    let extent = play_out(&mut replay, count, |error| {
+        divergence.get_or_insert(error);
+        Ok(())
+    })?;
+    let (format, rules, seed) = (header.format, header.rules, header.seed);
+    Ok(Info { format, rules, seed, content, zone, players, players_peak, extent, divergence })
+}

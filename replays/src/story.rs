@@ -1,0 +1,124 @@
+//! A journal's events as a stream of lines.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::fmt;
+
+use waystone_core::inventory::{Goods, Serial};
+use waystone_core::{Event, Name, RealmEvent, Tick, ZoneId};
+
+use crate::{Journal, Narrator, Replay, Result, World};
+
+/// One event in words. It prints as `t=13 Skeleton#1 hits alice for 5 (95 health left)`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Line {
+    /// When.
+    pub tick: Tick,
+    /// Where, unless it was the realm's own business.
+    pub zone: Option<ZoneId>,
+    /// What.
+    pub event: Event,
+    /// The players that it names.
+    pub players: Vec<Name>,
+    /// The words, without the tick.
+    pub text: String,
+}
+
+impl Line {
+    /// Tells one of the [events](World::events) of `world`.
+    pub fn new(world: &World, happened: &RealmEvent) -> Self {
+        let players = RefCell::new(Vec::new());
+        let narrator = Narrator {
+            content: world.atlas().content(),
+            island: happened.zone.and_then(|zone| world.zone(zone)).map(|zone| &**zone.island()),
+            name: &|id| world.name(id).inspect(|&name| players.borrow_mut().push(name)),
+        };
+        let text = narrator.tell(&happened.event);
+        let RealmEvent { zone, event } = happened.clone();
+        Self { tick: world.tick(), zone, event, players: players.into_inner(), text }
+    }
+
+    /// The item that an event makes, passes or destroys, if it has a serial.
+    pub fn serial(event: &Event) -> Option<Serial> {
+        match event {
+            Event::Made { goods, .. }
+            | Event::Destroyed { goods, .. }
+            | Event::Passed { goods, .. } => {
+                if let Goods::Items(stack) = goods {
+                    stack.serial
+                } else {
+                    None
+                }
+            }
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "t={} {}", self.tick, self.text)
+    }
+}
+
+/// Replays a journal and yields its events in order. It stops after the first error.
+pub struct Story {
+    replay: Replay,
+    from: Tick,
+    to: Tick,
+    wanted: Box<dyn Fn(&Event) -> bool + Send>,
+    lines: VecDeque<Result<Line>>,
+    over: bool,
+}
+
+impl Story {
+    /// The events of the ticks `from` to `to`, both included, as far as the journal has them.
+    pub fn open(journal: &Journal, from: Tick, to: Tick) -> Result<Self> {
+        let replay = Replay::near(journal, Tick(from.0.saturating_sub(1)))?;
+        let (wanted, lines) = (Box::new(|_: &Event| true), VecDeque::new());
+        Ok(Self { replay, from, to, wanted, lines, over: false })
+    }
+
+    /// Leaves out the events that are not `wanted`, before any is put into words.
+    pub fn only(self, wanted: impl Fn(&Event) -> bool + Send + 'static) -> Self {
+        Self { wanted: Box::new(wanted), ..self }
+    }
+
+    /// The tick it has replayed to.
+    pub fn tick(&self) -> Tick {
+        self.replay.world().tick()
+    }
+
+    /// Replays one tick and yields its lines, or returns `None` at the end. Unlike iterating, it
+    /// comes back promptly when few events are wanted.
+    pub fn next_tick(&mut self) -> Option<impl Iterator<Item = Result<Line>>> {
+        self.read_tick().then(|| self.lines.drain(..))
+    }
+
+    fn read_tick(&mut self) -> bool {
+        let before = self.tick();
+        if self.over || before >= self.to {
+            return false;
+        }
+        let stepped = self.replay.step();
+        let world = self.replay.world();
+        // A tick that diverges is still told, since it is the one that people want to read.
+        if world.tick() > before && world.tick() >= self.from {
+            let wanted = world.events().iter().filter(|happened| (self.wanted)(&happened.event));
+            self.lines.extend(wanted.map(|happened| Ok(Line::new(world, happened))));
+        }
+        self.over = !matches!(stepped, Ok(true));
+        self.lines.extend(stepped.err().map(Err));
+        true
+    }
+}
+
+impl Iterator for Story {
+    type Item = Result<Line>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.lines.is_empty() && self.read_tick() {}
+        self.lines.pop_front()
+    }
+}

@@ -1,0 +1,194 @@
+//! Events in words, such as `Skeleton#1 hits alice for 5`.
+
+use waystone_core::inventory::Goods;
+use waystone_core::{
+    Channel, Content, Event, Holder, Island, LandId, MonsterId, Name, NpcId, PlayerId, Point,
+    Request, UnitId,
+};
+
+/// Puts events into words. It needs no journal, so a live client can use it too.
+pub struct Narrator<'a> {
+    /// The game.
+    pub content: &'a Content,
+    /// The land that the event's monsters and NPCs belong to, if it is known.
+    pub island: Option<&'a Island>,
+    /// Finds a player's name. One with none is called `player#7`.
+    pub name: &'a dyn Fn(PlayerId) -> Option<Name>,
+}
+
+impl Narrator<'_> {
+    /// One line, with no tick and no full stop.
+    pub fn tell(&self, event: &Event) -> String {
+        let (subject, deed) = self.clause(event);
+        crate::error::printable(format_args!("{subject} {deed}"))
+    }
+
+    /// Some goods, such as `3 Bone`, `12 gold` or `Ash Blade #0-7 (+3 damage)`.
+    pub fn goods(&self, goods: &Goods) -> String {
+        let stack = match goods {
+            Goods::Gold(gold) => return format!("{gold} gold"),
+            Goods::Items(stack) => stack,
+        };
+        let name = self.content.item_name(&stack.item);
+        let words = match stack.serial {
+            Some(serial) if stack.count == 1 => format!("{name} #{serial}"),
+            _ => format!("{} {name}", stack.count),
+        };
+        let rolls = Vec::from_iter(stack.rolls.iter().map(|(stat, by)| format!("{by:+} {stat}")));
+        if rolls.is_empty() { words } else { format!("{words} ({})", rolls.join(", ")) }
+    }
+
+    /// A player's name, or a monster's kind and id.
+    pub fn unit(&self, unit: UnitId) -> String {
+        match unit {
+            UnitId::Player(player) => self.player(player),
+            UnitId::Monster(monster) => self.monster(monster),
+        }
+    }
+
+    fn clause(&self, event: &Event) -> (String, String) {
+        let by = |player, deed: &str| (self.player(player), deed.to_owned());
+        let by_unit = |unit, deed: &str| (self.unit(unit), deed.to_owned());
+        let by_monster = |monster, deed: &str| (self.monster(monster), deed.to_owned());
+        let between =
+            |player, deed: &str, with| by(player, &format!("{deed} {}", self.player(with)));
+        match *event {
+            Event::Refused { player, request, reason } => (
+                player.map_or("the operator".into(), |player| self.player(player)),
+                format!("is refused {}: {}", asked(request), reason.words(self.content)),
+            ),
+            Event::Joined { player, .. } => by(player, "joins"),
+            Event::Left { player, ref character } => by(
+                player,
+                &format!("leaves, saved {}", self.place(character.land, character.position)),
+            ),
+            Event::Arrived { player, land, at } => {
+                by(player, &format!("arrives {}", self.place(land, at)))
+            }
+            Event::Travelled { player, from, to } => {
+                by(player, &format!("takes the gate from {} to {}", self.land(from), self.land(to)))
+            }
+            Event::CopyMade { land } => {
+                ("a copy of".into(), format!("{} is made", self.land(land)))
+            }
+            Event::CopyDropped { land } => {
+                ("a copy of".into(), format!("{} is dropped", self.land(land)))
+            }
+            Event::Engaged { monster, player } => {
+                by_monster(monster, &format!("goes for {}", self.player(player)))
+            }
+            Event::GaveUp { monster } => by_monster(monster, "gives up"),
+            Event::CameHome { monster } => by_monster(monster, "is home and healed"),
+            Event::Revived { monster } => by_monster(monster, "returns to life"),
+            Event::Swung { unit, skill: None } => by_unit(unit, "swings"),
+            Event::Swung { unit, skill: Some(skill) } => {
+                by_unit(unit, &format!("casts {}", self.content.skill_name(&skill)))
+            }
+            Event::Missed { unit } => by_unit(unit, "misses"),
+            Event::Hit { instigator, target, damage, absorbed, health, .. } => {
+                let shield = if absorbed > 0 {
+                    format!("{absorbed} on the shield, ")
+                } else {
+                    String::new()
+                };
+                let target = self.unit(target);
+                by_unit(
+                    instigator,
+                    &format!("hits {target} for {damage} ({shield}{health} health left)"),
+                )
+            }
+            Event::KnockedBack { monster, to } => {
+                by_monster(monster, &format!("is knocked back to {to}"))
+            }
+            Event::Died { unit, killer } => by_unit(killer, &format!("kills {}", self.unit(unit))),
+            Event::Healed { player, amount } => by(player, &format!("heals {amount}")),
+            Event::Shielded { unit, amount } => by_unit(unit, &format!("gains {amount} shield")),
+            Event::Gained { player, experience } => {
+                by(player, &format!("gains {experience} experience"))
+            }
+            Event::Levelled { player, level } => by(player, &format!("reaches level {level}")),
+            Event::Respawned { player, land, at } => {
+                by(player, &format!("respawns {}", self.place(land, at)))
+            }
+            Event::Made { holder, ref goods, cause } => {
+                (self.holder(holder), format!("gets {} ({cause})", self.goods(goods)))
+            }
+            Event::Destroyed { holder, ref goods, cause } => {
+                (self.holder(holder), format!("loses {} ({cause})", self.goods(goods)))
+            }
+            Event::Passed { from, to, ref goods } => {
+                let (goods, giver, taker) = (self.goods(goods), self.holder(from), self.holder(to));
+                match (from, to) {
+                    (_, Holder::Pile(_)) => (giver, format!("drops {goods} as {taker}")),
+                    (Holder::Pile(_), _) => (taker, format!("picks up {goods} from {giver}")),
+                    _ => (giver, format!("hands {goods} to {taker}")),
+                }
+            }
+            Event::Equipped { player, item, worn } => {
+                let deed = if worn { "puts on" } else { "takes off" };
+                by(player, &format!("{deed} {}", self.content.item_name(&item)))
+            }
+            Event::Talked { player, npc, line } => self.talk(player, npc, line),
+            Event::Bound { player, land, at } => {
+                by(player, &format!("binds {}", self.place(land, at)))
+            }
+            Event::Learned { player, skill } => {
+                by(player, &format!("learns {}", self.content.skill_name(&skill)))
+            }
+            Event::TradeAsked { player, with } => between(player, "asks to trade with", with),
+            Event::TradeOpened { player, with } => between(player, "opens a trade with", with),
+            Event::Traded { player, with } => between(player, "completes the trade with", with),
+            Event::TradeEnded { player, with } => {
+                between(player, "is no longer trading with", with)
+            }
+            Event::PartyInvited { player, by } => between(by, "invites", player),
+            Event::PartyJoined { player, party } => by(player, &format!("joins party {party}")),
+            Event::PartyLeft { player, party } => by(player, &format!("leaves party {party}")),
+            Event::Said { player, name, channel, ref text } => {
+                let deed = if channel == Channel::Party { "tells the party" } else { "says" };
+                ((self.name)(player).unwrap_or(name).to_string(), format!("{deed}: {text}"))
+            }
+            Event::Announced { ref text } => ("the operator".into(), format!("announces: {text}")),
+            Event::Reloaded => ("the operator".into(), "reloads the content".into()),
+            _ => (event.kind().to_string(), "happens".into()),
+        }
+    }
+
+    fn talk(&self, player: PlayerId, npc: NpcId, line: u32) -> (String, String) {
+        let kind = self.island.and_then(|island| island.npc(npc)).map(|(_, kind)| kind);
+        let text = kind.and_then(|kind| kind.talk.get(line as usize)).map_or("...", String::as_str);
+        let name = kind.map_or_else(|| format!("npc#{npc}"), |kind| kind.name.clone());
+        (name, format!("tells {}: {text}", self.player(player)))
+    }
+
+    fn player(&self, id: PlayerId) -> String {
+        (self.name)(id).map_or_else(|| format!("player#{id}"), |name| name.to_string())
+    }
+
+    fn monster(&self, id: MonsterId) -> String {
+        let kind = self.island.and_then(|island| island.monster(id));
+        format!("{}#{id}", kind.map_or("monster", |(_, kind)| &kind.name))
+    }
+
+    fn holder(&self, holder: Holder) -> String {
+        match holder {
+            Holder::Player(player) => self.player(player),
+            Holder::Pile(pile) => format!("pile#{pile}"),
+        }
+    }
+
+    fn land(&self, id: LandId) -> String {
+        self.content.lands.get(&id).map_or_else(|| id.to_string(), |land| land.name.clone())
+    }
+
+    fn place(&self, land: LandId, at: Point) -> String {
+        format!("in {} at {at}", self.land(land))
+    }
+}
+
+fn asked(request: Request) -> String {
+    match request {
+        Request::Command(kind) => kind.to_string(),
+        other => format!("{other:?}").to_lowercase(),
+    }
+}

@@ -1,0 +1,230 @@
+//! What a journal replays: a realm, or one zone alone.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+use waystone_core::{
+    Atlas, Event, Hash, Input, LoadError, Name, PlayerId, Realm, RealmEvent, Scope, Tick, View,
+    Zone, ZoneId, ZoneInput,
+};
+
+use crate::error::printable;
+use crate::format::{Expected, Subject, Unpacker};
+use crate::{Difference, Problem, diff_realms, diff_zones};
+
+/// A realm or one zone at some tick, with the inputs and events of the step that led there.
+///
+/// Serialising it to a text format shows all its state.
+#[derive(Clone, Debug)]
+pub struct World(Held);
+
+#[derive(Clone, Debug)]
+enum Held {
+    Realm { realm: Box<Realm>, inputs: Vec<Input> },
+    Zone(Box<Lone>),
+}
+
+/// A zone with no realm around it.
+#[derive(Clone, Debug)]
+struct Lone {
+    zone: Zone,
+    atlas: Arc<Atlas>,
+    inputs: Vec<ZoneInput>,
+    events: Vec<RealmEvent>,
+    /// Everyone who was here during the last step, which they may have left in.
+    names: BTreeMap<PlayerId, Name>,
+}
+
+impl World {
+    /// The tick it is at. A zone alone goes by its own clock.
+    pub fn tick(&self) -> Tick {
+        match &self.0 {
+            Held::Realm { realm, .. } => realm.tick(),
+            Held::Zone(lone) => lone.zone.tick(),
+        }
+    }
+
+    /// The hash of its state.
+    pub fn hash(&self) -> Hash {
+        match &self.0 {
+            Held::Realm { realm, .. } => realm.hash(),
+            Held::Zone(lone) => lone.zone.hash(),
+        }
+    }
+
+    /// The seed, the content in force and the lands.
+    pub fn atlas(&self) -> &Arc<Atlas> {
+        match &self.0 {
+            Held::Realm { realm, .. } => realm.atlas(),
+            Held::Zone(lone) => &lone.atlas,
+        }
+    }
+
+    /// What happened in the last step.
+    pub fn events(&self) -> &[RealmEvent] {
+        match &self.0 {
+            Held::Realm { realm, .. } => realm.events(),
+            Held::Zone(lone) => &lone.events,
+        }
+    }
+
+    /// The realm, unless this is one zone alone.
+    pub fn realm(&self) -> Option<&Realm> {
+        match &self.0 {
+            Held::Realm { realm, .. } => Some(realm),
+            Held::Zone(_) => None,
+        }
+    }
+
+    /// What the realm was given in the last step.
+    pub fn inputs(&self) -> &[Input] {
+        match &self.0 {
+            Held::Realm { inputs, .. } => inputs,
+            Held::Zone(_) => &[],
+        }
+    }
+
+    /// What a zone was given in the last step, if it stepped.
+    pub fn zone_inputs(&self, id: ZoneId) -> Option<&[ZoneInput]> {
+        match &self.0 {
+            Held::Realm { realm, .. } => realm.zone_inputs(id),
+            Held::Zone(lone) => (lone.zone.id() == id).then_some(&lone.inputs),
+        }
+    }
+
+    /// Every zone, in the order of their ids.
+    pub fn zones(&self) -> impl Iterator<Item = &Zone> {
+        let lone = self.lone().map(|lone| &lone.zone);
+        self.realm().into_iter().flat_map(Realm::zones).chain(lone)
+    }
+
+    /// One zone.
+    pub fn zone(&self, id: ZoneId) -> Option<&Zone> {
+        match &self.0 {
+            Held::Realm { realm, .. } => realm.zone(id),
+            Held::Zone(lone) => (lone.zone.id() == id).then_some(&lone.zone),
+        }
+    }
+
+    /// Who is online, in order.
+    pub fn players(&self) -> &[PlayerId] {
+        match &self.0 {
+            Held::Realm { realm, .. } => realm.players(),
+            Held::Zone(lone) => lone.zone.players(),
+        }
+    }
+
+    /// The name of a player who is online, or left in the last step.
+    pub fn name(&self, player: PlayerId) -> Option<Name> {
+        let left = |happened: &RealmEvent| match &happened.event {
+            Event::Left { player: id, character } if *id == player => Some(character.sheet.name),
+            _ => None,
+        };
+        match &self.0 {
+            Held::Realm { realm, .. } => {
+                realm.name(player).or_else(|| realm.events().iter().find_map(left))
+            }
+            Held::Zone(lone) => lone.names.get(&player).copied(),
+        }
+    }
+
+    /// What `player` sees, if they are in a zone. For an onlooker, see [`Zone::view`].
+    pub fn view(&self, player: PlayerId, scope: Scope) -> Option<View> {
+        match &self.0 {
+            Held::Realm { realm, .. } => realm.view(player, scope),
+            Held::Zone(lone) => {
+                Some(lone.zone.view(Some(player), scope)).filter(|view| view.me.is_some())
+            }
+        }
+    }
+
+    /// Every field that differs. A realm is compared with a zone alone by its zone of that id.
+    pub fn diff(&self, other: &Self) -> Vec<Difference> {
+        if let (Some(ours), Some(theirs)) = (self.realm(), other.realm()) {
+            return diff_realms(ours, theirs);
+        }
+        let id = self.lone().or(other.lone()).map_or(ZoneId(0), |lone| lone.zone.id());
+        match (self.zone(id), other.zone(id)) {
+            (Some(ours), Some(theirs)) => diff_zones(ours, theirs),
+            (ours, _) => vec![Difference::absent_zone(id, ours.is_some())],
+        }
+    }
+
+    pub(crate) fn load(
+        subject: Subject,
+        atlas: Arc<Atlas>,
+        state: &[u8],
+    ) -> Result<Self, LoadError> {
+        Ok(Self(match subject {
+            Subject::Realm => {
+                Held::Realm { realm: Box::new(Realm::load(atlas, state)?), inputs: Vec::new() }
+            }
+            Subject::Zone => {
+                let zone = Zone::load(&atlas, state)?;
+                let (inputs, events, names) = (Vec::new(), Vec::new(), names_in(&zone));
+                Held::Zone(Box::new(Lone { zone, atlas, inputs, events, names }))
+            }
+        }))
+    }
+
+    /// Takes the next of `ticks`. After a divergence the world is at that tick, and can go on.
+    pub(crate) fn step(&mut self, ticks: &mut Unpacker) -> Result<(), Problem> {
+        let tick = self.tick().next();
+        let expected = self.unpack(ticks)?;
+        catch_unwind(AssertUnwindSafe(|| match &mut self.0 {
+            Held::Realm { realm, inputs } => _ = realm.step(inputs),
+            Held::Zone(lone) => lone.step(),
+        }))
+        .map_err(|panic| Problem::Panicked { tick, message: words_of(&*panic) })?;
+        if expected.allows(self.hash()) { Ok(()) } else { Err(Problem::Diverged { tick }) }
+    }
+
+    /// Reads the inputs of the next of `ticks`.
+    pub(crate) fn unpack(&mut self, ticks: &mut Unpacker) -> Result<Expected, Problem> {
+        match &mut self.0 {
+            Held::Realm { inputs, .. } => ticks.next(inputs),
+            Held::Zone(lone) => ticks.next(&mut lone.inputs),
+        }
+    }
+
+    fn lone(&self) -> Option<&Lone> {
+        if let Held::Zone(lone) = &self.0 { Some(lone) } else { None }
+    }
+}
+
+impl Lone {
+    fn step(&mut self) {
+        if !self.names.keys().eq(self.zone.players()) {
+            self.names = names_in(&self.zone);
+        }
+        for input in &self.inputs {
+            if let ZoneInput::Arrive(player, character, ..) = input {
+                self.names.entry(*player).or_insert(character.sheet.name);
+            }
+        }
+        let zone = Some(self.zone.id());
+        let events = self.zone.step(&self.inputs).iter().cloned();
+        self.events = events.map(|event| RealmEvent { zone, event }).collect();
+    }
+}
+
+fn names_in(zone: &Zone) -> BTreeMap<PlayerId, Name> {
+    zone.players().iter().filter_map(|&id| Some((id, zone.sheet(id)?.name))).collect()
+}
+
+fn words_of(panic: &(dyn Any + Send)) -> String {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    printable(text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message"))
+}
+
+impl Serialize for World {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.0 {
+            Held::Realm { realm, .. } => realm.serialize(serializer),
+            Held::Zone(lone) => lone.zone.serialize(serializer),
+        }
+    }
+}

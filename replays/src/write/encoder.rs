@@ -1,0 +1,115 @@
+//! Turns ticks and keyframes into the bytes of one file. It does no I/O.
+
+use waystone_core::{Content, Hash, Realm, Tick, Zone, codec};
+use zstd::bulk::Compressor;
+
+use crate::Problem;
+use crate::format::{Batch, Header, Kind, Position, Stored, Subject, put_record};
+
+const ZSTD_LEVEL: i32 = 3;
+
+pub(super) struct Encoder {
+    /// The bytes that the file is owed. Whoever writes them clears this.
+    pub(super) unwritten: Vec<u8>,
+    position: Position,
+    zstd: Compressor<'static>,
+    tick: Tick,
+    batch: Batch,
+    /// The hash of the last content record, if it is known.
+    content: Option<Hash>,
+}
+
+impl Encoder {
+    /// A new file, which starts at `realm`.
+    pub(super) fn of_realm(realm: &Realm) -> Result<Self, Problem> {
+        let mut encoder =
+            Self::start(Header::new(Subject::Realm, realm.atlas().seed()), realm.tick())?;
+        encoder.realm_keyframe(realm)?;
+        Ok(encoder)
+    }
+
+    /// A new file, which starts at `zone`.
+    pub(super) fn of_zone(seed: u64, zone: &Zone) -> Result<Self, Problem> {
+        let mut encoder = Self::start(Header::new(Subject::Zone, seed), zone.tick())?;
+        encoder.zone_keyframe(zone)?;
+        Ok(encoder)
+    }
+
+    /// Carries on a file that is whole up to `position`, where its world is at `tick`.
+    pub(super) fn resume(position: Position, tick: Tick) -> Result<Self, Problem> {
+        let (zstd, batch) = (Compressor::new(ZSTD_LEVEL)?, Batch::default());
+        Ok(Self { unwritten: Vec::new(), position, zstd, tick, batch, content: None })
+    }
+
+    pub(super) fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    /// The length of the file, once it has what it is owed.
+    pub(super) fn length(&self) -> u64 {
+        self.position.offset
+    }
+
+    pub(super) fn append(
+        &mut self,
+        tick: Tick,
+        inputs: &[impl Stored],
+        hash: Option<Hash>,
+    ) -> Result<(), Problem> {
+        in_order(tick, self.tick.next())?;
+        if self.batch.is_closed_to(hash) {
+            self.close_batch()?;
+        }
+        self.batch.push(inputs, hash)?;
+        self.tick = tick;
+        Ok(())
+    }
+
+    pub(super) fn realm_keyframe(&mut self, realm: &Realm) -> Result<(), Problem> {
+        self.keyframe(realm.tick(), realm.atlas().content(), realm.hash(), realm.save())
+    }
+
+    pub(super) fn zone_keyframe(&mut self, zone: &Zone) -> Result<(), Problem> {
+        let content = zone.island().content().without_secrets();
+        self.keyframe(zone.tick(), &content, zone.hash(), zone.save())
+    }
+
+    /// Puts the ticks so far in a record.
+    pub(super) fn close_batch(&mut self) -> Result<(), Problem> {
+        self.batch.take().map_or(Ok(()), |body| self.put(Kind::TICKS, &body))
+    }
+
+    /// Marks that the writer stopped on purpose.
+    pub(super) fn end(&mut self) -> Result<(), Problem> {
+        self.close_batch()?;
+        self.put(Kind::END, &[])
+    }
+
+    fn start(header: Header, tick: Tick) -> Result<Self, Problem> {
+        Ok(Self { unwritten: header.to_bytes(), ..Self::resume(header.start(), tick)? })
+    }
+
+    fn keyframe(
+        &mut self,
+        tick: Tick,
+        content: &Content,
+        hash: Hash,
+        state: Vec<u8>,
+    ) -> Result<(), Problem> {
+        in_order(tick, self.tick)?;
+        self.close_batch()?;
+        if self.content != Some(content.hash()) {
+            self.put(Kind::CONTENT, &codec::encode(content))?;
+            self.content = Some(content.hash());
+        }
+        self.put(Kind::KEYFRAME, &[codec::encode(&hash), state].concat())
+    }
+
+    fn put(&mut self, kind: Kind, body: &[u8]) -> Result<(), Problem> {
+        put_record(&mut self.unwritten, &mut self.position, &mut self.zstd, (kind, self.tick, body))
+    }
+}
+
+pub(super) fn in_order(given: Tick, expected: Tick) -> Result<(), Problem> {
+    if given == expected { Ok(()) } else { Err(Problem::OutOfOrder { given, expected }) }
+}

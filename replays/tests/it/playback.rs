@@ -1,0 +1,57 @@
+//! Any tick, reached any way, is the tick of straight play.
+
+use std::sync::Arc;
+
+use waystone_core::{Input, Realm, Rng, Tick};
+use waystone_replay::{Journal, Playback, Recorder, verify};
+
+use crate::runs::{SMALL_GAME, default_world, run, small_world};
+
+#[test]
+fn seeking_anywhere_both_ways_gives_the_hash_and_events_of_straight_play() {
+    let run = run(default_world(), 10, 2_500, 70);
+    let mut playback = Playback::open(&Journal::in_memory(run.bytes)).unwrap();
+    assert_eq!((playback.first_tick(), playback.last_tick()), (Tick(0), Tick(2_500)));
+    let mut rng = Rng::new(1, 1);
+    let jumps = Vec::from_iter((0..60).map(|_| rng.below(2_501)));
+    for tick in jumps.into_iter().chain((1_150..1_250).rev()).chain([2_500, 0, 1, 600, 601, 600]) {
+        playback.seek(Tick(tick.into())).unwrap();
+        let (world, tick) = (playback.world(), tick as usize);
+        assert_eq!((world.hash(), world.events().len()), (run.hashes[tick], run.events[tick]));
+    }
+    playback.seek(Tick(9_999)).unwrap();
+    assert!(!playback.step().unwrap() && playback.fault().is_none());
+    assert_eq!(playback.tick(), Tick(2_500));
+}
+
+#[test]
+fn a_keyframe_after_a_reload_finds_the_new_content() {
+    let tougher = waystone_content::parse(&SMALL_GAME.replace("10", "99")).unwrap();
+    let mut realm = Realm::new(small_world());
+    let mut recorder = Recorder::new(Vec::new(), &realm).unwrap();
+    let (before, after) = (realm.atlas().content_hash(), tougher.hash());
+    let reload = [Input::Reload(Arc::new(tougher))];
+    for tick in 1..=1_300 {
+        let inputs = if tick == 700 { &reload[..] } else { &[] };
+        realm.step(inputs);
+        recorder.record(&realm, inputs).unwrap();
+    }
+    let journal = Journal::in_memory(recorder.finish().unwrap());
+    assert_eq!(verify(&journal, |_| {}).unwrap().hash, realm.hash());
+    let mut playback = Playback::open(&journal).unwrap();
+    for (tick, content) in [(1_250, after), (699, before), (700, after), (5, before)] {
+        playback.seek(Tick(tick)).unwrap();
+        assert_eq!(playback.world().atlas().content_hash(), content);
+    }
+}
+
+#[test]
+fn a_damaged_replay_plays_up_to_the_damage_and_says_so() {
+    let mut run = run(small_world(), 3, 100, 10);
+    let (start, ..) = crate::runs::records(&run.bytes)[6];
+    run.bytes[start + 25] ^= 1;
+    let mut playback = Playback::open(&Journal::in_memory(run.bytes)).unwrap();
+    playback.seek(Tick(100)).unwrap();
+    assert_eq!((playback.tick(), playback.world().hash()), (Tick(40), run.hashes[40]));
+    assert!(playback.fault().unwrap().to_string().contains(&format!("byte {start}")));
+}

@@ -1,0 +1,154 @@
+//! A server's journal loses nothing that it called durable.
+
+use std::sync::Arc;
+
+use waystone_core::bot::Profile;
+use waystone_core::{Input, Realm, Rng, Tick};
+use waystone_replay::{
+    Folder, Journal, Playback, Problem, Result, Simulation, Volume, Writer, recover, verify,
+};
+
+use crate::disk::Disk;
+use crate::runs::small_world;
+
+const LAST: Tick = Tick(48);
+
+/// The realm at each tick, and the inputs that led to it.
+fn script() -> Vec<(Realm, Vec<Input>)> {
+    let mut simulation = Simulation::new(small_world(), Profile::Twitch, 12);
+    let mut script = vec![(simulation.realm().clone(), Vec::new())];
+    for _ in 0..LAST.0 {
+        simulation.step();
+        script.push((simulation.realm().clone(), simulation.inputs().to_vec()));
+    }
+    script
+}
+
+/// Recovers and plays on to the end, as a server does. `durable` is what it has promised.
+fn serve(
+    volume: Arc<dyn Volume>,
+    script: &[(Realm, Vec<Input>)],
+    durable: &mut Option<Tick>,
+) -> Result<()> {
+    let (realm, mut writer) = match recover(Arc::clone(&volume), Tick(u64::MAX), |_| {})? {
+        Some(recovered) => recovered,
+        None if durable.is_none() => (script[0].0.clone(), Writer::create(volume, &script[0].0)?),
+        None => panic!("the whole journal is lost"),
+    };
+    assert!(Some(realm.tick()) >= *durable, "recovered {} of {durable:?}", realm.tick());
+    assert_eq!(realm.hash(), script[realm.tick().0 as usize].0.hash());
+    *durable = Some(realm.tick());
+    writer.rotate_at(1500);
+    for (realm, inputs) in &script[realm.tick().0 as usize + 1..] {
+        writer.append(realm.tick(), inputs, realm.hash())?;
+        match realm.tick().0 % 6 {
+            0 => writer.keyframe(realm)?,
+            3 => _ = writer.sync()?,
+            _ => {}
+        }
+        *durable = Some(writer.durable());
+        if realm.tick() == Tick(43) {
+            writer.prune(0, Tick(26))?;
+        }
+    }
+    writer.finish()
+}
+
+#[test]
+fn crashes_at_any_write_and_again_while_recovering_lose_no_durable_tick() {
+    let (script, mut crashes) = (script(), 0);
+    for (writes, seed) in (0..100).flat_map(|writes| (0..3).map(move |seed| (writes, seed))) {
+        let (disk, mut durable) = (Arc::new(Disk::default()), None);
+        let mut rng = Rng::new(seed, writes.into());
+        for writes in [writes, rng.below(8)] {
+            disk.0.lock().unwrap().writes_left = Some(writes);
+            if let Err(error) = serve(disk.clone(), &script, &mut durable) {
+                assert!(matches!(error.problem, Problem::Io(_)), "{error}");
+                crashes += 1;
+            }
+            // Otherwise only the process died, or the disk was full.
+            if rng.below(4) > 0 {
+                disk.crash(&mut rng);
+            }
+            if durable.is_some() {
+                assert!(
+                    Some(verify(&Journal::on(disk.clone()), |_| {}).unwrap().last_tick) >= durable
+                );
+            }
+        }
+        disk.0.lock().unwrap().writes_left = None;
+        serve(disk.clone(), &script, &mut durable).unwrap();
+        let verified = verify(&Journal::on(disk), |_| {}).unwrap();
+        assert_eq!((verified.hash, verified.ending.complete), (script[48].0.hash(), true));
+        assert!(verified.first_tick <= Tick(26));
+    }
+    assert!(crashes > 300, "only {crashes} crashes");
+}
+
+#[test]
+fn recovery_replays_from_the_keyframe_before_the_tick_asked_for() {
+    let data = tempfile::tempdir().unwrap();
+    let volume = Arc::new(Folder::in_data(&data.path().join("new")).unwrap());
+    serve(volume.clone(), &script(), &mut None).unwrap();
+    let first = verify(&Journal::at(data.path().join("new")), |_| {}).unwrap().first_tick.0;
+    assert!((1..=26).contains(&first), "pruning left tick {first} on");
+    for (from, start) in [(0, first), (35, 30), (36, 36), (1000, 48)] {
+        let mut seen = Vec::new();
+        recover(volume.clone(), Tick(from), |realm| seen.push(realm.tick().0)).unwrap().unwrap();
+        assert_eq!(seen, Vec::from_iter(start + 1..=LAST.0));
+    }
+}
+
+#[test]
+fn damage_stops_recovery_and_changes_nothing() {
+    let disk = Arc::new(Disk::default());
+    serve(disk.clone(), &script(), &mut None).unwrap();
+    let files = disk.0.lock().unwrap().files.clone();
+    assert!(files.len() >= 3);
+    let middle = files.keys().nth(1).unwrap();
+    let outcome = |spoil: &dyn Fn(&mut std::collections::BTreeMap<String, (Vec<u8>, Vec<u8>)>)| {
+        let mut spoilt = files.clone();
+        spoil(&mut spoilt);
+        disk.0.lock().unwrap().files = spoilt.clone();
+        let error = recover(disk.clone(), Tick(0), |_| {}).err().unwrap();
+        assert!(disk.0.lock().unwrap().files == spoilt);
+        error.problem
+    };
+    let flipped = outcome(&|files| files.last_entry().unwrap().get_mut().0[40] ^= 1);
+    assert!(matches!(flipped, Problem::Damaged { offset: 32, .. }));
+    let cut = outcome(&|files| _ = files.get_mut(middle).unwrap().0.pop());
+    assert!(matches!(cut, Problem::Damaged { .. }));
+    assert!(matches!(outcome(&|files| _ = files.remove(middle)), Problem::Gap { .. }));
+}
+
+#[test]
+fn a_writer_takes_nothing_after_an_error() {
+    let (disk, script) = (Arc::new(Disk::default()), script());
+    let mut writer = Writer::create(disk.clone(), &script[0].0).unwrap();
+    writer.append(Tick(1), &script[1].1, script[1].0.hash()).unwrap();
+    disk.0.lock().unwrap().writes_left = Some(1);
+    assert!(matches!(writer.sync().unwrap_err().problem, Problem::Io(_)));
+    disk.0.lock().unwrap().writes_left = None;
+    assert!(matches!(writer.sync().unwrap_err().problem, Problem::Poisoned));
+    assert_eq!(writer.durable(), Tick(0));
+}
+
+#[test]
+fn playback_follows_a_journal_that_grows_rotates_and_is_pruned() {
+    let (disk, script) = (Arc::new(Disk::default()), script());
+    let mut writer = Writer::create(disk.clone(), &script[0].0).unwrap();
+    writer.rotate_at(0);
+    let mut playback = Playback::open(&Journal::on(disk)).unwrap();
+    for (realm, inputs) in &script[1..] {
+        assert!(!playback.refresh().unwrap() && !playback.step().unwrap());
+        writer.append(realm.tick(), inputs, realm.hash()).unwrap();
+        writer.sync().unwrap();
+        if realm.tick().0 % 10 == 0 {
+            writer.keyframe(realm).unwrap();
+            writer.prune(0, realm.tick()).unwrap();
+        }
+        assert!(playback.refresh().unwrap() && playback.step().unwrap());
+        assert_eq!(playback.world().hash(), realm.hash());
+    }
+    assert_eq!(playback.first_tick(), Tick(40));
+}
