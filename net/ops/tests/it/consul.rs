@@ -1,0 +1,67 @@
+use std::time::Duration;
+
+use net_ops::testing::Agent;
+use net_ops::{Consul, ConsulError, Metrics, Registration};
+use serde_json::Value;
+
+use crate::metrics::{HOUR, land};
+
+const WORLD: &str = "Île/de ?#";
+
+fn register(url: &str, metrics: &Metrics) -> Result<Consul, ConsulError> {
+    let (address, interval) = ("127.0.0.1:7001".parse().unwrap(), Duration::from_millis(50));
+    Consul::register(url, Registration { world: WORLD.into(), address, interval }, metrics.clone())
+}
+
+/// Whether the world is listed once, with this count, and its check has this status and output.
+fn listed(players: &str, status: &str, output: &str) -> impl Fn(&[Value]) -> bool {
+    move |entries| {
+        let [entry] = entries else { return false };
+        let mut checks =
+            entry["Checks"].as_array().unwrap().iter().filter(|c| c["ServiceID"] != "");
+        entry["Service"]["Meta"]["players"] == players
+            && checks.any(|check| {
+                check["Status"] == status && check["Output"].as_str().unwrap().starts_with(output)
+            })
+    }
+}
+
+#[test]
+fn a_url_that_is_not_http_is_refused() {
+    for url in ["", "127.0.0.1:1", "consul://127.0.0.1:1", "http://"] {
+        assert!(
+            matches!(register(url, &Metrics::new(WORLD, HOUR)), Err(ConsulError::Url)),
+            "{url}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "starts Consul"]
+fn consul_follows_a_world_from_start_to_stop() {
+    let mut agent = Agent::start();
+    let metrics = Metrics::new(WORLD, HOUR);
+    metrics.tick(Duration::ZERO);
+    let first = register(&agent.url(), &metrics).unwrap();
+    let service = &agent.wait_for(listed("0", "passing", "ok"))[0]["Service"];
+    assert_eq!(service["Meta"]["world"], WORLD);
+    assert_eq!(
+        format!("{}:{}", service["Address"].as_str().unwrap(), service["Port"]),
+        "127.0.0.1:7001"
+    );
+
+    metrics.set_lands(vec![land("meadows", 7, 1), land("crypt", 5, 1)]);
+    metrics.set_unwell(Some("the disk is full".into()));
+    agent.wait_for(listed("12", "critical", "the disk is full"));
+    metrics.set_unwell(None);
+    agent.wait_for(listed("12", "passing", "ok"));
+    agent.restart();
+    agent.wait_for(listed("12", "passing", "ok"));
+
+    first.hand_over();
+    agent.wait_for(listed("12", "critical", "TTL expired"));
+    let successor = register(&agent.url(), &metrics).unwrap();
+    agent.wait_for(listed("12", "passing", "ok"));
+    drop(successor);
+    agent.wait_for(<[Value]>::is_empty);
+}

@@ -1,0 +1,33 @@
+//! The little that differs between the databases. Rules are written once, above this, in SQL that
+//! both understand, with parameters `$1`, `$2` and so on.
+
+mod postgres;
+mod sqlite;
+mod tls;
+mod url;
+mod value;
+
+pub(crate) use postgres::Postgres;
+pub(crate) use sqlite::Sqlite;
+pub(crate) use value::{Param, Row};
+
+use crate::Error;
+
+pub(crate) trait Backend: Send {
+    /// Starts a transaction, and returns the database's time in Unix milliseconds.
+    fn begin(&mut self) -> Result<i64, Error>;
+
+    /// Ends the transaction without its changes, by hanging up if need be.
+    fn roll_back(&mut self);
+
+    /// Keeps other migrations out until this transaction ends.
+    fn lock_schema(&mut self) -> Result<(), Error>;
+
+    /// Runs statements that have no parameters.
+    fn script(&mut self, sql: &str) -> Result<(), Error>;
+
+    fn query(&mut self, sql: &'static str, params: &[Param]) -> Result<Vec<Row>, Error>;
+
+    /// Runs a statement for each list of parameters, and returns how many rows each changed.
+    fn execute_each(&mut self, sql: &'static str, each: &[&[Param]]) -> Result<Vec<u64>, Error>;
+}

@@ -1,0 +1,47 @@
+//! Accounts, characters and the leases of worlds, in SQLite or PostgreSQL.
+//!
+//! Every call blocks and is one transaction, so a [`Store`] belongs on a worker thread. The crate
+//! knows nothing of the game: a character is bytes. It starts no work of its own, and salts and
+//! tokens come from the caller, so a simulator can run it unchanged.
+//!
+//! ```
+//! use net_store::{Acquire, Change, Claim, Journal, Presence, Store};
+//! use std::time::Duration;
+//!
+//! let mut store = Store::in_memory()?;
+//! let ttl = Duration::from_secs(15);
+//! let journal = Journal::New(7);
+//! let lease = store.acquire(&Acquire { world: "main", journal, seed: 1, force: false, ttl })?;
+//!
+//! assert_eq!(store.claim(&lease, "Alice")?, Claim::New);
+//! let left = Change { name: "Alice".into(), bytes: vec![42], presence: Presence::Released };
+//! store.save(&lease, 100, &[left])?;
+//! assert_eq!(store.claim(&lease, "ALICE")?, Claim::Saved(vec![42]));
+//! # Ok::<(), net_store::Error>(())
+//! ```
+
+mod accounts;
+mod admission;
+mod backend;
+mod characters;
+mod error;
+mod leases;
+mod name;
+pub mod password;
+mod saves;
+mod schema;
+mod store;
+#[cfg(all(feature = "testing", unix))]
+pub mod testing;
+mod token;
+mod transaction;
+
+pub use accounts::{ATTEMPT_WINDOW, Challenge, MOST_ATTEMPTS, Verified};
+pub use admission::{Admitted, Credentials, Refusal, Terms};
+pub use characters::{Character, Claim};
+pub use error::Error;
+pub use leases::{Acquire, Journal, Lease, Listing, Previous, World};
+pub use name::{MOST_NAME_BYTES, name_key};
+pub use saves::{Change, Presence, Saved};
+pub use store::Store;
+pub use token::Token;

@@ -1,0 +1,131 @@
+//! Writing the characters of one tick, all or none.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use sha2::{Digest, Sha256};
+
+use crate::backend::Param;
+use crate::characters::keys;
+use crate::transaction::params;
+use crate::{Error, Lease, Store, name_key};
+
+/// A character as of the tick being saved.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Change {
+    /// Whose it is.
+    pub name: String,
+    /// Its whole state.
+    pub bytes: Vec<u8>,
+    /// Whether the world keeps it.
+    pub presence: Presence,
+}
+
+/// Whether a world keeps a character after saving it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    /// It is still playing.
+    Online,
+    /// It has left, and any world may claim it.
+    Released,
+}
+
+/// What a save did.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Saved {
+    /// How many characters were written.
+    pub written: usize,
+    /// The names that this world does not hold, which were left alone. After recovery, expect
+    /// those whose leaving had been saved already.
+    pub not_held: Vec<String>,
+    /// The same save had already been committed, so this one did nothing.
+    pub repeated: bool,
+}
+
+impl Store {
+    /// Writes every changed character of one durable tick in one transaction. Of two changes to
+    /// one name, the later counts.
+    ///
+    /// After [`Error::Unavailable`], repeat the same save. If you merge it into a later one
+    /// instead, claim none of the names it releases until that has succeeded.
+    pub fn save(&mut self, lease: &Lease, tick: u64, changes: &[Change]) -> Result<Saved, Error> {
+        self.write(lease, tick, changes, None)
+    }
+
+    /// The first save after recovery. As [`save`](Self::save), and then releases whatever else the
+    /// world holds but `online`: the claims whose joins never reached the journal.
+    pub fn save_recovered(
+        &mut self,
+        lease: &Lease,
+        tick: u64,
+        changes: &[Change],
+        online: &[impl AsRef<str>],
+    ) -> Result<Saved, Error> {
+        self.write(lease, tick, changes, Some(keys(online)?))
+    }
+
+    fn write(
+        &mut self,
+        lease: &Lease,
+        tick: u64,
+        changes: &[Change],
+        keep: Option<BTreeSet<String>>,
+    ) -> Result<Saved, Error> {
+        let keyed = changes.iter().map(|change| Ok((name_key(&change.name)?, change)));
+        let changes = keyed.collect::<Result<BTreeMap<_, _>, Error>>()?;
+        let digest = digest(&changes, keep.as_ref());
+        let world = lease.world();
+        self.fenced(lease, |transaction| {
+            let last = "SELECT saved_tick, save_digest FROM worlds WHERE name = $1";
+            let mut last = transaction.one(last, &params![world])?;
+            let saved_tick: u64 = last.take()?;
+            if tick < saved_tick {
+                return Err(Error::StaleTick { tick, saved_tick });
+            }
+            // Applying it twice could release a character that has come back in between.
+            if tick == saved_tick && last.nullable::<Vec<u8>>()?.as_ref() == Some(&digest) {
+                return Ok(Saved { repeated: true, ..Saved::default() });
+            }
+
+            let written = transaction.execute_each(
+                "UPDATE characters SET bytes = $3, held_by = $4, revision = revision + 1,
+                     saved_epoch = $5, saved_tick = $6
+                 WHERE name_key = $1 AND held_by = $2",
+                changes.iter().map(|(key, change)| {
+                    let holder =
+                        Param::Text((change.presence == Presence::Online).then_some(world));
+                    params![key, world, &change.bytes, holder, lease.epoch(), tick]
+                }),
+            )?;
+            if let Some(keep) = &keep {
+                let strays = &transaction.held(lease)? - keep;
+                transaction.let_go(lease, &strays)?;
+            }
+            let record = "UPDATE worlds SET saved_tick = $2, save_digest = $3 WHERE name = $1";
+            transaction.execute(record, &params![world, tick, &digest])?;
+
+            let missed = changes.values().zip(written).filter(|&(_, rows)| rows == 0);
+            let not_held: Vec<_> = missed.map(|(change, _)| change.name.clone()).collect();
+            Ok(Saved { written: changes.len() - not_held.len(), not_held, repeated: false })
+        })
+    }
+}
+
+fn digest(changes: &BTreeMap<String, &Change>, keep: Option<&BTreeSet<String>>) -> Vec<u8> {
+    let mut digest = Sha256::new();
+    let mut field = |bytes: &[u8]| {
+        digest.update((bytes.len() as u64).to_le_bytes());
+        digest.update(bytes);
+    };
+    for (key, change) in changes {
+        field(key.as_bytes());
+        field(&change.bytes);
+        field(&[change.presence as u8]);
+    }
+    if let Some(keep) = keep {
+        // No key is empty, so this cannot be the start of a change.
+        field(&[]);
+        keep.iter().for_each(|key| field(key.as_bytes()));
+    }
+    digest.finalize().to_vec()
+}

@@ -1,0 +1,23 @@
+use crate::Error;
+use crate::transaction::{Transaction, params};
+
+/// Version N is the first N of these. Add to the end, and never edit one that has been released.
+const MIGRATIONS: &[&str] = &[include_str!("../migrations/1.sql")];
+
+pub(crate) fn migrate(transaction: &mut Transaction) -> Result<(), Error> {
+    transaction.backend.lock_schema()?;
+    transaction
+        .backend
+        .script("CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)")?;
+    let found =
+        transaction.one("SELECT MAX(version) FROM migrations", &[])?.nullable()?.unwrap_or(0);
+    let known = MIGRATIONS.len() as i64;
+    if found > known {
+        return Err(Error::NewerSchema { found, known });
+    }
+    for (version, script) in (1_i64..).zip(MIGRATIONS).filter(|&(version, _)| version > found) {
+        transaction.backend.script(script)?;
+        transaction.execute("INSERT INTO migrations VALUES ($1)", &params![version])?;
+    }
+    Ok(())
+}

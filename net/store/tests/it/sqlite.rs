@@ -1,0 +1,45 @@
+use net_store::{Error, Journal, Store};
+
+use crate::database::{Database, TTL, acquire, books, online};
+
+#[test]
+fn a_newer_schema_is_refused_by_its_version() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("store");
+    Store::open_sqlite(&path).unwrap();
+    let raw = rusqlite::Connection::open(&path).unwrap();
+    raw.execute_batch("INSERT INTO migrations VALUES (99)").unwrap();
+    assert!(matches!(Store::open_sqlite(&path), Err(Error::NewerSchema { found: 99, .. })));
+}
+
+#[test]
+fn a_save_that_fails_half_way_writes_nobody() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("store");
+    let (mut store, east, _) = Database::Sqlite(path.clone()).east_and_west();
+    store.claim(&east, "alice").unwrap();
+    store.claim(&east, "bob").unwrap();
+    let trap = "CREATE TRIGGER trap BEFORE UPDATE ON characters WHEN NEW.name_key = 'bob'
+                BEGIN SELECT RAISE(FAIL, 'trapped'); END";
+    rusqlite::Connection::open(&path).unwrap().execute_batch(trap).unwrap();
+    assert!(store.save(&east, 1, &[online("alice", 1), online("bob", 1)]).is_err());
+    assert_eq!(books(&mut store), ["alice [] r0 east", "bob [] r0 east"]);
+}
+
+#[test]
+fn a_file_that_is_no_database_is_named_and_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, text) = (folder.path().join("notes.txt"), "not a database\n".repeat(100));
+    std::fs::write(&path, &text).unwrap();
+    let Err(Error::Failed(why)) = Store::open_sqlite(&path) else { panic!("it opened") };
+    assert!(why.contains("notes.txt") && why.contains("not a database"), "{why}");
+    assert_eq!(std::fs::read_to_string(path).unwrap(), text);
+}
+
+#[test]
+fn time_stands_still_in_memory() {
+    let mut store = Store::in_memory().unwrap();
+    acquire(&mut store, "east", Journal::New(1)).unwrap();
+    store.set_clock(TTL / 3);
+    assert_eq!(store.worlds().unwrap()[0].remaining, Some(TTL * 2 / 3));
+}
