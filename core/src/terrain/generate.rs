@@ -108,8 +108,11 @@ fn heights(seeds: &mut Rng, relief: &Relief, roads: &Roads<'_>) -> Vec<Length> {
     let [bays, coves, ranges, hills, bumps] =
         [5, 3, 5, 4, 2].map(|shift| Noise::new(seeds.bits(), shift));
     let share = |part: Length, whole: Length| ease(part.scaled(FULL, whole.bits()).bits());
-    let height = |column: i32, row: i32| {
-        let place = Terrain::corner(column, row);
+    let open_sea = relief.radius.scaled(21, 20) + COAST;
+    let wild = |column: i32, row: i32, place: Point| {
+        if !place.within(open_sea, Point::MIDDLE) {
+            return SEA_FLOOR;
+        }
         let from_middle = place.distance(Point::MIDDLE);
         // The coast wanders between four fifths of the radius and a little past it.
         let wobble = (4 * bays.at(column, row) + coves.at(column, row)) / 20;
@@ -119,7 +122,11 @@ fn heights(seeds: &mut Rng, relief: &Relief, roads: &Roads<'_>) -> Vec<Length> {
         let rise =
             (9 * ranges.at(column, row) + 6 * hills.at(column, row) + bumps.at(column, row)) / 16;
         let room = share(from_middle.min(inland), FOOTHILLS);
-        let wild = base + relief.hills.scaled(rise * rise / FULL * room / FULL, FULL);
+        base + relief.hills.scaled(rise * rise / FULL * room / FULL, FULL)
+    };
+    let height = |column: i32, row: i32| {
+        let place = Terrain::corner(column, row);
+        let wild = wild(column, row, place);
         if wild >= PLAIN || column.min(row) == 0 || column.max(row) == Terrain::CELLS {
             return wild;
         }
