@@ -127,7 +127,7 @@ impl<'a> Origins<'a> {
             // A default land or a missing key, whose cause has a fault of its own.
             Problem::Dangling(..) => {}
             problem => {
-                let alone = written && problem.to_string().starts_with("must be from");
+                let alone = written && matches!(problem, Problem::OutOfRange(_));
                 let in_doubt = row.is_some_and(|row| row.guessed)
                     || consulted_by(table).iter().any(|&other| self.doubtful(other))
                     || follows_from_another(fault, keys, written, all);
@@ -199,7 +199,7 @@ fn follows_from_another(fault: &Fault, keys: &str, written: bool, all: &[Fault])
     match (fault.table, keys) {
         (Table::Land, "kind") => all.iter().any(|other| other.table == Table::Gate),
         // These defaults are worked out from another value, which must be out of range.
-        (_, "within" | "wander") => !written,
+        (_, "within") => !written,
         _ => keys.ends_with("lands_ms") && !written,
     }
 }

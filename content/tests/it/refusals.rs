@@ -68,7 +68,7 @@ fn a_least_may_not_exceed_its_most() {
     item("rolls = [{ stat = 'armour', min = <2|3>, max = 2 }]", "min, 3, exceeds max, 2");
     monster("loot = [{ gold = [<2|3>, 2] }]", "the least, 3, exceeds the most, 2");
     monster("rest_min_ms = 3000, rest_max_ms = <3000|2950>", "`rest_max_ms`");
-    monster("leash = 4, wander = <4|4.001>", "must be from 0 to 4, not 4.001");
+    monster("leash = 4, wander = <4|4.001>", "is past its leash of 4 m");
 }
 
 #[test]

@@ -62,7 +62,7 @@ fn an_unreadable_value_is_one_fault_whatever_depends_on_it() {
 fn a_default_that_breaks_a_rule_is_reported_at_its_row() {
     let report =
         parse("[[land]]\nid = 'a'\n[[monster]]\nid = 'rat'\nrest_min_ms = 7000").unwrap_err();
-    let expected = "3: `rest_max_ms` of monster `rat`: must be from 7000 to 86400000, not 6000";
+    let expected = "3: `rest_max_ms` of monster `rat`: is less than its rest_min_ms of 7000";
     assert_eq!(brief(&report), [expected]);
 }
 

@@ -40,11 +40,15 @@ fn monster(at: &mut At<'_>, kind: &MonsterKind) {
     at.key("experience").amount(kind.experience, 0);
     at.key("attack").weapon(&kind.attack);
     at.key("sight").millimetres(kind.sight, 0..=32_000);
-    if at.key("leash").millimetres(kind.leash, 0..=32_000) {
-        at.key("wander").range(kind.wander, crate::Length::ZERO..=kind.leash);
+    if at.key("leash").millimetres(kind.leash, 0..=32_000)
+        && at.key("wander").millimetres(kind.wander, 0..=32_000)
+    {
+        let rule = format_args!("is past its leash of {} m", kind.leash);
+        at.key("wander").require(kind.wander <= kind.leash, rule);
     }
-    if at.key("rest_min_ms").time(kind.rest_min, 1) {
-        at.key("rest_max_ms").time(kind.rest_max, kind.rest_min.0);
+    if at.key("rest_min_ms").time(kind.rest_min, 1) & at.key("rest_max_ms").time(kind.rest_max, 1) {
+        let rule = format_args!("is less than its rest_min_ms of {}", kind.rest_min.to_millis());
+        at.key("rest_max_ms").require(kind.rest_min <= kind.rest_max, rule);
     }
     at.pace(kind.pace);
     at.key("respawn_ms").time(kind.respawn, 1);

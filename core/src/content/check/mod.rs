@@ -54,6 +54,9 @@ pub enum Problem {
     /// It names a row that is not in a table.
     #[error("there is no {0} `{1}`")]
     Dangling(Table, Word),
+    /// It is a number outside the range that these words state.
+    #[error("{0}")]
+    OutOfRange(String),
     /// It breaks the rule that these words state.
     #[error("{0}")]
     Broken(String),
@@ -135,10 +138,11 @@ impl At<'_> {
 
     fn range<T: PartialOrd + Display>(&mut self, value: T, range: RangeInclusive<T>) -> bool {
         let (low, high) = (range.start(), range.end());
-        self.require(
-            range.contains(&value),
-            format_args!("must be from {low} to {high}, not {value}"),
-        )
+        let holds = range.contains(&value);
+        if !holds {
+            self.fault(Problem::OutOfRange(format!("must be from {low} to {high}, not {value}")));
+        }
+        holds
     }
 
     fn amount(&mut self, value: u32, least: u32) -> bool {
