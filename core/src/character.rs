@@ -29,6 +29,8 @@ tagged! {
         6 => pub shield: u32,
         /// How long until their shield refills.
         7 => pub shield_wait: Ticks,
+        /// How long until they have their whole burst of chat back.
+        8 => pub chat_wait: Ticks,
     }
 }
 

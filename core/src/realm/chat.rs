@@ -26,6 +26,11 @@ impl Realm {
         Ok(())
     }
 
+    /// How long until a player has their whole burst back. It is saved, so a relog gains nothing.
+    pub(super) fn chat_wait(&self, player: PlayerId) -> Ticks {
+        self.member(player).map_or(Ticks(0), |member| member.chat_rested.since(self.tick()))
+    }
+
     pub(super) fn announce(&mut self, text: &str) -> Result<(), Refusal> {
         self.emit(Event::Announced { text: clean(text)? });
         Ok(())

@@ -4,7 +4,7 @@ use super::Realm;
 use super::state::Member;
 use crate::inventory::MOST_GOLD;
 use crate::{
-    Cause, Character, Command, Event, Input, Intent, Name, PlayerId, Point, Refusal, Request, Tick,
+    Cause, Character, Command, Event, Input, Intent, Name, PlayerId, Point, Refusal, Request,
     UnitId, ZoneInput,
 };
 
@@ -92,10 +92,11 @@ impl Realm {
             (character.land, character.position) = (content.world.start, Point::MIDDLE);
         }
         let zone = self.open_zone(character.land).ok_or(Refusal::BadCharacter)?;
+        let chat_rested = self.tick() + std::mem::take(&mut character.chat_wait);
         self.state.header.last_player = self.state.header.last_player.max(id.0);
         self.state.roster.insert(
             id,
-            Member { name, zone, party: None, invited_by: None, chat_rested: Tick(0), commands: 0 },
+            Member { name, zone, party: None, invited_by: None, chat_rested, commands: 0 },
         );
         self.emit(Event::Joined { player: id, name });
         self.book(None, Cause::Login, |ledger| ledger.bring(id, &character.sheet));

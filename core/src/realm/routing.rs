@@ -8,7 +8,14 @@ use crate::{Cause, Character, Event, Intent, PlayerId, RealmEvent, ZoneId, ZoneI
 impl Realm {
     pub(super) fn deliver_mail(&mut self) {
         for (zone, inputs) in std::mem::take(&mut self.state.mail).into_rows() {
-            inputs.into_iter().for_each(|input| self.send(zone, input));
+            for input in inputs {
+                // News of someone who has since gone must not wake an empty dungeon.
+                let stale = matches!(input, ZoneInput::Party(id, _)
+                    if !self.member(id).is_ok_and(|member| member.zone == zone));
+                if !stale {
+                    self.send(zone, input);
+                }
+            }
         }
     }
 
@@ -59,7 +66,8 @@ impl Realm {
         }
     }
 
-    fn see_off(&mut self, player: PlayerId, character: Box<Character>) {
+    fn see_off(&mut self, player: PlayerId, mut character: Box<Character>) {
+        character.chat_wait = self.chat_wait(player);
         _ = self.leave_party(player);
         self.state.roster.remove(player);
         self.book(None, Cause::Logout, |ledger| ledger.take_away(player, &character.sheet));

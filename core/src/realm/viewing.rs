@@ -76,10 +76,11 @@ impl Realm {
     /// A player as they would be saved if they left now.
     pub fn character(&self, player: PlayerId) -> Option<Character> {
         let zone = self.zone_of(player)?;
-        zone.saved_character(player).or_else(|| {
+        let character = zone.saved_character(player).or_else(|| {
             let (_, character) = self.travellers().find(|&(id, _)| id == player)?;
             Some(as_saved(zone.island(), character.clone()))
-        })
+        })?;
+        Some(Character { chat_wait: self.chat_wait(player), ..character })
     }
 
     /// Everything that is really held, in any zone or between two, for an audit to count.

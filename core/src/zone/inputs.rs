@@ -42,18 +42,14 @@ impl Step<'_> {
 
     fn apply(&mut self, input: &ZoneInput) -> Result<(), (PlayerId, Request, Refusal)> {
         let (player, request, result) = match *input {
-            ZoneInput::Intent(id, intent) => {
-                (id, Request::Intent, self.present(id).map(|seat| self.hold(seat, intent)))
-            }
+            ZoneInput::Intent(id, intent) => (id, Request::Intent, self.hold(id, intent)),
             ZoneInput::Command(id, ref command) => {
                 (id, Request::Command(command.kind()), self.command(id, command))
             }
             ZoneInput::Arrive(id, ref character, intent, party) => {
                 (id, Request::Join, self.arrive(id, character, intent, party))
             }
-            ZoneInput::Leave(id) => {
-                (id, Request::Leave, self.present(id).map(|seat| self.leave(seat)))
-            }
+            ZoneInput::Leave(id) => (id, Request::Leave, self.leave(id)),
             ZoneInput::Purchase(id, npc, ref stack) => (
                 id,
                 Request::Command(CommandKind::Buy),

@@ -17,12 +17,19 @@ impl Step<'_> {
         }
     }
 
-    pub(super) fn hold(&mut self, seat: Seat, intent: Intent) {
-        if self.state.player(seat).is_alive() {
-            let player = self.state.player_mut(seat);
-            player.intent = intent;
-            player.body.follow(intent);
+    pub(super) fn hold(&mut self, id: PlayerId, intent: Intent) -> Result<(), Refusal> {
+        match self.state.players.get_mut(id) {
+            Some(player) if player.is_alive() => {
+                player.intent = intent;
+                player.body.follow(intent);
+            }
+            Some(_) => {}
+            None => {
+                let character = self.call_back(id)?;
+                self.out.outbox.push(Outgoing::Travel(id, character, intent));
+            }
         }
+        Ok(())
     }
 
     pub(super) fn arrive(
@@ -67,9 +74,23 @@ impl Step<'_> {
         Ok(())
     }
 
-    pub(super) fn leave(&mut self, seat: Seat) {
-        let character = as_saved(self.island, self.depart(seat));
-        self.out.outbox.push(Outgoing::Left(seat.id, Box::new(character)));
+    pub(super) fn leave(&mut self, id: PlayerId) -> Result<(), Refusal> {
+        let character = match self.state.seat(id) {
+            Some(seat) => Box::new(as_saved(self.island, self.depart(seat))),
+            None => self.call_back(id)?,
+        };
+        self.out.outbox.push(Outgoing::Left(id, character));
+        Ok(())
+    }
+
+    /// Takes out of the outbox someone who respawned toward another land earlier in this tick. The
+    /// realm does not know that they have gone, so their inputs still come here.
+    fn call_back(&mut self, id: PlayerId) -> Result<Box<Character>, Refusal> {
+        let theirs = |request: &mut _| matches!(request, Outgoing::Travel(who, ..) if *who == id);
+        match self.out.outbox.extract_if(.., theirs).next() {
+            Some(Outgoing::Travel(_, character, _)) => Ok(character),
+            _ => Err(Refusal::NotOnline),
+        }
     }
 
     /// Takes a player out of the zone.
@@ -158,6 +179,8 @@ impl State {
             health: vitals.health,
             shield: vitals.shield,
             shield_wait: vitals.refills.since(now),
+            // The realm keeps this one.
+            chat_wait: Ticks(0),
         }
     }
 }
