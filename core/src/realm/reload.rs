@@ -16,13 +16,13 @@ impl Realm {
     }
 
     pub(super) fn reload(&mut self, content: &Arc<Content>) -> Result<(), Refusal> {
+        self.keeps_every_land(content)?;
         let seed = self.atlas.seed();
         let prepared =
             self.prepared.take().filter(|atlas| atlas.seed() == seed && atlas.content() == content);
         let atlas = prepared
             .map_or_else(|| Atlas::new(seed, Arc::clone(content)), Ok)
             .map_err(|_| Refusal::FaultyContent)?;
-        self.keeps_every_land(content)?;
         for job in &mut self.zones {
             if let Some(island) = atlas.island(job.zone.land()) {
                 job.zone.rebind(island);

@@ -180,6 +180,7 @@ impl Zone {
     pub(crate) fn rebind(&mut self, island: &Arc<Island>) {
         let old = std::mem::replace(&mut self.island, Arc::clone(island));
         self.open().refit_players();
+        self.open().refit_piles();
         if old.homes.same_as(&island.homes) && old.terrain() == island.terrain() {
             self.open().refit_monsters();
             self.settle();

@@ -21,6 +21,11 @@ struct Actor<'a> {
     kind: &'a MonsterKind,
 }
 
+/// How far from home a walk may end. The margin keeps rounding along it inside the circle.
+fn wander_radius(kind: &MonsterKind) -> Length {
+    (kind.wander - Length::from_bits(2)).max(Length::ZERO)
+}
+
 impl<'a> Step<'a> {
     pub(super) fn wake_monsters(&mut self) {
         self.out.awake.clear();
@@ -109,7 +114,17 @@ impl<'a> Step<'a> {
     /// Fits every monster to new numbers for its kind.
     pub(super) fn refit_monsters(&mut self) {
         for index in 0..self.state.monsters.len() {
-            let kind = self.actor(index).kind;
+            let actor @ Actor { home, kind, .. } = self.actor(index);
+            let Monster { body, mind, .. } = self.state.monsters.rows()[index];
+            // A wanderer is looked for only near its home, so it must be inside its new circle.
+            let ends = match body.motion {
+                Motion::Stroll(stroll) => [stroll.from, stroll.to],
+                _ => [body.position; 2],
+            };
+            let strayed = !ends.iter().all(|&end| home.within(wander_radius(kind), end));
+            if strayed && matches!(mind, Mind::Wandering { .. }) {
+                *self.state.monsters.row_mut(index) = self.at_home(actor, body.yaw);
+            }
             let Monster { vitals, mind, .. } = self.state.monsters.row_mut(index);
             *vitals = match mind {
                 Mind::Wandering { .. } => Vitals::full(kind.health, kind.shield),
@@ -161,9 +176,7 @@ impl<'a> Step<'a> {
         monster.body.halt(self.now);
         let rng = &mut self.state.header.rng;
         let departs = self.now + Ticks(rng.between(kind.rest_min.0, kind.rest_max.0));
-        // The margin keeps rounding along the walk inside the circle.
-        let radius = (kind.wander - Length::from_bits(2)).max(Length::ZERO);
-        let (from, to) = (monster.body.position, rng.point_near(home, radius));
+        let (from, to) = (monster.body.position, rng.point_near(home, wander_radius(kind)));
         let mut until = departs;
         if from != to && self.island.terrain().clear_line(from, to) {
             let [way, stride] =

@@ -21,6 +21,15 @@ impl Step<'_> {
         }
     }
 
+    /// Lets no pile outlast a new one, which keeps them in the order that they go.
+    pub(super) fn refit_piles(&mut self) {
+        let latest = self.now + self.content.world.pile_kept;
+        for index in 0..self.state.piles.len() {
+            let pile = self.state.piles.row_mut(index);
+            pile.expires = pile.expires.min(latest);
+        }
+    }
+
     pub(super) fn grant(
         &mut self,
         id: PlayerId,
