@@ -1,0 +1,141 @@
+//! What must hold after every tick, whatever the inputs and the content.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use waystone_core::{
+    Action, CHAT_BYTES, Event, Input, Motion, PlayerId, Realm, Scope, Unit, UnitId, Zone, ZoneId,
+};
+
+use super::books::Books;
+
+/// Follows a realm from tick to tick.
+pub(crate) struct Inspector {
+    books: Books,
+    online: BTreeSet<PlayerId>,
+    /// A copy of each zone, which is only ever stepped from that zone's own inputs.
+    shadows: BTreeMap<ZoneId, Zone>,
+}
+
+impl Inspector {
+    pub(crate) fn new(realm: &Realm) -> Self {
+        Self {
+            books: Books::counted(realm),
+            online: realm.players().iter().copied().collect(),
+            shadows: realm.zones().map(|zone| (zone.id(), zone.clone())).collect(),
+        }
+    }
+
+    /// Call after each step, with its inputs.
+    pub(crate) fn check(&mut self, realm: &Realm, inputs: &[Input]) {
+        self.goods_are_conserved(realm);
+        self.nobody_is_lost_or_left_behind(realm, inputs);
+        self.each_zone_steps_the_same_alone(realm);
+        parties_agree(realm);
+        events_are_sound(realm);
+        for zone in realm.zones() {
+            zone.units().for_each(|unit| unit_is_sound(zone, &unit));
+            assert!(zone.piles().all(|(_, pile)| pile.expires > zone.tick()), "a pile is overdue");
+        }
+    }
+
+    fn goods_are_conserved(&mut self, realm: &Realm) {
+        realm.events().iter().for_each(|event| self.books.enter(event));
+        assert_eq!(self.books, Books::counted(realm), "at tick {}", realm.tick());
+        assert_eq!(self.books.duplicate(), None);
+    }
+
+    fn nobody_is_lost_or_left_behind(&mut self, realm: &Realm, inputs: &[Input]) {
+        for input in inputs {
+            if let Input::Leave(id) = input {
+                assert!(
+                    !self.online.contains(id) || !realm.players().contains(id),
+                    "{id} could not leave"
+                );
+            }
+        }
+        for event in realm.events() {
+            match event.event {
+                Event::Joined { player, .. } => assert!(self.online.insert(player)),
+                Event::Left { player, .. } => assert!(self.online.remove(&player)),
+                _ => {}
+            }
+        }
+        assert!(self.online.iter().eq(realm.players()));
+        for &id in realm.players() {
+            let saved = realm.character(id).expect("in a zone, or on the way to one");
+            assert!(
+                saved.health > 0 && !realm.atlas().island(saved.land).unwrap().is_dungeon(),
+                "{saved:?}"
+            );
+            assert!(realm.view(id, Scope::Cells).is_none_or(|view| view.my_unit().is_some()));
+        }
+        for zone in realm.zones() {
+            assert!(
+                zone.players().iter().all(|&id| realm.zone_of(id).map(Zone::id) == Some(zone.id()))
+            );
+        }
+    }
+
+    fn each_zone_steps_the_same_alone(&mut self, realm: &Realm) {
+        let reloaded = realm.events().iter().any(|event| event.event == Event::Reloaded);
+        self.shadows.retain(|&id, _| !reloaded && realm.zone(id).is_some());
+        for zone in realm.zones() {
+            if let Some((shadow, inputs)) =
+                self.shadows.get_mut(&zone.id()).zip(realm.zone_inputs(zone.id()))
+            {
+                shadow.step(inputs);
+            }
+            let shadow = self.shadows.entry(zone.id()).or_insert_with(|| zone.clone());
+            assert_eq!(shadow.hash(), zone.hash(), "zone {} at tick {}", zone.id(), realm.tick());
+        }
+    }
+}
+
+fn parties_agree(realm: &Realm) {
+    let most = realm.atlas().content().world.party_size as usize;
+    for id in realm.players() {
+        let party = realm.party_of(*id);
+        assert!(party.is_empty() || party.contains(id) && (2..=most).contains(&party.len()));
+        assert!(party.iter().all(|&mate| realm.party_of(mate) == party));
+    }
+}
+
+fn events_are_sound(realm: &Realm) {
+    let mut dead = BTreeSet::new();
+    for event in realm.events() {
+        match &event.event {
+            Event::Died { unit, .. } => assert!(dead.insert((event.zone, *unit)), "died twice"),
+            Event::Hit { target, damage, absorbed, .. } => {
+                assert!(!dead.contains(&(event.zone, *target)) && *damage >= *absorbed.max(&1));
+            }
+            Event::Said { text, .. } | Event::Announced { text } => {
+                assert!((1..=CHAT_BYTES).contains(&text.len()) && !text.contains(char::is_control));
+            }
+            Event::Refused { reason, .. } => {
+                assert!(reason.words(realm.atlas().content()).ends_with('.'))
+            }
+            _ => {}
+        }
+    }
+}
+
+fn unit_is_sound(zone: &Zone, unit: &Unit) {
+    let (island, at) = (zone.island(), unit.body.position);
+    assert!(unit.condition.health <= unit.identity.max_health, "{unit:?}");
+    assert_eq!(unit.is_alive(), !matches!(unit.condition.action, Action::Dead { .. }), "{unit:?}");
+    assert!(unit.is_alive() || unit.body.motion == Motion::Still, "{unit:?}");
+    assert!(island.terrain().walkable(at), "{unit:?}");
+    match unit.id {
+        UnitId::Player(_) => {
+            let reach = island.content().world.gate_reach;
+            let in_gate = island.gates().iter().any(|gate| gate.at.within(reach, at));
+            assert!(island.terrain().reachable(at) && !(in_gate && unit.is_alive()), "{unit:?}");
+        }
+        UnitId::Monster(id) => {
+            let (home, kind) = island.monster(id).unwrap();
+            let strolling = matches!(unit.body.motion, Motion::Stroll(_));
+            assert!(!strolling || home.within(kind.wander, at), "{unit:?}");
+            assert!(unit.condition.shield <= kind.shield, "{unit:?}");
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The same seed and inputs give the same world. Every run here also checks, each tick, that goods
+//! are conserved and that each zone steps the same alone; see [`crate::chaos`].
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use waystone_core::{CommandKind, EventKind, Realm, Rng};
+
+use crate::chaos::{Chaos, atlases};
+
+pub(crate) fn bytes(seed: u64, count: usize) -> Vec<u8> {
+    let mut rng = Rng::new(seed, 0);
+    (0..count).map(|_| rng.bits() as u8).collect()
+}
+
+pub(crate) fn runner(cases: u32) -> TestRunner {
+    let rng_seed = RngSeed::Fixed(1);
+    TestRunner::new(Config { cases, rng_seed, failure_persistence: None, ..Config::default() })
+}
+
+fn hash(world_seed: u64, input_seed: u64) -> String {
+    Chaos::play(&atlases(world_seed), &bytes(input_seed, 20_000)).realm.hash().to_string()
+}
+
+/// Debug and release builds, and every target, must all reach this value. It changes only with the
+/// rules, the stored form of the state, or `chaos` itself.
+#[test]
+fn a_long_game_reaches_its_pinned_hash() {
+    assert_eq!(hash(1, 1), "1409a6787fe454df");
+}
+
+#[test]
+fn the_same_seed_and_inputs_give_the_same_hash_and_any_other_another() {
+    let hashes = [(2, 2), (2, 2), (3, 2), (2, 3)].map(|(world, inputs)| hash(world, inputs));
+    assert_eq!(hashes[0], hashes[1]);
+    assert_eq!(BTreeSet::from(hashes).len(), 3);
+}
+
+#[test]
+fn any_play_conserves_goods_rolls_back_to_the_same_hash_and_reaches_every_event() {
+    let worlds = [atlases(4), atlases(5)];
+    let runs = std::cell::RefCell::new(Vec::new());
+    let plays = (0..worlds.len(), prop::collection::vec(any::<u8>(), 0..8_000));
+    let outcome = runner(60).run(&plays, |(world, bytes)| {
+        runs.borrow_mut().push(Chaos::play(&worlds[world], &bytes).reached);
+        Ok(())
+    });
+    outcome.unwrap();
+
+    let (mut events, mut commands, mut feats) = (BTreeSet::new(), BTreeSet::new(), BTreeMap::new());
+    for reached in runs.into_inner() {
+        events.extend(reached.events.into_keys());
+        commands.extend(reached.commands);
+        reached
+            .feats
+            .into_iter()
+            .for_each(|(feat, count)| *feats.entry(feat).or_insert(0) += count);
+    }
+    assert_eq!(Vec::from_iter(events), EventKind::ALL);
+    assert_eq!(Vec::from_iter(commands), CommandKind::ALL);
+    assert!(feats.len() == 7 && feats.values().all(|&count| count > 20), "{feats:?}");
+}
+
+#[test]
+fn zones_on_threads_of_their_own_give_the_same_hash() {
+    let worlds = atlases(6);
+    let mut serial = Chaos::play(&worlds, &bytes(6, 3_000)).realm;
+    let mut parallel = serial.clone();
+    assert!(serial.players().len() > 1);
+    for _ in 0..100 {
+        parallel.step_with(&[], |jobs| {
+            std::thread::scope(|scope| {
+                jobs.iter_mut().for_each(|job| _ = scope.spawn(|| job.run()))
+            });
+        });
+        assert_eq!(serial.step(&[]), parallel.events());
+        assert_eq!(serial.hash(), parallel.hash());
+    }
+}
+
+#[test]
+fn a_damaged_save_is_refused_or_runs_and_never_panics() {
+    let worlds = atlases(7);
+    let realm = Chaos::play(&worlds[..1], &bytes(7, 3_000)).realm;
+    let (saved, mut rng) = (realm.save(), Rng::new(7, 0));
+    let load = |bytes: &[u8]| Realm::load(Arc::clone(realm.atlas()), bytes);
+    assert!((0..saved.len()).all(|length| load(&saved[..length]).is_err()));
+    let mut ran = 0;
+    for index in (0..saved.len()).cycle().take(4 * saved.len()) {
+        let mut damaged = saved.clone();
+        damaged[index] ^= rng.between(1, 255) as u8;
+        if let Ok(mut realm) = load(&damaged) {
+            for _ in 0..20 {
+                realm.step(&[]);
+            }
+            realm.players().iter().for_each(|&id| _ = realm.view(id, waystone_core::Scope::Zone));
+            ran += 1;
+        }
+    }
+    assert!(ran > 500, "{ran}");
+}

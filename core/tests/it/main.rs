@@ -1,0 +1,22 @@
+//! The core against its rules, through its public surface.
+//!
+//! The tests bring their own small games, so tuning the default game breaks none of them. Every
+//! tick of every test is also held to the invariants in [`chaos`].
+
+mod bag;
+mod chaos;
+mod chat;
+mod combat;
+mod death;
+mod determinism;
+mod dungeons;
+mod items;
+mod monsters;
+mod movement;
+mod npcs;
+mod parties;
+mod players;
+mod reload;
+mod skills;
+mod trade;
+mod world;
