@@ -1,3 +1,5 @@
+use std::io::Read;
+use std::net::TcpListener;
 use std::time::Duration;
 
 use net_ops::testing::Agent;
@@ -34,6 +36,17 @@ fn a_url_that_is_not_http_is_refused() {
             "{url}"
         );
     }
+}
+
+#[test]
+fn an_https_url_opens_with_a_tls_handshake() {
+    let agent = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("https://{}", agent.local_addr().unwrap());
+    let consul = register(&url, &Metrics::new(WORLD, HOUR)).unwrap();
+    let mut record = [0; 2];
+    agent.accept().unwrap().0.read_exact(&mut record).unwrap();
+    assert_eq!(record, [22, 3]);
+    consul.hand_over();
 }
 
 #[test]
