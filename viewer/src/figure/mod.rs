@@ -1,0 +1,116 @@
+//! The built-in figures: jointed, low-poly, and posed afresh in each frame.
+//!
+//! Each is modelled 1.8 units tall, facing +z, with its feet at the origin.
+
+mod held;
+mod person;
+mod pose;
+mod skeleton;
+
+use macroquad::math::{Affine3A, Vec3, vec3};
+use waystone_core::content::{Figure, FigureLook, Skill};
+
+pub(crate) use self::held::held;
+pub(crate) use self::person::Dress;
+use self::pose::Joints;
+use crate::gfx::{Mesh, ease, metres, rgb};
+
+/// What a unit's body is doing, whatever it is drawn as.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Stance {
+    /// The clock of looping motions.
+    pub(crate) seconds: f32,
+    /// How much of a walk there is in it, from 0 to 1.
+    pub(crate) walk: f32,
+    /// How much of a run. What is neither is standing.
+    pub(crate) run: f32,
+    pub(crate) swing: Option<Swing>,
+    /// Seconds since death.
+    pub(crate) dead: Option<f32>,
+    /// How fresh the last wound is, from 1 down to 0.
+    pub(crate) flinch: f32,
+}
+
+/// A swing in progress. Times are in seconds from its start.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Swing {
+    pub(crate) stroke: Stroke,
+    pub(crate) elapsed: f32,
+    pub(crate) lands: f32,
+    pub(crate) lasts: f32,
+    /// Falls from 1 to 0 once the swing is cut short.
+    pub(crate) weight: f32,
+}
+
+impl Swing {
+    /// How far the wind-up, the blow and the recovery have each got, from 0 to 1.
+    pub(crate) fn phases(&self) -> [f32; 3] {
+        let strikes = (self.lands - 0.16).max(self.lands * 0.5);
+        let recovered = self.lasts.min(self.lands + 0.8).max(self.lands + 0.05);
+        let rests = self.lands + (recovered - self.lands) * 0.25;
+        [(0.0, strikes + 0.001), (strikes, self.lands + 0.001), (rests, recovered)]
+            .map(|(from, to)| ease(from, to, self.elapsed))
+    }
+}
+
+/// The shape of a swing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Stroke {
+    Slash,
+    Thrust,
+    Kick,
+    Whirl,
+    Invoke,
+}
+
+impl Stroke {
+    /// It follows from a skill's effects, so a new skill needs no new art.
+    pub(crate) fn of(skill: Option<&Skill>) -> Self {
+        match skill {
+            None => Self::Slash,
+            Some(skill) if !skill.strikes() => Self::Invoke,
+            Some(skill) if skill.area => Self::Whirl,
+            Some(skill) if skill.knockback.is_some() => Self::Kick,
+            Some(_) => Self::Thrust,
+        }
+    }
+}
+
+/// Where the main and the off hand hold things: the grip is the origin, and a blade lies along +y.
+pub(crate) type Hands = [Option<Affine3A>; 2];
+
+/// How tall a look stands, when it is drawn as its built-in figure.
+pub(crate) fn height(look: &FigureLook) -> f32 {
+    if look.figure == Figure::Ball { 2.0 * metres(look.radius) } else { metres(look.height) }
+}
+
+/// Adds the built-in figure of `look`. Small parts are left out unless it `is_near`.
+pub(crate) fn draw(
+    mesh: &mut Mesh,
+    at: Affine3A,
+    (look, dress): (&FigureLook, &Dress),
+    stance: &Stance,
+    is_near: bool,
+) -> Hands {
+    let colour = rgb(look.colour).lerp(vec3(1.6, 0.5, 0.4), stance.flinch * 0.6);
+    let at = at * Affine3A::from_scale(Vec3::splat(height(look) / 1.8));
+    let joints = Joints::new(at, stance);
+    match look.figure {
+        Figure::Person => person::draw(mesh, &joints, colour, dress, is_near),
+        Figure::Skeleton => skeleton::draw(mesh, &joints, colour, is_near),
+        Figure::Ball => {
+            let squash = 1.0 - 0.7 * stance.dead.map_or(0.0, |dead| ease(0.0, 0.5, dead));
+            let hop = (stance.seconds * 6.0).sin().abs() * 0.4 * (stance.walk + stance.run);
+            let lunge = stance.swing.map_or(0.0, |swing| {
+                let [wound, struck, recovered] = swing.phases();
+                (struck - 0.3 * wound) * (1.0 - recovered) * swing.weight
+            });
+            let at = at
+                * Affine3A::from_scale(vec3(1.0, squash, 1.0))
+                * Affine3A::from_translation(vec3(0.0, 0.9 + hop, lunge));
+            mesh.ball(at, 0.9, if is_near { 16 } else { 8 }, colour);
+            return [None; 2];
+        }
+    }
+    joints.hands.map(Some)
+}

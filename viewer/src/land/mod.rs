@@ -1,0 +1,141 @@
+//! What never moves: the ground, the sea, trees, gates and the sky.
+//!
+//! A land is cut into squares. Each is built when first seen, at the detail that its distance
+//! needs, and then stays on the GPU.
+
+mod gates;
+mod ground;
+mod sky;
+mod trees;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use macroquad::math::{IVec2, Vec2, Vec3Swizzles, ivec2, vec2};
+use waystone_core::Island;
+
+pub(crate) use self::gates::{gate_colour, gate_light};
+pub(crate) use self::ground::{Ground, flat, point};
+pub(crate) use self::sky::motes;
+use crate::gfx::{Air, Buffer, Camera, Gpu, Layer, Light, Mesh, metres, rgb};
+
+/// The side of a square, in metres.
+const SIDE: f32 = 32.0;
+/// Past this many kept squares, those out of sight are let go.
+const MOST_KEPT: usize = 1200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Detail {
+    Near,
+    Middle,
+    Far,
+}
+
+/// One square at one level of detail.
+struct Square {
+    ground: Buffer,
+    growth: Buffer,
+    shadows: Buffer,
+}
+
+/// One land, ready to draw.
+pub(crate) struct Land {
+    pub(crate) island: Arc<Island>,
+    trees: HashMap<IVec2, Vec<Vec2>>,
+    squares: HashMap<(IVec2, Detail), Square>,
+    /// Nearest first, so that little is drawn only to be covered.
+    in_sight: Vec<(IVec2, Detail)>,
+    stones: Buffer,
+    stone_shadows: Buffer,
+    sky: Buffer,
+    heavens: Mesh,
+}
+
+impl Land {
+    pub(crate) fn new(island: &Arc<Island>) -> Self {
+        let mut trees: HashMap<_, Vec<_>> = HashMap::new();
+        for tree in island.terrain().trees().map(flat) {
+            trees.entry((tree / SIDE).floor().as_ivec2()).or_default().push(tree);
+        }
+        let (stones, shadows) = gates::stonework(island);
+        Self {
+            island: Arc::clone(island),
+            trees,
+            squares: HashMap::new(),
+            in_sight: Vec::new(),
+            stones: Buffer::of(&stones),
+            stone_shadows: Buffer::of(&shadows),
+            sky: Buffer::default(),
+            heavens: sky::dome(&island.land().look),
+        }
+    }
+
+    pub(crate) fn air(&self, camera: &Camera, seconds: f32) -> Air {
+        let look = &self.island.land().look;
+        let range = vec2(metres(look.fog_near), metres(look.fog_far)) + camera.clearing();
+        Air { colour: rgb(look.sky), range, seconds }
+    }
+
+    /// Finds the squares that `camera` sees within `reach`, and builds those that are new.
+    pub(crate) fn prepare(&mut self, camera: &Camera, reach: f32) {
+        let ground = Ground(&self.island);
+        let corner = |offset: f32| ((camera.eye.xz() + offset) / SIDE).floor().as_ivec2();
+        let (low, high) = (corner(-reach), corner(reach));
+        let mut seen = Vec::new();
+        for place in (low.y..=high.y).flat_map(|z| (low.x..=high.x).map(move |x| ivec2(x, z))) {
+            let centre = ground.surface((place.as_vec2() + 0.5) * SIDE);
+            let away = centre.distance(camera.eye);
+            if away < reach + SIDE * 0.75 && camera.sees(centre, SIDE * 0.95) {
+                seen.push((away, place));
+            }
+        }
+        seen.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let detail = |away: f32| match away {
+            ..58.0 => Detail::Near,
+            ..130.0 => Detail::Middle,
+            _ => Detail::Far,
+        };
+        self.in_sight = seen.into_iter().map(|(away, place)| (place, detail(away))).collect();
+        if self.squares.len() > MOST_KEPT + self.in_sight.len() {
+            self.squares.retain(|key, _| self.in_sight.contains(key));
+        }
+        for &(place, detail) in &self.in_sight {
+            let trees = self.trees.get(&place).map_or(&[][..], Vec::as_slice);
+            let build = || build(&self.island, place.as_vec2() * SIDE, detail, trees);
+            self.squares.entry((place, detail)).or_insert_with(build);
+        }
+        let mut sky = self.heavens.clone();
+        sky.vertices.iter_mut().for_each(|vertex| vertex.position += camera.eye);
+        self.sky.fill(&sky);
+    }
+
+    fn seen(&self) -> impl Iterator<Item = &Square> {
+        self.in_sight.iter().map(|key| &self.squares[key])
+    }
+
+    /// Draws the ground, and the shadows of what stands still on it.
+    pub(crate) fn draw_ground(&self, gpu: &mut Gpu) {
+        gpu.draw(Layer::Solid, self.seen().map(|square| &square.ground).chain([&self.stones]));
+        gpu.draw(Layer::Shadow, self.seen().map(|square| &square.shadows).chain([&self.stone_shadows]));
+    }
+
+    /// Draws the trees, and the sky wherever nothing else is.
+    pub(crate) fn draw_growth_and_sky(&self, gpu: &mut Gpu) {
+        gpu.draw(Layer::Solid, self.seen().map(|square| &square.growth));
+        gpu.draw(Layer::Sky, [&self.sky]);
+    }
+}
+
+fn build(island: &Island, corner: Vec2, detail: Detail, places: &[Vec2]) -> Square {
+    let mut meshes = [(); 3].map(|()| Mesh::new(Light::of(&island.land().look)));
+    let [ground, growth, shadows] = &mut meshes;
+    Ground(island).build(ground, corner, detail);
+    for &place in places {
+        trees::plant(growth, shadows, Ground(island), place, detail);
+    }
+    if detail == Detail::Near {
+        trees::undergrowth(growth, Ground(island), corner);
+    }
+    let [ground, growth, shadows] = meshes.each_ref().map(Buffer::of);
+    Square { ground, growth, shadows }
+}

@@ -1,0 +1,95 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+use waystone_core::{LandId, Name};
+
+use crate::gfx::Orbit;
+
+const EXAMPLES: &str = "\
+Examples:
+  waystone-viewer                           play at once, on a server of your own with bots
+  waystone-viewer --connect 127.0.0.1:7777  play on a server
+  waystone-viewer replays/sample.replay     watch a replay
+  waystone-viewer waystone-data --live      watch a server as it runs
+
+F1 lists the controls.";
+
+/// Plays Waystone, or plays back a journal.
+#[derive(Clone, Debug, Parser)]
+#[command(name = "waystone-viewer", version, after_help = EXAMPLES)]
+pub struct Options {
+    /// A replay file, or a server's data folder, to watch
+    pub(crate) path: Option<PathBuf>,
+    /// The folder that holds the game's models; with no server or replay, also the game to play
+    #[arg(long, value_name = "DIR")]
+    pub(crate) content: Option<PathBuf>,
+
+    /// Start paused at this tick
+    #[arg(long, value_name = "N", requires = "path", help_heading = "Watching")]
+    pub(crate) tick: Option<u64>,
+    /// Start at the end, and keep up with a journal that is still being written
+    #[arg(long, requires = "path", conflicts_with = "tick", help_heading = "Watching")]
+    pub(crate) live: bool,
+    /// Follow and inspect this player
+    #[arg(long, value_name = "NAME", requires = "path", help_heading = "Watching")]
+    pub(crate) follow: Option<Name>,
+    /// Fly free over this land
+    #[arg(long, value_name = "ID", requires = "path", conflicts_with = "follow", help_heading = "Watching")]
+    pub(crate) land: Option<LandId>,
+    /// Fly free, from this many metres east and south of the middle
+    #[arg(long, value_name = "X,Z", value_parser = numbers::<2>, allow_hyphen_values = true)]
+    #[arg(requires = "path", conflicts_with = "follow", help_heading = "Watching")]
+    pub(crate) at: Option<[f32; 2]>,
+    /// Turn these overlays on
+    #[arg(long, value_name = "LIST", value_delimiter = ',', requires = "path", help_heading = "Watching")]
+    pub(crate) overlays: Vec<Overlay>,
+
+    /// The window's size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size, help_heading = "Window")]
+    pub(crate) size: [u16; 2],
+    /// The way the camera faces (0 is south, 90 east), how far it looks down, and its distance
+    #[arg(long, value_name = "YAW,PITCH,METRES", value_parser = orbit, allow_hyphen_values = true, help_heading = "Window")]
+    pub(crate) camera: Option<Orbit>,
+    /// Samples for each pixel [default: 4, or 1 under software rendering]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=16), help_heading = "Window")]
+    pub(crate) samples: Option<u8>,
+    /// Draw one frame to this file, and exit
+    #[arg(long, value_name = "PNG", help_heading = "Window")]
+    pub(crate) screenshot: Option<PathBuf>,
+    /// Draw this many frames as fast as possible, print what they cost, and exit
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Window")]
+    pub(crate) frames: Option<u32>,
+    /// Print the result as one JSON object
+    #[arg(long, help_heading = "Window")]
+    pub(crate) json: bool,
+}
+
+/// Something that a replay can draw on the ground.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+pub(crate) enum Overlay {
+    Sight,
+    Leash,
+    Target,
+    Paths,
+    Cells,
+}
+
+fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {
+    let number = |part: &str| part.trim().parse().ok().filter(|number: &f32| number.abs() <= 1000.0);
+    let numbers: Option<Vec<f32>> = text.split(',').map(number).collect();
+    let numbers = numbers.and_then(|numbers| numbers.try_into().ok());
+    numbers.ok_or_else(|| format!("expected {N} numbers from -1000 to 1000, with commas between"))
+}
+
+fn orbit(text: &str) -> Result<Orbit, String> {
+    let [yaw, pitch, distance] = numbers(text)?;
+    Ok(Orbit { yaw: yaw.to_radians(), pitch: pitch.to_radians(), distance })
+}
+
+fn size(text: &str) -> Result<[u16; 2], &'static str> {
+    let side = |side: &str| side.parse().ok().filter(|side| (320..=8192).contains(side));
+    let sides = text.split_once('x').and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or("expected a width and a height from 320 to 8192, such as 1280x720")
+}

@@ -1,0 +1,163 @@
+//! Moves through a journal: play, pause, reverse, step and seek.
+
+use std::time::{Duration, Instant};
+
+use waystone_core::{RealmEvent, Tick};
+use waystone_replay::{Journal, Playback, World};
+
+use crate::scene::TICK_SECONDS;
+
+pub(super) const SPEEDS: [f32; 9] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0];
+/// Events of this many ticks ago may still be on the screen.
+const LINGERING: u64 = 28;
+/// A frame replays for no longer than this, so a speed that is out of reach costs no frames.
+const BUDGET: Duration = Duration::from_millis(40);
+/// How often the journal is looked at for more, in seconds.
+const REFRESH: f32 = 0.25;
+/// Live play keeps this many ticks behind the end, which moves in jumps.
+const LIVE_LAG: u64 = 12;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Motion {
+    Paused,
+    Forward,
+    Reverse,
+    /// Forward, at the growing end.
+    Live,
+}
+
+pub(super) struct Deck {
+    playback: Playback,
+    pub(super) motion: Motion,
+    /// An index of [`SPEEDS`].
+    pub(super) speed: usize,
+    /// How far the picture has got from the tick before.
+    pub(super) fraction: f32,
+    /// Events that have not been shown yet.
+    pub(super) fresh: Vec<(Tick, RealmEvent)>,
+    /// Whether it has jumped since the picture was last told.
+    pub(super) has_jumped: bool,
+    since_refresh: f32,
+    failure: Option<String>,
+}
+
+impl Deck {
+    pub(super) fn open(journal: &Journal) -> waystone_replay::Result<Self> {
+        Ok(Self {
+            playback: Playback::open(journal)?,
+            motion: Motion::Forward,
+            speed: 2,
+            fraction: 1.0,
+            fresh: Vec::new(),
+            has_jumped: false,
+            since_refresh: 0.0,
+            failure: None,
+        })
+    }
+
+    pub(super) fn world(&self) -> &World {
+        self.playback.world()
+    }
+
+    pub(super) fn tick(&self) -> Tick {
+        self.playback.tick()
+    }
+
+    /// The first tick and the last.
+    pub(super) fn span(&self) -> (Tick, Tick) {
+        (self.playback.first_tick(), self.playback.last_tick())
+    }
+
+    /// What is wrong with the journal, if anything.
+    pub(super) fn fault(&self) -> Option<String> {
+        self.failure.clone().or_else(|| self.playback.fault().map(ToString::to_string))
+    }
+
+    /// Sets it going, from the other end if there is nowhere to go.
+    pub(super) fn set(&mut self, motion: Motion) {
+        let (first, last) = self.span();
+        match motion {
+            Motion::Forward if self.tick() == last => self.seek(first),
+            Motion::Reverse if self.tick() == first => self.seek(last),
+            Motion::Live => self.seek(Tick(last.0.saturating_sub(LIVE_LAG))),
+            _ => {}
+        }
+        self.motion = motion;
+    }
+
+    /// Pauses, so many ticks on or back.
+    pub(super) fn step(&mut self, ticks: i64) {
+        self.motion = Motion::Paused;
+        self.seek(Tick(self.tick().0.saturating_add_signed(ticks)));
+    }
+
+    /// Goes to `tick`, by way of the ticks whose events still show there.
+    pub(super) fn seek(&mut self, tick: Tick) {
+        let tick = tick.min(self.span().1);
+        if self.motion == Motion::Live {
+            self.motion = Motion::Forward;
+        }
+        if !(self.tick().0..self.tick().0.saturating_add(LINGERING)).contains(&tick.0) {
+            self.jump(Tick(tick.0.saturating_sub(LINGERING)));
+        }
+        while self.tick() < tick && self.forward() {}
+        self.fraction = 1.0;
+    }
+
+    /// Lets `seconds` pass.
+    pub(super) fn advance(&mut self, seconds: f32) {
+        self.since_refresh += seconds;
+        if self.since_refresh > REFRESH {
+            self.since_refresh = 0.0;
+            let refreshed = self.playback.refresh();
+            self.check(refreshed);
+        }
+        let (first, last) = self.span();
+        let behind = last.since(self.tick()).0 as f32 / LIVE_LAG as f32;
+        let speed = match self.motion {
+            Motion::Paused => return self.fraction = 1.0,
+            Motion::Forward => SPEEDS[self.speed],
+            Motion::Reverse => -SPEEDS[self.speed],
+            Motion::Live => 0.8 + 0.2 * behind,
+        };
+        self.fraction += seconds * speed / TICK_SECONDS;
+        if self.fraction < 0.0 {
+            let back = -self.fraction.floor();
+            self.jump(Tick(self.tick().0.saturating_sub(back as u64)));
+            self.fraction += back;
+            if self.tick() == first {
+                self.motion = Motion::Paused;
+            }
+        }
+        let began = Instant::now();
+        while self.fraction > 1.0 && began.elapsed() < BUDGET && self.forward() {
+            self.fraction -= 1.0;
+        }
+        if self.fraction > 1.0 && self.tick() == last && self.motion == Motion::Forward {
+            self.motion = Motion::Paused;
+        }
+        self.fraction = self.fraction.min(1.0);
+    }
+
+    fn jump(&mut self, tick: Tick) {
+        let sought = self.playback.seek(tick);
+        self.check(sought);
+        self.fresh.clear();
+        self.has_jumped = true;
+    }
+
+    fn forward(&mut self) -> bool {
+        let stepped = self.playback.step();
+        let (moved, now) = (self.check(stepped) == Some(true), self.tick());
+        if moved {
+            let stale = self.fresh.partition_point(|(tick, _)| u64::from(now.since(*tick).0) > LINGERING);
+            self.fresh.drain(..stale);
+            self.fresh.extend(self.playback.world().events().iter().map(|event| (now, event.clone())));
+        }
+        moved
+    }
+
+    fn check<T>(&mut self, result: waystone_replay::Result<T>) -> Option<T> {
+        result.map_err(|error| (self.failure, self.motion) = (Some(error.to_string()), Motion::Paused)).ok()
+    }
+}

@@ -1,0 +1,122 @@
+//! All the state of one thing at one tick.
+//!
+//! It is read from the zone's own serialised form, so state that the rules gain shows here with
+//! no change to the viewer.
+
+use egui_macroquad::egui::{self, CollapsingHeader, RichText, ScrollArea, Ui};
+use serde_json::{Map, Value, json};
+use waystone_core::inventory::{Goods, Serial, Stack};
+use waystone_core::{Tick, UnitId, View, Zone, ZoneId};
+
+use crate::scene::Thing;
+use crate::ui::{self, items, paint, theme};
+
+/// What the user asked for in the inspector.
+pub(super) enum Asked {
+    Close,
+    History(Serial),
+}
+
+/// The state last read, and whose it is and when.
+#[derive(Default)]
+pub(super) struct Inspector(Option<((ZoneId, Thing, Tick), Map<String, Value>)>);
+
+impl Inspector {
+    pub(super) fn show(&mut self, ui: &mut Ui, view: &View, zone: &Zone, thing: Thing) -> Option<Asked> {
+        let key = (zone.id(), thing, zone.tick());
+        if self.0.as_ref().is_none_or(|(known, _)| *known != key) {
+            self.0 = Some((key, state(zone, thing)));
+        }
+        let content = view.island.content();
+        let unit = if let Thing::Unit(unit) = thing { view.unit(unit) } else { None };
+        let pile = view.piles.iter().find(|pile| Thing::Pile(pile.0) == thing).map(|pile| &pile.1.goods);
+        let name = match thing {
+            Thing::Unit(UnitId::Monster(id)) => unit.map(|unit| format!("{}#{id}", view.name(unit))),
+            Thing::Unit(_) => unit.map(|unit| view.name(unit).to_owned()),
+            Thing::Npc(id) => view.island.npc(id).map(|(_, kind)| kind.name.clone()),
+            Thing::Pile(_) => pile.map(|goods| ui::goods_name(content, goods)),
+        };
+        let mut asked = ui::title(ui, name.as_deref().unwrap_or("Not here at this tick")).then_some(Asked::Close);
+        unit.into_iter().for_each(|unit| paint::vitals(ui, unit));
+        let stacks: Vec<&Stack> = match (thing, pile) {
+            (Thing::Unit(UnitId::Player(id)), _) => zone.sheet(id).into_iter().flat_map(|sheet| sheet.bag.iter()).map(|held| held.1).collect(),
+            (_, Some(Goods::Items(stack))) => vec![stack],
+            _ => Vec::new(),
+        };
+        ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                ui.spacing_mut().item_spacing = egui::vec2(3.0, 3.0);
+                for stack in stacks {
+                    let slot = items::shown(ui, 33.0, content, stack);
+                    let Some(serial) = stack.serial else { continue };
+                    if slot.on_hover_text(ui::dim("Click for its history")).clicked() {
+                        asked = Some(Asked::History(serial));
+                    }
+                }
+            });
+            (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (1.0, 16.0);
+            (ui.spacing_mut().indent, ui.spacing_mut().button_padding.y) = (14.0, 0.0);
+            self.0.iter().flat_map(|(_, state)| state).for_each(|(key, value)| tree(ui, key, value, 0));
+        });
+        asked
+    }
+}
+
+/// Every row of the zone's tables that is about `thing`.
+fn state(zone: &Zone, thing: Thing) -> Map<String, Value> {
+    let (id, tables): (u32, &[&str]) = match thing {
+        Thing::Unit(UnitId::Player(id)) => (id.0, &["players", "sheets", "trades"]),
+        Thing::Unit(UnitId::Monster(id)) => (id.0, &["monsters"]),
+        Thing::Pile(id) => (id.0, &["piles"]),
+        Thing::Npc(id) => (id.0, &[]),
+    };
+    let mut all = serde_json::to_value(zone).unwrap_or_default();
+    let mut rows = Map::new();
+    for table in tables {
+        let row = all.get_mut(table).and_then(|table| table.get_mut(id.to_string()));
+        rows.extend(row.map(|row| (table.trim_end_matches('s').to_owned(), row.take())));
+    }
+    let island = zone.island();
+    let fixed = match thing {
+        Thing::Unit(UnitId::Monster(id)) => island.monster(id).map(|(home, kind)| json!({ "home": home, "kind": kind })),
+        Thing::Npc(id) => island.npc(id).map(|(npc, kind)| json!({ "at": npc.at, "kind": kind })),
+        _ => None,
+    };
+    rows.extend(fixed.map(|fixed| ("spawn".to_owned(), fixed)));
+    rows
+}
+
+/// A value on one line.
+fn brief(value: &Value) -> String {
+    let list = |parts: Vec<String>| if parts.is_empty() { "none".into() } else { parts.join(", ") };
+    match value {
+        Value::Null => "none".into(),
+        Value::String(text) => text.clone(),
+        Value::Array(values) => list(values.iter().map(brief).collect()),
+        Value::Object(fields) => list(fields.iter().map(|(key, value)| format!("{key} {}", brief(value))).collect()),
+        other => other.to_string(),
+    }
+}
+
+fn tree(ui: &mut Ui, key: &str, value: &Value, depth: u32) {
+    let (line, name) = (brief(value), key.replace('_', " "));
+    let children: Vec<(String, &Value)> = match value {
+        _ if line.len() + key.len() < 34 && depth > 0 => Vec::new(),
+        Value::Object(fields) => fields.iter().map(|(key, value)| (key.clone(), value)).collect(),
+        Value::Array(values) => values.iter().zip(1..).map(|(value, index): (_, u32)| (index.to_string(), value)).collect(),
+        _ => Vec::new(),
+    };
+    if children.is_empty() {
+        ui.horizontal_wrapped(|ui| {
+            ui.add_space(ui.spacing().indent);
+            ui.label(ui::dim(name).size(12.5));
+            ui.label(RichText::new(line).size(12.5));
+        });
+        return;
+    }
+    let title = RichText::new(name).size(12.5).color(if depth == 0 { theme::GOLD } else { theme::DIM });
+    let is_open = !matches!(key, "bag" | "kind" | "prowess");
+    CollapsingHeader::new(title).default_open(is_open).show(ui, |ui| {
+        children.into_iter().for_each(|(key, value)| tree(ui, &key, value, depth + 1));
+    });
+}

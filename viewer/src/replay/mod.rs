@@ -1,0 +1,256 @@
+//! Watching a journal.
+
+mod deck;
+mod events;
+mod eye;
+mod inspector;
+mod overlays;
+mod search;
+mod survey;
+mod timeline;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use clap::ValueEnum;
+use egui_macroquad::egui::{self, Align2, Context, CursorIcon, Key, RichText, Ui};
+use macroquad::math::Vec3;
+use serde_json::{Map, Value};
+use waystone_core::{Scope, Tick, UnitId, View};
+use waystone_replay::Journal;
+
+use self::deck::{Deck, Motion, SPEEDS};
+use self::events::Events;
+use self::eye::{Eye, Following};
+use self::inspector::{Asked, Inspector};
+use self::survey::Survey;
+use self::timeline::Timeline;
+use crate::gfx::{Orbit, hex};
+use crate::land::Ground;
+use crate::options::Overlay;
+use crate::scene::{Scene, Thing};
+use crate::ui::{self, paint, theme};
+use crate::window::{Progress, Screen};
+use crate::{Error, Options};
+
+const KEYS: &[(&str, &str)] = &[
+    ("Space", "Play or pause"),
+    ("R", "Play backward"),
+    ("Left, Right", "One tick back or on; with Shift, five seconds"),
+    ("Up, Down", "Faster or slower"),
+    ("Home, End", "The first or the last tick"),
+    ("L", "Keep up with a running server"),
+    ("I, O", "Begin or end the range of a clip here"),
+    ("Drag, wheel", "Turn and zoom the camera, or seek and zoom the timeline"),
+    ("W A S D", "Fly free; with Shift, faster"),
+    ("Click", "Inspect a unit, an NPC or a pile"),
+    ("F", "Follow the player who is inspected"),
+    ("1 to 5", "Overlays"),
+    ("P", "Hide or show the panels"),
+    ("F1, F12", "This list; save a screenshot"),
+];
+/// The room that the timeline takes at the bottom.
+const TIMELINE: f32 = 130.0;
+
+/// The replay screen.
+pub(crate) struct Watch {
+    deck: Deck,
+    survey: Survey,
+    events: Events,
+    timeline: Timeline,
+    inspector: Inspector,
+    eye: Eye,
+    orbit: Orbit,
+    overlays: BTreeSet<Overlay>,
+    chosen: Option<Thing>,
+    shows_panels: bool,
+    shows_help: bool,
+}
+
+impl Watch {
+    pub(crate) fn open(path: &Path, options: &Options) -> Result<Self, Error> {
+        let journal = Journal::at(path);
+        let mut deck = Deck::open(&journal)?;
+        let (first, last) = deck.span();
+        match options.tick.map(Tick) {
+            Some(tick) if !(first..=last).contains(&tick) => {
+                return Err(Error::NotThere(format!("{} has ticks {first} to {last}, and not {tick}", path.display())));
+            }
+            Some(tick) => deck.seek(tick),
+            None if options.live => deck.set(Motion::Live),
+            None => {}
+        }
+        if options.frames.is_none() && (options.tick.is_some() || options.screenshot.is_some()) {
+            deck.motion = Motion::Paused;
+        }
+        let eye = Eye::new(deck.world(), options)?;
+        Ok(Self {
+            chosen: eye.player(deck.world()).map(|player| Thing::Unit(UnitId::Player(player))),
+            survey: Survey::start(journal.clone(), first),
+            events: Events::new(journal, first),
+            timeline: Timeline::default(),
+            inspector: Inspector::default(),
+            orbit: options.camera.unwrap_or(Orbit { pitch: 0.4, distance: 14.0, ..Orbit::default() }),
+            overlays: options.overlays.iter().copied().collect(),
+            shows_panels: true,
+            shows_help: false,
+            deck,
+            eye,
+        })
+    }
+
+    fn keys(&mut self, ctx: &Context, passed: f32) {
+        if let Some(way) = ui::wasd(&self.orbit) {
+            self.eye.fly(way * passed * (6.0 + self.orbit.distance) * if ui::shift() { 3.0 } else { 1.0 });
+        }
+        let (deck, stride) = (&mut self.deck, if ui::shift() { 100 } else { 1 });
+        for key in ui::presses(ctx, &[Key::ArrowLeft, Key::ArrowRight]) {
+            match key {
+                Key::Space if deck.motion == Motion::Paused => deck.set(Motion::Forward),
+                Key::Space => deck.set(Motion::Paused),
+                Key::R => deck.set(Motion::Reverse),
+                Key::L => deck.set(Motion::Live),
+                Key::ArrowLeft => deck.step(-stride),
+                Key::ArrowRight => deck.step(stride),
+                Key::ArrowUp => deck.speed = (deck.speed + 1).min(SPEEDS.len() - 1),
+                Key::ArrowDown => deck.speed = deck.speed.saturating_sub(1),
+                Key::Home => deck.seek(deck.span().0),
+                Key::End => deck.seek(deck.span().1),
+                Key::F => {
+                    if let Some(Thing::Unit(UnitId::Player(id))) = self.chosen {
+                        self.eye.following = deck.world().name(id).map_or(Following::Nobody, Following::Player);
+                    }
+                }
+                Key::P => self.shows_panels ^= true,
+                Key::F1 => self.shows_help ^= true,
+                Key::Escape if self.shows_help => self.shows_help = false,
+                Key::Escape => self.chosen = None,
+                _ => {
+                    if let Some(&overlay) = ui::digit(key).and_then(|index| Overlay::value_variants().get(index)) {
+                        toggle(&mut self.overlays, overlay);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Composes the scene, and returns the view that it shows.
+    fn compose(&mut self, ctx: &Context, scene: &mut Scene) -> Option<View> {
+        let fresh = std::mem::take(&mut self.deck.fresh);
+        if std::mem::take(&mut self.deck.has_jumped) {
+            scene.clear_events();
+        }
+        let world = self.deck.world();
+        let zone = self.eye.zone(world)?;
+        let view = zone.view(None, Scope::Zone);
+        // A dungeon that is empty stands still.
+        scene.advance(&view, if view.island.is_dungeon() && zone.players().is_empty() { 1.0 } else { self.deck.fraction });
+        for (tick, happened) in fresh.iter().filter(|(_, happened)| happened.zone.is_none_or(|id| id == zone.id())) {
+            scene.show(&happened.event, &view, world.tick().since(*tick).0.into());
+        }
+        if let Some((place, _)) = self.eye.player(world).and_then(|player| scene.place(UnitId::Player(player))) {
+            self.eye.focus = place;
+        }
+
+        let pointer = ui::world(ctx, &mut self.orbit, 260.0);
+        let focus = Ground(&view.island).surface(self.eye.focus) + Vec3::Y;
+        scene.compose(&view, &self.orbit, focus, ctx.screen_rect());
+        let pointed = pointer.hover_pos().and_then(|at| scene.pick(at));
+        if pointed.is_some() {
+            ctx.set_cursor_icon(CursorIcon::PointingHand);
+        }
+        if pointer.clicked() {
+            self.chosen = pointed;
+        }
+        for overlay in &self.overlays {
+            overlay.draw(scene, &view, zone, (self.eye.focus, self.orbit.distance));
+        }
+        self.chosen.into_iter().for_each(|thing| scene.highlight(&view, thing, hex(0xffffff)));
+        scene.annotate(ctx, &view, self.chosen);
+        Some(view)
+    }
+
+    fn panels(&mut self, ctx: &Context, view: &View) {
+        let screen = ctx.screen_rect();
+        let (world, height) = (self.deck.world(), screen.height() - TIMELINE - 30.0);
+        let Some(zone) = world.zone(view.zone) else { return };
+        ui::panel(ctx, "eye", Align2::LEFT_TOP, [8.0, 8.0], |ui| {
+            ui.set_width(250.0);
+            ui.set_max_height(height);
+            self.eye.show(ui, world, zone);
+            overlay_switches(ui, &mut self.overlays);
+            let Some(thing) = self.chosen else { return };
+            ui.separator();
+            match self.inspector.show(ui, view, zone, thing) {
+                Some(Asked::Close) => self.chosen = None,
+                Some(Asked::History(serial)) => self.events.query.text = format!("#{serial}"),
+                None => {}
+            }
+        });
+        let clicked = ui::panel(ctx, "events", Align2::RIGHT_TOP, [-8.0, 8.0], |ui| {
+            ui.set_width(300.0);
+            ui.set_height(height.min(340.0));
+            self.events.show(ui, &self.deck)
+        });
+        if let Some(line) = clicked {
+            self.deck.motion = Motion::Paused;
+            self.deck.seek(line.tick);
+            self.chosen = self.eye.visit(self.deck.world(), &line).map(Thing::Unit);
+        }
+        ui::panel(ctx, "timeline", Align2::CENTER_BOTTOM, [0.0, -8.0], |ui| {
+            ui.set_width(screen.width() - 36.0);
+            let right = |ui: &mut Ui| {
+                self.shows_help ^= ui.button("Help").clicked();
+            };
+            egui::Sides::new().height(24.0).show(ui, |ui| timeline::transport(ui, &mut self.deck), right);
+            self.timeline.show(ui, &mut self.deck, &self.survey.bins(), None);
+        });
+    }
+}
+
+fn toggle(overlays: &mut BTreeSet<Overlay>, overlay: Overlay) {
+    if !overlays.remove(&overlay) {
+        overlays.insert(overlay);
+    }
+}
+
+fn overlay_switches(ui: &mut Ui, overlays: &mut BTreeSet<Overlay>) {
+    ui.horizontal(|ui| {
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 6.0);
+        for &overlay in Overlay::value_variants() {
+            let ((name, tip, colour), is_on) = (overlay.legend(), overlays.contains(&overlay));
+            let colour = if is_on { paint::colour(colour) } else { theme::DIM };
+            let edge = (1.0, if is_on { colour } else { theme::EDGE });
+            if ui.add(egui::Button::new(RichText::new(name).size(13.0).color(colour)).stroke(edge)).on_hover_text(tip).clicked() {
+                toggle(overlays, overlay);
+            }
+        }
+    });
+}
+
+impl Screen for Watch {
+    fn frame(&mut self, ctx: &Context, scene: &mut Scene, passed: f32) -> Result<Progress, Error> {
+        if !ui::is_typing(ctx) {
+            self.keys(ctx, passed);
+        }
+        self.deck.advance(passed);
+        let is_listed = self.events.update(&self.deck);
+        if let Some(view) = self.compose(ctx, scene).filter(|_| self.shows_panels) {
+            self.panels(ctx, &view);
+        }
+        if let Some(fault) = self.deck.fault() {
+            ui::panel(ctx, "fault", Align2::CENTER_BOTTOM, [0.0, -TIMELINE - 6.0], |ui| {
+                ui.set_max_width(600.0);
+                ui.colored_label(theme::MONSTER, fault);
+            });
+        }
+        self.shows_help = self.shows_help && ui::help(ctx, KEYS);
+        Ok(if is_listed && self.survey.bins().is_whole { Progress::Ready } else { Progress::Loading })
+    }
+
+    fn finish(self) -> Result<Map<String, Value>, Error> {
+        self.deck.fault().into_iter().for_each(|fault| eprintln!("warning: {fault}"));
+        let world = self.deck.world();
+        Ok(Map::from_iter([("tick".into(), world.tick().0.into()), ("hash".into(), world.hash().to_string().into())]))
+    }
+}

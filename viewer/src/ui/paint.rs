@@ -1,0 +1,63 @@
+//! Shadowed text and bars.
+
+use std::sync::Arc;
+
+use egui_macroquad::egui::{Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Sense, Ui, vec2};
+use macroquad::math::Vec3;
+use waystone_core::Unit;
+
+use super::theme;
+
+pub(crate) fn colour(colour: Vec3) -> Color32 {
+    let [red, green, blue] = (colour * 255.0).to_array().map(|part| part as u8);
+    Color32::from_rgb(red, green, blue)
+}
+
+/// `part` of `whole`, from 0 to 1.
+pub(crate) fn share(part: impl Into<u64>, whole: impl Into<u64>) -> f32 {
+    (part.into() as f32 / whole.into().max(1) as f32).min(1.0)
+}
+
+/// Text that can be read over anything.
+pub(crate) fn galley(painter: &Painter, at: Pos2, words: Arc<Galley>) {
+    for (offset, shade) in [(vec2(-0.8, -0.6), 110), (vec2(1.0, 1.0), 255), (vec2(1.0, 1.0), 160)] {
+        painter.galley_with_override_text_color(at + offset, Arc::clone(&words), Color32::from_black_alpha(shade));
+    }
+    // Twice, because the font is thin.
+    painter.galley(at, Arc::clone(&words), theme::TEXT);
+    painter.galley(at, words, theme::TEXT);
+}
+
+/// One line of [`galley`] text.
+pub(crate) fn text(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32) {
+    let words = painter.layout_no_wrap(text.to_owned(), FontId::proportional(size), colour);
+    galley(painter, anchor.anchor_size(at, words.size()).min, words);
+}
+
+pub(crate) fn thin_bar(painter: &Painter, place: Rect, share: f32, colour: Color32) {
+    painter.rect_filled(place.expand(1.0), 0.0, Color32::from_black_alpha(200));
+    painter.rect_filled(place.with_max_x(place.left() + place.width() * share), 0.0, colour);
+}
+
+/// A bar as wide as `ui`, with `words` on it.
+pub(crate) fn bar(ui: &mut Ui, height: f32, share: f32, colour: Color32, words: &str) {
+    let (place, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
+    let (painter, full) = (ui.painter(), place.with_max_x(place.left() + place.width() * share));
+    painter.rect_filled(place, 3.0, theme::WELL);
+    if share > 0.0 {
+        painter.rect_filled(full, 3.0, colour);
+        painter.rect_filled(full.with_max_y(full.center().y - 1.0), 3.0, Color32::from_white_alpha(3));
+    }
+    text(painter, place.center(), Align2::CENTER_CENTER, words, (height - 2.0).min(13.0), Color32::WHITE);
+}
+
+/// A unit's bars of health and shield.
+pub(crate) fn vitals(ui: &mut Ui, unit: &Unit) {
+    let (now, most) = (unit.condition, unit.identity);
+    let words = if unit.is_alive() { format!("{} / {}", now.health, most.max_health) } else { "Dead".into() };
+    bar(ui, 18.0, share(now.health, most.max_health), theme::health_colour(unit.id), &words);
+    if most.max_shield > 0 || now.shield > 0 {
+        let words = format!("{} / {}", now.shield, most.max_shield);
+        bar(ui, 13.0, share(now.shield, most.max_shield), Color32::from_rgb(56, 132, 204), &words);
+    }
+}

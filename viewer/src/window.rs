@@ -1,0 +1,176 @@
+//! The window, and the loop that draws its frames.
+
+use std::cell::Cell;
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use cpu_time::ThreadTime;
+use egui_macroquad::egui::Context;
+use macroquad::input::{KeyCode, is_key_pressed, is_quit_requested, prevent_quit};
+use macroquad::miniquad::conf::{Conf, Platform};
+use macroquad::window::{next_frame, screen_height, screen_width};
+use serde_json::{Map, Value};
+
+use crate::gfx::Gpu;
+use crate::meter::Meter;
+use crate::scene::Scene;
+use crate::ui::theme;
+use crate::{Error, Options};
+
+/// Where there is no vertical sync to wait for, frames are held to this.
+const SHORTEST_FRAME: Duration = Duration::from_millis(6);
+/// Panels find their size in one frame and their place in the next.
+const SETTLING_FRAMES: u32 = 4;
+
+/// What fills the window.
+pub(crate) trait Screen {
+    /// Takes input, moves on by `passed` seconds, and composes `scene` and the panels.
+    fn frame(&mut self, ctx: &Context, scene: &mut Scene, passed: f32) -> Result<Progress, Error>;
+
+    /// Ends it, and returns what there is to report.
+    fn finish(self) -> Result<Map<String, Value>, Error>;
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Progress {
+    /// Something that belongs in a screenshot is still on its way.
+    Loading,
+    Ready,
+    /// The user has asked to leave.
+    Over,
+}
+
+/// Shows `screen` until it is over, or the window is closed.
+pub(crate) fn show(options: &Options, screen: impl Screen + 'static) -> Result<(), Error> {
+    let conf = Conf {
+        window_title: "Waystone".into(),
+        window_width: options.size[0].into(),
+        window_height: options.size[1].into(),
+        high_dpi: true,
+        sample_count: options.samples.map_or(if is_software() { 1 } else { 4 }, i32::from),
+        platform: Platform { swap_interval: options.frames.map(|_| 0), ..Platform::default() },
+        ..Conf::default()
+    };
+    // Miniquad panics when it cannot open a window. That is the user's trouble, and not a bug.
+    let (is_open, usual, thread) = (Arc::new(AtomicBool::new(false)), panic::take_hook(), std::thread::current().id());
+    let opened = Arc::clone(&is_open);
+    panic::set_hook(Box::new(move |panic| {
+        if opened.load(Ordering::Relaxed) || std::thread::current().id() != thread {
+            usual(panic);
+        }
+    }));
+    let outcome = Rc::new(Cell::new(Ok(())));
+    let (options, opened, result) = (options.clone(), Arc::clone(&is_open), Rc::clone(&outcome));
+    let frames = async move {
+        opened.store(true, Ordering::Relaxed);
+        result.set(run(&options, screen).await);
+    };
+    match panic::catch_unwind(AssertUnwindSafe(|| macroquad::Window::from_config(conf, frames))) {
+        Ok(()) => outcome.replace(Ok(())),
+        Err(panic) if is_open.load(Ordering::Relaxed) => panic::resume_unwind(panic),
+        Err(panic) => {
+            let words = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+            Err(Error::NoWindow(match (words.unwrap_or("no reason given"), std::env::var("DISPLAY")) {
+                (words, Ok(display)) if words.contains("XOpenDisplay") => format!("display {display:?} does not answer"),
+                (words, Err(_)) if words.contains("XOpenDisplay") => "DISPLAY is not set".into(),
+                (words, _) => words.into(),
+            }))
+        }
+    }
+}
+
+/// A guess, because the number of samples must be chosen before there is a context to ask.
+fn is_software() -> bool {
+    let has_gpu = ["/dev/dri", "/dev/dxg", "/dev/nvidiactl"].iter().any(|device| Path::new(device).exists());
+    cfg!(target_os = "linux") && (!has_gpu || std::env::var_os("LIBGL_ALWAYS_SOFTWARE").is_some())
+}
+
+async fn run(options: &Options, mut screen: impl Screen) -> Result<(), Error> {
+    let measured = frames(options, &mut screen).await;
+    let mut report = screen.finish()?;
+    report.extend(measured?);
+    let mut out = std::io::stdout().lock();
+    // Whoever closed the pipe does not want the report.
+    let _ = if options.json {
+        writeln!(out, "{}", Value::Object(report))
+    } else {
+        report.iter().try_for_each(|(key, value)| {
+            let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+            writeln!(out, "{}: {text}", key.replace('_', " "))
+        })
+    };
+    Ok(())
+}
+
+async fn frames(options: &Options, screen: &mut impl Screen) -> Result<Map<String, Value>, Error> {
+    prevent_quit();
+    egui_macroquad::cfg(theme::install);
+    let gpu = Gpu::new().map_err(|error| Error::NoWindow(error.to_string()))?;
+    let mut scene = Scene::new(gpu, options.content.clone());
+    let (mut meter, mut ready_frames, mut last) = (options.frames.map(Meter::new), 0, Instant::now());
+    loop {
+        if meter.is_none() {
+            std::thread::sleep(SHORTEST_FRAME.saturating_sub(last.elapsed()));
+        }
+        let passed = std::mem::replace(&mut last, Instant::now()).elapsed().as_secs_f32();
+        let (began, mut progress) = (ThreadTime::now(), None);
+        egui_macroquad::cfg(|ctx| ctx.set_zoom_factor(theme::zoom(screen_width(), screen_height())));
+        egui_macroquad::ui(|ctx| progress = Some(screen.frame(ctx, &mut scene, passed.min(0.5))));
+        let own_work = began.elapsed();
+        scene.draw();
+        egui_macroquad::draw();
+
+        let progress = progress.unwrap_or(Ok(Progress::Loading))?;
+        ready_frames += u32::from(progress == Progress::Ready && ready_frames < SETTLING_FRAMES);
+        let is_settled = ready_frames == SETTLING_FRAMES;
+        let measured = match &mut meter {
+            Some(meter) if is_settled => meter.count(own_work, scene.load()),
+            _ => (is_settled && options.screenshot.is_some()).then(Map::new),
+        };
+        if let Some(measured) = measured {
+            options.screenshot.as_deref().map(save_screenshot).transpose()?;
+            return Ok(measured);
+        }
+        if is_key_pressed(KeyCode::F12) {
+            let path = unused_path("screenshot", "png");
+            match save_screenshot(&path) {
+                Ok(()) => eprintln!("saved {}", path.display()),
+                Err(error) => eprintln!("warning: {error}"),
+            }
+        }
+        if progress == Progress::Over || is_quit_requested() {
+            return Ok(Map::new());
+        }
+        next_frame().await;
+    }
+}
+
+/// A name in the working folder that no file has yet.
+pub(crate) fn unused_path(stem: &str, extension: &str) -> PathBuf {
+    let numbered = (2..).map(|number: u64| format!("{stem}-{number}"));
+    let paths = std::iter::once(stem.to_owned()).chain(numbered).map(|name| PathBuf::from(format!("{name}.{extension}")));
+    paths.into_iter().find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+}
+
+fn save_screenshot(path: &Path) -> Result<(), Error> {
+    let image = macroquad::texture::get_screen_data();
+    // OpenGL's rows run upward, and its alpha is left over from blending.
+    let rows = image.bytes.chunks(image.width() * 4).rev();
+    let pixels: Vec<u8> = rows.flat_map(|row| row.chunks(4)).flat_map(|pixel| &pixel[..3]).copied().collect();
+    let write = || {
+        let mut encoder = png::Encoder::new(BufWriter::new(File::create(path)?), image.width.into(), image.height.into());
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_compression(png::Compression::Default);
+        encoder.set_adaptive_filter(png::AdaptiveFilterType::Adaptive);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&pixels)?;
+        writer.finish()
+    };
+    write().map_err(|cause| Error::Write { path: path.to_owned(), cause: cause.to_string() })
+}
