@@ -1,0 +1,205 @@
+//! Dialling, logging in, and coming back.
+
+use std::time::Duration;
+
+use waystone_core::{Me, codec};
+
+use super::{Client, Notice};
+use crate::link::{LinkEnd, MOST_REQUEST_BYTES, PublicKey};
+use crate::message::{ToServer, Welcome};
+use crate::{Credentials, Denial, Farewell, Parcel, Proof};
+
+/// How long a client tries to reach a server that it has never reached, and one that it has.
+pub(super) const FIRST_PATIENCE: Duration = Duration::from_secs(10);
+const PATIENCE: Duration = Duration::from_secs(60);
+const REDIAL: Duration = Duration::from_millis(50);
+/// The wait before credentials that met a passing denial are shown again.
+const RETRY: Duration = Duration::from_secs(1);
+
+/// How a client stands with its server.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// It is reaching the server for the first time.
+    Connecting,
+    /// It is connected, and needs credentials.
+    Lobby,
+    /// The server is checking them.
+    LoggingIn,
+    /// It is in the world.
+    Playing,
+    /// It was in the world, and is coming back by itself.
+    Reconnecting,
+    /// It has stopped for good.
+    Ended(Ending),
+}
+
+/// Why a client stopped for good.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum Ending {
+    #[error("you left")]
+    Left,
+    #[error("the server does not answer")]
+    Unreachable,
+    #[error(transparent)]
+    Link(LinkEnd),
+    #[error(transparent)]
+    Farewell(Farewell),
+    #[error("the server sent something that this program cannot read")]
+    Garbled,
+}
+
+#[derive(Debug)]
+pub(super) enum Line {
+    Down { dial_at: Duration },
+    Dialling,
+    Lobby { retry_at: Option<Duration> },
+    LoggingIn,
+    Playing,
+    Ended(Ending),
+}
+
+impl Client {
+    /// How it stands with its server.
+    pub fn status(&self) -> Status {
+        match &self.line {
+            Line::Ended(ending) => Status::Ended(ending.clone()),
+            Line::Playing => Status::Playing,
+            Line::Lobby { retry_at: None } => Status::Lobby,
+            _ if self.visit.is_some() => Status::Reconnecting,
+            Line::Down { .. } | Line::Dialling => Status::Connecting,
+            Line::Lobby { .. } | Line::LoggingIn => Status::LoggingIn,
+        }
+    }
+
+    /// Whether to [dial](crate::link::Link::dial) a new link now, in place of any old one, and if
+    /// so with which key pinned.
+    pub fn poll_dial(&mut self, now: Duration) -> Option<Option<PublicKey>> {
+        matches!(self.line, Line::Down { dial_at } if dial_at <= now).then(|| {
+            self.line = Line::Dialling;
+            self.pinned
+        })
+    }
+
+    /// Logs in, at once if it is in the lobby and otherwise when it gets there.
+    pub fn log_in(&mut self, credentials: Credentials) {
+        (self.credentials, self.stay) = (Some(credentials), None);
+        if matches!(self.line, Line::Lobby { .. }) {
+            self.show_credentials();
+        }
+    }
+
+    /// Asks for a [`Notice::Worlds`], if it is in the lobby.
+    pub fn list_worlds(&mut self) {
+        if matches!(self.line, Line::Lobby { .. } | Line::LoggingIn) {
+            self.send(&ToServer::ListWorlds);
+        }
+    }
+
+    /// Leaves the game. Poll it once more, to send the goodbye.
+    pub fn leave(&mut self) {
+        self.end(Ending::Left);
+    }
+
+    pub(super) fn keep_time(&mut self, now: Duration) {
+        match self.line {
+            Line::Down { .. } | Line::Dialling if now >= self.deadline => {
+                self.end(Ending::Unreachable)
+            }
+            Line::Lobby { retry_at: Some(at) } if now >= at => self.show_credentials(),
+            _ => {}
+        }
+    }
+
+    pub(super) fn opened(&mut self, key: PublicKey) {
+        if self.pinned.replace(key).is_none() {
+            self.notices.push_back(Notice::Pinned(key));
+        }
+        self.show_credentials();
+    }
+
+    pub(super) fn broken(&mut self, end: LinkEnd, now: Duration) {
+        match (&self.line, end) {
+            (Line::Ended(_) | Line::Down { .. }, _) => return,
+            (_, LinkEnd::OtherKey(_) | LinkEnd::OtherVersion(_)) => {
+                return self.end(Ending::Link(end));
+            }
+            (Line::Dialling, _) => {}
+            (line, _) => {
+                self.stats.reconnects += u64::from(matches!(line, Line::Playing));
+                self.deadline = now + PATIENCE;
+            }
+        }
+        self.line = Line::Down { dial_at: now + REDIAL };
+        (self.parcel, self.visit_number, self.content_asked, self.clock) =
+            (Parcel::default(), None, None, None);
+        self.inbox.clear();
+    }
+
+    pub(super) fn end(&mut self, ending: Ending) {
+        if !matches!(self.line, Line::Ended(_)) {
+            (self.line, self.visit_number, self.parcel.close) = (Line::Ended(ending), None, true);
+            self.inbox.clear();
+            self.notices.extend(self.commands.abandon());
+        }
+    }
+
+    pub(super) fn welcomed(&mut self, welcome: &Welcome) {
+        if !(welcome.resumed && welcome.player == self.me.id) {
+            self.notices.extend(self.commands.abandon());
+        }
+        let again = self.commands.resume(welcome, &mut self.notices);
+        self.parcel
+            .reliable
+            .extend(again.map(|command| codec::encode(&ToServer::Command(command.clone()))));
+        // The sheet is kept to draw with; the server sends it all again, and the rest unless empty.
+        self.me =
+            Me { id: welcome.player, sheet: std::mem::take(&mut self.me.sheet), ..Me::default() };
+        (self.line, self.stay, self.serial) =
+            (Line::Playing, Some((welcome.name, welcome.token)), 0);
+        if let Some(Credentials { proof, .. }) = &mut self.credentials
+            && let Proof::Register(password) = proof
+        {
+            *proof = Proof::Password(password.clone());
+        }
+    }
+
+    pub(super) fn denied(&mut self, denial: Denial, now: Duration) {
+        if denial.passing && self.visit.is_some() && now < self.deadline {
+            self.line = Line::Lobby { retry_at: Some(now + RETRY) };
+        } else if self.stay.take().is_some() {
+            // The token is spent, but the credentials behind it may still be good.
+            self.show_credentials();
+        } else {
+            (self.line, self.credentials, self.visit) =
+                (Line::Lobby { retry_at: None }, None, None);
+            self.notices.extend(self.commands.abandon());
+            self.notices.push_back(Notice::Denied(denial));
+        }
+    }
+
+    fn show_credentials(&mut self) {
+        let resume =
+            self.stay.map(|(name, token)| Credentials { name, proof: Proof::Resume(token) });
+        self.line = Line::Lobby { retry_at: None };
+        match resume
+            .or_else(|| self.credentials.clone())
+            .map(|credentials| codec::encode(&ToServer::LogIn(credentials)))
+        {
+            Some(message) if message.len() <= MOST_REQUEST_BYTES => {
+                self.parcel.reliable.push(message);
+                self.line = Line::LoggingIn;
+            }
+            Some(_) => {
+                self.credentials = None;
+                self.notices.push_back(Notice::Denied(Denial {
+                    reason: "That password is too long.".into(),
+                    passing: false,
+                }));
+            }
+            None => {}
+        }
+    }
+}

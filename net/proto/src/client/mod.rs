@@ -1,0 +1,274 @@
+//! The player's side of the game. A client outlives its links: it dials, logs in, and comes back
+//! by itself when one breaks.
+
+mod cache;
+mod clock;
+mod commands;
+mod connecting;
+mod hearing;
+mod steering;
+mod visit;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use waystone_core::{
+    Command, CommandKind, Event, Gait, Hash, Intent, Island, LandId, Me, Name, Scope, Tick, View,
+    codec,
+};
+
+pub use self::cache::{ContentCache, MemoryCache};
+use self::clock::Clock;
+use self::commands::Commands;
+pub use self::commands::{Failure, Outcome, Ticket};
+use self::connecting::Line;
+pub use self::connecting::{Ending, Status};
+use self::steering::Intents;
+use self::visit::Visit;
+use crate::link::{MOST_REQUEST_BYTES, PublicKey};
+use crate::message::{ToClient, ToServer, Upbeat, low_bits};
+use crate::{Credentials, Denial, Desync, Parcel, TICK, Token, WorldListing};
+
+/// What a client tells its game loop.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Notice {
+    /// The server proved this key, and none was pinned. Keep it, and pin it next time.
+    Pinned(PublicKey),
+    /// The answer to [`Client::list_worlds`].
+    Worlds(Vec<WorldListing>),
+    /// The server turned down the credentials. The client is back in the lobby.
+    Denied(Denial),
+    /// The client began to follow a zone of this land.
+    Entered(LandId),
+    /// Something happened to or near the player. Each is told once.
+    Event(Event),
+    /// A command ended.
+    Outcome(Ticket, CommandKind, Outcome),
+    /// The client's dungeon differed from the server's. It has been repaired.
+    Desync(Box<Desync>),
+}
+
+/// Counts since the client was made.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ClientStats {
+    /// Times that the server put the player somewhere else than was predicted, in an open land.
+    pub corrections: u64,
+    /// Times that a predicted dungeon was rolled back.
+    pub rollbacks: u64,
+    /// Times that a dungeon differed from the server's.
+    pub desyncs: u64,
+    /// Times that a link broke during play.
+    pub reconnects: u64,
+}
+
+/// The player's side of the game.
+#[derive(Debug)]
+pub struct Client {
+    line: Line,
+    /// When it gives up, while it is not connected.
+    deadline: Duration,
+    pinned: Option<PublicKey>,
+    credentials: Option<Credentials>,
+    /// From the last welcome.
+    stay: Option<(Name, Token)>,
+    me: Me,
+    cache: Arc<dyn ContentCache>,
+    /// Reliable messages wait here while content is fetched.
+    inbox: VecDeque<ToClient>,
+    content_asked: Option<Hash>,
+    /// It outlasts its link, so that there is something to draw while reconnecting.
+    visit: Option<Visit>,
+    /// The number of the visit, while the server is still sending it.
+    visit_number: Option<u8>,
+    clock: Option<Clock>,
+    tick: Tick,
+    wanted: Intent,
+    /// Whether attack was held at any moment since the last tick.
+    attacked: bool,
+    intents: Intents,
+    serial: u64,
+    commands: Commands,
+    parcel: Parcel,
+    notices: VecDeque<Notice>,
+    stats: ClientStats,
+}
+
+impl Client {
+    /// A client that wants to dial. With no `credentials` it waits in the lobby.
+    pub fn new(
+        credentials: Option<Credentials>,
+        pinned: Option<PublicKey>,
+        cache: Arc<dyn ContentCache>,
+        now: Duration,
+    ) -> Self {
+        Self {
+            line: Line::Down { dial_at: now },
+            deadline: now + connecting::FIRST_PATIENCE,
+            pinned,
+            credentials,
+            stay: None,
+            me: Me::default(),
+            cache,
+            inbox: VecDeque::new(),
+            content_asked: None,
+            visit: None,
+            visit_number: None,
+            clock: None,
+            tick: Tick(0),
+            wanted: Intent::default(),
+            attacked: false,
+            intents: Intents::default(),
+            serial: 0,
+            commands: Commands::default(),
+            parcel: Parcel::default(),
+            notices: VecDeque::new(),
+            stats: ClientStats::default(),
+        }
+    }
+
+    /// Sets what is held down, from the next tick. A tap of attack between two ticks still counts.
+    pub fn set_intent(&mut self, intent: Intent) {
+        // A heading means nothing at a standstill, and changing it would cost bytes.
+        self.wanted = if intent.gait == Gait::Still {
+            Intent { attack: intent.attack, ..Intent::default() }
+        } else {
+            intent
+        };
+        self.attacked |= intent.attack;
+    }
+
+    /// Gives a command. Exactly one [`Notice::Outcome`] follows, with this ticket.
+    pub fn command(&mut self, command: Command, now: Duration) -> Ticket {
+        let (ticket, kind) = (self.commands.ticket(), command.kind());
+        let message = codec::encode(&ToServer::Command(command.clone()));
+        let begun = match self.line {
+            _ if message.len() > MOST_REQUEST_BYTES => Err(Failure::TooLarge),
+            Line::Playing => self.commands.begin(ticket, command, now),
+            _ => Err(Failure::NotConnected),
+        };
+        match begun {
+            Ok(()) => self.parcel.reliable.push(message),
+            Err(failure) => {
+                self.notices.push_back(Notice::Outcome(ticket, kind, Outcome::Failed(failure)))
+            }
+        }
+        ticket
+    }
+
+    /// Moves time on, and returns what to hand to the link. Call it by [`Self::next_wake`].
+    pub fn poll(&mut self, now: Duration) -> Parcel {
+        self.keep_time(now);
+        self.notices.extend(std::iter::from_fn(|| self.commands.expire(now)));
+        if let Some(clock) = &mut self.clock {
+            let tick = clock.tick(now);
+            // A slewing clock may step back over the edge of a tick; only a jump is followed.
+            if tick > self.tick || tick.next() < self.tick {
+                clock.adjust();
+                self.take_tick(tick, now);
+            }
+        }
+        std::mem::take(&mut self.parcel)
+    }
+
+    /// When the next tick begins, or soon if there is no clock yet.
+    pub fn next_wake(&self, now: Duration) -> Duration {
+        self.clock
+            .as_ref()
+            .map_or(now + TICK, |clock| clock.start_of(self.tick.next()).min(now + TICK))
+    }
+
+    /// The next thing for the game loop to hear.
+    pub fn poll_notice(&mut self) -> Option<Notice> {
+        self.notices.pop_front()
+    }
+
+    /// What to draw: the player where their intents have taken them, and the rest moved on from
+    /// the server's last word. It is none for a moment on entering a zone.
+    pub fn view(&mut self, scope: Scope) -> Option<View> {
+        let view = self.visit.as_mut()?.view(self.tick, &self.intents, scope);
+        self.with_private(view?)
+    }
+
+    /// The server's last word, with nothing guessed, and the realm's tick that it is for.
+    pub fn confirmed_view(&mut self, scope: Scope) -> Option<(Tick, View)> {
+        let visit = self.visit.as_mut()?;
+        let (tick, view) = (visit.confirmed_tick(), visit.confirmed_view(scope)?);
+        Some((tick, self.with_private(view)?))
+    }
+
+    /// The land that the player is in, and through it the content.
+    pub fn island(&self) -> Option<&Arc<Island>> {
+        Some(self.visit.as_ref()?.island())
+    }
+
+    /// The client's own tick. Views change when it does.
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    /// How far into its tick the client is, from 0 to [`TICK`], for drawing between two views.
+    pub fn into_tick(&self, now: Duration) -> Duration {
+        self.clock
+            .as_ref()
+            .map_or(TICK, |clock| now.saturating_sub(clock.start_of(self.tick)).min(TICK))
+    }
+
+    /// The quickest recent round trip.
+    pub fn round_trip(&self) -> Option<Duration> {
+        self.clock.as_ref()?.round_trip()
+    }
+
+    /// How long ago the server took the newest tick that the client has.
+    pub fn world_age(&self, now: Duration) -> Option<Duration> {
+        self.clock.as_ref()?.age_of(self.visit.as_ref()?.confirmed_tick(), now)
+    }
+
+    /// How many commands await their outcome.
+    pub fn commands_pending(&self) -> usize {
+        self.commands.len()
+    }
+
+    /// Counts since the client was made.
+    pub fn stats(&self) -> ClientStats {
+        self.stats
+    }
+
+    fn with_private(&self, view: View) -> Option<View> {
+        let whole = self.me.sheet.name != Name::default()
+            && view.unit(waystone_core::UnitId::Player(self.me.id)).is_some();
+        whole.then(|| View { me: Some(self.me.clone()), ..view })
+    }
+
+    fn take_tick(&mut self, tick: Tick, now: Duration) {
+        self.tick = tick;
+        let attack = self.wanted.attack | std::mem::take(&mut self.attacked);
+        self.intents.hold(tick, Intent { attack, ..self.wanted });
+        let (Some(visit), Some(number), Some(clock)) =
+            (&mut self.visit, self.visit_number, &mut self.clock)
+        else {
+            return;
+        };
+        visit.advance(tick, &self.intents);
+        let (applied, missed) = visit.acknowledgement();
+        // With nothing new to say and no recent loss to report, every other tick is enough.
+        if tick.0.is_multiple_of(2) || missed & 0xf != 0 || self.intents.change_after(applied) {
+            self.serial += 1;
+            clock.sent(self.serial as u8, tick, now);
+            let upbeat = Upbeat {
+                serial: low_bits(self.serial),
+                visit: number,
+                applied: low_bits(applied.0),
+                missed,
+                intents: self.intents.since(applied),
+            };
+            self.parcel.unreliable = Some(codec::encode(&upbeat));
+        }
+    }
+
+    fn send(&mut self, message: &ToServer) {
+        self.parcel.reliable.push(codec::encode(message));
+    }
+}

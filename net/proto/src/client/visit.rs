@@ -1,0 +1,142 @@
+//! The client's time in one zone. Whichever way it follows the zone, it gives the same `View`.
+
+use std::sync::Arc;
+
+use waystone_core::{
+    Atlas, Event, Island, PlayerId, Scope, Tick, Ticks, UnitId, View, Zone, codec,
+};
+
+use super::ClientStats;
+use super::steering::{Intents, Trail};
+use crate::lockstep::Follower;
+use crate::message::Entry;
+use crate::parts::Replica;
+
+/// With no word from the server, other units are moved on for this long, and then stand.
+const MOST_COASTING: Ticks = Ticks(10);
+
+#[derive(Debug)]
+pub(super) struct Visit {
+    pub(super) atlas: Arc<Atlas>,
+    pub(super) way: Way,
+    me: PlayerId,
+}
+
+#[derive(Debug)]
+pub(super) enum Way {
+    Parts {
+        replica: Replica,
+        trail: Trail,
+        /// The tick at which others are drawn. It takes one step for each of the client's ticks,
+        /// so that they move evenly however the parts arrive.
+        shown: Tick,
+        /// Whether a part has come since that last stepped.
+        fresh: bool,
+    },
+    Lockstep(Box<Follower>),
+}
+
+impl Visit {
+    /// None if the entry makes no sense.
+    pub(super) fn begin(entry: &Entry, atlas: Arc<Atlas>, me: PlayerId) -> Option<Self> {
+        let way = match &entry.snapshot {
+            Some(bytes) => {
+                Way::Lockstep(Box::new(Follower::new(Zone::load(&atlas, bytes).ok()?, entry.tick)))
+            }
+            None => {
+                let replica =
+                    Replica::new(entry.zone, Arc::clone(atlas.island(entry.land)?), entry.tick);
+                Way::Parts { replica, trail: Trail::default(), shown: entry.tick, fresh: false }
+            }
+        };
+        Some(Self { atlas, way, me })
+    }
+
+    pub(super) fn island(&self) -> &Arc<Island> {
+        match &self.way {
+            Way::Parts { replica, .. } => replica.island(),
+            Way::Lockstep(follower) => follower.confirmed().island(),
+        }
+    }
+
+    /// The realm's tick that the client has the server's word for.
+    pub(super) fn confirmed_tick(&self) -> Tick {
+        match &self.way {
+            Way::Parts { replica, .. } => replica.tick(),
+            Way::Lockstep(follower) => follower.tick(),
+        }
+    }
+
+    /// The newest tick to acknowledge, and the ones before it that were missed.
+    pub(super) fn acknowledgement(&self) -> (Tick, u32) {
+        match &self.way {
+            Way::Parts { replica, .. } => (replica.tick(), replica.missed()),
+            Way::Lockstep(follower) => (follower.heard(), 0),
+        }
+    }
+
+    /// Takes in what followed the downbeat of `tick`. None if it is malformed.
+    pub(super) fn hear(
+        &mut self,
+        tick: Tick,
+        bytes: &[u8],
+        stats: &mut ClientStats,
+        show: impl FnMut(Event),
+    ) -> Option<()> {
+        match &mut self.way {
+            Way::Parts { replica, .. } if tick <= replica.tick() => {}
+            Way::Parts { replica, trail, fresh, .. } => {
+                replica.apply(tick, bytes, show)?;
+                *fresh = true;
+                if let Some((body, alive)) = replica.body(UnitId::Player(self.me), tick) {
+                    stats.corrections += u64::from(trail.reconcile(tick, body, alive));
+                }
+            }
+            Way::Lockstep(follower) => {
+                follower.hear_run(tick, codec::decode(bytes).ok()?);
+                stats.rollbacks += follower.confirm(show);
+            }
+        }
+        Some(())
+    }
+
+    /// Moves on to the client's tick `now`.
+    pub(super) fn advance(&mut self, now: Tick, intents: &Intents) {
+        match &mut self.way {
+            Way::Parts { replica, trail, shown, fresh } => {
+                let most =
+                    replica.tick() + if std::mem::take(fresh) { Ticks(1) } else { MOST_COASTING };
+                *shown = shown.next().min(most).max(*shown).max(replica.tick());
+                trail.predict(now, intents, replica.island());
+            }
+            Way::Lockstep(follower) => _ = follower.predict(now, self.me, |tick| intents.at(tick)),
+        }
+    }
+
+    /// The zone to draw, with the player where they will be at the client's tick `now`.
+    pub(super) fn view(&mut self, now: Tick, intents: &Intents, scope: Scope) -> Option<View> {
+        match &mut self.way {
+            Way::Parts { replica, trail, shown, .. } => {
+                let body = trail.predict(now, intents, replica.island())?;
+                let mut view = replica.view(*shown, body.position, scope, UnitId::Player(self.me));
+                view.units.iter_mut().find(|unit| unit.id == UnitId::Player(self.me))?.body = body;
+                Some(view)
+            }
+            Way::Lockstep(follower) => Some(
+                follower.predict(now, self.me, |tick| intents.at(tick)).view(Some(self.me), scope),
+            ),
+        }
+    }
+
+    /// The zone as the server last gave it, with nothing guessed.
+    pub(super) fn confirmed_view(&mut self, scope: Scope) -> Option<View> {
+        match &mut self.way {
+            Way::Parts { replica, .. } => {
+                let (me, tick) = (UnitId::Player(self.me), replica.tick());
+                let eye = replica.body(me, tick)?.0.position;
+                Some(replica.view(tick, eye, scope, me))
+            }
+            Way::Lockstep(follower) => Some(follower.confirmed().view(Some(self.me), scope)),
+        }
+    }
+}

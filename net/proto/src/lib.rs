@@ -1,0 +1,33 @@
+//! Waystone's network protocol.
+//!
+//! Nothing here does I/O or reads a clock: bytes and the time go in, bytes and events come out. So
+//! the code that ships runs unchanged under the simulator. A time is a [`std::time::Duration`]
+//! since any fixed moment.
+//!
+//! - [`link`] is one encrypted connection with its two channels.
+//! - [`Server`] turns links' messages into a realm's inputs, and its ticks into messages.
+//! - [`Client`] turns those into a [`waystone_core::View`], and outlives any one link.
+
+mod client;
+mod entropy;
+pub mod link;
+mod lockstep;
+mod message;
+mod parts;
+mod sequence;
+mod server;
+
+pub use client::{
+    Client, ClientStats, ContentCache, Ending, Failure, MemoryCache, Notice, Outcome, Status,
+    Ticket,
+};
+pub use entropy::Entropy;
+pub use lockstep::Desync;
+pub use message::{
+    COMMAND_WINDOW, Credentials, Denial, Farewell, Parcel, Password, Proof, Token, WorldListing,
+};
+pub use server::{LinkId, Presence, Server, ServerEvent};
+
+/// How long a tick lasts.
+pub const TICK: std::time::Duration =
+    std::time::Duration::from_millis(waystone_core::TICK_MS as u64);

@@ -1,0 +1,186 @@
+//! The client's copy of a dungeon: one zone on confirmed inputs, and one run ahead on guesses.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use waystone_core::{Audience, Event, Hash, Intent, PlayerId, Tick, Zone, ZoneInput};
+
+use super::Run;
+
+/// The guess stops this far past what is confirmed.
+const MOST_AHEAD: usize = 40;
+/// Ticks further than this past what is confirmed are not kept.
+const MOST_WAITING: u64 = 1000;
+
+/// The evidence that a client's dungeon and the server's came apart.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Desync {
+    /// The zone at the last tick on which both agreed.
+    pub agreed: Zone,
+    /// The inputs of each tick from there to the desync.
+    pub steps: Vec<Vec<ZoneInput>>,
+    /// The client's zone after those.
+    pub ours: Zone,
+    /// The server's hash for that tick.
+    pub expected: Hash,
+    /// The server's zone for that tick, unless it no longer had it.
+    pub theirs: Option<Zone>,
+}
+
+/// A tick that is not yet applied.
+#[derive(Debug, Default)]
+struct Waiting {
+    heard: bool,
+    inputs: Option<Vec<ZoneInput>>,
+    hash: Option<Hash>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Follower {
+    confirmed: Zone,
+    /// The realm's tick that `confirmed` is at.
+    tick: Tick,
+    waiting: BTreeMap<Tick, Waiting>,
+    agreed: Zone,
+    since_agreed: Vec<Vec<ZoneInput>>,
+    /// The hash that `confirmed` should have had. It steps no further.
+    broken: Option<Hash>,
+    predicted: Zone,
+    /// The hash of each tick that `predicted` is ahead, or none if it must start again.
+    guesses: Option<VecDeque<Hash>>,
+}
+
+impl Follower {
+    pub(crate) fn new(zone: Zone, tick: Tick) -> Self {
+        let (agreed, predicted) = (zone.clone(), zone.clone());
+        Self {
+            confirmed: zone,
+            tick,
+            waiting: BTreeMap::new(),
+            agreed,
+            since_agreed: Vec::new(),
+            broken: None,
+            predicted,
+            guesses: None,
+        }
+    }
+
+    pub(crate) fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    pub(crate) fn confirmed(&self) -> &Zone {
+        &self.confirmed
+    }
+
+    /// The last tick that need not be sent again.
+    pub(crate) fn heard(&self) -> Tick {
+        let in_a_row =
+            self.waiting.iter().zip(1..).take_while(|((tick, waiting), ahead)| {
+                waiting.heard && tick.0 - self.tick.0 == *ahead
+            });
+        Tick(self.tick.0 + in_a_row.count() as u64)
+    }
+
+    /// Takes in a run that was sent at `sent`.
+    pub(crate) fn hear_run(&mut self, sent: Tick, run: Run) {
+        let (first, count) = (sent.0.saturating_sub(run.behind.into()), run.ticks.len());
+        for (index, intents) in run.ticks.into_iter().enumerate() {
+            let Some(waiting) = self.slot(Tick(first.saturating_add(index as u64))) else {
+                continue;
+            };
+            waiting.heard = true;
+            if let Some(intents) = intents {
+                waiting.inputs = Some(
+                    intents
+                        .into_iter()
+                        .map(|(player, intent)| ZoneInput::Intent(player, intent))
+                        .collect(),
+                );
+            }
+            if index + 1 == count {
+                waiting.hash = Some(Hash(u64::from_le_bytes(run.hash)));
+            }
+        }
+    }
+
+    pub(crate) fn hear_step(&mut self, tick: Tick, inputs: Vec<ZoneInput>) {
+        if let Some(waiting) = self.slot(tick) {
+            waiting.inputs = Some(inputs);
+        }
+    }
+
+    /// Applies every tick that is complete, and returns how many guesses that proved wrong.
+    /// Effects are shown from here alone, so a rollback never shows one twice.
+    pub(crate) fn confirm(&mut self, mut show: impl FnMut(Event)) -> u64 {
+        let mut rollbacks = 0;
+        while self.broken.is_none()
+            && let Some(entry) = self.waiting.first_entry()
+            && *entry.key() == self.tick.next()
+            && entry.get().heard
+            && entry.get().inputs.is_some()
+        {
+            let Waiting { inputs, hash, .. } = entry.remove();
+            let inputs = inputs.unwrap_or_default();
+            let events = self.confirmed.step(&inputs).iter();
+            events
+                .filter(|event| matches!(event.audience(), Audience::Near(_)))
+                .cloned()
+                .for_each(&mut show);
+            self.tick = self.tick.next();
+            self.since_agreed.push(inputs);
+            if hash == Some(self.confirmed.hash()) {
+                self.agreed.clone_from(&self.confirmed);
+                self.since_agreed.clear();
+            } else {
+                self.broken = hash;
+            }
+            let guess = self.guesses.as_mut().and_then(VecDeque::pop_front);
+            if guess != Some(self.confirmed.hash()) {
+                rollbacks += u64::from(guess.is_some());
+                self.guesses = None;
+            }
+        }
+        rollbacks
+    }
+
+    pub(crate) fn is_broken(&self) -> bool {
+        self.broken.is_some()
+    }
+
+    pub(crate) fn evidence(&self, theirs: Option<Zone>) -> Option<Desync> {
+        let (agreed, steps, ours) =
+            (self.agreed.clone(), self.since_agreed.clone(), self.confirmed.clone());
+        Some(Desync { agreed, steps, ours, expected: self.broken?, theirs })
+    }
+
+    /// The zone run on to `until`, with `me` holding what `intent_at` says and everyone else
+    /// holding what they held.
+    pub(crate) fn predict(
+        &mut self,
+        until: Tick,
+        me: PlayerId,
+        intent_at: impl Fn(Tick) -> Intent,
+    ) -> &Zone {
+        let guesses = self.guesses.get_or_insert_with(|| {
+            self.predicted.clone_from(&self.confirmed);
+            VecDeque::new()
+        });
+        while guesses.len() < MOST_AHEAD.min(until.since(self.tick).0 as usize) {
+            let intent = intent_at(Tick(self.tick.0.saturating_add(guesses.len() as u64 + 1)));
+            let change = self
+                .predicted
+                .intent(me)
+                .filter(|&held| held != intent)
+                .map(|_| ZoneInput::Intent(me, intent));
+            self.predicted.step(change.as_slice());
+            guesses.push_back(self.predicted.hash());
+        }
+        &self.predicted
+    }
+
+    fn slot(&mut self, tick: Tick) -> Option<&mut Waiting> {
+        (tick > self.tick && tick.0 - self.tick.0 <= MOST_WAITING)
+            .then(|| self.waiting.entry(tick).or_default())
+    }
+}

@@ -1,0 +1,232 @@
+//! What a client and a server say to each other, inside a link.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use waystone_core::inventory::Bag;
+use waystone_core::{
+    Command, Company, Dealings, Event, Hash, Intent, LandId, Name, PlayerId, Refusal, Sheet, Tick,
+    ZoneId, ZoneInput,
+};
+
+use crate::link::PublicKey;
+
+/// How many of a player's commands may await an answer. One is applied each tick.
+pub const COMMAND_WINDOW: usize = 32;
+/// The most changes of intent in one [`Upbeat`].
+pub(crate) const MOST_INTENTS: usize = 32;
+
+/// A password. It never prints.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Password(pub String);
+
+/// Lets a player come back without their password, for a while. It never prints.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Token(pub [u8; 32]);
+
+impl fmt::Debug for Password {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Password(..)")
+    }
+}
+
+impl fmt::Debug for Token {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Token(..)")
+    }
+}
+
+/// Who a client says it is, and why that should be believed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Credentials {
+    /// The character's name.
+    pub name: Name,
+    /// The proof.
+    pub proof: Proof,
+}
+
+/// The ways to get in.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Proof {
+    /// None, where guests are allowed.
+    Guest,
+    /// A new account, with this password.
+    Register(Password),
+    /// An account's password.
+    Password(Password),
+    /// The token from an earlier welcome.
+    Resume(Token),
+}
+
+/// Why a client was not let in. It may try again on the same connection.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Denial {
+    /// A sentence for the player.
+    pub reason: String,
+    /// Whether the same credentials may work in a moment.
+    pub passing: bool,
+}
+
+/// A world that shares its accounts with this one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WorldListing {
+    /// Its name.
+    pub name: String,
+    /// Where it listens.
+    pub address: String,
+    /// The key that it will prove.
+    pub key: Option<PublicKey>,
+    /// How many are playing.
+    pub players: u32,
+    /// Whether it is the world that sent the list.
+    pub here: bool,
+}
+
+/// Why a server is closing a connection.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum Farewell {
+    #[error("the server is restarting")]
+    Restarting,
+    #[error("you logged in somewhere else")]
+    Replaced,
+    #[error("an operator removed you")]
+    Kicked,
+    #[error("you are banned")]
+    Banned,
+    #[error("you did not log in in time")]
+    Idle,
+    #[error("this client broke the protocol")]
+    Violation,
+}
+
+/// A client's reliable messages.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum ToServer {
+    ListWorlds,
+    LogIn(Credentials),
+    /// Commands are numbered by their order, on from [`Welcome::commands`].
+    Command(Command),
+    NeedContent,
+    /// In this visit, the client's zone had another hash at this tick.
+    Desync {
+        visit: u8,
+        tick: Tick,
+    },
+}
+
+/// A server's reliable messages.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum ToClient {
+    Worlds(Vec<WorldListing>),
+    Denied(Denial),
+    Welcome(Welcome),
+    Farewell(Farewell),
+    /// Encoded content, without its secrets.
+    Content(Vec<u8>),
+    Enter(Entry),
+    Answer(Answer),
+    Event(Event),
+    /// The sheet without its bag, and the bag if its revision has changed.
+    Sheet(Box<Sheet>, Option<Bag>),
+    Dealings(Dealings),
+    Company(Company),
+    /// The inputs of a lockstep tick that has more than intents.
+    Step(Tick, Vec<ZoneInput>),
+    /// The server's zone at the tick of a desync, if it still could make it.
+    Autopsy(Option<Vec<u8>>),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Welcome {
+    pub(crate) name: Name,
+    pub(crate) player: PlayerId,
+    /// Whether this is the stay that the client's token came from, and not a new one.
+    pub(crate) resumed: bool,
+    pub(crate) token: Token,
+    /// How many commands of this stay are applied. The server has forgotten any later ones.
+    pub(crate) commands: u64,
+    /// The last few answers, which a broken link may have lost.
+    pub(crate) answers: Vec<Answer>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Answer {
+    pub(crate) number: u64,
+    pub(crate) refusal: Option<Refusal>,
+}
+
+/// From now on, follow this zone, starting from nothing.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    /// Tells this visit's unreliable messages from the last one's.
+    pub(crate) visit: u8,
+    pub(crate) seed: u64,
+    pub(crate) content: Hash,
+    pub(crate) zone: ZoneId,
+    pub(crate) land: LandId,
+    /// The realm's tick. Every tick in this protocol is the realm's.
+    pub(crate) tick: Tick,
+    /// The whole zone, if it is followed in lockstep and not in parts.
+    pub(crate) snapshot: Option<Vec<u8>>,
+}
+
+/// The start of a server's unreliable message. A part or a run of steps follows.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Downbeat {
+    pub(crate) visit: u8,
+    /// The low bits of the tick.
+    pub(crate) tick: [u8; 2],
+    pub(crate) arrival: Option<Arrival>,
+}
+
+/// When the server got an [`Upbeat`], for the client to set its clock by.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Arrival {
+    /// The low bits of its serial.
+    pub(crate) serial: u8,
+    /// How long before the downbeat's tick.
+    pub(crate) ago_ms: u16,
+}
+
+/// A client's unreliable message. Each one says everything, so only the newest matters.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Upbeat {
+    /// The low bits of a count of these.
+    pub(crate) serial: [u8; 2],
+    pub(crate) visit: u8,
+    /// The low bits of the newest tick that the client has applied.
+    pub(crate) applied: [u8; 2],
+    /// Bit n is set if the part n ticks before that was *not* applied.
+    pub(crate) missed: u32,
+    /// The intent in force then and each change since, as ticks after `applied`, in order.
+    pub(crate) intents: Vec<(u16, Intent)>,
+}
+
+pub(crate) fn low_bits(number: u64) -> [u8; 2] {
+    (number as u16).to_le_bytes()
+}
+
+pub(crate) fn from_low_bits(bits: [u8; 2], near: u64) -> u64 {
+    crate::sequence::widen(u16::from_le_bytes(bits).into(), 16, near)
+}
+
+/// What to hand to a link.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Parcel {
+    /// Messages for the reliable channel, in order.
+    pub reliable: Vec<Vec<u8>>,
+    /// A message for the unreliable one.
+    pub unreliable: Option<Vec<u8>>,
+    /// Whether to close the link after these.
+    pub close: bool,
+}
+
+impl Parcel {
+    /// Whether it asks for nothing.
+    pub fn is_empty(&self) -> bool {
+        self.reliable.is_empty() && self.unreliable.is_none() && !self.close
+    }
+}

@@ -1,0 +1,275 @@
+//! What one client knows of a scene, and which records it gets next.
+//!
+//! A record is sent once. Only if its part is lost is the thing sent again, as it is by then.
+
+use std::collections::VecDeque;
+
+use waystone_core::{Tick, UnitId};
+
+use super::record::{Key, Record, TURN_TICKS};
+use super::scene::Scene;
+use super::slots::{Area, slots_in};
+
+/// The most that a part may take: 14.4 KB a second.
+const PART_BYTES: usize = 720;
+/// What is this near goes first, and may fill the part.
+const CLOSE_METRES: usize = 8;
+const NEAR_METRES: usize = 20;
+/// What is further goes out of an allowance, and this much of the view gets most of it.
+const MIDDLE_METRES: usize = 44;
+/// The allowance grows by this much a tick, less whatever is spent on what is near.
+const ALLOWANCE_BYTES: usize = 110;
+/// What is far always gets this much, so that a crowd cannot starve it.
+const TRICKLE_BYTES: usize = 24;
+/// The allowance starts at this and stops at this, so a new view fills quickly.
+const SAVED_BYTES: usize = 3000;
+/// Combat text may take this much of a part.
+const EVENT_BYTES: usize = 160;
+/// A part is taken as lost after this many more, even if nothing says so.
+const MOST_IN_FLIGHT: usize = 32;
+
+/// What the client knows of 64 slots.
+#[derive(Clone, Copy, Debug, Default)]
+struct Knowledge {
+    /// In its cells, as of the last tick.
+    visible: u64,
+    /// Sent at least once, so it must be told when they go.
+    told: u64,
+    /// Due to be sent.
+    whole: u64,
+    body: u64,
+    condition: u64,
+    /// It has acknowledged the present body.
+    synced: u64,
+    /// It had acknowledged the body before this one, so a turn is enough.
+    one_behind: u64,
+}
+
+/// What a part held, in case it is lost.
+#[derive(Debug, Default)]
+struct Flight {
+    tick: Tick,
+    things: Vec<Sent>,
+    gone: Vec<Key>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Sent {
+    slot: u32,
+    whole: bool,
+    body: bool,
+    condition: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Watcher {
+    knowledge: Vec<Knowledge>,
+    gone: VecDeque<Key>,
+    flights: VecDeque<Flight>,
+    /// Spent flights, for their allocations.
+    spare: Vec<Flight>,
+    /// Where each ring left off, so that whatever has waited longest in it goes next.
+    cursors: [usize; 4],
+    allowance: usize,
+}
+
+impl Watcher {
+    pub(crate) fn new() -> Self {
+        Self {
+            knowledge: Vec::new(),
+            gone: VecDeque::new(),
+            flights: VecDeque::new(),
+            spare: Vec::new(),
+            cursors: [0; 4],
+            allowance: SAVED_BYTES,
+        }
+    }
+
+    /// Notes what changed in the scene, as seen by `me`. It must be called at every tick.
+    pub(crate) fn observe(&mut self, scene: &Scene, me: UnitId) {
+        let Some(eye) = scene.slot(me).map(|slot| scene.things[slot].position()) else { return };
+        self.knowledge.resize(scene.words(), Knowledge::default());
+        let (cells, changes) = (scene.map.cells(eye), &scene.changes);
+        for (index, known) in self.knowledge.iter_mut().enumerate() {
+            let (visible, moved) = (cells.word(index), changes.body.0[index]);
+            self.gone
+                .extend(slots_in(index, known.told & !visible).map(|slot| scene.things[slot].key));
+            let entered = visible & !known.visible;
+            *known = Knowledge {
+                visible,
+                told: known.told & visible,
+                whole: (known.whole | changes.whole.0[index] | entered) & visible,
+                body: (known.body | moved) & visible,
+                condition: (known.condition | changes.condition.0[index]) & visible,
+                synced: known.synced & !moved & visible,
+                one_behind: (known.one_behind & !moved | known.synced & moved) & visible,
+            };
+        }
+    }
+
+    /// Appends this tick's part. With `thrift` above 1, what is far gets that much less.
+    pub(crate) fn write(&mut self, scene: &Scene, me: UnitId, thrift: usize, bytes: &mut Vec<u8>) {
+        let Some(own_slot) = scene.slot(me) else { return };
+        if self.flights.len() >= MOST_IN_FLIGHT {
+            self.land_oldest(scene, false);
+        }
+        let mut part =
+            Part { scene, flight: self.spare.pop().unwrap_or_default(), start: bytes.len(), bytes };
+        part.flight.tick = scene.tick;
+        let eye = scene.things[own_slot].position();
+        let [close, near, middle] =
+            [CLOSE_METRES, NEAR_METRES, MIDDLE_METRES].map(|metres| scene.map.around(eye, metres));
+
+        part.add(&mut self.knowledge[own_slot / 64], own_slot, PART_BYTES);
+        self.write_gone(&mut part);
+        let limit = part.used() + EVENT_BYTES;
+        for (_, event) in scene.events.iter().filter(|(slot, _)| middle.contains(*slot)) {
+            part.append([event, &[]], limit);
+        }
+        self.write_ring(&mut part, 0, close, PART_BYTES * 2 / 3);
+        self.write_ring(&mut part, 1, near, PART_BYTES - 2 * TRICKLE_BYTES);
+
+        let earned =
+            (ALLOWANCE_BYTES / thrift).saturating_sub(part.used()).max(TRICKLE_BYTES / thrift);
+        self.allowance = (self.allowance + earned).min(SAVED_BYTES);
+        let (before, room) = (part.used(), self.allowance.min(PART_BYTES - part.used()));
+        // The furthest ring goes first on every third tick, which gives it a third of the bytes.
+        let rings = [(2, middle), (3, scene.map.cells(eye))];
+        let first = usize::from(scene.tick.0.is_multiple_of(3));
+        for (ring, area) in [rings[first], rings[1 - first]] {
+            if !self.write_ring(&mut part, ring, area, before + room) {
+                break;
+            }
+        }
+        self.allowance -= part.used() - before;
+        self.flights.push_back(part.flight);
+    }
+
+    /// Hears which parts the client applied. It drops any that is overtaken, so a gap is a loss.
+    pub(crate) fn acknowledge(&mut self, scene: &Scene, applied: Tick, missed: u32) {
+        while let Some(age) =
+            self.flights.front().and_then(|flight| applied.0.checked_sub(flight.tick.0))
+        {
+            self.land_oldest(scene, age < 32 && missed >> age & 1 == 0);
+        }
+    }
+
+    fn land_oldest(&mut self, scene: &Scene, arrived: bool) {
+        let Some(mut flight) = self.flights.pop_front() else { return };
+        for sent in flight.things.drain(..) {
+            let slot = sent.slot as usize;
+            let known = &mut self.knowledge[slot / 64];
+            let bit = 1 << (slot % 64) & known.visible;
+            let bit_if = |flag: bool| if flag { bit } else { 0 };
+            if arrived {
+                known.synced |=
+                    bit_if((sent.whole || sent.body) && scene.things[slot].fixed <= flight.tick)
+                        & !known.whole;
+            } else {
+                // If the slot has a new thing by now, sending it again does no harm.
+                let is_unit = matches!(scene.things[slot].key, Key::Unit(_));
+                known.whole |= bit_if(sent.whole);
+                known.body |= bit_if(sent.body && is_unit);
+                known.condition |= bit_if(sent.condition && is_unit);
+                known.one_behind &= !bit;
+            }
+        }
+        self.gone.extend(flight.gone.drain(..).filter(|_| !arrived));
+        self.spare.push(flight);
+    }
+
+    fn write_gone(&mut self, part: &mut Part<'_>) {
+        while part.used() < PART_BYTES / 4
+            && let Some(key) = self.gone.pop_front()
+        {
+            match part
+                .scene
+                .slot_of(key)
+                .map(|slot| (&mut self.knowledge[slot / 64], 1 << (slot % 64)))
+            {
+                // It is back, and the client may still have it from before.
+                Some((known, bit)) if known.visible & bit != 0 => known.told |= bit,
+                _ => {
+                    Record::Gone(key).write(part.bytes);
+                    part.flight.gone.push(key);
+                }
+            }
+        }
+    }
+
+    /// Writes what is due in `area`, round from where this ring left off, and says if all fitted.
+    fn write_ring(
+        &mut self,
+        part: &mut Part<'_>,
+        ring: usize,
+        area: Area<'_>,
+        limit: usize,
+    ) -> bool {
+        let (first, words) = (self.cursors[ring] / 64, self.knowledge.len());
+        let from_cursor = u64::MAX << (self.cursors[ring] % 64);
+        let passes = (first..words).chain(0..=first).enumerate();
+        for (pass, index) in passes {
+            let known = &mut self.knowledge[index];
+            let due = (known.whole | known.body | known.condition)
+                & if pass == 0 { from_cursor } else { u64::MAX };
+            if due == 0 {
+                continue;
+            }
+            if let Some(slot) =
+                slots_in(index, due & area.word(index)).find(|&slot| !part.add(known, slot, limit))
+            {
+                self.cursors[ring] = slot;
+                return false;
+            }
+        }
+        true
+    }
+}
+
+/// A part that is being written.
+struct Part<'a> {
+    scene: &'a Scene,
+    flight: Flight,
+    bytes: &'a mut Vec<u8>,
+    start: usize,
+}
+
+impl Part<'_> {
+    fn used(&self) -> usize {
+        self.bytes.len() - self.start
+    }
+
+    fn append(&mut self, records: [&[u8]; 2], limit: usize) -> bool {
+        let fits = self.used() + records[0].len() + records[1].len() <= limit;
+        if fits {
+            records.iter().for_each(|record| self.bytes.extend_from_slice(record));
+        }
+        fits
+    }
+
+    /// Writes what is due of one thing, unless that would pass `limit`.
+    fn add(&mut self, known: &mut Knowledge, slot: usize, limit: usize) -> bool {
+        let (thing, bit) = (&self.scene.things[slot], 1 << (slot % 64));
+        let [whole, body, condition, one_behind] =
+            [known.whole, known.body, known.condition, known.one_behind].map(|set| set & bit != 0);
+        let turn =
+            one_behind && !thing.turn.is_empty() && self.scene.tick.0 - thing.fixed.0 < TURN_TICKS;
+        let first: &[u8] = match (whole, body) {
+            (true, _) => &thing.whole,
+            (_, true) if turn => &thing.turn,
+            (_, true) => &thing.body,
+            _ => &[],
+        };
+        if !self.append([first, if condition && !whole { &thing.condition } else { &[] }], limit) {
+            return false;
+        }
+        if whole || body || condition {
+            self.flight.things.push(Sent { slot: slot as u32, whole, body, condition });
+            known.told |= bit;
+            [&mut known.whole, &mut known.body, &mut known.condition]
+                .into_iter()
+                .for_each(|set| *set &= !bit);
+        }
+        true
+    }
+}

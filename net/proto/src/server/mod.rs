@@ -1,0 +1,206 @@
+//! The server's side of every connection. It reads a realm and makes its inputs, but does not own
+//! or step it.
+//!
+//! Each tick goes: [`Server::handle`] what the links said, [`Server::collect_inputs`], step the
+//! realm, journal the tick, [`Server::publish`], and [`Server::take_parcels`].
+
+mod following;
+mod login;
+mod publish;
+mod requests;
+mod session;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
+
+use waystone_core::{Hash, Input, Name, PlayerId, Realm, Tick, ZoneId, codec};
+
+use self::following::Stage;
+use self::session::Session;
+use crate::message::ToClient;
+use crate::{Credentials, Farewell, Parcel, WorldListing};
+
+/// Names one link, and never another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct LinkId(pub u64);
+
+/// What a server asks of, or tells, its owner.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ServerEvent {
+    /// Check these, then call [`Server::join`], [`Server::attach`] or [`Server::deny`].
+    LogIn(LinkId, Credentials),
+    /// This player's dungeon differed from the server's at this tick. It is being repaired.
+    Desync(Name, Tick),
+}
+
+/// How a character stands with a server.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    /// In the world, with a connection.
+    Connected,
+    /// In the world, while their client has time to come back.
+    Lingering,
+    /// On the way out.
+    Leaving,
+}
+
+#[derive(Debug)]
+enum Peer {
+    /// Not logged in. `asking` is set while the owner checks its credentials.
+    Lobby {
+        deadline: Duration,
+        requests: u32,
+        asking: bool,
+    },
+    Playing(PlayerId),
+}
+
+/// The server's side of every connection.
+#[derive(Debug)]
+pub struct Server {
+    peers: BTreeMap<LinkId, Peer>,
+    sessions: BTreeMap<PlayerId, Session>,
+    names: BTreeMap<Name, PlayerId>,
+    next_player: PlayerId,
+    /// The zones that someone is following.
+    stages: BTreeMap<ZoneId, Stage>,
+    content: PublicContent,
+    worlds: Vec<WorldListing>,
+    /// The realm's tick, and when its inputs were collected.
+    tick: Tick,
+    tick_time: Duration,
+    thrift: usize,
+    joins: Vec<Input>,
+    events: VecDeque<ServerEvent>,
+    parcels: Vec<(LinkId, Parcel)>,
+}
+
+/// What clients may know of the content.
+#[derive(Debug)]
+struct PublicContent {
+    /// The hash of the whole content that it was made from.
+    source: Hash,
+    hash: Hash,
+    message: Vec<u8>,
+}
+
+impl PublicContent {
+    fn of(realm: &Realm) -> Self {
+        let content = realm.atlas().content().without_secrets();
+        let message = codec::encode(&ToClient::Content(codec::encode(&content)));
+        Self { source: realm.atlas().content_hash(), hash: content.hash(), message }
+    }
+}
+
+impl Server {
+    /// A server for `realm`. Whoever is already in it lingers, for their client to come back.
+    pub fn new(realm: &Realm, now: Duration) -> Self {
+        let session = |&player: &PlayerId| {
+            Some((player, Session::new(realm.name(player)?, realm.commands_given(player)?, now)))
+        };
+        let sessions: BTreeMap<_, _> = realm.players().iter().filter_map(session).collect();
+        Self {
+            peers: BTreeMap::new(),
+            names: sessions.iter().map(|(&player, session)| (session.name, player)).collect(),
+            sessions,
+            next_player: realm.next_player_id(),
+            stages: BTreeMap::new(),
+            content: PublicContent::of(realm),
+            worlds: Vec::new(),
+            tick: realm.tick(),
+            tick_time: now,
+            thrift: 1,
+            joins: Vec::new(),
+            events: VecDeque::new(),
+            parcels: Vec::new(),
+        }
+    }
+
+    /// Appends the inputs for the next tick: at most one intent and one command for each player.
+    pub fn collect_inputs(&mut self, realm: &Realm, now: Duration, inputs: &mut Vec<Input>) {
+        self.tick_time = now;
+        self.turn_out_idlers(now);
+        inputs.append(&mut self.joins);
+        for (&player, session) in &mut self.sessions {
+            session.collect_inputs(player, realm, now, inputs);
+        }
+    }
+
+    /// What to send, and on which link.
+    pub fn take_parcels(&mut self) -> Vec<(LinkId, Parcel)> {
+        std::mem::take(&mut self.parcels)
+    }
+
+    /// The next thing for the owner to hear.
+    pub fn poll_event(&mut self) -> Option<ServerEvent> {
+        self.events.pop_front()
+    }
+
+    /// Sets the list that clients are given.
+    pub fn set_worlds(&mut self, worlds: Vec<WorldListing>) {
+        self.worlds = worlds;
+    }
+
+    /// Sends far units `thrift` times less often. It is 1 unless the server is overloaded.
+    pub fn set_thrift(&mut self, thrift: u32) {
+        self.thrift = thrift.clamp(1, 16) as usize;
+    }
+
+    /// How many characters are in the world, or are about to be.
+    pub fn population(&self) -> usize {
+        self.sessions.len()
+    }
+
+    /// Everyone in the world, by name.
+    pub fn roll_call(&self) -> impl Iterator<Item = (Name, PlayerId, Presence)> {
+        self.names.iter().map(|(&name, player)| (name, *player, self.sessions[player].presence()))
+    }
+
+    /// How a character stands, if they are in the world.
+    pub fn presence(&self, name: Name) -> Option<Presence> {
+        Some(self.sessions[self.names.get(&name)?].presence())
+    }
+
+    /// Closes a character's connection, if any, and takes them out of the world on the next tick.
+    pub fn expel(&mut self, name: Name, why: Farewell) {
+        if let Some(&player) = self.names.get(&name) {
+            self.detach(player, Some(why), Duration::ZERO);
+        }
+    }
+
+    /// Closes every connection, with word that the server will be back. With `empty`, everyone
+    /// leaves the world on the next tick; otherwise they stay in it for a successor.
+    pub fn close_all(&mut self, empty: bool) {
+        let until = if empty { Duration::ZERO } else { Duration::MAX };
+        for player in self.sessions.keys().copied().collect::<Vec<_>>() {
+            self.detach(player, Some(Farewell::Restarting), until);
+        }
+        for link in std::mem::take(&mut self.peers).into_keys() {
+            self.say_farewell(link, Farewell::Restarting);
+        }
+    }
+
+    /// Parts a character from their link. They stay in the world until `until`.
+    fn detach(&mut self, player: PlayerId, why: Option<Farewell>, until: Duration) {
+        let Some(link) = self.sessions.get_mut(&player).and_then(|session| session.detach(until))
+        else {
+            return;
+        };
+        self.peers.remove(&link);
+        if let Some(why) = why {
+            self.say_farewell(link, why);
+        }
+    }
+
+    fn say_farewell(&mut self, link: LinkId, why: Farewell) {
+        self.peers.remove(&link);
+        let reliable = vec![codec::encode(&ToClient::Farewell(why))];
+        self.parcels.push((link, Parcel { reliable, unreliable: None, close: true }));
+    }
+
+    /// Sends a message that need not wait for the disk.
+    fn reply(&mut self, link: LinkId, message: Vec<u8>) {
+        self.parcels.push((link, Parcel { reliable: vec![message], ..Parcel::default() }));
+    }
+}

@@ -1,0 +1,126 @@
+//! What a tick means for each client.
+
+use rayon::prelude::*;
+use waystone_core::{Audience, Event, PlayerId, Realm, RealmEvent, Request, Tick, codec};
+
+use super::following::{Broadcast, Stage};
+use super::session::Session;
+use super::{PublicContent, Server};
+use crate::message::ToClient;
+use crate::{Farewell, Parcel};
+
+/// With fewer players or fewer cores than these, handing out the work costs more than it saves.
+const PARALLEL_PLAYERS: usize = 256;
+const PARALLEL_THREADS: usize = 3;
+
+impl Server {
+    /// Makes the messages for the tick that `realm` has just taken.
+    ///
+    /// Movement goes out at once. Answers, private state and events wait until their tick is no
+    /// later than `durable`, so nothing that a client saw confirmed is lost in a crash.
+    pub fn publish(&mut self, realm: &Realm, durable: Tick) {
+        self.tick = realm.tick();
+        if self.content.source != realm.atlas().content_hash() {
+            self.content = PublicContent::of(realm);
+            self.stages.clear();
+            self.sessions
+                .values_mut()
+                .filter_map(Session::connection)
+                .for_each(|connection| connection.visit = None);
+        }
+        self.update_stages(realm);
+        realm.events().iter().for_each(|event| self.route(realm, event));
+
+        let Self { stages, tick_time, thrift, .. } = self;
+        let broadcast = Broadcast {
+            realm,
+            stages,
+            content: self.content.hash,
+            durable,
+            tick_time: *tick_time,
+            thrift: *thrift,
+        };
+        let parallel = self.sessions.len() >= PARALLEL_PLAYERS
+            && rayon::current_num_threads() >= PARALLEL_THREADS;
+        let parcel = |(&player, session): (&PlayerId, &mut Session)| {
+            session.answer(realm.tick());
+            let connection = session.connection()?;
+            let unreliable = connection.follow(player, &broadcast);
+            Some((
+                connection.link,
+                Parcel { reliable: connection.release(durable), unreliable, close: false },
+            ))
+        };
+        if parallel {
+            self.parcels.par_extend(self.sessions.par_iter_mut().filter_map(parcel));
+        } else {
+            self.parcels.extend(self.sessions.iter_mut().filter_map(parcel));
+        }
+    }
+
+    /// Sends what was waiting for `durable`, without waiting for the next tick.
+    pub fn release(&mut self, durable: Tick) {
+        for connection in self.sessions.values_mut().filter_map(Session::connection) {
+            self.parcels.push((
+                connection.link,
+                Parcel { reliable: connection.release(durable), ..Parcel::default() },
+            ));
+        }
+    }
+
+    /// Brings up to date each zone that someone is in, and forgets the rest.
+    fn update_stages(&mut self, realm: &Realm) {
+        self.stages.retain(|&id, _| realm.zone(id).is_some_and(|zone| !zone.players().is_empty()));
+        for zone in realm.zones().filter(|zone| !zone.players().is_empty()) {
+            let inputs = realm.zone_inputs(zone.id()).unwrap_or_default();
+            self.stages
+                .entry(zone.id())
+                .and_modify(|stage| stage.update(zone, inputs))
+                .or_insert_with(|| Stage::new(zone, realm.tick()));
+        }
+    }
+
+    fn route(&mut self, realm: &Realm, RealmEvent { zone, event }: &RealmEvent) {
+        match *event {
+            Event::Refused { player: Some(player), request: Request::Command(_), reason } => {
+                return self
+                    .sessions
+                    .get_mut(&player)
+                    .into_iter()
+                    .for_each(|session| session.refuse(reason));
+            }
+            Event::Left { player, .. }
+            | Event::Refused { player: Some(player), request: Request::Join, .. } => {
+                self.detach(player, Some(Farewell::Kicked), std::time::Duration::ZERO);
+                if let Some(session) = self.sessions.remove(&player) {
+                    self.names.remove(&session.name);
+                }
+                return;
+            }
+            Event::Refused { .. } => return,
+            _ => {}
+        }
+        let message = || codec::encode(&ToClient::Event(event.clone()));
+        match event.audience() {
+            Audience::Nobody => {}
+            Audience::Near(_) => {
+                if let Some(Stage::Parts(scene)) = zone.and_then(|zone| self.stages.get_mut(&zone))
+                {
+                    scene.show(event);
+                }
+            }
+            Audience::Player(player) => self.tell(&[player], &message()),
+            Audience::Pair(player, with) => self.tell(&[player, with], &message()),
+            Audience::PartyOf(player) => self.tell(realm.party_of(player), &message()),
+            Audience::Everyone => self.tell(realm.players(), &message()),
+        }
+    }
+
+    fn tell(&mut self, players: &[PlayerId], message: &[u8]) {
+        for player in players {
+            if let Some(connection) = self.sessions.get_mut(player).and_then(Session::connection) {
+                connection.outbox.push_back((self.tick, message.to_vec()));
+            }
+        }
+    }
+}
