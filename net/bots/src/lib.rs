@@ -1,0 +1,1 @@
+//! Loads a Waystone server with bots that are real clients.

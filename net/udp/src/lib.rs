@@ -1,0 +1,1 @@
+//! Carries Waystone's protocol over laminar and UDP.
