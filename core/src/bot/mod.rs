@@ -1,11 +1,30 @@
 //! A player made of code. It sees only a [`View`], so it plays the same in a simulation and over
-//! the network.
+//! the network, and it knows no id of any game.
+
+mod bag;
+mod company;
+mod errands;
+mod fight;
+mod legs;
+mod trade;
+mod visits;
 
 use strum::{Display, EnumString, VariantArray};
 
+use self::errands::Errand;
+use self::legs::Stride;
+use self::trade::Haggle;
 use crate::{
-    Angle, Command, Gait, Intent, Length, Name, Point, Rng, Scope, Ticks, View, WordError,
+    Action, Command, Content, Intent, Length, Me, Name, PlayerId, Point, Rng, Scope,
+    TICKS_PER_SECOND, Tick, Ticks, Unit, View, WordError, ZoneId,
 };
+
+/// How far a bot that fights looks.
+const SIGHT: Length = Length::metres(8);
+/// How long it allows for a command to show in its view.
+const ANSWER: Ticks = Ticks(16);
+/// As `ANSWER`, for a command that would do harm if it were sent twice.
+const BAG_ANSWER: Ticks = Ticks(100);
 
 /// How a bot behaves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
@@ -45,9 +64,26 @@ pub struct Decision {
 #[derive(Clone, Debug)]
 pub struct Bot {
     name: Name,
+    prefix: String,
+    number: u32,
     profile: Profile,
     rng: Rng,
-    goal: Option<Point>,
+    /// Its own clock. A zone's will not do, because it differs from zone to zone.
+    now: Tick,
+    /// Who and where it was in its last view, and that view's tick.
+    seen: Option<(PlayerId, ZoneId, Tick)>,
+    errand: Errand,
+    /// When it gives the errand up.
+    deadline: Tick,
+    /// Where it last set off from, and when.
+    set_off: Option<(Point, Tick)>,
+    /// When it may next send a command.
+    free: Tick,
+    /// A revision of its bag that a command is about to end, and when to stop waiting for that.
+    stale_bag: Option<(u64, Tick)>,
+    haggle: Option<Haggle>,
+    /// How many invitations it has sent as the leader of a party.
+    invitations: u32,
 }
 
 impl Bot {
@@ -55,9 +91,19 @@ impl Bot {
     pub fn new(profile: Profile, seed: u64, prefix: &str, number: u32) -> Result<Self, WordError> {
         Ok(Self {
             name: format!("{prefix}{number}").parse()?,
+            prefix: prefix.into(),
+            number,
             profile,
             rng: Rng::new(seed, number.into()),
-            goal: None,
+            now: Tick(0),
+            seen: None,
+            errand: Errand::Wait,
+            deadline: Tick(0),
+            set_off: None,
+            free: Tick(0),
+            stale_bag: None,
+            haggle: None,
+            invitations: 0,
         })
     }
 
@@ -66,29 +112,105 @@ impl Bot {
         self.name
     }
 
-    /// How much of the world it needs in a view.
+    /// How much of the world it needs in a view. It may be given more.
     pub fn scope(&self) -> Scope {
-        Scope::Within(Length::ZERO)
+        let fights = matches!(self.profile, Profile::Play | Profile::Dungeon);
+        Scope::Within(if fights { SIGHT } else { Length::ZERO })
     }
 
     /// Decides what to do. The view may be a little old, and may not yet show its last command.
     pub fn think(&mut self, view: &View) -> Decision {
-        let Some(me) = view.my_unit() else {
-            return Decision { wait: Ticks(1), ..Decision::default() };
+        let (Some(me), Some(unit)) = (&view.me, view.my_unit()) else {
+            return Decision { wait: Ticks(4), ..Decision::default() };
         };
-        let here = me.body.position;
-        let range = Length::metres(if self.profile == Profile::Crowd { 25 } else { 170 });
-        let goal = self.goal.filter(|goal| !goal.within(Length::metres(6), here));
-        let goal =
-            *self.goal.insert(goal.unwrap_or_else(|| self.rng.point_near(Point::MIDDLE, range)));
-        let heading =
-            Angle::toward(here, goal).turned(Angle::degrees(self.rng.between_signed(-40, 40)));
-        let gait = if self.rng.below(2) == 0 { Gait::Walk } else { Gait::Run };
-        let wait = if self.profile == Profile::Twitch { 1 } else { self.rng.between(15, 25) };
-        Decision {
-            intent: Intent::going(gait, heading),
-            command: (!me.is_alive()).then_some(Command::Respawn),
-            wait: Ticks(wait),
+        let elapsed = self.keep_time(me.id, view);
+        let (content, here) = (&**view.island.content(), unit.body.position);
+        let mut turn = Turn { bot: self, view, content, me, unit, here, elapsed, command: None };
+        let Stride { intent, wait } = turn.decide();
+        Decision { intent, command: turn.command, wait }
+    }
+
+    /// Moves its clock on, and returns by how much. In a new place it forgets its plans.
+    fn keep_time(&mut self, me: PlayerId, view: &View) -> Ticks {
+        let elapsed = match self.seen.replace((me, view.zone, view.tick)) {
+            Some((was, zone, tick)) if (was, zone) == (me, view.zone) => view.tick.since(tick),
+            _ => {
+                (self.deadline, self.set_off, self.haggle) = (self.now, None, None);
+                Ticks(0)
+            }
+        };
+        self.now = self.now + elapsed;
+        elapsed
+    }
+}
+
+/// One thought of one bot. Each concern is in the file named for it.
+struct Turn<'a> {
+    bot: &'a mut Bot,
+    view: &'a View,
+    content: &'a Content,
+    me: &'a Me,
+    unit: &'a Unit,
+    here: Point,
+    elapsed: Ticks,
+    command: Option<Command>,
+}
+
+impl Turn<'_> {
+    /// The first concern to give an order has its way, so the urgent ones come first.
+    fn decide(&mut self) -> Stride {
+        if let Action::Dead { since } = self.unit.condition.action {
+            if self.view.tick.since(since) >= self.content.player.respawn_wait {
+                self.order(Command::Respawn);
+            }
+            self.bot.deadline = self.bot.now;
+            return self.stand();
         }
+        if !matches!(self.bot.profile, Profile::Play | Profile::Dungeon) {
+            return self.run_errand();
+        }
+        self.tend_wounds();
+        self.wear_better();
+        let stride = self.trade().or_else(|| self.fight()).or_else(|| self.gather());
+        let stride = stride.unwrap_or_else(|| self.run_errand());
+        if self.bot.profile == Profile::Dungeon {
+            self.muster();
+        } else {
+            self.mingle();
+            self.tidy_bag();
+        }
+        stride
+    }
+
+    /// Whether its last command has had time to show.
+    fn is_free(&self) -> bool {
+        let (now, revision) = (self.bot.now, self.me.sheet.bag.revision());
+        self.bot.free <= now
+            && self.bot.stale_bag.is_none_or(|(stale, until)| stale != revision || until <= now)
+    }
+
+    /// Sends `command`, if it is free to.
+    fn order(&mut self, command: Command) {
+        use Command::{Buy, Destroy, Drop, Move, Sell};
+        if self.is_free() {
+            let changes_bag = matches!(
+                command,
+                Move { .. } | Drop { .. } | Destroy { .. } | Buy { .. } | Sell { .. }
+            );
+            let stale = (self.me.sheet.bag.revision(), self.bot.now + BAG_ANSWER);
+            (self.bot.free, self.bot.stale_bag) =
+                (self.bot.now + ANSWER, changes_bag.then_some(stale));
+            self.command = Some(command);
+        }
+    }
+
+    /// True about once in so many seconds, however often it thinks.
+    fn once_in(&mut self, seconds: u32) -> bool {
+        self.bot.rng.below(seconds * TICKS_PER_SECOND) < self.elapsed.0
+    }
+
+    /// True one time in `times`.
+    fn one_in(&mut self, times: u32) -> bool {
+        self.bot.rng.below(times) == 0
     }
 }

@@ -1,0 +1,91 @@
+//! What to pick up, wear, keep and throw away.
+
+use super::legs::Stride;
+use super::{SIGHT, Turn};
+use crate::content::Stat;
+use crate::inventory::{Place, Stack};
+use crate::{Command, Gait, ItemId, Length, Pile};
+
+/// It makes room when fewer slots than this are free.
+const SPARE_SLOTS: usize = 3;
+
+impl<'a> Turn<'a> {
+    pub(super) fn wear_better(&mut self) {
+        if self.is_free()
+            && let Some((from, to)) =
+                self.carried().find_map(|(from, stack)| Some((from, self.improves(stack)?)))
+        {
+            self.order(Command::Move { from, to, count: 0 });
+        }
+    }
+
+    /// Goes for the nearest thing on the ground, if it has room. What it dropped it leaves a while.
+    pub(super) fn gather(&mut self) -> Option<Stride> {
+        let wanted = |pile: &Pile| {
+            pile.shared <= self.view.tick
+                && pile.at.within(SIGHT, self.here)
+                && self.view.island.terrain().clear_line(self.here, pile.at)
+        };
+        let piles = self.view.piles.iter().filter(|(_, pile)| wanted(pile));
+        let (id, pile) = piles.min_by_key(|(_, pile)| pile.at.distance_squared(self.here))?;
+        if self.bot.deadline <= self.bot.now
+            || self.me.sheet.bag.free_slots().count() <= SPARE_SLOTS
+        {
+            return None;
+        }
+        if !pile.at.within(self.content.world.pickup_reach, self.here) {
+            return Some(self.go(pile.at, Length::ZERO, Gait::Run));
+        }
+        self.order(Command::PickUp(*id));
+        Some(self.stand())
+    }
+
+    pub(super) fn tidy_bag(&mut self) {
+        if !self.once_in(20) {
+            return;
+        }
+        let bag = &self.me.sheet.bag;
+        let crowded = bag.free_slots().count() < SPARE_SLOTS;
+        let command = match (self.bot.rng.below(24), self.junk().last()) {
+            (_, Some((place, _))) if crowded => Some(Command::Destroy { place, count: 0 }),
+            (0, Some((place, _))) => Some(Command::Destroy { place, count: 1 }),
+            (1, Some((place, _))) => Some(Command::Drop { place, count: 0 }),
+            (2, _) => (self.carried().last().zip(bag.free_slots().next()))
+                .map(|((from, stack), to)| Command::Move { from, to, count: stack.count / 2 }),
+            _ => None,
+        };
+        command.into_iter().for_each(|command| self.order(command));
+    }
+
+    /// What it carries and has no use for.
+    pub(super) fn junk(&self) -> impl Iterator<Item = (Place, &'a Stack)> {
+        self.carried()
+            .filter(|(_, stack)| !self.is_remedy(stack.item) && self.improves(stack).is_none())
+    }
+
+    pub(super) fn is_remedy(&self, item: ItemId) -> bool {
+        self.content.items.get(&item).is_some_and(|item| item.on_use.is_some())
+    }
+
+    /// The worn place where `stack` would do better than what is there.
+    pub(super) fn improves(&self, stack: &Stack) -> Option<Place> {
+        let place = Place::Worn(self.content.items.get(&stack.item)?.equip.as_ref()?.slot);
+        let worn = self.me.sheet.bag.get(place).map_or(0, |worn| self.merit(worn));
+        (self.merit(stack) > worn).then_some(place)
+    }
+
+    fn carried(&self) -> impl Iterator<Item = (Place, &'a Stack)> + use<'a> {
+        self.me.sheet.bag.iter().filter(|(place, _)| matches!(place, Place::Bag(_)))
+    }
+
+    /// A rough measure of what wearing `stack` is worth, in points of health.
+    fn merit(&self, stack: &Stack) -> i64 {
+        let Some(item) = self.content.items.get(&stack.item) else { return 0 };
+        let modifiers = item.equip.iter().flat_map(|equip| &equip.modifiers).chain(&stack.rolls);
+        let weight = |stat| if matches!(stat, Stat::Damage | Stat::Armour) { 5 } else { 1 };
+        let blows = item
+            .weapon
+            .map_or(0, |weapon| i64::from(weapon.damage) * 200 / i64::from(weapon.swing.0.max(1)));
+        blows + modifiers.map(|(&stat, &by)| weight(stat) * i64::from(by)).sum::<i64>()
+    }
+}

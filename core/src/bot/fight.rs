@@ -1,0 +1,75 @@
+//! Fighting, and staying alive.
+
+use super::errands::Errand;
+use super::legs::Stride;
+use super::{SIGHT, Turn};
+use crate::content::Skill;
+use crate::{Action, Command, Cooldown, Gait, Intent, Length, Ticks, UnitId};
+
+/// How far from the home it came to hunt at it follows a monster.
+const HUNTING_GROUND: Length = Length::metres(12);
+
+impl Turn<'_> {
+    /// Closes with the nearest monster and strikes it, if it is hunting and there is one.
+    pub(super) fn fight(&mut self) -> Option<Stride> {
+        let Errand::Hunt(home) = self.bot.errand else { return None };
+        let monsters = self.view.units.iter().rev().map_while(|unit| match unit.id {
+            UnitId::Monster(id) => Some((id, unit)),
+            UnitId::Player(_) => None,
+        });
+        let (id, foe) = monsters
+            .filter(|(_, unit)| unit.is_alive())
+            .map(|(id, unit)| (id, unit.body.position))
+            .filter(|&(_, at)| at.within(SIGHT, self.here) && at.within(HUNTING_GROUND, home))
+            .min_by_key(|&(_, at)| at.distance_squared(self.here))
+            .filter(|_| self.bot.now < self.bot.deadline)?;
+        let reach = self.me.sheet.prowess(self.content).weapon.reach;
+        if self.me.dealings.target != Some(id) {
+            self.order(Command::Target(Some(id)));
+        }
+        if !foe.within(reach, self.here) {
+            // It stops short, since the monster is likely to come the rest of the way.
+            return Some(self.go(foe, reach + Length::metres(1), Gait::Run));
+        }
+        let here = self.here;
+        self.cast(|skill| skill.strikes() && foe.within(skill.reach, here));
+        Some(Stride { intent: Intent { attack: true, ..Intent::default() }, ..self.stand() })
+    }
+
+    /// Below half health it heals as it can. Below a quarter it may run for a healer.
+    pub(super) fn tend_wounds(&mut self) {
+        let (health, most) = (self.unit.condition.health, self.unit.identity.max_health);
+        if health > most / 2 {
+            return;
+        }
+        self.cast(|skill| skill.heal.is_some() || skill.shield.is_some());
+        let sheet = &self.me.sheet;
+        let remedy = sheet.bag.iter().find(|(_, stack)| {
+            self.is_remedy(stack.item)
+                && sheet.wait(Cooldown::Item(stack.item), self.view.tick) == Ticks(0)
+        });
+        if let Some((place, _)) = remedy {
+            self.order(Command::Use(place));
+        } else if health <= most / 4
+            && matches!(self.bot.errand, Errand::Hunt(_))
+            && self.once_in(3)
+            && let Some(visit) = self.plan_visit(|kind| kind.healer.is_some())
+        {
+            self.take_up(Errand::Visit(visit), 20);
+        }
+    }
+
+    fn cast(&mut self, suits: impl Fn(&Skill) -> bool) {
+        let casting = matches!(self.unit.condition.action, Action::Swing { skill: Some(_), .. });
+        if casting || !self.is_free() {
+            return;
+        }
+        let sheet = &self.me.sheet;
+        let ready = self.content.skills.iter().find(|&(&id, skill)| {
+            suits(skill)
+                && sheet.wait(Cooldown::Skill(id), self.view.tick) == Ticks(0)
+                && sheet.knows(self.content, id)
+        });
+        ready.into_iter().for_each(|(&id, _)| self.order(Command::Cast(id)));
+    }
+}

@@ -1,0 +1,74 @@
+//! Trading with other players.
+
+use super::errands::Errand;
+use super::legs::Stride;
+use super::{Profile, Turn};
+use crate::{Command, Length, Motion, PlayerId, Tick, Ticks, Unit, UnitId};
+
+/// How long it waits for the other side, first to answer and then to accept.
+const PATIENCE: Ticks = Ticks(160);
+
+/// Its part in a trade that it has asked for or agreed to.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Haggle {
+    until: Tick,
+    offered: bool,
+}
+
+impl<'a> Turn<'a> {
+    /// Stands and deals, if it is in a trade or about to be.
+    pub(super) fn trade(&mut self) -> Option<Stride> {
+        let now = self.bot.now;
+        if let Some(trade) = &self.me.dealings.trade {
+            let haggle = *self.bot.haggle.get_or_insert(Haggle { until: now, offered: false });
+            if haggle.until <= now || self.once_in(30) {
+                self.order(Command::TradeCancel);
+            } else if !haggle.offered && self.is_free() {
+                self.bot.haggle = Some(Haggle { until: now + PATIENCE, offered: true });
+                self.make_offer();
+            } else if !trade.mine.accepted {
+                self.order(Command::TradeAccept(trade.version));
+            }
+            return Some(self.stand());
+        }
+        self.bot.haggle = self.bot.haggle.filter(|haggle| !haggle.offered && now < haggle.until);
+        if self.bot.haggle.is_none() && self.is_free() {
+            let plays = self.bot.profile == Profile::Play;
+            let idle = matches!(self.bot.errand, Errand::Wait | Errand::Visit(_));
+            let asked_by = self.me.dealings.asked_by;
+            let partner = match asked_by {
+                Some(suitor) if plays && !self.one_in(4) => Some(suitor),
+                Some(_) => {
+                    self.order(Command::TradeCancel);
+                    None
+                }
+                None if plays && self.once_in(if idle { 60 } else { 600 }) => {
+                    self.bystander(self.content.world.trade_reach.scaled(1, 2)).map(|(id, _)| id)
+                }
+                None => None,
+            };
+            self.order(Command::TradeAsk(partner?));
+            self.bot.haggle = Some(Haggle { until: now + PATIENCE, offered: false });
+        }
+        self.bot.haggle.map(|_| self.stand())
+    }
+
+    /// The nearest other player within `range` who is alive and standing.
+    pub(super) fn bystander(&self, range: Length) -> Option<(PlayerId, &'a Unit)> {
+        let others = self.view.units.iter().filter_map(|unit| match unit.id {
+            UnitId::Player(id) if id != self.me.id && unit.is_alive() => Some((id, unit)),
+            _ => None,
+        });
+        others
+            .filter(|(_, unit)| {
+                unit.body.motion == Motion::Still && unit.body.position.within(range, self.here)
+            })
+            .min_by_key(|(_, unit)| unit.body.position.distance_squared(self.here))
+    }
+
+    fn make_offer(&mut self) {
+        let items = Vec::from_iter(self.junk().last().map(|(place, _)| (place, 0)));
+        let price = if items.is_empty() { self.bot.rng.between(1, 9) } else { 0 };
+        self.order(Command::TradeOffer { items, gold: self.me.sheet.gold.min(price.into()) });
+    }
+}

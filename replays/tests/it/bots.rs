@@ -1,0 +1,145 @@
+//! Each profile does what it says, also when its views and commands are late.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::Arc;
+
+use waystone_core::bot::{Bot, Profile};
+use waystone_core::{
+    Atlas, Character, Event, EventKind, Input, Intent, Length, PlayerId, Point, Realm, Tick, UnitId,
+};
+
+use crate::runs::{default_world, small_world};
+
+/// What a run came to.
+#[derive(Default)]
+struct Tally {
+    events: BTreeMap<EventKind, u32>,
+    refusals: BTreeMap<String, u32>,
+    intents: u32,
+    commands: u32,
+    farthest: Length,
+}
+
+impl Tally {
+    fn count(&self, kind: EventKind) -> u32 {
+        self.events.get(&kind).copied().unwrap_or(0)
+    }
+}
+
+/// Views are `lag` ticks old, and inputs take as long to arrive.
+fn play(
+    atlas: Arc<Atlas>,
+    profile: Profile,
+    count: u32,
+    seconds: u64,
+    lag: usize,
+) -> (Realm, Tally) {
+    let bot = |number| (Bot::new(profile, 3, "b", number).unwrap(), Tick(0), Intent::default());
+    let mut bots = Vec::from_iter((1..=count).map(bot));
+    let (mut realm, mut tally) = (Realm::new(atlas), Tally::default());
+    let join = |(id, bot): (u32, &(Bot, _, _))| {
+        Input::Join(PlayerId(id), Box::new(Character::new(bot.0.name())))
+    };
+    realm.step(&Vec::from_iter((1..).zip(&bots).map(join)));
+    let mut past = VecDeque::from(vec![realm.clone(); lag + 1]);
+    let mut on_the_way = VecDeque::from(vec![Vec::new(); lag]);
+    for _ in 0..seconds * 20 {
+        let (mut seen, mut inputs) = (past.pop_front().unwrap(), Vec::new());
+        for (id, (bot, wakes, held)) in (1..).map(PlayerId).zip(&mut bots) {
+            if *wakes <= realm.tick()
+                && let Some(view) = seen.view(id, bot.scope())
+            {
+                let decision = bot.think(&view);
+                assert!((1..=20).contains(&decision.wait.0));
+                *wakes = realm.tick() + decision.wait;
+                if std::mem::replace(held, decision.intent) != decision.intent {
+                    inputs.push(Input::Intent(id, decision.intent));
+                    tally.intents += 1;
+                }
+                tally.commands += u32::from(decision.command.is_some());
+                inputs.extend(decision.command.map(|command| Input::Command(id, command)));
+                tally.farthest = tally
+                    .farthest
+                    .max(view.my_unit().unwrap().body.position.distance(Point::MIDDLE));
+            }
+        }
+        on_the_way.push_back(inputs);
+        for happened in realm.step(&on_the_way.pop_front().unwrap()) {
+            *tally.events.entry(happened.event.kind()).or_default() += 1;
+            if let Event::Refused { request, .. } = happened.event {
+                *tally.refusals.entry(format!("{request:?}")).or_default() += 1;
+            }
+        }
+        seen.clone_from(&realm);
+        past.push_back(seen);
+    }
+    (realm, tally)
+}
+
+#[test]
+fn roamers_spread_out_within_a_minute_turn_once_a_second_and_take_no_gate() {
+    for lag in [0, 3] {
+        let (realm, tally) = play(default_world(), Profile::Roam, 200, 60, lag);
+        let units = realm.zones().flat_map(|zone| zone.units());
+        let players = units.filter(|unit| matches!(unit.id, UnitId::Player(_)));
+        let cells =
+            BTreeSet::from_iter(players.map(|unit| waystone_core::Cell::of(unit.body.position)));
+        assert!(cells.len() >= 45, "they cover {} cells", cells.len());
+        assert!((54..=72).contains(&(tally.intents / 200)), "{} intents", tally.intents);
+        assert_eq!(tally.count(EventKind::Travelled), 0);
+    }
+}
+
+#[test]
+fn twitchers_turn_every_tick_and_take_no_gate() {
+    let (_, tally) = play(default_world(), Profile::Twitch, 50, 20, 3);
+    assert!(tally.intents > 50 * 380, "{} intents", tally.intents);
+    assert_eq!(tally.count(EventKind::Travelled), 0);
+}
+
+#[test]
+fn a_crowd_stays_within_thirty_metres_and_takes_no_gate() {
+    for lag in [0, 3] {
+        let (_, tally) = play(default_world(), Profile::Crowd, 100, 180, lag);
+        assert!(tally.farthest <= Length::metres(30), "{:?}", tally.farthest);
+        assert_eq!(tally.count(EventKind::Travelled), 0);
+    }
+}
+
+#[test]
+fn dungeon_bots_form_fives_by_number_and_fight_in_a_copy_each() {
+    for lag in [0, 6] {
+        let (realm, tally) = play(default_world(), Profile::Dungeon, 12, 60, lag);
+        let copies = realm.zones().filter(|zone| zone.island().is_dungeon());
+        let bands = copies.map(|zone| Vec::from_iter(zone.players().iter().map(|id| id.0)));
+        let expected = [vec![1, 2, 3, 4, 5], vec![6, 7, 8, 9, 10], vec![11, 12]];
+        assert_eq!(BTreeSet::from_iter(bands), BTreeSet::from(expected));
+        assert!(tally.count(EventKind::Died) >= 6, "{:?}", tally.events);
+    }
+}
+
+#[test]
+fn players_on_a_slow_link_still_fight_shop_trade_and_are_seldom_refused() {
+    use EventKind::{Bound, Died, Equipped, Learned, PartyJoined, Refused, Traded, Travelled};
+    let (_, tally) = play(default_world(), Profile::Play, 40, 600, 6);
+    println!("{:?} {:?} {} {}", tally.events, tally.refusals, tally.commands, tally.intents);
+    for kind in [Died, Equipped, Bound, Learned, Traded, PartyJoined, Travelled] {
+        assert!(tally.count(kind) >= 5, "{kind}: {:?}", tally.events);
+    }
+    assert!(
+        tally.count(Refused) * 8 < tally.commands,
+        "{:?} of {}",
+        tally.refusals,
+        tally.commands
+    );
+    assert!((300..=780).contains(&(tally.intents / 40)), "{} intents", tally.intents);
+}
+
+#[test]
+fn every_profile_plays_a_game_with_no_gates_npcs_or_items() {
+    for &profile in Profile::ALL {
+        let (_, tally) = play(small_world(), profile, 6, 60, 2);
+        let fights = matches!(profile, Profile::Play | Profile::Dungeon);
+        assert!(tally.intents > 30 && (tally.count(EventKind::Died) > 0 || !fights), "{profile}");
+    }
+}
