@@ -70,6 +70,16 @@ impl Problem {
         Self::Damaged { offset, reason: printable(reason) }
     }
 
+    /// The tick that went wrong, if it is about one.
+    pub fn tick(&self) -> Option<Tick> {
+        match *self {
+            Self::Diverged { tick }
+            | Self::BadKeyframe { tick, .. }
+            | Self::Panicked { tick, .. } => Some(tick),
+            _ => None,
+        }
+    }
+
     /// Whether the journal is whole but the world went another way, so that replay can go on.
     pub fn is_divergence(&self) -> bool {
         matches!(self, Self::Diverged { .. } | Self::BadKeyframe { .. })
@@ -82,6 +92,15 @@ impl Error {
         let name = printable(path.as_ref().display());
         self.file = self.file.or((!name.is_empty()).then_some(name));
         self
+    }
+
+    /// Lets a replay go on past divergences, of which `first` keeps one.
+    pub(crate) fn keep_if_divergence(self, first: &mut Option<Self>) -> Result<()> {
+        if !self.problem.is_divergence() {
+            return Err(self);
+        }
+        first.get_or_insert(self);
+        Ok(())
     }
 }
 

@@ -6,6 +6,8 @@
 //! | write a server's segments, and carry on after a crash | [`Writer`], [`recover`] |
 //! | read either from end to end | [`Journal`], [`Replay`], [`verify`], [`Story`] |
 //! | seek, rewind and follow | [`Playback`] |
+//! | count the goods, or follow one item | [`audit`], [`item_history`] |
+//! | cut out a range, compare two journals, or try other content | [`clip`], [`compare`], [`rerun`] |
 //!
 //! ```
 //! use waystone_core::{Atlas, Realm};
@@ -22,10 +24,14 @@
 //!
 //! This crate may not hold a rule of the game, read a clock, or trust a byte that it reads.
 
+mod audit;
+mod clip;
+mod compare;
 mod diff;
 mod error;
 mod format;
 mod read;
+mod rerun;
 mod simulate;
 mod story;
 mod volume;
@@ -33,10 +39,14 @@ mod wording;
 mod world;
 mod write;
 
+pub use audit::{Account, Audit, Finding, FindingKind, History, audit, item_history};
+pub use clip::{Clipped, clip};
+pub use compare::{Comparison, compare};
 pub use diff::{Difference, diff_realms, diff_zones};
 pub use error::{Error, Problem, Result};
 pub use format::{FORMAT, keyframe_due};
 pub use read::{Ending, Info, Journal, Playback, Replay, Verified, info, verify};
+pub use rerun::{Rerun, Tally, rerun};
 pub use simulate::Simulation;
 pub use story::{Line, Story};
 pub use volume::{Folder, Stream, Volume};

@@ -6,6 +6,9 @@ use waystone_core::{
     Request, UnitId,
 };
 
+use crate::World;
+use crate::error::printable;
+
 /// Puts events into words. It needs no journal, so a live client can use it too.
 pub struct Narrator<'a> {
     /// The game.
@@ -20,7 +23,7 @@ impl Narrator<'_> {
     /// One line, with no tick and no full stop.
     pub fn tell(&self, event: &Event) -> String {
         let (subject, deed) = self.clause(event);
-        crate::error::printable(format_args!("{subject} {deed}"))
+        printable(format_args!("{subject} {deed}"))
     }
 
     /// Some goods, such as `3 Bone`, `12 gold` or `Ash Blade #0-7 (+3 damage)`.
@@ -170,7 +173,7 @@ impl Narrator<'_> {
         format!("{}#{id}", kind.map_or("monster", |(_, kind)| &kind.name))
     }
 
-    fn holder(&self, holder: Holder) -> String {
+    pub(crate) fn holder(&self, holder: Holder) -> String {
         match holder {
             Holder::Player(player) => self.player(player),
             Holder::Pile(pile) => format!("pile#{pile}"),
@@ -184,6 +187,12 @@ impl Narrator<'_> {
     fn place(&self, land: LandId, at: Point) -> String {
         format!("in {} at {at}", self.land(land))
     }
+}
+
+/// Lends `tell` a narrator for what belongs to no land, such as goods and who holds them.
+pub(crate) fn with_narrator(world: &World, tell: impl FnOnce(Narrator<'_>) -> String) -> String {
+    let content = world.atlas().content();
+    printable(tell(Narrator { content, island: None, name: &|id| world.name(id) }))
 }
 
 fn asked(request: Request) -> String {

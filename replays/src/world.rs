@@ -6,9 +6,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
+use waystone_core::inventory::Goods;
 use waystone_core::{
-    Atlas, Event, Hash, Input, LoadError, Name, PlayerId, Realm, RealmEvent, Scope, Tick, View,
-    Zone, ZoneId, ZoneInput,
+    Atlas, Event, Hash, Holder, Input, LoadError, Name, PlayerId, Realm, RealmEvent, Scope, Tick,
+    View, Zone, ZoneId, ZoneInput,
 };
 
 use crate::error::printable;
@@ -79,6 +80,11 @@ impl World {
         }
     }
 
+    /// The id of its zone, if it is one alone.
+    pub fn lone_zone(&self) -> Option<ZoneId> {
+        self.lone().map(|lone| lone.zone.id())
+    }
+
     /// What the realm was given in the last step.
     pub fn inputs(&self) -> &[Input] {
         match &self.0 {
@@ -146,11 +152,19 @@ impl World {
         if let (Some(ours), Some(theirs)) = (self.realm(), other.realm()) {
             return diff_realms(ours, theirs);
         }
-        let id = self.lone().or(other.lone()).map_or(ZoneId(0), |lone| lone.zone.id());
+        let id = self.lone_zone().or(other.lone_zone()).unwrap_or_default();
         match (self.zone(id), other.zone(id)) {
             (Some(ours), Some(theirs)) => diff_zones(ours, theirs),
             (ours, _) => vec![Difference::absent_zone(id, ours.is_some())],
         }
+    }
+
+    /// As [`Realm::holdings`].
+    pub(crate) fn holdings(&self) -> impl Iterator<Item = (Option<ZoneId>, Holder, Goods)> {
+        let alone = self.lone().into_iter().flat_map(|Lone { zone, .. }| {
+            zone.holdings().map(|(holder, goods)| (Some(zone.id()), holder, goods))
+        });
+        self.realm().into_iter().flat_map(Realm::holdings).chain(alone)
     }
 
     pub(crate) fn load(

@@ -107,8 +107,7 @@ impl Playback {
             match self.replay.step() {
                 Ok(true) => self.remember(),
                 Ok(false) => return Err(self.replay.lacks(target)),
-                Err(error) if error.problem.is_divergence() => _ = self.fault.get_or_insert(error),
-                Err(error) => return Err(error),
+                Err(error) => error.keep_if_divergence(&mut self.fault)?,
             }
         }
         Ok(())

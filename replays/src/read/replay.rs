@@ -84,7 +84,14 @@ impl Replay {
     /// After an error that [is a divergence](Problem::is_divergence) it can go on: from the tick as
     /// it replayed, or from the keyframe as it was recorded.
     pub fn step(&mut self) -> Result<bool> {
-        self.advance().map_err(|error| error.in_file(self.catalog.journal.path_of(self.file)))
+        if !self.read_ahead()? {
+            return Ok(false);
+        }
+        let stepped =
+            self.follows(self.ticks.tick()).and_then(|()| self.world.step(&mut self.ticks));
+        stepped
+            .map(|()| true)
+            .or_else(|problem| Err(problem).in_file(self.catalog.journal.path_of(self.file)))
     }
 
     /// How the journal stops. It means something once [`Self::step`] has found no more.
@@ -96,6 +103,11 @@ impl Replay {
             offset: self.records.position().offset,
             torn_bytes,
         }
+    }
+
+    /// Checks whatever lies before the next tick, such as a keyframe, and says whether there is one.
+    pub(crate) fn read_ahead(&mut self) -> Result<bool> {
+        self.find_tick().map_err(|error| error.in_file(self.catalog.journal.path_of(self.file)))
     }
 
     /// The error for a tick that the journal does not hold.
@@ -156,7 +168,7 @@ impl Replay {
         Ok(records)
     }
 
-    fn advance(&mut self) -> Result<bool> {
+    fn find_tick(&mut self) -> Result<bool> {
         while self.ticks.is_spent() {
             if let Some(record) = self.records.next()? {
                 self.take(&record)?;
@@ -170,8 +182,6 @@ impl Replay {
                 return Ok(false);
             }
         }
-        self.follows(self.ticks.tick())?;
-        self.world.step(&mut self.ticks)?;
         Ok(true)
     }
 

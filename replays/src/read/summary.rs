@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use waystone_core::{Event, Hash, Name, Tick, ZoneId};
 
-use crate::format::Subject;
 use crate::{Ending, Journal, Replay, Result, World};
 
 /// What a sound journal replays to.
@@ -27,10 +26,21 @@ pub fn verify(journal: &Journal, watch: impl FnMut(&World)) -> Result<Verified> 
     play_out(&mut Replay::open(journal)?, watch, Err)
 }
 
+impl Replay {
+    /// Plays to the end as [`verify`] does, but past divergences, and returns the first of those.
+    pub(crate) fn play_through(
+        &mut self,
+        watch: impl FnMut(&World),
+    ) -> Result<(Verified, Option<crate::Error>)> {
+        let mut first = None;
+        Ok((play_out(self, watch, |error| error.keep_if_divergence(&mut first))?, first))
+    }
+}
+
 fn play_out(
     replay: &mut Replay,
     mut watch: impl FnMut(&World),
-    mut on_divergence: impl FnMut(crate::Error) -> Result<()>,
+    mut on_error: impl FnMut(crate::Error) -> Result<()>,
 ) -> Result<Verified> {
     let first_tick = replay.world().tick();
     watch(replay.world());
@@ -38,8 +48,7 @@ fn play_out(
         match replay.step() {
             Ok(true) => {}
             Ok(false) => break,
-            Err(error) if error.problem.is_divergence() => on_divergence(error)?,
-            Err(error) => return Err(error),
+            Err(error) => on_error(error)?,
         }
         watch(replay.world());
     }
@@ -76,10 +85,9 @@ pub fn info(journal: &Journal, mut watch: impl FnMut(&World)) -> Result<Info> {
     let mut replay = Replay::open(journal)?;
     let (header, start) = (replay.header(), replay.world());
     let content = start.atlas().content_hash();
-    let zone =
-        start.zones().next().filter(|_| header.subject == Subject::Zone).map(|zone| zone.id());
+    let zone = start.lone_zone();
     let mut players = BTreeSet::from_iter(start.players().iter().filter_map(|&id| start.name(id)));
-    let (mut players_peak, mut divergence) = (0, None);
+    let mut players_peak = 0;
     let count = |world: &World| {
         players_peak = players_peak.max(world.players().len());
         players.extend(world.events().iter().filter_map(|happened| match happened.event {
@@ -88,10 +96,7 @@ pub fn info(journal: &Journal, mut watch: impl FnMut(&World)) -> Result<Info> {
         }));
         watch(world);
     };
-    let extent = play_out(&mut replay, count, |error| {
-        divergence.get_or_insert(error);
-        Ok(())
-    })?;
+    let (extent, divergence) = replay.play_through(count)?;
     let (format, rules, seed) = (header.format, header.rules, header.seed);
     Ok(Info { format, rules, seed, content, zone, players, players_peak, extent, divergence })
 }

@@ -7,13 +7,15 @@ use std::sync::Mutex;
 use waystone_core::Rng;
 use waystone_replay::{Stream, Volume};
 
+/// Each file's bytes, and those it had when it was last synced.
+pub(crate) type Files = BTreeMap<String, (Vec<u8>, Vec<u8>)>;
+
 #[derive(Default)]
 pub(crate) struct Disk(pub(crate) Mutex<Platter>);
 
 #[derive(Default)]
 pub(crate) struct Platter {
-    /// Each file's bytes, and those it had when it was last synced.
-    pub(crate) files: BTreeMap<String, (Vec<u8>, Vec<u8>)>,
+    pub(crate) files: Files,
     /// Made or removed since the folder was synced.
     made: Vec<String>,
     removed: Vec<(String, Vec<u8>)>,

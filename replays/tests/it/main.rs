@@ -1,6 +1,9 @@
 //! The journal and its tools, as their users see them.
 
+mod audit;
 mod bots;
+mod clips;
+mod contrasts;
 mod damage;
 mod disk;
 mod playback;

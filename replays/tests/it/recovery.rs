@@ -8,7 +8,7 @@ use waystone_replay::{
     Folder, Journal, Playback, Problem, Result, Simulation, Volume, Writer, recover, verify,
 };
 
-use crate::disk::Disk;
+use crate::disk::{Disk, Files};
 use crate::runs::small_world;
 
 const LAST: Tick = Tick(48);
@@ -106,7 +106,7 @@ fn damage_stops_recovery_and_changes_nothing() {
     let files = disk.0.lock().unwrap().files.clone();
     assert!(files.len() >= 3);
     let middle = files.keys().nth(1).unwrap();
-    let outcome = |spoil: &dyn Fn(&mut std::collections::BTreeMap<String, (Vec<u8>, Vec<u8>)>)| {
+    let outcome = |spoil: &dyn Fn(&mut Files)| {
         let mut spoilt = files.clone();
         spoil(&mut spoilt);
         disk.0.lock().unwrap().files = spoilt.clone();

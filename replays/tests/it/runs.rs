@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use waystone_core::bot::Profile;
-use waystone_core::{Atlas, Hash};
-use waystone_replay::{Recorder, Simulation};
+use waystone_core::{Atlas, Character, Hash, Input, PlayerId, Realm};
+use waystone_replay::{Journal, Recorder, Simulation};
 
 /// A game small enough to load thousands of times.
 pub(crate) const SMALL_GAME: &str = r#"
@@ -59,4 +59,42 @@ pub(crate) fn records(bytes: &[u8]) -> Vec<(usize, usize, u64)> {
         start = end;
     }
     records
+}
+
+/// The bodies of all the records, end to end.
+pub(crate) fn bodies(bytes: &[u8]) -> Vec<u8> {
+    let body = |(start, end, _)| zstd::decode_all(&bytes[start + 23..end - 9]).unwrap();
+    records(bytes).into_iter().flat_map(body).collect()
+}
+
+pub(crate) fn join(id: u32, name: &str) -> Input {
+    Input::Join(PlayerId(id), Box::new(Character::new(name.parse().unwrap())))
+}
+
+/// A realm that records whatever it is given.
+pub(crate) struct Tape {
+    pub(crate) realm: Realm,
+    recorder: Recorder<Vec<u8>>,
+}
+
+impl Tape {
+    pub(crate) fn new(atlas: Arc<Atlas>) -> Self {
+        let realm = Realm::new(atlas);
+        Self { recorder: Recorder::new(Vec::new(), &realm).unwrap(), realm }
+    }
+
+    pub(crate) fn step(&mut self, inputs: &[Input]) {
+        self.realm.step(inputs);
+        self.recorder.record(&self.realm, inputs).unwrap();
+    }
+
+    /// Goes on from a keyframe of another realm, as a faulty machine or a forger would.
+    pub(crate) fn swap(&mut self, realm: Realm) {
+        self.recorder.keyframe(&realm).unwrap();
+        self.realm = realm;
+    }
+
+    pub(crate) fn journal(self) -> Journal {
+        Journal::in_memory(self.recorder.finish().unwrap())
+    }
 }

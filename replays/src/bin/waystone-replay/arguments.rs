@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
+use clap::error::ErrorKind;
 use clap::{Args, Parser, Subcommand, value_parser};
-use waystone_core::Name;
 use waystone_core::bot::Profile;
+use waystone_core::inventory::Serial;
+use waystone_core::{Name, Word};
 
 macro_rules! example {
     ($($line:literal),+) => { concat!("Example:", $("\n  waystone-replay ", $line),+) };
@@ -20,6 +22,24 @@ pub(crate) struct Arguments {
     /// End standard output with one JSON object
     #[arg(long, global = true)]
     pub(crate) json: bool,
+}
+
+impl Arguments {
+    /// Exits as for any wrong usage if a range runs backward.
+    pub(crate) fn checked(self) -> Self {
+        if let Command::Events(Events { range, .. }) | Command::Clip(Clip { range, .. }) =
+            &self.command
+            && let (Some(from), Some(to)) = (range.from, range.to)
+            && from > to
+        {
+            clap::Error::raw(
+                ErrorKind::ValueValidation,
+                format!("--from {from} is after --to {to}\n"),
+            )
+            .exit();
+        }
+        self
+    }
 }
 
 #[derive(Subcommand)]
@@ -39,6 +59,18 @@ pub(crate) enum Command {
     /// Print what happened, a line each
     #[command(after_help = example!("events demo.replay --player bot3 --from 1000 --to 2000"))]
     Events(Events),
+    /// Find the first tick at which two replays differ, and exit 1 if there is one
+    #[command(after_help = example!("diff client.replay waystone-data"))]
+    Diff(Diff),
+    /// Cut out a range that verifies by itself
+    #[command(after_help = example!("clip waystone-data --from 1000 --to 2000 --zone meadows --out bug.replay"))]
+    Clip(Clip),
+    /// Count the items and gold that are held against the events that made and destroyed them
+    #[command(after_help = example!("audit waystone-data", "audit waystone-data --item 1-17"))]
+    Audit(Audit),
+    /// Play the same inputs under other content, and compare kills, deaths, damage and loot
+    #[command(after_help = example!("rerun demo.replay --content my-game"))]
+    Rerun(Rerun),
 }
 
 #[derive(Args)]
@@ -100,4 +132,49 @@ pub(crate) struct Events {
     pub(crate) player: Option<Name>,
     #[command(flatten)]
     pub(crate) range: Range,
+}
+
+#[derive(Args)]
+pub(crate) struct Diff {
+    /// A replay file, or a server's data folder
+    #[arg(value_name = "PATH")]
+    pub(crate) left: PathBuf,
+    /// Another
+    #[arg(value_name = "PATH")]
+    pub(crate) right: PathBuf,
+}
+
+#[derive(Args)]
+pub(crate) struct Clip {
+    #[command(flatten)]
+    pub(crate) source: Source,
+    #[command(flatten)]
+    pub(crate) range: Range,
+    /// Keep one zone, by its number or its land, with no chat and nothing that predicts loot
+    #[arg(long, value_name = "ZONE")]
+    pub(crate) zone: Option<Word>,
+    /// The replay to write
+    #[arg(long, value_name = "FILE")]
+    pub(crate) out: PathBuf,
+}
+
+#[derive(Args)]
+pub(crate) struct Audit {
+    #[command(flatten)]
+    pub(crate) source: Source,
+    /// Print the history of the item with this serial, in place of the accounts
+    #[arg(long, value_name = "SERIAL")]
+    pub(crate) item: Option<Serial>,
+    /// Characters also play in other worlds, so goods that change while they are away are no fault
+    #[arg(long)]
+    pub(crate) other_worlds: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Rerun {
+    #[command(flatten)]
+    pub(crate) source: Source,
+    /// The other game's folder [default: the built-in game]
+    #[arg(long, value_name = "DIR")]
+    pub(crate) content: Option<PathBuf>,
 }

@@ -64,6 +64,18 @@ impl Console {
         writeln!(self.out, "{text}")
     }
 
+    /// Prints columns as part of the result: the first flush left, and the rest flush right.
+    pub(crate) fn table<const N: usize>(&mut self, rows: &[[String; N]]) -> io::Result<()> {
+        let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+        let widths: [_; N] = std::array::from_fn(|column| width(column).unwrap_or(0));
+        rows.iter().try_for_each(|row| {
+            let cells = row.iter().zip(widths).enumerate().map(|(column, (cell, width))| {
+                if column == 0 { format!("{cell:width$}") } else { format!("  {cell:>width$}") }
+            });
+            self.say(String::from_iter(cells).trim_end())
+        })
+    }
+
     pub(crate) fn warn(&self, text: impl Display) {
         self.bar.suspend(|| _ = writeln!(io::stderr(), "warning: {text}"));
     }
@@ -94,11 +106,9 @@ impl Console {
             let mut summary = json!({ "error": text });
             match error.downcast_ref().map(|error: &Error| &error.problem) {
                 Some(Problem::Damaged { offset, .. }) => summary["offset"] = json!(offset),
-                Some(
-                    Problem::Diverged { tick }
-                    | Problem::BadKeyframe { tick, .. }
-                    | Problem::Panicked { tick, .. },
-                ) => summary["bad_tick"] = json!(tick),
+                Some(problem) if problem.tick().is_some() => {
+                    summary["bad_tick"] = json!(problem.tick())
+                }
                 _ => {}
             }
             _ = self.print(summary).and_then(|()| self.out.flush());

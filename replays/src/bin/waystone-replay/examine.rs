@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use serde::Serialize;
 use serde_json::{Value, json};
 use waystone_core::{Hash, TICKS_PER_SECOND, Tick};
-use waystone_replay::{Ending, Playback, Problem, Story, Verified, World};
+use waystone_replay::{Ending, Error, Line, Playback, Problem, Story, Verified, World};
 
 use crate::arguments::{Events, Range, Source, State};
 use crate::console::{Console, Outcome};
@@ -74,7 +74,7 @@ pub(crate) fn state(console: &mut Console, arguments: &State) -> Outcome {
     playback.seek(tick)?;
     playback.fault().iter().for_each(|fault| console.warn(fault));
     if playback.tick() != tick {
-        let error = waystone_replay::Error::from(Problem::NoSuchTick { tick, first, last });
+        let error = Error::from(Problem::NoSuchTick { tick, first, last });
         return Err(error.in_file(path).into());
     }
     let shown = Shown { tick, hash: playback.world().hash(), world: playback.world() };
@@ -90,19 +90,15 @@ pub(crate) fn events(console: &mut Console, arguments: &Events) -> Outcome {
     let mut count = 0_u64;
     while let Some(line) = story.next().transpose()? {
         console.reached(story.tick());
-        if arguments.player.is_some_and(|player| !line.players.contains(&player)) {
-            continue;
+        if arguments.player.is_none_or(|player| line.players.contains(&player)) {
+            count += 1;
+            if console.json { console.print(line_json(&line)) } else { console.print(line) }?;
         }
-        count += 1;
-        if console.json {
-            let kind = line.event.kind().to_string();
-            let (tick, zone, text, event) = (line.tick, line.zone, line.text, line.event);
-            console.print(
-                json!({ "tick": tick, "zone": zone, "kind": kind, "text": text, "event": event }),
-            )?;
-        } else {
-            console.print(line)?;
-        }
+    }
+    if let Some(from) = from.map(Tick).filter(|&from| from > story.tick()) {
+        let (first, last) = journal.span()?.into_inner();
+        let error = Error::from(Problem::NoSuchTick { tick: from, first, last });
+        return Err(error.in_file(journal.path()).into());
     }
     if let Some(player) = arguments.player.filter(|_| count == 0) {
         console.warn(format_args!("no event in these ticks names {player}"));
@@ -110,7 +106,12 @@ pub(crate) fn events(console: &mut Console, arguments: &Events) -> Outcome {
     console.conclude(true, json!({ "events": count }))
 }
 
-fn extent(verified: &Verified) -> Value {
+pub(crate) fn line_json(Line { tick, zone, event, text, .. }: &Line) -> Value {
+    let kind = event.kind().to_string();
+    json!({ "tick": tick, "zone": zone, "kind": kind, "text": text, "event": event })
+}
+
+pub(crate) fn extent(verified: &Verified) -> Value {
     json!({
         "first_tick": verified.first_tick,
         "last_tick": verified.last_tick,

@@ -1,14 +1,15 @@
 //! The commands that write a replay.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::Path;
 
 use rayon::prelude::*;
 use serde_json::json;
-use waystone_core::{Atlas, Hash, Tick, ZoneJob};
-use waystone_replay::{Error, Recorder, Simulation};
+use waystone_core::content::Land;
+use waystone_core::{Atlas, Hash, LandId, Tick, Word, Zone, ZoneId, ZoneJob};
+use waystone_replay::{Error, Journal, Problem, Recorder, Replay, Simulation};
 
-use crate::arguments::Simulate;
+use crate::arguments::{Clip, Simulate};
 use crate::console::{Console, Outcome};
 
 pub(crate) fn simulate(console: &mut Console, arguments: &Simulate) -> Outcome {
@@ -18,6 +19,7 @@ pub(crate) fn simulate(console: &mut Console, arguments: &Simulate) -> Outcome {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.into()).build()?;
     let mut simulation = Simulation::new(atlas, arguments.profile, arguments.bots);
     console.expect(Tick(0)..=Tick(arguments.ticks));
+    // It is written in place, so that a viewer can follow it.
     write_to(&arguments.out, |file| {
         let mut recorder = Recorder::new(file, simulation.realm())?;
         for _ in 0..arguments.ticks {
@@ -32,6 +34,74 @@ pub(crate) fn simulate(console: &mut Console, arguments: &Simulate) -> Outcome {
         recorder.finish()
     })?;
     wrote(console, &arguments.out, simulation.realm().tick(), simulation.realm().hash())
+}
+
+pub(crate) fn clip(console: &mut Console, arguments: &Clip) -> Outcome {
+    let journal = Journal::at(&arguments.source.path);
+    let span = journal.span()?;
+    let from = arguments.range.from.map_or(*span.start(), Tick);
+    let to = arguments.range.to.map_or(*span.end(), Tick);
+    if let Some(tick) = [from, to].into_iter().find(|tick| !span.contains(tick)) {
+        let (first, last) = span.into_inner();
+        return Err(Error::from(Problem::NoSuchTick { tick, first, last })
+            .in_file(journal.path())
+            .into());
+    }
+    let zone = arguments.zone.map(|zone| find_zone(&journal, zone, from, to)).transpose()?;
+    console.expect(from..=to);
+    let clipped = replace(&arguments.out, journal.path(), |file| {
+        waystone_replay::clip(&journal, from..=to, zone, file, |world| {
+            console.reached(world.tick())
+        })
+    })?;
+    wrote(console, &arguments.out, clipped.last_tick, clipped.hash)
+}
+
+/// The zone with this number, or the first copy of this land that the range has.
+fn find_zone(journal: &Journal, zone: Word, from: Tick, to: Tick) -> Result<ZoneId, Error> {
+    if let Ok(number) = zone.as_str().parse() {
+        return Ok(ZoneId(number));
+    }
+    let mut replay = Replay::at(journal, from)?;
+    let lands = &replay.world().atlas().content().lands;
+    let named = |&(id, land): &(&LandId, &Land)| id.0 == zone || land.name == zone.as_str();
+    let land = lands.iter().find(named).map(|(&id, _)| id);
+    let lands = Vec::from_iter(lands.keys().map(LandId::to_string)).join(", ");
+    let why = loop {
+        let copies = replay.world().zones().filter(|copy| Some(copy.land()) == land);
+        match Vec::from_iter(copies.map(Zone::id))[..] {
+            [] if land.is_none() => break format!("there is no land {zone}; there are {lands}"),
+            [] if replay.world().tick() < to && replay.step()? => {}
+            [] => break format!("there is no copy of {zone} in these ticks"),
+            [only] => return Ok(only),
+            ref many => {
+                let many = Vec::from_iter(many.iter().take(20).map(ZoneId::to_string)).join(", ");
+                break format!("{zone} has several copies; give one of their numbers: {many}");
+            }
+        }
+    };
+    Err(Error::from(Problem::Refused(why)).in_file(journal.path()))
+}
+
+/// Writes `path` whole or leaves it as it was, and never over the `source` that it is made from.
+fn replace<T>(
+    path: &Path,
+    source: &Path,
+    write: impl FnOnce(File) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let real = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    if fs::canonicalize(source).is_ok_and(|source| real.starts_with(source)) {
+        let why = "it is what is being read, and would be lost".into();
+        return Err(Error::from(Problem::Refused(why)).in_file(path));
+    }
+    // A device or a pipe must not be renamed over.
+    if real.exists() && !real.is_file() {
+        return write_to(path, write);
+    }
+    let part = real.with_added_extension(format!("{}.part", std::process::id()));
+    let written = File::create_new(&part).map_err(Error::from).and_then(write);
+    let renamed = written.and_then(|value| Ok(fs::rename(&part, &real).map(|()| value)?));
+    renamed.inspect_err(|_| _ = fs::remove_file(&part)).map_err(|error| error.in_file(path))
 }
 
 fn write_to<T>(path: &Path, write: impl FnOnce(File) -> Result<T, Error>) -> Result<T, Error> {

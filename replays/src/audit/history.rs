@@ -1,0 +1,65 @@
+//! The life of one item.
+
+use waystone_core::inventory::{Goods, Serial};
+
+use super::auditor::owner_words;
+use super::books::Owner;
+use crate::wording::with_narrator;
+use crate::{Journal, Line, Replay, Result, World};
+
+/// What a journal knows of the item with some serial.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct History {
+    /// The serial.
+    pub serial: Serial,
+    /// Who had it at the first tick, as in `t=600 alice holds Sword #0-1`. One line for each copy.
+    pub opening: Vec<String>,
+    /// Each time that it was made, passed on, taken offline, brought back or destroyed.
+    pub lines: Vec<Line>,
+    begun: bool,
+}
+
+impl History {
+    /// A history that has yet to [follow](Self::follow) anything.
+    pub fn of(serial: Serial) -> Self {
+        Self { serial, opening: Vec::new(), lines: Vec::new(), begun: false }
+    }
+
+    /// Takes the world at the first tick and then after each step, as a `watch` is given it.
+    pub fn follow(&mut self, world: &World) {
+        if !std::mem::replace(&mut self.begun, true) {
+            let ours = world.holdings().filter(
+                |(.., goods)| matches!(goods, Goods::Items(stack) if stack.serial == Some(self.serial)),
+            );
+            self.opening.extend(ours.map(|(zone, holder, goods)| {
+                let who = owner_words(world, Owner::new(holder, zone));
+                let what = with_narrator(world, |narrator| narrator.goods(&goods));
+                format!("t={} {who} holds {what}", world.tick())
+            }));
+        }
+        let events = world.events().iter();
+        let ours = events.filter(|happened| Line::serial(&happened.event) == Some(self.serial));
+        self.lines.extend(ours.map(|happened| Line::new(world, happened)));
+    }
+
+    /// Whether the item never appears.
+    pub fn is_empty(&self) -> bool {
+        self.opening.is_empty() && self.lines.is_empty()
+    }
+}
+
+/// Replays a whole journal, of a realm or a zone, to follow one item. `watch` is as for
+/// [`verify`](crate::verify).
+pub fn item_history(
+    journal: &Journal,
+    serial: Serial,
+    mut watch: impl FnMut(&World),
+) -> Result<History> {
+    let mut history = History::of(serial);
+    Replay::open(journal)?.play_through(|world| {
+        history.follow(world);
+        watch(world);
+    })?;
+    Ok(history)
+}
