@@ -87,8 +87,8 @@ impl Serialize for Cooldown {
     }
 }
 
-/// What a player's level and worn items add up to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// What a player's level and worn items add up to. It is never stored, so it can gain a stat.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Prowess {
     /// Their level.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 pub(crate) use homes::Homes;
 
 use crate::content::{Content, Land, LandKind, MonsterKind, NpcKind};
-use crate::{Angle, LandId, MonsterId, NpcId, NpcKindId, Point, Terrain};
+use crate::{Angle, ItemId, LandId, MonsterId, NpcId, NpcKindId, Point, Refusal, Terrain};
 
 /// One land as generated. Every copy of the land shares it.
 #[derive(Debug)]
@@ -135,6 +135,13 @@ impl Island {
     pub fn monster(&self, id: MonsterId) -> Option<(Point, &MonsterKind)> {
         let index = id.0.checked_sub(1)? as usize;
         (index < self.homes.len()).then(|| self.homes.get(index))
+    }
+
+    /// What an NPC asks for one of `item`.
+    pub(crate) fn price(&self, npc: NpcId, item: ItemId) -> Result<u32, Refusal> {
+        let (_, kind) = self.npc(npc).ok_or(Refusal::NoSuchNpc)?;
+        let mut wares = kind.merchant.as_ref().ok_or(Refusal::NotOffered)?.iter();
+        Ok(wares.find(|ware| ware.item == item).ok_or(Refusal::NotForSale(item))?.price)
     }
 
     /// The world's seed plus the land's offset.

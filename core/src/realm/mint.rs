@@ -37,6 +37,8 @@ impl Realm {
         count: u32,
     ) -> Result<(), Refusal> {
         self.check_count(item, count, 1)?;
+        // A lockstep client sees the rolls, so only what is on sale may draw on the generator.
+        self.zone_of(id).ok_or(Refusal::NotOnline)?.island().price(npc, item)?;
         let stack = self.mint(item, count);
         self.forward(id, ZoneInput::Purchase(id, npc, stack))
     }

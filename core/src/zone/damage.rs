@@ -2,7 +2,7 @@
 
 use super::state::{Activity, Mind, Seat, Vitals};
 use super::{Outgoing, Step};
-use crate::{Angle, Event, Intent, Length, MonsterId, Motion, PlayerId, Point, UnitId};
+use crate::{Angle, Event, Intent, Length, MonsterId, Motion, PlayerId, Point, Prowess, UnitId};
 
 /// A blow that has landed and is yet to be dealt.
 #[derive(Clone, Copy, Debug)]
@@ -28,8 +28,8 @@ impl Step<'_> {
 
     pub(super) fn refill_shields(&mut self) {
         for index in 0..self.state.players.len() {
-            let player = &self.state.players.rows()[index];
-            let amount = player.vitals.refill(self.now, player.prowess.max_shield);
+            let vitals = &self.state.players.rows()[index].vitals;
+            let amount = vitals.refill(self.now, self.prowess[index].max_shield);
             if amount > 0 {
                 self.refill(UnitId::Player(self.state.seat_at(index).id), amount);
             }
@@ -80,11 +80,10 @@ impl Step<'_> {
 
     fn defences(&mut self, unit: UnitId) -> Option<(&mut Vitals, u32)> {
         match unit {
-            UnitId::Player(id) => self
-                .state
-                .players
-                .get_mut(id)
-                .map(|player| (&mut player.vitals, player.prowess.armour)),
+            UnitId::Player(id) => {
+                let seat = self.state.seat(id)?;
+                Some((&mut self.state.player_mut(seat).vitals, self.prowess[seat.index].armour))
+            }
             UnitId::Monster(id) => Some((
                 &mut self.state.monsters.get_mut(id)?.vitals,
                 self.island.monster(id)?.1.armour,
@@ -157,12 +156,11 @@ impl Step<'_> {
         let sheet = self.state.sheet_mut(seat);
         sheet.experience = sheet.experience.saturating_add(experience.into());
         self.emit(Event::Gained { player: seat.id, experience });
-        let before = self.state.player(seat).prowess.level;
+        let before = self.prowess[seat.index].level;
         self.refit(seat);
-        let player = self.state.player_mut(seat);
-        let level = player.prowess.level;
+        let Prowess { level, max_health, .. } = self.prowess[seat.index];
         if level > before {
-            player.vitals.health = player.prowess.max_health;
+            self.state.player_mut(seat).vitals.health = max_health;
             self.emit(Event::Levelled { player: seat.id, level });
         }
     }

@@ -27,7 +27,7 @@ use crate::ledger::Ledger;
 use crate::table::Hashed;
 use crate::{
     Atlas, Cause, Character, Content, Event, Hash, Intent, Island, LandId, MonsterKindId, PlayerId,
-    Point, Rng, Tick, ZoneId,
+    Point, Prowess, Rng, Tick, ZoneId,
 };
 
 /// One running copy of a land.
@@ -41,6 +41,8 @@ pub struct Zone {
     hash: Hash,
     /// For each monster, the low byte of the tick at which it next acts.
     alarms: Vec<u8>,
+    /// For each player, what their sheet adds up to.
+    prowess: Vec<Prowess>,
     scratch: Scratch,
 }
 
@@ -89,6 +91,7 @@ struct Step<'a> {
     content: &'a Content,
     state: &'a mut State,
     alarms: &'a mut [u8],
+    prowess: &'a mut Vec<Prowess>,
     out: &'a mut Scratch,
 }
 
@@ -197,11 +200,14 @@ impl Zone {
 
     fn around(island: &Arc<Island>, state: State) -> Self {
         let alarms = vec![0; state.monsters.len()];
+        let sheets = state.sheets.rows().iter();
+        let prowess = sheets.map(|sheet| sheet.prowess(island.content())).collect();
         Self {
             island: Arc::clone(island),
             state,
             hash: Hash::default(),
             alarms,
+            prowess,
             scratch: Scratch::default(),
         }
     }
@@ -213,19 +219,21 @@ impl Zone {
     }
 
     fn open(&mut self) -> Step<'_> {
-        let Self { island, state, alarms, scratch, .. } = self;
+        let Self { island, state, alarms, prowess, scratch, .. } = self;
         Step {
             now: state.header.tick,
             island,
             content: island.content(),
             state,
             alarms,
+            prowess,
             out: scratch,
         }
     }
 
     fn settle(&mut self) {
-        self.hash = Hash(self.state.settle());
+        // The realm adds these up, and a sum of sums would not tell which zone a row is in.
+        self.hash = Hash(codec::digest(&self.state.settle()));
     }
 }
 
@@ -247,9 +255,12 @@ impl Step<'_> {
 impl Clone for Zone {
     fn clone(&self) -> Self {
         Self {
+            island: Arc::clone(&self.island),
+            state: self.state.clone(),
             hash: self.hash,
             alarms: self.alarms.clone(),
-            ..Self::around(&self.island, self.state.clone())
+            prowess: self.prowess.clone(),
+            scratch: Scratch::default(),
         }
     }
 
@@ -258,6 +269,7 @@ impl Clone for Zone {
         self.state.clone_from(&source.state);
         self.hash = source.hash;
         self.alarms.clone_from(&source.alarms);
+        self.prowess.clone_from(&source.prowess);
     }
 }
 

@@ -28,8 +28,12 @@ fn wander_radius(kind: &MonsterKind) -> Length {
 
 impl<'a> Step<'a> {
     pub(super) fn wake_monsters(&mut self) {
-        self.out.awake.clear();
-        self.out.awake.extend(memchr::memchr_iter(self.now.0 as u8, self.alarms));
+        let mut awake = std::mem::take(&mut self.out.awake);
+        awake.clear();
+        // An alarm is one byte, so it also rings every 256 ticks before it is due.
+        let ringing = memchr::memchr_iter(self.now.0 as u8, self.alarms);
+        awake.extend(ringing.filter(|&index| self.alarm(self.actor(index)) <= self.now));
+        self.out.awake = awake;
     }
 
     pub(super) fn notice_players(&mut self) {
@@ -63,9 +67,6 @@ impl<'a> Step<'a> {
     pub(super) fn run_monsters(&mut self) {
         for position in 0..self.out.awake.len() {
             let actor = self.actor(self.out.awake[position]);
-            if self.alarm(actor) > self.now {
-                continue;
-            }
             let mut monster = self.state.monsters.rows()[actor.index];
             match monster.mind {
                 Mind::Wandering { .. } => self.wander(actor, &mut monster),

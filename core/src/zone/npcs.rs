@@ -16,16 +16,13 @@ impl<'a> Step<'a> {
     }
 
     pub(super) fn buy(&mut self, seat: Seat, npc: NpcId, stack: &Stack) -> Result<(), Refusal> {
-        let wares = self.approach(seat, npc, |kind| kind.merchant.as_ref())?;
-        let ware = wares
-            .iter()
-            .find(|ware| ware.item == stack.item)
-            .ok_or(Refusal::NotForSale(stack.item))?;
+        let price = self.island.price(npc, stack.item)?;
+        self.approach(seat, npc, Some)?;
         let content = self.content;
         // A trial on a copy, so that the gold goes only if everything fits.
         self.state.sheet(seat).bag.clone().with_all(content, stack.clone())?;
         let (mut ledger, sheet) = self.account(seat, Cause::Purchase);
-        ledger.charge(seat.id, sheet, u64::from(ware.price) * u64::from(stack.count))?;
+        ledger.charge(seat.id, sheet, u64::from(price) * u64::from(stack.count))?;
         ledger.grant(content, seat.id, sheet, Goods::Items(stack.clone()));
         Ok(())
     }
@@ -82,7 +79,7 @@ impl<'a> Step<'a> {
         if self.state.sheet(seat).knows(content, id) {
             return Err(Refusal::AlreadyKnown(id));
         }
-        if self.state.player(seat).prowess.level < skill.level {
+        if self.prowess[seat.index].level < skill.level {
             return Err(Refusal::LevelTooLow { needed: skill.level });
         }
         self.pay_fee(seat, skill.price)?;

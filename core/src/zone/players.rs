@@ -66,8 +66,9 @@ impl Step<'_> {
             target: None,
             party,
             asked_by: None,
-            prowess,
         };
+        self.prowess
+            .insert(self.state.players.keys().partition_point(|&other| other < id), prowess);
         self.state.players.insert(id, player);
         self.state.sheets.insert(id, sheet);
         self.emit(Event::Arrived { player: id, land: self.island.id(), at });
@@ -99,6 +100,7 @@ impl Step<'_> {
         let character = self.state.character(seat);
         self.state.players.remove(seat.id);
         self.state.sheets.remove(seat.id);
+        self.prowess.remove(seat.index);
         character
     }
 
@@ -110,9 +112,9 @@ impl Step<'_> {
         let (land, at) = bind_point(self.island, self.state.sheet(seat));
         let here = land == self.island.id();
         let at = if here { self.footing(at) } else { at };
-        let player = self.state.player_mut(seat);
+        let (player, prowess) = (self.state.player_mut(seat), self.prowess[seat.index]);
         player.body = Body { position: at, ..Body::default() };
-        player.vitals = Vitals::full(player.prowess.max_health, player.prowess.max_shield);
+        player.vitals = Vitals::full(prowess.max_health, prowess.max_shield);
         player.activity = Activity::Idle;
         self.emit(Event::Respawned { player: seat.id, land, at });
         if !here {
@@ -125,7 +127,7 @@ impl Step<'_> {
     /// How much health a player lacks, if any.
     pub(super) fn wounds(&self, seat: Seat) -> Result<u32, Refusal> {
         let player = self.state.player(seat);
-        Some(player.prowess.max_health.saturating_sub(player.vitals.health))
+        Some(self.prowess[seat.index].max_health.saturating_sub(player.vitals.health))
             .filter(|&lost| lost > 0)
             .ok_or(Refusal::Unhurt)
     }
@@ -143,10 +145,10 @@ impl Step<'_> {
         let prowess = self.state.sheet(seat).prowess(self.content);
         let player = self.state.player_mut(seat);
         player.vitals.health = player.vitals.health.min(prowess.max_health);
-        if prowess.max_shield < player.prowess.max_shield {
+        if prowess.max_shield < self.prowess[seat.index].max_shield {
             player.vitals.shield = player.vitals.shield.min(prowess.max_shield);
         }
-        player.prowess = prowess;
+        self.prowess[seat.index] = prowess;
     }
 
     /// Fits every player to new content.

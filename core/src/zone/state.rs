@@ -5,12 +5,13 @@ use serde::{Deserialize, Serialize};
 use crate::codec::digest;
 use crate::table::{Hashed, Table, state};
 use crate::{
-    Body, Intent, LandId, MonsterId, Offer, PartyId, Pile, PileId, PlayerId, Prowess, Rng, Sheet,
-    SkillId, Tick, Ticks, ZoneId,
+    Body, Intent, LandId, MonsterId, Offer, PartyId, Pile, PileId, PlayerId, Rng, Sheet, SkillId,
+    Tick, Ticks, ZoneId,
 };
 
 state! {
-    /// A new feature's state goes in a new table, which costs nothing until it has a row.
+    /// A new feature's state goes in a new table, which costs nothing until it has a row. A row's
+    /// fields are stored by position, so no row may gain one unless it is `tagged`.
     pub(crate) struct State {
         1 => header: Header,
         /// What changes from tick to tick. It has the same keys as `sheets`.
@@ -39,8 +40,8 @@ impl Hashed for Header {
     }
 }
 
-/// A player who is in the zone, and their position in `players` and `sheets`. It holds until
-/// someone arrives or departs.
+/// A player who is in the zone, and their position in `players`, `sheets` and `prowess`. It holds
+/// until someone arrives or departs.
 #[derive(Clone, Copy)]
 pub(super) struct Seat {
     pub(super) id: PlayerId,
@@ -83,8 +84,6 @@ pub(crate) struct Player {
     pub(super) party: Option<PartyId>,
     /// The last to ask them to trade.
     pub(super) asked_by: Option<PlayerId>,
-    /// Follows from the sheet, and is worked out again whenever that changes.
-    pub(super) prowess: Prowess,
 }
 
 impl Player {

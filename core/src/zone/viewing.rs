@@ -129,12 +129,13 @@ impl Zone {
 
     fn player_unit(&self, seat: Seat) -> Unit {
         let (player, sheet) = (self.state.player(seat), self.state.sheet(seat));
+        let prowess = &self.prowess[seat.index];
         let held = |slot: WornSlot| sheet.bag.get(Place::Worn(slot)).map(|stack| stack.item);
         let identity = Identity {
             name: sheet.name,
-            level: player.prowess.level,
-            max_health: player.prowess.max_health,
-            max_shield: player.prowess.max_shield,
+            level: prowess.level,
+            max_health: prowess.max_health,
+            max_shield: prowess.max_shield,
             main_hand: held(WornSlot::MainHand),
             off_hand: held(WornSlot::OffHand),
         };

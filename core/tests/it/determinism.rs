@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use waystone_core::{CommandKind, EventKind, Realm, Rng};
+use waystone_core::{CommandKind, EventKind, Point, Realm, Rng};
 
 use crate::chaos::{Chaos, atlases};
+use crate::world::{ANN, BOB, World, id};
 
 pub(crate) fn bytes(seed: u64, count: usize) -> Vec<u8> {
     let mut rng = Rng::new(seed, 0);
@@ -28,7 +29,7 @@ fn hash(world_seed: u64, input_seed: u64) -> String {
 /// rules, the stored form of the state, or `chaos` itself.
 #[test]
 fn a_long_game_reaches_its_pinned_hash() {
-    assert_eq!(hash(1, 1), "1409a6787fe454df");
+    assert_eq!(hash(1, 1), "3c0c3cff1280973d");
 }
 
 #[test]
@@ -100,4 +101,26 @@ fn a_damaged_save_is_refused_or_runs_and_never_panics() {
         }
     }
     assert!(ran > 500, "{ran}");
+}
+
+#[test]
+fn the_hash_tells_which_zone_a_row_is_in() {
+    let mut world = World::new("");
+    for (name, land) in [("ann", "field"), ("bob", "waste")] {
+        world.join_with(name, Point::MIDDLE, |character, _| character.land = id(land));
+    }
+    // A zone's rows follow its header, which is all that an empty zone saves.
+    let empty = World::new("");
+    let [ann, bob] = [ANN, BOB].map(|player| {
+        let zone = world.zone(player);
+        zone.save().split_off(empty.realm.zone(zone.id()).unwrap().save().len())
+    });
+    let mut saved = world.realm.save();
+    let find = |rows: &[u8]| saved.windows(rows.len()).position(|bytes| bytes == rows).unwrap();
+    let (first, second) = (find(&ann), find(&bob));
+    saved.splice(second..second + bob.len(), ann.iter().copied());
+    saved.splice(first..first + ann.len(), bob);
+    let swapped = Realm::load(Arc::clone(world.realm.atlas()), &saved).unwrap();
+    assert_eq!(swapped.zones().next().unwrap().players(), [BOB]);
+    assert_ne!(swapped.hash(), world.realm.hash());
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use waystone_core::{
-    Angle, Atlas, Command, Event, EventKind, Gait, Intent, Length, MonsterId, Motion, Point, Realm,
-    UnitId,
+    Angle, Atlas, Character, Command, Event, EventKind, Gait, Input, Intent, Length, MonsterId,
+    Motion, Point, Realm, RealmEvent, UnitId,
 };
 
 use crate::world::{ANN, ATTACK, BASE, BOB, SECOND, World, count, game, hits, id, m, mm};
@@ -237,5 +237,23 @@ fn camps_are_picked_by_the_seed_spread_apart_and_clear_of_arrivals() {
                 arrivals.iter().all(|&(place, clear)| !home.within(Length::metres(clear), place))
             );
         }
+    }
+}
+
+#[test]
+fn a_monster_is_as_quick_to_swing_at_any_moment_of_a_long_rest() {
+    let mut world = World::new(
+        "monster = [{ id = 'sleeper', wander = 0, rest_min_ms = 20_000, rest_max_ms = 20_000 }]
+        spawn = [{ monster = 'sleeper', at = [0, 20] }]",
+    );
+    let ann = Character { land: id("field"), position: m(0, 21), ..Character::new(id("ann")) };
+    let join = [Input::Join(ANN, Box::new(ann))];
+    for tick in 1..19 * SECOND {
+        let mut realm = world.realm.clone();
+        let swings = |events: &[RealmEvent]| {
+            events.iter().any(|happened| happened.event.kind() == EventKind::Swung)
+        };
+        assert_eq!([swings(realm.step(&join)), swings(realm.step(&[]))], [false, true], "{tick}");
+        world.wait(1);
     }
 }

@@ -184,3 +184,19 @@ fn a_trainer_teaches_its_skills_once_to_players_of_their_level() {
     assert_eq!(world.tell(ANN, Command::Cast(id("kick"))), Err(Refusal::NoTarget));
     assert_eq!(world.sheet(ANN).gold, 7);
 }
+
+#[test]
+fn asking_for_what_is_not_on_sale_draws_no_roll_and_shows_the_zone_nothing() {
+    let (mut asked, mut plain) = (visit(30, 0), visit(30, 0));
+    let from_guard = Command::Buy { npc: GUARD, item: id("blade"), count: 1 };
+    for (command, reason) in
+        [(from_guard, Refusal::NotOffered), (buy("sword", 1), Refusal::NotForSale(id("sword")))]
+    {
+        assert_eq!(asked.tell(ANN, command), Err(reason));
+        assert_eq!(asked.realm.zone_inputs(asked.field().id()), Some(&[][..]));
+    }
+    for world in [&mut asked, &mut plain] {
+        world.tell(ANN, buy("blade", 1)).unwrap();
+    }
+    assert_eq!(asked.sheet(ANN), plain.sheet(ANN));
+}
