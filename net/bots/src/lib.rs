@@ -1,1 +1,14 @@
-//! Loads a Waystone server with bots that are real clients.
+//! Bots that are real clients, to load a Waystone server with.
+//!
+//! A [`Pilot`] lets one bot play one client, on any network. A [`Swarm`] runs many over UDP, on one
+//! thread, and measures what they get.
+//!
+//! This crate may not reach into a server: a bot knows only what a player's client knows.
+
+mod figures;
+mod pilot;
+mod swarm;
+
+pub use figures::Figures;
+pub use pilot::{Pilot, Tally};
+pub use swarm::{Error, Plan, Swarm};

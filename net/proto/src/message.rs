@@ -21,8 +21,15 @@ pub(crate) const MOST_INTENTS: usize = 32;
 pub struct Password(pub String);
 
 /// Lets a player come back without their password, for a while. It never prints.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Eq, Serialize, Deserialize)]
 pub struct Token(pub [u8; 32]);
+
+/// Every byte is compared, so the time taken says nothing.
+impl PartialEq for Token {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.iter().zip(other.0).fold(0, |difference, (a, b)| difference | a ^ b) == 0
+    }
+}
 
 impl fmt::Debug for Password {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -100,6 +107,8 @@ pub enum Farewell {
     Idle,
     #[error("this client broke the protocol")]
     Violation,
+    #[error("something you did ran into a fault in the server, which has been recorded")]
+    Fault,
 }
 
 /// A client's reliable messages.

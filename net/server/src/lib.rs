@@ -1,1 +1,27 @@
 //! Runs one Waystone world.
+//!
+//! [`Running`] starts a whole server on threads of its own:
+//!
+//! ```
+//! # let folder = tempfile::tempdir()?;
+//! let mut config = net_server::Config::new(folder.path());
+//! config.listen = Some("127.0.0.1:0".parse()?);
+//! let server = net_server::Running::start(config)?;
+//! println!("listening on {}", server.address());
+//! let summary = server.stop()?;
+//! let journal = waystone_replay::Journal::at(folder.path())?;
+//! assert_eq!(waystone_replay::verify(&journal, |_| {})?.hash, summary.hash);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Every decision is in [`engine`], which has no thread and reads no clock, so that the simulator
+//! runs the same code. The rest of the crate may only carry the engine's messages.
+
+mod config;
+pub mod engine;
+mod error;
+mod host;
+
+pub use config::{Config, Secret};
+pub use error::Error;
+pub use host::{Running, Stopper, Summary};

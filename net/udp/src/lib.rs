@@ -1,1 +1,26 @@
 //! Carries Waystone's protocol over laminar and UDP.
+//!
+//! Every datagram passes through laminar's `ConnectionManager`, with our own `Connection` above it
+//! and a [`Transport`] beneath it: a real socket, or the simulator's.
+//!
+//! - [`Endpoint`] is a server's port, and [`Port`] runs one on a thread of its own.
+//! - [`Remote`] is a [`net_proto::Client`] with its socket.
+//! - [`Home`] is what a player's machine remembers.
+//!
+//! This crate may not read a message. It only moves them.
+
+mod desync;
+mod endpoint;
+mod gate;
+mod home;
+mod port;
+mod remote;
+mod transport;
+mod wire;
+
+pub use desync::save_desync;
+pub use endpoint::Endpoint;
+pub use home::Home;
+pub use port::{Port, Report};
+pub use remote::Remote;
+pub use transport::{Traffic, Transport, bind, resolve, system_entropy};

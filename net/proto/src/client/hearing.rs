@@ -98,7 +98,9 @@ impl Client {
                 if let Some(Visit { way: Way::Lockstep(follower), atlas, .. }) = &self.visit {
                     let theirs = theirs.and_then(|bytes| Zone::load(atlas, &bytes).ok());
                     self.notices.extend(
-                        follower.evidence(theirs).map(|desync| Notice::Desync(Box::new(desync))),
+                        follower
+                            .evidence(atlas.seed(), theirs)
+                            .map(|desync| Notice::Desync(Box::new(desync))),
                     );
                 }
             }

@@ -276,10 +276,9 @@ impl Link {
             }
             (Phase::Dialling(dial), Datagram::Welcome { noise }) => {
                 // A bad message leaves the handshake as it was, so the true one can still arrive.
-                if dial.handshake.read_message(noise, &mut []).is_ok() {
-                    self.finish_dialling(now)
-                        .inspect_err(|&end| self.events.push_back(LinkEvent::Ended(end)))?;
-                }
+                let Ok(_) = dial.handshake.read_message(noise, &mut []) else { return Ok(()) };
+                self.finish_dialling(now)
+                    .inspect_err(|&end| self.events.push_back(LinkEvent::Ended(end)))?;
             }
             _ => {}
         }

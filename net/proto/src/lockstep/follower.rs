@@ -15,6 +15,8 @@ const MOST_WAITING: u64 = 1000;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Desync {
+    /// The world's seed.
+    pub seed: u64,
     /// The zone at the last tick on which both agreed.
     pub agreed: Zone,
     /// The inputs of each tick from there to the desync.
@@ -148,10 +150,10 @@ impl Follower {
         self.broken.is_some()
     }
 
-    pub(crate) fn evidence(&self, theirs: Option<Zone>) -> Option<Desync> {
+    pub(crate) fn evidence(&self, seed: u64, theirs: Option<Zone>) -> Option<Desync> {
         let (agreed, steps, ours) =
             (self.agreed.clone(), self.since_agreed.clone(), self.confirmed.clone());
-        Some(Desync { agreed, steps, ours, expected: self.broken?, theirs })
+        Some(Desync { seed, agreed, steps, ours, expected: self.broken?, theirs })
     }
 
     /// The zone run on to `until`, with `me` holding what `intent_at` says and everyone else

@@ -21,7 +21,7 @@ const COMPANY_EVERY: u64 = 4;
 /// What everyone in a zone shares.
 #[derive(Debug)]
 pub(super) enum Stage {
-    Parts(Scene),
+    Parts(Box<Scene>),
     Lockstep(Box<Feed>),
 }
 
@@ -32,7 +32,7 @@ impl Stage {
         }
         let mut scene = Scene::default();
         scene.update(zone);
-        Self::Parts(scene)
+        Self::Parts(Box::new(scene))
     }
 
     pub(super) fn update(&mut self, zone: &Zone, inputs: &[ZoneInput]) {

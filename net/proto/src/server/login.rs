@@ -96,13 +96,8 @@ impl Server {
     /// needs no store, so it works while the store is away.
     fn own_token(&self, credentials: &Credentials) -> Option<Token> {
         let session = &self.sessions[self.names.get(&credentials.name)?];
-        let (Proof::Resume(shown), Some(given)) = (&credentials.proof, session.token) else {
-            return None;
-        };
-        // Every byte is compared, so the time taken says nothing.
-        let difference =
-            shown.0.iter().zip(given.0).fold(0, |difference, (a, b)| difference | a ^ b);
-        (difference == 0 && session.presence() != Presence::Leaving).then_some(given)
+        let given = session.token.filter(|&given| credentials.proof == Proof::Resume(given))?;
+        (session.presence() != Presence::Leaving).then_some(given)
     }
 
     fn seat(&mut self, link: LinkId, player: PlayerId, token: Token, resumed: bool) {

@@ -169,6 +169,14 @@ impl Server {
         }
     }
 
+    /// Closes the connection of a player who is not in the realm, and drops their session.
+    pub fn forget(&mut self, player: PlayerId) {
+        self.detach(player, Some(Farewell::Kicked), Duration::ZERO);
+        if let Some(session) = self.sessions.remove(&player) {
+            self.names.remove(&session.name);
+        }
+    }
+
     /// Closes every connection, with word that the server will be back. With `empty`, everyone
     /// leaves the world on the next tick; otherwise they stay in it for a successor.
     pub fn close_all(&mut self, empty: bool) {

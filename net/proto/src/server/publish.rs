@@ -6,8 +6,8 @@ use waystone_core::{Audience, Event, PlayerId, Realm, RealmEvent, Request, Tick,
 use super::following::{Broadcast, Stage};
 use super::session::Session;
 use super::{PublicContent, Server};
+use crate::Parcel;
 use crate::message::ToClient;
-use crate::{Farewell, Parcel};
 
 /// With fewer players or fewer cores than these, handing out the work costs more than it saves.
 const PARALLEL_PLAYERS: usize = 256;
@@ -61,11 +61,17 @@ impl Server {
     /// Sends what was waiting for `durable`, without waiting for the next tick.
     pub fn release(&mut self, durable: Tick) {
         for connection in self.sessions.values_mut().filter_map(Session::connection) {
-            self.parcels.push((
-                connection.link,
-                Parcel { reliable: connection.release(durable), ..Parcel::default() },
-            ));
+            let parcel = Parcel { reliable: connection.release(durable), ..Parcel::default() };
+            if !parcel.is_empty() {
+                self.parcels.push((connection.link, parcel));
+            }
         }
+    }
+
+    /// Whether any message is waiting for its tick to be on disk.
+    pub fn is_holding(&mut self) -> bool {
+        let mut connections = self.sessions.values_mut().filter_map(Session::connection);
+        connections.any(|connection| !connection.outbox.is_empty())
     }
 
     /// Brings up to date each zone that someone is in, and forgets the rest.
@@ -91,11 +97,7 @@ impl Server {
             }
             Event::Left { player, .. }
             | Event::Refused { player: Some(player), request: Request::Join, .. } => {
-                self.detach(player, Some(Farewell::Kicked), std::time::Duration::ZERO);
-                if let Some(session) = self.sessions.remove(&player) {
-                    self.names.remove(&session.name);
-                }
-                return;
+                return self.forget(player);
             }
             Event::Refused { .. } => return,
             _ => {}

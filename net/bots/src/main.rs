@@ -1,0 +1,85 @@
+//! The `net-bots` command.
+
+use std::io::{self, Write};
+use std::net::SocketAddr;
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use clap::Parser;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use net_bots::{Error, Figures, Plan, Swarm};
+use waystone_core::bot::Profile;
+use waystone_core::clean_text;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Loads a Waystone server with bots that are real clients.
+#[derive(Parser)]
+#[command(version)]
+#[command(after_help = "Example:\n  net-bots --server 127.0.0.1:7777 --count 100 --seconds 60")]
+struct Arguments {
+    /// The server, which must allow guests
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7777", value_parser = net_udp::resolve)]
+    server: SocketAddr,
+    /// How many bots
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=30_000))]
+    count: u32,
+    /// How long to play, from when all have joined
+    #[arg(long, value_name = "S")]
+    seconds: u64,
+    /// How they behave
+    #[arg(long, value_name = "NAME", default_value = "play", value_parser = profiles())]
+    profile: Profile,
+    /// Bots are named this and a number
+    #[arg(long, value_name = "NAME", default_value = "bot")]
+    prefix: String,
+    /// Seeds their choices
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// End with the figures as one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn profiles() -> impl TypedValueParser<Value = Profile> {
+    PossibleValuesParser::new(Profile::ALL.iter().map(Profile::to_string))
+        .try_map(|name| name.parse::<Profile>())
+}
+
+fn run(arguments: &Arguments) -> Result<Figures, Error> {
+    let mut plan = Plan::new(arguments.server, arguments.count);
+    (plan.profile, plan.seed) = (arguments.profile, arguments.seed);
+    plan.prefix.clone_from(&arguments.prefix);
+    let (mut swarm, interrupted) = (Swarm::new(&plan)?, || INTERRUPTED.load(Ordering::Relaxed));
+    swarm.join(interrupted)?;
+    eprintln!("{} of {} bots are in", swarm.connected(), plan.count);
+    let start = Instant::now();
+    if swarm.connected() > 0 {
+        swarm.play(|_| interrupted() || start.elapsed().as_secs() >= arguments.seconds);
+    }
+    Ok(swarm.leave())
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    // Without the handler, Ctrl-C still stops the bots, but with no figures.
+    _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
+    let figures = match run(&arguments) {
+        Ok(figures) => figures,
+        Err(error) => {
+            eprintln!("error: {error}");
+            return ExitCode::FAILURE;
+        }
+    };
+    for (trouble, count) in &figures.troubles {
+        eprintln!("error: {count} bots at {}: {}", arguments.server, clean_text(trouble, 300));
+    }
+    let json = serde_json::json!(figures);
+    _ = if arguments.json {
+        writeln!(io::stdout(), "{json}")
+    } else {
+        writeln!(io::stdout(), "{figures}")
+    };
+    ExitCode::from(u8::from(!figures.troubles.is_empty()))
+}

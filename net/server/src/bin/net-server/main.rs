@@ -1,0 +1,107 @@
+//! The `net-server` command.
+
+mod arguments;
+
+use std::error::Error;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::Parser;
+use net_ops::control::{self, Request};
+use net_server::{Config, Running};
+use serde_json::{Value, json};
+
+use crate::arguments::Arguments;
+
+const COMMAND_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// A result, for people and as JSON.
+type Outcome = Result<(String, Value), Box<dyn Error>>;
+
+fn main() -> ExitCode {
+    let Arguments { command, serve, data, json } = Arguments::parse();
+    let logs = tracing_subscriber::fmt()
+        .with_writer(io::stderr)
+        .with_max_level(serve.log)
+        .with_target(false);
+    if serve.log_json {
+        logs.json().flatten_event(true).init()
+    } else {
+        logs.init()
+    }
+    let outcome = match command {
+        Some(command) => operate(&data, &command.into()),
+        None => run(serve.into_config(data)),
+    };
+    match &outcome {
+        Ok((_, value)) if json => say(&value.to_string()),
+        Ok((text, _)) => say(text),
+        Err(error) => {
+            _ = writeln!(
+                io::stderr(),
+                "error: {}",
+                error.to_string().trim_start_matches("error: ")
+            );
+            if json {
+                say(&json!({ "error": error.to_string() }).to_string());
+            }
+        }
+    }
+    ExitCode::from(u8::from(outcome.is_err()))
+}
+
+/// A reader that has gone is no reason to stop a world.
+fn say(line: &str) {
+    _ = writeln!(io::stdout(), "{line}");
+}
+
+fn run(config: Config) -> Outcome {
+    let server = Running::start(config)?;
+    let stopper = server.stopper();
+    ctrlc::set_handler(move || stopper.stop())?;
+    say(&format!("listening on {}", server.address()));
+    server.metrics_address().into_iter().for_each(|address| say(&format!("metrics on {address}")));
+    let summary = server.wait()?;
+    let text = format!(
+        "{} at tick {}, hash {}\nat its peak of {} players: {} ticks a second, p50 {:.1} ms, p99 {:.1} ms",
+        if summary.handed_over { "handed over" } else { "stopped" },
+        summary.tick,
+        summary.hash,
+        summary.players_peak,
+        summary.ticks_per_second,
+        summary.tick_ms_p50,
+        summary.tick_ms_p99,
+    );
+    Ok((text, json!(summary)))
+}
+
+fn operate(data: &Path, request: &Request) -> Outcome {
+    let answer = control::send(data, request, COMMAND_TIMEOUT)?;
+    let (word, tick) = (|value: &Value| value.as_str().unwrap_or("-").to_owned(), &answer["tick"]);
+    let text = match request {
+        Request::List => {
+            let players = answer["players"].as_array().map_or(&[][..], Vec::as_slice);
+            let line = |player: &Value| {
+                let away = if player["connected"] == true { "" } else { "  (not connected)" };
+                let (name, land) = (word(&player["name"]), word(&player["land"]));
+                format!("{name:<24} {land} (zone {}){away}\n", player["zone"])
+            };
+            format!(
+                "{}{} online at tick {tick}",
+                String::from_iter(players.iter().map(line)),
+                players.len()
+            )
+        }
+        Request::Kick { .. } => format!("kicked {}", word(&answer["name"])),
+        Request::Ban { .. } => format!("banned {}", word(&answer["name"])),
+        Request::Unban { .. } => format!("lifted the ban on {}", word(&answer["name"])),
+        Request::Reload { .. } if answer["changed"] == false => "the content is the same".into(),
+        Request::Reload { .. } => {
+            format!("content {} runs from tick {tick}", word(&answer["hash"]))
+        }
+        _ => format!("done at tick {tick}"),
+    };
+    Ok((text, answer))
+}

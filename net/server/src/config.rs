@@ -1,0 +1,81 @@
+//! What a server is started with.
+
+use std::fmt;
+use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// What a server is started with. Each field is the flag of the same name.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Config {
+    /// Where to listen: by default [`Self::LISTEN`], or where the server that is taken over did.
+    pub listen: Option<SocketAddr>,
+    /// The address that the list of worlds gives, if not the one it listens on.
+    pub advertise: Option<String>,
+    /// The data folder.
+    pub data: PathBuf,
+    /// The seed of a new world.
+    pub seed: Option<u64>,
+    /// A folder of content. Without one, a new world is the embedded game and an old one stays as
+    /// it was.
+    pub content: Option<PathBuf>,
+    /// The name of a new world.
+    pub world: Option<String>,
+    /// How many bots of its own play.
+    pub bots: u32,
+    /// Lets guests in although it does not listen on loopback.
+    pub guests: bool,
+    /// Joins are refused at this many players.
+    pub max_players: usize,
+    /// Old segments are removed when the journal passes this size.
+    pub retain_bytes: Option<u64>,
+    /// Where to serve metrics and health.
+    pub metrics: Option<SocketAddr>,
+    /// A PostgreSQL URL, in place of SQLite in the data folder.
+    pub store: Option<Secret>,
+    /// The URL of a Consul agent.
+    pub consul: Option<String>,
+    /// Takes the world from the process that has it.
+    pub take_over: bool,
+    /// Stops cleanly after this long.
+    pub lifetime: Option<Duration>,
+}
+
+impl Config {
+    /// Where a server listens unless told otherwise.
+    pub const LISTEN: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::LOCALHOST, 7777));
+    /// The default for [`Self::max_players`].
+    pub const MAX_PLAYERS: usize = 3000;
+
+    /// The defaults, on this data folder.
+    pub fn new(data: impl Into<PathBuf>) -> Self {
+        Self {
+            listen: None,
+            advertise: None,
+            data: data.into(),
+            seed: None,
+            content: None,
+            world: None,
+            bots: 0,
+            guests: false,
+            max_players: Self::MAX_PLAYERS,
+            retain_bytes: None,
+            metrics: None,
+            store: None,
+            consul: None,
+            take_over: false,
+            lifetime: None,
+        }
+    }
+}
+
+/// Text that may hold a password. It never prints.
+#[derive(Clone)]
+pub struct Secret(pub String);
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Secret(..)")
+    }
+}

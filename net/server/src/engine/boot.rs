@@ -1,0 +1,146 @@
+//! Starting a world, or recovering one. A crash at any point here leaves it as recoverable as it was.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use net_proto::{Entropy, Server};
+use net_store::{Acquire, Journal, Listing, Store};
+use waystone_core::{Atlas, Content, Event, Input, Realm, Tick};
+use waystone_replay::{Volume, Writer, recover};
+
+use super::saves::Saves;
+use super::{Clerk, Phase, Scribe, Settings, World};
+use crate::Error;
+
+/// How long a world stays listed, and closed to other folders, after its last renewal.
+const LEASE: Duration = Duration::from_secs(15);
+const DEFAULT_SEED: u64 = 1;
+
+/// Which world to boot.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Origin {
+    /// Its name in the store.
+    pub world: String,
+    /// A random number that stays with the data folder.
+    pub journal_id: u64,
+    /// The seed, if the world is new. Otherwise it keeps its own.
+    pub seed: Option<u64>,
+    /// The content to run. Without any, a new world is the embedded game.
+    pub content: Option<Arc<Content>>,
+    /// Lands that are already generated, to use if they are the right ones.
+    pub atlas: Option<Arc<Atlas>>,
+    /// The first tick of a world that the store has never seen.
+    pub first_tick: Tick,
+    /// Lets a new journal take the world from a folder whose lease has not ended.
+    pub force: bool,
+}
+
+impl Origin {
+    /// The world of this name, from the folder with this id.
+    pub fn new(world: impl Into<String>, journal_id: u64) -> Self {
+        Self {
+            world: world.into(),
+            journal_id,
+            seed: None,
+            content: None,
+            atlas: None,
+            first_tick: Tick(0),
+            force: false,
+        }
+    }
+
+    fn atlas(&self, seed: u64, content: Arc<Content>) -> Result<Arc<Atlas>, Error> {
+        let fits = |atlas: &Arc<Atlas>| atlas.seed() == seed && *atlas.content() == content;
+        Ok(self.atlas.clone().filter(fits).map_or_else(|| Atlas::new(seed, content), Ok)?)
+    }
+}
+
+/// Recovers the world whose journal is on `volume`, or starts it, and brings the store up to date.
+pub fn boot(
+    volume: Arc<dyn Volume>,
+    store: &mut Store,
+    origin: &Origin,
+    settings: Settings,
+    entropy: Entropy,
+    now: impl FnOnce() -> Duration,
+) -> Result<(World, Scribe, Clerk), Error> {
+    let known = store.world(&origin.world)?;
+    let ours = known.as_ref().filter(|world| world.journal_id == origin.journal_id);
+    let saved = ours.map_or(origin.first_tick, |world| Tick(world.saved_tick));
+    let mut leavers = Vec::new();
+    let recovered = recover(Arc::clone(&volume), saved, |realm| {
+        for event in realm.events() {
+            if let Event::Left { character, .. } = &event.event {
+                leavers.push((realm.tick(), character.clone()));
+            }
+        }
+    })?;
+    let (journal, seed) = match (&recovered, &known) {
+        (Some(_), None) => return Err(Error::OtherStore(origin.world.clone())),
+        (Some((realm, _)), _) if ours.is_some() && realm.tick() < saved => {
+            return Err(Error::Outdated { ends: realm.tick(), saved });
+        }
+        (Some((realm, _)), _) => (Journal::Existing(origin.journal_id), realm.atlas().seed()),
+        (None, _) => {
+            let seed = origin.seed.or(known.as_ref().map(|world| world.seed));
+            (Journal::New(origin.journal_id), seed.unwrap_or(DEFAULT_SEED))
+        }
+    };
+    if origin.seed.is_some_and(|asked| asked != seed) {
+        tracing::warn!(seed, "the data folder has a world, which keeps its own seed");
+    }
+    let request = Acquire { world: &origin.world, journal, seed, force: origin.force, ttl: LEASE };
+    let lease = store.acquire(&request)?;
+
+    // The last process's final save may have landed since we looked. Now nothing more can.
+    let previous = lease.previous().filter(|previous| previous.journal_id == origin.journal_id);
+    let landed = previous.map_or(saved, |previous| saved.max(Tick(previous.saved_tick)));
+    let (realm, writer) = match recovered {
+        Some(recovered) => recovered,
+        None => {
+            let embedded = || Arc::new(waystone_content::default_game());
+            let atlas = origin.atlas(seed, origin.content.clone().unwrap_or_else(embedded))?;
+            atlas.warnings().for_each(|warning| tracing::warn!(warning));
+            let realm = Realm::starting_at(atlas, landed.max(origin.first_tick));
+            let writer = Writer::create(volume, &realm)?;
+            (realm, writer)
+        }
+    };
+
+    // One whose leaving was saved may have played elsewhere since, and is not written again.
+    let mut saves = Saves::default();
+    leavers.iter().filter(|(tick, _)| *tick > landed).for_each(|(_, left)| saves.left(left));
+    saves.take(&realm);
+    let (tick, changes) = saves.changes(realm.tick()).expect("a recovered tick is on disk");
+    let names = realm.players().iter().filter_map(|&player| realm.name(player));
+    let online: Vec<String> = names.map(|name| name.to_string()).collect();
+    store.save_recovered(&lease, tick.0, &changes, &online)?;
+    saves.saved();
+
+    let mut world = World {
+        outbox: Default::default(),
+        before: realm.clone(),
+        server: Server::new(&realm, now()),
+        durable: realm.tick(),
+        realm,
+        settings,
+        entropy,
+        phase: Phase::Open,
+        pending: Vec::new(),
+        logins: Default::default(),
+        saves,
+        store_is_up: true,
+        beat_pending: false,
+    };
+    // No two leases have one epoch, so no two worlds make the same serial.
+    let reseed = Input::Reseed { secret: world.secret(), series: lease.epoch() };
+    world.pending.push(reseed);
+    let differs = |content: &Arc<Content>| content != world.realm.atlas().content();
+    if let Some(content) = origin.content.clone().filter(differs) {
+        world.reload(origin.atlas(seed, content)?)?;
+    }
+    world.beat();
+    let clerk = Clerk { lease, listing: Listing::default() };
+    Ok((world, Scribe { writer, retain_bytes: None }, clerk))
+}

@@ -1,0 +1,117 @@
+//! What the store is owed. A save holds every changed character of one tick, and waits until that
+//! tick is on disk, so the store never has half a trade or anything that the journal lacks.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use net_store::{Change, Presence};
+use waystone_core::{Character, Name, Realm, Tick, Ticks, codec};
+
+use super::StoreJob;
+use super::clerk::Job;
+
+/// The time between saves, which is what losing the data folder loses.
+const SAVE_EVERY: Ticks = Ticks(100);
+/// The same when someone has left, and cannot play again until they are saved.
+const SAVE_LEAVERS_EVERY: Ticks = Ticks(5);
+
+#[derive(Debug, Default)]
+pub(super) struct Saves {
+    saved_tick: Tick,
+    /// Each online character as the store has it, or is about to.
+    sent: BTreeMap<Name, Vec<u8>>,
+    /// Those who have left since the last save was taken.
+    leavers: BTreeMap<Name, Vec<u8>>,
+    /// The save on its way. There is never a second.
+    underway: Option<Underway>,
+    /// Claims that came to nothing, and that the store is yet to take back.
+    unclaimed: BTreeSet<Name>,
+}
+
+#[derive(Debug)]
+struct Underway {
+    tick: Tick,
+    leavers: BTreeSet<Name>,
+    /// Until its tick is on disk.
+    held: Option<Vec<Change>>,
+}
+
+impl Saves {
+    pub(super) fn saved_tick(&self) -> Tick {
+        self.saved_tick
+    }
+
+    pub(super) fn left(&mut self, character: &Character) {
+        self.sent.remove(&character.sheet.name);
+        self.leavers.insert(character.sheet.name, codec::encode(character));
+    }
+
+    /// The job that gives back a claim with which nobody joined.
+    pub(super) fn unclaim(&mut self, name: Name) -> StoreJob {
+        self.unclaimed.insert(name);
+        StoreJob(Job::Release(name))
+    }
+
+    /// Whether the store is yet to release this character. Until it has, what it hands out under
+    /// that name may be out of date, or be released while in play.
+    pub(super) fn is_departing(&self, name: Name) -> bool {
+        self.leavers.contains_key(&name)
+            || self.unclaimed.contains(&name)
+            || self.underway.as_ref().is_some_and(|save| save.leavers.contains(&name))
+    }
+
+    /// Takes a save of `realm` if one is due, and says whether it did.
+    pub(super) fn take_if_due(&mut self, realm: &Realm, last: bool) -> bool {
+        let wait = match () {
+            () if last => Ticks(1),
+            () if self.leavers.is_empty() => SAVE_EVERY,
+            () => SAVE_LEAVERS_EVERY,
+        };
+        let due = self.underway.is_none() && realm.tick() >= self.saved_tick + wait;
+        if due {
+            self.take(realm);
+        }
+        due
+    }
+
+    pub(super) fn take(&mut self, realm: &Realm) {
+        let change =
+            |name: Name, bytes, presence| Change { name: name.to_string(), bytes, presence };
+        let leavers = self.leavers.keys().copied().collect();
+        let gone = std::mem::take(&mut self.leavers).into_iter();
+        let mut changes: Vec<_> =
+            gone.map(|(name, bytes)| change(name, bytes, Presence::Released)).collect();
+        for character in realm.players().iter().filter_map(|&player| realm.character(player)) {
+            let (name, bytes) = (character.sheet.name, codec::encode(&character));
+            if self.sent.get(&name) != Some(&bytes) {
+                self.sent.insert(name, bytes.clone());
+                changes.push(change(name, bytes, Presence::Online));
+            }
+        }
+        self.underway = Some(Underway { tick: realm.tick(), leavers, held: Some(changes) });
+    }
+
+    /// The changes of the save that was waiting for `durable`, and their tick.
+    pub(super) fn changes(&mut self, durable: Tick) -> Option<(Tick, Vec<Change>)> {
+        let save = self.underway.as_mut().filter(|save| save.tick <= durable)?;
+        Some((save.tick, save.held.take()?))
+    }
+
+    /// As [`Self::changes`], as a job.
+    pub(super) fn release(&mut self, durable: Tick) -> Option<StoreJob> {
+        self.changes(durable).map(|(tick, changes)| StoreJob(Job::Save { tick, changes }))
+    }
+
+    pub(super) fn saved(&mut self) {
+        if let Some(save) = self.underway.take() {
+            self.saved_tick = save.tick;
+        }
+    }
+
+    pub(super) fn released(&mut self, name: Name) {
+        self.unclaimed.remove(&name);
+    }
+
+    pub(super) fn is_settled(&self, tick: Tick) -> bool {
+        self.saved_tick == tick && self.unclaimed.is_empty()
+    }
+}

@@ -1,0 +1,124 @@
+//! One tick: step, append, publish. Then the chores that players need not wait for.
+
+use std::time::Duration;
+
+use net_ops::Count;
+use net_proto::ServerEvent;
+use waystone_core::{CommandKind, Event, Input, Request, TICKS_PER_SECOND};
+use waystone_replay::keyframe_due;
+
+use super::clerk::Job;
+use super::scribe::Task;
+use super::{DiskJob, Panic, Phase, StoreJob, World};
+
+const SECOND: u64 = TICKS_PER_SECOND as u64;
+/// The most ticks between syncs. It bounds the movement that a crash can undo.
+const SYNC_EVERY: u64 = SECOND / 2;
+const BEAT_EVERY: u64 = 2 * SECOND;
+const EXTEND_TOKENS_EVERY: u64 = 60 * SECOND;
+
+impl World {
+    /// Runs one tick, unless it has halted.
+    ///
+    /// A tick that panics is run again without the inputs that cause it. If it panics even so, the
+    /// world halts at the tick before, and the panic is returned.
+    pub fn tick(&mut self, now: Duration) -> Result<(), Box<Panic>> {
+        match self.phase {
+            Phase::Open => {}
+            Phase::Emptying => self.server.close_all(true),
+            Phase::Halted => return Ok(()),
+        }
+        let mut inputs = std::mem::take(&mut self.pending);
+        self.server.collect_inputs(&self.realm, now, &mut inputs);
+        self.step(&mut inputs).inspect_err(|_| self.halt())?;
+        self.hear_events(&inputs);
+
+        let (tick, hash) = (self.realm.tick(), self.realm.hash());
+        self.outbox.disk.push_back(DiskJob(Task::Append { tick, inputs, hash }));
+        self.server.publish(&self.realm, self.durable);
+        if tick.0.is_multiple_of(SYNC_EVERY) || self.server.is_holding() {
+            self.outbox.disk.push_back(DiskJob(Task::Sync));
+        }
+        Ok(())
+    }
+
+    /// Does what is due after a tick. Call it once that tick's parcels are on their way.
+    pub fn housekeep(&mut self) {
+        let tick = self.realm.tick();
+        if self.phase == Phase::Halted
+            || self.phase == Phase::Emptying && self.server.population() == 0
+        {
+            return self.halt();
+        }
+        self.before.clone_from(&self.realm);
+        if keyframe_due(tick) {
+            self.keyframe();
+        }
+        self.housekeep_saves();
+        if tick.0.is_multiple_of(BEAT_EVERY) {
+            self.beat();
+        }
+        if tick.0.is_multiple_of(SECOND / 4) {
+            self.update_gauges();
+        }
+    }
+
+    pub(super) fn beat(&mut self) {
+        if !std::mem::replace(&mut self.beat_pending, true) {
+            let players = self.realm.players().len() as u32;
+            let extend_tokens = self.realm.tick().0.is_multiple_of(EXTEND_TOKENS_EVERY);
+            self.outbox.store.push_back(StoreJob(Job::Beat { players, extend_tokens }));
+        }
+    }
+
+    pub(super) fn keyframe(&mut self) {
+        let (realm, needed) = (Box::new(self.realm.clone()), self.saves.saved_tick());
+        self.outbox.disk.push_back(DiskJob(Task::Keyframe { realm, needed }));
+    }
+
+    pub(super) fn housekeep_saves(&mut self) {
+        if self.saves.take_if_due(&self.realm, self.phase == Phase::Halted) {
+            self.outbox.disk.push_back(DiskJob(Task::Sync));
+            self.outbox.store.extend(self.saves.release(self.durable));
+        }
+    }
+
+    pub(super) fn hear_server(&mut self) {
+        while let Some(event) = self.server.poll_event() {
+            match event {
+                ServerEvent::LogIn(link, credentials) => self.log_in(link, credentials),
+                ServerEvent::Desync(name, tick) => {
+                    tracing::warn!(%name, %tick, "a client's dungeon differed, and is sent again");
+                    self.settings.metrics.add(Count::Desyncs, 1);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn hear_events(&mut self, inputs: &[Input]) {
+        let metrics = &self.settings.metrics;
+        for event in self.realm.events() {
+            match event.event {
+                Event::Joined { name, .. } => tracing::debug!(%name, "joined"),
+                Event::Left { ref character, .. } => {
+                    tracing::debug!(name = %character.sheet.name, "left");
+                    self.saves.left(character);
+                }
+                Event::Said { .. } => metrics.add(Count::ChatSaid, 1),
+                Event::Refused { request: Request::Command(CommandKind::Say), .. } => {
+                    metrics.add(Count::ChatRefused, 1)
+                }
+                Event::Refused { player: Some(refused), request: Request::Join, reason } => {
+                    let name = inputs.iter().find_map(|input| match input {
+                        Input::Join(id, character) if *id == refused => Some(character.sheet.name),
+                        _ => None,
+                    });
+                    tracing::error!(?name, ?reason, "the realm refused a saved character");
+                    self.outbox.store.extend(name.map(|name| self.saves.unclaim(name)));
+                }
+                _ => {}
+            }
+        }
+    }
+}

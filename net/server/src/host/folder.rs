@@ -1,0 +1,121 @@
+//! The files of a data folder, besides its journal and its store.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use net_proto::Entropy;
+use net_proto::link::SecretKey;
+use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
+use waystone_core::Tick;
+
+use crate::Error;
+use crate::engine::Panic;
+
+const DEFAULT_WORLD: &str = "main";
+/// A fault that players can set off at will must not fill the disk.
+const MOST_PANICS: usize = 32;
+
+/// `world.json`: which world a folder holds.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Identity {
+    pub(super) world: String,
+    pub(super) journal_id: u64,
+}
+
+impl Identity {
+    /// The folder's, if it has one. It must be the world that was `asked` for.
+    pub(super) fn read(data: &Path, asked: Option<&str>) -> Result<Option<Self>, Error> {
+        let parse = |bytes: Vec<u8>| Ok(serde_json::from_slice::<Self>(&bytes)?);
+        match (read(&data.join("world.json"), parse)?, asked) {
+            (Some(Self { world, .. }), Some(asked)) if world != asked => {
+                Err(Error::OtherWorld { holds: world, asked: asked.into() })
+            }
+            (identity, _) => Ok(identity),
+        }
+    }
+
+    /// As [`Self::read`], making one if there is none.
+    pub(super) fn open(
+        data: &Path,
+        asked: Option<&str>,
+        entropy: &mut Entropy,
+    ) -> Result<Self, Error> {
+        if let Some(identity) = Self::read(data, asked)? {
+            return Ok(identity);
+        }
+        let (world, random) = (asked.unwrap_or(DEFAULT_WORLD), entropy.draw());
+        net_store::name_key(world)?;
+        let journal_id = u64::from_le_bytes(std::array::from_fn(|index| random[index]));
+        let identity = Self { world: world.into(), journal_id };
+        create(&data.join("world.json"), format!("{}\n", serde_json::json!(identity)).as_bytes())?;
+        Ok(identity)
+    }
+
+    /// Names for the server's own bots, which differ between worlds that share accounts.
+    pub(super) fn bot_prefix(&self) -> String {
+        match self.world.as_str() {
+            DEFAULT_WORLD => "Pilgrim".into(),
+            _ => format!("Pilgrim-{:04x}-", self.journal_id as u16),
+        }
+    }
+}
+
+/// `server.key`, which is made if there is none.
+pub(super) fn secret_key(data: &Path, entropy: &mut Entropy) -> Result<SecretKey, Error> {
+    let path = data.join("server.key");
+    let parse =
+        |bytes: Vec<u8>| bytes.try_into().map_err(|_| io::Error::other("a key is 32 bytes"));
+    if let Some(key) = read(&path, parse)? {
+        return Ok(SecretKey(key));
+    }
+    let key = entropy.draw();
+    create(&path, &key).map(|()| SecretKey(key))
+}
+
+/// Keeps a tick that panicked as a replay in `panics`, and logs where.
+pub(super) fn keep_panic(data: &Path, panic: &Panic) {
+    let (folder, tick) = (data.join("panics"), panic.tick());
+    let path = folder.join(format!("tick-{tick}.replay"));
+    let keep = || {
+        fs::create_dir_all(&folder)?;
+        if fs::read_dir(&folder)?.count() >= MOST_PANICS {
+            return Err(io::Error::other(format!("{MOST_PANICS} are kept already")));
+        }
+        panic.record(File::create(&path)?).map_err(io::Error::other)
+    };
+    match keep() {
+        Ok(_) => tracing::error!(%tick, cause = ?panic.message, replay = ?path, "a tick panicked"),
+        Err(error) => {
+            tracing::error!(%tick, cause = ?panic.message, %error, "a tick panicked, and has no replay")
+        }
+    }
+}
+
+/// Moves the journal at `journal` out of the way, so that the next start makes a fresh world.
+pub(super) fn set_aside(journal: &Path, tick: Tick) -> Result<PathBuf, Error> {
+    let aside = journal.with_file_name(format!("journal-stuck-at-{tick}"));
+    fs::rename(journal, &aside).map_err(Error::io(format!("move {}", journal.display())))?;
+    Ok(aside)
+}
+
+fn read<T>(path: &Path, parse: impl FnOnce(Vec<u8>) -> io::Result<T>) -> Result<Option<T>, Error> {
+    match fs::read(path).and_then(parse) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        read => read.map(Some).map_err(Error::io(format!("read {}", path.display()))),
+    }
+}
+
+/// Makes a file that only its owner can read, whole and durably or not at all.
+fn create(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let write = || {
+        let folder = path.parent().unwrap_or(Path::new("."));
+        let mut draft = NamedTempFile::new_in(folder)?;
+        draft.write_all(bytes)?;
+        draft.as_file().sync_all()?;
+        draft.persist(path)?;
+        if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+    };
+    write().map_err(Error::io(format!("write {}", path.display())))
+}

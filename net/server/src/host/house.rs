@@ -1,0 +1,35 @@
+//! The server's own bots. They are clients like any other, on a thread of this process.
+
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+
+use crossbeam_channel::{Sender, TryRecvError, bounded};
+use net_bots::{Plan, Swarm};
+use net_proto::{Proof, Token};
+
+use super::spawn;
+use crate::Error;
+
+/// Starts the bots, who play until what is returned is dropped.
+pub(super) fn open(
+    mut server: SocketAddr,
+    count: u32,
+    prefix: String,
+    token: Token,
+) -> Result<Sender<()>, Error> {
+    match server {
+        _ if !server.ip().is_unspecified() => {}
+        SocketAddr::V4(_) => server.set_ip(Ipv4Addr::LOCALHOST.into()),
+        SocketAddr::V6(_) => server.set_ip(Ipv6Addr::LOCALHOST.into()),
+    }
+    let mut plan = Plan::new(server, count);
+    (plan.prefix, plan.proof) = (prefix, Proof::Resume(token));
+    let (mut swarm, (open, closed)) = (Swarm::new(&plan)?, bounded(0));
+    spawn("bots", move || {
+        let is_closed = || closed.try_recv() == Err(TryRecvError::Disconnected);
+        if let Err(error) = swarm.join(is_closed) {
+            tracing::warn!(%error, "not all of the server's own bots could start");
+        }
+        swarm.play(|_| is_closed());
+    })?;
+    Ok(open)
+}

@@ -1,0 +1,107 @@
+//! The engine on real threads, sockets and files.
+//!
+//! | Thread | Waits for |
+//! |---|---|
+//! | tick | the next tick, and nothing else while the disk keeps up |
+//! | network | the socket |
+//! | disk | the journal |
+//! | store | the database |
+//! | passwords | Argon2 |
+//! | bots | the server's own bots, if it has any |
+
+mod folder;
+mod house;
+mod operator;
+mod pace;
+mod start;
+mod tick_loop;
+mod workers;
+
+use std::net::SocketAddr;
+use std::thread::{self, JoinHandle};
+
+use crossbeam_channel::{Sender, bounded};
+use net_proto::link::PublicKey;
+
+pub use self::pace::Summary;
+use crate::{Config, Error};
+
+/// A server that is serving. Dropping it stops it cleanly.
+#[derive(Debug)]
+pub struct Running {
+    address: SocketAddr,
+    metrics_address: Option<SocketAddr>,
+    key: PublicKey,
+    stopper: Stopper,
+    thread: Option<JoinHandle<Result<Summary, Error>>>,
+}
+
+/// Stops a server cleanly, from any thread.
+#[derive(Clone, Debug)]
+pub struct Stopper(Sender<()>);
+
+impl Stopper {
+    /// Asks it to stop, and returns at once.
+    pub fn stop(&self) {
+        _ = self.0.try_send(());
+    }
+}
+
+impl Running {
+    /// Recovers or starts the world, and returns once players can connect.
+    pub fn start(config: Config) -> Result<Self, Error> {
+        let (stop, stopped) = bounded(1);
+        let host = start::start(config, stopped)?;
+        let (address, key) = (host.address, host.key);
+        let metrics_address = host.scraped.as_ref().map(|listener| listener.address());
+        let thread = Some(spawn("tick", move || host.run())?);
+        Ok(Self { address, metrics_address, key, stopper: Stopper(stop), thread })
+    }
+
+    /// Where it listens for players.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Where it serves metrics.
+    pub fn metrics_address(&self) -> Option<SocketAddr> {
+        self.metrics_address
+    }
+
+    /// The key that it proves to clients.
+    pub fn key(&self) -> PublicKey {
+        self.key
+    }
+
+    /// Something to stop it with.
+    pub fn stopper(&self) -> Stopper {
+        self.stopper.clone()
+    }
+
+    /// Sends everyone out, saves them, and closes the journal.
+    pub fn stop(self) -> Result<Summary, Error> {
+        self.stopper.stop();
+        self.wait()
+    }
+
+    /// Waits until it is stopped, hands over or fails.
+    pub fn wait(mut self) -> Result<Summary, Error> {
+        let outcome = self.thread.take().and_then(|thread| thread.join().ok());
+        outcome.ok_or(Error::Thread("tick"))?
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.stopper.stop();
+        _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+fn spawn<T: Send + 'static>(
+    name: &str,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<JoinHandle<T>, Error> {
+    let thread = thread::Builder::new().name(name.into()).spawn(work);
+    thread.map_err(Error::io(format!("start the {name} thread")))
+}

@@ -1,0 +1,46 @@
+//! The report of a desync.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use net_proto::Desync;
+use waystone_replay::{Recorder, diff_zones};
+
+/// Writes a report into `folder`, with a replay beside it, and returns the report's path.
+///
+/// The replay runs from the last agreed tick to what the client had. So `waystone-replay verify`
+/// stops at the same tick on any machine that agrees with the server.
+pub fn save_desync(folder: &Path, desync: &Desync) -> io::Result<PathBuf> {
+    let Desync { agreed, ours, expected, theirs, .. } = desync;
+    let stem = folder.join(format!("desync-{}-{}", ours.tick(), ours.hash()));
+    let (report, replay) = (stem.with_extension("txt"), stem.with_extension("replay"));
+    let differences = match theirs {
+        Some(theirs) => diff_zones(ours, theirs).iter().map(|field| format!("{field}\n")).collect(),
+        None => "The server no longer had that tick.\n".to_owned(),
+    };
+    let text = format!(
+        "Zone {} differs from the server's at its tick {}. They agreed at tick {}.\n\
+         Our hash is {}, and the server's is {expected}.\n\n\
+         Ours against the server's:\n{differences}",
+        ours.id(),
+        ours.tick(),
+        agreed.tick(),
+        ours.hash(),
+    );
+    fs::create_dir_all(folder)?;
+    fs::write(&report, text)?;
+    record(File::create(replay)?, desync).map_err(io::Error::other)?;
+    Ok(report)
+}
+
+fn record(file: File, desync: &Desync) -> waystone_replay::Result<()> {
+    let Desync { seed, agreed, steps, ours, .. } = desync;
+    let (mut recorder, mut tick) = (Recorder::of_zone(file, *seed, agreed)?, agreed.tick());
+    for inputs in steps {
+        tick = tick.next();
+        recorder.append(tick, inputs, (tick == ours.tick()).then(|| ours.hash()))?;
+    }
+    recorder.keyframe(ours)?;
+    recorder.finish().map(drop)
+}

@@ -1,0 +1,129 @@
+//! A server's port.
+
+use std::collections::HashMap;
+use std::net::{IpAddr, SocketAddr};
+use std::time::Duration;
+
+use net_proto::link::{Doorman, LinkEvent, SecretKey};
+use net_proto::{Entropy, LinkId, Parcel};
+
+use crate::wire::{Order, Wires};
+use crate::{Traffic, Transport};
+
+/// The most datagrams that one poll takes, so that a flood cannot hold back what is to be sent.
+const MOST_DATAGRAMS: usize = 8192;
+const MOST_HANDSHAKES: usize = 1024;
+const MOST_LINKS: usize = 32_768;
+/// From one host, unless it is this one.
+const MOST_LINKS_A_HOST: usize = 256;
+
+/// A server's port: any number of links on one socket.
+#[derive(Debug)]
+pub struct Endpoint<T: Transport> {
+    wires: Wires<T>,
+    key: SecretKey,
+    entropy: Entropy,
+    links: HashMap<SocketAddr, LinkId>,
+    addresses: HashMap<LinkId, SocketAddr>,
+    hosts: HashMap<IpAddr, usize>,
+    opened: u64,
+}
+
+impl<T: Transport> Endpoint<T> {
+    /// A port that proves `key` to whoever dials it.
+    pub fn new(transport: T, key: SecretKey, mut entropy: Entropy) -> Self {
+        Self {
+            wires: Wires::new(transport, Some(Doorman::new(&mut entropy))),
+            key,
+            entropy,
+            links: HashMap::new(),
+            addresses: HashMap::new(),
+            hosts: HashMap::new(),
+            opened: 0,
+        }
+    }
+
+    /// Queues a parcel for the next poll, unless its link has ended.
+    pub fn send(&mut self, link: LinkId, parcel: Parcel) {
+        if let Some(&address) = self.addresses.get(&link) {
+            self.wires.send(address, parcel);
+        }
+    }
+
+    /// Receives, sends what is due, and appends what the links said.
+    pub fn poll(&mut self, now: Duration, events: &mut Vec<(LinkId, LinkEvent)>) {
+        for (from, hello) in std::mem::take(&mut self.wires.gate().hellos) {
+            if self.has_room(from) {
+                let (key, seed) = (self.key.clone(), self.entropy.draw());
+                self.wires.order(from, &Order::Accept { key, seed, hello });
+            }
+        }
+        self.exchange(now, MOST_DATAGRAMS, events);
+    }
+
+    /// As [`Self::poll`], but opens no new link.
+    pub(crate) fn drain(&mut self, now: Duration) {
+        self.exchange(now, MOST_DATAGRAMS, &mut Vec::new());
+    }
+
+    /// As [`Self::poll`], but receives nothing.
+    pub fn flush(&mut self, now: Duration, events: &mut Vec<(LinkId, LinkEvent)>) {
+        self.exchange(now, 0, events);
+    }
+
+    /// How many links are open.
+    pub fn links(&self) -> usize {
+        self.links.len()
+    }
+
+    /// How many addresses it keeps anything about: open links, and handshakes with proven ones.
+    pub fn addresses_known(&mut self) -> usize {
+        self.wires.gate().linked.len()
+    }
+
+    /// What it has sent and received.
+    pub fn traffic(&self) -> Traffic {
+        self.wires.traffic()
+    }
+
+    fn has_room(&mut self, from: SocketAddr) -> bool {
+        let of_host = self.hosts.get(&from.ip()).filter(|_| !from.ip().is_loopback());
+        let linked = &self.wires.gate().linked;
+        linked.contains(&from)
+            || linked.len() < MOST_LINKS.min(self.links.len() + MOST_HANDSHAKES)
+                && of_host.is_none_or(|&count| count < MOST_LINKS_A_HOST)
+    }
+
+    fn exchange(&mut self, now: Duration, allowance: usize, events: &mut Vec<(LinkId, LinkEvent)>) {
+        self.wires.poll(now, allowance);
+        let start = events.len();
+        while let Some((address, event)) = self.wires.next_event() {
+            let link = match event {
+                LinkEvent::Opened(_) => Some(self.open(address)),
+                LinkEvent::Ended(_) => self.forget(address),
+                _ => self.links.get(&address).copied(),
+            };
+            events.extend(link.map(|link| (link, event)));
+        }
+        // laminar visits its connections in the order of a hash map, which differs each run.
+        events[start..].sort_by_key(|&(link, _)| link);
+    }
+
+    fn open(&mut self, address: SocketAddr) -> LinkId {
+        self.opened += 1;
+        let link = LinkId(self.opened);
+        self.links.insert(address, link);
+        self.addresses.insert(link, address);
+        *self.hosts.entry(address.ip()).or_default() += 1;
+        link
+    }
+
+    fn forget(&mut self, address: SocketAddr) -> Option<LinkId> {
+        let link = self.links.remove(&address)?;
+        self.addresses.remove(&link);
+        if let Some(count @ 2..) = self.hosts.remove(&address.ip()) {
+            self.hosts.insert(address.ip(), count - 1);
+        }
+        Some(link)
+    }
+}

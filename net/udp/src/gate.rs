@@ -1,0 +1,94 @@
+//! laminar's socket. laminar makes a connection for every sender and receives without limit, so
+//! what it sees is screened and counted here.
+
+use std::collections::HashSet;
+use std::io;
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use laminar::DatagramSocket;
+use net_proto::link::{Doorman, Verdict};
+
+use crate::{Traffic, Transport};
+
+/// The most handshakes begun in one poll. Each costs three curve multiplications.
+const MOST_HELLOS: usize = 16;
+
+#[derive(Debug)]
+pub(crate) struct Gate<T> {
+    pub(crate) transport: T,
+    /// A client has none, and hears only its server.
+    doorman: Option<Doorman>,
+    /// The addresses that have a link.
+    pub(crate) linked: HashSet<SocketAddr>,
+    /// Hellos from proven addresses.
+    pub(crate) hellos: Vec<(SocketAddr, Vec<u8>)>,
+    /// How many more datagrams this poll may take.
+    pub(crate) allowance: usize,
+    pub(crate) now: Duration,
+    pub(crate) traffic: Traffic,
+}
+
+impl<T: Transport> Gate<T> {
+    pub(crate) fn new(transport: T, doorman: Option<Doorman>) -> Self {
+        Self {
+            transport,
+            doorman,
+            linked: HashSet::new(),
+            hellos: Vec::new(),
+            allowance: 0,
+            now: Duration::ZERO,
+            traffic: Traffic::default(),
+        }
+    }
+
+    /// Whether the datagram is for a link.
+    fn screen(&mut self, datagram: &[u8], from: SocketAddr) -> bool {
+        let linked = self.linked.contains(&from);
+        let Some(doorman) = &self.doorman else { return linked };
+        match doorman.screen(datagram, from, linked, self.now) {
+            Verdict::Pass => return true,
+            Verdict::Admit if self.hellos.len() < MOST_HELLOS => {
+                self.hellos.push((from, datagram.to_vec()))
+            }
+            Verdict::Reply(reply) => self.send(from, &reply),
+            Verdict::Admit | Verdict::Ignore => self.traffic.dropped += 1,
+        }
+        false
+    }
+
+    fn send(&mut self, to: SocketAddr, datagram: &[u8]) {
+        self.traffic.sent += datagram.len() as u64;
+        self.traffic.longest = self.traffic.longest.max(datagram.len());
+        self.transport.send(to, datagram);
+    }
+}
+
+impl<T: Transport> DatagramSocket for Gate<T> {
+    fn send_packet(&mut self, to: &SocketAddr, datagram: &[u8]) -> io::Result<usize> {
+        self.send(*to, datagram);
+        Ok(datagram.len())
+    }
+
+    fn receive_packet<'a>(&mut self, buffer: &'a mut [u8]) -> io::Result<(&'a [u8], SocketAddr)> {
+        while self.allowance > 0
+            && let Some((length, from)) = self.transport.receive(buffer)
+        {
+            self.allowance -= 1;
+            self.traffic.received += length as u64;
+            if self.screen(&buffer[..length], from) {
+                self.traffic.longest = self.traffic.longest.max(length);
+                return Ok((&buffer[..length], from));
+            }
+        }
+        Err(io::ErrorKind::WouldBlock.into())
+    }
+
+    fn local_addr(&self) -> io::Result<SocketAddr> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    fn is_blocking_mode(&self) -> bool {
+        false
+    }
+}

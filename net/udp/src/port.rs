@@ -1,0 +1,115 @@
+//! The network thread, joined to a tick loop by two bounded channels.
+
+use std::io;
+use std::net::UdpSocket;
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, TrySendError, bounded};
+use net_proto::link::LinkEvent;
+use net_proto::{LinkId, Parcel};
+
+use crate::{Endpoint, Traffic};
+
+/// How long the socket goes unread when there is nothing to send.
+const POLL_EVERY: Duration = Duration::from_millis(4);
+/// How long closing links have to deliver their last messages.
+const LINGER: Duration = Duration::from_millis(250);
+const MOST_BATCHES: usize = 8;
+const MOST_REPORTS: usize = 256;
+
+/// What the network thread tells the tick loop.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// When the poll began, since the port's origin.
+    pub at: Duration,
+    /// What the links said.
+    pub events: Vec<(LinkId, LinkEvent)>,
+    /// For each stamped batch that has gone out, the time from its stamp to its last datagram.
+    pub sent_after: Vec<Duration>,
+    /// The socket's totals.
+    pub traffic: Traffic,
+}
+
+type Batch = (Vec<(LinkId, Parcel)>, Option<Instant>);
+
+/// An [`Endpoint`] on a thread of its own. Dropping it sends what is queued and frees the socket.
+#[derive(Debug)]
+pub struct Port {
+    batches: Option<Sender<Batch>>,
+    reports: Receiver<Report>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Port {
+    /// Starts the thread. Its times count from `origin`.
+    pub fn start(endpoint: Endpoint<UdpSocket>, origin: Instant) -> io::Result<Self> {
+        let ((batches, inbox), (outbox, reports)) = (bounded(MOST_BATCHES), bounded(MOST_REPORTS));
+        let serve = move || serve(endpoint, origin, &inbox, &outbox);
+        let thread = thread::Builder::new().name("network".into()).spawn(serve)?;
+        Ok(Self { batches: Some(batches), reports, thread: Some(thread) })
+    }
+
+    /// Queues parcels, and waits if the thread is far behind. A `stamp` asks how long they took.
+    ///
+    /// # Panics
+    /// If the thread has.
+    pub fn send(&self, parcels: Vec<(LinkId, Parcel)>, stamp: Option<Instant>) {
+        let sent = self.batches.as_ref().and_then(|batches| batches.send((parcels, stamp)).ok());
+        sent.expect("the network thread runs until its port is dropped");
+    }
+
+    /// What the thread has to tell, for now.
+    pub fn reports(&self) -> impl Iterator<Item = Report> {
+        self.reports.try_iter().take(MOST_REPORTS)
+    }
+}
+
+impl Drop for Port {
+    fn drop(&mut self) {
+        self.batches = None;
+        _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+fn serve(
+    mut endpoint: Endpoint<UdpSocket>,
+    origin: Instant,
+    inbox: &Receiver<Batch>,
+    outbox: &Sender<Report>,
+) {
+    let (mut events, mut sent_after, mut blocked) = (Vec::new(), Vec::new(), false);
+    loop {
+        let (parcels, stamp) = match inbox.recv_timeout(POLL_EVERY) {
+            Ok(batch) => batch,
+            Err(RecvTimeoutError::Timeout) => Batch::default(),
+            Err(RecvTimeoutError::Disconnected) => break,
+        };
+        let (at, sending) = (origin.elapsed(), !parcels.is_empty());
+        parcels.into_iter().for_each(|(link, parcel)| endpoint.send(link, parcel));
+        // What a link has acknowledged may not be dropped. So while the tick loop is not
+        // listening, nothing is received, and it is the system that drops datagrams.
+        if sending || blocked {
+            endpoint.flush(at, &mut events);
+        }
+        sent_after.extend(stamp.map(|stamp| stamp.elapsed()));
+        let at = origin.elapsed();
+        if !blocked {
+            endpoint.poll(at, &mut events);
+        }
+        if events.is_empty() && sent_after.is_empty() {
+            continue;
+        }
+        let report = Report { at, events, sent_after, traffic: endpoint.traffic() };
+        (events, sent_after, blocked) = match outbox.try_send(report) {
+            Err(TrySendError::Full(report)) => (report.events, report.sent_after, true),
+            _ => (Vec::new(), Vec::new(), false),
+        };
+    }
+    let deadline = Instant::now() + LINGER;
+    while endpoint.links() > 0 && Instant::now() < deadline {
+        thread::sleep(POLL_EVERY);
+        endpoint.drain(origin.elapsed());
+    }
+}

@@ -1,0 +1,76 @@
+//! What is beneath laminar.
+
+use std::fmt::Debug;
+use std::io;
+use std::net::{SocketAddr, ToSocketAddrs, UdpSocket};
+
+use net_proto::Entropy;
+use socket2::{Domain, Socket, Type};
+
+/// The usual buffer holds about 256 datagrams, which one tick of a busy server overflows. The
+/// system may grant less than this.
+const BUFFER_BYTES: usize = 8 << 20;
+
+/// Sends and receives datagrams, and never waits.
+pub trait Transport: Debug {
+    /// Sends one datagram, or loses it.
+    fn send(&mut self, to: SocketAddr, datagram: &[u8]);
+
+    /// Copies the next datagram into `buffer`, and gives its length and its sender.
+    fn receive(&mut self, buffer: &mut [u8]) -> Option<(usize, SocketAddr)>;
+}
+
+/// An error is treated as loss, which the protocol deals with.
+impl Transport for UdpSocket {
+    fn send(&mut self, to: SocketAddr, datagram: &[u8]) {
+        _ = self.send_to(datagram, to);
+    }
+
+    fn receive(&mut self, buffer: &mut [u8]) -> Option<(usize, SocketAddr)> {
+        match self.recv_from(buffer) {
+            Ok(received) => Some(received),
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => None,
+            // Windows reports an unreachable peer or a long datagram here. More may be waiting.
+            Err(_) => Some((0, SocketAddr::from(([0; 4], 0)))),
+        }
+    }
+}
+
+/// UDP payload, since a socket was made.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Traffic {
+    /// Bytes sent.
+    pub sent: u64,
+    /// Bytes received.
+    pub received: u64,
+    /// Datagrams received that were thrown away unanswered.
+    pub dropped: u64,
+    /// The length of the longest datagram, either way, that belonged to a link.
+    pub longest: usize,
+}
+
+/// A socket that never waits, with large buffers.
+pub fn bind(address: SocketAddr) -> io::Result<UdpSocket> {
+    let socket = Socket::new(Domain::for_address(address), Type::DGRAM, None)?;
+    // Some systems refuse a size past their limit, where others cut it down.
+    let sizes = || std::iter::successors(Some(BUFFER_BYTES), |size| Some(size / 2)).take(6);
+    _ = sizes().find(|&size| socket.set_recv_buffer_size(size).is_ok());
+    _ = sizes().find(|&size| socket.set_send_buffer_size(size).is_ok());
+    socket.set_nonblocking(true)?;
+    socket.bind(&address.into())?;
+    Ok(socket.into())
+}
+
+/// The address that `host:port` stands for. IPv4 comes first, so that both ends pick the same.
+pub fn resolve(address: &str) -> io::Result<SocketAddr> {
+    let first = address.to_socket_addrs()?.min_by_key(SocketAddr::is_ipv6);
+    first.ok_or_else(|| io::Error::other("it has no address"))
+}
+
+/// Secrets seeded by the operating system.
+pub fn system_entropy() -> io::Result<Entropy> {
+    let mut seed = [0; 32];
+    getrandom::fill(&mut seed).map_err(|error| io::Error::other(error.to_string()))?;
+    Ok(Entropy::new(seed))
+}
