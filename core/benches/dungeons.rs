@@ -33,7 +33,7 @@ fn report(atlas: &Arc<Atlas>, copies: u32) {
 
     // They join in the gate, so one tick makes every copy and the next puts them in.
     let joins = Vec::from_iter(players().map(|id| join_in_gate(atlas, id)));
-    let making = meter::once(|| _ = realm.step(&joins));
+    realm.step(&joins);
     assert_eq!(count(&realm, EventKind::CopyMade), copies);
     realm.step(&[]);
     let (_, bytes) = meter::weigh(|| realm.clone());
@@ -48,7 +48,7 @@ fn report(atlas: &Arc<Atlas>, copies: u32) {
 
     realm.step(&Vec::from_iter(players().map(Input::Leave)));
     realm.step(&[]);
-    // Every copy is kept for this long at least, and is then dropped in one of two ticks.
+    let making = make_more(&mut realm.clone());
     let kept = atlas.content().world.copy_kept.0 - 2;
     let stopped = meter::once(|| (0..kept).for_each(|_| _ = realm.step(&[]))) / f64::from(kept);
     let before = realm.zones().count();
@@ -56,12 +56,20 @@ fn report(atlas: &Arc<Atlas>, copies: u32) {
     assert_eq!(before - realm.zones().count(), copies as usize);
 
     println!(
-        "copies={copies} us_to_make_one={:.1} us_per_tick_occupied={occupied:.1} \
+        "copies={copies} us_to_make_one={making:.1} us_per_tick_occupied={occupied:.1} \
          us_per_tick_stopped={stopped:.1} us_to_drop_one={:.1} bytes_each={:.0}",
-        each(making),
         each(dropping),
         each(bytes as f64),
     );
+}
+
+/// What each takes of a tick in which 100 more players join, pass the gate and get a copy.
+fn make_more(realm: &mut Realm) -> f64 {
+    let ids = (realm.next_player_id().0..).take(100).map(PlayerId);
+    let joins = Vec::from_iter(ids.map(|id| join_in_gate(realm.atlas(), id)));
+    let tick = meter::once(|| _ = realm.step(&joins));
+    assert_eq!(count(realm, EventKind::CopyMade), 100);
+    tick / 100.0
 }
 
 fn join_in_gate(atlas: &Atlas, id: PlayerId) -> Input {

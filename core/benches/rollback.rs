@@ -31,8 +31,9 @@ fn main() {
         println!(
             "zone n={monsters} players={PLAYERS} walking={walking} chasing={chasing} bytes={bytes}"
         );
-        report("waystone", &zone, Ring::new(&zone));
-        report("waystone_drawn", &zone, Drawn(Ring::new(&zone)));
+        report("waystone", &zone, Ring::new(&zone, 0));
+        report("waystone_rewritten", &zone, Ring::new(&zone, SLOTS / 2));
+        report("waystone_drawn", &zone, Drawn(Ring::new(&zone, 0)));
         report("ggrs_zone", &zone, Ggrs::new(&zone));
     }
 }
@@ -109,16 +110,20 @@ struct Ring {
     saves: [Zone; SLOTS],
     hashes: [Hash; SLOTS],
     frames: usize,
+    /// A sync test saves each tick over an equal copy of itself, which costs next to nothing here.
+    /// Turning the ring by this much each frame makes every save overwrite another tick.
+    turn: usize,
+    turned: usize,
 }
 
 impl Ring {
-    fn new(zone: &Zone) -> Self {
+    fn new(zone: &Zone, turn: usize) -> Self {
         let saves = std::array::from_fn(|_| zone.clone());
-        Self { live: zone.clone(), saves, hashes: Default::default(), frames: 0 }
+        Self { live: zone.clone(), saves, hashes: Default::default(), frames: 0, turn, turned: 0 }
     }
 
     fn save(&mut self, frame: usize) -> Hash {
-        self.saves[frame % SLOTS].clone_from(&self.live);
+        self.saves[(frame + self.turned) % SLOTS].clone_from(&self.live);
         self.live.hash()
     }
 }
@@ -128,7 +133,8 @@ impl Peer for Ring {
     fn frame(&mut self) {
         if self.frames > DEPTH {
             let oldest = self.frames - DEPTH;
-            self.live.clone_from(&self.saves[oldest % SLOTS]);
+            self.live.clone_from(&self.saves[(oldest + self.turned) % SLOTS]);
+            self.turned += self.turn;
             advance(&mut self.live);
             for frame in oldest + 1..self.frames {
                 assert_eq!(self.save(frame), self.hashes[frame % SLOTS], "desync");

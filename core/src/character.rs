@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::content::{Content, Stat, Weapon, WornSlot};
-use crate::inventory::{Bag, Goods, MOST_GOLD};
+use crate::inventory::{Bag, Goods, MOST_GOLD, Place};
 use crate::tagged::tagged;
 use crate::{Angle, ItemId, LandId, Name, Point, SkillId, Tick, Ticks};
 
@@ -103,6 +103,8 @@ pub struct Prowess {
     pub damage: i32,
     /// How they strike.
     pub weapon: Weapon,
+    /// What is in their main hand and in the other, which every view of them shows.
+    pub(crate) hands: [Option<ItemId>; 2],
 }
 
 impl Sheet {
@@ -134,6 +136,8 @@ impl Sheet {
             weapon: worn[WornSlot::MainHand as usize]
                 .and_then(|(_, item)| item.weapon)
                 .unwrap_or(rules.unarmed),
+            hands: [WornSlot::MainHand, WornSlot::OffHand]
+                .map(|slot| Some(self.bag.get(Place::Worn(slot))?.item)),
         }
     }
 

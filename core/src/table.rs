@@ -120,8 +120,33 @@ impl<K: Copy + Ord + Serialize, V: Serialize> Table<K, V> {
         Some(self.rows.remove(index))
     }
 
+    /// Takes out every row that is `due`, moving the rest up once however many go.
+    pub(crate) fn extract_if(&mut self, due: impl Fn(&V) -> bool) -> Vec<(K, V)> {
+        let Some(first) = self.rows.iter().position(&due) else { return Vec::new() };
+        self.settle();
+        let (keys, digests) = (self.keys.split_off(first), self.digests.split_off(first));
+        let mut taken = Vec::new();
+        for ((key, row), digest) in keys.into_iter().zip(self.rows.split_off(first)).zip(digests) {
+            if due(&row) {
+                self.sum = self.sum.wrapping_sub(digest);
+                taken.push((key, row));
+            } else {
+                self.push(key, row, digest);
+            }
+        }
+        taken
+    }
+
     pub(crate) fn into_rows(self) -> impl Iterator<Item = (K, V)> {
         self.keys.into_iter().zip(self.rows)
+    }
+}
+
+impl<K, V> Table<K, V> {
+    fn push(&mut self, key: K, row: V, digest: u64) {
+        self.keys.push(key);
+        self.rows.push(row);
+        self.digests.push(digest);
     }
 }
 
@@ -135,34 +160,63 @@ impl<K: Serialize, V: Serialize> Hashed for Table<K, V> {
     }
 }
 
-impl<K: Copy, V: Clone> Clone for Table<K, V> {
-    fn clone(&self) -> Self {
-        let mut copy = Self::default();
-        copy.clone_from(self);
-        copy
+impl<K: Copy + Ord, V: Clone> Table<K, V> {
+    /// Takes on the keys of `source`, keeping the rows that it already has for them.
+    fn align(&mut self, source: &Self) {
+        let Self { keys, rows, digests, .. } = std::mem::take(self);
+        let mut ours = keys.into_iter().zip(rows.into_iter().zip(digests)).peekable();
+        self.rows.reserve(source.rows.len());
+        for (index, &key) in source.keys.iter().enumerate() {
+            while ours.next_if(|our| our.0 < key).is_some() {}
+            match ours.next_if(|our| our.0 == key) {
+                Some((_, (row, digest))) => self.push(key, row, digest),
+                None => self.push(key, source.rows[index].clone(), source.digests[index]),
+            }
+        }
     }
 
-    /// Copies only the rows whose digests differ.
-    fn clone_from(&mut self, source: &Self) {
-        if self.keys.len() != source.keys.len() || !source.stale.is_empty() {
-            self.keys.clone_from(&source.keys);
-            self.rows.clone_from(&source.rows);
-            self.digests.clone_from(&source.digests);
-        } else {
-            let blocks = self.digests.chunks_mut(64).zip(source.digests.chunks(64));
-            for (block, (ours, theirs)) in blocks.enumerate() {
-                // A mask, because a branch for each row would be mispredicted at each change.
-                let pairs = ours.iter().zip(theirs).rev();
-                let mut changed = pairs.fold(0_u64, |mask, (a, b)| mask << 1 | u64::from(a != b));
-                while changed != 0 {
-                    let offset = changed.trailing_zeros() as usize;
-                    let index = block * 64 + offset;
-                    ours[offset] = theirs[offset];
-                    self.keys[index] = source.keys[index];
-                    self.rows[index].clone_from(&source.rows[index]);
-                    changed &= changed - 1;
-                }
+    /// Copies the rows whose digests differ from those of `source`, which has as many.
+    fn copy_changes(&mut self, source: &Self) {
+        let blocks = self.digests.chunks_mut(64).zip(source.digests.chunks(64));
+        for (block, (ours, theirs)) in blocks.enumerate() {
+            // A mask, because a branch for each row would be mispredicted at each change.
+            let pairs = ours.iter().zip(theirs).rev();
+            let mut changed = pairs.fold(0_u64, |mask, (a, b)| mask << 1 | u64::from(a != b));
+            while changed != 0 {
+                let offset = changed.trailing_zeros() as usize;
+                let index = block * 64 + offset;
+                ours[offset] = theirs[offset];
+                self.rows[index].clone_from(&source.rows[index]);
+                changed &= changed - 1;
             }
+        }
+    }
+}
+
+impl<K: Copy + Ord, V: Clone> Clone for Table<K, V> {
+    fn clone(&self) -> Self {
+        Self {
+            keys: self.keys.clone(),
+            rows: self.rows.clone(),
+            digests: self.digests.clone(),
+            sum: self.sum,
+            stale: self.stale.clone(),
+        }
+    }
+
+    /// Copies only the rows that differ.
+    fn clone_from(&mut self, source: &Self) {
+        if self.sum == source.sum && self.stale.is_empty() && source.stale.is_empty() {
+            return;
+        }
+        // `all` would stop early, and so compare one key at a time.
+        let pairs = self.keys.iter().zip(&source.keys);
+        if pairs.fold(self.keys.len() != source.keys.len(), |differ, (a, b)| differ | (a != b)) {
+            self.align(source);
+        }
+        self.copy_changes(source);
+        for index in source.stale.iter().map(|&index| index as usize) {
+            self.rows[index].clone_from(&source.rows[index]);
         }
         self.sum = source.sum;
         self.stale.clone_from(&source.stale);
@@ -226,6 +280,12 @@ mod tests {
                     1 => drop(table.remove(key)),
                     2 => drop(table.get_mut(key).map(|row| *row = value)),
                     3 => drop(table.settle()),
+                    4 if key < 15 => {
+                        let due = Vec::from_iter(table.iter().filter(|row| *row.1 > value).map(|(key, &row)| (key, row)));
+                        let left = table.len() - due.len();
+                        prop_assert_eq!(table.extract_if(|&row| row > value), due);
+                        prop_assert_eq!(table.len(), left);
+                    }
                     _ => {
                         copy.clone_from(&table);
                         prop_assert_eq!(&copy, &table);

@@ -1,7 +1,7 @@
 //! Phase: empty dungeon copies are dropped. Also which zone a traveller gets.
 
 use super::state::{DungeonCopy, Owner};
-use super::{Realm, Stage, ZoneJob};
+use super::{Realm, ZoneJob};
 use crate::{Cause, Event, LandId, PartyId, PlayerId, RealmEvent, Zone, ZoneId};
 
 impl Realm {
@@ -16,8 +16,8 @@ impl Realm {
 
     /// The one zone of an open land.
     pub(super) fn open_zone(&self, land: LandId) -> Option<ZoneId> {
-        let mut open = self.zones.iter().filter(|job| !job.dungeon);
-        Some(open.find(|job| job.zone.land() == land)?.zone.id())
+        let open = self.atlas.content().is_open(land);
+        open.then(|| self.zones().find(|zone| zone.land() == land))?.map(Zone::id)
     }
 
     /// The copy of a dungeon for a player: their party's, or else one that a member has, which
@@ -25,68 +25,62 @@ impl Realm {
     pub(super) fn enter_copy(&mut self, player: PlayerId, land: LandId) -> Option<ZoneId> {
         let member = self.member(player).ok()?;
         let owner = member.party.map_or(Owner::Player(member.name), Owner::Party);
-        let mates: Vec<Owner> = self
-            .party_of(player)
-            .iter()
-            .filter_map(|&mate| self.name(mate))
-            .map(Owner::Player)
-            .collect();
-        let ours = self.state.copies.iter().filter(|(_, copy)| {
-            copy.land == land && (copy.owner == owner || mates.contains(&copy.owner))
-        });
+        let mates = self.party_of(player).iter().filter_map(|&mate| self.name(mate));
+        let ours = (mates.map(Owner::Player).chain([owner]))
+            .flat_map(|owner| self.directory.copies(owner))
+            .filter_map(|zone| Some((zone, self.state.copies.get(zone)?)))
+            .filter(|(_, copy)| copy.land == land);
         // Someone waiting inside counts for more than who made the copy.
         let found = ours
-            .min_by_key(|(_, copy)| (copy.drops.is_some(), copy.owner != owner))
-            .map(|(zone, _)| zone);
-        let zone = found.or_else(|| {
+            .min_by_key(|&(zone, copy)| (copy.drops.is_some(), copy.owner != owner, zone))
+            .map(|(zone, copy)| (zone, Some(copy.owner)));
+        let (zone, last_owner) = found.or_else(|| {
             let zone = self.make_zone(land)?;
             self.events.push(RealmEvent { zone: Some(zone), event: Event::CopyMade { land } });
-            Some(zone)
+            Some((zone, None))
         })?;
         self.state.copies.insert(zone, DungeonCopy { land, owner, drops: None });
+        self.directory.pass_copy(zone, last_owner, Some(owner));
         Some(zone)
     }
 
     /// The last member of a party keeps its copies.
     pub(super) fn bequeath_copies(&mut self, party: PartyId, heir: PlayerId) {
         let Some(name) = self.name(heir) else { return };
-        for index in 0..self.state.copies.len() {
-            if self.state.copies.rows()[index].owner == Owner::Party(party) {
-                self.state.copies.row_mut(index).owner = Owner::Player(name);
-            }
+        let (party, heir) = (Owner::Party(party), Owner::Player(name));
+        for zone in Vec::from_iter(self.directory.copies(party)) {
+            self.state.copies.get_mut(zone).into_iter().for_each(|copy| copy.owner = heir);
+            self.directory.pass_copy(zone, Some(party), Some(heir));
         }
     }
 
     pub(super) fn mark_empty_copies(&mut self) {
         let drops = self.tick() + self.atlas.content().world.copy_kept;
-        let emptied = |job: &&ZoneJob| {
-            job.dungeon && job.stage == Stage::Stepped && job.zone.players().is_empty()
-        };
-        for job in self.zones.iter().filter(emptied) {
-            if let Some(copy) = self.state.copies.get_mut(job.zone.id()) {
+        for job in self.zones.iter().filter(|job| job.has_stepped() && job.is_empty_copy()) {
+            if let Some(copy) = self.state.copies.get_mut(job.id()) {
                 copy.drops.get_or_insert(drops);
             }
         }
     }
 
     pub(super) fn expire_copies(&mut self) {
-        let due = self
-            .state
-            .copies
-            .iter()
-            .filter(|(_, copy)| copy.drops.is_some_and(|drops| drops <= self.tick()));
-        for id in due.map(|(id, _)| id).collect::<Vec<_>>() {
-            self.state.copies.remove(id);
+        let now = self.tick();
+        let due = self.state.copies.extract_if(|copy| copy.drops.is_some_and(|drops| drops <= now));
+        if due.is_empty() {
+            return;
+        }
+        for &(id, copy) in &due {
+            self.directory.pass_copy(id, Some(copy.owner), None);
             self.state.mail.remove(id);
-            let Some(index) = self.position(id) else { continue };
-            let zone = self.zones.remove(index).zone;
-            self.book(Some(id), Cause::Expired, |ledger| {
+        }
+        let is_due = |job: &mut ZoneJob| due.binary_search_by_key(&job.id(), |due| due.0).is_ok();
+        for job in Vec::from_iter(self.zones.extract_if(.., is_due)) {
+            let (id, zone) = (Some(job.id()), job.zone());
+            self.book(id, Cause::Expired, |ledger| {
                 zone.piles().for_each(|(pile, lying)| ledger.sweep(pile, lying.goods.clone()));
             });
-            self.events.push(RealmEvent {
-                zone: Some(id),
-                event: Event::CopyDropped { land: zone.land() },
-            });
+            self.events
+                .push(RealmEvent { zone: id, event: Event::CopyDropped { land: zone.land() } });
         }
     }
 

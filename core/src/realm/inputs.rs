@@ -98,6 +98,7 @@ impl Realm {
             id,
             Member { name, zone, party: None, invited_by: None, chat_rested, commands: 0 },
         );
+        self.directory.add_player(name, id);
         self.emit(Event::Joined { player: id, name });
         self.book(None, Cause::Login, |ledger| ledger.bring(id, &character.sheet));
         let spare = self.hand_out_kit(id, &mut character.sheet);

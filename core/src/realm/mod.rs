@@ -2,7 +2,9 @@
 
 mod chat;
 mod copies;
+mod directory;
 mod inputs;
+mod jobs;
 mod mint;
 mod parties;
 mod reload;
@@ -13,11 +15,13 @@ mod viewing;
 
 use std::sync::Arc;
 
+use self::directory::Directory;
+pub use self::jobs::ZoneJob;
 use self::state::{Header, State};
 use crate::codec::digest;
 use crate::ledger::Ledger;
 use crate::table::Hashed;
-use crate::{Atlas, Cause, Event, Hash, Input, RealmEvent, Rng, Tick, Zone, ZoneId, ZoneInput};
+use crate::{Atlas, Cause, Event, Hash, Input, RealmEvent, Rng, Tick, ZoneId, ZoneInput};
 
 /// A whole world.
 ///
@@ -27,47 +31,13 @@ use crate::{Atlas, Cause, Event, Hash, Input, RealmEvent, Rng, Tick, Zone, ZoneI
 pub struct Realm {
     atlas: Arc<Atlas>,
     state: State,
+    directory: Directory,
     /// In the order of their ids.
     zones: Vec<ZoneJob>,
     hash: Hash,
     events: Vec<RealmEvent>,
     /// Lands generated ahead of a reload. It changes how long that takes, and nothing else.
     prepared: Option<Arc<Atlas>>,
-}
-
-/// A zone and its inputs for one tick; see [`Realm::step_with`].
-#[derive(Debug)]
-pub struct ZoneJob {
-    zone: Zone,
-    inputs: Vec<ZoneInput>,
-    dungeon: bool,
-    stage: Stage,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Stage {
-    Stopped,
-    Due,
-    Stepped,
-}
-
-impl ZoneJob {
-    /// Steps the zone, if it is to step this tick and has not yet.
-    pub fn run(&mut self) {
-        if self.stage == Stage::Due {
-            self.zone.step(&self.inputs);
-            self.stage = Stage::Stepped;
-        }
-    }
-
-    fn new(zone: Zone) -> Self {
-        Self {
-            dungeon: zone.island().is_dungeon(),
-            zone,
-            inputs: Vec::new(),
-            stage: Stage::Stopped,
-        }
-    }
 }
 
 impl Realm {
@@ -102,13 +72,10 @@ impl Realm {
         self.deliver_mail();
         self.apply_inputs(inputs);
         self.state.header.tick = self.tick().next();
-        for job in &mut self.zones {
-            let stopped = job.dungeon && job.inputs.is_empty() && job.zone.players().is_empty();
-            job.stage = if stopped { Stage::Stopped } else { Stage::Due };
-        }
+        self.zones.iter_mut().for_each(ZoneJob::schedule);
         run(&mut self.zones);
         self.zones.iter_mut().for_each(ZoneJob::run);
-        self.zones.sort_unstable_by_key(|job| job.zone.id());
+        self.zones.sort_unstable_by_key(ZoneJob::id);
         self.route_outboxes();
         self.expire_copies();
         self.settle();
@@ -123,7 +90,7 @@ impl Realm {
     /// What a zone was given in the last step, if it stepped. Saving does not keep it.
     pub fn zone_inputs(&self, zone: ZoneId) -> Option<&[ZoneInput]> {
         let job = &self.zones[self.position(zone)?];
-        (job.stage == Stage::Stepped).then_some(&job.inputs)
+        job.has_stepped().then_some(&job.inputs)
     }
 
     /// How many steps have been taken.
@@ -142,11 +109,12 @@ impl Realm {
     }
 
     fn around(atlas: Arc<Atlas>, state: State, zones: Vec<ZoneJob>) -> Self {
-        Self { atlas, state, zones, hash: Hash::default(), events: Vec::new(), prepared: None }
+        let (directory, hash) = (Directory::of(&state), Hash::default());
+        Self { atlas, state, directory, zones, hash, events: Vec::new(), prepared: None }
     }
 
     fn settle(&mut self) {
-        let zones = self.zones.iter().fold(0_u64, |sum, job| sum.wrapping_add(job.zone.hash().0));
+        let zones = self.zones.iter().fold(0_u64, |sum, job| sum.wrapping_add(job.hash().0));
         self.hash = Hash(digest(&(
             self.atlas.seed(),
             self.atlas.content_hash(),
@@ -156,7 +124,7 @@ impl Realm {
     }
 
     fn position(&self, zone: ZoneId) -> Option<usize> {
-        self.zones.binary_search_by_key(&zone, |job| job.zone.id()).ok()
+        self.zones.binary_search_by_key(&zone, ZoneJob::id).ok()
     }
 
     /// Gives a zone an input for the tick that is about to run.
@@ -180,20 +148,27 @@ impl Realm {
 
 impl Clone for Realm {
     fn clone(&self) -> Self {
-        let zones = self.zones().cloned().map(ZoneJob::new).collect();
-        Self { hash: self.hash, ..Self::around(Arc::clone(&self.atlas), self.state.clone(), zones) }
+        Self {
+            atlas: Arc::clone(&self.atlas),
+            state: self.state.clone(),
+            directory: self.directory.clone(),
+            zones: self.zones().cloned().map(ZoneJob::new).collect(),
+            hash: self.hash,
+            events: Vec::new(),
+            prepared: None,
+        }
     }
 
     fn clone_from(&mut self, source: &Self) {
         self.atlas.clone_from(&source.atlas);
         self.state.clone_from(&source.state);
+        self.directory.clone_from(&source.directory);
         self.hash = source.hash;
         self.events.clear();
-        self.zones.truncate(source.zones.len());
-        for (ours, theirs) in self.zones.iter_mut().zip(&source.zones) {
-            ours.zone.clone_from(&theirs.zone);
-            (ours.dungeon, ours.stage) = (theirs.dungeon, Stage::Stopped);
-        }
+        // With dropped copies out of the way, each zone meets its own self and little differs.
+        let mut theirs = source.zones.iter().map(ZoneJob::id).peekable();
+        self.zones.retain(|job| theirs.next_if(|&id| id <= job.id()).is_some());
+        self.zones.iter_mut().zip(&source.zones).for_each(|(ours, theirs)| ours.restore(theirs));
         let kept = self.zones.len();
         self.zones.extend(source.zones().skip(kept).cloned().map(ZoneJob::new));
     }

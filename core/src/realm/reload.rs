@@ -24,8 +24,8 @@ impl Realm {
             .map_or_else(|| Atlas::new(seed, Arc::clone(content)), Ok)
             .map_err(|_| Refusal::FaultyContent)?;
         for job in &mut self.zones {
-            if let Some(island) = atlas.island(job.zone.land()) {
-                job.zone.rebind(island);
+            if let Some(island) = atlas.island(job.zone().land()) {
+                job.rebind(island);
             }
         }
         self.atlas = atlas;

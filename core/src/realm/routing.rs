@@ -1,7 +1,7 @@
 //! Phases: what zones ask of the realm is routed in the order of their ids, and arrives as mail on
 //! the next tick.
 
-use super::{Realm, Stage};
+use super::Realm;
 use crate::zone::Outgoing;
 use crate::{Cause, Character, Event, Intent, PlayerId, RealmEvent, ZoneId, ZoneInput};
 
@@ -21,9 +21,9 @@ impl Realm {
 
     pub(super) fn route_outboxes(&mut self) {
         let mut requests = Vec::new();
-        for job in self.zones.iter_mut().filter(|job| job.stage == Stage::Stepped) {
-            let zone = job.zone.id();
-            let (events, outbox) = job.zone.take_output();
+        for job in self.zones.iter_mut().filter(|job| job.has_stepped()) {
+            let zone = job.id();
+            let (events, outbox) = job.take_output();
             self.events.extend(events.map(|event| RealmEvent { zone: Some(zone), event }));
             requests.extend(outbox.map(|request| (zone, request)));
         }
@@ -69,7 +69,9 @@ impl Realm {
     fn see_off(&mut self, player: PlayerId, mut character: Box<Character>) {
         character.chat_wait = self.chat_wait(player);
         _ = self.leave_party(player);
-        self.state.roster.remove(player);
+        if let Some(member) = self.state.roster.remove(player) {
+            self.directory.remove_player(member.name);
+        }
         self.book(None, Cause::Logout, |ledger| ledger.take_away(player, &character.sheet));
         self.emit(Event::Left { player, character });
     }

@@ -60,7 +60,7 @@ pub(super) struct DungeonCopy {
 }
 
 /// Whose a dungeon copy is. A player's goes by name, so logging in again makes no fresh one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) enum Owner {
     Player(Name),
     Party(PartyId),

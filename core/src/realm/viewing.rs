@@ -1,6 +1,6 @@
 //! Reading a realm from outside.
 
-use super::Realm;
+use super::{Realm, ZoneJob};
 use crate::inventory::Goods;
 use crate::zone::as_saved;
 use crate::{
@@ -18,12 +18,12 @@ impl Realm {
 
     /// Every zone, running or stopped, in the order of their ids.
     pub fn zones(&self) -> impl Iterator<Item = &Zone> {
-        self.zones.iter().map(|job| &job.zone)
+        self.zones.iter().map(ZoneJob::zone)
     }
 
     /// One zone.
     pub fn zone(&self, id: ZoneId) -> Option<&Zone> {
-        Some(&self.zones[self.position(id)?].zone)
+        Some(self.zones[self.position(id)?].zone())
     }
 
     /// The zone that a player is in, or arrives in on the next tick.
@@ -54,7 +54,7 @@ impl Realm {
 
     /// The player who is online under exactly this name.
     pub fn player_named(&self, name: Name) -> Option<PlayerId> {
-        Some(self.state.roster.iter().find(|(_, member)| member.name == name)?.0)
+        self.directory.player(name)
     }
 
     /// Everyone in a player's party, the player too. Empty with no party.

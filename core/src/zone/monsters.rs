@@ -42,9 +42,13 @@ impl<'a> Step<'a> {
             let place = player.body.position;
             for index in self.island.homes.near(place, Length::ZERO) {
                 let (home, kind) = self.island.homes.get(index);
-                if home.within(kind.leash, place) {
-                    let eye = self.state.monsters.rows()[index].body.position_at(self.now);
-                    if kind.sight > Length::ZERO && eye.within(kind.sight, place) {
+                let monster = &self.state.monsters.rows()[index];
+                if home.within(kind.leash, place)
+                    && kind.sight > Length::ZERO
+                    && monster.mind.is_watching()
+                {
+                    let eye = monster.body.position_at(self.now);
+                    if eye.within(kind.sight, place) {
                         sightings.push((index, eye.distance_squared(place), id));
                     }
                 }
@@ -52,15 +56,7 @@ impl<'a> Step<'a> {
         }
         sightings.sort_unstable();
         sightings.dedup_by_key(|sighting| sighting.0);
-        for (index, _, nearest) in sightings.drain(..) {
-            match self.state.monsters.rows()[index].mind {
-                Mind::Wandering { .. }
-                | Mind::Chasing { provoked: false, swing_started: None, .. } => {
-                    self.engage(index, nearest, false);
-                }
-                _ => {}
-            }
-        }
+        sightings.drain(..).for_each(|(index, _, nearest)| self.engage(index, nearest, false));
         self.out.sightings = sightings;
     }
 

@@ -12,10 +12,9 @@ const MOST_PILES: usize = 32;
 impl Step<'_> {
     /// Piles go in the order they came, so only the oldest needs a look.
     pub(super) fn expire_piles(&mut self) {
-        while let Some((id, _)) =
-            { self.state.piles.iter().next() }.filter(|(_, pile)| pile.expires <= self.now)
-        {
-            if let Some(pile) = self.state.piles.remove(id) {
+        let now = self.now;
+        if self.state.piles.rows().first().is_some_and(|oldest| oldest.expires <= now) {
+            for (id, pile) in self.state.piles.extract_if(|pile| pile.expires <= now) {
                 self.ledger(Cause::Expired).sweep(id, pile.goods);
             }
         }

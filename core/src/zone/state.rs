@@ -168,6 +168,16 @@ pub(super) enum Mind {
     },
 }
 
+impl Mind {
+    /// Whether it would turn to the nearest player that it sees.
+    pub(super) fn is_watching(&self) -> bool {
+        matches!(
+            self,
+            Self::Wandering { .. } | Self::Chasing { provoked: false, swing_started: None, .. }
+        )
+    }
+}
+
 /// One player's side of a trade.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Side {

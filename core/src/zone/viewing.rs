@@ -5,8 +5,7 @@ use std::sync::Arc;
 use super::Zone;
 use super::players::as_saved;
 use super::state::{Activity, Mind, Seat};
-use crate::content::WornSlot;
-use crate::inventory::{Goods, Place};
+use crate::inventory::Goods;
 use crate::{
     Action, Character, Company, Condition, Dealings, Holder, Identity, Intent, Me, MonsterId, Pile,
     PileId, PlayerId, Point, Scope, Sheet, Trade, Unit, UnitId, View,
@@ -18,20 +17,22 @@ impl Zone {
     pub fn view(&self, player: Option<PlayerId>, scope: Scope) -> View {
         let seat = player.and_then(|id| self.state.seat(id));
         let eye = seat.map_or(Point::MIDDLE, |seat| self.state.player(seat).body.position);
-        let (players, monsters) =
-            (self.state.players.rows().iter(), self.state.monsters.rows().iter());
-        let players =
-            players.enumerate().filter(|(_, player)| scope.holds(eye, player.body.position));
-        let monsters = monsters
-            .enumerate()
+        let players = (self.state.players.rows().iter().enumerate())
+            .filter(|(_, player)| scope.holds(eye, player.body.position));
+        let monsters = (self.state.monsters.rows().iter().enumerate())
             .filter(|(_, monster)| scope.holds(eye, monster.body.position_at(self.tick())));
-        let players = players.map(|(index, _)| self.player_unit(self.state.seat_at(index)));
+        // A unit is large, so they are counted first and each is written once.
+        let players = Vec::from_iter(players.map(|(index, _)| self.state.seat_at(index)));
+        let monsters = Vec::from_iter(monsters.map(|(index, _)| index));
+        let mut units = Vec::with_capacity(players.len() + monsters.len());
+        units.extend(players.into_iter().map(|seat| self.player_unit(seat)));
+        units.extend(monsters.into_iter().map(|index| self.monster_unit(index)));
         let piles = self.piles().filter(|(_, pile)| scope.holds(eye, pile.at));
         View {
             tick: self.tick(),
             zone: self.id(),
             island: Arc::clone(&self.island),
-            units: players.chain(monsters.map(|(index, _)| self.monster_unit(index))).collect(),
+            units,
             piles: piles.map(|(id, pile)| (id, pile.clone())).collect(),
             me: seat.map(|seat| Me {
                 id: seat.id,
@@ -127,17 +128,18 @@ impl Zone {
         }
     }
 
+    #[inline]
     fn player_unit(&self, seat: Seat) -> Unit {
         let (player, sheet) = (self.state.player(seat), self.state.sheet(seat));
         let prowess = &self.prowess[seat.index];
-        let held = |slot: WornSlot| sheet.bag.get(Place::Worn(slot)).map(|stack| stack.item);
+        let [main_hand, off_hand] = prowess.hands;
         let identity = Identity {
             name: sheet.name,
             level: prowess.level,
             max_health: prowess.max_health,
             max_shield: prowess.max_shield,
-            main_hand: held(WornSlot::MainHand),
-            off_hand: held(WornSlot::OffHand),
+            main_hand,
+            off_hand,
         };
         let action = match player.activity {
             Activity::Idle => Action::Idle,
@@ -154,6 +156,7 @@ impl Zone {
         Unit { id: UnitId::Player(seat.id), body: player.body, identity, condition }
     }
 
+    #[inline]
     fn monster_unit(&self, index: usize) -> Unit {
         let (monster, (_, kind)) =
             (&self.state.monsters.rows()[index], self.island.homes.get(index));

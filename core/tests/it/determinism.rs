@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use waystone_core::{CommandKind, EventKind, Point, Realm, Rng};
+use waystone_core::{Angle, CommandKind, EventKind, Gait, Input, Intent, Point, Realm, Rng};
 
 use crate::chaos::{Chaos, atlases};
-use crate::world::{ANN, BOB, World, id};
+use crate::world::{ANN, ATTACK, BOB, World, id, m};
 
 pub(crate) fn bytes(seed: u64, count: usize) -> Vec<u8> {
     let mut rng = Rng::new(seed, 0);
@@ -123,4 +123,28 @@ fn the_hash_tells_which_zone_a_row_is_in() {
     let swapped = Realm::load(Arc::clone(world.realm.atlas()), &saved).unwrap();
     assert_eq!(swapped.zones().next().unwrap().players(), [BOB]);
     assert_ne!(swapped.hash(), world.realm.hash());
+}
+
+#[test]
+fn once_warm_a_tick_of_running_wandering_and_fighting_allocates_nothing_nor_does_its_save() {
+    let mut world = World::new(
+        "monster = [{ id = 'wanderer' }, { id = 'brute', health = 1_000_000, attack.damage = 1 }]
+        spawn = [{ monster = 'wanderer', at = [0, 30] }, { monster = 'brute', at = [-20, 20] }]",
+    );
+    world.join("ann", m(-20, 20));
+    world.join("bob", m(0, 5));
+    world.hold(ANN, ATTACK);
+    let (mut realm, mut save) = (world.realm.clone(), world.realm);
+    let mut play = || {
+        let mut hits = 0;
+        for turn in 0..600 {
+            let circling = Intent::going(Gait::Run, Angle::degrees(turn * 6));
+            let events = realm.step(&[Input::Intent(BOB, circling)]);
+            hits += events.iter().filter(|one| one.event.kind() == EventKind::Hit).count();
+            save.clone_from(&realm);
+        }
+        assert!(hits > 30, "{hits}");
+    };
+    play();
+    assert_eq!(allocation_counter::measure(play).count_total, 0);
 }

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use waystone_core::content::WornSlot;
+use waystone_core::inventory::Place;
 use waystone_core::{
     Action, CHAT_BYTES, Event, Input, Motion, PlayerId, Realm, Scope, Unit, UnitId, Zone, ZoneId,
 };
@@ -62,6 +64,7 @@ impl Inspector {
         }
         assert!(self.online.iter().eq(realm.players()));
         for &id in realm.players() {
+            assert_eq!(realm.player_named(realm.name(id).unwrap()), Some(id));
             let saved = realm.character(id).expect("in a zone, or on the way to one");
             assert!(
                 saved.health > 0 && !realm.atlas().island(saved.land).unwrap().is_dungeon(),
@@ -126,7 +129,15 @@ fn unit_is_sound(zone: &Zone, unit: &Unit) {
     assert!(unit.is_alive() || unit.body.motion == Motion::Still, "{unit:?}");
     assert!(island.terrain().walkable(at), "{unit:?}");
     match unit.id {
-        UnitId::Player(_) => {
+        UnitId::Player(id) => {
+            let (sheet, shown) = (zone.sheet(id).unwrap(), unit.identity);
+            let prowess = sheet.prowess(island.content());
+            let [main, off] = [WornSlot::MainHand, WornSlot::OffHand]
+                .map(|slot| Some(sheet.bag.get(Place::Worn(slot))?.item));
+            assert_eq!(
+                (shown.level, shown.max_health, shown.max_shield, shown.main_hand, shown.off_hand),
+                (prowess.level, prowess.max_health, prowess.max_shield, main, off)
+            );
             let reach = island.content().world.gate_reach;
             let in_gate = island.gates().iter().any(|gate| gate.at.within(reach, at));
             assert!(island.terrain().reachable(at) && !(in_gate && unit.is_alive()), "{unit:?}");

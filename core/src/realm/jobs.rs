@@ -1,0 +1,100 @@
+//! Phase: zones step, each by itself.
+
+use std::sync::Arc;
+use std::vec::Drain;
+
+use crate::zone::Outgoing;
+use crate::{Event, Hash, Island, Zone, ZoneId, ZoneInput};
+
+/// A zone and its inputs for one tick; see [`Realm::step_with`](crate::Realm::step_with).
+#[derive(Debug)]
+pub struct ZoneJob {
+    zone: Box<Zone>,
+    label: Label,
+    stage: Stage,
+    pub(super) inputs: Vec<ZoneInput>,
+}
+
+/// What the realm asks of every zone each tick. It is kept beside the zone, so that passing over
+/// a stopped copy does not fetch it from memory.
+#[derive(Clone, Copy, Debug)]
+struct Label {
+    id: ZoneId,
+    hash: Hash,
+    dungeon: bool,
+    empty: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Stage {
+    Stopped,
+    Due,
+    Stepped,
+}
+
+impl ZoneJob {
+    /// Steps the zone, if it is to step this tick and has not yet.
+    #[inline]
+    pub fn run(&mut self) {
+        if self.stage == Stage::Due {
+            self.zone.step(&self.inputs);
+            self.relabel();
+            self.stage = Stage::Stepped;
+        }
+    }
+
+    pub(super) fn new(zone: Zone) -> Self {
+        let label = Label {
+            id: zone.id(),
+            hash: zone.hash(),
+            dungeon: zone.island().is_dungeon(),
+            empty: zone.players().is_empty(),
+        };
+        Self { zone: Box::new(zone), label, stage: Stage::Stopped, inputs: Vec::new() }
+    }
+
+    pub(super) fn zone(&self) -> &Zone {
+        &self.zone
+    }
+
+    pub(super) fn rebind(&mut self, island: &Arc<Island>) {
+        self.zone.rebind(island);
+        self.relabel();
+    }
+
+    pub(super) fn take_output(&mut self) -> (Drain<'_, Event>, Drain<'_, Outgoing>) {
+        self.zone.take_output()
+    }
+
+    pub(super) fn id(&self) -> ZoneId {
+        self.label.id
+    }
+
+    pub(super) fn hash(&self) -> Hash {
+        self.label.hash
+    }
+
+    pub(super) fn is_empty_copy(&self) -> bool {
+        self.label.dungeon && self.label.empty
+    }
+
+    pub(super) fn has_stepped(&self) -> bool {
+        self.stage == Stage::Stepped
+    }
+
+    /// Every zone is to step, but for an empty copy with no inputs.
+    pub(super) fn schedule(&mut self) {
+        let stopped = self.is_empty_copy() && self.inputs.is_empty();
+        self.stage = if stopped { Stage::Stopped } else { Stage::Due };
+    }
+
+    /// Takes the state of another job's zone, as if it had not stepped.
+    pub(super) fn restore(&mut self, source: &Self) {
+        self.zone.clone_from(&source.zone);
+        (self.label, self.stage) = (source.label, Stage::Stopped);
+    }
+
+    fn relabel(&mut self) {
+        (self.label.hash, self.label.empty) = (self.zone.hash(), self.zone.players().is_empty());
+    }
+}
