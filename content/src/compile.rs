@@ -31,9 +31,7 @@ pub(crate) fn compile(texts: &[Text]) -> Result<Content, Report> {
 
 /// The TOML in `text`, or `None` after reporting why there is none.
 fn parse<'a>(findings: &mut Findings<'_>, file: usize, text: &'a Text) -> Option<Value<'a>> {
-    if let Some(offset) = text.undecodable {
-        let span = Span { file, bytes: offset..offset + 1 };
-        findings.add(Some(span), "this file is not UTF-8", || Some("save it as UTF-8".into()));
+    if !findings.is_utf8(file) {
         return None;
     }
     // What a parser finds after its first error is mostly an echo of it.

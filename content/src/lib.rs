@@ -18,6 +18,7 @@
 mod compile;
 mod init;
 mod locate;
+mod manuscript;
 mod read;
 mod report;
 mod source;
@@ -27,6 +28,7 @@ mod tables;
 use std::path::Path;
 
 pub use init::{init, schema};
+pub use manuscript::{Manuscript, Slip};
 pub use report::{Fault, Place, Report};
 pub use source::{MOST_BYTES, MOST_FILES, Source, missing_models};
 use waystone_core::Content;

@@ -14,6 +14,7 @@ const MOST_FAULTS: usize = 200;
 const CONTEXT: usize = 60;
 /// The most bytes of a message or a file's name.
 const MOST_TEXT: usize = 1_000;
+const CONTENT: &str = "the content";
 
 /// Everything that is wrong with a game's files. It prints as a compiler's errors do.
 ///
@@ -22,6 +23,8 @@ const MOST_TEXT: usize = 1_000;
 pub struct Report {
     faults: Vec<Fault>,
     total: usize,
+    /// What its last line says has the faults.
+    subject: &'static str,
 }
 
 /// One thing that is wrong.
@@ -64,7 +67,7 @@ pub(crate) struct Findings<'a> {
 
 impl<'a> Findings<'a> {
     pub(crate) fn new(texts: &'a [Text]) -> Self {
-        Self { texts, report: Report { faults: Vec::new(), total: 0 } }
+        Self { texts, report: Report { faults: Vec::new(), total: 0, subject: CONTENT } }
     }
 
     /// `help` may be slow, so it is not called for a fault that is only counted.
@@ -82,6 +85,14 @@ impl<'a> Findings<'a> {
                 help: help().as_deref().map(printable),
             });
         }
+    }
+
+    /// Says whether a file is UTF-8, and reports it if not.
+    pub(crate) fn is_utf8(&mut self, file: usize) -> bool {
+        let Some(offset) = self.texts[file].undecodable else { return true };
+        let span = Span { file, bytes: offset..offset + 1 };
+        self.add(Some(span), "this file is not UTF-8", || Some("save it as UTF-8".into()));
+        false
     }
 
     /// Reports that `what` is at `span` and also at `first`.
@@ -104,7 +115,15 @@ impl Report {
     /// One fault in a whole file or folder.
     pub(crate) fn about(name: &str, why: impl Display) -> Self {
         let message = format!("{} {why}", printable(name));
-        Self { faults: vec![Fault { place: None, message, help: None }], total: 1 }
+        Self {
+            faults: vec![Fault { place: None, message, help: None }],
+            total: 1,
+            subject: CONTENT,
+        }
+    }
+
+    pub(crate) fn of_a_file(self) -> Self {
+        Self { subject: "the file", ..self }
     }
 
     /// The first 200 faults found, by file and line. There is at least one.
@@ -181,11 +200,12 @@ impl Display for Report {
         for fault in &self.faults {
             write!(f, "{fault}\n\n")?;
         }
+        let subject = self.subject;
         match (self.total, self.faults.len()) {
-            (1, _) => write!(f, "the content has 1 fault"),
-            (total, shown) if total == shown => write!(f, "the content has {total} faults"),
+            (1, _) => write!(f, "{subject} has 1 fault"),
+            (total, shown) if total == shown => write!(f, "{subject} has {total} faults"),
             (total, shown) => {
-                write!(f, "the content has {total} faults, of which {shown} are shown")
+                write!(f, "{subject} has {total} faults, of which {shown} are shown")
             }
         }
     }

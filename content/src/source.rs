@@ -43,7 +43,9 @@ pub(crate) fn decode(sources: impl IntoIterator<Item = Source>) -> Result<Vec<Te
         total += bytes.len();
         if total > MOST_BYTES {
             let most = MOST_BYTES >> 20;
-            let why = format!("is too large: a game's files may take {most} MiB in all");
+            let why = format!(
+                "is too large: the files that are read together may take {most} MiB in all"
+            );
             return Err(Report::about(&name, why));
         }
         if texts.len() == MOST_FILES {
@@ -61,9 +63,6 @@ pub(crate) fn decode(sources: impl IntoIterator<Item = Source>) -> Result<Vec<Te
 
 /// The game's files in `dir`, in the order of their names. Reading stops just past a limit.
 pub(crate) fn read_folder(dir: &Path) -> Result<Vec<Source>, Report> {
-    let unreadable = |path: &Path, error: io::Error| {
-        Report::about(&path.display().to_string(), format!("cannot be read: {error}"))
-    };
     let paths = game_files(dir).map_err(|error| unreadable(dir, error))?;
     if paths.is_empty() {
         let why = "holds no .toml file; `waystone-content init` writes a game to start from";
@@ -72,11 +71,21 @@ pub(crate) fn read_folder(dir: &Path) -> Result<Vec<Source>, Report> {
     let mut room = MOST_BYTES + 1;
     let mut sources = Vec::new();
     for path in paths {
-        let bytes = read_up_to(&path, room).map_err(|error| unreadable(&path, error))?;
-        room -= bytes.len();
-        sources.push(Source::new(path.display().to_string(), bytes));
+        let source = read_file(&path, room)?;
+        room -= source.bytes.len();
+        sources.push(source);
     }
     Ok(sources)
+}
+
+/// At most the first `most` bytes of a file.
+pub(crate) fn read_file(path: &Path, most: usize) -> Result<Source, Report> {
+    let bytes = read_up_to(path, most).map_err(|error| unreadable(path, error))?;
+    Ok(Source::new(path.display().to_string(), bytes))
+}
+
+fn unreadable(path: &Path, error: io::Error) -> Report {
+    Report::about(&path.display().to_string(), format!("cannot be read: {error}"))
 }
 
 /// The model files that `game` names and that are not in `dir`.

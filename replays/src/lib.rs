@@ -3,6 +3,7 @@
 //! | To | Use |
 //! |---|---|
 //! | write one file | [`Recorder`] |
+//! | make something to write | [`Simulation`], [`Scenario`] |
 //! | write a server's segments, and carry on after a crash | [`Writer`], [`recover`] |
 //! | read either from end to end | [`Journal`], [`Replay`], [`verify`], [`Story`] |
 //! | seek, rewind and follow | [`Playback`] |
@@ -32,6 +33,7 @@ mod error;
 mod format;
 mod read;
 mod rerun;
+mod scenario;
 mod simulate;
 mod story;
 mod volume;
@@ -47,6 +49,7 @@ pub use error::{Error, Problem, Result};
 pub use format::{FORMAT, keyframe_due};
 pub use read::{Ending, Info, Journal, Playback, Replay, Verified, info, verify};
 pub use rerun::{Rerun, Tally, rerun};
+pub use scenario::Scenario;
 pub use simulate::Simulation;
 pub use story::{Line, Story};
 pub use volume::{Folder, Stream, Volume};

@@ -3,9 +3,11 @@
 mod audit;
 mod bots;
 mod clips;
+mod command;
 mod contrasts;
 mod damage;
 mod disk;
 mod playback;
 mod recovery;
 mod runs;
+mod scenarios;

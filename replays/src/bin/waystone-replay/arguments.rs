@@ -47,6 +47,9 @@ pub(crate) enum Command {
     /// Let bots play with no network, flat out, and record it
     #[command(after_help = example!("simulate --seed 7 --bots 200 --ticks 72000 --out hour.replay"))]
     Simulate(Simulate),
+    /// Play a hand-written scenario, and record it
+    #[command(after_help = example!("record replays/scenarios/trade.scenario --out trade.replay"))]
+    Record(Record),
     /// Replay, check every hash and keyframe, and name the first bad tick
     #[command(after_help = example!("verify waystone-data"))]
     Verify(Source),
@@ -102,6 +105,18 @@ pub(crate) struct Simulate {
     /// How many threads step the zones; the replay is the same for any number
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
     pub(crate) threads: u16,
+}
+
+#[derive(Args)]
+pub(crate) struct Record {
+    /// A text file that says who stands where, and what they do when
+    pub(crate) scenario: PathBuf,
+    /// The replay to write
+    #[arg(long, value_name = "FILE")]
+    pub(crate) out: PathBuf,
+    /// The game's folder [default: the scenario's own game, or else the built-in one]
+    #[arg(long, value_name = "DIR")]
+    pub(crate) content: Option<PathBuf>,
 }
 
 #[derive(Args)]

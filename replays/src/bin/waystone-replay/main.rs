@@ -19,6 +19,7 @@ fn main() -> ExitCode {
     let mut console = Console::new(json);
     let outcome = match command {
         Command::Simulate(arguments) => produce::simulate(&mut console, &arguments),
+        Command::Record(arguments) => produce::record(&mut console, &arguments),
         Command::Verify(source) => examine::verify(&mut console, &source),
         Command::Info(source) => examine::info(&mut console, &source),
         Command::State(arguments) => examine::state(&mut console, &arguments),

@@ -1,15 +1,16 @@
 //! The commands that write a replay.
 
 use std::fs::{self, File};
+use std::io::Write;
 use std::path::Path;
 
 use rayon::prelude::*;
 use serde_json::json;
 use waystone_core::content::Land;
 use waystone_core::{Atlas, Hash, LandId, Tick, Word, Zone, ZoneId, ZoneJob};
-use waystone_replay::{Error, Journal, Problem, Recorder, Replay, Simulation};
+use waystone_replay::{Error, Journal, Problem, Recorder, Replay, Scenario, Simulation};
 
-use crate::arguments::{Clip, Simulate};
+use crate::arguments::{Clip, Record, Simulate};
 use crate::console::{Console, Outcome};
 
 pub(crate) fn simulate(console: &mut Console, arguments: &Simulate) -> Outcome {
@@ -34,6 +35,21 @@ pub(crate) fn simulate(console: &mut Console, arguments: &Simulate) -> Outcome {
         recorder.finish()
     })?;
     wrote(console, &arguments.out, simulation.realm().tick(), simulation.realm().hash())
+}
+
+pub(crate) fn record(console: &mut Console, arguments: &Record) -> Outcome {
+    let game = arguments.content.as_deref().map(waystone_content::load).transpose()?;
+    let mut scenario = Scenario::load(&arguments.scenario, game)?;
+    scenario.realm().atlas().warnings().for_each(|warning| console.warn(warning));
+    console.expect(Tick(0)..=scenario.last_tick());
+    let mut recorder = Recorder::new(Vec::new(), scenario.realm())?;
+    while scenario.step()? {
+        recorder.record(scenario.realm(), scenario.inputs())?;
+        console.reached(scenario.realm().tick());
+    }
+    let bytes = recorder.finish()?;
+    replace(&arguments.out, &arguments.scenario, |mut file| Ok(file.write_all(&bytes)?))?;
+    wrote(console, &arguments.out, scenario.realm().tick(), scenario.realm().hash())
 }
 
 pub(crate) fn clip(console: &mut Console, arguments: &Clip) -> Outcome {

@@ -1,0 +1,142 @@
+//! The `player` lines: who is in a scenario, and how they start.
+
+use std::collections::BTreeMap;
+
+use waystone_core::content::{LandKind, Stats};
+use waystone_core::inventory::{MOST_GOLD, Serial, Stack};
+use waystone_core::{Atlas, Character, Content, ItemId, LandId, Name, Point};
+
+use super::deeds::Deed;
+use super::words::{Read, Words};
+
+const MOST_PLAYERS: usize = 1_000;
+/// The series of the serials that players start with. The world's own is 0.
+const SERIES: u32 = 1;
+
+pub(super) struct Cast<'a> {
+    atlas: &'a Atlas,
+    pub(super) content: &'a Content,
+    pub(super) names: BTreeMap<Name, ()>,
+    serials: u64,
+}
+
+/// A player, as far as their line has been read.
+struct Draft {
+    character: Character,
+    health: Option<u32>,
+    shield: Option<u32>,
+}
+
+type Detail = fn(&mut Cast<'_>, &mut Words<'_>, &mut Draft) -> Read<()>;
+
+const DETAILS: [(&str, Detail); 13] = [
+    ("in", |cast, words, draft| set(&mut draft.character.land, cast.open_land(words)?)),
+    ("at", |_, words, draft| set(&mut draft.character.position, words.point()?)),
+    ("facing", |_, words, draft| set(&mut draft.character.yaw, words.heading()?)),
+    ("level", |cast, words, draft| {
+        let experience = cast.content.player.experience_at(words.number(1..=10_000)?);
+        set(&mut draft.character.sheet.experience, experience)
+    }),
+    ("experience", |_, words, draft| {
+        set(&mut draft.character.sheet.experience, words.number(0..=1_000_000_000)?)
+    }),
+    ("health", |_, words, draft| set(&mut draft.health, Some(words.number(1..=1_000_000_000)?))),
+    ("shield", |_, words, draft| set(&mut draft.shield, Some(words.number(0..=1_000_000_000)?))),
+    ("gold", |_, words, draft| set(&mut draft.character.sheet.gold, words.number(0..=MOST_GOLD)?)),
+    ("has", |cast, words, draft| cast.carry(words, &mut draft.character)),
+    ("wears", |cast, words, draft| {
+        let item = words.id("an item", &cast.content.items)?;
+        let left = draft.character.sheet.bag.wear(cast.content, cast.make(item, 1));
+        left.map_or(Ok(()), |_| Err(words.slip("this cannot be worn, or its slot is taken")))
+    }),
+    ("knows", |cast, words, draft| {
+        draft.character.sheet.learned.insert(words.id("a skill", &cast.content.skills)?);
+        Ok(())
+    }),
+    ("bound", |cast, words, draft| {
+        set(&mut draft.character.sheet.bind, Some((cast.open_land(words)?, Point::MIDDLE)))
+    }),
+    ("no_kit", |_, _, draft| set(&mut draft.character.sheet.has_kit, true)),
+];
+
+fn set<T>(field: &mut T, value: T) -> Read<()> {
+    *field = value;
+    Ok(())
+}
+
+impl<'a> Cast<'a> {
+    pub(super) fn new(atlas: &'a Atlas) -> Self {
+        Self { atlas, content: atlas.content(), names: BTreeMap::new(), serials: 0 }
+    }
+
+    /// Reads what follows `player`, as the deed of joining.
+    pub(super) fn add(&mut self, words: &mut Words<'_>) -> Read<Deed> {
+        let name = self.enrol(words)?;
+        let character = Character { land: self.content.world.start, ..Character::new(name) };
+        let mut draft = Draft { character, health: None, shield: None };
+        let mut placed = words.clone();
+        while let Some(word) = words.peek() {
+            words.choose("a detail of a player", &DETAILS)?(self, words, &mut draft)?;
+            if word.eq_ignore_ascii_case("at") {
+                placed = words.clone();
+            }
+        }
+        let Draft { mut character, health, shield } = draft;
+        let island = self.atlas.island(character.land);
+        if !island.is_some_and(|island| island.terrain().reachable(character.position)) {
+            let (at, seed) = (character.position, self.atlas.seed());
+            return Err(placed.slip(format!("nobody can stand at {at} under seed {seed}")));
+        }
+        if health.or(shield).is_some() {
+            // Joining cuts health down to the most.
+            character.health = health.unwrap_or(u32::MAX);
+            character.shield = shield.unwrap_or(character.sheet.prowess(self.content).max_shield);
+            character.shield_wait = self.content.world.shield_refill;
+        }
+        Ok(Box::new(move |stage| {
+            stage.join(character.clone());
+            Ok(())
+        }))
+    }
+
+    fn enrol(&mut self, words: &mut Words<'_>) -> Read<Name> {
+        let word = words.word("a name")?;
+        let name = word.parse().map_err(|why| words.slip(format!("this is no name: {why}")))?;
+        if word.eq_ignore_ascii_case("operator") {
+            Err(words.slip("this name is the operator's"))
+        } else if self.names.len() == MOST_PLAYERS {
+            Err(words.slip(format!("a scenario may have {MOST_PLAYERS} players at most")))
+        } else if self.names.insert(name, ()).is_some() {
+            Err(words.slip(format!("the player `{name}` is repeated")))
+        } else {
+            Ok(name)
+        }
+    }
+
+    fn open_land(&self, words: &mut Words<'_>) -> Read<LandId> {
+        let land = words.id("a land", &self.content.lands)?;
+        let dungeon = || words.slip("nobody starts or is bound in a dungeon; walk in by its gate");
+        if self.content.lands[&land].kind == LandKind::Open { Ok(land) } else { Err(dungeon()) }
+    }
+
+    fn carry(&mut self, words: &mut Words<'_>, character: &mut Character) -> Read<()> {
+        let count = words.count()?.unwrap_or(1);
+        let item = words.id("an item", &self.content.items)?;
+        let (stacks, each) =
+            if self.content.stack_limit(item) > 1 { (1, count) } else { (count, 1) };
+        let fits = (0..stacks)
+            .all(|_| character.sheet.bag.add(self.content, self.make(item, each)).is_none());
+        if fits { Ok(()) } else { Err(words.slip("this does not fit in the bag")) }
+    }
+
+    /// An item that does not stack gets a serial, and the least that it can roll.
+    fn make(&mut self, item: ItemId, count: u32) -> Stack {
+        let mut stack = Stack::new(item, count);
+        if let Some(row) = self.content.items.get(&item).filter(|row| row.stack == 1) {
+            self.serials += 1;
+            stack.serial = Some(Serial { series: SERIES, number: self.serials });
+            stack.rolls = Stats::from_iter(row.rolls.iter().map(|roll| (roll.stat, roll.min)));
+        }
+        stack
+    }
+}

@@ -1,0 +1,185 @@
+//! Splits a scenario into lines and words, and reads numbers from them.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::ops::{Range, RangeInclusive};
+use std::str::FromStr;
+
+use waystone_content::Slip;
+use waystone_core::{Angle, Point, TICK_MS};
+
+pub(super) type Read<T> = Result<T, Slip>;
+
+/// No scenario runs for longer than a day.
+pub(super) const MOST_TICKS: u64 = 1_728_000;
+
+/// What is left of one line. Commas count as spaces, and `#` starts a comment where a word would.
+#[derive(Clone)]
+pub(super) struct Words<'a> {
+    line: &'a str,
+    /// Where in the file the line starts.
+    start: usize,
+    /// The bytes of the line that the last word took.
+    last: Range<usize>,
+}
+
+/// The lines that have words, and where a game's TOML starts if a line `game` ends them.
+pub(super) fn lines(text: &str) -> (Vec<Words<'_>>, Option<usize>) {
+    let (mut lines, mut start) = (Vec::new(), 0);
+    for line in text.split_inclusive(['\n', '\r']) {
+        let words = Words { line: line.trim_end(), start, last: 0..0 };
+        start += line.len();
+        let mut heading = words.clone();
+        if heading.eat("game") && heading.peek().is_none() {
+            return (lines, Some(start));
+        }
+        lines.extend(words.peek().map(|_| words));
+    }
+    (lines, None)
+}
+
+impl<'a> Words<'a> {
+    pub(super) fn peek(&self) -> Option<&'a str> {
+        self.clone().take()
+    }
+
+    /// Takes the next word if it is `keyword`, in any case.
+    pub(super) fn eat(&mut self, keyword: &str) -> bool {
+        self.peek().is_some_and(|word| word.eq_ignore_ascii_case(keyword)) && self.take().is_some()
+    }
+
+    pub(super) fn expect(&mut self, keyword: &str) -> Read<()> {
+        let word = self.word(&format!("`{keyword}`"))?;
+        let wrong = || Err(self.slip(format!("`{keyword}` should be here")));
+        if word.eq_ignore_ascii_case(keyword) { Ok(()) } else { wrong() }
+    }
+
+    /// The next word, which should be `what`.
+    pub(super) fn word(&mut self, what: &str) -> Read<&'a str> {
+        self.take().ok_or_else(|| self.slip(format!("{what} should follow this")))
+    }
+
+    /// The rest of the line, as it was written.
+    pub(super) fn text(&mut self) -> String {
+        let text = self.line[self.last.end..].trim_start();
+        self.last.end = self.line.len();
+        text.into()
+    }
+
+    pub(super) fn finish(&mut self) -> Read<()> {
+        self.take().map_or(Ok(()), |word| Err(self.slip(format!("`{word}` is one word too many"))))
+    }
+
+    /// A fault at the last word.
+    pub(super) fn slip(&self, message: impl Into<String>) -> Slip {
+        Slip::new(self.start + self.last.start..self.start + self.last.end, message)
+    }
+
+    /// The bytes of the file that the line takes.
+    pub(super) fn bytes(&self) -> Range<usize> {
+        self.start..self.start + self.line.len()
+    }
+
+    /// What goes with the next word among `choices`. An exact match goes before one in another case.
+    pub(super) fn choose<T: Copy>(&mut self, what: &str, choices: &[(&str, T)]) -> Read<T> {
+        let word = self.word(what)?;
+        let exact = choices.iter().find(|(name, _)| *name == word);
+        let found = exact.or(choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)));
+        found.map(|&(_, choice)| choice).ok_or_else(|| {
+            let names = Vec::from_iter(choices.iter().map(|&(name, _)| name));
+            self.slip(format!("`{word}` is not {what}")).among(word, &names)
+        })
+    }
+
+    /// One of the ids of a table.
+    pub(super) fn id<K: Copy + Ord + Display + FromStr, V>(
+        &mut self,
+        what: &str,
+        table: &BTreeMap<K, V>,
+    ) -> Read<K> {
+        if let Some(id) =
+            self.peek().and_then(|word| word.parse().ok()).filter(|id| table.contains_key(id))
+        {
+            self.take();
+            return Ok(id);
+        }
+        let names = Vec::from_iter(table.keys().map(K::to_string));
+        self.choose(
+            what,
+            &Vec::from_iter(names.iter().map(String::as_str).zip(table.keys().copied())),
+        )
+    }
+
+    pub(super) fn number<T: FromStr + PartialOrd + Display>(
+        &mut self,
+        range: RangeInclusive<T>,
+    ) -> Read<T> {
+        let word = self.word("a number")?;
+        let whole =
+            word.split_once('.').filter(|(_, tail)| tail.bytes().all(|digit| digit == b'0'));
+        let number = whole.map_or(word, |(whole, _)| whole).replace('\u{2212}', "-").parse().ok();
+        number.filter(|number| range.contains(number)).ok_or_else(|| {
+            self.slip(format!("`{word}` is not a number from {} to {}", range.start(), range.end()))
+        })
+    }
+
+    pub(super) fn is_at_number(&self) -> bool {
+        self.peek().is_some_and(|word| {
+            word.replace('\u{2212}', "-").parse::<f64>().is_ok_and(f64::is_finite)
+        })
+    }
+
+    /// A count, if a number comes next.
+    pub(super) fn count(&mut self) -> Read<Option<u32>> {
+        self.is_at_number().then(|| self.number(1..=u32::MAX)).transpose()
+    }
+
+    /// Metres east and south of the middle.
+    pub(super) fn point(&mut self) -> Read<Point> {
+        let mut millimetres = || Ok((self.number(-256.0..=256.0_f64)? * 1e3).round() as i32);
+        Ok(Point::millimetres(millimetres()?, millimetres()?))
+    }
+
+    pub(super) fn heading(&mut self) -> Read<Angle> {
+        if self.is_at_number() {
+            return self.number(-360..=360).map(Angle::degrees);
+        }
+        let ways = [("south", 0), ("east", 90), ("north", 180), ("west", 270)];
+        self.choose("a direction or a number of degrees", &ways).map(Angle::degrees)
+    }
+
+    /// A tick, or a time with its unit. With `+` it counts from `previous`.
+    pub(super) fn time(&mut self, previous: u64) -> Read<u64> {
+        let word = self.word("a time")?;
+        let (base, time) = word.strip_prefix('+').map_or((0, word), |time| (previous, time));
+        let (number, unit) = time.split_at(time.find(char::is_alphabetic).unwrap_or(time.len()));
+        let millis = match &*unit.to_ascii_lowercase() {
+            "" => number.parse::<u32>().ok().map(|ticks| f64::from(ticks) * f64::from(TICK_MS)),
+            "ms" => number.parse().ok(),
+            "s" => number.parse().ok().map(|seconds: f64| seconds * 1e3),
+            "m" => number.parse().ok().map(|minutes: f64| minutes * 6e4),
+            _ => None,
+        };
+        let millis = millis.filter(|&millis| millis >= 0.0).ok_or_else(|| {
+            self.slip(format!(
+                "`{word}` is not a time, such as 40 (a tick), 300ms, 1.5s, 2m or +1s"
+            ))
+        })?;
+        let tick = (millis.round() as u64).div_ceil(TICK_MS.into()).saturating_add(base);
+        if tick > MOST_TICKS {
+            Err(self.slip("a scenario may last a day at most"))
+        } else {
+            Ok(tick)
+        }
+    }
+
+    fn take(&mut self) -> Option<&'a str> {
+        let is_gap = |character: char| character.is_whitespace() || character == ',';
+        let rest = self.line[self.last.end..].trim_start_matches(is_gap);
+        let word =
+            rest.split(is_gap).next().filter(|word| !word.is_empty() && !word.starts_with('#'))?;
+        let start = self.line.len() - rest.len();
+        self.last = start..start + word.len();
+        Some(word)
+    }
+}

@@ -1,0 +1,138 @@
+//! The `waystone-replay` command, as a script sees it.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+/// A folder with `a.replay` in it, a minute of four bots.
+struct Desk(TempDir);
+
+impl Desk {
+    fn new() -> Self {
+        let desk = Self(TempDir::new().unwrap());
+        desk.json("simulate --seed 3 --bots 4 --ticks 1200 --out a.replay");
+        desk
+    }
+
+    /// The exit code, standard output and standard error.
+    fn run(&self, line: &str) -> (i32, String, String) {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_waystone-replay"));
+        let output = command.args(line.split(' ')).current_dir(&self.0).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+    }
+
+    fn exits(&self, code: i32, line: &str) -> Value {
+        let (exit, out, err) = self.run(&format!("{line} --json"));
+        assert_eq!(exit, code, "{line}: {err}");
+        serde_json::from_str(out.lines().last().unwrap()).unwrap()
+    }
+
+    fn json(&self, line: &str) -> Value {
+        self.exits(0, line)
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), bytes).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+}
+
+#[test]
+fn a_seed_gives_the_same_file_on_any_number_of_threads_and_another_seed_another_world() {
+    let desk = Desk::new();
+    let again = desk.json("simulate --seed 3 --bots 4 --ticks 1200 --threads 3 --out b.replay");
+    assert_eq!(desk.read("a.replay"), desk.read("b.replay"));
+    let verified = desk.json("verify a.replay");
+    assert_eq!((&verified["hash"], &verified["complete"]), (&again["hash"], &json!(true)));
+    assert_eq!(desk.json("diff a.replay b.replay")["tick"], Value::Null);
+    assert_ne!(
+        desk.json("simulate --seed 4 --bots 4 --ticks 1200 --out b.replay")["hash"],
+        again["hash"]
+    );
+    assert_eq!(desk.exits(1, "diff a.replay b.replay")["tick"], 0);
+}
+
+#[test]
+fn a_torn_tail_exits_0_and_damage_exits_1_with_its_offset() {
+    let desk = Desk::new();
+    let mut bytes = desk.read("a.replay");
+    desk.write("torn.replay", &bytes[..bytes.len() - 50]);
+    assert_eq!(desk.json("verify torn.replay")["complete"], false);
+    bytes[40] ^= 1;
+    desk.write("bad.replay", bytes);
+    for line in
+        ["verify", "info", "state", "events", "audit", "rerun", "clip --out c", "diff a.replay"]
+    {
+        let summary = desk.exits(1, &format!("{line} bad.replay"));
+        assert_eq!(summary["offset"], 32, "{line}");
+        assert!(summary["error"].as_str().unwrap().starts_with("bad.replay: "), "{summary}");
+    }
+}
+
+#[test]
+fn a_clip_has_the_state_of_the_whole_and_a_failed_one_loses_nothing() {
+    let desk = Desk::new();
+    let clip = desk.json("clip a.replay --from 500 --to 700 --out c.replay");
+    assert_eq!(clip["hash"], desk.json("state a.replay --tick 700")["hash"]);
+    assert_eq!(desk.json("verify c.replay")["first_tick"], 500);
+    desk.json("clip a.replay --zone meadows --out z.replay");
+    assert_eq!(desk.json("info z.replay")["zone"], 2);
+    desk.json("diff z.replay a.replay");
+    let before = [desk.read("a.replay"), desk.read("c.replay")];
+    for (line, why) in [
+        ("clip a.replay --to 1201 --out c.replay", "runs from tick 0 to 1200"),
+        ("clip a.replay --to 9 --zone 77 --out c.replay", "no zone 77"),
+        ("clip a.replay --zone moon --out c.replay", "there are ashlands, crypt, meadows"),
+        ("clip a.replay --to 9 --out ./a.replay", "would be lost"),
+        ("audit z.replay", "whole realm"),
+        ("events a.replay --from 1300", "no tick 1300"),
+    ] {
+        let (code, _, err) = desk.run(line);
+        assert!(code == 1 && err.contains(why), "{line}: {err}");
+    }
+    assert_eq!([desk.read("a.replay"), desk.read("c.replay")], before);
+    assert_eq!(fs::read_dir(&desk.0).unwrap().count(), 3);
+}
+
+#[test]
+fn a_recorded_scenario_has_events_books_and_a_rerun() {
+    let desk = Desk::new();
+    desk.write(
+        "s.txt",
+        "player ann at 0, 10\nplayer bob\n0 ann attack\n1s bob drop sword\nend 15s",
+    );
+    assert_eq!(desk.json("record s.txt --out s.replay")["last_tick"], 300);
+    let events = desk.run("events s.replay --player bob --from 2").1;
+    assert_eq!(events, "t=20 bob takes off Sword\nt=20 bob drops Sword #0-2 as pile#1\n");
+    let audit = desk.json("audit s.replay --item 0-2");
+    assert_eq!((&audit["balanced"], &audit["destroyed"]), (&json!(true), &json!(0)));
+    assert_eq!((&audit["made"], audit["history"].as_array().unwrap().len()), (&audit["held"], 2));
+    desk.exits(1, "audit s.replay --item 7-7");
+    fs::create_dir(desk.0.path().join("game")).unwrap();
+    for (name, text) in waystone_content::DEFAULT_FILES {
+        desk.write(&format!("game/{name}"), text.replace("health = 50", "health = 5000"));
+    }
+    let rerun = desk.json("rerun s.replay --content game");
+    assert_eq!((&rerun["recorded"]["kills"], &rerun["rerun"]["kills"]), (&json!(1), &json!(0)));
+}
+
+#[test]
+fn wrong_usage_exits_2_and_each_help_has_an_example() {
+    let desk = Desk(TempDir::new().unwrap());
+    for line in
+        ["verify", "clip a --from 9 --to 8 --out b", "audit a --item sword", "simulate --bots -1"]
+    {
+        assert_eq!(desk.run(line).0, 2, "{line}");
+    }
+    for name in "simulate record verify info state events diff clip audit rerun".split(' ') {
+        assert!(
+            desk.run(&format!("{name} --help")).1.contains(&format!("\n  waystone-replay {name} "))
+        );
+    }
+}
