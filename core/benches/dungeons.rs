@@ -63,13 +63,18 @@ fn report(atlas: &Arc<Atlas>, copies: u32) {
     );
 }
 
-/// What each takes of a tick in which 100 more players join, pass the gate and get a copy.
+/// What each takes of the median tick in which 100 more players join, pass the gate and get a copy.
 fn make_more(realm: &mut Realm) -> f64 {
-    let ids = (realm.next_player_id().0..).take(100).map(PlayerId);
-    let joins = Vec::from_iter(ids.map(|id| join_in_gate(realm.atlas(), id)));
-    let tick = meter::once(|| _ = realm.step(&joins));
-    assert_eq!(count(realm, EventKind::CopyMade), 100);
-    tick / 100.0
+    let mut ticks = [(); 5].map(|()| {
+        let ids = (realm.next_player_id().0..).take(100).map(PlayerId);
+        let joins = Vec::from_iter(ids.clone().map(|id| join_in_gate(realm.atlas(), id)));
+        let tick = meter::once(|| _ = realm.step(&joins));
+        assert_eq!(count(realm, EventKind::CopyMade), 100);
+        realm.step(&Vec::from_iter(ids.map(Input::Leave)));
+        tick
+    });
+    ticks.sort_by(f64::total_cmp);
+    ticks[ticks.len() / 2] / 100.0
 }
 
 fn join_in_gate(atlas: &Atlas, id: PlayerId) -> Input {
