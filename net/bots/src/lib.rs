@@ -12,3 +12,12 @@ mod swarm;
 pub use figures::Figures;
 pub use pilot::{Pilot, Tally};
 pub use swarm::{Error, Plan, Swarm};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use waystone_core::bot::Profile;
+
+/// Reads a `--profile` flag, and lists the choices in the help.
+pub fn profile_parser() -> impl TypedValueParser<Value = Profile> {
+    PossibleValuesParser::new(Profile::ALL.iter().map(Profile::to_string))
+        .try_map(|name| name.parse::<Profile>())
+}

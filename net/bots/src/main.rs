@@ -7,7 +7,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use clap::Parser;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use net_bots::{Error, Figures, Plan, Swarm};
 use waystone_core::bot::Profile;
 use waystone_core::clean_text;
@@ -29,7 +28,7 @@ struct Arguments {
     #[arg(long, value_name = "S")]
     seconds: u64,
     /// How they behave
-    #[arg(long, value_name = "NAME", default_value = "play", value_parser = profiles())]
+    #[arg(long, value_name = "NAME", default_value = "play", value_parser = net_bots::profile_parser())]
     profile: Profile,
     /// Bots are named this and a number
     #[arg(long, value_name = "NAME", default_value = "bot")]
@@ -40,11 +39,6 @@ struct Arguments {
     /// End with the figures as one line of JSON
     #[arg(long)]
     json: bool,
-}
-
-fn profiles() -> impl TypedValueParser<Value = Profile> {
-    PossibleValuesParser::new(Profile::ALL.iter().map(Profile::to_string))
-        .try_map(|name| name.parse::<Profile>())
 }
 
 fn run(arguments: &Arguments) -> Result<Figures, Error> {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use net_proto::{Client, Credentials, Notice, Outcome, Proof, Status};
+use net_proto::{Client, Credentials, Notice, Outcome, Proof, Status, Ticket};
 use waystone_core::bot::Bot;
 use waystone_core::{Command, Intent, Tick, Ticks};
 
@@ -84,14 +84,19 @@ impl Pilot {
     }
 
     /// Gives a command, and counts it.
-    pub fn command(&mut self, client: &mut Client, command: Command, now: Duration) {
+    pub fn command(&mut self, client: &mut Client, command: Command, now: Duration) -> Ticket {
         self.tally.sent += 1;
-        client.command(command, now);
+        client.command(command, now)
     }
 
     /// From now on it stands still, and gives no command.
     pub fn rest(&mut self) {
         self.resting = true;
+    }
+
+    /// Whether it has been told to [rest](Self::rest).
+    pub fn is_resting(&self) -> bool {
+        self.resting
     }
 
     /// What became of its commands.

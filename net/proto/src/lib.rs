@@ -14,6 +14,8 @@ pub mod link;
 mod lockstep;
 mod message;
 mod parts;
+#[cfg(any(test, fuzzing))]
+pub mod rig;
 mod sequence;
 mod server;
 

@@ -9,7 +9,7 @@
 //! let server = net_server::Running::start(config)?;
 //! println!("listening on {}", server.address());
 //! let summary = server.stop()?;
-//! let journal = waystone_replay::Journal::at(folder.path())?;
+//! let journal = waystone_replay::Journal::at(folder.path());
 //! assert_eq!(waystone_replay::verify(&journal, |_| {})?.hash, summary.hash);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

@@ -199,6 +199,11 @@ impl Client {
         Some((tick, self.with_private(view)?))
     }
 
+    /// The realm's tick that the client has the server's word for.
+    pub fn confirmed_tick(&self) -> Option<Tick> {
+        Some(self.visit.as_ref()?.confirmed_tick())
+    }
+
     /// The land that the player is in, and through it the content.
     pub fn island(&self) -> Option<&Arc<Island>> {
         Some(self.visit.as_ref()?.island())

@@ -36,6 +36,7 @@ pub use self::passwords::PasswordJob;
 pub use self::salvage::Panic;
 use self::saves::Saves;
 pub use self::scribe::{DiskJob, Scribe};
+pub use self::ticking::next_tick;
 use crate::Error;
 
 /// With this many players, a message that the disk has freed waits for the next tick's datagram.

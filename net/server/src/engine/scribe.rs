@@ -34,7 +34,12 @@ impl Scribe {
     /// From now on, removes the oldest segments while the journal is larger than `bytes`.
     pub fn retain(&mut self, bytes: u64) {
         self.retain_bytes = Some(bytes);
-        self.writer.rotate_at((bytes / 4).min(Writer::SEGMENT_BYTES));
+        self.rotate_at((bytes / 4).min(Writer::SEGMENT_BYTES));
+    }
+
+    /// Starts a new segment at the first keyframe after the open one reaches `bytes`.
+    pub fn rotate_at(&mut self, bytes: u64) {
+        self.writer.rotate_at(bytes);
     }
 
     /// Does `jobs`, with one sync for them all, and returns the last tick that is on disk.

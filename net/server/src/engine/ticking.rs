@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use net_ops::Count;
-use net_proto::ServerEvent;
+use net_proto::{ServerEvent, TICK};
 use waystone_core::{CommandKind, Event, Input, Request, TICKS_PER_SECOND};
 use waystone_replay::keyframe_due;
 
@@ -16,6 +16,12 @@ const SECOND: u64 = TICKS_PER_SECOND as u64;
 const SYNC_EVERY: u64 = SECOND / 2;
 const BEAT_EVERY: u64 = 2 * SECOND;
 const EXTEND_TOKENS_EVERY: u64 = 60 * SECOND;
+
+/// When the tick after one that was `due`, and began at `now`, is due. It goes by the count of
+/// ticks, so none drifts, but ticks that are over a second late are not made up for.
+pub fn next_tick(due: Duration, now: Duration) -> Duration {
+    TICK + if now > due + Duration::from_secs(1) { now } else { due }
+}
 
 impl World {
     /// Runs one tick, unless it has halted.

@@ -1,15 +1,15 @@
 //! When each tick is due, how long ticks take, and what to give up when they take too long.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use hdrhistogram::Histogram;
 use net_proto::TICK;
 use serde::Serialize;
 use waystone_core::{Hash, Realm, TICKS_PER_SECOND, Tick};
 
-/// Ticks that are later than this are not made up for.
-const MOST_BEHIND: Duration = Duration::from_secs(1);
+use crate::engine::next_tick;
+
 /// While the mean tick takes longer than the first, far units are sent less and less often. That
 /// is undone once it is under the second.
 const STRAINED: Duration = Duration::from_millis(30);
@@ -47,8 +47,8 @@ struct Band {
 }
 
 pub(super) struct Pace {
-    pub(super) due: Instant,
-    began: Instant,
+    pub(super) due: Duration,
+    began: Duration,
     /// The population and the time since the tick before, for each tick that is being sent.
     unsent: VecDeque<(usize, Duration)>,
     bands: BTreeMap<usize, Band>,
@@ -59,7 +59,7 @@ pub(super) struct Pace {
 }
 
 impl Pace {
-    pub(super) fn new(now: Instant) -> Self {
+    pub(super) fn new(now: Duration) -> Self {
         Self {
             due: now + TICK,
             began: now,
@@ -71,9 +71,9 @@ impl Pace {
         }
     }
 
-    /// Notes a tick that began at `now`. The next is due by the count of ticks, so none drifts.
-    pub(super) fn ticked(&mut self, now: Instant, players: usize) {
-        self.due = if now > self.due + MOST_BEHIND { now } else { self.due } + TICK;
+    /// Notes a tick that began at `now`.
+    pub(super) fn ticked(&mut self, now: Duration, players: usize) {
+        self.due = next_tick(self.due, now);
         self.unsent.push_back((players, now - std::mem::replace(&mut self.began, now)));
     }
 
@@ -144,7 +144,7 @@ mod tests {
 
     #[test]
     fn late_ticks_do_not_drift_and_a_long_stall_is_not_made_up_for() {
-        let start = Instant::now();
+        let start = Duration::ZERO;
         let mut pace = Pace::new(start);
         run(&mut pace, 99, 0, 1);
         assert_eq!(pace.due, start + 100 * TICK);
@@ -154,7 +154,7 @@ mod tests {
 
     #[test]
     fn timings_count_only_the_ticks_near_the_peak() {
-        let mut pace = Pace::new(Instant::now());
+        let mut pace = Pace::new(Duration::ZERO);
         for (players, took_ms) in [(94, 900), (95, 10), (100, 2), (100, 2), (3, 900)] {
             run(&mut pace, 50, players, took_ms);
         }
@@ -166,7 +166,7 @@ mod tests {
 
     #[test]
     fn thrift_rises_while_ticks_are_slow_and_falls_when_they_are_quick() {
-        let mut pace = Pace::new(Instant::now());
+        let mut pace = Pace::new(Duration::ZERO);
         for (seconds, took_ms, thrift) in
             [(3, 25, 1), (3, 40, 4), (3, 25, 4), (9, 40, 8), (9, 5, 1)]
         {

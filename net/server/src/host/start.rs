@@ -93,7 +93,7 @@ pub(super) fn start(config: Config, stopped: Receiver<()>) -> Result<Host, Error
         workers: Workers::start(scribe, clerk, store)?,
         port: port.map_err(Error::io("start the network thread"))?,
         desk: Desk::new(listener, config.content.clone()),
-        pace: Pace::new(Instant::now()),
+        pace: Pace::new(clock.elapsed()),
         metrics,
         traffic: Default::default(),
         consul: consul.transpose()?,

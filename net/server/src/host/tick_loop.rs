@@ -84,7 +84,7 @@ impl Host {
 
     fn serve(&mut self) -> Result<Halt, Error> {
         while !self.world.is_halted() {
-            while self.hear_workers(self.pace.due)? {}
+            while self.hear_workers(self.clock + self.pace.due)? {}
             if self.desk.attend(&mut self.world, &self.workers.reporter, self.address) {
                 tracing::info!("handing over");
                 return Ok(Halt::HandedOver);
@@ -99,7 +99,7 @@ impl Host {
             let ticked = self.world.tick(began - self.clock);
             self.dispatch()?;
             self.port.send(self.world.take_parcels(), Some(began));
-            self.pace.ticked(began, self.world.realm().players().len());
+            self.pace.ticked(began - self.clock, self.world.realm().players().len());
             self.world
                 .outbox
                 .panics

@@ -1,0 +1,294 @@
+//! A server and three clients with forged packets between them, for the fuzzer and its test.
+//!
+//! The first client's packets are left alone, and it must never notice.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use waystone_core::bot::{Bot, Profile};
+use waystone_core::{Atlas, Character, Realm, Scope};
+
+use crate::link::{Doorman, Link, LinkEnd, LinkEvent, MOST_DATAGRAM_BYTES, SecretKey, Verdict};
+use crate::{
+    Client, ContentCache, Credentials, Entropy, LinkId, Parcel, Presence, Proof, Server,
+    ServerEvent, Status, TICK, Token,
+};
+
+const KEY: SecretKey = SecretKey([1; 32]);
+
+/// Where a forgery goes in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layer {
+    /// Before decryption.
+    Datagram,
+    /// Just after it.
+    Frame,
+    /// After the channels.
+    Message,
+}
+
+/// Is shown a true packet, and may give a forgery to deliver before it. It is asked until it
+/// gives none.
+pub type Forger<'a> = &'a mut dyn FnMut(Layer, &[u8]) -> Option<Vec<u8>>;
+
+/// A server and three clients, the last of whom is in a dungeon.
+#[derive(Debug)]
+pub struct Rig {
+    realm: Realm,
+    server: Server,
+    seats: Vec<Seat>,
+    cache: Arc<dyn ContentCache>,
+    doorman: Doorman,
+    entropy: Entropy,
+    links: u64,
+    now: Duration,
+}
+
+#[derive(Debug)]
+struct Seat {
+    bot: Bot,
+    client: Client,
+    near: Option<Link>,
+    far: Option<(LinkId, Link)>,
+}
+
+impl Rig {
+    /// One where nobody has dialled yet.
+    pub fn new(atlas: Arc<Atlas>, cache: Arc<dyn ContentCache>) -> Self {
+        let (realm, mut entropy, now) = (Realm::new(atlas), Entropy::new([0; 32]), Duration::ZERO);
+        let seat = |(profile, number): (Profile, u32)| {
+            let bot = Bot::new(profile, 1, "p", number).expect("the name is plain");
+            Seat { client: client(&bot, &cache, now), bot, near: None, far: None }
+        };
+        let seats =
+            [(Profile::Crowd, 1), (Profile::Play, 2), (Profile::Twitch, 3)].map(seat).into();
+        let (server, doorman) = (Server::new(&realm, now), Doorman::new(&mut entropy));
+        Self { realm, server, seats, cache, doorman, entropy, links: 0, now }
+    }
+
+    /// Runs one tick, and checks what no forgery may change.
+    pub fn tick(&mut self, forger: Forger<'_>) {
+        self.now += TICK;
+        self.speak(0, &mut |_, _| None);
+        (1..3).for_each(|index| self.speak(index, forger));
+        self.admit();
+        let mut inputs = Vec::new();
+        self.server.collect_inputs(&self.realm, self.now, &mut inputs);
+        self.realm.step(&inputs);
+        self.server.publish(&self.realm, self.realm.tick());
+        let parcels = self.server.take_parcels();
+        self.listen(0, &parcels, &mut |_, _| None);
+        (1..3).for_each(|index| self.listen(index, &parcels, forger));
+
+        let honest = &self.seats[0].client;
+        assert!(self.realm.tick().0 < 10 || honest.status() == Status::Playing);
+        assert_eq!(honest.stats().reconnects, 0);
+        assert!(self.server.population() <= 3);
+    }
+
+    fn speak(&mut self, index: usize, forger: Forger<'_>) {
+        let (seat, now) = (&mut self.seats[index], self.now);
+        if matches!(seat.client.status(), Status::Ended(_) | Status::Lobby) {
+            seat.client = client(&seat.bot, &self.cache, now);
+            seat.far.take().into_iter().for_each(|(id, _)| {
+                self.server.handle(id, LinkEvent::Ended(LinkEnd::Silence), now)
+            });
+        }
+        if let Some(pinned) = seat.client.poll_dial(now) {
+            seat.near = Some(Link::dial(pinned, self.entropy.draw(), now));
+        }
+        if let Some(view) = seat.client.view(Scope::Zone) {
+            let decision = seat.bot.think(&view);
+            seat.client.set_intent(decision.intent);
+            decision.command.into_iter().for_each(|command| _ = seat.client.command(command, now));
+        }
+        while seat.client.poll_notice().is_some() {}
+        let (parcel, Some(near)) = (seat.client.poll(now), &mut seat.near) else { return };
+        let from = SocketAddr::from(([192, 0, 2, 2], index as u16));
+        for datagram in transmit(near, Some(&parcel), now, forger) {
+            match self.doorman.screen(&datagram, from, seat.far.is_some(), now) {
+                Verdict::Pass => {
+                    seat.far.iter_mut().for_each(|(_, far)| far.handle(&datagram, now))
+                }
+                Verdict::Reply(reply) => {
+                    assert!(reply.len() <= datagram.len());
+                    near.handle(&reply, now);
+                }
+                Verdict::Admit
+                    if seat.far.as_mut().is_none_or(|(_, far)| far.yields_to(&datagram, now)) =>
+                {
+                    self.links += 1;
+                    let link = Link::accept(&KEY, self.entropy.draw(), &datagram, now);
+                    let old = std::mem::replace(
+                        &mut seat.far,
+                        link.map(|link| (LinkId(self.links), link)),
+                    );
+                    old.into_iter().for_each(|(id, _)| {
+                        self.server.handle(id, LinkEvent::Ended(LinkEnd::Silence), now)
+                    });
+                }
+                Verdict::Admit | Verdict::Ignore => {}
+            }
+        }
+        if let Some((id, far)) = &mut seat.far
+            && deliver(far, forger, |event| self.server.handle(*id, event, now))
+        {
+            seat.far = None;
+        }
+    }
+
+    fn listen(&mut self, index: usize, parcels: &[(LinkId, Parcel)], forger: Forger<'_>) {
+        let (Seat { client, near: Some(near), far, .. }, now) = (&mut self.seats[index], self.now)
+        else {
+            return;
+        };
+        if let Some((id, far)) = far {
+            let ours = parcels.iter().filter(|(link, _)| link == id).map(|(_, parcel)| parcel);
+            transmit(far, ours, now, forger).iter().for_each(|datagram| near.handle(datagram, now));
+        }
+        deliver(near, forger, |event| client.handle(event, now));
+    }
+
+    /// Plays each link's own character, whatever name it gave.
+    fn admit(&mut self) {
+        while let Some(event) = self.server.poll_event() {
+            let ServerEvent::LogIn(link, _) = event else { continue };
+            let is_theirs = |seat: &Seat| seat.far.as_ref().is_some_and(|far| far.0 == link);
+            let Some(index) = self.seats.iter().position(is_theirs) else { continue };
+            let (name, token) = (self.seats[index].bot.name(), Token(self.entropy.draw()));
+            let (atlas, mut character) = (self.realm.atlas(), Character::new(name));
+            let gates =
+                atlas.island(atlas.content().world.start).map_or(&[][..], |start| start.gates());
+            let gate = gates
+                .iter()
+                .find(|gate| atlas.island(gate.leads_to).is_some_and(|land| land.is_dungeon()));
+            if let Some(gate) = gate.filter(|_| index == 2) {
+                (character.land, character.position) = (atlas.content().world.start, gate.at);
+            }
+            match self.server.presence(name) {
+                None => self.server.join(link, character, token),
+                Some(Presence::Leaving) => {
+                    self.server.deny(link, crate::Denial { reason: String::new(), passing: false })
+                }
+                Some(_) => self.server.attach(link, name, token, false),
+            }
+        }
+    }
+}
+
+fn client(bot: &Bot, cache: &Arc<dyn ContentCache>, now: Duration) -> Client {
+    Client::new(
+        Some(Credentials { name: bot.name(), proof: Proof::Guest }),
+        None,
+        Arc::clone(cache),
+        now,
+    )
+}
+
+/// The datagrams that `link` sends for `parcels`, with forgeries among them.
+fn transmit<'a>(
+    link: &mut Link,
+    parcels: impl IntoIterator<Item = &'a Parcel>,
+    now: Duration,
+    forger: Forger<'_>,
+) -> Vec<Vec<u8>> {
+    let mut datagrams = Vec::new();
+    for Parcel { reliable, unreliable, close } in parcels {
+        reliable.iter().for_each(|message| link.send_reliable(message));
+        if let Some(message) = unreliable {
+            link.send_unreliable(message);
+            // A frame with no acknowledgement, no chunk and no goodbye.
+            let frame = [&[0, 0, 0], &message[..]].concat();
+            datagrams.extend(std::iter::from_fn(|| link.seal_raw(&forger(Layer::Frame, &frame)?)));
+        }
+        if *close {
+            link.close(now);
+        }
+    }
+    while let Some(datagram) = link.poll_datagram(now) {
+        assert!(datagram.len() <= MOST_DATAGRAM_BYTES);
+        datagrams.extend(std::iter::from_fn(|| forger(Layer::Datagram, &datagram)));
+        datagrams.push(datagram);
+    }
+    datagrams
+}
+
+/// Hands on what `link` has heard, with forgeries among it, and says whether it has ended.
+fn deliver(link: &mut Link, forger: Forger<'_>, mut hear: impl FnMut(LinkEvent)) -> bool {
+    let mut ended = false;
+    while let Some(event) = link.poll_event() {
+        match &event {
+            LinkEvent::Reliable(message) => std::iter::from_fn(|| forger(Layer::Message, message))
+                .map(LinkEvent::Reliable)
+                .for_each(&mut hear),
+            LinkEvent::Unreliable(message) => {
+                std::iter::from_fn(|| forger(Layer::Message, message))
+                    .map(LinkEvent::Unreliable)
+                    .for_each(&mut hear)
+            }
+            LinkEvent::Opened(_) => {}
+            LinkEvent::Ended(_) => ended = true,
+        }
+        hear(event);
+    }
+    ended
+}
+
+/// A changed copy of `packet`. `choose` gives a number below its argument.
+pub fn mutate(packet: &[u8], mut choose: impl FnMut(usize) -> usize) -> Vec<u8> {
+    let mut bytes = packet.to_vec();
+    for _ in 0..=choose(3) {
+        let (at, value) = (choose(bytes.len() + 1), choose(256) as u8);
+        match (choose(6), bytes.get_mut(at)) {
+            (0, Some(byte)) => *byte ^= 1 << (value % 8),
+            (1, Some(byte)) => *byte = value,
+            (2, Some(_)) => _ = bytes.remove(at),
+            (3, _) => bytes.truncate(at),
+            // The widest numbers that the codec has.
+            (4, _) => {
+                _ = bytes.splice(
+                    at..bytes.len().min(at + 1),
+                    [251 + value % 3].into_iter().chain([255; 8]).take(1 + (2 << (value % 3))),
+                )
+            }
+            _ => bytes.insert(at, value),
+        }
+    }
+    bytes
+}
+
+#[cfg(test)]
+mod tests {
+    use waystone_core::Rng;
+
+    use super::*;
+    use crate::MemoryCache;
+
+    /// Returns how many went in before decryption, just after it, and after the channels.
+    fn forge(total: u32) -> [u32; 3] {
+        let atlas = Atlas::new(1, waystone_content::default_game()).unwrap();
+        let mut rig = Rig::new(atlas, Arc::new(MemoryCache::default()));
+        let (mut rng, mut forged) = (Rng::new(1, 0), [0; 3]);
+        while forged.iter().sum::<u32>() < total {
+            rig.tick(&mut |layer, packet| {
+                (rng.below(100) < [75, 8, 20][layer as usize]).then(|| {
+                    forged[layer as usize] += 1;
+                    mutate(packet, |below| rng.below(below as u32) as usize)
+                })
+            });
+        }
+        forged
+    }
+
+    #[test]
+    fn mutated_packets_panic_neither_end_and_disturb_nobody_else() {
+        assert!(forge(30_000).iter().all(|&count| count > 100));
+    }
+
+    #[test]
+    #[ignore = "takes a minute"]
+    fn nor_do_a_million() {
+        assert!(forge(1_000_000).iter().all(|&count| count > 3000));
+    }
+}

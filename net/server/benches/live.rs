@@ -1,0 +1,181 @@
+//! The real server, in a process of its own, under real bots on loopback. Each run prints a table.
+
+#[path = "../tests/it/process.rs"]
+mod process;
+
+use std::net::UdpSocket;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use clap::{Parser, Subcommand};
+use net_bots::Plan;
+use net_proto::MemoryCache;
+use net_udp::Remote;
+use waystone_core::Rng;
+use waystone_core::bot::Profile;
+
+use self::process::{Crowd, Server, examine, until};
+
+#[derive(Parser)]
+struct Arguments {
+    #[command(subcommand)]
+    run: Option<Run>,
+    /// How many bots, in steps
+    #[arg(long, global = true, value_delimiter = ',', default_value = "100")]
+    bots: Vec<u32>,
+    /// How long each step is measured
+    #[arg(long, global = true, default_value_t = 60)]
+    seconds: u64,
+    /// How the bots behave
+    #[arg(long, global = true, default_value = "play", value_parser = net_bots::profile_parser())]
+    profile: Profile,
+    /// Cargo passes this
+    #[arg(long, global = true, hide = true)]
+    bench: bool,
+}
+
+#[derive(Subcommand)]
+enum Run {
+    /// Tick time, bandwidth and memory
+    Load,
+    /// Memory, at each tenth of the run
+    Soak,
+    /// SIGKILL at random moments
+    Kills { times: u32 },
+    /// One process after another takes the world over
+    Handovers { times: u32 },
+    /// Junk and half-finished handshakes
+    Junk,
+}
+
+fn main() {
+    let arguments = Arguments::parse();
+    if let None | Some(Run::Load) = arguments.run {
+        println!(
+            "| Bots | Ticks/s | Tick p50 | Tick p99 | Thrift | World age p99 | Down, each | Up, each | Dropped | Server CPU | Server memory |"
+        );
+        println!("|{}", "--:|".repeat(11));
+    }
+    for &count in &arguments.bots {
+        let folder = tempfile::tempdir().unwrap();
+        let data = folder.path().join("data");
+        let server = Server::start(&data, &["--max-players", &count.to_string()]);
+        let mut plan = Plan::new(server.address, count);
+        plan.profile = arguments.profile;
+        let (crowd, time) = (Crowd::gather(&plan), Duration::from_secs(arguments.seconds));
+        match arguments.run {
+            None | Some(Run::Load) => load(server, crowd, time),
+            Some(Run::Soak) => soak(server, crowd, time),
+            Some(Run::Kills { times }) => restart(server, crowd, &data, times, false),
+            Some(Run::Handovers { times }) => restart(server, crowd, &data, times, true),
+            Some(Run::Junk) => junk(server, crowd, time),
+        }
+    }
+}
+
+/// A field of the server's status on Linux, in megabytes.
+fn megabytes(server: &Server, field: &str) -> f64 {
+    let status =
+        fs::read_to_string(format!("/proc/{}/status", server.child.id())).unwrap_or_default();
+    let line = status.lines().find_map(|line| line.strip_prefix(field));
+    line.and_then(|line| line.split_whitespace().nth(1)?.parse().ok()).unwrap_or(f64::NAN) * 1024e-6
+}
+
+/// The processor time that the server has used on Linux, in hundredths of a second.
+fn centiseconds(server: &Server) -> f64 {
+    let stat = fs::read_to_string(format!("/proc/{}/stat", server.child.id())).unwrap_or_default();
+    stat.split(' ').skip(13).take(2).flat_map(str::parse::<f64>).sum()
+}
+
+fn load(server: Server, crowd: Crowd, time: Duration) {
+    let before = centiseconds(&server);
+    thread::sleep(time);
+    let (cpu, memory) =
+        ((centiseconds(&server) - before) / time.as_secs_f64(), megabytes(&server, "VmHWM"));
+    let (bots, summary) = (crowd.leave(), server.interrupt());
+    let number = |key: &str| summary[key].as_f64().unwrap();
+    println!(
+        "| {} | {:.1} | {:.1} ms | {:.1} ms | {} | {} ms | {:.1} KB/s | {:.1} KB/s | {} | {cpu:.0}% | {memory:.0} MB |",
+        bots.connected,
+        number("ticks_per_second"),
+        number("tick_ms_p50"),
+        number("tick_ms_p99"),
+        number("thrift_peak"),
+        bots.world_age_ms_p99,
+        bots.down_bytes_per_second / 1e3,
+        bots.up_bytes_per_second / 1e3,
+        bots.dropped,
+    );
+    eprintln!("{}", serde_json::json!(bots));
+}
+
+fn soak(server: Server, crowd: Crowd, time: Duration) {
+    for tenth in 1..=10 {
+        thread::sleep(time / 10);
+        println!("after {:?}: {:.1} MB", time / 10 * tenth, megabytes(&server, "VmRSS"));
+    }
+    println!("{}\n{}", crowd.leave(), server.interrupt());
+}
+
+fn restart(mut server: Server, crowd: Crowd, data: &Path, times: u32, hand_over: bool) {
+    let (mut rng, listen) = (Rng::new(1, 0), server.address.to_string());
+    let (mut slowest, mut count) = (Duration::ZERO, 0);
+    until(|| {
+        count = crowd.playing.load(Relaxed);
+        count > 0
+    });
+    for _ in 0..times {
+        thread::sleep(Duration::from_millis(
+            rng.between(if hand_over { 3000 } else { 0 }, 6000).into(),
+        ));
+        if !hand_over {
+            server.child.kill().unwrap();
+            server.child.wait().unwrap();
+        }
+        let began = Instant::now();
+        let flags = ["--listen", &listen, "--take-over"];
+        server = Server::start(data, &flags[..2 + usize::from(hand_over)]);
+        slowest = slowest.max(began.elapsed());
+    }
+    thread::sleep(Duration::from_secs(3));
+    let (confirmed, bots) = (crowd.confirmed.clone(), crowd.leave());
+    let (summary, (hash, confirmations)) = (server.interrupt(), examine(data, &confirmed));
+    assert_eq!(summary["hash"], hash);
+    println!("{times} restarts under {count} bots; the slowest served after {slowest:.0?}");
+    println!(
+        "{bots}\nthe longest that a bot was out of the game is {:.0} ms",
+        bots.longest_pause_ms
+    );
+    println!(
+        "the journal verifies and balances, and has all {confirmations} confirmations of goods"
+    );
+}
+
+fn junk(server: Server, crowd: Crowd, time: Duration) {
+    let (mut rng, began, mut rounds) = (Rng::new(1, 0), Instant::now(), 0);
+    let cache = Arc::new(MemoryCache::default());
+    for quarter in 1..=4 {
+        while began.elapsed() < time / 4 * quarter {
+            // It says hello, proves its address, and is never heard from again.
+            let mut stranger = Remote::connect(server.address, None, None, cache.clone()).unwrap();
+            stranger.poll();
+            let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
+            for _ in 0..100 {
+                let mut junk = vec![rng.below(8) as u8, b'W', b'A', b'Y', b'S', 1, 0];
+                junk.extend((0..rng.below(1400)).map(|_| rng.bits() as u8));
+                socket.send_to(&junk, server.address).unwrap();
+            }
+            thread::sleep(Duration::from_millis(5));
+            stranger.poll();
+            rounds += 1;
+        }
+        println!(
+            "after {rounds} handshakes and {rounds}00 junk datagrams: {:.1} MB",
+            megabytes(&server, "VmRSS")
+        );
+    }
+    println!("{}\n{}", crowd.leave(), server.interrupt());
+}

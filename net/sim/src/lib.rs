@@ -1,0 +1,37 @@
+//! The real server and clients, with a network, a disk and a store that fail, in virtual time.
+//!
+//! One seed decides everything, so a failure can be run again. [`run`] plays a seed's faults, heals
+//! them, and checks what must then hold. [`measure`] gives figures that need the server's truth
+//! beside a client's view.
+//!
+//! This crate may not stand in for any code that ships: it replaces only threads, sockets, files
+//! and clocks.
+
+mod books;
+mod faults;
+mod host;
+mod measure;
+mod network;
+mod play;
+mod player;
+mod sim;
+#[cfg(test)]
+mod tests;
+mod trial;
+mod verdict;
+
+pub use measure::{Conditions, Measured, measure};
+pub use trial::{Bug, Coverage, Failure, Trial, run};
+
+use std::time::Duration;
+
+const fn ms(ms: u32) -> Duration {
+    Duration::from_millis(ms as u64)
+}
+
+/// A check's complaint, or nothing.
+type Checked<T = ()> = Result<T, String>;
+
+fn entropy(rng: &mut waystone_core::Rng) -> net_proto::Entropy {
+    net_proto::Entropy::new(std::array::from_fn(|_| rng.bits() as u8))
+}

@@ -1,0 +1,137 @@
+//! The network beneath laminar.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::net::SocketAddr;
+use std::rc::Rc;
+use std::time::Duration;
+
+use net_udp::Transport;
+use waystone_core::Rng;
+
+use crate::ms;
+
+/// What a client's way to the server does to datagrams, in each direction.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Weather {
+    pub(crate) delay_ms: u32,
+    /// Up to this much more delay. Past a tick, it reorders.
+    pub(crate) jitter_ms: u32,
+    pub(crate) loss_percent: u32,
+    /// The chance that a loss is followed by another.
+    pub(crate) burst_percent: u32,
+    pub(crate) duplicate_percent: u32,
+    /// Nothing gets through before this.
+    pub(crate) cut_until: Duration,
+}
+
+impl Weather {
+    pub(crate) fn steady(delay_ms: u32, loss_percent: u32) -> Self {
+        Self { delay_ms, loss_percent, ..Self::default() }
+    }
+}
+
+/// Each route has a generator of its own, because laminar sends to its peers in no fixed order.
+#[derive(Debug)]
+struct Route {
+    weather: Weather,
+    rng: Rng,
+    /// Whether the last datagram was lost, up and down.
+    losing: [bool; 2],
+}
+
+#[derive(Debug, Default)]
+struct Inbox {
+    /// By when they arrive, and then by when they were sent.
+    datagrams: BTreeMap<(Duration, u64), (SocketAddr, Vec<u8>)>,
+    posted: u64,
+}
+
+#[derive(Debug, Default)]
+struct Wires {
+    now: Duration,
+    /// By the client's address.
+    routes: BTreeMap<SocketAddr, Route>,
+    inboxes: BTreeMap<SocketAddr, Inbox>,
+    longest: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Network(Rc<RefCell<Wires>>);
+
+impl Network {
+    pub(crate) fn set_time(&self, now: Duration) {
+        self.0.borrow_mut().now = now;
+    }
+
+    /// The length of the longest datagram sent.
+    pub(crate) fn longest(&self) -> usize {
+        self.0.borrow().longest
+    }
+
+    pub(crate) fn server_socket(&self, address: SocketAddr) -> Socket {
+        self.0.borrow_mut().inboxes.insert(address, Inbox::default());
+        Socket { network: self.clone(), address }
+    }
+
+    /// A socket at an address that none has had.
+    pub(crate) fn client_socket(&self, weather: Weather, seed: u64) -> Socket {
+        let number = self.0.borrow().routes.len() as u32;
+        let address = SocketAddr::from(((0x0a00_0000 + number).to_be_bytes(), 5000));
+        let route = Route { weather, rng: Rng::new(seed, number.into()), losing: [false; 2] };
+        self.0.borrow_mut().routes.insert(address, route);
+        self.server_socket(address)
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Socket {
+    network: Network,
+    address: SocketAddr,
+}
+
+impl Socket {
+    pub(crate) fn set_weather(&self, weather: Weather) {
+        if let Some(route) = self.network.0.borrow_mut().routes.get_mut(&self.address) {
+            route.weather = weather;
+        }
+    }
+}
+
+impl Drop for Socket {
+    fn drop(&mut self) {
+        self.network.0.borrow_mut().inboxes.remove(&self.address);
+    }
+}
+
+impl Transport for Socket {
+    fn send(&mut self, to: SocketAddr, datagram: &[u8]) {
+        let Wires { now, routes, inboxes, longest } = &mut *self.network.0.borrow_mut();
+        *longest = datagram.len().max(*longest);
+        let down = routes.contains_key(&to);
+        let route = routes.get_mut(if down { &to } else { &self.address });
+        let (Some(Route { weather, rng, losing }), Some(inbox)) = (route, inboxes.get_mut(&to))
+        else {
+            return;
+        };
+        let losing = &mut losing[usize::from(down)];
+        let chance = weather.loss_percent.max(if *losing { weather.burst_percent } else { 0 });
+        *losing = rng.below(100) < chance;
+        if *losing || *now < weather.cut_until {
+            return;
+        }
+        for _ in 0..1 + u32::from(rng.below(100) < weather.duplicate_percent) {
+            let arrives = *now + ms(weather.delay_ms + rng.between(0, weather.jitter_ms));
+            inbox.posted += 1;
+            inbox.datagrams.insert((arrives, inbox.posted), (self.address, datagram.to_vec()));
+        }
+    }
+
+    fn receive(&mut self, buffer: &mut [u8]) -> Option<(usize, SocketAddr)> {
+        let Wires { now, inboxes, .. } = &mut *self.network.0.borrow_mut();
+        let first = inboxes.get_mut(&self.address)?.datagrams.first_entry();
+        let (from, datagram) = first.filter(|first| first.key().0 <= *now)?.remove();
+        buffer[..datagram.len()].copy_from_slice(&datagram);
+        Some((datagram.len(), from))
+    }
+}

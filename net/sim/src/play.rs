@@ -1,0 +1,191 @@
+//! One seed's run: play under faults, heal them, and judge what is left.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use net_bots::Pilot;
+use net_proto::{Password, Proof};
+use waystone_core::bot::{Bot, Profile};
+use waystone_core::inventory::Place;
+use waystone_core::{Command, Length, Rng, Scope, Tick, UnitId};
+
+use crate::network::Weather;
+use crate::player::Player;
+use crate::sim::Sim;
+use crate::verdict::{Hearsay, converge, judge};
+use crate::{Checked, Coverage, Trial, ms};
+
+const ROUND: Duration = ms(250);
+const ROUNDS: u32 = 160;
+pub(crate) const CHARACTERS: u32 = 8;
+/// The rest of the characters only trade.
+const BOTS: u32 = 6;
+
+pub(crate) struct Run {
+    pub(crate) sim: Sim,
+    pub(crate) trial: Trial,
+    pub(crate) rng: Rng,
+    pub(crate) hearsay: Hearsay,
+    pub(crate) coverage: Coverage,
+    stormy: bool,
+}
+
+impl Run {
+    pub(crate) fn new(sim: Sim, trial: Trial) -> Self {
+        let (hearsay, coverage) = Default::default();
+        Self { sim, trial, rng: Rng::new(trial.seed, 1), hearsay, coverage, stormy: true }
+    }
+
+    pub(crate) fn play(&mut self) -> Checked {
+        // Some runs cross a keyframe early, some the wrap of 16 bits and some that of 32.
+        let first_tick = Tick([500, (1 << 16) - 300, (1 << 32) - 300][self.rng.below(3) as usize]);
+        let worlds = 1 + u16::from(self.trial.crashes && self.rng.below(3) == 0);
+        (1..=worlds).for_each(|port| _ = self.sim.add_host(port, first_tick));
+        self.sim.around.bug = self.trial.bug;
+        self.sim.around.slowest_ms = [0, 20, 150][self.rng.below(3) as usize];
+        for _ in 0..ROUNDS {
+            self.round()?;
+            self.barter();
+            self.trouble_a_player();
+            if self.trial.crashes {
+                self.trouble_a_server();
+            }
+        }
+        self.heal()?;
+        converge(&mut self.sim)?;
+        self.sim
+            .players
+            .drain(..)
+            .try_for_each(|player| self.hearsay.collect(player, &mut self.coverage))?;
+        judge(&mut self.sim, &self.hearsay, &mut self.coverage)
+    }
+
+    /// Plays a moment, and starts a client for each character who has none.
+    fn round(&mut self) -> Checked {
+        while let Some(index) = self.sim.players.iter().position(|player| player.is_out()) {
+            self.hearsay.collect(self.sim.players.remove(index), &mut self.coverage)?;
+        }
+        for number in 1..=CHARACTERS {
+            let name = self.bot(number).name();
+            if self.sim.players.iter().all(|player| player.credentials.name != name) {
+                self.start_client(number);
+            }
+        }
+        self.sim.run_until(ROUND, |_| false).map(drop)
+    }
+
+    fn bot(&mut self, number: u32) -> Bot {
+        let profile = if number <= 3 { Profile::Dungeon } else { Profile::Play };
+        Bot::new(profile, self.rng.bits(), "p", number).expect("the name is short and plain")
+    }
+
+    pub(crate) fn start_client(&mut self, number: u32) {
+        // One who cannot tell whether their registration went through tries either.
+        let password = Password("correct horse".into());
+        let proof = match (number % 2, self.rng.below(2)) {
+            (0, _) => Proof::Guest,
+            (_, 0) => Proof::Register(password),
+            _ => Proof::Password(password),
+        };
+        let (host, bot, weather) = (self.host(), self.bot(number), self.weather());
+        let skew_ppm = self.rng.between_signed(-500, 500);
+        let player = self.sim.add_bot(host, bot, proof, weather);
+        player.skew_ppm = skew_ppm;
+        player.pilot.iter_mut().filter(|_| number > BOTS).for_each(Pilot::rest);
+    }
+
+    /// The characters whose bots rest stand together, and trade far more often than bots would.
+    fn barter(&mut self) {
+        for Player { remote, pilot, now, .. } in &mut self.sim.players {
+            let client = &mut remote.client;
+            let pilot =
+                pilot.as_mut().filter(|pilot| pilot.is_resting() && client.commands_pending() == 0);
+            let (Some(pilot), Some(view)) = (pilot, client.view(Scope::Within(Length::metres(1))))
+            else {
+                continue;
+            };
+            let Some(me) = &view.me else { continue };
+            let mut others = view.units.iter().rev().filter_map(|unit| match unit.id {
+                UnitId::Player(id) if id != me.id => Some(id),
+                _ => None,
+            });
+            let spare = me
+                .sheet
+                .bag
+                .iter()
+                .map(|(place, _)| place)
+                .find(|place| matches!(place, Place::Bag(_)));
+            let command = match (&me.dealings.trade, spare, self.rng.below(16)) {
+                (None, Some(place), 0) => Some(Command::Drop { place, count: 1 }),
+                (None, _, 1..4) => view.piles.first().map(|&(pile, _)| Command::PickUp(pile)),
+                (None, ..) => me.dealings.asked_by.or_else(|| others.next()).map(Command::TradeAsk),
+                (Some(_), _, 0) => Some(Command::TradeCancel),
+                (Some(trade), Some(place), _)
+                    if trade.mine.items.is_empty() && trade.theirs.items.is_empty() =>
+                {
+                    Some(Command::TradeOffer {
+                        items: vec![(place, self.rng.between(0, 1))],
+                        gold: 0,
+                    })
+                }
+                (Some(trade), ..) => {
+                    (!trade.mine.accepted).then_some(Command::TradeAccept(trade.version))
+                }
+            };
+            command.into_iter().for_each(|command| _ = pilot.command(client, command, *now));
+        }
+    }
+
+    /// A host that is not lost: mostly the first such, so that players meet.
+    pub(crate) fn host(&mut self) -> usize {
+        let mut live =
+            (0..self.sim.hosts.len()).filter(|&index| self.sim.hosts[index].start_at.is_some());
+        if self.rng.below(4) > 0 { live.next() } else { live.next_back() }.unwrap_or(0)
+    }
+
+    pub(crate) fn weather(&mut self) -> Weather {
+        let rng = &mut self.rng;
+        if !self.stormy {
+            return Weather::steady(20, 0);
+        }
+        let delay_ms = rng.between(0, 300);
+        Weather {
+            jitter_ms: rng.between(0, 80).min(300 - delay_ms),
+            burst_percent: rng.below(2) * 50,
+            duplicate_percent: rng.below(2) * 10,
+            ..Weather::steady(delay_ms, rng.between(0, 20))
+        }
+    }
+
+    /// Ends every fault, and waits for each character to be played by one client.
+    fn heal(&mut self) -> Checked {
+        self.stormy = false;
+        self.sim.hosts.iter().for_each(|host| host.disk.fail_after(None));
+        self.sim.players.iter_mut().for_each(|player| player.set_weather(Weather::steady(20, 0)));
+        let mut names = BTreeSet::new();
+        let twins =
+            self.sim.players.iter_mut().filter(|player| !names.insert(player.credentials.name));
+        twins.for_each(|twin| twin.client().leave());
+        let mut calm_rounds = 0;
+        // A character whose client vanished lingers for half a minute, and another world waits.
+        for _ in 0..4 * 90 {
+            self.round()?;
+            let players = &self.sim.players;
+            let calm = players.len() == CHARACTERS as usize
+                && players.iter().all(|player| player.is_playing());
+            calm_rounds = if calm { calm_rounds + 1 } else { 0 };
+            if calm_rounds == 4 * 4 {
+                return Ok(());
+            }
+        }
+        let states = self.sim.players.iter().filter(|player| !player.is_playing()).map(|player| {
+            let denial = player.pilot.as_ref().and_then(|pilot| pilot.denial());
+            format!(
+                "{} is {:?} ({denial:?})",
+                player.credentials.name,
+                player.remote.client.status()
+            )
+        });
+        Err(format!("with every fault healed, {}", Vec::from_iter(states).join(", ")))
+    }
+}

@@ -1,0 +1,97 @@
+//! A player's machine: a client, its clock, and the bot that plays it, if one does.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use net_bots::Pilot;
+use net_proto::{Client, ContentCache, Credentials, Notice, Status, Ticket};
+use net_udp::Remote;
+
+use crate::entropy;
+use crate::host::Surroundings;
+use crate::network::{Socket, Weather};
+
+pub(crate) struct Player {
+    pub(crate) remote: Remote<Socket>,
+    pub(crate) credentials: Credentials,
+    pub(crate) pilot: Option<Pilot>,
+    pub(crate) server: SocketAddr,
+    /// Everything that its client has told it.
+    pub(crate) notices: Vec<Notice>,
+    /// Lines of chat that it sent to be traced.
+    pub(crate) probes: Vec<(Ticket, String)>,
+    pub(crate) weather: Weather,
+    /// How much faster its clock runs than the server's.
+    pub(crate) skew_ppm: i32,
+    /// Until then it does nothing.
+    pub(crate) frozen_until: Duration,
+    /// The time by its own clock.
+    pub(crate) now: Duration,
+}
+
+impl Player {
+    pub(crate) fn new(
+        around: &mut Surroundings,
+        server: SocketAddr,
+        credentials: Credentials,
+        cache: Arc<dyn ContentCache>,
+        weather: Weather,
+    ) -> Self {
+        let socket = around.network.client_socket(weather, around.rng.bits());
+        let client = Client::new(Some(credentials.clone()), None, cache, around.now);
+        Self {
+            remote: Remote::new(socket, server, client, entropy(&mut around.rng)),
+            credentials,
+            pilot: None,
+            server,
+            notices: Vec::new(),
+            probes: Vec::new(),
+            weather,
+            skew_ppm: 0,
+            frozen_until: Duration::ZERO,
+            now: around.now,
+        }
+    }
+
+    pub(crate) fn client(&mut self) -> &mut Client {
+        &mut self.remote.client
+    }
+
+    pub(crate) fn is_playing(&self) -> bool {
+        self.remote.client.status() == Status::Playing
+    }
+
+    /// Whether it has stopped trying to play.
+    pub(crate) fn is_out(&self) -> bool {
+        let client = &self.remote.client;
+        matches!(client.status(), Status::Ended(_))
+            || self.pilot.as_ref().is_some_and(|pilot| pilot.has_given_up(client))
+    }
+
+    pub(crate) fn set_weather(&mut self, weather: Weather) {
+        self.weather = weather;
+        self.remote.transport().set_weather(weather);
+    }
+
+    /// Its datagrams now come from somewhere else, as when a phone changes network.
+    pub(crate) fn move_house(&mut self, around: &mut Surroundings) {
+        *self.remote.transport() = around.network.client_socket(self.weather, around.rng.bits());
+    }
+
+    pub(crate) fn step(&mut self, now: Duration, elapsed: Duration) {
+        self.now += elapsed * (1_000_000 + self.skew_ppm) as u32 / 1_000_000;
+        if now >= self.frozen_until {
+            self.remote.poll_at(self.now);
+            self.listen();
+        }
+    }
+
+    pub(crate) fn listen(&mut self) {
+        let (client, notices) = (&mut self.remote.client, &mut self.notices);
+        match &mut self.pilot {
+            Some(pilot) => pilot.steer(client, self.now, |notice| notices.push(notice.clone())),
+            None => notices.extend(std::iter::from_fn(|| client.poll_notice())),
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Short stories about a server and a few clients. Each fails if the books ever do.
+
+mod accounts;
+mod commands;
+mod dungeons;
+mod durability;
+mod faulty_ticks;
+mod movement;
+mod seeds;
+
+use std::sync::{Arc, LazyLock};
+
+use net_proto::{Client, Credentials, Notice, Outcome, Proof, Status, Ticket};
+use net_server::engine::World;
+use net_store::{Acquire, Change, Journal, Presence};
+use waystone_core::{
+    Atlas, Channel, Character, Command, Event, Name, PlayerId, Point, Realm, Scope, Tick, Unit,
+    UnitId, codec,
+};
+
+use crate::ms;
+use crate::network::Weather;
+use crate::sim::Sim;
+
+static ATLAS: LazyLock<Arc<Atlas>> =
+    LazyLock::new(|| Atlas::new(1, waystone_content::default_game()).unwrap());
+
+fn name(text: &str) -> Name {
+    text.parse().unwrap()
+}
+
+fn say(text: &str) -> Command {
+    Command::Say(Channel::World, text.into())
+}
+
+impl Sim {
+    fn with_one_world() -> Self {
+        Self::from_tick(Tick(0))
+    }
+
+    fn from_tick(tick: Tick) -> Self {
+        let mut sim = Self::new(1, ATLAS.clone()).unwrap();
+        sim.add_host(1, tick);
+        sim
+    }
+
+    fn run(&mut self, duration_ms: u32) {
+        self.run_until(ms(duration_ms), |_| false).unwrap();
+    }
+
+    #[track_caller]
+    fn within(&mut self, limit_ms: u32, done: impl FnMut(&mut Self) -> bool) {
+        assert!(self.run_until(ms(limit_ms), done).unwrap(), "not within {limit_ms} ms");
+    }
+
+    fn world(&mut self) -> &mut World {
+        &mut self.hosts[0].process.as_mut().unwrap().world
+    }
+
+    fn realm(&mut self) -> &Realm {
+        self.world().realm()
+    }
+
+    fn client(&mut self, player: usize) -> &mut Client {
+        self.players[player].client()
+    }
+
+    fn id(&mut self, player: usize) -> PlayerId {
+        let name = self.players[player].credentials.name;
+        self.realm().player_named(name).unwrap()
+    }
+
+    /// A player's unit, as the server has it.
+    fn unit(&mut self, player: usize) -> Unit {
+        let id = self.id(player);
+        self.realm().zone_of(id).unwrap().unit(UnitId::Player(id)).unwrap()
+    }
+
+    /// Saves a character who has never played, at a place in the first land.
+    fn place(&mut self, who: &str, position: Point) {
+        let (store, land) = (&mut self.around.store, ATLAS.content().world.start);
+        let request =
+            Acquire { world: "setup", journal: Journal::New(99), seed: 1, force: true, ttl: ms(1) };
+        let lease = store.acquire(&request).unwrap();
+        store.claim(&lease, who).unwrap();
+        let bytes = codec::encode(&Character { land, position, ..Character::new(name(who)) });
+        store
+            .save(&lease, 0, &[Change { name: who.into(), bytes, presence: Presence::Released }])
+            .unwrap();
+    }
+
+    /// Tries to log in to a host, and gives the player's index or the denial.
+    fn log_in(&mut self, host: usize, who: &str, proof: Proof) -> Result<usize, String> {
+        let index = self.players.len();
+        self.add_player(host, Credentials { name: name(who), proof }, Weather::steady(10, 0));
+        self.within(3000, |sim| {
+            sim.client(index).view(Scope::Zone).is_some() || sim.denial(index).is_some()
+        });
+        self.denial(index).map_or(Ok(index), Err)
+    }
+
+    fn denial(&self, player: usize) -> Option<String> {
+        self.players[player].notices.iter().find_map(|notice| match notice {
+            Notice::Denied(denial) => Some(denial.reason.clone()),
+            _ => None,
+        })
+    }
+
+    fn guest(&mut self, who: &str) -> usize {
+        self.log_in(0, who, Proof::Guest).unwrap()
+    }
+
+    /// A guest who starts on the gate to the dungeon, and so is soon in it.
+    fn delver(&mut self, who: &str) -> usize {
+        let gates = ATLAS.island(ATLAS.content().world.start).unwrap().gates();
+        let gate = gates.iter().find(|gate| ATLAS.island(gate.leads_to).unwrap().is_dungeon());
+        self.place(who, gate.unwrap().at);
+        let player = self.guest(who);
+        self.within(2000, |sim| {
+            sim.client(player).island().is_some_and(|island| island.is_dungeon())
+        });
+        player
+    }
+
+    fn send(&mut self, player: usize, command: Command) -> Ticket {
+        let now = self.players[player].now;
+        self.client(player).command(command, now)
+    }
+
+    fn outcome(&self, player: usize, ticket: Ticket) -> Option<Outcome> {
+        self.players[player].notices.iter().find_map(|notice| match *notice {
+            Notice::Outcome(of, _, outcome) if of == ticket => Some(outcome),
+            _ => None,
+        })
+    }
+
+    /// Gives a command, and waits for its outcome.
+    fn order(&mut self, player: usize, command: Command) -> Outcome {
+        let ticket = self.send(player, command);
+        self.within(20_000, |sim| sim.outcome(player, ticket).is_some());
+        self.outcome(player, ticket).unwrap()
+    }
+
+    fn events(&self, player: usize) -> impl Iterator<Item = &Event> {
+        self.players[player].notices.iter().filter_map(|notice| match notice {
+            Notice::Event(event) => Some(event),
+            _ => None,
+        })
+    }
+
+    fn ending(&mut self, player: usize) -> String {
+        self.within(2000, |sim| matches!(sim.client(player).status(), Status::Ended(_)));
+        let Status::Ended(ending) = self.client(player).status() else { unreachable!() };
+        ending.to_string()
+    }
+
+    fn kill(&mut self, downtime_ms: u32) {
+        self.hosts[0].kill(&mut self.around, ms(downtime_ms));
+    }
+
+    fn journal(&self) -> waystone_replay::Journal {
+        waystone_replay::Journal::on(self.hosts[0].disk.clone())
+    }
+}

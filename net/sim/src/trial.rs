@@ -1,0 +1,109 @@
+//! What goes into one seed's run, and what comes out.
+
+use std::collections::BTreeMap;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
+use std::sync::Arc;
+use std::{fs, io};
+
+use serde::Serialize;
+use waystone_core::Atlas;
+use waystone_replay::{Folder, FragileDisk, Volume};
+
+use crate::play::Run;
+use crate::sim::Sim;
+
+/// A mistake to plant, to show that the checks can fail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Bug {
+    /// A save leaves out one side of a trade.
+    HalfTrade,
+}
+
+/// What to run.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Trial {
+    /// Decides the world, the players and the faults.
+    pub seed: u64,
+    /// Whether servers, disks and the store fail too, and not the network alone.
+    pub crashes: bool,
+    /// A mistake to plant.
+    pub bug: Option<Bug>,
+}
+
+impl Trial {
+    /// A run with every kind of fault.
+    pub fn new(seed: u64) -> Self {
+        Self { seed, crashes: true, bug: None }
+    }
+}
+
+/// What a run that passed got up to.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// Virtual time.
+    pub simulated_seconds: u64,
+    /// A number that differs if any journal or any client's traffic does.
+    pub fingerprint: u64,
+    /// How often each fault, and each thing that is checked, came about.
+    pub counts: BTreeMap<String, u64>,
+}
+
+impl Coverage {
+    /// Adds another run's.
+    pub fn add(&mut self, other: &Self) {
+        self.simulated_seconds += other.simulated_seconds;
+        self.fingerprint = self.fingerprint.wrapping_add(other.fingerprint);
+        other.counts.iter().for_each(|(what, &times)| self.count(what, times));
+    }
+
+    pub(crate) fn count(&mut self, what: &str, times: u64) {
+        *self.counts.entry(what.into()).or_default() += times;
+    }
+}
+
+/// A run that did not pass.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Failure {
+    /// What did not hold, and when.
+    pub complaint: String,
+    disks: Vec<Arc<FragileDisk>>,
+}
+
+impl Failure {
+    /// Writes each host's journal into `folder`, as the data folders `host0` and on.
+    pub fn save(&self, folder: &Path) -> io::Result<()> {
+        for (index, disk) in self.disks.iter().enumerate() {
+            let journal = Folder::in_data(&folder.join(format!("host{index}")))?;
+            journal.list()?.iter().try_for_each(|(stale, _)| journal.remove(stale))?;
+            for (name, _) in disk.list()? {
+                io::copy(
+                    &mut disk.open(&name)?,
+                    &mut fs::File::create(journal.path().join(name))?,
+                )?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Runs one seed.
+pub fn run(trial: Trial) -> Result<Coverage, Failure> {
+    let atlas =
+        Atlas::new(trial.seed, waystone_content::default_game()).map_err(|error| error.to_string());
+    let sim = atlas.and_then(|atlas| Sim::new(trial.seed, atlas));
+    let sim = sim.map_err(|complaint| Failure { complaint, disks: Vec::new() })?;
+    let mut run = Run::new(sim, trial);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| run.play()));
+    match outcome.unwrap_or_else(|_| Err("something panicked".into())) {
+        Ok(()) => Ok(run.coverage),
+        Err(complaint) => Err(Failure {
+            complaint: format!("at {:.2?}, {complaint}", run.sim.around.now),
+            disks: run.sim.hosts.iter().map(|host| host.disk.clone()).collect(),
+        }),
+    }
+}

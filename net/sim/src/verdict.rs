@@ -1,0 +1,208 @@
+//! What must hold once the faults are healed.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::net::SocketAddr;
+
+use net_proto::link::MOST_DATAGRAM_BYTES;
+use net_proto::{Ending, Farewell, Notice, Outcome, Status};
+use waystone_core::{Event, EventKind, Name, Realm, Scope, View, codec};
+use waystone_replay::{FindingKind, Journal, Problem, World, audit};
+
+use crate::player::Player;
+use crate::sim::{STEP, Sim};
+use crate::{Checked, Coverage, ms};
+
+/// What clients were told, to hold against the journals.
+#[derive(Default)]
+pub(crate) struct Hearsay {
+    probes: u64,
+    /// Lines that were sent once, and how their commands ended.
+    lines: Vec<(String, Outcome)>,
+    /// How often each character was told of each event that moves goods.
+    confirmed: BTreeMap<(Name, Vec<u8>), (Event, u64)>,
+}
+
+fn moves_goods(event: &Event) -> bool {
+    matches!(
+        event.kind(),
+        EventKind::Made | EventKind::Destroyed | EventKind::Passed | EventKind::Traded
+    )
+}
+
+impl Hearsay {
+    /// A line of chat that is like no other.
+    pub(crate) fn probe(&mut self) -> String {
+        self.probes += 1;
+        format!("probe {}", self.probes)
+    }
+
+    /// Ends a client, and checks what can be checked of it alone.
+    pub(crate) fn collect(&mut self, mut player: Player, coverage: &mut Coverage) -> Checked {
+        let name = player.credentials.name;
+        if let Status::Ended(ending) = player.client().status()
+            && !matches!(
+                ending,
+                Ending::Left | Ending::Unreachable | Ending::Farewell(Farewell::Replaced)
+            )
+        {
+            return Err(format!("{name}'s client ended: {ending}"));
+        }
+        player.client().leave();
+        player.remote.poll_at(player.now);
+        player.listen();
+        let (stats, traffic) = (player.client().stats(), player.remote.traffic());
+        let tally = player.pilot.as_ref().map(|pilot| pilot.tally()).unwrap_or_default();
+        if stats.desyncs > 0 || tally.sent != tally.answered + tally.failed {
+            return Err(format!("{name} has {} desyncs, and commands {tally:?}", stats.desyncs));
+        }
+        coverage.fingerprint = coverage
+            .fingerprint
+            .wrapping_mul(31)
+            .wrapping_add(traffic.received << 32 | traffic.sent);
+        coverage.count("commands_answered", tally.answered);
+        coverage.count("commands_failed", tally.failed);
+        coverage.count("reconnects", stats.reconnects);
+        coverage.count("rollbacks", stats.rollbacks);
+        for notice in player.notices {
+            match notice {
+                Notice::Outcome(ticket, _, outcome) => {
+                    let probe = player.probes.iter().find(|probe| probe.0 == ticket);
+                    self.lines.extend(probe.map(|probe| (probe.1.clone(), outcome)));
+                }
+                Notice::Event(event) if moves_goods(&event) => {
+                    self.confirmed.entry((name, codec::encode(&event))).or_insert((event, 0)).1 +=
+                        1;
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Rests the bots, and waits for each client's view to be the server's at the same tick.
+pub(crate) fn converge(sim: &mut Sim) -> Checked {
+    sim.players.iter_mut().flat_map(|player| &mut player.pilot).for_each(|pilot| pilot.rest());
+    let mut recent: BTreeMap<SocketAddr, VecDeque<Realm>> = BTreeMap::new();
+    let mut complaints: Vec<Checked> = vec![Err("has no view".into()); sim.players.len()];
+    for _ in 0..ms(20_000).as_millis() / STEP.as_millis() {
+        let mut ticked = false;
+        sim.step(|host, world| {
+            let realms = recent.entry(host.address).or_default();
+            realms.truncate(15);
+            realms.push_front(world.realm().clone());
+            ticked = true;
+        })?;
+        let waiting = sim
+            .players
+            .iter_mut()
+            .zip(&mut complaints)
+            .filter(|(_, complaint)| ticked && complaint.is_err());
+        for (player, complaint) in waiting {
+            *complaint = agrees(player, recent.get(&player.server).into_iter().flatten());
+        }
+        if complaints.iter().all(Result::is_ok) {
+            return Ok(());
+        }
+    }
+    let mut named = sim.players.iter().zip(complaints);
+    named.try_for_each(|(player, complaint)| {
+        complaint.map_err(|why| format!("{} {why}", player.credentials.name))
+    })
+}
+
+fn agrees<'a>(player: &mut Player, mut realms: impl Iterator<Item = &'a Realm>) -> Checked {
+    let name = player.credentials.name;
+    let (tick, ours) = player.client().confirmed_view(Scope::Cells).ok_or("has no view")?;
+    let realm = realms.find(|realm| realm.tick() == tick).ok_or(format!("is at tick {tick}"))?;
+    let theirs = realm.player_named(name).and_then(|id| realm.view(id, Scope::Cells));
+    let View { zone, units, piles, me, .. } = theirs.ok_or("is not in the world")?;
+    let unit = units.iter().find(|&unit| ours.unit(unit.id) != Some(unit));
+    match unit {
+        _ if player.client().commands_pending() > 0 => Err("has commands pending".into()),
+        Some(unit) => Err(format!("has {:?}, and the server {unit:?}", ours.unit(unit.id))),
+        _ if (ours.zone, ours.units.len()) != (zone, units.len()) => {
+            Err("has units that are gone".into())
+        }
+        _ if ours.piles != piles => Err(format!("has {:?}, and the server {piles:?}", ours.piles)),
+        _ if ours.me != me => Err(format!("has {:?}, and the server {me:?}", ours.me)),
+        _ => Ok(()),
+    }
+}
+
+/// Stops every world cleanly, and holds the journals against the store and against `hearsay`.
+pub(crate) fn judge(sim: &mut Sim, hearsay: &Hearsay, coverage: &mut Coverage) -> Checked {
+    for host in &mut sim.hosts {
+        host.start_at = None;
+        host.process.iter_mut().for_each(|process| process.world.empty());
+    }
+    if !sim.run_until(ms(10_000), |sim| sim.hosts.iter().all(|host| host.process.is_none()))? {
+        return Err("a server does not stop".into());
+    }
+    let characters = sim.around.store.characters().map_err(|error| error.to_string())?;
+    if let Some(held) = characters.iter().find(|character| character.held_by.is_some()) {
+        return Err(format!("{} is still held after every world has stopped", held.name));
+    }
+    if sim.around.network.longest() > MOST_DATAGRAM_BYTES {
+        return Err(format!("a datagram took {} bytes", sim.around.network.longest()));
+    }
+    coverage.simulated_seconds = sim.around.now.as_secs();
+
+    let (goods, lines) = read_journals(sim, coverage)?;
+    for ((name, key), (event, times)) in &hearsay.confirmed {
+        if goods.get(key).is_none_or(|journalled| journalled < times) {
+            return Err(format!("{name} was told of {event:?}, which no journal has as often"));
+        }
+        coverage.count("confirmations_checked", *times);
+    }
+    for (line, outcome) in &hearsay.lines {
+        match (outcome, lines.get(line).copied().unwrap_or(0)) {
+            (Outcome::Done, 1) | (Outcome::Refused(_), 0) | (Outcome::Failed(_), 0..=1) => {}
+            (_, times) => {
+                return Err(format!("{line:?} ended as {outcome:?}, and was said {times} times"));
+            }
+        }
+        coverage.count("commands_traced", 1);
+    }
+    Ok(())
+}
+
+type Counts<T> = BTreeMap<T, u64>;
+
+/// Verifies and audits each journal, and counts the events that move goods and the lines said.
+fn read_journals(sim: &Sim, coverage: &mut Coverage) -> Checked<(Counts<Vec<u8>>, Counts<String>)> {
+    let (mut goods, mut lines) = (Counts::new(), Counts::new());
+    for host in &sim.hosts {
+        let watch = |world: &World| {
+            for event in world.realm().into_iter().flat_map(Realm::events) {
+                match &event.event {
+                    Event::Said { text, .. } => *lines.entry(text.clone()).or_default() += 1,
+                    Event::Died { .. } | Event::CopyMade { .. } => {
+                        coverage.count(&event.event.kind().to_string(), 1)
+                    }
+                    event if moves_goods(event) => {
+                        *goods.entry(codec::encode(event)).or_default() += 1;
+                        coverage.count("trades", u64::from(event.kind() == EventKind::Traded));
+                    }
+                    _ => {}
+                }
+            }
+        };
+        let audit = match audit(&Journal::on(host.disk.clone()), watch) {
+            Err(error) if host.starts == 0 && matches!(error.problem, Problem::NoSegments) => {
+                continue;
+            }
+            audit => audit.map_err(|error| format!("a journal does not verify: {error}"))?,
+        };
+        // With one journal, nobody can have played elsewhere.
+        let mut findings = audit.findings.iter();
+        if let Some(finding) = findings
+            .find(|finding| finding.kind != FindingKind::ChangedOffline || sim.hosts.len() == 1)
+        {
+            return Err(format!("the audit finds: {finding}"));
+        }
+        coverage.fingerprint =
+            coverage.fingerprint.wrapping_mul(31).wrapping_add(audit.extent.hash.0);
+    }
+    Ok((goods, lines))
+}
