@@ -50,6 +50,11 @@ pub enum Error {
     )]
     Outdated { ends: Tick, saved: Tick },
     #[error(
+        "the journal has {name} in this world, and the store has them in world {world:?}\n\
+         The store is older than the journal. Start and stop that world first."
+    )]
+    InTwoWorlds { name: String, world: String },
+    #[error(
         "tick {tick} panics whatever its inputs: {message}\n\
          The characters are saved, and the next start makes a fresh world for them. The journal \
          is now in {}.", journal.display()

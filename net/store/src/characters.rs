@@ -62,6 +62,17 @@ impl Store {
         self.fenced(lease, |transaction| transaction.let_go(lease, &keys))
     }
 
+    /// Those of `names` that this world does not hold.
+    pub fn not_held<'a>(
+        &mut self,
+        lease: &Lease,
+        names: &[&'a str],
+    ) -> Result<Vec<&'a str>, Error> {
+        let held = self.transact(|transaction| transaction.held(lease))?;
+        let is_held = |name: &&str| name_key(name).is_ok_and(|key| held.contains(&key));
+        Ok(names.iter().copied().filter(|name| !is_held(name)).collect())
+    }
+
     /// Every character, by name, for an audit.
     pub fn characters(&mut self) -> Result<Vec<Character>, Error> {
         let all = "SELECT name, held_by, bytes, revision, saved_epoch, saved_tick

@@ -9,8 +9,8 @@ use waystone_replay::{Recorder, diff_zones};
 
 /// Writes a report into `folder`, with a replay beside it, and returns the report's path.
 ///
-/// The replay runs from the last agreed tick to what the client had. So `waystone-replay verify`
-/// stops at the same tick on any machine that agrees with the server.
+/// The replay runs from the last agreed tick, and ends with the server's hash. So
+/// `waystone-replay verify` stops at the same tick wherever the client's fault is present.
 pub fn save_desync(folder: &Path, desync: &Desync) -> io::Result<PathBuf> {
     let Desync { agreed, ours, expected, theirs, .. } = desync;
     let stem = folder.join(format!("desync-{}-{}", ours.tick(), ours.hash()));
@@ -35,12 +35,11 @@ pub fn save_desync(folder: &Path, desync: &Desync) -> io::Result<PathBuf> {
 }
 
 fn record(file: File, desync: &Desync) -> waystone_replay::Result<()> {
-    let Desync { seed, agreed, steps, ours, .. } = desync;
+    let Desync { seed, agreed, steps, ours, expected, .. } = desync;
     let (mut recorder, mut tick) = (Recorder::of_zone(file, *seed, agreed)?, agreed.tick());
     for inputs in steps {
         tick = tick.next();
-        recorder.append(tick, inputs, (tick == ours.tick()).then(|| ours.hash()))?;
+        recorder.append(tick, inputs, (tick == ours.tick()).then_some(*expected))?;
     }
-    recorder.keyframe(ours)?;
     recorder.finish().map(drop)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use net_proto::{Entropy, Server};
-use net_store::{Acquire, Journal, Listing, Store};
+use net_store::{Acquire, Change, Claim, Journal, Lease, Listing, Store};
 use waystone_core::{Atlas, Content, Event, Input, Realm, Tick};
 use waystone_replay::{Volume, Writer, recover};
 
@@ -115,6 +115,7 @@ pub fn boot(
     let (tick, changes) = saves.changes(realm.tick()).expect("a recovered tick is on disk");
     let names = realm.players().iter().filter_map(|&player| realm.name(player));
     let online: Vec<String> = names.map(|name| name.to_string()).collect();
+    reclaim(store, &lease, &changes)?;
     store.save_recovered(&lease, tick.0, &changes, &online)?;
     saves.saved();
 
@@ -143,4 +144,17 @@ pub fn boot(
     world.beat();
     let clerk = Clerk { lease, listing: Listing::default() };
     Ok((world, Scribe { writer, retain_bytes: None }, clerk))
+}
+
+/// A store that was restored from a backup does not know who has joined since. The journal has the
+/// later state of each, and leaving any of them out would keep one side of a trade.
+fn reclaim(store: &mut Store, lease: &Lease, changes: &[Change]) -> Result<(), Error> {
+    let names: Vec<&str> = changes.iter().map(|change| change.name.as_str()).collect();
+    for name in store.not_held(lease, &names)? {
+        if let Claim::HeldBy(world) = store.claim(lease, name)? {
+            return Err(Error::InTwoWorlds { name: name.into(), world });
+        }
+        tracing::warn!(name, "the store is older than the journal, which has this character");
+    }
+    Ok(())
 }

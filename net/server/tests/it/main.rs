@@ -12,11 +12,12 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use net_proto::{Credentials, MemoryCache, Notice, Proof, Status};
+use net_proto::{Credentials, MemoryCache, Notice, Outcome, Proof, Status};
 use net_udp::Remote;
 use serde_json::Value;
 use tempfile::TempDir;
-use waystone_core::Scope;
+use waystone_core::inventory::Place;
+use waystone_core::{Command, Scope};
 
 use self::process::{command, until};
 
@@ -64,4 +65,13 @@ fn hear(remote: &mut Remote, wanted: impl Fn(&Notice) -> bool) {
         remote.poll();
         std::iter::from_fn(|| remote.client.poll_notice()).any(|notice| wanted(&notice))
     });
+}
+
+fn discard_a_potion(remote: &mut Remote) {
+    remote.client.command(Command::Destroy { place: Place::Bag(0), count: 1 }, remote.now());
+    hear(remote, |notice| matches!(notice, Notice::Outcome(_, _, Outcome::Done)));
+}
+
+fn potions(remote: &mut Remote) -> u32 {
+    remote.client.view(Scope::Zone).unwrap().me.unwrap().sheet.bag.get(Place::Bag(0)).unwrap().count
 }

@@ -4,11 +4,12 @@ use std::process::Command;
 use std::sync::atomic::Ordering::Relaxed;
 
 use net_bots::Plan;
+use net_proto::Proof;
 use waystone_core::Rng;
 use waystone_replay::{Journal, verify};
 
 use crate::process::{Crowd, Server, examine, until};
-use crate::{ask, folder, run_briefly};
+use crate::{ask, discard_a_potion, folder, log_in, potions, run_briefly};
 
 fn connected(data: &std::path::Path) -> usize {
     let list = ask(data, &["list"]).unwrap();
@@ -93,6 +94,20 @@ fn a_folder_is_not_resumed_as_another_world_or_with_a_store_that_disagrees() {
 
     fs::remove_file(data.join("store.sqlite")).unwrap();
     assert!(run_briefly(&data, &[]).unwrap_err().contains("has never seen world \"east\""));
+}
+
+#[test]
+fn a_store_from_a_backup_is_brought_up_to_date_from_the_journal() {
+    let (folder, data) = folder();
+    let (store, backup) = (data.join("store.sqlite"), folder.path().join("backup"));
+    run_briefly(&data, &[]).unwrap();
+    fs::copy(&store, &backup).unwrap();
+    let server = Server::start(&data, &[]);
+    discard_a_potion(&mut log_in(server.address, "alice", Proof::Guest));
+    server.interrupt();
+    fs::copy(&backup, &store).unwrap();
+    let server = Server::start(&data, &[]);
+    assert_eq!(potions(&mut log_in(server.address, "alice", Proof::Guest)), 2);
 }
 
 #[test]

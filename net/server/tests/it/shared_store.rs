@@ -1,23 +1,12 @@
 use net_bots::Plan;
 use net_ops::testing::Agent;
-use net_proto::{Notice, Outcome, Password, Proof, Status};
+use net_proto::{Notice, Password, Proof, Status};
 use net_store::Store;
 use net_store::testing::Cluster;
 use net_udp::Remote;
-use waystone_core::inventory::Place;
-use waystone_core::{Command, Scope};
 
 use crate::process::{Crowd, Server, until};
-use crate::{dial, folder, hear, log_in, run_briefly};
-
-fn discard_a_potion(remote: &mut Remote) {
-    remote.client.command(Command::Destroy { place: Place::Bag(0), count: 1 }, remote.now());
-    hear(remote, |notice| matches!(notice, Notice::Outcome(_, _, Outcome::Done)));
-}
-
-fn potions(remote: &mut Remote) -> u32 {
-    remote.client.view(Scope::Zone).unwrap().me.unwrap().sheet.bag.get(Place::Bag(0)).unwrap().count
-}
+use crate::{dial, discard_a_potion, folder, log_in, potions, run_briefly};
 
 /// Waits for a save of a tick after the one that `remote` has.
 fn await_save(url: &str, world: &str, remote: &mut Remote) {

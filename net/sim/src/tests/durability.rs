@@ -134,7 +134,10 @@ fn a_reload_reaches_every_client_and_the_journal_replays_across_it() {
     for player in [alice, bob] {
         assert_eq!(**sim.client(player).island().unwrap().content(), content.without_secrets());
     }
-    assert!(verify(&sim.journal(), |_| {}).unwrap().last_tick > Tick(20));
+    let mut replayed = Vec::new();
+    verify(&sim.journal(), |world| replayed.push(world.atlas().content_hash())).unwrap();
+    replayed.dedup();
+    assert_eq!(replayed, [ATLAS.content_hash(), content.hash()]);
 
     // A start that is given other content changes to it.
     sim.kill(0);

@@ -83,10 +83,11 @@ fn the_clock_settles_within_two_ticks_under_skew_and_after_stalls() {
             }
             sim.run(4000);
             sim.run_until(ms(26_000), |sim| {
-                assert!((lead(sim, alice) - settled).abs() <= 1, "round {round}");
+                assert!((lead(sim, alice) - settled).abs() <= 2, "round {round}");
                 false
             })
             .unwrap();
+            assert_eq!(lead(&mut sim, alice), settled, "round {round}");
         }
         assert_eq!(sim.client(alice).stats().reconnects, 0);
     }
