@@ -22,6 +22,9 @@ impl Kind {
     pub(crate) const KEYFRAME: Self = Self(2);
     pub(crate) const TICKS: Self = Self(3);
     pub(crate) const END: Self = Self(4);
+    /// A keyframe that is packed with the one before it as a dictionary. Stopped dungeons and bags
+    /// are most of a keyframe, and seldom differ from one to the next.
+    pub(crate) const NEXT_KEYFRAME: Self = Self(5);
 
     /// Whether a reader that does not know the kind may pass over it.
     pub(crate) fn is_skippable(self) -> bool {
@@ -102,6 +105,13 @@ impl Record {
         body.ok()
             .filter(|body| body.len() == self.body_bytes as usize)
             .ok_or_else(|| self.damaged("a record does not decompress"))
+    }
+
+    /// The body of a keyframe of either kind, given the body of the one `before` it in the file.
+    pub(crate) fn keyframe_body(&self, before: &[u8]) -> Result<Vec<u8>, Problem> {
+        let dictionary = if self.kind == Kind::NEXT_KEYFRAME { before } else { &[] };
+        let zstd = Decompressor::with_dictionary(dictionary);
+        self.body(&mut zstd.map_err(|error| self.damaged(error))?)
     }
 
     pub(crate) fn damaged(&self, reason: impl std::fmt::Display) -> Problem {

@@ -17,6 +17,8 @@ pub(super) struct Mark {
     pub(super) tick: Tick,
     content: Position,
     keyframe: Position,
+    /// The offset of the last keyframe up to this one that stands alone.
+    anchor: u64,
 }
 
 /// What has been read of one file.
@@ -99,25 +101,34 @@ impl Catalog {
         }
     }
 
-    /// The world at a keyframe, and the records that follow it.
-    pub(super) fn load(&mut self, mark: Mark) -> Result<(World, Records)> {
+    /// The world at a keyframe, that keyframe's body, and the records that follow it.
+    pub(super) fn load(&mut self, mark: Mark) -> Result<(World, Arc<[u8]>, Records)> {
         let mut records = self.records(mark.file)?;
-        let world = self.read_world(&mut records, mark).in_file(self.journal.path_of(mark.file))?;
-        Ok((world, records))
+        let read = self.read_world(&mut records, mark);
+        let (world, body) = read.in_file(self.journal.path_of(mark.file))?;
+        Ok((world, body.into(), records))
     }
 
-    fn read_world(&mut self, records: &mut Records, mark: Mark) -> Result<World, Problem> {
+    fn read_world(
+        &mut self,
+        records: &mut Records,
+        mark: Mark,
+    ) -> Result<(World, Vec<u8>), Problem> {
         let mut record_at = |position| {
             records.seek(position)?;
             records.next()?.ok_or(Problem::Unfinished)
         };
+        let marks = self.files[&mark.file].marks.iter().map(|earlier| earlier.keyframe);
+        let mut chain = marks.filter(|at| (mark.anchor..mark.keyframe.offset).contains(&at.offset));
+        let before =
+            chain.try_fold(Vec::new(), |before, at| record_at(at)?.keyframe_body(&before))?;
         let (record, keyframe) = (record_at(mark.content)?, record_at(mark.keyframe)?);
         let (seed, content) = (records.header().seed, read_content(records, &record)?);
         let atlas = match self.atlas.take() {
             Some(atlas) if atlas.seed() == seed && **atlas.content() == content => atlas,
             _ => Atlas::new(seed, content).map_err(|faults| record.damaged(faults))?,
         };
-        read_keyframe(records, &keyframe, Arc::clone(self.atlas.insert(atlas)))
+        read_keyframe(records, &keyframe, &before, Arc::clone(self.atlas.insert(atlas)))
     }
 
     fn file_for(&self, tick: Tick) -> Result<Tick> {
@@ -148,10 +159,15 @@ impl Index {
         while !self.reaches(until)
             && let Some(record) = records.next()?
         {
+            let (tick, keyframe) = (record.tick, record.at);
+            let mark = |content, anchor| Mark { file, tick, content, keyframe, anchor };
             match (record.kind, self.content) {
                 (Kind::CONTENT, _) => self.content = Some(record.at),
                 (Kind::KEYFRAME, Some(content)) => {
-                    self.marks.push(Mark { file, tick: record.tick, content, keyframe: record.at });
+                    self.marks.push(mark(content, record.at.offset));
+                }
+                (Kind::NEXT_KEYFRAME, Some(content)) if !self.marks.is_empty() => {
+                    self.marks.push(mark(content, self.marks[self.marks.len() - 1].anchor));
                 }
                 (kind, _) if kind.is_skippable() || !self.marks.is_empty() => {}
                 _ => return Err(record.damaged("a file must start with content and a keyframe")),
@@ -167,12 +183,14 @@ pub(super) fn read_content(records: &mut Records, record: &Record) -> Result<Con
         .map_err(|error| record.damaged(format_args!("the content does not decode: {error}")))
 }
 
+/// The world in a keyframe and its body, given the body of the keyframe `before` it.
 pub(super) fn read_keyframe(
-    records: &mut Records,
+    records: &Records,
     record: &Record,
+    before: &[u8],
     atlas: Arc<Atlas>,
-) -> Result<World, Problem> {
-    let body = records.body(record)?;
+) -> Result<(World, Vec<u8>), Problem> {
+    let body = record.keyframe_body(before)?;
     let mut state = &body[..];
     let hash: Hash = codec::decode_front(&mut state).map_err(|error| record.damaged(error))?;
     let world = World::load(records.header().subject, atlas, state);
@@ -180,5 +198,5 @@ pub(super) fn read_keyframe(
     if (world.tick(), world.hash()) != (record.tick, hash) {
         return Err(record.damaged("a keyframe does not load to its own tick and hash"));
     }
-    Ok(world)
+    Ok((world, body))
 }

@@ -7,9 +7,12 @@ use waystone_core::Tick;
 use super::replay::Snapshot;
 use crate::{Error, Journal, Replay, Result, World};
 
-/// A step back replays at most this many ticks, once its stretch has been played.
+/// A step back replays at most this many ticks, once the ticks just before have been played.
 const SNAPSHOT_TICKS: u64 = 16;
-/// Enough to span the ticks between two keyframes, so that reverse play replays each stretch once.
+/// A snapshot costs as much as dozens of ticks, so a seek leaves them this far apart until it is
+/// half as far from its goal.
+const FAR_SNAPSHOT_TICKS: u64 = 128;
+/// Enough to span the ticks between two keyframes.
 const MOST_SNAPSHOTS: usize = 48;
 
 /// Plays a journal from any tick, in both directions, and follows one that is still growing.
@@ -105,7 +108,7 @@ impl Playback {
         }
         while self.tick() < target {
             match self.replay.step() {
-                Ok(true) => self.remember(),
+                Ok(true) => self.remember(target),
                 Ok(false) => return Err(self.replay.lacks(target)),
                 Err(error) => error.keep_if_divergence(&mut self.fault)?,
             }
@@ -113,9 +116,10 @@ impl Playback {
         Ok(())
     }
 
-    fn remember(&mut self) {
+    fn remember(&mut self, target: Tick) {
         let now = self.tick();
-        if !now.0.is_multiple_of(SNAPSHOT_TICKS) {
+        let far = target.0 - now.0 > FAR_SNAPSHOT_TICKS / 2;
+        if !now.0.is_multiple_of(if far { FAR_SNAPSHOT_TICKS } else { SNAPSHOT_TICKS }) {
             return;
         }
         self.snapshots.entry(now).or_insert_with(|| self.replay.snapshot());

@@ -20,6 +20,8 @@ pub struct Replay {
     ticks_at: Position,
     /// The hash of the file's last content record, if that has been read.
     content: Option<Hash>,
+    /// The body of the file's last keyframe, which the next may be packed against.
+    keyframe: Arc<[u8]>,
     ended: bool,
 }
 
@@ -28,6 +30,7 @@ pub(super) struct Snapshot {
     world: World,
     file: Tick,
     position: Position,
+    keyframe: Arc<[u8]>,
 }
 
 /// Where and how a journal stops.
@@ -54,11 +57,11 @@ impl Replay {
     pub fn near(journal: &Journal, tick: Tick) -> Result<Self> {
         let mut catalog = Catalog::open(journal)?;
         let mark = catalog.mark(tick)?;
-        let (world, records) = catalog.load(mark)?;
+        let (world, keyframe, records) = catalog.load(mark)?;
         let (file, ticks_at, content) =
             (mark.file, records.position(), Some(world.atlas().content_hash()));
         let ticks = Unpacker::default();
-        Ok(Self { catalog, world, file, records, ticks, ticks_at, content, ended: false })
+        Ok(Self { catalog, world, file, records, ticks, ticks_at, content, keyframe, ended: false })
     }
 
     /// Starts at exactly `tick`, which the journal must hold.
@@ -136,19 +139,21 @@ impl Replay {
     }
 
     pub(super) fn jump(&mut self, mark: Mark) -> Result<()> {
-        (self.world, self.records) = self.catalog.load(mark)?;
+        (self.world, self.keyframe, self.records) = self.catalog.load(mark)?;
         (self.file, self.ticks, self.content) = (mark.file, Unpacker::default(), None);
         Ok(())
     }
 
     /// It must follow a step.
     pub(super) fn snapshot(&self) -> Snapshot {
-        Snapshot { world: self.world.clone(), file: self.file, position: self.ticks_at }
+        let keyframe = Arc::clone(&self.keyframe);
+        Snapshot { world: self.world.clone(), file: self.file, position: self.ticks_at, keyframe }
     }
 
     pub(super) fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         self.records = self.records_at(snapshot.file, snapshot.position)?;
         (self.world, self.file, self.content) = (snapshot.world.clone(), snapshot.file, None);
+        self.keyframe = Arc::clone(&snapshot.keyframe);
         self.rejoin().in_file(self.catalog.journal.path_of(self.file))
     }
 
@@ -175,6 +180,7 @@ impl Replay {
             } else if let Some(file) = self.catalog.file_after(self.file) {
                 let header = self.header();
                 (self.records, self.file, self.content) = (self.catalog.records(file)?, file, None);
+                self.keyframe = Arc::default();
                 if self.header() != header {
                     return Err(Problem::damaged(0, "the segment is of another world").into());
                 }
@@ -194,7 +200,7 @@ impl Replay {
         }
         match record.kind {
             Kind::CONTENT => self.content = Some(read_content(&mut self.records, record)?.hash()),
-            Kind::KEYFRAME => self.check_keyframe(record)?,
+            Kind::KEYFRAME | Kind::NEXT_KEYFRAME => self.check_keyframe(record)?,
             Kind::END => {}
             Kind(kind) => return Err(Problem::NewerRecord { offset: record.at.offset, kind }),
         }
@@ -217,7 +223,8 @@ impl Replay {
         if self.content.is_some_and(|content| content != atlas.content_hash()) {
             return Err(record.damaged("the content before a keyframe is not the content in force"));
         }
-        let recorded = read_keyframe(&mut self.records, record, atlas)?;
+        let (recorded, body) = read_keyframe(&self.records, record, &self.keyframe, atlas)?;
+        self.keyframe = body.into();
         if recorded.hash() == self.world.hash() {
             return Ok(());
         }

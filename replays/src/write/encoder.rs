@@ -7,6 +7,8 @@ use crate::Problem;
 use crate::format::{Batch, Header, Kind, Position, Stored, Subject, put_record};
 
 const ZSTD_LEVEL: i32 = 3;
+/// One keyframe in so many stands alone, which bounds how many a seek must unpack.
+const CHAIN_KEYFRAMES: u32 = 16;
 
 pub(super) struct Encoder {
     /// The bytes that the file is owed. Whoever writes them clears this.
@@ -17,6 +19,8 @@ pub(super) struct Encoder {
     batch: Batch,
     /// The hash of the last content record, if it is known.
     content: Option<Hash>,
+    /// How many keyframes it has written, and the body of the last.
+    keyframes: (u32, Vec<u8>),
 }
 
 impl Encoder {
@@ -38,7 +42,8 @@ impl Encoder {
     /// Carries on a file that is whole up to `position`, where its world is at `tick`.
     pub(super) fn resume(position: Position, tick: Tick) -> Result<Self, Problem> {
         let (zstd, batch) = (Compressor::new(ZSTD_LEVEL)?, Batch::default());
-        Ok(Self { unwritten: Vec::new(), position, zstd, tick, batch, content: None })
+        let (unwritten, keyframes) = (Vec::new(), (0, Vec::new()));
+        Ok(Self { unwritten, position, zstd, tick, batch, content: None, keyframes })
     }
 
     pub(super) fn tick(&self) -> Tick {
@@ -102,7 +107,17 @@ impl Encoder {
             self.put(Kind::CONTENT, &codec::encode(content))?;
             self.content = Some(content.hash());
         }
-        self.put(Kind::KEYFRAME, &[codec::encode(&hash), state].concat())
+        let (body, (count, before)) = ([codec::encode(&hash), state].concat(), &self.keyframes);
+        let count = *count;
+        if count.is_multiple_of(CHAIN_KEYFRAMES) {
+            self.put(Kind::KEYFRAME, &body)?;
+        } else {
+            let mut zstd = Compressor::with_dictionary(ZSTD_LEVEL, before)?;
+            let record = (Kind::NEXT_KEYFRAME, tick, &body[..]);
+            put_record(&mut self.unwritten, &mut self.position, &mut zstd, record)?;
+        }
+        self.keyframes = (count.wrapping_add(1), body);
+        Ok(())
     }
 
     fn put(&mut self, kind: Kind, body: &[u8]) -> Result<(), Problem> {

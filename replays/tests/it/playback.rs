@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use waystone_core::{Input, Realm, Rng, Tick};
-use waystone_replay::{Journal, Playback, Recorder, verify};
+use waystone_replay::{Journal, Playback, Recorder, Replay, verify};
 
 use crate::runs::{SMALL_GAME, default_world, run, small_world};
 
@@ -22,6 +22,25 @@ fn seeking_anywhere_both_ways_gives_the_hash_and_events_of_straight_play() {
     playback.seek(Tick(9_999)).unwrap();
     assert!(!playback.step().unwrap() && playback.fault().is_none());
     assert_eq!(playback.tick(), Tick(2_500));
+}
+
+#[test]
+fn any_keyframe_of_a_chain_can_be_started_from_and_costs_little_if_little_has_changed() {
+    let run = run(small_world(), 20, 11_000, 600);
+    let records = crate::runs::records(&run.bytes);
+    let sizes = |kind| {
+        let ours = records.iter().filter(|(start, ..)| run.bytes[start + 1] == kind);
+        Vec::from_iter(ours.map(|(start, end, _)| end - start))
+    };
+    let (alone, chained) = (sizes(2), sizes(5));
+    assert_eq!((alone.len(), chained.len()), (2, 17));
+    assert!(chained[14] < alone[1], "{chained:?} against {alone:?}");
+    let journal = Journal::in_memory(run.bytes);
+    for tick in (0..11_000).step_by(600) {
+        let mut replay = Replay::near(&journal, Tick(tick as u64)).unwrap();
+        assert_eq!(replay.world().hash(), run.hashes[tick]);
+        (0..601).for_each(|_| _ = replay.step().unwrap());
+    }
 }
 
 #[test]
