@@ -7,7 +7,9 @@ use waystone_core::bot::{Bot, Profile};
 use waystone_core::{
     Atlas, Character, Event, EventKind, Input, Intent, Length, PlayerId, Point, Realm, Tick, UnitId,
 };
+use waystone_replay::Simulation;
 
+use crate::census::Census;
 use crate::runs::{default_world, small_world};
 
 /// What a run came to.
@@ -122,7 +124,6 @@ fn dungeon_bots_form_fives_by_number_and_fight_in_a_copy_each() {
 fn players_on_a_slow_link_still_fight_shop_trade_and_are_seldom_refused() {
     use EventKind::{Bound, Died, Equipped, Learned, PartyJoined, Refused, Traded, Travelled};
     let (_, tally) = play(default_world(), Profile::Play, 40, 600, 6);
-    println!("{:?} {:?} {} {}", tally.events, tally.refusals, tally.commands, tally.intents);
     for kind in [Died, Equipped, Bound, Learned, Traded, PartyJoined, Travelled] {
         assert!(tally.count(kind) >= 5, "{kind}: {:?}", tally.events);
     }
@@ -142,4 +143,28 @@ fn every_profile_plays_a_game_with_no_gates_npcs_or_items() {
         let fights = matches!(profile, Profile::Play | Profile::Dungeon);
         assert!(tally.intents > 30 && (tally.count(EventKind::Died) > 0 || !fights), "{profile}");
     }
+}
+
+/// The `hour` benchmark asks the same of 200 bots for an hour.
+#[test]
+fn a_long_run_has_every_kind_of_command_and_event_and_nobody_stuck() {
+    let mut simulation = Simulation::new(default_world(), Profile::Play, 40);
+    let mut census = Census::default();
+    for _ in 0..48_000 {
+        simulation.step();
+        census.take(simulation.realm(), simulation.inputs());
+    }
+    assert_eq!(census.missing(), [""; 0]);
+    assert!(!census.anyone_was_stuck(), "{:?}", (census.stillest_bot, census.stillest_monster));
+}
+
+#[test]
+fn a_bot_that_never_thinks_counts_as_stuck() {
+    let (mut realm, mut census) = (Realm::new(small_world()), Census::default());
+    realm.step(&[crate::runs::join(1, "ann")]);
+    for _ in 0..2_500 {
+        realm.step(&[]);
+        census.take(&realm, &[]);
+    }
+    assert!(census.anyone_was_stuck() && census.stillest_monster.0 < 1_200);
 }

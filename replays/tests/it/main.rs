@@ -2,6 +2,7 @@
 
 mod audit;
 mod bots;
+mod census;
 mod clips;
 mod command;
 mod contrasts;

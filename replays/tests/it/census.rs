@@ -1,0 +1,78 @@
+//! Watches a long run for what never happens, and for whoever stops getting anywhere. The `hour`
+//! benchmark includes this module too.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use waystone_core::{
+    CommandKind, Event, EventKind, Input, Length, Point, Realm, RealmEvent, Tick, Ticks, UnitId,
+    ZoneId,
+};
+
+/// How often everyone's place is looked at.
+const LOOK_TICKS: u64 = 20;
+/// Moving less far than this is not getting anywhere.
+const BOT_STRIDE: Length = Length::metres(2);
+const MONSTER_STRIDE: Length = Length::millimetres(200);
+
+#[derive(Default)]
+pub(crate) struct Census {
+    commands: BTreeSet<CommandKind>,
+    events: BTreeSet<EventKind>,
+    /// Where each unit last got somewhere, and when by its zone's clock.
+    anchors: BTreeMap<(ZoneId, UnitId), (Point, Tick)>,
+    /// The longest that any bot, and any monster, went without moving on or landing a blow.
+    pub(crate) stillest_bot: Ticks,
+    pub(crate) stillest_monster: Ticks,
+}
+
+impl Census {
+    /// Call after each step, with its inputs.
+    pub(crate) fn take(&mut self, realm: &Realm, inputs: &[Input]) {
+        self.commands.extend(inputs.iter().filter_map(|input| match input {
+            Input::Command(_, command) => Some(command.kind()),
+            _ => None,
+        }));
+        for RealmEvent { zone, event } in realm.events() {
+            self.events.insert(event.kind());
+            if let (Some(zone), Event::Hit { instigator, .. }) = (*zone, event) {
+                self.anchors.remove(&(zone, *instigator));
+            }
+        }
+        if realm.tick().0.is_multiple_of(LOOK_TICKS) {
+            self.look(realm);
+        }
+    }
+
+    /// The kinds of command and of event that have not occurred.
+    pub(crate) fn missing(&self) -> Vec<String> {
+        let commands = CommandKind::ALL.iter().filter(|kind| !self.commands.contains(kind));
+        let events = EventKind::ALL.iter().filter(|kind| !self.events.contains(kind));
+        commands.map(ToString::to_string).chain(events.map(ToString::to_string)).collect()
+    }
+
+    /// Whether a unit stood for longer than the rules explain. A monster with a tree between it and
+    /// most of its circle may rest some dozens of times before it picks a point that it can walk to.
+    pub(crate) fn anyone_was_stuck(&self) -> bool {
+        self.stillest_bot > Ticks::from_millis(120_000)
+            || self.stillest_monster > Ticks::from_millis(300_000)
+    }
+
+    fn look(&mut self, realm: &Realm) {
+        let before = std::mem::take(&mut self.anchors);
+        for zone in realm.zones() {
+            for unit in zone.units() {
+                let (stride, stillest) = match unit.id {
+                    UnitId::Player(_) => (BOT_STRIDE, &mut self.stillest_bot),
+                    UnitId::Monster(_) => (MONSTER_STRIDE, &mut self.stillest_monster),
+                };
+                let (key, here) = ((zone.id(), unit.id), unit.body.position);
+                // A monster that is killed whenever it returns is doing all that it can.
+                let excused = matches!(unit.id, UnitId::Monster(_)) && !unit.is_alive();
+                let stayed = before.get(&key).filter(|(at, _)| at.within(stride, here) && !excused);
+                let anchor = stayed.copied().unwrap_or((here, zone.tick()));
+                *stillest = zone.tick().since(anchor.1).max(*stillest);
+                self.anchors.insert(key, anchor);
+            }
+        }
+    }
+}
