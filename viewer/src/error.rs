@@ -5,17 +5,27 @@ use std::path::PathBuf;
 #[non_exhaustive]
 pub enum Error {
     /// There is no display, or no OpenGL on it.
-    #[error("cannot open a window: {0}. The viewer needs a display with OpenGL; with none, run it under xvfb-run")]
+    #[error(
+        "cannot open a window: {0}. The viewer needs a display with OpenGL; with none, run it under xvfb-run"
+    )]
     NoWindow(String),
     /// The replay cannot be read.
     #[error(transparent)]
     Replay(#[from] waystone_replay::Error),
-    /// The content folder has faults.
+    /// There is no playing on this server.
+    #[error("cannot play on {address}: {cause}")]
+    Connect {
+        /// As it was given.
+        address: String,
+        /// Why.
+        cause: String,
+    },
+    /// The viewer's own server cannot start, or has failed.
+    #[error(transparent)]
+    Server(#[from] net_server::Error),
+    /// A flag names something that is not there, or is in use.
     #[error("{0}")]
-    Content(#[from] waystone_content::Report),
-    /// A flag names something that is not there.
-    #[error("{0}")]
-    NotThere(String),
+    Refused(String),
     /// A file cannot be written.
     #[error("cannot write {}: {cause}", path.display())]
     Write {

@@ -13,6 +13,7 @@ mod land;
 mod meter;
 mod model;
 mod options;
+mod play;
 mod replay;
 mod scene;
 mod ui;
@@ -21,8 +22,19 @@ mod window;
 pub use error::Error;
 pub use options::Options;
 
+use self::play::{Address, Play};
+use self::replay::Watch;
+
 /// Opens the window that `options` ask for, and returns when it is closed.
 pub fn run(options: &Options) -> Result<(), Error> {
-    let path = options.path.clone().unwrap_or_default();
-    window::show(options, replay::Watch::open(&path, options)?)
+    // A bad file or address needs no window to be told, and no server starts without one.
+    if let Some(path) = &options.path {
+        let watch = Watch::open(path, options)?;
+        window::show(options, |_| Ok(watch))
+    } else if let Some(address) = &options.connect {
+        let address = Address::find(address, None)?;
+        window::show(options, |options| Play::connect(address, options))
+    } else {
+        window::show(options, Play::host)
+    }
 }

@@ -20,11 +20,22 @@ pub(crate) struct Meter {
 impl Meter {
     pub(crate) fn new(wanted: u32) -> Self {
         let started = (Instant::now(), ProcessTime::now());
-        Self { wanted, seen: 0, started, own_work: Duration::ZERO, fewest_figures: usize::MAX, triangles: 0 }
+        Self {
+            wanted,
+            seen: 0,
+            started,
+            own_work: Duration::ZERO,
+            fewest_figures: usize::MAX,
+            triangles: 0,
+        }
     }
 
     /// Counts a frame that took `own_work` before any drawing. Returns the result after the last.
-    pub(crate) fn count(&mut self, own_work: Duration, (figures, triangles): (usize, usize)) -> Option<Map<String, Value>> {
+    pub(crate) fn count(
+        &mut self,
+        own_work: Duration,
+        (figures, triangles): (usize, usize),
+    ) -> Option<Map<String, Value>> {
         self.seen += 1;
         if self.seen <= WARM_UP {
             *self = Self { seen: self.seen, ..Self::new(self.wanted) };

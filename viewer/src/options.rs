@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Parser, ValueEnum};
 use waystone_core::{LandId, Name};
 
-use crate::gfx::Orbit;
+use crate::gfx::{Budget, Orbit, Quality};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,6 +26,27 @@ pub struct Options {
     #[arg(long, value_name = "DIR")]
     pub(crate) content: Option<PathBuf>,
 
+    /// Play on this server
+    #[arg(long, value_name = "ADDR", conflicts_with = "path", help_heading = "Playing")]
+    pub(crate) connect: Option<String>,
+    /// Your character [default: Wanderer on your own server; another asks]
+    #[arg(long, conflicts_with = "path", help_heading = "Playing")]
+    pub(crate) name: Option<Name>,
+    /// Skip the lobby, and play as a guest
+    #[arg(long, requires_all = ["connect", "name"], help_heading = "Playing")]
+    pub(crate) guest: bool,
+    /// Where your own server keeps its world and its recording
+    #[arg(long, value_name = "DIR", default_value = "waystone-data")]
+    #[arg(conflicts_with_all = ["path", "connect"], help_heading = "Playing")]
+    pub(crate) data: PathBuf,
+    /// The seed of your own server's world, if it is new
+    #[arg(long, value_name = "N", conflicts_with_all = ["path", "connect"], help_heading = "Playing")]
+    pub(crate) seed: Option<u64>,
+    /// How many bots play on your own server
+    #[arg(long, value_name = "N", default_value_t = 12, value_parser = clap::value_parser!(u32).range(..=1000))]
+    #[arg(conflicts_with_all = ["path", "connect"], help_heading = "Playing")]
+    pub(crate) bots: u32,
+
     /// Start paused at this tick
     #[arg(long, value_name = "N", requires = "path", help_heading = "Watching")]
     pub(crate) tick: Option<u64>,
@@ -36,14 +57,26 @@ pub struct Options {
     #[arg(long, value_name = "NAME", requires = "path", help_heading = "Watching")]
     pub(crate) follow: Option<Name>,
     /// Fly free over this land
-    #[arg(long, value_name = "ID", requires = "path", conflicts_with = "follow", help_heading = "Watching")]
+    #[arg(
+        long,
+        value_name = "ID",
+        requires = "path",
+        conflicts_with = "follow",
+        help_heading = "Watching"
+    )]
     pub(crate) land: Option<LandId>,
     /// Fly free, from this many metres east and south of the middle
     #[arg(long, value_name = "X,Z", value_parser = numbers::<2>, allow_hyphen_values = true)]
     #[arg(requires = "path", conflicts_with = "follow", help_heading = "Watching")]
     pub(crate) at: Option<[f32; 2]>,
     /// Turn these overlays on
-    #[arg(long, value_name = "LIST", value_delimiter = ',', requires = "path", help_heading = "Watching")]
+    #[arg(
+        long,
+        value_name = "LIST",
+        value_delimiter = ',',
+        requires = "path",
+        help_heading = "Watching"
+    )]
     pub(crate) overlays: Vec<Overlay>,
 
     /// The window's size in pixels
@@ -52,9 +85,9 @@ pub struct Options {
     /// The way the camera faces (0 is south, 90 east), how far it looks down, and its distance
     #[arg(long, value_name = "YAW,PITCH,METRES", value_parser = orbit, allow_hyphen_values = true, help_heading = "Window")]
     pub(crate) camera: Option<Orbit>,
-    /// Samples for each pixel [default: 4, or 1 under software rendering]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=16), help_heading = "Window")]
-    pub(crate) samples: Option<u8>,
+    /// How much is drawn [default: high, or low under software rendering]
+    #[arg(long, help_heading = "Window")]
+    pub(crate) quality: Option<Quality>,
     /// Draw one frame to this file, and exit
     #[arg(long, value_name = "PNG", help_heading = "Window")]
     pub(crate) screenshot: Option<PathBuf>,
@@ -64,6 +97,12 @@ pub struct Options {
     /// Print the result as one JSON object
     #[arg(long, help_heading = "Window")]
     pub(crate) json: bool,
+}
+
+impl Options {
+    pub(crate) fn budget(&self) -> Budget {
+        self.quality.unwrap_or_else(Quality::guess).budget()
+    }
 }
 
 /// Something that a replay can draw on the ground.
@@ -77,7 +116,8 @@ pub(crate) enum Overlay {
 }
 
 fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {
-    let number = |part: &str| part.trim().parse().ok().filter(|number: &f32| number.abs() <= 1000.0);
+    let number =
+        |part: &str| part.trim().parse().ok().filter(|number: &f32| number.abs() <= 1000.0);
     let numbers: Option<Vec<f32>> = text.split(',').map(number).collect();
     let numbers = numbers.and_then(|numbers| numbers.try_into().ok());
     numbers.ok_or_else(|| format!("expected {N} numbers from -1000 to 1000, with commas between"))
@@ -90,6 +130,7 @@ fn orbit(text: &str) -> Result<Orbit, String> {
 
 fn size(text: &str) -> Result<[u16; 2], &'static str> {
     let side = |side: &str| side.parse().ok().filter(|side| (320..=8192).contains(side));
-    let sides = text.split_once('x').and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    let sides =
+        text.split_once('x').and_then(|(width, height)| Some([side(width)?, side(height)?]));
     sides.ok_or("expected a width and a height from 320 to 8192, such as 1280x720")
 }

@@ -20,7 +20,7 @@ use serde_json::{Map, Value};
 use crate::gfx::Gpu;
 use crate::meter::Meter;
 use crate::scene::Scene;
-use crate::ui::theme;
+use crate::ui::{keyboard, theme};
 use crate::{Error, Options};
 
 /// Where there is no vertical sync to wait for, frames are held to this.
@@ -28,10 +28,12 @@ const SHORTEST_FRAME: Duration = Duration::from_millis(6);
 /// Panels find their size in one frame and their place in the next.
 const SETTLING_FRAMES: u32 = 4;
 
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
 /// What fills the window.
 pub(crate) trait Screen {
     /// Takes input, moves on by `passed` seconds, and composes `scene` and the panels.
-    fn frame(&mut self, ctx: &Context, scene: &mut Scene, passed: f32) -> Result<Progress, Error>;
+    fn frame(&mut self, ctx: &Context, scene: &mut Scene, passed: f32) -> Progress;
 
     /// Ends it, and returns what there is to report.
     fn finish(self) -> Result<Map<String, Value>, Error>;
@@ -46,19 +48,23 @@ pub(crate) enum Progress {
     Over,
 }
 
-/// Shows `screen` until it is over, or the window is closed.
-pub(crate) fn show(options: &Options, screen: impl Screen + 'static) -> Result<(), Error> {
+/// Opens a window and then a screen, and shows that until it is over or the window is closed.
+pub(crate) fn show<S: Screen + 'static>(
+    options: &Options,
+    open: impl FnOnce(&Options) -> Result<S, Error> + 'static,
+) -> Result<(), Error> {
     let conf = Conf {
         window_title: "Waystone".into(),
         window_width: options.size[0].into(),
         window_height: options.size[1].into(),
         high_dpi: true,
-        sample_count: options.samples.map_or(if is_software() { 1 } else { 4 }, i32::from),
+        sample_count: options.budget().samples,
         platform: Platform { swap_interval: options.frames.map(|_| 0), ..Platform::default() },
         ..Conf::default()
     };
     // Miniquad panics when it cannot open a window. That is the user's trouble, and not a bug.
-    let (is_open, usual, thread) = (Arc::new(AtomicBool::new(false)), panic::take_hook(), std::thread::current().id());
+    let (is_open, usual, thread) =
+        (Arc::new(AtomicBool::new(false)), panic::take_hook(), std::thread::current().id());
     let opened = Arc::clone(&is_open);
     panic::set_hook(Box::new(move |panic| {
         if opened.load(Ordering::Relaxed) || std::thread::current().id() != thread {
@@ -69,29 +75,36 @@ pub(crate) fn show(options: &Options, screen: impl Screen + 'static) -> Result<(
     let (options, opened, result) = (options.clone(), Arc::clone(&is_open), Rc::clone(&outcome));
     let frames = async move {
         opened.store(true, Ordering::Relaxed);
-        result.set(run(&options, screen).await);
+        result.set(run(&options, open).await);
     };
     match panic::catch_unwind(AssertUnwindSafe(|| macroquad::Window::from_config(conf, frames))) {
         Ok(()) => outcome.replace(Ok(())),
         Err(panic) if is_open.load(Ordering::Relaxed) => panic::resume_unwind(panic),
         Err(panic) => {
-            let words = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
-            Err(Error::NoWindow(match (words.unwrap_or("no reason given"), std::env::var("DISPLAY")) {
-                (words, Ok(display)) if words.contains("XOpenDisplay") => format!("display {display:?} does not answer"),
-                (words, Err(_)) if words.contains("XOpenDisplay") => "DISPLAY is not set".into(),
-                (words, _) => words.into(),
-            }))
+            let words = panic
+                .downcast_ref::<String>()
+                .map(String::as_str)
+                .or(panic.downcast_ref().copied());
+            Err(Error::NoWindow(
+                match (words.unwrap_or("no reason given"), std::env::var("DISPLAY")) {
+                    (words, Ok(display)) if words.contains("XOpenDisplay") => {
+                        format!("display {display:?} does not answer")
+                    }
+                    (words, Err(_)) if words.contains("XOpenDisplay") => {
+                        "DISPLAY is not set".into()
+                    }
+                    (words, _) => words.into(),
+                },
+            ))
         }
     }
 }
 
-/// A guess, because the number of samples must be chosen before there is a context to ask.
-fn is_software() -> bool {
-    let has_gpu = ["/dev/dri", "/dev/dxg", "/dev/nvidiactl"].iter().any(|device| Path::new(device).exists());
-    cfg!(target_os = "linux") && (!has_gpu || std::env::var_os("LIBGL_ALWAYS_SOFTWARE").is_some())
-}
-
-async fn run(options: &Options, mut screen: impl Screen) -> Result<(), Error> {
+async fn run<S: Screen>(
+    options: &Options,
+    open: impl FnOnce(&Options) -> Result<S, Error>,
+) -> Result<(), Error> {
+    let mut screen = open(options)?;
     let measured = frames(options, &mut screen).await;
     let mut report = screen.finish()?;
     report.extend(measured?);
@@ -110,23 +123,30 @@ async fn run(options: &Options, mut screen: impl Screen) -> Result<(), Error> {
 
 async fn frames(options: &Options, screen: &mut impl Screen) -> Result<Map<String, Value>, Error> {
     prevent_quit();
+    // If the handler cannot be set, a signal still ends the program, and a journal survives that.
+    let _ = ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Ordering::Relaxed));
     egui_macroquad::cfg(theme::install);
     let gpu = Gpu::new().map_err(|error| Error::NoWindow(error.to_string()))?;
-    let mut scene = Scene::new(gpu, options.content.clone());
-    let (mut meter, mut ready_frames, mut last) = (options.frames.map(Meter::new), 0, Instant::now());
+    let mut scene = Scene::new(gpu, options.budget(), options.content.clone());
+    let (mut meter, mut ready_frames, mut last) =
+        (options.frames.map(Meter::new), 0, Instant::now());
     loop {
         if meter.is_none() {
             std::thread::sleep(SHORTEST_FRAME.saturating_sub(last.elapsed()));
         }
         let passed = std::mem::replace(&mut last, Instant::now()).elapsed().as_secs_f32();
-        let (began, mut progress) = (ThreadTime::now(), None);
-        egui_macroquad::cfg(|ctx| ctx.set_zoom_factor(theme::zoom(screen_width(), screen_height())));
-        egui_macroquad::ui(|ctx| progress = Some(screen.frame(ctx, &mut scene, passed.min(0.5))));
+        let (began, mut progress) = (ThreadTime::now(), Progress::Loading);
+        egui_macroquad::cfg(|ctx| {
+            ctx.set_zoom_factor(theme::zoom(screen_width(), screen_height()))
+        });
+        egui_macroquad::ui(|ctx| {
+            keyboard::complete(ctx);
+            progress = screen.frame(ctx, &mut scene, passed.min(0.5));
+        });
         let own_work = began.elapsed();
         scene.draw();
         egui_macroquad::draw();
 
-        let progress = progress.unwrap_or(Ok(Progress::Loading))?;
         ready_frames += u32::from(progress == Progress::Ready && ready_frames < SETTLING_FRAMES);
         let is_settled = ready_frames == SETTLING_FRAMES;
         let measured = match &mut meter {
@@ -144,7 +164,10 @@ async fn frames(options: &Options, screen: &mut impl Screen) -> Result<Map<Strin
                 Err(error) => eprintln!("warning: {error}"),
             }
         }
-        if progress == Progress::Over || is_quit_requested() {
+        if progress == Progress::Over
+            || is_quit_requested()
+            || IS_INTERRUPTED.load(Ordering::Relaxed)
+        {
             return Ok(Map::new());
         }
         next_frame().await;
@@ -154,7 +177,9 @@ async fn frames(options: &Options, screen: &mut impl Screen) -> Result<Map<Strin
 /// A name in the working folder that no file has yet.
 pub(crate) fn unused_path(stem: &str, extension: &str) -> PathBuf {
     let numbered = (2..).map(|number: u64| format!("{stem}-{number}"));
-    let paths = std::iter::once(stem.to_owned()).chain(numbered).map(|name| PathBuf::from(format!("{name}.{extension}")));
+    let paths = std::iter::once(stem.to_owned())
+        .chain(numbered)
+        .map(|name| PathBuf::from(format!("{name}.{extension}")));
     paths.into_iter().find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
 }
 
@@ -162,9 +187,14 @@ fn save_screenshot(path: &Path) -> Result<(), Error> {
     let image = macroquad::texture::get_screen_data();
     // OpenGL's rows run upward, and its alpha is left over from blending.
     let rows = image.bytes.chunks(image.width() * 4).rev();
-    let pixels: Vec<u8> = rows.flat_map(|row| row.chunks(4)).flat_map(|pixel| &pixel[..3]).copied().collect();
+    let pixels: Vec<u8> =
+        rows.flat_map(|row| row.chunks(4)).flat_map(|pixel| &pixel[..3]).copied().collect();
     let write = || {
-        let mut encoder = png::Encoder::new(BufWriter::new(File::create(path)?), image.width.into(), image.height.into());
+        let mut encoder = png::Encoder::new(
+            BufWriter::new(File::create(path)?),
+            image.width.into(),
+            image.height.into(),
+        );
         encoder.set_color(png::ColorType::Rgb);
         encoder.set_compression(png::Compression::Default);
         encoder.set_adaptive_filter(png::AdaptiveFilterType::Adaptive);

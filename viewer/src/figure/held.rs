@@ -12,14 +12,25 @@ pub(crate) fn held(mesh: &mut Mesh, hand: Affine3A, look: &ItemLook) {
     let tint = |usual: u32| look.tint.map_or(hex(usual), rgb);
     match look.icon.as_str() {
         "sword" | "thrust" => {
-            let edge = hand * Affine3A::from_rotation_y(FRAC_PI_2) * Affine3A::from_scale(vec3(1.0, 1.0, 0.25));
+            let edge = hand
+                * Affine3A::from_rotation_y(FRAC_PI_2)
+                * Affine3A::from_scale(vec3(1.0, 1.0, 0.25));
             let diamond = edge * Affine3A::from_rotation_y(FRAC_PI_2 / 2.0);
-            mesh.lathe(diamond, 4, &[(0.055, 0.1), (0.05, 0.74), (0.0, 0.88)], tint(0xdde6f0) * 1.15);
+            mesh.lathe(
+                diamond,
+                4,
+                &[(0.055, 0.1), (0.05, 0.74), (0.0, 0.88)],
+                tint(0xdde6f0) * 1.15,
+            );
             mesh.cuboid(hand, Vec3::Y * 0.09, vec3(0.045, 0.04, 0.25), hex(0xe0b448));
             mesh.lathe(hand, 3, &[(0.035, -0.13), (0.022, 0.08)], hex(0x4a3020));
         }
         "shield" => {
-            let at = hand * Affine3A::from_rotation_translation(Quat::from_rotation_z(-FRAC_PI_2), vec3(0.06, 0.0, -0.08));
+            let at = hand
+                * Affine3A::from_rotation_translation(
+                    Quat::from_rotation_z(-FRAC_PI_2),
+                    vec3(0.06, 0.0, -0.08),
+                );
             mesh.lathe(at, 8, &[(0.0, 0.0), (0.28, 0.0), (0.27, 0.035)], hex(0x6b6f78));
             mesh.lathe(at, 8, &[(0.235, 0.035), (0.08, 0.07)], tint(0x9a6a3a));
             mesh.lathe(at, 8, &[(0.07, 0.07), (0.0, 0.12)], hex(0xd0d6de));

@@ -33,7 +33,8 @@ impl Dress {
     /// It follows from the name, so a player looks the same to everyone and in every replay.
     pub(crate) fn of(name: &str) -> Self {
         let mut dice = Dice::of(name);
-        let capes = [0x2f62c4, 0x2c9470, 0xe0a82e, 0x7a48b8, 0xe8e2d2, 0x2b3a55, 0x28a0b8, 0xd86a28];
+        let capes =
+            [0x2f62c4, 0x2c9470, 0xe0a82e, 0x7a48b8, 0xe8e2d2, 0x2b3a55, 0x28a0b8, 0xd86a28];
         Self {
             skin: hex(dice.pick(&[0xf6cfae, 0xeab98f, 0xcf9567, 0xa06a44, 0x7a4e32])),
             hair: hex(dice.pick(&[0x2a211d, 0x573820, 0x8c5a2b, 0xdcb45c, 0xb04a22, 0xcfcfcf])),
@@ -51,7 +52,12 @@ impl Dress {
             _ if !kind.trainer.is_empty() => Headwear::PointedHat,
             _ => Headwear::Helmet,
         };
-        Self { cape: None, headwear, has_robe: headwear != Headwear::Helmet, ..Self::of(&kind.name) }
+        Self {
+            cape: None,
+            headwear,
+            has_robe: headwear != Headwear::Helmet,
+            ..Self::of(&kind.name)
+        }
     }
 }
 
@@ -63,7 +69,12 @@ pub(super) fn draw(mesh: &mut Mesh, joints: &Joints, cloth: Vec3, dress: &Dress,
         mesh.lathe(hip, sides, &[(0.078, -THIGH - 0.03), (0.105, 0.0)], trousers);
         mesh.lathe(knee, sides, &[(0.065, -SHIN + 0.02), (0.092, -0.02)], LEATHER);
         if is_near {
-            mesh.cuboid(knee, vec3(0.0, 0.025 - SHIN, 0.045), vec3(0.125, 0.09, 0.24), LEATHER * 0.85);
+            mesh.cuboid(
+                knee,
+                vec3(0.0, 0.025 - SHIN, 0.045),
+                vec3(0.125, 0.09, 0.24),
+                LEATHER * 0.85,
+            );
         }
     }
     let hem = if dress.has_robe { (0.36, -0.76) } else { (0.27, -0.2) };
@@ -86,10 +97,20 @@ pub(super) fn draw(mesh: &mut Mesh, joints: &Joints, cloth: Vec3, dress: &Dress,
         mesh.patch(joints.hips, vec3(0.0, 0.08, 0.142), (0.07, 0.07), BRASS);
     }
     if let Some(colour) = dress.cape {
-        let at = joints.chest * Affine3A::from_rotation_translation(Quat::from_rotation_x(joints.wind), vec3(0.0, 0.47, -0.15));
+        let at = joints.chest
+            * Affine3A::from_rotation_translation(
+                Quat::from_rotation_x(joints.wind),
+                vec3(0.0, 0.47, -0.15),
+            );
         for side in [-1.0, 1.0] {
-            let corners = [vec3(0.0, 0.0, -0.02), vec3(0.17, 0.0, 0.02), vec3(0.27, -0.8, 0.0), vec3(0.0, -0.86, -0.07)];
-            let mut corners = corners.map(|corner| at.transform_point3(corner * vec3(side, 1.0, 1.0)));
+            let corners = [
+                vec3(0.0, 0.0, -0.02),
+                vec3(0.17, 0.0, 0.02),
+                vec3(0.27, -0.8, 0.0),
+                vec3(0.0, -0.86, -0.07),
+            ];
+            let mut corners =
+                corners.map(|corner| at.transform_point3(corner * vec3(side, 1.0, 1.0)));
             for _ in 0..2 {
                 mesh.face(&corners, colour);
                 corners.reverse();
@@ -101,7 +122,11 @@ pub(super) fn draw(mesh: &mut Mesh, joints: &Joints, cloth: Vec3, dress: &Dress,
 
 fn head(mesh: &mut Mesh, at: Affine3A, cloth: Vec3, dress: &Dress, is_near: bool) {
     let round = if is_near { 8 } else { 4 };
-    let skull: &[_] = if is_near { &[(0.08, -0.02), (0.15, 0.07), (0.155, 0.25)] } else { &[(0.15, 0.0), (0.17, 0.25)] };
+    let skull: &[_] = if is_near {
+        &[(0.08, -0.02), (0.15, 0.07), (0.155, 0.25)]
+    } else {
+        &[(0.15, 0.0), (0.17, 0.25)]
+    };
     mesh.lathe(at, round, skull, dress.skin);
     if is_near {
         for side in [-1.0, 1.0] {
@@ -117,8 +142,12 @@ fn head(mesh: &mut Mesh, at: Affine3A, cloth: Vec3, dress: &Dress, is_near: bool
     match dress.headwear {
         Headwear::ShortHair | Headwear::LongHair => cap(&dome, dress.hair),
         Headwear::Helmet => cap(&[(0.2, 0.195), (0.165, 0.3), (0.04, 0.38), (0.0, 0.5)], STEEL),
-        Headwear::WideHat => cap(&[(0.0, 0.22), (0.34, 0.21), (0.17, 0.27), (0.13, 0.4)], LEATHER * 1.4),
-        Headwear::PointedHat => cap(&[(0.0, 0.22), (0.29, 0.21), (0.16, 0.28), (0.0, 0.62)], cloth * 0.8),
+        Headwear::WideHat => {
+            cap(&[(0.0, 0.22), (0.34, 0.21), (0.17, 0.27), (0.13, 0.4)], LEATHER * 1.4)
+        }
+        Headwear::PointedHat => {
+            cap(&[(0.0, 0.22), (0.29, 0.21), (0.16, 0.28), (0.0, 0.62)], cloth * 0.8)
+        }
         Headwear::Hood => cap(&[(0.19, 0.2), (0.17, 0.3), (0.0, 0.4)], hex(0xf2efe4)),
     }
     match dress.headwear {

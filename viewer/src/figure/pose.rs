@@ -39,7 +39,11 @@ impl Pose {
     fn idle(seconds: f32) -> Self {
         let breath = (seconds * 1.9).sin();
         Self {
-            trunk: vec3(0.006 * breath - 0.008, 0.02 + 0.015 * breath, 0.05 * (seconds * 0.5).sin()),
+            trunk: vec3(
+                0.006 * breath - 0.008,
+                0.02 + 0.015 * breath,
+                0.05 * (seconds * 0.5).sin(),
+            ),
             arms: [vec3(0.0, 0.16 + 0.02 * breath, 0.4), vec3(-0.04, 0.14 + 0.02 * breath, 0.28)],
             legs: [vec3(0.0, 0.07, 0.08), vec3(0.14, 0.07, 0.14)],
             wrist: 0.75,
@@ -73,17 +77,39 @@ impl Pose {
         match stroke {
             Stroke::Slash => [
                 pose(vec3(-0.03, -0.14, -0.55), [vec3(2.5, 0.45, 1.0), guard], braced, 0.3),
-                pose(vec3(-0.08, 0.32, 0.55), [vec3(0.95, -0.1, 0.1), vec3(-0.4, 0.3, 0.8)], braced, 1.15),
+                pose(
+                    vec3(-0.08, 0.32, 0.55),
+                    [vec3(0.95, -0.1, 0.1), vec3(-0.4, 0.3, 0.8)],
+                    braced,
+                    1.15,
+                ),
             ],
             Stroke::Thrust => [
                 pose(vec3(-0.04, -0.05, -0.8), [vec3(-0.5, 0.3, 2.0), guard], braced, 1.4),
-                pose(vec3(-0.16, 0.35, 0.6), [vec3(1.85, 0.5, 0.05), vec3(-0.9, 0.4, 0.3)], lunging, 1.5),
+                pose(
+                    vec3(-0.16, 0.35, 0.6),
+                    [vec3(1.85, 0.5, 0.05), vec3(-0.9, 0.4, 0.3)],
+                    lunging,
+                    1.5,
+                ),
             ],
             Stroke::Kick => [
-                pose(vec3(0.0, 0.15, 0.0), [guard; 2], [vec3(1.3, 0.0, 2.0), vec3(0.1, 0.0, 0.2)], 0.4),
-                pose(vec3(0.0, -0.45, 0.0), [vec3(-0.3, 0.8, 0.5); 2], [vec3(1.6, 0.0, 0.0), Vec3::ZERO], 0.4),
+                pose(
+                    vec3(0.0, 0.15, 0.0),
+                    [guard; 2],
+                    [vec3(1.3, 0.0, 2.0), vec3(0.1, 0.0, 0.2)],
+                    0.4,
+                ),
+                pose(
+                    vec3(0.0, -0.45, 0.0),
+                    [vec3(-0.3, 0.8, 0.5); 2],
+                    [vec3(1.6, 0.0, 0.0), Vec3::ZERO],
+                    0.4,
+                ),
             ],
-            Stroke::Whirl => [pose(vec3(-0.08, 0.1, 0.0), [vec3(0.0, 1.4, 0.1); 2], braced, 1.45); 2],
+            Stroke::Whirl => {
+                [pose(vec3(-0.08, 0.1, 0.0), [vec3(0.0, 1.4, 0.1); 2], braced, 1.45); 2]
+            }
             Stroke::Invoke => [
                 pose(vec3(-0.06, 0.3, 0.0), [vec3(0.6, -0.2, 1.8); 2], braced, 0.3),
                 pose(vec3(0.02, -0.25, 0.0), [vec3(0.4, 2.4, 0.2); 2], Self::idle(0.0).legs, 1.3),
@@ -109,7 +135,8 @@ impl Pose {
             pose = pose.toward(walk.toward(run, stance.run / moving), moving);
         }
         if let Some(swing) = stance.swing {
-            let ([wound, struck, recovered], [up, down]) = (swing.phases(), Self::keys(swing.stroke));
+            let ([wound, struck, recovered], [up, down]) =
+                (swing.phases(), Self::keys(swing.stroke));
             let mut key = up.toward(down, struck);
             if swing.stroke != Stroke::Kick {
                 // Legs that are going somewhere keep going.
@@ -142,10 +169,14 @@ impl Joints {
     pub(super) fn new(at: Affine3A, stance: &Stance) -> Self {
         let pose = Pose::of(stance);
         let joint = |offset: Vec3, yaw: f32, pitch: f32, roll: f32| {
-            Affine3A::from_rotation_translation(Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll), offset)
+            Affine3A::from_rotation_translation(
+                Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll),
+                offset,
+            )
         };
         let whirl = stance.swing.filter(|swing| swing.stroke == Stroke::Whirl);
-        let spin = whirl.map_or(0.0, |swing| 2.0 * TAU * ease(0.0, swing.lasts.max(0.05), swing.elapsed));
+        let spin =
+            whirl.map_or(0.0, |swing| 2.0 * TAU * ease(0.0, swing.lasts.max(0.05), swing.elapsed));
         let fall = stance.dead.map_or(0.0, |dead| (dead / 0.55).clamp(0.0, 1.0).powi(2));
         let root = at * joint(vec3(0.0, 0.14, 0.5) * fall, spin, -FRAC_PI_2 * fall, 0.0);
         let [rise, lean, twist] = pose.trunk.into();
@@ -153,20 +184,29 @@ impl Joints {
         let chest = hips * joint(Vec3::Y * 0.08, twist * 0.75, lean, 0.0);
         let limb = |parent: Affine3A, socket: Vec3, side: usize, angles: Vec3, length: f32| {
             let out = if side == 0 { -1.0 } else { 1.0 };
-            let upper = parent * joint(socket * vec3(out, 1.0, 1.0), 0.0, -angles.x, angles.y * out);
+            let upper =
+                parent * joint(socket * vec3(out, 1.0, 1.0), 0.0, -angles.x, angles.y * out);
             [upper, upper * joint(Vec3::Y * -length, 0.0, angles.z, 0.0)]
         };
         let elbow_forward = vec3(1.0, 1.0, -1.0);
-        let arms = [0, 1].map(|side| limb(chest, vec3(0.25, 0.42, 0.0), side, pose.arms[side] * elbow_forward, UPPER_ARM));
-        let grip = |side: usize, wrist: f32| arms[side][1] * joint(Vec3::Y * -(FOREARM + 0.03), 0.0, FRAC_PI_2 + wrist, 0.0);
+        let arms = [0, 1].map(|side| {
+            limb(chest, vec3(0.25, 0.42, 0.0), side, pose.arms[side] * elbow_forward, UPPER_ARM)
+        });
+        let grip = |side: usize, wrist: f32| {
+            arms[side][1] * joint(Vec3::Y * -(FOREARM + 0.03), 0.0, FRAC_PI_2 + wrist, 0.0)
+        };
         Self {
             hips,
             chest,
             head: chest * joint(Vec3::Y * 0.52, -twist * 0.7, -lean * 0.5, 0.0),
             arms,
-            legs: [0, 1].map(|side| limb(hips, vec3(0.1, -0.02, 0.0), side, pose.legs[side], THIGH)),
+            legs: [0, 1]
+                .map(|side| limb(hips, vec3(0.1, -0.02, 0.0), side, pose.legs[side], THIGH)),
             hands: [grip(0, pose.wrist), grip(1, 0.0)],
-            wind: (0.1 + 0.22 * stance.walk + stance.run * (0.55 + 0.1 * (stance.seconds * 11.0).sin())) * (1.0 - fall),
+            wind: (0.1
+                + 0.16 * stance.walk
+                + stance.run * (0.28 + 0.08 * (stance.seconds * 11.0).sin()))
+                * (1.0 - fall),
         }
     }
 }

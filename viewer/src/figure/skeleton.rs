@@ -12,7 +12,8 @@ pub(super) fn draw(mesh: &mut Mesh, joints: &Joints, bone: Vec3, is_near: bool) 
     let round = if is_near { 6 } else { 4 };
     let mut long_bone = |at: Affine3A, length: f32, girth: f32| {
         if is_near {
-            let profile = [(girth * 1.5, -length), (girth * 0.8, -length * 0.55), (girth * 1.6, 0.02)];
+            let profile =
+                [(girth * 1.5, -length), (girth * 0.8, -length * 0.55), (girth * 1.6, 0.02)];
             mesh.lathe(at, 4, &profile, bone);
         } else {
             mesh.lathe(at, 3, &[(girth * 1.4, -length), (girth * 1.6, 0.0)], bone);
@@ -41,9 +42,21 @@ pub(super) fn draw(mesh: &mut Mesh, joints: &Joints, bone: Vec3, is_near: bool) 
     mesh.patch(joints.head, vec3(0.0, 0.125, 0.141), (0.028, 0.035), HOLLOW);
     for (side, out) in [-1.0, 1.0].into_iter().enumerate() {
         mesh.patch(joints.head, vec3(0.048 * out, 0.195, 0.141), (0.066, 0.07), HOLLOW);
-        mesh.glowing(|mesh| mesh.patch(joints.head, vec3(0.048 * out, 0.192, 0.146), (0.026, 0.026), hex(0xff5a30)));
-        mesh.cuboid(joints.legs[side][1], vec3(0.0, 0.005 - SHIN, 0.05), vec3(0.09, 0.05, 0.2), bone * 0.92);
-        mesh.lathe(joints.arms[side][1], 4, &[(0.0, -FOREARM - 0.14), (0.055, -FOREARM - 0.02)], bone);
+        mesh.glowing(|mesh| {
+            mesh.patch(joints.head, vec3(0.048 * out, 0.192, 0.146), (0.026, 0.026), hex(0xff5a30))
+        });
+        mesh.cuboid(
+            joints.legs[side][1],
+            vec3(0.0, 0.005 - SHIN, 0.05),
+            vec3(0.09, 0.05, 0.2),
+            bone * 0.92,
+        );
+        mesh.lathe(
+            joints.arms[side][1],
+            4,
+            &[(0.0, -FOREARM - 0.14), (0.055, -FOREARM - 0.02)],
+            bone,
+        );
     }
     // A skeleton has no inventory, so its notched blade is part of it.
     let blade = joints.hands[0] * Affine3A::from_scale(vec3(0.25, 1.0, 1.0));

@@ -64,7 +64,14 @@ impl Camera {
         let matrix = Mat4::perspective_rh_gl(FIELD_OF_VIEW, aspect, 0.4, 3000.0) * view;
         let [x, y, _, w] = [0, 1, 2, 3].map(|row| matrix.row(row));
         let planes = [w + x, w - x, w + y, w - y].map(|plane| plane / plane.truncate().length());
-        Self { eye, focus, right: view.row(0).truncate(), up: view.row(1).truncate(), matrix, planes }
+        Self {
+            eye,
+            focus,
+            right: view.row(0).truncate(),
+            up: view.row(1).truncate(),
+            matrix,
+            planes,
+        }
     }
 
     /// Whether any of a ball may be in sight.

@@ -44,6 +44,8 @@ pub(crate) enum Layer {
     Decal,
     /// As a decal, but where two overlap the ground is darkened once.
     Shadow,
+    /// The faces of a solid mesh that have made way for the camera.
+    Ghost,
     /// See-through.
     Veil,
 }
@@ -63,7 +65,7 @@ struct Uniforms {
     eye: [f32; 4],
     focus: [f32; 4],
     fog: [f32; 4],
-    fog_range: [f32; 2],
+    fog_range: [f32; 3],
 }
 
 /// An image on the GPU.
@@ -102,8 +104,11 @@ impl Buffer {
         }
         let (vertices, indices) = mesh.mark();
         if vertices > self.room.0 || indices > self.room.1 {
-            let (usage, spare) =
-                if self.ids.is_some() { (BufferUsage::Stream, 2) } else { (BufferUsage::Dynamic, 1) };
+            let (usage, spare) = if self.ids.is_some() {
+                (BufferUsage::Stream, 2)
+            } else {
+                (BufferUsage::Dynamic, 1)
+            };
             let room = (vertices * spare, indices * spare);
             let ids = with_context(|context| {
                 let vertices = BufferSource::empty::<Vertex>(room.0);
@@ -136,6 +141,7 @@ pub(crate) struct Gpu {
     two_sided: Pipeline,
     textured: Pipeline,
     veil: Pipeline,
+    ghost: Pipeline,
     shadow: Pipeline,
     uniforms: Uniforms,
     /// How many have been drawn in this frame.
@@ -152,8 +158,11 @@ impl Gpu {
         };
         let two_sided = PipelineParams { cull_face: CullFace::Nothing, ..solid };
         let alpha = BlendValue::SourceAlpha;
-        let over =
-            BlendState::new(Equation::Add, BlendFactor::Value(alpha), BlendFactor::OneMinusValue(alpha));
+        let over = BlendState::new(
+            Equation::Add,
+            BlendFactor::Value(alpha),
+            BlendFactor::OneMinusValue(alpha),
+        );
         let veil = PipelineParams { color_blend: Some(over), ..two_sided };
         let once = StencilFaceState {
             fail_op: StencilOp::Keep,
@@ -165,12 +174,14 @@ impl Gpu {
             write_mask: !0,
         };
         let stencil_test = Some(StencilState { front: once, back: once });
-        let shadow = PipelineParams { stencil_test, cull_face: CullFace::Back, ..veil };
+        let ghost = PipelineParams { cull_face: CullFace::Back, ..veil };
+        let shadow = PipelineParams { stencil_test, ..ghost };
         Ok(Self {
             solid: pipeline(false, solid)?,
             two_sided: pipeline(false, two_sided)?,
             textured: pipeline(true, two_sided)?,
             veil: pipeline(false, veil)?,
+            ghost: pipeline(false, ghost)?,
             shadow: pipeline(false, shadow)?,
             uniforms: Uniforms::default(),
             triangles: 0,
@@ -185,11 +196,15 @@ impl Gpu {
             eye: camera.eye.extend(air.seconds).into(),
             focus: camera.focus.extend(0.0).into(),
             fog: air.colour.extend(1.0).into(),
-            fog_range: air.range.into(),
+            fog_range: air.range.extend(0.0).into(),
         };
         let color = Some(air.colour.extend(1.0).into());
         with_context(|context| {
-            context.begin_default_pass(PassAction::Clear { color, depth: Some(1.0), stencil: Some(0) });
+            context.begin_default_pass(PassAction::Clear {
+                color,
+                depth: Some(1.0),
+                stencil: Some(0),
+            });
         });
     }
 
@@ -199,17 +214,23 @@ impl Gpu {
             Layer::TwoSided => (self.two_sided, None),
             Layer::Textured(texture) => (self.textured, Some(texture.0)),
             Layer::Sky | Layer::Decal | Layer::Veil => (self.veil, None),
+            Layer::Ghost => (self.ghost, None),
             Layer::Shadow => (self.shadow, None),
         };
         let mut uniforms = self.uniforms;
         uniforms.focus[3] = f32::from(matches!(layer, Layer::Decal | Layer::Shadow));
         uniforms.fog[3] = f32::from(!matches!(layer, Layer::Sky));
+        uniforms.fog_range[2] = f32::from(matches!(layer, Layer::Ghost));
         let filled = buffers.into_iter().filter(|buffer| buffer.indices > 0);
-        let draws: Vec<_> = filled.filter_map(|buffer| Some((buffer.ids?, buffer.indices))).collect();
+        let draws: Vec<_> =
+            filled.filter_map(|buffer| Some((buffer.ids?, buffer.indices))).collect();
         with_context(|context| {
             context.apply_pipeline(&pipeline);
             context.apply_uniforms(UniformsSource::table(&uniforms));
-            write_depth(context, matches!(layer, Layer::Solid | Layer::TwoSided | Layer::Textured(_)));
+            write_depth(
+                context,
+                matches!(layer, Layer::Solid | Layer::TwoSided | Layer::Textured(_)),
+            );
             for ([vertices, indices], count) in draws {
                 context.apply_bindings_from_slice(&[vertices], indices, texture.as_slice());
                 context.draw(0, count as i32, 1);
@@ -233,7 +254,7 @@ fn pipeline(textured: bool, params: PipelineParams) -> Result<Pipeline, ShaderEr
         UniformDesc::new("eye", UniformType::Float4),
         UniformDesc::new("focus", UniformType::Float4),
         UniformDesc::new("fog", UniformType::Float4),
-        UniformDesc::new("fog_range", UniformType::Float2),
+        UniformDesc::new("fog_range", UniformType::Float3),
     ];
     let images = if textured { vec!["image".to_owned()] } else { Vec::new() };
     let meta = ShaderMeta { images, uniforms: UniformBlockLayout { uniforms } };

@@ -13,7 +13,7 @@ pub(crate) struct Vertex {
     pub(crate) colour: [u8; 4],
     /// Shimmer, sway, how far it shines through fog, and whether it makes way for the camera.
     pub(crate) traits: [u8; 4],
-    /// A place in a texture or, for what makes way, the place that it shrinks to.
+    /// A place in a texture or, for what makes way, where it stands.
     pub(crate) uv: Vec2,
 }
 
@@ -38,11 +38,6 @@ impl Light {
         let sunlit = ((normal.dot(Self::SUN) + 0.25) / 1.25).max(0.0);
         self.ambient * (1.0 + 0.14 * normal.y) + self.sun * (0.7 * sunlit)
     }
-
-    /// Where on level ground the shadow of a point falls, from the spot `height` beneath it.
-    pub(crate) fn shadow_offset(height: f32) -> Vec2 {
-        Vec2::new(Self::SUN.x, Self::SUN.z) * (-height / Self::SUN.y)
-    }
 }
 
 /// What new faces are made of, beside their colour. Each share is from 0 to 1.
@@ -54,7 +49,7 @@ pub(crate) struct Brush {
     pub(crate) shimmer: f32,
     /// How much it moves in the wind.
     pub(crate) sway: f32,
-    /// The upright line that it shrinks to when it would hide what the camera looks at.
+    /// Where it stands, if it turns see-through when it would hide what the camera looks at.
     pub(crate) stem: Option<Vec2>,
 }
 

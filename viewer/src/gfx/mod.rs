@@ -6,11 +6,13 @@
 mod camera;
 mod gpu;
 mod mesh;
+mod quality;
 mod shapes;
 
 pub(crate) use camera::{Camera, Orbit};
 pub(crate) use gpu::{Air, Buffer, Gpu, Layer, Texture};
 pub(crate) use mesh::{Brush, Light, Mesh, Vertex};
+pub(crate) use quality::{Budget, Quality};
 
 use macroquad::math::Vec3;
 use waystone_core::Length;

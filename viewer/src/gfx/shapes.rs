@@ -10,7 +10,13 @@ const MOST_SIDES: usize = 16;
 
 impl Mesh {
     /// A solid turned about the y axis. `profile` is radius and height, from the bottom up.
-    pub(crate) fn lathe(&mut self, at: Affine3A, sides: usize, profile: &[(f32, f32)], colour: Vec3) {
+    pub(crate) fn lathe(
+        &mut self,
+        at: Affine3A,
+        sides: usize,
+        profile: &[(f32, f32)],
+        colour: Vec3,
+    ) {
         self.turn(at, sides, profile, colour, |point| point);
     }
 
@@ -73,7 +79,9 @@ impl Mesh {
             let sign = |bit: usize| if index & bit == 0 { -0.5 } else { 0.5 };
             at.transform_point3(centre + size * vec3(sign(1), sign(2), sign(4)))
         });
-        for face in [[4, 5, 7, 6], [1, 0, 2, 3], [5, 1, 3, 7], [0, 4, 6, 2], [6, 7, 3, 2], [0, 1, 5, 4]] {
+        for face in
+            [[4, 5, 7, 6], [1, 0, 2, 3], [5, 1, 3, 7], [0, 4, 6, 2], [6, 7, 3, 2], [0, 1, 5, 4]]
+        {
             self.face(&face.map(|corner| corners[corner]), colour);
         }
     }

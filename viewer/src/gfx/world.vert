@@ -7,7 +7,7 @@ uniform mat4 matrix;
 uniform vec4 eye;   // and the time
 uniform vec4 focus; // and how far to draw things toward the eye
 uniform vec4 fog;   // its colour, and how much of it this layer takes
-uniform vec2 fog_range;
+uniform vec3 fog_range; // and whether this layer is of what makes way
 
 varying lowp vec4 shade;
 #ifdef TEXTURED
@@ -20,6 +20,7 @@ void main() {
     float time = eye.w;
     vec3 place = position;
     vec3 tint = colour.rgb / 255.0;
+    float alpha = colour.a / 255.0;
 
 #ifdef TEXTURED
     texel = uv;
@@ -28,12 +29,16 @@ void main() {
     tint *= 1.0 + share.x * wave * 0.16;
     place.xz += share.y * wave * 0.09;
 
-    // A crown that is near the line of sight shrinks to its stem.
+    // A tree that is near the line of sight leaves the solid layer for the see-through one.
     vec3 sight = focus.xyz - eye.xyz;
-    float along = clamp(dot(uv - eye.xz, sight.xz) / max(dot(sight.xz, sight.xz), 0.01), 0.0, 0.85);
+    float along = clamp(dot(uv - eye.xz, sight.xz) / max(dot(sight.xz, sight.xz), 0.01), 0.0, 0.8);
     vec3 nearest = eye.xyz + sight * along;
     float apart = max(distance(nearest.xz, uv), (nearest.y - focus.y - 7.0) * 0.7);
-    place.xz = mix(place.xz, uv, share.w * (1.0 - smoothstep(2.0, 3.4, apart)));
+    float ghost = share.w * (1.0 - smoothstep(2.6, 3.6, apart));
+    alpha *= 1.0 - 0.84 * ghost;
+    if ((ghost > 0.0) != (fog_range.z > 0.5)) {
+        place = eye.xyz - sight;
+    }
 #endif
 
     float away = distance(place, eye.xyz);
@@ -43,7 +48,7 @@ void main() {
     shade = vec4(tint * (1.0 - haze), 1.0);
     mist = fog.rgb * haze;
 #else
-    shade = vec4(mix(tint, fog.rgb, haze), colour.a / 255.0);
+    shade = vec4(mix(tint, fog.rgb, haze), alpha);
 #endif
     place += (eye.xyz - place) * min(focus.w * (0.12 / away + 0.012), 0.5);
     gl_Position = matrix * vec4(place, 1.0);

@@ -45,8 +45,15 @@ pub(super) fn stonework(island: &Island) -> (Mesh, Mesh) {
             let profile = [(0.46, -0.6), (0.5, height * 0.45), (0.36, height)];
             let slender = at * Affine3A::from_scale(vec3(1.0, 1.0, 0.62));
             mesh.lump(slender, 4, &profile, rock * dice.between(0.9, 1.1), (0.04, &mut dice));
-            let rune = at * Affine3A::from_scale_rotation_translation(vec3(0.42, 1.0, 1.0), Quat::IDENTITY, Vec3::Y * height * 0.55);
-            mesh.glowing(|mesh| mesh.lathe(rune, 4, &[(0.0, -0.5), (0.38, 0.0), (0.0, 0.5)], light));
+            let rune = at
+                * Affine3A::from_scale_rotation_translation(
+                    vec3(0.42, 1.0, 1.0),
+                    Quat::IDENTITY,
+                    Vec3::Y * height * 0.55,
+                );
+            mesh.glowing(|mesh| {
+                mesh.lathe(rune, 4, &[(0.0, -0.5), (0.38, 0.0), (0.0, 0.5)], light)
+            });
         }
         let lintel = ring(0.5, (radius + 1.15) * 0.866);
         mesh.cuboid(lintel, Vec3::Y * 3.48, vec3(radius + 2.3, 0.5, 0.8), rock);
@@ -57,13 +64,19 @@ pub(super) fn stonework(island: &Island) -> (Mesh, Mesh) {
         let brush = Brush { glow: 1.0, shimmer: 1.0, ..Brush::default() };
         mesh.with(brush, |mesh| {
             mesh.lathe(at, 12, &[(radius, 0.0), (radius, 0.09)], light);
-            mesh.lathe(at, 12, &[(radius - 0.12, 0.0), (radius - 0.12, 0.11)], sky_beyond(island, gate));
+            mesh.lathe(
+                at,
+                12,
+                &[(radius - 0.12, 0.0), (radius - 0.12, 0.11)],
+                sky_beyond(island, gate),
+            );
         });
 
         let (length, way) = (centre.length(), centre.normalize_or_zero());
         let steps = ((length - radius - 3.4) / 0.52).max(0.0) as u32;
         for step in 0..steps {
-            let aside = way.perp() * (dice.between(0.3, 0.45) * if step % 2 == 0 { 1.0 } else { -1.0 });
+            let aside =
+                way.perp() * (dice.between(0.3, 0.45) * if step % 2 == 0 { 1.0 } else { -1.0 });
             flagstone(&mut mesh, ground, way * (3.0 + step as f32 * 0.52) + aside, 0.42, &mut dice);
         }
     }
@@ -78,10 +91,12 @@ pub(super) fn stonework(island: &Island) -> (Mesh, Mesh) {
 }
 
 fn flagstone(mesh: &mut Mesh, ground: Ground<'_>, place: Vec2, radius: f32, dice: &mut Dice) {
-    let colour = rgb(ground.look().rock).lerp(rgb(ground.look().beach), 0.35) * dice.between(1.0, 1.2);
+    let colour =
+        rgb(ground.look().rock).lerp(rgb(ground.look().beach), 0.35) * dice.between(1.0, 1.2);
     let turn = dice.roll() * TAU;
     let corners: [Vec3; 6] = std::array::from_fn(|side| {
-        let out = Vec2::from_angle(turn - side as f32 * TAU / 6.0) * radius * dice.between(0.88, 1.08);
+        let out =
+            Vec2::from_angle(turn - side as f32 * TAU / 6.0) * radius * dice.between(0.88, 1.08);
         ground.at(place + out) + Vec3::Y * 0.03
     });
     mesh.face(&corners, colour);
@@ -92,7 +107,8 @@ pub(crate) fn gate_light(veil: &mut Mesh, island: &Island, camera: &Camera, seco
     const SIDES: usize = 12;
     let radius = slab_radius(island) - 0.05;
     for gate in island.gates() {
-        let (foot, colour) = (Ground(island).at(flat(gate.at)) + Vec3::Y * 0.1, gate_colour(island, gate));
+        let (foot, colour) =
+            (Ground(island).at(flat(gate.at)) + Vec3::Y * 0.1, gate_colour(island, gate));
         if !camera.sees(foot, 5.0) {
             continue;
         }
@@ -102,12 +118,18 @@ pub(crate) fn gate_light(veil: &mut Mesh, island: &Island, camera: &Camera, seco
                 let at = foot + Vec2::from_angle(turn).extend(0.0).xzy() * radius;
                 (at, at + Vec3::Y * (2.3 + 0.6 * (seconds * 1.7 + turn * 3.0).sin()))
             });
-            veil.blend(&[(a, colour, 0.5), (b, colour, 0.5), (b_top, colour, 0.0), (a_top, colour, 0.0)]);
+            veil.blend(&[
+                (a, colour, 0.5),
+                (b, colour, 0.5),
+                (b_top, colour, 0.0),
+                (a_top, colour, 0.0),
+            ]);
         }
         let mut dice = Dice::new(5, 6);
         for _ in 0..14 {
             let rise = (seconds * dice.between(0.15, 0.3) + dice.roll()).fract();
-            let round = Vec2::from_angle(dice.roll() * TAU + rise * 4.0) * radius * dice.between(0.3, 0.9);
+            let round =
+                Vec2::from_angle(dice.roll() * TAU + rise * 4.0) * radius * dice.between(0.3, 0.9);
             let at = foot + vec3(round.x, rise * 3.6, round.y);
             let place = |x, y| at + (camera.right * x + camera.up * y) * 0.1 * (1.0 - rise);
             veil.spot(colour.lerp(Vec3::ONE, 0.6), 1.0, place);

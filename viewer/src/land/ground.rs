@@ -32,7 +32,8 @@ impl<'a> Ground<'a> {
         let grid = (place / metres(Terrain::CELL) + (Terrain::CELLS / 2) as f32)
             .clamp(Vec2::splat(-1.0), Vec2::splat(Terrain::CELLS as f32 + 1.0));
         let (cell, inside) = (grid.floor().as_ivec2(), grid - grid.floor());
-        let at = |east, south| metres(self.0.terrain().corner_height(cell.x + east, cell.y + south));
+        let at =
+            |east, south| metres(self.0.terrain().corner_height(cell.x + east, cell.y + south));
         let (first, last) = (at(0, 0), at(1, 1));
         if inside.x > inside.y {
             first + (at(1, 0) - first) * inside.x + (last - at(1, 0)) * inside.y
@@ -79,7 +80,11 @@ impl<'a> Ground<'a> {
         let turf = rgb(look.ground) * vec3(0.8, 0.88, 0.92).lerp(vec3(1.26, 1.12, 0.98), patches);
         let trodden = 0.5 * ease(2.6, 0.2, self.off_road(place));
         let turf = turf.lerp(rgb(look.beach) * 0.8, trodden);
-        let bare = ease(0.42, 0.62, self.slope(place).length()).max(ease(13.0, 17.0, at.y + patches * 3.0 - 1.5));
+        let bare = ease(0.42, 0.62, self.slope(place).length()).max(ease(
+            13.0,
+            17.0,
+            at.y + patches * 3.0 - 1.5,
+        ));
         let dry = turf.lerp(rgb(look.rock), bare).lerp(rgb(look.beach), ease(1.25, 0.7, at.y));
         // A glowing sea lights its shore.
         dry + rgb(look.sea) * (self.glow() * 0.75 * ease(1.1, -0.2, at.y))
@@ -88,7 +93,8 @@ impl<'a> Ground<'a> {
     /// The colour of the sea over ground of this height, before light.
     pub(crate) fn sea_colour(self, floor: f32) -> Vec3 {
         let (sea, glow) = (rgb(self.look().sea), self.glow());
-        let shallows = sea.lerp(vec3(0.55, 0.92, 0.88), 0.6).lerp(sea * 1.1 + vec3(0.1, 0.3, 0.1), glow);
+        let shallows =
+            sea.lerp(vec3(0.55, 0.92, 0.88), 0.6).lerp(sea * 1.1 + vec3(0.1, 0.3, 0.1), glow);
         let water = shallows.lerp(sea, ease(0.0, -2.6, floor));
         water.lerp(Vec3::ONE, 0.55 * (1.0 - glow) * ease(-0.35, 0.1, floor))
     }
@@ -107,9 +113,10 @@ impl<'a> Ground<'a> {
             .map(|at| (at, self.colour(at)))
             .collect();
         let node = |column: usize, row: usize| grid[row * (cells + 1) + column];
-        for (column, row) in (0..cells).flat_map(|row| (0..cells).map(move |column| (column, row))) {
-            let [a, b, c, d] =
-                [(0, 0), (0, 1), (1, 1), (1, 0)].map(|(east, south)| node(column + east, row + south));
+        for (column, row) in (0..cells).flat_map(|row| (0..cells).map(move |column| (column, row)))
+        {
+            let [a, b, c, d] = [(0, 0), (0, 1), (1, 1), (1, 0)]
+                .map(|(east, south)| node(column + east, row + south));
             let mut dice = Dice::new(a.0.x as i32, a.0.z as i32);
             for facet in [[a, b, c], [a, c, d]] {
                 self.facet(mesh, facet, dice.between(-1.0, 1.0));
@@ -145,7 +152,11 @@ impl<'a> Ground<'a> {
             let glow = self.glow();
             mesh.with(Brush { glow, shimmer: 0.6 + 0.4 * glow, ..Brush::default() }, |mesh| {
                 let corners = [a, b, c].map(|at| {
-                    let crust = 1.0 - 0.55 * glow * ease(0.45, 0.8, noise(at.xz() / 7.0)) * ease(-0.5, -2.0, at.y);
+                    let crust = 1.0
+                        - 0.55
+                            * glow
+                            * ease(0.45, 0.8, noise(at.xz() / 7.0))
+                            * ease(-0.5, -2.0, at.y);
                     let colour = self.sea_colour(at.y) * crust * (1.0 + 0.035 * luck);
                     (vec3(at.x, 0.0, at.z), mesh.lit(colour, Vec3::Y), 1.0)
                 });

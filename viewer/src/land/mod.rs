@@ -17,7 +17,7 @@ use waystone_core::Island;
 pub(crate) use self::gates::{gate_colour, gate_light};
 pub(crate) use self::ground::{Ground, flat, point};
 pub(crate) use self::sky::motes;
-use crate::gfx::{Air, Buffer, Camera, Gpu, Layer, Light, Mesh, metres, rgb};
+use crate::gfx::{Air, Budget, Buffer, Camera, Gpu, Layer, Light, Mesh, metres, rgb};
 
 /// The side of a square, in metres.
 const SIDE: f32 = 32.0;
@@ -34,17 +34,21 @@ enum Detail {
 /// One square at one level of detail.
 struct Square {
     ground: Buffer,
-    growth: Buffer,
+    trees: Buffer,
+    undergrowth: Buffer,
     shadows: Buffer,
 }
 
 /// One land, ready to draw.
 pub(crate) struct Land {
     pub(crate) island: Arc<Island>,
+    budget: Budget,
     trees: HashMap<IVec2, Vec<Vec2>>,
     squares: HashMap<(IVec2, Detail), Square>,
     /// Nearest first, so that little is drawn only to be covered.
     in_sight: Vec<(IVec2, Detail)>,
+    /// Those of them with trees that may stand between the camera and its focus.
+    in_the_way: Vec<(IVec2, Detail)>,
     stones: Buffer,
     stone_shadows: Buffer,
     sky: Buffer,
@@ -52,7 +56,7 @@ pub(crate) struct Land {
 }
 
 impl Land {
-    pub(crate) fn new(island: &Arc<Island>) -> Self {
+    pub(crate) fn new(island: &Arc<Island>, budget: Budget) -> Self {
         let mut trees: HashMap<_, Vec<_>> = HashMap::new();
         for tree in island.terrain().trees().map(flat) {
             trees.entry((tree / SIDE).floor().as_ivec2()).or_default().push(tree);
@@ -60,9 +64,11 @@ impl Land {
         let (stones, shadows) = gates::stonework(island);
         Self {
             island: Arc::clone(island),
+            budget,
             trees,
             squares: HashMap::new(),
             in_sight: Vec::new(),
+            in_the_way: Vec::new(),
             stones: Buffer::of(&stones),
             stone_shadows: Buffer::of(&shadows),
             sky: Buffer::default(),
@@ -72,7 +78,8 @@ impl Land {
 
     pub(crate) fn air(&self, camera: &Camera, seconds: f32) -> Air {
         let look = &self.island.land().look;
-        let range = vec2(metres(look.fog_near), metres(look.fog_far)) + camera.clearing();
+        let range = vec2(metres(look.fog_near), metres(look.fog_far));
+        let range = range * (self.budget.horizon / range.y).min(1.0) + camera.clearing();
         Air { colour: rgb(look.sky), range, seconds }
     }
 
@@ -90,12 +97,21 @@ impl Land {
             }
         }
         seen.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let detail = |away: f32| match away {
-            ..58.0 => Detail::Near,
-            ..130.0 => Detail::Middle,
+        let detail = |away: f32| match self.budget.ground {
+            [near, _] if away < near => Detail::Near,
+            [_, middle] if away < middle => Detail::Middle,
             _ => Detail::Far,
         };
         self.in_sight = seen.into_iter().map(|(away, place)| (place, detail(away))).collect();
+        let (eye, focus) = (camera.eye.xz(), camera.focus.xz());
+        let (low, high) = (eye.min(focus) - SIDE - 4.0, eye.max(focus) + 4.0);
+        let is_between = |corner: Vec2| corner.cmpge(low).all() && corner.cmple(high).all();
+        self.in_the_way = self
+            .in_sight
+            .iter()
+            .copied()
+            .filter(|key| is_between(key.0.as_vec2() * SIDE))
+            .collect();
         if self.squares.len() > MOST_KEPT + self.in_sight.len() {
             self.squares.retain(|key, _| self.in_sight.contains(key));
         }
@@ -116,26 +132,30 @@ impl Land {
     /// Draws the ground, and the shadows of what stands still on it.
     pub(crate) fn draw_ground(&self, gpu: &mut Gpu) {
         gpu.draw(Layer::Solid, self.seen().map(|square| &square.ground).chain([&self.stones]));
-        gpu.draw(Layer::Shadow, self.seen().map(|square| &square.shadows).chain([&self.stone_shadows]));
+        gpu.draw(
+            Layer::Shadow,
+            self.seen().map(|square| &square.shadows).chain([&self.stone_shadows]),
+        );
     }
 
     /// Draws the trees, and the sky wherever nothing else is.
     pub(crate) fn draw_growth_and_sky(&self, gpu: &mut Gpu) {
-        gpu.draw(Layer::Solid, self.seen().map(|square| &square.growth));
+        gpu.draw(Layer::Solid, self.seen().flat_map(|square| [&square.trees, &square.undergrowth]));
         gpu.draw(Layer::Sky, [&self.sky]);
+        gpu.draw(Layer::Ghost, self.in_the_way.iter().map(|key| &self.squares[key].trees));
     }
 }
 
 fn build(island: &Island, corner: Vec2, detail: Detail, places: &[Vec2]) -> Square {
-    let mut meshes = [(); 3].map(|()| Mesh::new(Light::of(&island.land().look)));
-    let [ground, growth, shadows] = &mut meshes;
+    let mut meshes = [(); 4].map(|()| Mesh::new(Light::of(&island.land().look)));
+    let [ground, trees, undergrowth, shadows] = &mut meshes;
     Ground(island).build(ground, corner, detail);
     for &place in places {
-        trees::plant(growth, shadows, Ground(island), place, detail);
+        trees::plant(trees, shadows, Ground(island), place, detail);
     }
     if detail == Detail::Near {
-        trees::undergrowth(growth, Ground(island), corner);
+        trees::undergrowth(undergrowth, Ground(island), corner);
     }
-    let [ground, growth, shadows] = meshes.each_ref().map(Buffer::of);
-    Square { ground, growth, shadows }
+    let [ground, trees, undergrowth, shadows] = meshes.each_ref().map(Buffer::of);
+    Square { ground, trees, undergrowth, shadows }
 }

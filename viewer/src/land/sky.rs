@@ -26,7 +26,12 @@ pub(super) fn dome(look: &LandLook) -> Mesh {
         };
         for pair in bands.windows(2) {
             let (low, high) = (pair[0], pair[1]);
-            mesh.blend(&[corner(side, low), corner(side + 1, low), corner(side + 1, high), corner(side, high)]);
+            mesh.blend(&[
+                corner(side, low),
+                corner(side + 1, low),
+                corner(side + 1, high),
+                corner(side, high),
+            ]);
         }
     }
     let disc = |mesh: &mut Mesh, centre: Vec3, size: f32, colour: Vec3, alpha: f32| {
@@ -40,11 +45,18 @@ pub(super) fn dome(look: &LandLook) -> Mesh {
     if horizon.max_element() < 0.3 {
         for _ in 0..260 {
             let at = toward(dice.roll() * TAU, 0.05 + dice.roll().powi(2) * 1.3);
-            disc(&mut mesh, at, dice.between(3.0, 6.5), sun.lerp(Vec3::ONE, 0.7), dice.between(0.4, 1.0));
+            disc(
+                &mut mesh,
+                at,
+                dice.between(3.0, 6.5),
+                sun.lerp(Vec3::ONE, 0.7),
+                dice.between(0.4, 1.0),
+            );
         }
         return mesh;
     }
-    let (top, belly) = (horizon.lerp(sun * 0.5 + 0.5, horizon.max_element().powi(2)), horizon * 1.06);
+    let (top, belly) =
+        (horizon.lerp(sun * 0.5 + 0.5, horizon.max_element().powi(2)), horizon * 1.06);
     for cloud in 0..22 {
         let (turn, rise) = ((cloud as f32 + dice.roll()) * TAU / 22.0, dice.between(0.06, 0.36));
         let size = dice.between(0.018, 0.034) + rise * 0.05;

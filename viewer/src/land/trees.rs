@@ -20,12 +20,19 @@ struct Tree<'a> {
 }
 
 /// Adds the tree at `place`, and its shadow.
-pub(super) fn plant(mesh: &mut Mesh, shadows: &mut Mesh, ground: Ground<'_>, place: Vec2, detail: Detail) {
+pub(super) fn plant(
+    mesh: &mut Mesh,
+    shadows: &mut Mesh,
+    ground: Ground<'_>,
+    place: Vec2,
+    detail: Detail,
+) {
     let (look, foot) = (ground.look(), ground.at(place));
     let mut dice = Dice::new((place.x * 8.0) as i32, (place.y * 8.0) as i32);
     let (size, turn) = (dice.between(0.8, 1.25), Quat::from_rotation_y(dice.roll() * TAU));
     let at = Affine3A::from_scale_rotation_translation(Vec3::splat(size), turn, foot);
-    let leaves = rgb(look.leaves) * vec3(dice.between(0.95, 1.9), dice.between(1.05, 1.4), dice.between(0.9, 1.15));
+    let leaves = rgb(look.leaves)
+        * vec3(dice.between(0.95, 1.9), dice.between(1.05, 1.4), dice.between(0.9, 1.15));
     let is_pine = noise(place / 40.0) + foot.y * 0.02 + dice.roll() * 0.3 > 0.78;
     let grow = |mesh: &mut Mesh, detail| {
         let mut tree = Tree { mesh, at, dice, detail, trunk: rgb(look.trunk), leaves };
@@ -55,8 +62,7 @@ impl Tree<'_> {
             Detail::Middle => (4, &[(0.36, -0.3), (0.2, height)]),
             Detail::Far => (3, &[(0.45, -0.6), (0.0, height * 2.0)]),
         };
-        // Trunks block the way, so they stay in sight when the crown makes way for the camera.
-        self.mesh.with(Brush::default(), |mesh| mesh.lathe(self.at, sides, profile, self.trunk));
+        self.mesh.lathe(self.at, sides, profile, self.trunk);
     }
 
     fn oak(&mut self) {
@@ -71,7 +77,8 @@ impl Tree<'_> {
         };
         self.mesh.lump(top, sides, profile, self.leaves, (0.2, &mut self.dice));
         if self.detail == Detail::Near {
-            for (offset, shade) in [(vec3(1.25, -0.6, 0.3), 1.12), (vec3(-0.9, -0.35, -0.9), 0.92)] {
+            for (offset, shade) in [(vec3(1.25, -0.6, 0.3), 1.12), (vec3(-0.9, -0.35, -0.9), 0.92)]
+            {
                 let bough = top * Affine3A::from_translation(offset);
                 let profile = [(0.0, -0.7), (0.95, -0.3), (0.8, 0.45), (0.0, 0.8)];
                 self.mesh.lump(bough, 5, &profile, self.leaves * shade, (0.12, &mut self.dice));
@@ -91,7 +98,13 @@ impl Tree<'_> {
         for &(radius, bottom, top) in tiers {
             let profile = [(0.0, bottom + 0.2), (radius, bottom), (0.0, top)];
             let profile = &profile[usize::from(self.detail != Detail::Near)..];
-            self.mesh.lump(self.at, sides, profile, needles * (0.85 + bottom * 0.06), (0.1, &mut self.dice));
+            self.mesh.lump(
+                self.at,
+                sides,
+                profile,
+                needles * (0.85 + bottom * 0.06),
+                (0.1, &mut self.dice),
+            );
         }
     }
 
@@ -99,10 +112,10 @@ impl Tree<'_> {
         let place = |local: Vec3| self.at.transform_point3(local);
         let fork = vec3(self.dice.between(-0.3, 0.3), 2.2, self.dice.between(-0.3, 0.3));
         let sides = if self.detail == Detail::Near { 5 } else { 3 };
-        self.mesh.brush.stem = None;
         self.mesh.rod((place(Vec3::Y * -0.3), 0.4), (place(fork), 0.2), sides, self.trunk);
         for branch in 0..3 {
-            let out = Vec2::from_angle(branch as f32 * 2.1 + self.dice.roll()) * self.dice.between(0.5, 1.2);
+            let out = Vec2::from_angle(branch as f32 * 2.1 + self.dice.roll())
+                * self.dice.between(0.5, 1.2);
             let elbow = fork + vec3(out.x, self.dice.between(0.7, 1.4), out.y);
             let tip = elbow + vec3(out.y * 0.4, self.dice.between(0.9, 1.6), -out.x * 0.4);
             let twig = elbow + vec3(out.x * 0.9, 0.45, out.y * 0.9);
@@ -124,7 +137,13 @@ impl Tree<'_> {
         let height = if is_whole { 4.4 } else { self.dice.between(1.2, 3.2) };
         let (sides, stone) = ([8, 5, 4][self.detail as usize], self.trunk);
         let rough = if is_whole { 0.0 } else { 0.07 };
-        self.mesh.lump(self.at, sides, &[(0.4, -0.4), (0.33, height)], stone, (rough, &mut self.dice));
+        self.mesh.lump(
+            self.at,
+            sides,
+            &[(0.4, -0.4), (0.33, height)],
+            stone,
+            (rough, &mut self.dice),
+        );
         if self.detail == Detail::Far {
             return;
         }
@@ -154,11 +173,18 @@ pub(super) fn undergrowth(mesh: &mut Mesh, ground: Ground<'_>, corner: Vec2) {
         if foot.y < 1.0 || ground.off_road(place) < 1.3 || dice.roll() > 0.25 + thick {
             continue;
         }
-        let at = Affine3A::from_rotation_translation(Quat::from_rotation_y(dice.roll() * TAU), foot);
+        let at =
+            Affine3A::from_rotation_translation(Quat::from_rotation_y(dice.roll() * TAU), foot);
         if luck < if is_lush { 0.035 } else { 0.4 } {
             let size = dice.between(0.1, 0.3);
             let profile = [(size, -0.05), (size * 0.65, size * 0.6)];
-            mesh.lump(at, 5, &profile, rgb(look.rock) * dice.between(0.9, 1.3), (size * 0.2, &mut dice));
+            mesh.lump(
+                at,
+                5,
+                &profile,
+                rgb(look.rock) * dice.between(0.9, 1.3),
+                (size * 0.2, &mut dice),
+            );
         } else if luck > 0.86 && is_lush {
             let petals = hex(dice.pick(&[0xfff6e0, 0xffd94a, 0xf08cb4, 0xb9a2ff]));
             tuft(mesh, foot, ground.colour(foot), &mut dice);

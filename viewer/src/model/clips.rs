@@ -42,7 +42,12 @@ struct Track {
 }
 
 impl Motions {
-    pub(super) fn read(document: &Document, blob: &[u8], names: &Clips, warnings: &mut Vec<String>) -> Result<Self, String> {
+    pub(super) fn read(
+        document: &Document,
+        blob: &[u8],
+        names: &Clips,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self, String> {
         let mut find = |name: &Option<String>, stems: &[&str]| {
             let named = name.as_ref().and_then(|name| {
                 let found = document.animations().find(|clip| clip.name() == Some(name));
@@ -51,9 +56,13 @@ impl Motions {
                 }
                 found
             });
-            named.or_else(|| by_word(document, stems)).map(|clip| Clip::read(&clip, blob)).transpose()
+            named
+                .or_else(|| by_word(document, stems))
+                .map(|clip| Clip::read(&clip, blob))
+                .transpose()
         };
-        let (walk, run) = (find(&names.walk, &["walk"])?, find(&names.run, &["run", "sprint", "jog"])?);
+        let (walk, run) =
+            (find(&names.walk, &["walk"])?, find(&names.run, &["run", "sprint", "jog"])?);
         let at_speed = |clip: &Option<Clip>, speed| clip.clone().map(|clip| Clip { speed, ..clip });
         Ok(Self {
             idle: find(&names.idle, &["idle", "stand"])?,
@@ -103,7 +112,11 @@ pub(super) fn words(name: &str) -> Vec<String> {
         }
         spaced.extend(letter.to_lowercase());
     }
-    spaced.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    spaced
+        .split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
 }
 
 /// The plainest clip with a word that begins with one of `stems`: the one with the fewest words.
@@ -127,8 +140,13 @@ impl Clip {
             let (sampler, property) = (channel.sampler(), channel.target().property());
             let mut values: Vec<Vec4> = match property {
                 Property::MorphTargetWeights => continue,
-                Property::Rotation => numbers::rows(&sampler.output(), blob)?.into_iter().map(Vec4::from).collect(),
-                _ => numbers::rows(&sampler.output(), blob)?.into_iter().map(|row| Vec3::from(row).extend(0.0)).collect(),
+                Property::Rotation => {
+                    numbers::rows(&sampler.output(), blob)?.into_iter().map(Vec4::from).collect()
+                }
+                _ => numbers::rows(&sampler.output(), blob)?
+                    .into_iter()
+                    .map(|row| Vec3::from(row).extend(0.0))
+                    .collect(),
             };
             if sampler.interpolation() == Interpolation::CubicSpline {
                 // Each value lies between two tangents, which are left out.
@@ -139,9 +157,16 @@ impl Clip {
                 return Err(format!("clip {name:?} does not have a value for each of its times"));
             }
             let is_stepped = sampler.interpolation() == Interpolation::Step;
-            tracks.push(Track { node: channel.target().node().index(), property, is_stepped, times, values });
+            tracks.push(Track {
+                node: channel.target().node().index(),
+                property,
+                is_stepped,
+                times,
+                values,
+            });
         }
-        let seconds = tracks.iter().flat_map(|track| track.times.last()).fold(0.001, |a, &b| b.max(a));
+        let seconds =
+            tracks.iter().flat_map(|track| track.times.last()).fold(0.001, |a, &b| b.max(a));
         Ok(Self { name, seconds, speed: 1.0, tracks })
     }
 }
@@ -151,7 +176,8 @@ impl Track {
         let next = self.times.partition_point(|&time| time <= seconds);
         let (from, to) = (next.saturating_sub(1), next.min(self.times.len() - 1));
         let gap = self.times[to] - self.times[from];
-        let share = if gap > 0.0 && !self.is_stepped { (seconds - self.times[from]) / gap } else { 0.0 };
+        let share =
+            if gap > 0.0 && !self.is_stepped { (seconds - self.times[from]) / gap } else { 0.0 };
         let (from, to, placing) = (self.values[from], self.values[to], &mut placings[self.node]);
         match self.property {
             Property::Translation => placing.translation = from.lerp(to, share).truncate(),

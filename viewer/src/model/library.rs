@@ -22,7 +22,12 @@ pub(crate) struct Loaded {
 
 impl Loaded {
     /// Adds a copy to this frame, and calls `added` with each mesh and where its new faces begin.
-    pub(crate) fn add(&mut self, at: Affine3A, stance: &Stance, mut added: impl FnMut(&Mesh, (usize, usize))) -> Hands {
+    pub(crate) fn add(
+        &mut self,
+        at: Affine3A,
+        stance: &Stance,
+        mut added: impl FnMut(&Mesh, (usize, usize)),
+    ) -> Hands {
         let marks: Vec<_> = self.meshes.iter().map(Mesh::mark).collect();
         let hands = self.model.draw(&mut self.meshes, at, stance);
         self.meshes.iter().zip(marks).for_each(|(mesh, mark)| added(mesh, mark));
@@ -52,20 +57,24 @@ impl Library {
     /// None if the built-in shape must do.
     pub(crate) fn get(&mut self, wanted: Option<&content::Model>) -> Option<&mut Loaded> {
         let wanted = wanted?;
-        let index = self.models.iter().position(|(known, _)| known == wanted).unwrap_or_else(|| {
-            self.models.push((wanted.clone(), self.load(wanted)));
-            self.models.len() - 1
-        });
+        let index =
+            self.models.iter().position(|(known, _)| known == wanted).unwrap_or_else(|| {
+                self.models.push((wanted.clone(), self.load(wanted)));
+                self.models.len() - 1
+            });
         self.models[index].1.as_mut()
     }
 
     fn load(&self, wanted: &content::Model) -> Option<Loaded> {
-        let warn = |what: &str| eprintln!("warning: model {:?}: {}", wanted.file, clean_text(what, 400));
+        let warn =
+            |what: &str| eprintln!("warning: model {:?}: {}", wanted.file, clean_text(what, 400));
         let mut model = open(self.folder.as_deref(), wanted)
             .inspect_err(|why| warn(&format!("{why}; drawing the built-in shape")))
             .ok()?;
         model.warnings.iter().for_each(|warning| warn(warning));
-        let textures = std::mem::take(&mut model.images).into_iter().map(|image| Layer::Textured(Texture::new(&image)));
+        let textures = std::mem::take(&mut model.images)
+            .into_iter()
+            .map(|image| Layer::Textured(Texture::new(&image)));
         let layers = std::iter::once(Layer::TwoSided).chain(textures);
         let buffers: Vec<_> = layers.map(|layer| (layer, Buffer::default())).collect();
         Some(Loaded { model, meshes: vec![Mesh::new(self.light); buffers.len()], buffers })
@@ -91,6 +100,8 @@ pub(super) fn open(folder: Option<&Path>, wanted: &content::Model) -> Result<Mod
         return Err(format!("it is not a file of at most {} MiB", MOST_BYTES >> 20));
     }
     let mut bytes = Vec::new();
-    std::fs::File::open(&path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes)).map_err(failed)?;
+    std::fs::File::open(&path)
+        .and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes))
+        .map_err(failed)?;
     Model::read(&bytes, wanted)
 }

@@ -69,7 +69,8 @@ impl Model {
     /// What scales the model to stand `height` tall, with its feet on the ground.
     pub(crate) fn fit(&self, height: f32) -> Affine3A {
         let (low, high) = self.span;
-        Affine3A::from_scale(Vec3::splat(height / (high - low))) * Affine3A::from_translation(Vec3::Y * -low)
+        Affine3A::from_scale(Vec3::splat(height / (high - low)))
+            * Affine3A::from_translation(Vec3::Y * -low)
     }
 
     /// Where every node is, for a model placed `at`.
@@ -80,7 +81,8 @@ impl Model {
         for &node in &self.order {
             let Placing { translation, rotation, scale } = placings[node];
             let parent = self.nodes[node].parent.map_or(at, |parent| posed[parent]);
-            posed[node] = parent * Affine3A::from_scale_rotation_translation(scale, rotation, translation);
+            posed[node] =
+                parent * Affine3A::from_scale_rotation_translation(scale, rotation, translation);
         }
         posed
     }
@@ -90,7 +92,8 @@ impl Model {
         let Some(skin) = part.skin else {
             return part.corners.iter().for_each(|corner| visit(corner, posed[part.node]));
         };
-        let bones: Vec<_> = self.skins[skin].iter().map(|&(node, unbind)| posed[node] * unbind).collect();
+        let bones: Vec<_> =
+            self.skins[skin].iter().map(|&(node, unbind)| posed[node] * unbind).collect();
         for corner in &part.corners {
             let mut moved = Affine3A::ZERO;
             for (joint, weight) in corner.joints.into_iter().zip(corner.weights.to_array()) {

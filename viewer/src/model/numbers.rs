@@ -13,7 +13,10 @@ pub(super) fn bytes<'a>(view: &buffer::View<'_>, blob: &'a [u8]) -> Result<&'a [
 }
 
 /// The first `N` numbers of each element.
-pub(super) fn rows<const N: usize>(accessor: &Accessor<'_>, blob: &[u8]) -> Result<Vec<[f32; N]>, String> {
+pub(super) fn rows<const N: usize>(
+    accessor: &Accessor<'_>,
+    blob: &[u8],
+) -> Result<Vec<[f32; N]>, String> {
     let fault = |what: &str| format!("accessor {} {what}", accessor.index());
     let view = accessor.view().filter(|_| accessor.sparse().is_none());
     let view = view.ok_or_else(|| fault("is sparse, which the viewer does not read"))?;
@@ -37,7 +40,9 @@ pub(super) fn rows<const N: usize>(accessor: &Accessor<'_>, blob: &[u8]) -> Resu
     let data = data.get(accessor.offset()..).unwrap_or_default();
     let elements = data.chunks(stride).filter(|element| element.len() >= accessor.size());
     let rows: Vec<[f32; N]> = (elements.take(accessor.count()))
-        .map(|element| std::array::from_fn(|at| number(&element[at * kind.size()..][..kind.size()])))
+        .map(|element| {
+            std::array::from_fn(|at| number(&element[at * kind.size()..][..kind.size()]))
+        })
         .collect();
     if rows.len() < accessor.count() {
         return Err(fault("runs past the end of its buffer view"));

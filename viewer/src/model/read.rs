@@ -17,13 +17,17 @@ const MOST_CORNERS: usize = 200_000;
 impl Model {
     /// The model in `file`, with the clips and hidden nodes that `wanted` names.
     pub(super) fn read(file: &[u8], wanted: &content::Model) -> Result<Self, String> {
-        let length = file.get(8..12).and_then(|bytes| bytes.try_into().ok()).map(u32::from_le_bytes);
+        let length =
+            file.get(8..12).and_then(|bytes| bytes.try_into().ok()).map(u32::from_le_bytes);
         match length.filter(|_| file.starts_with(b"glTF")) {
             None => return Err("it is not a .glb file".into()),
-            Some(length) if length < 20 || length as usize > file.len() => return Err("it is cut short".into()),
+            Some(length) if length < 20 || length as usize > file.len() => {
+                return Err("it is cut short".into());
+            }
             Some(_) => {}
         }
-        let Gltf { document, blob } = Gltf::from_slice_without_validation(file).map_err(|error| error.to_string())?;
+        let Gltf { document, blob } =
+            Gltf::from_slice_without_validation(file).map_err(|error| error.to_string())?;
         let (document, blob) = (validated(document)?, blob.unwrap_or_default());
 
         let mut warnings = Vec::new();
@@ -34,7 +38,10 @@ impl Model {
             }
         }
         let mut model = Self {
-            nodes: document.nodes().map(|node| Node { parent: None, rest: placing(&node) }).collect(),
+            nodes: document
+                .nodes()
+                .map(|node| Node { parent: None, rest: placing(&node) })
+                .collect(),
             order: Vec::new(),
             skins: document.skins().map(|skin| joints(&skin, &blob)).collect::<Result<_, _>>()?,
             parts: Vec::new(),
@@ -54,8 +61,16 @@ impl Model {
         Ok(model)
     }
 
-    fn read_scene(&mut self, document: &Document, blob: &[u8], hide: &[String]) -> Result<(), String> {
-        let scene = document.default_scene().or_else(|| document.scenes().next()).ok_or("it has no scene")?;
+    fn read_scene(
+        &mut self,
+        document: &Document,
+        blob: &[u8],
+        hide: &[String],
+    ) -> Result<(), String> {
+        let scene = document
+            .default_scene()
+            .or_else(|| document.scenes().next())
+            .ok_or("it has no scene")?;
         let mut waiting: Vec<_> = scene.nodes().map(|node| (node, None, false)).collect();
         let (mut seen, mut corners) = (vec![false; self.nodes.len()], 0);
         while let Some((node, parent, is_hidden)) = waiting.pop() {
@@ -66,7 +81,8 @@ impl Model {
             self.order.push(node.index());
             let is_hidden = is_hidden || hide.iter().any(|name| node.name() == Some(name));
             waiting.extend(node.children().map(|child| (child, Some(node.index()), is_hidden)));
-            let primitives = node.mesh().filter(|_| !is_hidden).into_iter().flat_map(|mesh| mesh.primitives());
+            let primitives =
+                node.mesh().filter(|_| !is_hidden).into_iter().flat_map(|mesh| mesh.primitives());
             for primitive in primitives.filter(|primitive| primitive.mode() == Mode::Triangles) {
                 let part = self.read_part(&node, &primitive, blob)?;
                 corners += part.corners.len().max(part.indices.len() / 6);
@@ -79,8 +95,17 @@ impl Model {
         Ok(())
     }
 
-    fn read_part(&self, node: &gltf::Node<'_>, primitive: &Primitive<'_>, blob: &[u8]) -> Result<Part, String> {
-        fn column<const N: usize>(primitive: &Primitive<'_>, blob: &[u8], name: Semantic) -> Result<Vec<[f32; N]>, String> {
+    fn read_part(
+        &self,
+        node: &gltf::Node<'_>,
+        primitive: &Primitive<'_>,
+        blob: &[u8],
+    ) -> Result<Part, String> {
+        fn column<const N: usize>(
+            primitive: &Primitive<'_>,
+            blob: &[u8],
+            name: Semantic,
+        ) -> Result<Vec<[f32; N]>, String> {
             primitive.get(&name).map_or(Ok(Vec::new()), |accessor| rows(&accessor, blob))
         }
         let positions = column::<3>(primitive, blob, Semantic::Positions)?;
@@ -92,12 +117,14 @@ impl Model {
         let material = primitive.material().pbr_metallic_roughness();
         let base = Vec4::from(material.base_color_factor()).truncate();
         let corner = |(index, &position): (usize, &[f32; 3])| {
-            let weights = weights.get(index).map_or(Vec4::X, |&row| Vec4::from(row).max(Vec4::ZERO));
+            let weights =
+                weights.get(index).map_or(Vec4::X, |&row| Vec4::from(row).max(Vec4::ZERO));
             Corner {
                 position: position.into(),
                 normal: normals.get(index).map_or(Vec3::Y, |&row| row.into()),
                 // glTF's colours are linear, and ours are as a screen shows them.
-                colour: (base * colours.get(index).map_or(Vec3::ONE, |&row| row.into())).powf(1.0 / 2.2),
+                colour: (base * colours.get(index).map_or(Vec3::ONE, |&row| row.into()))
+                    .powf(1.0 / 2.2),
                 uv: uvs.get(index).map_or(Vec2::ZERO, |&row| row.into()),
                 joints: joints.get(index).map_or([0; 4], |row| row.map(|joint| joint as u16)),
                 weights: weights / weights.element_sum().max(1e-6),
@@ -105,17 +132,25 @@ impl Model {
         };
         let corners: Vec<Corner> = positions.iter().enumerate().map(corner).collect();
         let mut indices: Vec<u32> = match primitive.indices() {
-            Some(accessor) => rows(&accessor, blob)?.into_iter().map(|[index]| index as u32).collect(),
+            Some(accessor) => {
+                rows(&accessor, blob)?.into_iter().map(|[index]| index as u32).collect()
+            }
             None => (0..corners.len() as u32).collect(),
         };
         indices.truncate(indices.len() / 3 * 3);
         if indices.iter().any(|&index| index as usize >= corners.len()) {
-            return Err(format!("a triangle of node {} names a vertex that is not there", node.index()));
+            return Err(format!(
+                "a triangle of node {} names a vertex that is not there",
+                node.index()
+            ));
         }
         let skin = node.skin().filter(|_| !joints.is_empty()).map(|skin| skin.index());
         let last_joint = corners.iter().flat_map(|corner| corner.joints).max().unwrap_or(0);
         if skin.is_some_and(|skin| usize::from(last_joint) >= self.skins[skin].len()) {
-            return Err(format!("a vertex of node {} names a joint that is not there", node.index()));
+            return Err(format!(
+                "a vertex of node {} names a joint that is not there",
+                node.index()
+            ));
         }
         let image = material.base_color_texture().map(|info| info.texture().source().index());
         Ok(Part { node: node.index(), skin, image, corners, indices })
@@ -124,28 +159,41 @@ impl Model {
     /// Decodes the images that parts use, and numbers them afresh.
     fn read_images(&mut self, document: &Document, blob: &[u8]) {
         let mut numbers = vec![None; document.images().len()];
-        for image in document.images().filter(|image| self.parts.iter().any(|part| part.image == Some(image.index()))) {
+        for image in document
+            .images()
+            .filter(|image| self.parts.iter().any(|part| part.image == Some(image.index())))
+        {
             let view = document.as_json().images[image.index()].buffer_view;
             let view = view.and_then(|view| document.views().nth(view.value()));
-            let decoded = view.and_then(|view| Image::from_file_with_format(bytes(&view, blob).ok()?, None).ok());
+            let decoded = view
+                .and_then(|view| Image::from_file_with_format(bytes(&view, blob).ok()?, None).ok());
             match decoded.filter(|image| image.bytes.len() == image.width() * image.height() * 4) {
                 Some(decoded) => {
                     numbers[image.index()] = Some(self.images.len());
                     self.images.push(decoded);
                 }
-                None => self.warnings.push(format!("image {} is left out: it is not a PNG inside the file", image.index())),
+                None => self.warnings.push(format!(
+                    "image {} is left out: it is not a PNG inside the file",
+                    image.index()
+                )),
             }
         }
-        self.parts.iter_mut().for_each(|part| part.image = part.image.and_then(|image| numbers[image]));
+        self.parts
+            .iter_mut()
+            .for_each(|part| part.image = part.image.and_then(|image| numbers[image]));
     }
 
     /// The outermost hand node of one side, unless something that is drawn hangs from it already.
     fn free_hand(&self, document: &Document, side: [&str; 2]) -> Option<usize> {
         let is_hand = |name: &str| {
             let words = words(name);
-            let is_finger = words.iter().any(|word| word.ends_with(|letter: char| letter.is_numeric()));
+            let is_finger =
+                words.iter().any(|word| word.ends_with(|letter: char| letter.is_numeric()));
             let has = |test: &dyn Fn(&str) -> bool| words.iter().any(|word| test(word));
-            has(&|word| word.starts_with("hand")) && has(&|word| side.contains(&word)) && !has(&|word| word == "ik") && !is_finger
+            has(&|word| word.starts_with("hand"))
+                && has(&|word| side.contains(&word))
+                && !has(&|word| word == "ik")
+                && !is_finger
         };
         let names: Vec<_> = document.nodes().map(|node| node.name().unwrap_or_default()).collect();
         let hand = self.order.iter().copied().rfind(|&node| is_hand(names[node]))?;
@@ -157,10 +205,18 @@ impl Model {
 /// The crate's validation leaves out a few indices, and panics on one.
 fn validated(document: Document) -> Result<Document, String> {
     let root = document.into_json();
-    let attributes = root.meshes.iter().flat_map(|mesh| &mesh.primitives).flat_map(|part| part.attributes.values());
-    let mut targets = root.animations.iter().flat_map(|clip| &clip.channels).map(|channel| &channel.target);
+    let attributes = root
+        .meshes
+        .iter()
+        .flat_map(|mesh| &mesh.primitives)
+        .flat_map(|part| part.attributes.values());
+    let mut targets =
+        root.animations.iter().flat_map(|clip| &clip.channels).map(|channel| &channel.target);
     if attributes.into_iter().any(|accessor| accessor.value() >= root.accessors.len())
-        || targets.any(|target| target.node.value() >= root.nodes.len() || target.path == gltf::json::validation::Checked::Invalid)
+        || targets.any(|target| {
+            target.node.value() >= root.nodes.len()
+                || target.path == gltf::json::validation::Checked::Invalid
+        })
     {
         return Err("it names an accessor, a node or a property that is not there".into());
     }
@@ -169,11 +225,21 @@ fn validated(document: Document) -> Result<Document, String> {
 
 fn placing(node: &gltf::Node<'_>) -> Placing {
     let (translation, rotation, scale) = node.transform().decomposed();
-    Placing { translation: translation.into(), rotation: Quat::from_array(rotation), scale: scale.into() }
+    Placing {
+        translation: translation.into(),
+        rotation: Quat::from_array(rotation),
+        scale: scale.into(),
+    }
 }
 
 fn joints(skin: &gltf::Skin<'_>, blob: &[u8]) -> Result<Vec<(usize, Affine3A)>, String> {
-    let matrices = skin.inverse_bind_matrices().map_or(Ok(Vec::new()), |accessor| rows::<16>(&accessor, blob))?;
+    let matrices = skin
+        .inverse_bind_matrices()
+        .map_or(Ok(Vec::new()), |accessor| rows::<16>(&accessor, blob))?;
     let unbind = |index: usize| matrices.get(index).map_or(Mat4::IDENTITY, Mat4::from_cols_array);
-    Ok(skin.joints().enumerate().map(|(index, node)| (node.index(), Affine3A::from_mat4(unbind(index)))).collect())
+    Ok(skin
+        .joints()
+        .enumerate()
+        .map(|(index, node)| (node.index(), Affine3A::from_mat4(unbind(index))))
+        .collect())
 }

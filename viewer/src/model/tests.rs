@@ -1,1 +1,218 @@
+use std::f32::consts::FRAC_1_SQRT_2;
+use std::path::PathBuf;
 
+use serde_json::{Value, json};
+use waystone_core::content::{self, Clips};
+
+use super::clips::Clip;
+use super::*;
+use crate::figure::{Stroke, Swing};
+
+/// A post 4 units tall, from y = 10, whose upper half hangs from a joint. Its vertices are stored
+/// 100 units to the east, which only the inverse bind matrices undo. Every clip bends the joint
+/// forward by a right angle over one second.
+fn post(clips: &[&str]) -> (Value, Vec<u8>) {
+    let unbind = |height: f32| {
+        macroquad::math::Mat4::from_translation(Vec3::new(-100.0, -height, 0.0)).to_cols_array()
+    };
+    let columns: [(&str, usize, Vec<f32>); 6] = [
+        ("VEC3", 3, vec![100.0, 10.0, 0.0, 101.0, 12.0, 0.0, 100.0, 14.0, 0.0]),
+        ("VEC4", 3, vec![0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0]),
+        ("VEC4", 3, [1.0, 0.0, 0.0, 0.0].repeat(3)),
+        ("MAT4", 2, [unbind(10.0), unbind(12.0)].concat()),
+        ("SCALAR", 2, vec![0.0, 1.0]),
+        ("VEC4", 2, vec![0.0, 0.0, 0.0, 1.0, FRAC_1_SQRT_2, 0.0, 0.0, FRAC_1_SQRT_2]),
+    ];
+    let (mut blob, mut accessors) = (Vec::new(), Vec::new());
+    for (kind, count, numbers) in columns {
+        accessors.push(json!({ "bufferView": 0, "byteOffset": blob.len(), "componentType": 5126, "type": kind, "count": count }));
+        blob.extend(numbers.iter().flat_map(|number| number.to_le_bytes()));
+    }
+    (accessors[0]["min"], accessors[0]["max"]) = (json!([100, 10, 0]), json!([101, 14, 0]));
+    let clip = |name| {
+        let channel = json!({ "sampler": 0, "target": { "node": 1, "path": "rotation" } });
+        json!({ "name": name, "samplers": [{ "input": 4, "output": 5 }], "channels": [channel] })
+    };
+    let document = json!({
+        "asset": { "version": "2.0" },
+        "buffers": [{ "byteLength": blob.len() }],
+        "bufferViews": [{ "buffer": 0, "byteLength": blob.len() }],
+        "accessors": accessors,
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2 } }] }],
+        "skins": [{ "joints": [0, 1], "inverseBindMatrices": 3 }],
+        "nodes": [
+            { "name": "Root", "translation": [0, 10, 0], "children": [1] },
+            { "name": "Joint", "translation": [0, 2, 0] },
+            { "name": "Post", "mesh": 0, "skin": 0 },
+        ],
+        "scenes": [{ "nodes": [0, 2] }],
+        "animations": Vec::from_iter(clips.iter().map(clip)),
+    });
+    (document, blob)
+}
+
+fn glb((document, blob): &(Value, Vec<u8>)) -> Vec<u8> {
+    let mut text = document.to_string().into_bytes();
+    text.resize(text.len().next_multiple_of(4), b' ');
+    let number = |number: usize| (number as u32).to_le_bytes();
+    let length = number(28 + text.len() + blob.len());
+    [
+        b"glTF",
+        &number(2),
+        &length,
+        &number(text.len()),
+        b"JSON",
+        &text[..],
+        &number(blob.len()),
+        b"BIN\0",
+        blob,
+    ]
+    .concat()
+}
+
+fn read(clips: &[&str], wanted: &content::Model) -> Model {
+    Model::read(&glb(&post(clips)), wanted).unwrap()
+}
+
+/// Every vertex of a model that is fitted to `height`.
+fn corners(model: &Model, height: f32, stance: &Stance) -> Vec<Vec3> {
+    let mut meshes = vec![Mesh::default(); model.images.len() + 1];
+    model.draw(&mut meshes, model.fit(height), stance);
+    meshes.iter().flat_map(|mesh| &mesh.vertices).map(|vertex| vertex.position).collect()
+}
+
+fn chosen(model: &Model) -> [&str; 5] {
+    let Motions { idle, walk, run, attack, death } = &model.motions;
+    [idle, walk, run, attack, death].map(|clip| clip.as_ref().map_or("", |clip: &Clip| &clip.name))
+}
+
+#[test]
+fn a_model_is_skinned_from_its_bind_matrices_and_scaled_to_stand_on_the_ground() {
+    let model = read(&["Death"], &content::Model::default());
+    let standing = corners(&model, 1.6, &Stance::default());
+    assert!(standing[0].abs_diff_eq(Vec3::ZERO, 1e-4), "{standing:?}");
+    assert!(standing[2].abs_diff_eq(Vec3::new(0.0, 1.6, 0.0), 1e-4), "{standing:?}");
+    let dead = corners(&model, 1.6, &Stance { dead: Some(60.0), ..Stance::default() });
+    assert!(
+        dead[2].abs_diff_eq(Vec3::new(0.0, 0.8, 0.8), 1e-4),
+        "it stays on its last frame: {dead:?}"
+    );
+}
+
+#[test]
+fn clips_are_found_by_the_plainest_word_in_any_case_or_by_name() {
+    let clips = [
+        "2H_Melee_Idle",
+        "IDLE",
+        "Walking_Backwards",
+        "slowWalk",
+        "Rig|running",
+        "Block_Attack",
+        "Chop",
+        "Brunt",
+    ];
+    let model = read(&clips, &content::Model::default());
+    assert_eq!(chosen(&model), ["IDLE", "slowWalk", "Rig|running", "Block_Attack", ""]);
+    let names = Clips { attack: Some("Chop".into()), idle: Some("Nap".into()), ..Clips::default() };
+    let model = read(&clips, &content::Model { clips: names, ..content::Model::default() });
+    assert_eq!(chosen(&model), ["IDLE", "slowWalk", "Rig|running", "Chop", ""]);
+    assert_eq!(model.warnings, [r#"it has no clip named "Nap""#]);
+}
+
+#[test]
+fn a_missing_walk_is_the_run_played_slower() {
+    let model = read(&["Run"], &content::Model::default());
+    let tip = |seconds, walk, run| {
+        corners(&model, 2.0, &Stance { seconds, walk, run, ..Stance::default() })[2]
+    };
+    assert!(tip(1.0, 1.0, 0.0).abs_diff_eq(tip(0.4, 0.0, 1.0), 1e-4));
+    assert!(tip(0.4, 0.0, 1.0).z > 0.5);
+}
+
+#[test]
+fn a_bad_file_is_refused_with_its_cause() {
+    let refusal = |file: &[u8]| Model::read(file, &content::Model::default()).err().unwrap();
+    let whole = glb(&post(&["Idle"]));
+    assert_eq!(refusal(b"solid cube"), "it is not a .glb file");
+    assert_eq!(refusal(&whole[..whole.len() - 1]), "it is cut short");
+    for (pointer, value, cause) in [
+        ("/accessors/0/count", json!(1_000_000_000), "accessor 0 runs past the end"),
+        ("/nodes/0/children/0", json!(0), "node 0 is inside itself"),
+        ("/skins/0/joints", json!([0]), "names a joint that is not there"),
+        (
+            "/animations/0/channels/0/target/node",
+            json!(9),
+            "a node or a property that is not there",
+        ),
+        ("/scenes/0/nodes", json!([0]), "it has no height"),
+    ] {
+        let mut file = post(&["Idle"]);
+        *file.0.pointer_mut(pointer).unwrap() = value;
+        assert!(refusal(&glb(&file)).contains(cause), "{pointer}: {}", refusal(&glb(&file)));
+    }
+    let (folder, wanted) = (
+        tempfile::tempdir().unwrap(),
+        content::Model { file: "elf.glb".into(), ..content::Model::default() },
+    );
+    assert!(library::open(Some(folder.path()), &wanted).err().unwrap().contains("elf.glb"));
+}
+
+#[test]
+fn no_damaged_byte_panics() {
+    let (whole, mut drawn) = (glb(&post(&["Run"])), 0);
+    for (index, byte) in
+        (0..whole.len()).flat_map(|index| [0, b'7', b'-', 0xff].map(|byte| (index, byte)))
+    {
+        let mut file = whole.clone();
+        file[index] = byte;
+        if let Ok(model) = Model::read(&file, &content::Model::default()) {
+            drawn += corners(&model, 1.0, &Stance { seconds: 0.5, run: 1.0, ..Stance::default() })
+                .len()
+                .min(1);
+        }
+    }
+    assert!((500..whole.len() * 2).contains(&drawn), "{drawn} were drawn");
+}
+
+/// The project holds no one else's art, so this reads every `.glb` in the folder that
+/// `WAYSTONE_MODELS` names, if it names one. Each must be a humanoid with all its clips.
+#[test]
+fn real_models_stand_upright_at_their_height_and_move() {
+    let Some(folder) = std::env::var_os("WAYSTONE_MODELS").map(PathBuf::from) else { return };
+    let files =
+        folder.read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let files = Vec::from_iter(files.filter(|file| file.ends_with(".glb")));
+    assert!(!files.is_empty());
+    for file in files {
+        let model = library::open(
+            Some(&folder),
+            &content::Model { file: file.clone(), ..content::Model::default() },
+        )
+        .unwrap();
+        println!("{file}: {:?} {:?}", chosen(&model), model.warnings);
+        let still = Stance::default();
+        let idle = corners(&model, 1.6, &still);
+        let top = |stance: &Stance| model.measure(model.fit(1.6), stance).1;
+        assert!(
+            (top(&still) - 1.6).abs() < 1e-3
+                && model.measure(model.fit(1.6), &still).0.abs() < 1e-3,
+            "{file}"
+        );
+        let swing = Some(Swing {
+            stroke: Stroke::Slash,
+            elapsed: 0.4,
+            lands: 0.5,
+            lasts: 1.0,
+            weight: 1.0,
+        });
+        for stance in
+            [Stance { walk: 1.0, ..still }, Stance { run: 1.0, ..still }, Stance { swing, ..still }]
+        {
+            let moved =
+                corners(&model, 1.6, &stance).into_iter().zip(&idle).map(|(a, &b)| a.distance(b));
+            assert!((0.1..2.5).contains(&moved.fold(0.0, f32::max)), "{file} in {stance:?}");
+            assert!((1.3..2.4).contains(&top(&stance)), "{file} in {stance:?}");
+        }
+        assert!(top(&Stance { dead: Some(60.0), ..still }) < 1.2, "{file} lies down");
+    }
+}

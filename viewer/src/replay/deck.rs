@@ -150,14 +150,20 @@ impl Deck {
         let stepped = self.playback.step();
         let (moved, now) = (self.check(stepped) == Some(true), self.tick());
         if moved {
-            let stale = self.fresh.partition_point(|(tick, _)| u64::from(now.since(*tick).0) > LINGERING);
+            let stale =
+                self.fresh.partition_point(|(tick, _)| u64::from(now.since(*tick).0) > LINGERING);
             self.fresh.drain(..stale);
-            self.fresh.extend(self.playback.world().events().iter().map(|event| (now, event.clone())));
+            self.fresh
+                .extend(self.playback.world().events().iter().map(|event| (now, event.clone())));
         }
         moved
     }
 
     fn check<T>(&mut self, result: waystone_replay::Result<T>) -> Option<T> {
-        result.map_err(|error| (self.failure, self.motion) = (Some(error.to_string()), Motion::Paused)).ok()
+        result
+            .map_err(|error| {
+                (self.failure, self.motion) = (Some(error.to_string()), Motion::Paused)
+            })
+            .ok()
     }
 }

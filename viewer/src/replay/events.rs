@@ -31,7 +31,13 @@ pub(super) struct Events {
 impl Events {
     pub(super) fn new(journal: Journal, first: Tick) -> Self {
         let query = Query { text: String::new(), kinds: Kinds::Notable };
-        Self { journal, page: Page::new(query.clone(), first), query, last_read: None, current: None }
+        Self {
+            journal,
+            page: Page::new(query.clone(), first),
+            query,
+            last_read: None,
+            current: None,
+        }
     }
 
     /// Keeps the page in step. A search covers the whole journal; the plain list follows the
@@ -60,17 +66,24 @@ impl Events {
     }
 
     fn turn_to(&mut self, from: Tick) {
-        (self.page, self.last_read, self.current) = (Page::new(self.query.clone(), from), None, None);
+        (self.page, self.last_read, self.current) =
+            (Page::new(self.query.clone(), from), None, None);
     }
 
     /// Returns the line that was clicked.
     pub(super) fn show(&mut self, ui: &mut Ui, deck: &Deck) -> Option<Line> {
-        let field = TextEdit::singleline(&mut self.query.text).char_limit(100).desired_width(f32::INFINITY);
-        ui.add(field.hint_text(ui::dim("Search events, or #serial for an item")).margin(vec2(6.0, 4.0)));
+        let field =
+            TextEdit::singleline(&mut self.query.text).char_limit(100).desired_width(f32::INFINITY);
+        ui.add(
+            field
+                .hint_text(ui::dim("Search events, or #serial for an item"))
+                .margin(vec2(6.0, 4.0)),
+        );
         if let Some(serial) = self.query.serial() {
             if ui::title(ui, &format!("History of item #{serial}")) {
                 self.query.text.clear();
             }
+            self.page.opening.get().into_iter().flatten().for_each(|line| _ = ui.small(line));
         } else {
             ui.horizontal(|ui| {
                 (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 5.0);
@@ -83,6 +96,9 @@ impl Events {
             });
         }
         ui.separator();
+        if self.page.lines.is_empty() {
+            ui.label(ui::dim(if self.page.is_busy() { "Looking…" } else { "No such events." }));
+        }
         let clicked = self.rows(ui, deck);
         self.footer(ui, deck);
         clicked
@@ -95,26 +111,47 @@ impl Events {
         let is_pointed_at = ui.rect_contains_pointer(ui.max_rect());
         if self.current.replace(past) != Some(past) && !is_pointed_at {
             let bottom = (lines.len() as f32 * ROW - height).max(0.0);
-            area = area.vertical_scroll_offset((past as f32 * ROW - height * 0.6).clamp(0.0, bottom));
+            area =
+                area.vertical_scroll_offset((past as f32 * ROW - height * 0.6).clamp(0.0, bottom));
         }
         let mut clicked = None;
         ui.spacing_mut().item_spacing.y = 0.0;
         area.show_rows(ui, ROW, lines.len(), |ui, rows| {
             for (index, line) in rows.map(|index| (index, &lines[index])) {
-                let (place, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
+                let (place, response) =
+                    ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
                 let painter = ui.painter();
                 if response.hovered() || index + 1 == past {
-                    painter.rect_filled(place, 3.0, if index + 1 == past { ui.visuals().selection.bg_fill } else { theme::RAISED });
+                    painter.rect_filled(
+                        place,
+                        3.0,
+                        if index + 1 == past {
+                            ui.visuals().selection.bg_fill
+                        } else {
+                            theme::RAISED
+                        },
+                    );
                 }
                 let time = place.left_center() + vec2(44.0, 0.0);
-                painter.text(time, Align2::RIGHT_CENTER, clock(line.tick), FontId::proportional(12.0), theme::DIM);
+                painter.text(
+                    time,
+                    Align2::RIGHT_CENTER,
+                    clock(line.tick),
+                    FontId::proportional(12.0),
+                    theme::DIM,
+                );
                 let dot = Mark::of(&line.event).map_or(Color32::from_gray(90), Mark::colour);
                 painter.circle_filled(time + vec2(9.0, 0.0), 3.0, dot);
                 let colour = if index < past { theme::TEXT } else { theme::DIM };
-                let mut words = LayoutJob::simple_singleline(line.text.clone(), FontId::proportional(13.0), colour);
+                let mut words = LayoutJob::simple_singleline(
+                    line.text.clone(),
+                    FontId::proportional(13.0),
+                    colour,
+                );
                 words.wrap = TextWrapping::truncate_at_width(place.width() - 64.0);
                 painter.galley(time + vec2(18.0, -8.0), painter.layout_job(words), colour);
-                if response.on_hover_ui(|ui| _ = ui.label(line.to_string())).clicked() {
+                ui::tip(&response, |ui| _ = ui.label(line.to_string()));
+                if response.clicked() {
                     clicked = Some(line.clone());
                 }
             }
@@ -127,7 +164,9 @@ impl Events {
         ui.add_space(5.0);
         ui.horizontal(|ui| {
             if let Some(fault) = &page.fault {
-                ui.add(egui::Label::new(egui::RichText::new(fault).color(theme::MONSTER)).truncate());
+                ui.add(
+                    egui::Label::new(egui::RichText::new(fault).color(theme::MONSTER)).truncate(),
+                );
                 return;
             }
             let (count, to) = (page.lines.len(), clock(page.next().min(deck.span().1)));

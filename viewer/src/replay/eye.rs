@@ -33,11 +33,17 @@ fn named(world: &World, name: Name) -> Option<PlayerId> {
 
 impl Eye {
     pub(super) fn new(world: &World, options: &Options) -> Result<Self, Error> {
-        let zones = world.zones().filter(|zone| options.land.is_none_or(|land| land == zone.land()));
+        let zones =
+            world.zones().filter(|zone| options.land.is_none_or(|land| land == zone.land()));
         let start = world.atlas().content().world.start;
-        let Some(zone) = zones.max_by_key(|zone| (zone.players().len(), zone.land() == start)) else {
-            let lands = Vec::from_iter(world.zones().map(|zone| zone.land().to_string())).join(", ");
-            return Err(Error::NotThere(format!("no copy of that land runs at tick {}; these do: {lands}", world.tick())));
+        let Some(zone) = zones.max_by_key(|zone| (zone.players().len(), zone.land() == start))
+        else {
+            let lands =
+                Vec::from_iter(world.zones().map(|zone| zone.land().to_string())).join(", ");
+            return Err(Error::Refused(format!(
+                "no copy of that land runs at tick {}; these do: {lands}",
+                world.tick()
+            )));
         };
         let following = match options.follow {
             Some(name) => Following::Player(name),
@@ -54,11 +60,16 @@ impl Eye {
 
     /// The zone to show: the followed player's, or the one picked, or any.
     pub(super) fn zone<'a>(&mut self, world: &'a World) -> Option<&'a Zone> {
-        if let (Following::Anyone, Some(name)) = (self.following, world.players().first().and_then(|&id| world.name(id))) {
+        if let (Following::Anyone, Some(name)) =
+            (self.following, world.players().first().and_then(|&id| world.name(id)))
+        {
             self.following = Following::Player(name);
         }
         if let Some(player) = self.player(world) {
-            self.zone = world.zones().find(|zone| zone.players().contains(&player)).map_or(self.zone, Zone::id);
+            self.zone = world
+                .zones()
+                .find(|zone| zone.players().contains(&player))
+                .map_or(self.zone, Zone::id);
         }
         world.zone(self.zone).or_else(|| world.zones().next())
     }
@@ -71,12 +82,18 @@ impl Eye {
     /// Turns to where an event happened, and returns whom it is about.
     pub(super) fn visit(&mut self, world: &World, line: &Line) -> Option<UnitId> {
         self.zone = line.zone.unwrap_or(self.zone);
-        if let Some((name, id)) = line.players.iter().find_map(|&name| Some((name, named(world, name)?))) {
+        if let Some((name, id)) =
+            line.players.iter().find_map(|&name| Some((name, named(world, name)?)))
+        {
             self.following = Following::Player(name);
             return Some(UnitId::Player(id));
         }
         use waystone_core::Event::{CameHome, GaveUp, KnockedBack, Revived};
-        let (CameHome { monster } | GaveUp { monster } | KnockedBack { monster, .. } | Revived { monster }) = line.event else {
+        let (CameHome { monster }
+        | GaveUp { monster }
+        | KnockedBack { monster, .. }
+        | Revived { monster }) = line.event
+        else {
             return None;
         };
         let unit = world.zone(self.zone)?.unit(UnitId::Monster(monster))?;
@@ -87,16 +104,20 @@ impl Eye {
     /// The pickers of zone and player.
     pub(super) fn show(&mut self, ui: &mut Ui, world: &World, shown: &Zone) {
         let title = |zone: &Zone| {
-            let copy = if zone.island().is_dungeon() { format!(" #{}", zone.id()) } else { String::new() };
+            let copy =
+                if zone.island().is_dungeon() { format!(" #{}", zone.id()) } else { String::new() };
             format!("{}{copy} ({})", zone.island().land().name, zone.players().len())
         };
-        let picker = |id, text| ComboBox::from_id_salt(id).width(184.0).height(380.0).truncate().selected_text(text);
+        let picker = |id, text| {
+            ComboBox::from_id_salt(id).width(184.0).height(380.0).truncate().selected_text(text)
+        };
         Grid::new("eye").min_col_width(46.0).show(ui, |ui| {
             ui.label(ui::dim("Zone"));
             picker("zone", title(shown)).show_ui(ui, |ui| {
                 for zone in world.zones() {
                     if ui.selectable_label(zone.id() == shown.id(), title(zone)).clicked() {
-                        let someone = zone.units().next().filter(|unit| matches!(unit.id, UnitId::Player(_)));
+                        let someone =
+                            zone.units().next().filter(|unit| matches!(unit.id, UnitId::Player(_)));
                         let focus = someone.map_or(Vec2::ZERO, |unit| flat(unit.body.position));
                         *self = Self { zone: zone.id(), following: Following::Nobody, focus };
                     }
@@ -112,7 +133,11 @@ impl Eye {
             picker("follow", whom).show_ui(ui, |ui| {
                 ui.selectable_value(&mut self.following, Following::Nobody, "Nobody: fly free");
                 for name in world.players().iter().filter_map(|&id| world.name(id)) {
-                    ui.selectable_value(&mut self.following, Following::Player(name), name.to_string());
+                    ui.selectable_value(
+                        &mut self.following,
+                        Following::Player(name),
+                        name.to_string(),
+                    );
                 }
             });
         });

@@ -17,29 +17,47 @@ pub(super) enum Asked {
     History(Serial),
 }
 
-/// The state last read, and whose it is and when.
 #[derive(Default)]
-pub(super) struct Inspector(Option<((ZoneId, Thing, Tick), Map<String, Value>)>);
+pub(super) struct Inspector {
+    state: Map<String, Value>,
+    /// Whose state that is, and when.
+    key: Option<(ZoneId, Thing, Tick)>,
+}
 
 impl Inspector {
-    pub(super) fn show(&mut self, ui: &mut Ui, view: &View, zone: &Zone, thing: Thing) -> Option<Asked> {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        view: &View,
+        zone: &Zone,
+        thing: Thing,
+    ) -> Option<Asked> {
         let key = (zone.id(), thing, zone.tick());
-        if self.0.as_ref().is_none_or(|(known, _)| *known != key) {
-            self.0 = Some((key, state(zone, thing)));
+        if self.key.replace(key) != Some(key) {
+            self.state = state(zone, thing);
         }
         let content = view.island.content();
         let unit = if let Thing::Unit(unit) = thing { view.unit(unit) } else { None };
-        let pile = view.piles.iter().find(|pile| Thing::Pile(pile.0) == thing).map(|pile| &pile.1.goods);
+        let pile =
+            view.piles.iter().find(|pile| Thing::Pile(pile.0) == thing).map(|pile| &pile.1.goods);
         let name = match thing {
-            Thing::Unit(UnitId::Monster(id)) => unit.map(|unit| format!("{}#{id}", view.name(unit))),
+            Thing::Unit(UnitId::Monster(id)) => {
+                unit.map(|unit| format!("{}#{id}", view.name(unit)))
+            }
             Thing::Unit(_) => unit.map(|unit| view.name(unit).to_owned()),
             Thing::Npc(id) => view.island.npc(id).map(|(_, kind)| kind.name.clone()),
             Thing::Pile(_) => pile.map(|goods| ui::goods_name(content, goods)),
         };
-        let mut asked = ui::title(ui, name.as_deref().unwrap_or("Not here at this tick")).then_some(Asked::Close);
+        let mut asked = ui::title(ui, name.as_deref().unwrap_or("Not here at this tick"))
+            .then_some(Asked::Close);
         unit.into_iter().for_each(|unit| paint::vitals(ui, unit));
         let stacks: Vec<&Stack> = match (thing, pile) {
-            (Thing::Unit(UnitId::Player(id)), _) => zone.sheet(id).into_iter().flat_map(|sheet| sheet.bag.iter()).map(|held| held.1).collect(),
+            (Thing::Unit(UnitId::Player(id)), _) => zone
+                .sheet(id)
+                .into_iter()
+                .flat_map(|sheet| sheet.bag.iter())
+                .map(|held| held.1)
+                .collect(),
             (_, Some(Goods::Items(stack))) => vec![stack],
             _ => Vec::new(),
         };
@@ -49,14 +67,15 @@ impl Inspector {
                 for stack in stacks {
                     let slot = items::shown(ui, 33.0, content, stack);
                     let Some(serial) = stack.serial else { continue };
-                    if slot.on_hover_text(ui::dim("Click for its history")).clicked() {
+                    ui::tip(&slot, |ui| _ = ui.label(ui::dim("Click for its history")));
+                    if slot.clicked() {
                         asked = Some(Asked::History(serial));
                     }
                 }
             });
             (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (1.0, 16.0);
             (ui.spacing_mut().indent, ui.spacing_mut().button_padding.y) = (14.0, 0.0);
-            self.0.iter().flat_map(|(_, state)| state).for_each(|(key, value)| tree(ui, key, value, 0));
+            self.state.iter().for_each(|(key, value)| tree(ui, key, value, 0));
         });
         asked
     }
@@ -78,7 +97,9 @@ fn state(zone: &Zone, thing: Thing) -> Map<String, Value> {
     }
     let island = zone.island();
     let fixed = match thing {
-        Thing::Unit(UnitId::Monster(id)) => island.monster(id).map(|(home, kind)| json!({ "home": home, "kind": kind })),
+        Thing::Unit(UnitId::Monster(id)) => {
+            island.monster(id).map(|(home, kind)| json!({ "home": home, "kind": kind }))
+        }
         Thing::Npc(id) => island.npc(id).map(|(npc, kind)| json!({ "at": npc.at, "kind": kind })),
         _ => None,
     };
@@ -92,18 +113,34 @@ fn brief(value: &Value) -> String {
     match value {
         Value::Null => "none".into(),
         Value::String(text) => text.clone(),
+        Value::Number(number) if number.is_f64() => {
+            format!("{:.3}", number.as_f64().unwrap_or_default())
+        }
         Value::Array(values) => list(values.iter().map(brief).collect()),
-        Value::Object(fields) => list(fields.iter().map(|(key, value)| format!("{key} {}", brief(value))).collect()),
+        Value::Object(fields) => {
+            list(fields.iter().map(|(key, value)| format!("{key} {}", brief(value))).collect())
+        }
         other => other.to_string(),
     }
 }
 
 fn tree(ui: &mut Ui, key: &str, value: &Value, depth: u32) {
+    // An enum's variant goes on its field's line.
+    if let Some((variant, inner)) =
+        value.as_object().filter(|fields| fields.len() == 1).and_then(|fields| fields.iter().next())
+        && variant.starts_with(char::is_uppercase)
+    {
+        return tree(ui, &format!("{key}: {variant}"), inner, depth);
+    }
     let (line, name) = (brief(value), key.replace('_', " "));
     let children: Vec<(String, &Value)> = match value {
         _ if line.len() + key.len() < 34 && depth > 0 => Vec::new(),
         Value::Object(fields) => fields.iter().map(|(key, value)| (key.clone(), value)).collect(),
-        Value::Array(values) => values.iter().zip(1..).map(|(value, index): (_, u32)| (index.to_string(), value)).collect(),
+        Value::Array(values) => values
+            .iter()
+            .zip(1..)
+            .map(|(value, index): (_, u32)| (index.to_string(), value))
+            .collect(),
         _ => Vec::new(),
     };
     if children.is_empty() {
@@ -114,7 +151,8 @@ fn tree(ui: &mut Ui, key: &str, value: &Value, depth: u32) {
         });
         return;
     }
-    let title = RichText::new(name).size(12.5).color(if depth == 0 { theme::GOLD } else { theme::DIM });
+    let title =
+        RichText::new(name).size(12.5).color(if depth == 0 { theme::GOLD } else { theme::DIM });
     let is_open = !matches!(key, "bag" | "kind" | "prowess");
     CollapsingHeader::new(title).default_open(is_open).show(ui, |ui| {
         children.into_iter().for_each(|(key, value)| tree(ui, &key, value, depth + 1));

@@ -1,5 +1,6 @@
 //! Watching a journal.
 
+mod clipper;
 mod deck;
 mod events;
 mod eye;
@@ -7,6 +8,8 @@ mod inspector;
 mod overlays;
 mod search;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod timeline;
 
 use std::collections::BTreeSet;
@@ -19,6 +22,7 @@ use serde_json::{Map, Value};
 use waystone_core::{Scope, Tick, UnitId, View};
 use waystone_replay::Journal;
 
+use self::clipper::Clipper;
 use self::deck::{Deck, Motion, SPEEDS};
 use self::events::Events;
 use self::eye::{Eye, Following};
@@ -29,7 +33,7 @@ use crate::gfx::{Orbit, hex};
 use crate::land::Ground;
 use crate::options::Overlay;
 use crate::scene::{Scene, Thing};
-use crate::ui::{self, paint, theme};
+use crate::ui::{self, Keyboard, keyboard, paint, theme};
 use crate::window::{Progress, Screen};
 use crate::{Error, Options};
 
@@ -55,11 +59,13 @@ const TIMELINE: f32 = 130.0;
 /// The replay screen.
 pub(crate) struct Watch {
     deck: Deck,
+    clipper: Clipper,
     survey: Survey,
     events: Events,
     timeline: Timeline,
     inspector: Inspector,
     eye: Eye,
+    keyboard: Keyboard,
     orbit: Orbit,
     overlays: BTreeSet<Overlay>,
     chosen: Option<Thing>,
@@ -74,7 +80,10 @@ impl Watch {
         let (first, last) = deck.span();
         match options.tick.map(Tick) {
             Some(tick) if !(first..=last).contains(&tick) => {
-                return Err(Error::NotThere(format!("{} has ticks {first} to {last}, and not {tick}", path.display())));
+                return Err(Error::Refused(format!(
+                    "{} has ticks {first} to {last}, and not {tick}",
+                    path.display()
+                )));
             }
             Some(tick) => deck.seek(tick),
             None if options.live => deck.set(Motion::Live),
@@ -86,12 +95,18 @@ impl Watch {
         let eye = Eye::new(deck.world(), options)?;
         Ok(Self {
             chosen: eye.player(deck.world()).map(|player| Thing::Unit(UnitId::Player(player))),
+            clipper: Clipper::new(journal.clone()),
             survey: Survey::start(journal.clone(), first),
             events: Events::new(journal, first),
             timeline: Timeline::default(),
             inspector: Inspector::default(),
-            orbit: options.camera.unwrap_or(Orbit { pitch: 0.4, distance: 14.0, ..Orbit::default() }),
+            orbit: options.camera.unwrap_or(Orbit {
+                pitch: 0.4,
+                distance: 14.0,
+                ..Orbit::default()
+            }),
             overlays: options.overlays.iter().copied().collect(),
+            keyboard: Keyboard::default(),
             shows_panels: true,
             shows_help: false,
             deck,
@@ -99,12 +114,16 @@ impl Watch {
         })
     }
 
-    fn keys(&mut self, ctx: &Context, passed: f32) {
-        if let Some(way) = ui::wasd(&self.orbit) {
-            self.eye.fly(way * passed * (6.0 + self.orbit.distance) * if ui::shift() { 3.0 } else { 1.0 });
+    fn keys(&mut self, passed: f32) {
+        if let Some(way) = self.keyboard.way(&self.orbit) {
+            self.eye.fly(
+                way * passed
+                    * (6.0 + self.orbit.distance)
+                    * if self.keyboard.shift { 3.0 } else { 1.0 },
+            );
         }
-        let (deck, stride) = (&mut self.deck, if ui::shift() { 100 } else { 1 });
-        for key in ui::presses(ctx, &[Key::ArrowLeft, Key::ArrowRight]) {
+        let (deck, stride) = (&mut self.deck, if self.keyboard.shift { 100 } else { 1 });
+        for &key in &self.keyboard.pressed {
             match key {
                 Key::Space if deck.motion == Motion::Paused => deck.set(Motion::Forward),
                 Key::Space => deck.set(Motion::Paused),
@@ -118,15 +137,21 @@ impl Watch {
                 Key::End => deck.seek(deck.span().1),
                 Key::F => {
                     if let Some(Thing::Unit(UnitId::Player(id))) = self.chosen {
-                        self.eye.following = deck.world().name(id).map_or(Following::Nobody, Following::Player);
+                        self.eye.following =
+                            deck.world().name(id).map_or(Following::Nobody, Following::Player);
                     }
                 }
+                Key::I => self.clipper.begin_here(deck),
+                Key::O => self.clipper.end_here(deck),
                 Key::P => self.shows_panels ^= true,
                 Key::F1 => self.shows_help ^= true,
                 Key::Escape if self.shows_help => self.shows_help = false,
+                Key::Escape if self.clipper.range.is_some() => self.clipper.range = None,
                 Key::Escape => self.chosen = None,
                 _ => {
-                    if let Some(&overlay) = ui::digit(key).and_then(|index| Overlay::value_variants().get(index)) {
+                    if let Some(&overlay) =
+                        keyboard::digit(key).and_then(|index| Overlay::value_variants().get(index))
+                    {
                         toggle(&mut self.overlays, overlay);
                     }
                 }
@@ -143,19 +168,22 @@ impl Watch {
         let world = self.deck.world();
         let zone = self.eye.zone(world)?;
         let view = zone.view(None, Scope::Zone);
-        // A dungeon that is empty stands still.
-        scene.advance(&view, if view.island.is_dungeon() && zone.players().is_empty() { 1.0 } else { self.deck.fraction });
-        for (tick, happened) in fresh.iter().filter(|(_, happened)| happened.zone.is_none_or(|id| id == zone.id())) {
+        scene.advance(&view, world.tick(), self.deck.fraction);
+        for (tick, happened) in
+            fresh.iter().filter(|(_, happened)| happened.zone.is_none_or(|id| id == zone.id()))
+        {
             scene.show(&happened.event, &view, world.tick().since(*tick).0.into());
         }
-        if let Some((place, _)) = self.eye.player(world).and_then(|player| scene.place(UnitId::Player(player))) {
+        if let Some((place, _)) =
+            self.eye.player(world).and_then(|player| scene.place(UnitId::Player(player)))
+        {
             self.eye.focus = place;
         }
 
         let pointer = ui::world(ctx, &mut self.orbit, 260.0);
         let focus = Ground(&view.island).surface(self.eye.focus) + Vec3::Y;
         scene.compose(&view, &self.orbit, focus, ctx.screen_rect());
-        let pointed = pointer.hover_pos().and_then(|at| scene.pick(at));
+        let pointed = pointer.hover_pos().and_then(|at| scene.pick(at, None));
         if pointed.is_some() {
             ctx.set_cursor_icon(CursorIcon::PointingHand);
         }
@@ -201,10 +229,18 @@ impl Watch {
             ui.set_width(screen.width() - 36.0);
             let right = |ui: &mut Ui| {
                 self.shows_help ^= ui.button("Help").clicked();
+                ui.add(egui::Button::new("Clip").selected(self.clipper.range.is_some())).clicked()
             };
-            egui::Sides::new().height(24.0).show(ui, |ui| timeline::transport(ui, &mut self.deck), right);
-            self.timeline.show(ui, &mut self.deck, &self.survey.bins(), None);
+            if egui::Sides::new()
+                .height(24.0)
+                .show(ui, |ui| timeline::transport(ui, &mut self.deck), right)
+                .1
+            {
+                self.clipper.toggle(&self.deck);
+            }
+            self.timeline.show(ui, &mut self.deck, &self.survey.bins(), self.clipper.range);
         });
+        self.clipper.show(ctx, &self.deck, view.zone);
     }
 }
 
@@ -221,7 +257,11 @@ fn overlay_switches(ui: &mut Ui, overlays: &mut BTreeSet<Overlay>) {
             let ((name, tip, colour), is_on) = (overlay.legend(), overlays.contains(&overlay));
             let colour = if is_on { paint::colour(colour) } else { theme::DIM };
             let edge = (1.0, if is_on { colour } else { theme::EDGE });
-            if ui.add(egui::Button::new(RichText::new(name).size(13.0).color(colour)).stroke(edge)).on_hover_text(tip).clicked() {
+            if ui
+                .add(egui::Button::new(RichText::new(name).size(13.0).color(colour)).stroke(edge))
+                .on_hover_text(tip)
+                .clicked()
+            {
                 toggle(overlays, overlay);
             }
         }
@@ -229,10 +269,9 @@ fn overlay_switches(ui: &mut Ui, overlays: &mut BTreeSet<Overlay>) {
 }
 
 impl Screen for Watch {
-    fn frame(&mut self, ctx: &Context, scene: &mut Scene, passed: f32) -> Result<Progress, Error> {
-        if !ui::is_typing(ctx) {
-            self.keys(ctx, passed);
-        }
+    fn frame(&mut self, ctx: &Context, scene: &mut Scene, passed: f32) -> Progress {
+        self.keyboard.read(ctx);
+        self.keys(passed);
         self.deck.advance(passed);
         let is_listed = self.events.update(&self.deck);
         if let Some(view) = self.compose(ctx, scene).filter(|_| self.shows_panels) {
@@ -245,12 +284,17 @@ impl Screen for Watch {
             });
         }
         self.shows_help = self.shows_help && ui::help(ctx, KEYS);
-        Ok(if is_listed && self.survey.bins().is_whole { Progress::Ready } else { Progress::Loading })
+        self.keyboard.settle(ctx);
+        if is_listed && self.survey.bins().is_whole { Progress::Ready } else { Progress::Loading }
     }
 
-    fn finish(self) -> Result<Map<String, Value>, Error> {
+    fn finish(mut self) -> Result<Map<String, Value>, Error> {
+        self.clipper.finish();
         self.deck.fault().into_iter().for_each(|fault| eprintln!("warning: {fault}"));
         let world = self.deck.world();
-        Ok(Map::from_iter([("tick".into(), world.tick().0.into()), ("hash".into(), world.hash().to_string().into())]))
+        Ok(Map::from_iter([
+            ("tick".into(), world.tick().0.into()),
+            ("hash".into(), world.hash().to_string().into()),
+        ]))
     }
 }

@@ -19,39 +19,63 @@ impl Overlay {
         match self {
             Self::Sight => ("Sight", "How far each monster notices a player", hex(0xffe066)),
             Self::Leash => ("Leash", "How far from home each monster follows one", hex(0xff9448)),
-            Self::Target => ("Target", "Whom each monster chases, and each player has picked", hex(0xff5c5c)),
+            Self::Target => {
+                ("Target", "Whom each monster chases, and each player has picked", hex(0xff5c5c))
+            }
             Self::Paths => ("Paths", "Where everyone is going", hex(0x70e8ff)),
-            Self::Cells => ("Cells", "The cells of interest that a client here is sent", hex(0xd0a8ff)),
+            Self::Cells => {
+                ("Cells", "The cells of interest that a client here is sent", hex(0xd0a8ff))
+            }
         }
     }
 
-    pub(super) fn draw(self, scene: &mut Scene, view: &View, zone: &Zone, (focus, distance): (Vec2, f32)) {
+    pub(super) fn draw(
+        self,
+        scene: &mut Scene,
+        view: &View,
+        zone: &Zone,
+        (focus, distance): (Vec2, f32),
+    ) {
         let colour = self.legend().2;
         if self == Self::Cells {
             return cells(&mut scene.marks(view), focus, colour);
         }
         for unit in view.units.iter().filter(|unit| unit.is_alive()) {
             let place = |unit| scene.place(unit).map(|(place, _)| place);
-            let Some(here) = place(unit.id).filter(|here| here.distance(focus) < REACH + distance) else { continue };
+            let Some(here) = place(unit.id).filter(|here| here.distance(focus) < REACH + distance)
+            else {
+                continue;
+            };
             let (monster, target) = match unit.id {
-                UnitId::Monster(id) => (view.island.monster(id), zone.quarry(id).map(UnitId::Player)),
-                UnitId::Player(id) => (None, zone.dealings(id).and_then(|dealings| dealings.target).map(UnitId::Monster)),
+                UnitId::Monster(id) => {
+                    (view.island.monster(id), zone.quarry(id).map(UnitId::Player))
+                }
+                UnitId::Player(id) => (
+                    None,
+                    zone.dealings(id).and_then(|dealings| dealings.target).map(UnitId::Monster),
+                ),
             };
             let target = target.and_then(place);
             let marks = &mut scene.marks(view);
             match (self, monster) {
-                (Self::Sight, Some((_, kind))) => marks.circle(here, metres(kind.sight), colour, 0.75),
+                (Self::Sight, Some((_, kind))) => {
+                    marks.circle(here, metres(kind.sight), colour, 0.75)
+                }
                 (Self::Leash, Some((home, kind))) => {
                     marks.circle(flat(home), metres(kind.leash), colour, 0.8);
                     marks.circle(flat(home), 0.12, colour, 0.8);
                     marks.line(flat(home), here, colour, 0.4);
                 }
-                (Self::Target, _) => target.into_iter().for_each(|target| marks.arrow(here, target, colour)),
+                (Self::Target, _) => {
+                    target.into_iter().for_each(|target| marks.arrow(here, target, colour))
+                }
                 (Self::Paths, _) => {
                     let mut points = vec![here];
                     points.extend(path(unit, view).into_iter().map(flat));
                     if let [before @ .., from, to] = &points[..] {
-                        points[..=before.len()].windows(2).for_each(|leg| marks.line(leg[0], leg[1], colour, 0.9));
+                        points[..=before.len()]
+                            .windows(2)
+                            .for_each(|leg| marks.line(leg[0], leg[1], colour, 0.9));
                         marks.arrow(*from, *to, colour);
                     }
                 }

@@ -1,12 +1,12 @@
 //! Finds a page of events, on a thread of its own.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::sync::{Arc, OnceLock};
 
 use waystone_core::inventory::Serial;
 use waystone_core::{Event, Tick};
-use waystone_replay::{Journal, Line, Story};
+use waystone_replay::{History, Journal, Line, Replay, Story};
 
 use super::survey::Mark;
 
@@ -46,7 +46,8 @@ impl Query {
 
     fn matches(&self, line: &Line) -> bool {
         let text = line.text.to_lowercase();
-        self.serial().is_some() || self.text.to_lowercase().split_whitespace().all(|word| text.contains(word))
+        self.serial().is_some()
+            || self.text.to_lowercase().split_whitespace().all(|word| text.contains(word))
     }
 }
 
@@ -62,6 +63,8 @@ pub(super) struct Page {
     pub(super) query: Query,
     pub(super) from: Tick,
     pub(super) lines: Vec<Line>,
+    /// For an item, who has it when the journal begins.
+    pub(super) opening: Arc<OnceLock<Vec<String>>>,
     /// What stopped it short, if anything did.
     pub(super) fault: Option<String>,
     /// The next tick to read. The thread stops once nobody else holds this.
@@ -71,7 +74,15 @@ pub(super) struct Page {
 
 impl Page {
     pub(super) fn new(query: Query, from: Tick) -> Self {
-        Self { query, from, lines: Vec::new(), fault: None, next: Arc::new(AtomicU64::new(from.0)), coming: None }
+        Self {
+            query,
+            from,
+            lines: Vec::new(),
+            opening: Arc::default(),
+            fault: None,
+            next: Arc::new(AtomicU64::new(from.0)),
+            coming: None,
+        }
     }
 
     /// The first tick that has not been read.
@@ -104,23 +115,37 @@ impl Page {
         if self.is_busy() || self.is_full() || self.fault.is_some() || self.next() > last {
             return;
         }
-        let (journal, query, next, from) = (journal.clone(), self.query.clone(), Arc::clone(&self.next), self.next());
+        let (journal, query, next, from) =
+            (journal.clone(), self.query.clone(), Arc::clone(&self.next), self.next());
         let ((found, coming), mut count) = (channel(), self.lines.len());
         self.coming = Some(coming);
+        let opening = Arc::clone(&self.opening);
         std::thread::spawn(move || {
+            if let Some(serial) = query.serial() {
+                opening.get_or_init(|| first_holders(&journal, serial));
+            }
             let mut story = match Story::open(&journal, from, last) {
                 Ok(story) => story.only(query.wants()),
-                Err(error) => return _ = found.send(Err(error)),
+                Err(error) => return drop(found.send(Err(error))),
             };
             while count < PAGE && Arc::strong_count(&next) > 1 {
                 let Some(lines) = story.next_tick() else {
                     return next.store(last.next().0, Ordering::Relaxed);
                 };
-                for line in lines.filter(|line| line.as_ref().ok().is_none_or(|line| query.matches(line))) {
+                for line in
+                    lines.filter(|line| line.as_ref().ok().is_none_or(|line| query.matches(line)))
+                {
                     count += usize::from(found.send(line).is_ok());
                 }
                 next.fetch_max(story.tick().next().0, Ordering::Relaxed);
             }
         });
     }
+}
+
+fn first_holders(journal: &Journal, serial: Serial) -> Vec<String> {
+    let mut history = History::of(serial);
+    // The search itself meets any fault, and tells it.
+    Replay::open(journal).iter().for_each(|replay| history.follow(replay.world()));
+    history.opening
 }

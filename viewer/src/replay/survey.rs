@@ -60,7 +60,9 @@ impl Bins {
     pub(super) fn count(&mut self, tick: Tick, mark: Mark) {
         let offset = tick.0.saturating_sub(self.first.0);
         while offset >> self.shift >= MOST_BINS as u64 {
-            let sum = |pair: &[[u32; 4]]| std::array::from_fn(|lane| pair.iter().map(|bin| bin[lane]).sum());
+            let sum = |pair: &[[u32; 4]]| {
+                std::array::from_fn(|lane| pair.iter().map(|bin| bin[lane]).sum())
+            };
             self.counts = self.counts.chunks(2).map(sum).collect();
             self.shift += 1;
         }
@@ -71,7 +73,10 @@ impl Bins {
 
     /// The first tick of each bin, and its counts.
     pub(super) fn iter(&self) -> impl Iterator<Item = (Tick, [u32; 4])> {
-        self.counts.iter().zip(0..).map(|(&counts, bin): (_, u64)| (Tick(self.first.0 + (bin << self.shift)), counts))
+        self.counts
+            .iter()
+            .zip(0..)
+            .map(|(&counts, bin): (_, u64)| (Tick(self.first.0 + (bin << self.shift)), counts))
     }
 }
 

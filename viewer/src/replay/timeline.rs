@@ -1,6 +1,8 @@
 //! The timeline, and the buttons above it.
 
-use egui_macroquad::egui::{self, Align2, Color32, ComboBox, FontId, Rect, RichText, Sense, Shape, Stroke, Ui, pos2, vec2};
+use egui_macroquad::egui::{
+    self, Align2, Color32, ComboBox, FontId, Rect, RichText, Sense, Shape, Stroke, Ui, pos2, vec2,
+};
 use waystone_core::{TICKS_PER_SECOND, Tick};
 
 use super::deck::{Deck, Motion, SPEEDS};
@@ -39,17 +41,28 @@ pub(super) fn transport(ui: &mut Ui, deck: &mut Deck) {
         deck.step(1);
     }
     let speed = |index: usize| format!("{}×", SPEEDS[index]);
-    ComboBox::from_id_salt("speed").width(64.0).height(300.0).show_index(ui, &mut deck.speed, SPEEDS.len(), speed);
+    ComboBox::from_id_salt("speed").width(64.0).height(300.0).show_index(
+        ui,
+        &mut deck.speed,
+        SPEEDS.len(),
+        speed,
+    );
     let live = egui::Button::new("Live").selected(deck.motion == Motion::Live);
     if ui.add(live).on_hover_text("Keep up with a running server (L)").clicked() {
         deck.set(Motion::Live);
     }
     ui.add_space(8.0);
-    ui.label(RichText::new(format!("{} / {}", clock(deck.tick()), clock(deck.span().1))).size(17.0));
+    ui.label(
+        RichText::new(format!("{} / {}", clock(deck.tick()), clock(deck.span().1))).size(17.0),
+    );
     ui.add_space(8.0);
     ui.label(ui::dim("tick"));
     let mut tick = deck.tick().0;
-    if ui.add(egui::DragValue::new(&mut tick).update_while_editing(false)).on_hover_text("Drag, or click to type a tick").changed() {
+    if ui
+        .add(egui::DragValue::new(&mut tick).update_while_editing(false))
+        .on_hover_text("Drag, or click to type a tick")
+        .changed()
+    {
         deck.motion = Motion::Paused;
         deck.seek(Tick(tick));
     }
@@ -66,38 +79,74 @@ pub(super) struct Timeline {
 
 impl Timeline {
     /// Draws the lanes with the range of a `clip` shaded, and seeks where they are pressed.
-    pub(super) fn show(&mut self, ui: &mut Ui, deck: &mut Deck, bins: &Bins, clip: Option<(Tick, Tick)>) {
-        let (whole, _) = ui.allocate_exact_size(vec2(ui.available_width(), RULER + 4.0 * LANE), Sense::hover());
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        deck: &mut Deck,
+        bins: &Bins,
+        clip: Option<(Tick, Tick)>,
+    ) {
+        let (whole, _) =
+            ui.allocate_exact_size(vec2(ui.available_width(), RULER + 4.0 * LANE), Sense::hover());
         let track = whole.with_min_x(whole.left() + 52.0);
         let response = ui.interact(track, ui.id().with("track"), Sense::CLICK | Sense::DRAG);
         let pointer = response.interact_pointer_pos().or(response.hover_pos());
-        let along = pointer.map(|at| f64::from((at.x - track.left()) / track.width()).clamp(0.0, 1.0));
+        let along =
+            pointer.map(|at| f64::from((at.x - track.left()) / track.width()).clamp(0.0, 1.0));
         let scroll = ui.input(|input| input.smooth_scroll_delta.y);
-        let (start, length) = self.stretch(deck, along.filter(|_| scroll != 0.0).map(|along| (along, scroll)));
-        let x = |tick: Tick| track.left() + ((tick.0 as f64 - start) / length) as f32 * track.width();
+        let (start, length) =
+            self.stretch(deck, along.filter(|_| scroll != 0.0).map(|along| (along, scroll)));
+        let x =
+            |tick: Tick| track.left() + ((tick.0 as f64 - start) / length) as f32 * track.width();
         let pointed = along.map(|along| Tick((start + along * length).round() as u64));
-        if let Some(tick) = pointed.filter(|_| response.is_pointer_button_down_on() || response.clicked()) {
+        if let Some(tick) =
+            pointed.filter(|_| response.is_pointer_button_down_on() || response.clicked())
+        {
             deck.seek(tick);
         }
 
         let lanes = track.with_min_y(track.top() + RULER);
         let lane = |mark: Mark| lanes.top() + (mark as usize as f32 + 0.5) * LANE;
         for mark in Mark::ALL {
-            ui.painter().text(pos2(whole.left(), lane(mark)), Align2::LEFT_CENTER, mark.name(), FontId::proportional(11.5), mark.colour());
+            ui.painter().text(
+                pos2(whole.left(), lane(mark)),
+                Align2::LEFT_CENTER,
+                mark.name(),
+                FontId::proportional(11.5),
+                mark.colour(),
+            );
         }
         let painter = ui.painter_at(track.expand2(vec2(6.0, 1.0)));
         painter.rect_filled(lanes, 3.0, theme::WELL);
-        let between = |from: Tick, to: Tick| Rect::from_x_y_ranges(x(from)..=x(to), lanes.y_range()).intersect(lanes);
-        painter.rect_filled(between(deck.span().0, deck.tick()), 3.0, Color32::from_rgb(26, 32, 46));
+        let between = |from: Tick, to: Tick| {
+            Rect::from_x_y_ranges(x(from)..=x(to), lanes.y_range()).intersect(lanes)
+        };
+        painter.rect_filled(
+            between(deck.span().0, deck.tick()),
+            3.0,
+            Color32::from_rgb(26, 32, 46),
+        );
         if !bins.is_whole {
             painter.rect_filled(between(bins.reached, deck.span().1), 0.0, Color32::from_gray(44));
         }
-        let steps = [1, 5, 10, 30, 60, 300, 600, 1800, 3600, 21_600, 86_400].map(|seconds| seconds * u64::from(TICKS_PER_SECOND));
-        let step = steps.into_iter().find(|&step| length / (step as f64) < 15.0).unwrap_or(length as u64 / 8);
-        for tick in ((start as u64).div_ceil(step)..=(start + length) as u64 / step).map(|index| Tick(index * step)) {
+        let steps = [1, 5, 10, 30, 60, 300, 600, 1800, 3600, 21_600, 86_400]
+            .map(|seconds| seconds * u64::from(TICKS_PER_SECOND));
+        let step = steps
+            .into_iter()
+            .find(|&step| length / (step as f64) < 15.0)
+            .unwrap_or(length as u64 / 8);
+        for tick in ((start as u64).div_ceil(step)..=(start + length) as u64 / step)
+            .map(|index| Tick(index * step))
+        {
             painter.vline(x(tick), track.top() + 5.0..=track.bottom(), (1.0, theme::RAISED));
             if x(tick) < track.right() - 40.0 {
-                painter.text(pos2(x(tick) + 4.0, track.top() + 1.0), Align2::LEFT_TOP, clock(tick), FontId::proportional(11.0), theme::DIM);
+                painter.text(
+                    pos2(x(tick) + 4.0, track.top() + 1.0),
+                    Align2::LEFT_TOP,
+                    clock(tick),
+                    FontId::proportional(11.0),
+                    theme::DIM,
+                );
             }
         }
 
@@ -117,11 +166,21 @@ impl Timeline {
             }
         }
         if let Some((from, to)) = clip {
-            painter.rect(between(from, to), 0.0, theme::EXPERIENCE.gamma_multiply(0.22), (1.0, theme::EXPERIENCE), egui::StrokeKind::Outside);
+            painter.rect(
+                between(from, to),
+                0.0,
+                theme::EXPERIENCE.gamma_multiply(0.22),
+                (1.0, theme::EXPERIENCE),
+                egui::StrokeKind::Outside,
+            );
         }
         let head = pos2(x(deck.tick()), lanes.top());
         painter.vline(head.x, lanes.y_range(), (2.0, Color32::WHITE));
-        painter.add(Shape::convex_polygon(vec![head + vec2(-6.0, -8.0), head + vec2(6.0, -8.0), head], Color32::WHITE, Stroke::NONE));
+        painter.add(Shape::convex_polygon(
+            vec![head + vec2(-6.0, -8.0), head + vec2(6.0, -8.0), head],
+            Color32::WHITE,
+            Stroke::NONE,
+        ));
 
         let Some(tick) = pointed else { return };
         painter.vline(x(tick), lanes.y_range(), (1.0, theme::DIM));

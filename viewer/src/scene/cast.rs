@@ -59,7 +59,12 @@ pub(crate) struct Actor {
 #[derive(Default)]
 pub(crate) struct Cast {
     actors: BTreeMap<UnitId, Actor>,
+    /// The zone's clock.
     pub(crate) now: Moment,
+    /// The watcher's clock, which paces movement.
+    beat: Moment,
+    /// The zone's clock stands while a server is silent, and in an empty dungeon.
+    is_stalled: bool,
 }
 
 impl Cast {
@@ -67,11 +72,16 @@ impl Cast {
         self.actors.get(&id)
     }
 
-    /// Moves everyone on, or back, to `fraction` of the way to `view`.
-    pub(crate) fn advance(&mut self, view: &View, fraction: f32) {
-        let (before, now) = (self.now, Moment { tick: view.tick, fraction });
-        let ticks = now.tick.0.wrapping_sub(before.tick.0) as i64 as f32;
+    /// Moves everyone on, or back, to `fraction` of the way to `view`, which is shown at `beat`.
+    pub(crate) fn advance(&mut self, view: &View, beat: Tick, fraction: f32) {
+        let before = std::mem::replace(&mut self.beat, Moment { tick: beat, fraction });
+        let ticks = beat.0.wrapping_sub(before.tick.0) as i64 as f32;
         let passed = ((ticks + fraction - before.fraction) * TICK_SECONDS).abs();
+        if ticks != 0.0 {
+            self.is_stalled = view.tick == self.now.tick;
+        }
+        let now =
+            Moment { tick: view.tick, fraction: if self.is_stalled { 1.0 } else { fraction } };
         self.now = now;
         self.actors.retain(|&id, _| passed < 1.0 && view.unit(id).is_some());
         for unit in &view.units {
@@ -93,7 +103,15 @@ fn closing(rate: f32, passed: f32) -> f32 {
 impl Actor {
     fn new(unit: &Unit) -> Self {
         let (place, zero) = (flat(unit.body.position), Vec2::ZERO);
-        Self { place, yaw: 0.0, stance: Stance::default(), known: place, step: zero, lag: zero, vitality: 0 }
+        Self {
+            place,
+            yaw: 0.0,
+            stance: Stance::default(),
+            known: place,
+            step: zero,
+            lag: zero,
+            vitality: 0,
+        }
     }
 
     fn travel(&mut self, unit: &Unit, ticks: f32, passed: f32, fraction: f32) {
@@ -128,15 +146,18 @@ impl Actor {
         let is_hurt = vitality < std::mem::replace(&mut self.vitality, vitality);
         stance.flinch = if is_hurt { 1.0 } else { (stance.flinch - passed * 5.0).max(0.0) };
 
-        let fading = stance.swing.map(|swing| Swing { weight: swing.weight * (1.0 - blend), ..swing });
+        let fading =
+            stance.swing.map(|swing| Swing { weight: swing.weight * (1.0 - blend), ..swing });
         (stance.swing, stance.dead) = (fading.filter(|swing| swing.weight > 0.02), None);
         let seconds = |ticks: Ticks| ticks.0 as f32 * TICK_SECONDS;
         match unit.condition.action {
             Action::Idle => {}
             Action::Dead { since } => stance.dead = Some(now.since(since).max(0.0)),
             Action::Swing { started, lands, lasts, skill } => {
-                let stroke = Stroke::of(skill.and_then(|skill| view.island.content().skills.get(&skill)));
-                let (elapsed, lands, lasts) = (now.since(started).max(0.0), seconds(lands), seconds(lasts));
+                let stroke =
+                    Stroke::of(skill.and_then(|skill| view.island.content().skills.get(&skill)));
+                let (elapsed, lands, lasts) =
+                    (now.since(started).max(0.0), seconds(lands), seconds(lasts));
                 stance.swing = Some(Swing { stroke, elapsed, lands, lasts, weight: 1.0 });
             }
         }
@@ -160,7 +181,7 @@ mod tests {
         realm.step(&[]);
         let mut view = realm.view(PlayerId(1), Scope::Zone).unwrap();
         (view.tick, view.units[0].body.position) = (Tick(tick), Point::millimetres(east, 0));
-        cast.advance(&view, fraction);
+        cast.advance(&view, view.tick, fraction);
         let place = cast.get(ALICE).unwrap().place;
         assert_eq!(place, vec2(place.x, 0.0));
         (place.x * 1000.0).round()

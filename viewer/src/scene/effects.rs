@@ -25,7 +25,11 @@ struct Effect {
 }
 
 enum Shape {
-    Number { text: String, colour: Color32, size: f32 },
+    Number {
+        text: String,
+        colour: Color32,
+        size: f32,
+    },
     Speech(String),
     /// Flying out from a blow.
     Sparks,
@@ -54,14 +58,20 @@ impl Effects {
             if matches!(shape, Shape::Speech(_)) {
                 self.0.retain(|old| old.on != on || !matches!(old.shape, Shape::Speech(_)));
             }
-            self.0.push_back(Effect { on, born, dice: Dice::new(born.0 as i32, self.0.len() as i32), shape });
+            self.0.push_back(Effect {
+                on,
+                born,
+                dice: Dice::new(born.0 as i32, self.0.len() as i32),
+                shape,
+            });
             self.0.drain(..self.0.len().saturating_sub(MOST));
         };
         let number = |text: String, colour, size| Shape::Number { text, colour, size };
         let on = |player| Thing::Unit(UnitId::Player(player));
         match *event {
             Event::Hit { instigator, target, damage, absorbed, .. } => {
-                let size = if me.is_none_or(|me| me == instigator || me == target) { 24.0 } else { 16.0 };
+                let size =
+                    if me.is_none_or(|me| me == instigator || me == target) { 24.0 } else { 16.0 };
                 let colour = match target {
                     _ if absorbed == damage => theme::SHIELD,
                     UnitId::Player(_) => theme::MONSTER,
@@ -70,12 +80,16 @@ impl Effects {
                 add(Thing::Unit(target), number(damage.to_string(), colour, size));
                 add(Thing::Unit(target), Shape::Sparks);
             }
-            Event::Missed { unit } if Some(unit) == me => add(Thing::Unit(unit), number("miss".into(), theme::TEXT, 15.0)),
+            Event::Missed { unit } if Some(unit) == me => {
+                add(Thing::Unit(unit), number("miss".into(), theme::TEXT, 15.0))
+            }
             Event::Healed { player, amount } => {
                 add(on(player), number(format!("+{amount}"), theme::NPC, 22.0));
                 add(on(player), Shape::Aura(hex(0x8cff9a)));
             }
-            Event::Gained { player, experience } => add(on(player), number(format!("+{experience} xp"), theme::EXPERIENCE, 16.0)),
+            Event::Gained { player, experience } => {
+                add(on(player), number(format!("+{experience} xp"), theme::EXPERIENCE, 16.0))
+            }
             Event::Levelled { player, level } => {
                 add(on(player), number(format!("Level {level}"), theme::GOLD, 26.0));
                 add(on(player), Shape::Aura(hex(0xffdc6a)));
@@ -87,23 +101,31 @@ impl Effects {
 
     /// Drops what is over, and what a replay has gone back before.
     pub(super) fn expire(&mut self, now: Moment) {
-        self.0.retain(|effect| effect.born <= now.tick && now.since(effect.born) < effect.shape.seconds());
+        self.0.retain(|effect| {
+            effect.born <= now.tick && now.since(effect.born) < effect.shape.seconds()
+        });
     }
 
     pub(super) fn sketch(&self, veil: &mut Mesh, camera: &Camera, cast: &Cast, ground: Ground<'_>) {
         for effect in &self.0 {
             let Thing::Unit(unit) = effect.on else { continue };
             let Some(foot) = cast.get(unit).map(|actor| ground.at(actor.place)) else { continue };
-            let (age, mut dice) = ((cast.now.since(effect.born) / effect.shape.seconds()).max(0.0), effect.dice);
+            let (age, mut dice) =
+                ((cast.now.since(effect.born) / effect.shape.seconds()).max(0.0), effect.dice);
             let mut spark = |at: Vec3, colour: Vec3| {
-                veil.spot(colour, 1.0, |x, y| at + (camera.right * x + camera.up * y) * 0.11 * (1.0 - age));
+                veil.spot(colour, 1.0, |x, y| {
+                    at + (camera.right * x + camera.up * y) * 0.11 * (1.0 - age)
+                });
             };
             for _ in 0..12 {
                 let (turn, reach) = (dice.roll() * TAU, dice.roll());
                 match effect.shape {
                     Shape::Sparks => {
                         let out = Vec2::from_angle(turn) * (0.15 + age * (0.3 + reach * 0.7));
-                        spark(foot + vec3(out.x, 1.2 + age * dice.between(-0.5, 0.8), out.y), hex(0xfff0b0));
+                        spark(
+                            foot + vec3(out.x, 1.2 + age * dice.between(-0.5, 0.8), out.y),
+                            hex(0xfff0b0),
+                        );
                     }
                     Shape::Aura(colour) => {
                         let out = Vec2::from_angle(turn + age * 5.0) * 0.55;
@@ -126,12 +148,26 @@ impl Effects {
             painter.set_opacity(ease(0.0, 0.4, effect.shape.seconds() - age));
             match &effect.shape {
                 Shape::Number { text, colour, size } => {
-                    let drift = vec2(dice.between(-34.0, 34.0), -dice.between(34.0, 60.0)) * age.sqrt();
-                    paint::text(&painter, at + drift - vec2(0.0, 22.0), Align2::CENTER_BOTTOM, text, *size, *colour);
+                    let drift =
+                        vec2(dice.between(-34.0, 34.0), -dice.between(34.0, 60.0)) * age.sqrt();
+                    paint::text(
+                        &painter,
+                        at + drift - vec2(0.0, 22.0),
+                        Align2::CENTER_BOTTOM,
+                        text,
+                        *size,
+                        *colour,
+                    );
                 }
                 Shape::Speech(text) => {
-                    let words = painter.layout(text.clone(), FontId::proportional(13.0), theme::TEXT, 190.0);
-                    let place = Align2::CENTER_BOTTOM.anchor_size(at - vec2(0.0, 34.0), words.size());
+                    let words = painter.layout(
+                        text.clone(),
+                        FontId::proportional(13.0),
+                        theme::TEXT,
+                        190.0,
+                    );
+                    let place =
+                        Align2::CENTER_BOTTOM.anchor_size(at - vec2(0.0, 34.0), words.size());
                     painter.rect_filled(place.expand2(vec2(7.0, 4.0)), 7.0, theme::PANEL);
                     painter.galley(place.min, words, theme::TEXT);
                 }

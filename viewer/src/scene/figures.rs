@@ -10,10 +10,9 @@ use crate::figure::{self, Dress, Stance};
 use crate::gfx::{Camera, Mesh, ease, hex, metres, rgb};
 use crate::land::{Ground, flat};
 
-/// Within this distance a figure has all its parts, and casts its true shadow.
-const NEAR: f32 = 24.0;
-/// No more figures than this are drawn as near, however thick the crowd.
-const MOST_NEAR: usize = 28;
+/// Within this distance a figure has all its parts, as far as the budget goes.
+const NEAR: f32 = 30.0;
+
 /// Beyond this distance a figure would be a few pixels.
 const FURTHEST: f32 = 150.0;
 
@@ -67,9 +66,12 @@ impl Scene {
         });
         let mut extras: Vec<_> = units.chain(npcs).collect();
         let away = |extra: &Extra<'_>| extra.foot.distance(camera.eye);
-        extras.sort_by(|a, b| away(a).total_cmp(&away(b)));
+        // Those at the focus come first, so the player is never one of the coarse.
+        let order = |extra: &Extra<'_>| away(extra) + extra.foot.distance(camera.focus) * 1.5;
+        extras.sort_by(|a, b| order(a).total_cmp(&order(b)));
         for (rank, extra) in extras.iter().enumerate() {
-            let is_near = rank < MOST_NEAR && away(extra) < NEAR * figure::height(extra.look).max(1.8) / 1.8;
+            let is_near = rank < self.budget.fine_figures
+                && away(extra) < NEAR * figure::height(extra.look).max(1.8) / 1.8;
             self.add_figure(extra, content, ground, is_near);
         }
         for (id, pile) in &view.piles {
@@ -80,13 +82,22 @@ impl Scene {
         }
     }
 
-    fn add_figure(&mut self, extra: &Extra<'_>, content: &Content, ground: Ground<'_>, is_near: bool) {
+    fn add_figure(
+        &mut self,
+        extra: &Extra<'_>,
+        content: &Content,
+        ground: Ground<'_>,
+        is_near: bool,
+    ) {
         let Extra { thing, foot, look, ref stance, .. } = *extra;
         let place = Vec2::new(foot.x, foot.z);
         let (slope, sketch) = (ground.slope(place), &mut self.sketch);
         // The dead lie along the slope.
         let fallen = stance.dead.map_or(0.0, |dead| ease(0.0, 0.6, dead));
-        let tilt = Quat::from_rotation_arc(Vec3::Y, vec3(-slope.x * fallen, 1.0, -slope.y * fallen).normalize());
+        let tilt = Quat::from_rotation_arc(
+            Vec3::Y,
+            vec3(-slope.x * fallen, 1.0, -slope.y * fallen).normalize(),
+        );
         let at = Affine3A::from_rotation_translation(tilt * Quat::from_rotation_y(extra.yaw), foot);
         let mut cast_shadow = |mesh: &Mesh, mark| {
             if is_near {
@@ -100,12 +111,16 @@ impl Scene {
                 (loaded.add(at * loaded.model.fit(height), stance, &mut cast_shadow), height)
             }
             None => {
-                let hands = figure::draw(&mut sketch.solid, at, (look, &extra.dress), stance, is_near);
+                let hands =
+                    figure::draw(&mut sketch.solid, at, (look, &extra.dress), stance, is_near);
                 (hands, figure::height(look))
             }
         };
         for (hand, item) in hands.into_iter().zip(extra.held) {
-            let Some((hand, item)) = hand.zip(item.and_then(|item| content.items.get(&item))) else { continue };
+            let Some((hand, item)) = hand.zip(item.and_then(|item| content.items.get(&item)))
+            else {
+                continue;
+            };
             let hand = hand * Affine3A::from_scale(Vec3::splat(item.look.scale.0 as f32 / 1000.0));
             match self.models.get(item.look.model.as_ref()) {
                 Some(loaded) => _ = loaded.add(hand, &Stance::default(), &mut cast_shadow),
@@ -125,7 +140,9 @@ impl Scene {
         let (mesh, at) = (&mut self.sketch.solid, Affine3A::from_translation(foot));
         match &pile.goods {
             Goods::Gold(_) => {
-                for (east, south, height) in [(0.0, 0.0, 0.2), (0.17, 0.06, 0.11), (-0.06, 0.17, 0.06)] {
+                for (east, south, height) in
+                    [(0.0, 0.0, 0.2), (0.17, 0.06, 0.11), (-0.06, 0.17, 0.06)]
+                {
                     let at = at * Affine3A::from_translation(vec3(east, 0.0, south));
                     mesh.lathe(at, 7, &[(0.09, 0.0), (0.09, height)], GOLD);
                 }
@@ -139,7 +156,11 @@ impl Scene {
         }
         let glow = 0.3 + 0.1 * (seconds * 3.0).sin();
         for across in [Vec3::X * 0.1, Vec3::Z * 0.1] {
-            self.sketch.veil.blend(&[(foot - across, GOLD, glow), (foot + across, GOLD, glow), (foot + Vec3::Y * 1.8, GOLD, 0.0)]);
+            self.sketch.veil.blend(&[
+                (foot - across, GOLD, glow),
+                (foot + across, GOLD, glow),
+                (foot + Vec3::Y * 1.8, GOLD, 0.0),
+            ]);
         }
     }
 }

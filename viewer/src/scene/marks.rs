@@ -26,7 +26,8 @@ impl<'a> Marks<'a> {
             let half = 0.015 + self.ground.surface(place).distance(self.eye) * 0.0022;
             let edge = [-half, half].map(|side| self.ground.surface(place + across * side));
             if let Some(last) = last.replace(edge) {
-                self.mesh.blend(&[last[0], last[1], edge[1], edge[0]].map(|at| (at, colour, alpha)));
+                self.mesh
+                    .blend(&[last[0], last[1], edge[1], edge[0]].map(|at| (at, colour, alpha)));
             }
         }
     }

@@ -11,14 +11,14 @@ use std::sync::Arc;
 
 use egui_macroquad::egui::{self, Pos2, Rect};
 use macroquad::math::{Vec2, Vec3};
-use waystone_core::{Event, NpcId, PileId, UnitId, View, ZoneId};
+use waystone_core::{Event, NpcId, PileId, Point, Tick, UnitId, View, ZoneId};
 
 use self::cast::Cast;
 pub(crate) use self::cast::{TICK_SECONDS, radians};
 use self::effects::Effects;
 pub(crate) use self::marks::Marks;
 use self::plates::Plates;
-use crate::gfx::{Buffer, Camera, Gpu, Layer, Light, Mesh, Orbit};
+use crate::gfx::{Budget, Buffer, Camera, Gpu, Layer, Light, Mesh, Orbit};
 use crate::land::{self, Ground, Land, flat};
 use crate::model::Library;
 
@@ -28,6 +28,17 @@ pub(crate) enum Thing {
     Unit(UnitId),
     Npc(NpcId),
     Pile(PileId),
+}
+
+impl Thing {
+    /// Where it is, if it is in view.
+    pub(crate) fn place(self, view: &View) -> Option<Point> {
+        match self {
+            Self::Unit(unit) => view.unit(unit).map(|unit| unit.body.position),
+            Self::Npc(npc) => view.island.npc(npc).map(|(npc, _)| npc.at),
+            Self::Pile(id) => view.piles.iter().find(|pile| pile.0 == id).map(|pile| pile.1.at),
+        }
+    }
 }
 
 /// A thing that is on the screen in this frame.
@@ -64,6 +75,7 @@ impl Lens {
 /// [`annotate`](Self::annotate), then [`draw`](Self::draw).
 pub(crate) struct Scene {
     gpu: Gpu,
+    budget: Budget,
     /// The land in view is last. A few others are kept, since travellers tend to come back.
     lands: Vec<Land>,
     zone: Option<ZoneId>,
@@ -79,9 +91,10 @@ pub(crate) struct Scene {
 
 impl Scene {
     /// `models` is the folder that looks name their models in.
-    pub(crate) fn new(gpu: Gpu, models: Option<PathBuf>) -> Self {
+    pub(crate) fn new(gpu: Gpu, budget: Budget, models: Option<PathBuf>) -> Self {
         Self {
             gpu,
+            budget,
             lands: Vec::new(),
             zone: None,
             cast: Cast::default(),
@@ -95,16 +108,18 @@ impl Scene {
         }
     }
 
-    /// Takes up `view`, shown `fraction` of the way from the tick before it.
-    pub(crate) fn advance(&mut self, view: &View, fraction: f32) {
+    /// Takes up `view`, which is what the watcher sees at their own tick `beat`. It is shown
+    /// `fraction` of the way from the beat before.
+    pub(crate) fn advance(&mut self, view: &View, beat: Tick, fraction: f32) {
         if self.zone.replace(view.zone) != Some(view.zone) {
             (self.cast, self.effects) = Default::default();
         }
         let known = self.lands.iter().position(|land| Arc::ptr_eq(&land.island, &view.island));
-        let land = known.map_or_else(|| Land::new(&view.island), |index| self.lands.remove(index));
+        let land = known
+            .map_or_else(|| Land::new(&view.island, self.budget), |index| self.lands.remove(index));
         self.lands.drain(..self.lands.len().saturating_sub(3));
         self.lands.push(land);
-        self.cast.advance(view, fraction);
+        self.cast.advance(view, beat, fraction);
         self.effects.expire(self.cast.now);
     }
 
@@ -153,8 +168,7 @@ impl Scene {
     pub(crate) fn highlight(&mut self, view: &View, thing: Thing, colour: Vec3) {
         let place = match thing {
             Thing::Unit(unit) => self.place(unit).map(|(place, _)| place),
-            Thing::Npc(npc) => view.island.npc(npc).map(|(npc, _)| flat(npc.at)),
-            Thing::Pile(id) => view.piles.iter().find(|pile| pile.0 == id).map(|pile| flat(pile.1.at)),
+            _ => thing.place(view).map(flat),
         };
         if let Some(place) = place {
             self.marks(view).circle(place, 0.65, colour, 0.9);
@@ -169,24 +183,36 @@ impl Scene {
         self.effects.paint(&painter, &lens, &self.shown, self.cast.now);
     }
 
-    /// The nearest thing under the pointer.
-    pub(crate) fn pick(&self, pointer: Pos2) -> Option<Thing> {
+    /// The nearest thing under the pointer, but for the one that is `ignored`.
+    pub(crate) fn pick(&self, pointer: Pos2, ignored: Option<Thing>) -> Option<Thing> {
         let lens = self.lens?;
         let miss = |shown: &Shown| {
-            let (foot, head) = (lens.project(shown.foot)?, lens.project(shown.foot + Vec3::Y * shown.height)?);
+            let (foot, head) =
+                (lens.project(shown.foot)?, lens.project(shown.foot + Vec3::Y * shown.height)?);
             let width = foot.distance(lens.project(shown.foot + lens.camera.right * 0.5)?).max(9.0);
-            let along = ((pointer - foot).dot(head - foot) / (head - foot).length_sq().max(1.0)).clamp(0.0, 1.0);
+            let along = ((pointer - foot).dot(head - foot) / (head - foot).length_sq().max(1.0))
+                .clamp(0.0, 1.0);
             let miss = pointer.distance(foot.lerp(head, along)) / width;
-            (miss < 1.0).then_some((miss + shown.foot.distance(lens.camera.eye) * 0.1, shown.thing))
+            (miss < 1.0 && Some(shown.thing) != ignored)
+                .then_some((miss + shown.foot.distance(lens.camera.eye) * 0.1, shown.thing))
         };
-        self.shown.iter().filter_map(miss).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, thing)| thing)
+        self.shown
+            .iter()
+            .filter_map(miss)
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, thing)| thing)
     }
 
     /// Draws the frame that was composed, if there is one.
     pub(crate) fn draw(&mut self) {
         let (Some(lens), Some(land)) = (self.lens, self.lands.last()) else { return };
         let (gpu, sketch) = (&mut self.gpu, &self.sketch);
-        for (buffer, mesh) in self.buffers.iter_mut().zip([&sketch.solid, &sketch.shadows, &sketch.decals, &sketch.veil]) {
+        for (buffer, mesh) in self.buffers.iter_mut().zip([
+            &sketch.solid,
+            &sketch.shadows,
+            &sketch.decals,
+            &sketch.veil,
+        ]) {
             buffer.fill(mesh);
         }
         let [solid, shadows, decals, veil] = &self.buffers;

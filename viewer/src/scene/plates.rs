@@ -15,47 +15,87 @@ use crate::ui::{self, paint, theme};
 /// How far beyond the camera's focus names can be read.
 const READABLE: f32 = 34.0;
 
-/// How far each plate has faded in. One that a nearer plate would cover fades out.
+/// The height of a plate, and how many may pile up before the rest fade out.
+const TIER: f32 = 27.0;
+const TIERS: u8 = 2;
+
+/// How far each plate has faded in, and how far it has risen to clear a nearer one.
 #[derive(Default)]
-pub(super) struct Plates(BTreeMap<Thing, f32>);
+pub(super) struct Plates(BTreeMap<Thing, (f32, f32)>);
 
 impl Plates {
-    pub(super) fn paint(&mut self, painter: &Painter, lens: &Lens, view: &View, shown: &[Shown], chosen: Option<Thing>) {
+    pub(super) fn paint(
+        &mut self,
+        painter: &Painter,
+        lens: &Lens,
+        view: &View,
+        shown: &[Shown],
+        chosen: Option<Thing>,
+    ) {
         let (camera, ground) = (&lens.camera, Ground(&view.island));
         let furthest = READABLE + camera.clearing();
         let fade = |at: Vec3| ease(furthest + 8.0, furthest, at.distance(camera.eye));
         for gate in view.island.gates() {
             let top = ground.at(flat(gate.at)) + Vec3::Y * 4.3;
             let land = view.island.content().lands.get(&gate.leads_to);
-            if let Some((at, land)) = lens.project(top).zip(land).filter(|_| !ground.hides(camera.eye, top)) {
+            if let Some((at, land)) =
+                lens.project(top).zip(land).filter(|_| !ground.hides(camera.eye, top))
+            {
                 let colour = paint::colour(gate_colour(&view.island, gate).lerp(Vec3::ONE, 0.6));
-                paint::text(painter, at, Align2::CENTER_BOTTOM, &land.name, 17.0, colour.gamma_multiply(fade(top)));
+                paint::text(
+                    painter,
+                    at,
+                    Align2::CENTER_BOTTOM,
+                    &land.name,
+                    17.0,
+                    colour.gamma_multiply(fade(top)),
+                );
             }
         }
 
-        let step = painter.ctx().input(|input| input.stable_dt) * 6.0;
+        let step = painter.ctx().input(|input| input.unstable_dt) * 6.0;
         let (before, mut taken) = (std::mem::take(&mut self.0), Vec::<Rect>::new());
-        let (first, rest): (Vec<_>, Vec<_>) = shown.iter().partition(|shown| Some(shown.thing) == chosen);
+        let (first, rest): (Vec<_>, Vec<_>) =
+            shown.iter().partition(|shown| Some(shown.thing) == chosen);
         let mut plates = Vec::new();
         for &Shown { thing, foot, height } in first.into_iter().chain(rest) {
             let top = foot + Vec3::Y * (height + 0.22);
             let near = if Some(thing) == chosen { 1.0 } else { fade(top) };
-            let Some(at) = lens.project(top).filter(|_| near > 0.0 && !ground.hides(camera.eye, top)) else { continue };
+            let Some(at) =
+                lens.project(top).filter(|_| near > 0.0 && !ground.hides(camera.eye, top))
+            else {
+                continue;
+            };
             let Some((title, unit)) = title(view, thing, Some(thing) == chosen) else { continue };
             let title = painter.layout_job(title);
-            let room = Rect::from_center_size(at - vec2(0.0, 12.0), vec2(title.size().x.max(BAR) - 6.0, 20.0));
-            let is_clear = !taken.iter().any(|other| other.intersects(room));
-            taken.extend(is_clear.then_some(room));
-            let goal = f32::from(is_clear);
-            let shown = before.get(&thing).map_or(goal, |shown| shown + (goal - shown).clamp(-step, step));
-            self.0.insert(thing, shown);
-            plates.push((at, title, unit, shown * near));
+            let room = |rise: f32| {
+                Rect::from_center_size(
+                    at - vec2(0.0, rise),
+                    vec2(title.size().x.max(BAR), TIER - 2.0),
+                )
+            };
+            // Only those at arm's length pile up, or a crowd would be all names.
+            let is_close = top.distance(camera.focus) < 5.0;
+            let mut rises = (0..=if is_close { 3 * TIERS } else { 0 })
+                .map(|third| f32::from(third) * TIER / 3.0);
+            let rise = rises.find(|&rise| !taken.iter().any(|other| other.intersects(room(rise))));
+            taken.extend(rise.map(room));
+            let goal = f32::from(rise.is_some());
+            let (shown, risen) =
+                before.get(&thing).map_or((goal, rise.unwrap_or(0.0)), |&(shown, risen)| {
+                    (
+                        shown + (goal - shown).clamp(-step, step),
+                        risen + (rise.unwrap_or(risen) - risen) * step.min(0.5) * 2.0,
+                    )
+                });
+            self.0.insert(thing, (shown, risen));
+            plates.push((at - vec2(0.0, risen), title, unit, shown * near));
         }
         for (at, title, unit, opacity) in plates.into_iter().rev().filter(|plate| plate.3 > 0.0) {
             let mut painter = painter.clone();
             painter.set_opacity(opacity);
             let above = unit.map_or(at, |unit| bars(&painter, at, unit));
-            paint::galley(&painter, Align2::CENTER_BOTTOM.anchor_size(above, title.size()).min, title);
+            paint::label(&painter, above, Align2::CENTER_BOTTOM, title);
         }
     }
 }
@@ -65,7 +105,9 @@ const BAR: f32 = 56.0;
 /// The words of a plate, and the unit whose bars go under them.
 fn title(view: &View, thing: Thing, is_chosen: bool) -> Option<(LayoutJob, Option<&Unit>)> {
     let mut job = LayoutJob::default();
-    let mut add = |text: &str, size, colour| job.append(text, 0.0, TextFormat::simple(FontId::proportional(size), colour));
+    let mut add = |text: &str, size, colour| {
+        job.append(text, 0.0, TextFormat::simple(FontId::proportional(size), colour))
+    };
     let unit = match thing {
         Thing::Unit(id) => {
             let unit = view.unit(id)?;
@@ -83,7 +125,11 @@ fn title(view: &View, thing: Thing, is_chosen: bool) -> Option<(LayoutJob, Optio
         Thing::Pile(id) => {
             let (_, pile) = view.piles.iter().find(|pile| pile.0 == id)?;
             let is_open = view.me.as_ref().is_none_or(|me| pile.is_open_to(me.id, view.tick));
-            add(&ui::goods_name(view.island.content(), &pile.goods), 12.0, if is_open { theme::GOLD } else { theme::DIM });
+            add(
+                &ui::goods_name(view.island.content(), &pile.goods),
+                12.0,
+                if is_open { theme::GOLD } else { theme::DIM },
+            );
             None
         }
     };
@@ -97,7 +143,12 @@ fn bars(painter: &Painter, at: Pos2, unit: &Unit) -> Pos2 {
     paint::thin_bar(painter, health, share, theme::health_colour(unit.id));
     if unit.identity.max_shield > 0 || unit.condition.shield > 0 {
         let shield = Rect::from_min_size(health.left_bottom() + vec2(0.0, 1.0), vec2(BAR, 2.0));
-        paint::thin_bar(painter, shield, paint::share(unit.condition.shield, unit.identity.max_shield), theme::SHIELD);
+        paint::thin_bar(
+            painter,
+            shield,
+            paint::share(unit.condition.shield, unit.identity.max_shield),
+            theme::SHIELD,
+        );
     }
     health.center_top() - vec2(0.0, 2.0)
 }

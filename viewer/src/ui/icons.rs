@@ -1,6 +1,8 @@
 //! Icons, drawn from convex shapes on a grid of 100 by 100.
 
-use egui_macroquad::egui::{Color32, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, Vec2, vec2};
+use egui_macroquad::egui::{
+    Color32, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, Vec2, vec2,
+};
 
 use super::theme;
 
@@ -126,7 +128,10 @@ fn item(pen: &Pen<'_>, name: &str, tint: Option<Color32>) {
         }
         _ => {
             pen.shape(&[[30, 10], [70, 10], [56, 36], [44, 36]], dark(main(HIDE)));
-            pen.shape(&[[40, 32], [60, 32], [82, 56], [86, 78], [74, 90], [26, 90], [14, 78], [18, 56]], main(HIDE));
+            pen.shape(
+                &[[40, 32], [60, 32], [82, 56], [86, 78], [74, 90], [26, 90], [14, 78], [18, 56]],
+                main(HIDE),
+            );
             pen.line([36, 33], [64, 33], 8, WOOD);
         }
     }
@@ -159,7 +164,10 @@ fn skill(pen: &Pen<'_>, name: &str, tint: Option<Color32>) -> bool {
                     let turn = f32::from(arm) * 2.094 + f32::from(step) * 0.3;
                     pen.at([50, 50]) + Vec2::angled(turn) * pen.size(7 + step * 3)
                 };
-                pen.painter.add(Shape::line((0..13).map(point).collect(), (pen.size(8), main(theme::SHIELD))));
+                pen.painter.add(Shape::line(
+                    (0..13).map(point).collect(),
+                    (pen.size(8), main(theme::SHIELD)),
+                ));
             }
         }
         _ => return false,
@@ -180,7 +188,9 @@ fn control(pen: &Pen<'_>, name: &str, ink: Color32) -> bool {
             pen.shape(&[[78, 24], [78, 76], [38, 50]], ink);
             pen.line([28, 24], [28, 76], 12, ink);
         }
-        "close" => [[26, 74], [74, 26]].into_iter().for_each(|[a, b]| pen.line([26, a], [74, b], 9, ink)),
+        "close" => {
+            [[26, 74], [74, 26]].into_iter().for_each(|[a, b]| pen.line([26, a], [74, b], 9, ink))
+        }
         _ => return false,
     }
     true
@@ -191,6 +201,11 @@ pub(crate) fn button(ui: &mut Ui, name: &str, is_on: bool) -> Response {
     let (place, response) = ui.allocate_exact_size(vec2(28.0, 24.0), Sense::CLICK);
     let look = ui.style().interact_selectable(&response, is_on);
     ui.painter().rect_filled(place, 4.0, look.weak_bg_fill);
-    draw(ui.painter(), Rect::from_center_size(place.center(), vec2(18.0, 18.0)), name, Some(look.text_color()));
+    draw(
+        ui.painter(),
+        Rect::from_center_size(place.center(), vec2(18.0, 18.0)),
+        name,
+        Some(look.text_color()),
+    );
     response
 }

@@ -1,15 +1,18 @@
 //! How items and skills are shown: slots, names and tooltips.
 
-use egui_macroquad::egui::{Align2, Color32, Painter, Rect, Response, RichText, Sense, StrokeKind, Ui, vec2};
+use egui_macroquad::egui::{
+    Align2, Color32, Painter, Rect, Response, RichText, Sense, StrokeKind, Ui, vec2,
+};
+use waystone_core::Ticks;
 use waystone_core::content::{Content, Item, ItemLook, Skill};
 use waystone_core::inventory::{Goods, Stack};
-use waystone_core::Ticks;
 
-use super::{dim, icons, paint, theme};
+use super::{dim, icons, paint, theme, tip};
 use crate::gfx::rgb;
 
 /// The side of a slot.
 pub(crate) const SLOT: f32 = 44.0;
+pub(crate) const SLOT_FILL: Color32 = Color32::from_rgb(30, 35, 47);
 
 pub(crate) fn goods_name(content: &Content, goods: &Goods) -> String {
     match goods {
@@ -23,7 +26,7 @@ pub(crate) fn goods_name(content: &Content, goods: &Goods) -> String {
 pub(crate) fn slot(ui: &mut Ui, side: f32, sense: Sense) -> Response {
     let (place, response) = ui.allocate_exact_size(vec2(side, side), sense);
     let edge = if response.contains_pointer() { theme::GOLD } else { theme::EDGE };
-    ui.painter().rect(place, 5.0, Color32::from_rgb(30, 35, 47), (1.0, edge), StrokeKind::Inside);
+    ui.painter().rect(place, 5.0, SLOT_FILL, (1.0, edge), StrokeKind::Inside);
     response
 }
 
@@ -34,13 +37,24 @@ pub(crate) fn icon(painter: &Painter, place: Rect, look: &ItemLook) {
 
 /// A stack's icon and count.
 pub(crate) fn stack(painter: &Painter, place: Rect, content: &Content, stack: &Stack) {
-    icon(painter, place, content.items.get(&stack.item).map_or(&ItemLook::default(), |item| &item.look));
+    icon(
+        painter,
+        place,
+        content.items.get(&stack.item).map_or(&ItemLook::default(), |item| &item.look),
+    );
     if !stack.rolls.is_empty() {
         painter.rect_stroke(place.shrink(1.0), 4.0, (1.5, theme::EXPERIENCE), StrokeKind::Inside);
     }
     if stack.count > 1 {
         let corner = place.right_bottom() - vec2(4.0, 1.0);
-        paint::text(painter, corner, Align2::RIGHT_BOTTOM, &stack.count.to_string(), 13.0, Color32::WHITE);
+        paint::text(
+            painter,
+            corner,
+            Align2::RIGHT_BOTTOM,
+            &stack.count.to_string(),
+            13.0,
+            Color32::WHITE,
+        );
     }
 }
 
@@ -48,13 +62,18 @@ pub(crate) fn stack(painter: &Painter, place: Rect, content: &Content, stack: &S
 pub(crate) fn shown(ui: &mut Ui, side: f32, content: &Content, goods: &Stack) -> Response {
     let response = slot(ui, side, Sense::CLICK);
     stack(ui.painter(), response.rect, content, goods);
-    response.on_hover_ui(|ui| describe(ui, content, goods))
+    tip(&response, |ui| describe(ui, content, goods));
+    response
+}
+
+pub(crate) fn coin(ui: &mut Ui) {
+    let (place, _) = ui.allocate_exact_size(vec2(17.0, 17.0), Sense::hover());
+    icons::draw(ui.painter(), place, "coin", None);
 }
 
 /// So much gold, with a coin beside it.
 pub(crate) fn gold(ui: &mut Ui, amount: u64) {
-    let (place, _) = ui.allocate_exact_size(vec2(17.0, 17.0), Sense::hover());
-    icons::draw(ui.painter(), place, "coin", None);
+    coin(ui);
     ui.colored_label(theme::GOLD, amount.to_string());
 }
 
@@ -67,7 +86,12 @@ fn facts(item: &Item, stack: &Stack) -> Vec<(Color32, String)> {
     let mut lines = Vec::new();
     lines.extend(item.equip.as_ref().map(|equip| (theme::DIM, format!("Worn: {}", equip.slot))));
     lines.extend(item.weapon.map(|weapon| {
-        let words = format!("{} damage every {} s, within {} m", weapon.damage, seconds(weapon.swing), weapon.reach);
+        let words = format!(
+            "{} damage every {} s, within {} m",
+            weapon.damage,
+            seconds(weapon.swing),
+            weapon.reach
+        );
         (theme::TEXT, words)
     }));
     for (stat, &by) in item.equip.iter().flat_map(|equip| &equip.modifiers) {
@@ -75,11 +99,13 @@ fn facts(item: &Item, stack: &Stack) -> Vec<(Color32, String)> {
     }
     for (stat, by) in &stack.rolls {
         let roll = item.rolls.iter().find(|roll| roll.stat == *stat);
-        let range = roll.map_or_else(String::new, |roll| format!(" from {} to {}", roll.min, roll.max));
+        let range =
+            roll.map_or_else(String::new, |roll| format!(" from {} to {}", roll.min, roll.max));
         lines.push((theme::EXPERIENCE, format!("{by:+} {stat} (rolled{range})")));
     }
     for roll in item.rolls.iter().filter(|_| stack.serial.is_none()) {
-        lines.push((theme::EXPERIENCE, format!("Rolls {} to {} {}", roll.min, roll.max, roll.stat)));
+        lines
+            .push((theme::EXPERIENCE, format!("Rolls {} to {} {}", roll.min, roll.max, roll.stat)));
     }
     lines.extend(item.on_use.as_ref().map(|effect| {
         (theme::NPC, format!("Heals {}, once in {} s", effect.heal, seconds(effect.cooldown)))
@@ -93,7 +119,9 @@ pub(crate) fn describe(ui: &mut Ui, content: &Content, stack: &Stack) {
     ui.set_max_width(280.0);
     ui.label(RichText::new(content.item_name(&stack.item)).size(16.0).color(Color32::WHITE));
     let gone = || vec![(theme::MONSTER, "This is no longer in the game.".to_owned())];
-    for (colour, line) in content.items.get(&stack.item).map_or_else(gone, |item| facts(item, stack)) {
+    for (colour, line) in
+        content.items.get(&stack.item).map_or_else(gone, |item| facts(item, stack))
+    {
         ui.colored_label(colour, line);
     }
     if let Some(serial) = stack.serial {
@@ -130,7 +158,9 @@ mod tests {
             rolls = [{ stat = "armour", min = 1, max = 4 }]"#,
         );
         let (game, mut cap) = (game.unwrap(), Stack::new("cap".parse().unwrap(), 1));
-        let lines = |cap: &Stack| Vec::from_iter(facts(&game.items[&cap.item], cap).into_iter().map(|line| line.1));
+        let lines = |cap: &Stack| {
+            Vec::from_iter(facts(&game.items[&cap.item], cap).into_iter().map(|line| line.1))
+        };
         assert_eq!(lines(&cap), ["Worn: head", "-5 health", "Rolls 1 to 4 armour"]);
         (cap.serial, cap.rolls) = ("1-1".parse().ok(), [(Stat::Armour, 3)].into());
         assert_eq!(lines(&cap), ["Worn: head", "-5 health", "+3 armour (rolled from 1 to 4)"]);

@@ -21,15 +21,41 @@ pub(crate) fn share(part: impl Into<u64>, whole: impl Into<u64>) -> f32 {
 /// Text that can be read over anything.
 pub(crate) fn galley(painter: &Painter, at: Pos2, words: Arc<Galley>) {
     for (offset, shade) in [(vec2(-0.8, -0.6), 110), (vec2(1.0, 1.0), 255), (vec2(1.0, 1.0), 160)] {
-        painter.galley_with_override_text_color(at + offset, Arc::clone(&words), Color32::from_black_alpha(shade));
+        painter.galley_with_override_text_color(
+            at + offset,
+            Arc::clone(&words),
+            Color32::from_black_alpha(shade),
+        );
     }
     // Twice, because the font is thin.
     painter.galley(at, Arc::clone(&words), theme::TEXT);
     painter.galley(at, words, theme::TEXT);
 }
 
+/// Shadowed text on a dark backing. Returns where it is.
+pub(crate) fn label(painter: &Painter, at: Pos2, anchor: Align2, words: Arc<Galley>) -> Rect {
+    let place = anchor.anchor_size(at, words.size());
+    painter.rect_filled(place.expand2(vec2(5.0, 0.5)), 4.0, Color32::from_black_alpha(140));
+    painter.galley_with_override_text_color(
+        place.min + vec2(1.0, 1.0),
+        Arc::clone(&words),
+        Color32::BLACK,
+    );
+    // Twice, because the font is thin.
+    painter.galley(place.min, Arc::clone(&words), theme::TEXT);
+    painter.galley(place.min, words, theme::TEXT);
+    place
+}
+
 /// One line of [`galley`] text.
-pub(crate) fn text(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32) {
+pub(crate) fn text(
+    painter: &Painter,
+    at: Pos2,
+    anchor: Align2,
+    text: &str,
+    size: f32,
+    colour: Color32,
+) {
     let words = painter.layout_no_wrap(text.to_owned(), FontId::proportional(size), colour);
     galley(painter, anchor.anchor_size(at, words.size()).min, words);
 }
@@ -46,15 +72,30 @@ pub(crate) fn bar(ui: &mut Ui, height: f32, share: f32, colour: Color32, words: 
     painter.rect_filled(place, 3.0, theme::WELL);
     if share > 0.0 {
         painter.rect_filled(full, 3.0, colour);
-        painter.rect_filled(full.with_max_y(full.center().y - 1.0), 3.0, Color32::from_white_alpha(3));
+        painter.rect_filled(
+            full.with_max_y(full.center().y - 1.0),
+            3.0,
+            Color32::from_white_alpha(3),
+        );
     }
-    text(painter, place.center(), Align2::CENTER_CENTER, words, (height - 2.0).min(13.0), Color32::WHITE);
+    text(
+        painter,
+        place.center(),
+        Align2::CENTER_CENTER,
+        words,
+        (height - 2.0).min(13.0),
+        Color32::WHITE,
+    );
 }
 
 /// A unit's bars of health and shield.
 pub(crate) fn vitals(ui: &mut Ui, unit: &Unit) {
     let (now, most) = (unit.condition, unit.identity);
-    let words = if unit.is_alive() { format!("{} / {}", now.health, most.max_health) } else { "Dead".into() };
+    let words = if unit.is_alive() {
+        format!("{} / {}", now.health, most.max_health)
+    } else {
+        "Dead".into()
+    };
     bar(ui, 18.0, share(now.health, most.max_health), theme::health_colour(unit.id), &words);
     if most.max_shield > 0 || now.shield > 0 {
         let words = format!("{} / {}", now.shield, most.max_shield);

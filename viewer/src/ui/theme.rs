@@ -1,16 +1,18 @@
 //! Colours, type and frames.
 
-use egui_macroquad::egui::{Color32, Context, CornerRadius, FontId, Frame, Shadow, Stroke, TextStyle, Theme, Visuals, vec2};
+use egui_macroquad::egui::{
+    Color32, Context, CornerRadius, FontId, Frame, Shadow, Stroke, TextStyle, Theme, Visuals, vec2,
+};
 use waystone_core::UnitId;
 
 pub(crate) const TEXT: Color32 = Color32::from_rgb(240, 238, 232);
 pub(crate) const DIM: Color32 = Color32::from_rgb(160, 168, 182);
 pub(crate) const GOLD: Color32 = Color32::from_rgb(250, 208, 110);
-pub(crate) const MONSTER: Color32 = Color32::from_rgb(255, 104, 92);
+pub(crate) const MONSTER: Color32 = Color32::from_rgb(255, 122, 108);
 pub(crate) const NPC: Color32 = Color32::from_rgb(128, 240, 136);
 pub(crate) const SHIELD: Color32 = Color32::from_rgb(110, 196, 255);
 pub(crate) const EXPERIENCE: Color32 = Color32::from_rgb(196, 156, 255);
-pub(crate) const PANEL: Color32 = Color32::from_rgba_premultiplied(15, 18, 26, 228);
+pub(crate) const PANEL: Color32 = Color32::from_rgba_premultiplied(16, 19, 28, 242);
 pub(crate) const WELL: Color32 = Color32::from_rgb(10, 12, 18);
 pub(crate) const RAISED: Color32 = Color32::from_rgb(42, 48, 63);
 pub(crate) const EDGE: Color32 = Color32::from_rgb(68, 74, 90);
@@ -36,7 +38,10 @@ pub(crate) fn panel() -> Frame {
 
 /// For what is opened and closed.
 pub(crate) fn window() -> Frame {
-    panel().fill(Color32::from_rgb(22, 26, 36)).stroke(Stroke::new(1.0_f32, Color32::from_rgb(122, 106, 72))).inner_margin(12)
+    panel()
+        .fill(Color32::from_rgb(22, 26, 36))
+        .stroke(Stroke::new(1.0_f32, Color32::from_rgb(122, 106, 72)))
+        .inner_margin(12)
 }
 
 /// Layouts are made for 1280 by 720, and scale with the window.
@@ -52,7 +57,12 @@ pub(crate) fn install(ctx: &Context) {
         options.line_scroll_speed = if cfg!(target_os = "linux") { 90.0 * 50.0 } else { 40.0 };
     });
     ctx.style_mut(|style| {
-        for (kind, size) in [(TextStyle::Body, 14.0), (TextStyle::Button, 14.0), (TextStyle::Small, 12.0), (TextStyle::Heading, 22.0)] {
+        for (kind, size) in [
+            (TextStyle::Body, 14.0),
+            (TextStyle::Button, 14.0),
+            (TextStyle::Small, 12.0),
+            (TextStyle::Heading, 22.0),
+        ] {
             style.text_styles.insert(kind, FontId::proportional(size));
         }
         style.spacing.item_spacing = vec2(6.0, 5.0);

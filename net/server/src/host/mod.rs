@@ -78,6 +78,11 @@ impl Running {
         self.stopper.clone()
     }
 
+    /// Whether it has ended, so that [`Self::wait`] would say how at once.
+    pub fn has_stopped(&self) -> bool {
+        self.thread.as_ref().is_none_or(JoinHandle::is_finished)
+    }
+
     /// Sends everyone out, saves them, and closes the journal.
     pub fn stop(self) -> Result<Summary, Error> {
         self.stopper.stop();

@@ -1,0 +1,147 @@
+//! The chat: what has been said and has happened, and the line being typed.
+
+use std::collections::VecDeque;
+
+use egui_macroquad::egui::{
+    Align2, Area, Color32, Context, FontId, Id, Key, LayerId, ScrollArea, TextEdit, Ui, vec2,
+};
+use waystone_core::{CHAT_BYTES, Channel, Command, clean_text};
+
+use super::Turn;
+use crate::ui::{self, paint, theme};
+
+const WIDTH: f32 = 372.0;
+const HEIGHT: f32 = 150.0;
+const MOST_LINES: usize = 200;
+/// How many seconds a line stays on the screen while the chat is closed.
+const LINGERS: f32 = 25.0;
+const USAGE: &str = "The commands are /p TEXT, /invite NAME and /leave.";
+
+struct Line {
+    colour: Color32,
+    text: String,
+    /// When it was first shown.
+    born: Option<f64>,
+}
+
+#[derive(Default)]
+pub(super) struct Chat {
+    lines: VecDeque<Line>,
+    draft: String,
+    state: State,
+}
+
+#[derive(Default, PartialEq)]
+enum State {
+    #[default]
+    Closed,
+    Opening,
+    Open,
+}
+
+impl Chat {
+    pub(super) fn add(&mut self, colour: Color32, text: String) {
+        self.lines.push_back(Line { colour, text: clean_text(&text, 600), born: None });
+        self.lines.drain(..self.lines.len().saturating_sub(MOST_LINES));
+    }
+
+    pub(super) fn open(&mut self) {
+        self.state = State::Opening;
+    }
+
+    pub(super) fn show(&mut self, ctx: &Context, turn: &mut Turn<'_>) {
+        let corner = ctx.screen_rect().left_bottom() + vec2(10.0, -10.0);
+        let is_open = self.state != State::Closed;
+        // It exists while closed too, because egui gives a new area no keys in its first frame.
+        let area = Area::new(Id::new("chat")).fixed_pos(corner - vec2(0.0, HEIGHT + 50.0));
+        area.fade_in(false).interactable(is_open).show(ctx, |ui| {
+            if is_open {
+                theme::panel().show(ui, |ui| {
+                    ui.set_width(WIDTH);
+                    self.history(ui);
+                    self.field(ui, turn);
+                });
+            }
+        });
+        let (now, mut bottom) = (ctx.input(|input| input.time), corner + vec2(6.0, -4.0));
+        let mut painter = ctx.layer_painter(LayerId::background());
+        for line in self.lines.iter_mut().rev() {
+            let age = (now - *line.born.get_or_insert(now)) as f32;
+            if !is_open && age < LINGERS && corner.y - bottom.y < HEIGHT {
+                let words = painter.layout(
+                    line.text.clone(),
+                    FontId::proportional(14.0),
+                    line.colour,
+                    WIDTH,
+                );
+
+                painter.set_opacity(LINGERS - age);
+                bottom.y = paint::label(&painter, bottom, Align2::LEFT_BOTTOM, words).top() - 3.0;
+            }
+        }
+    }
+
+    fn history(&self, ui: &mut Ui) {
+        let area = ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).animated(false);
+        area.min_scrolled_height(HEIGHT).max_height(HEIGHT).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            for line in &self.lines {
+                ui.colored_label(line.colour, &line.text);
+            }
+        });
+    }
+
+    fn field(&mut self, ui: &mut Ui, turn: &mut Turn<'_>) {
+        let id = Id::new("line");
+        if std::mem::replace(&mut self.state, State::Open) == State::Opening {
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
+        let field = TextEdit::singleline(&mut self.draft).id(id).char_limit(CHAT_BYTES);
+        let field = field.hint_text(ui::dim("Say to everyone, or /p to your party"));
+        let field = field.desired_width(f32::INFINITY).margin(vec2(6.0, 4.0)).lock_focus(true);
+        let has_focus = ui.add(field).has_focus();
+        self.draft.truncate(self.draft.floor_char_boundary(CHAT_BYTES));
+        if has_focus {
+            return;
+        }
+        self.state = State::Closed;
+        if ui.input(|input| input.key_pressed(Key::Escape)) {
+            self.draft.clear();
+        } else if ui.input(|input| input.key_pressed(Key::Enter)) {
+            match parse(std::mem::take(&mut self.draft).trim()) {
+                Ok(command) => turn.commands.extend(command),
+                Err(words) => self.add(theme::MONSTER, words),
+            }
+        }
+    }
+}
+
+fn parse(line: &str) -> Result<Option<Command>, String> {
+    let Some(order) = line.strip_prefix('/') else {
+        return Ok((!line.is_empty()).then(|| Command::Say(Channel::World, line.into())));
+    };
+    let (verb, rest) = order.split_once(' ').unwrap_or((order, ""));
+    Ok(Some(match (verb, rest.trim()) {
+        ("p" | "party", text) => Command::Say(Channel::Party, text.into()),
+        ("invite", name) => {
+            Command::PartyInvite(name.parse().map_err(|why| format!("That is not a name: {why}."))?)
+        }
+        ("leave", "") => Command::PartyLeave,
+        _ => return Err(USAGE.into()),
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mistyped_command_is_explained_and_never_said_aloud() {
+        assert_eq!(parse("hello"), Ok(Some(Command::Say(Channel::World, "hello".into()))));
+        assert_eq!(parse("/p  run"), Ok(Some(Command::Say(Channel::Party, "run".into()))));
+        assert_eq!(parse("/invite Zoë"), Ok(Some(Command::PartyInvite("Zoë".parse().unwrap()))));
+        assert_eq!(parse(""), Ok(None));
+        assert_eq!(parse("/prun"), Err(USAGE.into()));
+        assert_eq!(parse("/invite"), Err("That is not a name: it is empty.".into()));
+    }
+}

@@ -1,0 +1,75 @@
+//! Events, in the words that the chat tells them to the player.
+
+use egui_macroquad::egui::Color32;
+use waystone_core::{Cause, Channel, Event, Holder};
+
+use super::Turn;
+use crate::ui::{goods_name, theme};
+
+/// The colour of lines that matter least.
+pub(super) const ASIDE: Color32 = Color32::from_rgb(204, 210, 220);
+
+/// None for what the screen shows well enough, and for other people's business.
+pub(super) fn tell(turn: &Turn<'_>, event: &Event) -> Option<(Color32, String)> {
+    let (me, content) = (turn.me.id, turn.content);
+    let other = |player, with| turn.name(if player == me { with } else { player });
+    let goods =
+        |verb: &str, goods| (theme::GOLD, format!("You {verb} {}.", goods_name(content, goods)));
+    let mine = Holder::Player(me);
+    Some(match *event {
+        Event::Said { name, channel: Channel::Party, ref text, .. } => {
+            (theme::SHIELD, format!("[Party] {name}: {text}"))
+        }
+        Event::Said { name, ref text, .. } => (theme::TEXT, format!("{name}: {text}")),
+        Event::Announced { ref text } => {
+            (Color32::from_rgb(255, 170, 70), format!("[Server] {text}"))
+        }
+        Event::Made { holder, goods: ref what, cause } if holder == mine => match cause {
+            Cause::Kit | Cause::Login => return None,
+            Cause::Loot => goods("find", what),
+            Cause::Purchase => goods("buy", what),
+            _ => goods("receive", what),
+        },
+        Event::Destroyed { holder, goods: ref what, cause } if holder == mine => match cause {
+            Cause::Purchase | Cause::Fee => goods("pay", what),
+            Cause::Sale => goods("sell", what),
+            Cause::Discarded => goods("destroy", what),
+            _ => return None,
+        },
+        Event::Passed { from, to, goods: ref what } => match (from, to) {
+            (Holder::Pile(_), _) if to == mine => goods("pick up", what),
+            (_, Holder::Pile(_)) if from == mine => goods("drop", what),
+            _ if from == mine => goods("hand over", what),
+            _ if to == mine => goods("receive", what),
+            _ => return None,
+        },
+        Event::Levelled { player, level } if player == me => {
+            (theme::EXPERIENCE, format!("You reach level {level}."))
+        }
+        Event::Learned { player, skill } if player == me => {
+            (theme::EXPERIENCE, format!("You learn {}.", content.skill_name(&skill)))
+        }
+        Event::Bound { player, .. } if player == me => {
+            (theme::NPC, "When you die, you will wake here.".into())
+        }
+        Event::TradeAsked { player, with } if player == me => {
+            (ASIDE, format!("You ask {} to trade.", turn.name(with)))
+        }
+        Event::TradeEnded { player, with } if [player, with].contains(&me) => {
+            (ASIDE, format!("The trade with {} is off.", other(player, with)))
+        }
+        Event::Traded { player, with } if [player, with].contains(&me) => {
+            (theme::NPC, format!("You trade with {}.", other(player, with)))
+        }
+        Event::PartyInvited { by, .. } if by == me => {
+            (theme::SHIELD, "Your invitation is sent.".into())
+        }
+        Event::PartyJoined { player, .. } if player == me => {
+            (theme::SHIELD, "You join a party.".into())
+        }
+        Event::PartyLeft { player, .. } if player == me => {
+            (theme::SHIELD, "You are no longer in a party.".into())
+        }
+        _ => return None,
+    })
+}

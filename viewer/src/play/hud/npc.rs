@@ -1,0 +1,156 @@
+//! The window of an NPC: what it says, sells, heals and teaches.
+
+use egui_macroquad::egui::{
+    Align, Align2, Button, Context, Label, Layout, RichText, ScrollArea, Sense, Ui,
+};
+use waystone_core::content::{Healer, NpcKind, Ware};
+use waystone_core::inventory::Stack;
+use waystone_core::{Command, Event, NpcId, SkillId};
+
+use super::Turn;
+use super::trade::{CORNER, COUNTER};
+use crate::ui::{self, items, theme};
+
+const SIDE: f32 = 40.0;
+
+/// Who last spoke to the player, and which of their lines.
+#[derive(Default)]
+pub(super) struct Dealer(Option<(NpcId, u32)>);
+
+impl Dealer {
+    pub(super) fn hear(&mut self, event: &Event) {
+        if let Event::Talked { npc, line, .. } = *event {
+            self.0 = Some((npc, line));
+        }
+    }
+
+    /// Returns the NPC, if it buys.
+    pub(super) fn show(
+        &self,
+        ctx: &Context,
+        turn: &mut Turn<'_>,
+        visiting: &mut Option<NpcId>,
+    ) -> Option<NpcId> {
+        let (npc, (_, kind)) = visiting.and_then(|npc| Some((npc, turn.view.island.npc(npc)?)))?;
+        ui::window(ctx, COUNTER, Align2::LEFT_TOP, CORNER, |ui| {
+            ui.set_width(330.0);
+            ui.set_max_height(370.0);
+            if ui::title(ui, &kind.name) {
+                *visiting = None;
+            }
+
+            ScrollArea::vertical().id_salt(npc.0).show(ui, |ui| {
+                self.speech(ui, turn, npc, kind);
+                kind.merchant.iter().for_each(|wares| merchant(ui, turn, npc, wares));
+                kind.healer.iter().for_each(|part| healer(ui, turn, npc, part));
+                kind.trainer.iter().for_each(|&skill| lesson(ui, turn, npc, skill));
+            });
+        });
+        kind.merchant.as_ref().map(|_| npc)
+    }
+
+    fn speech(&self, ui: &mut Ui, turn: &mut Turn<'_>, npc: NpcId, kind: &NpcKind) {
+        let line =
+            self.0.filter(|said| said.0 == npc).and_then(|(_, line)| kind.talk.get(line as usize));
+        if !kind.talk.is_empty() {
+            ui.label(line.map_or("…".into(), |line| format!("“{line}”")));
+            ui.add_space(4.0);
+        }
+        if kind.talk.len() > 1 && ui::choice(ui, "Tell me more") {
+            turn.give(Command::Talk(npc));
+        }
+    }
+}
+
+/// The rest of a row that an icon began. Returns whether its button was clicked.
+fn row(
+    ui: &mut Ui,
+    (name, note): (&str, &str),
+    (price, purse): (u32, u64),
+    (verb, is_open): (&str, bool),
+) -> bool {
+    ui.vertical(|ui| {
+        ui.set_width(160.0);
+        ui.spacing_mut().item_spacing.y = 1.0;
+        ui.add(Label::new(RichText::new(name).size(15.0)).truncate());
+        ui.label(ui::dim(note).small());
+    });
+    let end = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        let is_open = is_open && u64::from(price) <= purse;
+        let button = ui.add_enabled(is_open, Button::new(verb).min_size([60.0, 26.0].into()));
+        if price > 0 {
+            items::coin(ui);
+            ui.colored_label(
+                if u64::from(price) <= purse { theme::GOLD } else { theme::MONSTER },
+                price.to_string(),
+            );
+        }
+        button.clicked()
+    });
+    end.inner
+}
+
+fn merchant(ui: &mut Ui, turn: &mut Turn<'_>, npc: NpcId, wares: &[Ware]) {
+    let (content, sheet) = (turn.content, &turn.me.sheet);
+    for &Ware { item, price } in wares {
+        ui.horizontal(|ui| {
+            items::shown(ui, SIDE, content, &Stack::new(item, 1));
+            let note = format!("You have {}", sheet.bag.count(item));
+            if row(ui, (content.item_name(&item), &note), (price, sheet.gold), ("Buy", true)) {
+                let affordable = sheet.gold.checked_div(price.into()).unwrap_or(u64::MAX);
+                let most = if ui.input(|input| input.modifiers.shift) {
+                    content.stack_limit(item)
+                } else {
+                    1
+                };
+                turn.give(Command::Buy { npc, item, count: affordable.min(most.into()) as u32 });
+            }
+        });
+    }
+    ui.label(ui::dim("Shift buys a stack. To sell, right-click an item in your bag.").small());
+}
+
+fn healer(ui: &mut Ui, turn: &mut Turn<'_>, npc: NpcId, healer: &Healer) {
+    let is_hurt = turn.unit.condition.health < turn.unit.identity.max_health;
+    for (icon, words, price, button, command) in [
+        (
+            "heart",
+            ("Healing", "Back to full health"),
+            healer.price,
+            ("Heal", is_hurt),
+            Command::Heal(npc),
+        ),
+        ("gem", ("Binding", "Wake here when you die"), 0, ("Bind", true), Command::Bind(npc)),
+    ] {
+        ui.horizontal(|ui| {
+            let place = items::slot(ui, SIDE, Sense::hover()).rect;
+            ui::icons::draw(ui.painter(), place.shrink(5.0), icon, None);
+            if row(ui, words, (price, turn.me.sheet.gold), button) {
+                turn.give(command);
+            }
+        });
+    }
+}
+
+fn lesson(ui: &mut Ui, turn: &mut Turn<'_>, npc: NpcId, id: SkillId) {
+    let Some(skill) = turn.content.skills.get(&id) else { return };
+    let (verb, price) = match turn.me.sheet.knows(turn.content, id) {
+        true => ("Known".into(), 0),
+        false if turn.unit.identity.level < skill.level => {
+            (format!("Level {}", skill.level), skill.price)
+        }
+        false => ("Learn".to_owned(), skill.price),
+    };
+    ui.horizontal(|ui| {
+        let place = items::slot(ui, SIDE, Sense::hover()).rect;
+        items::icon(ui.painter(), place, &skill.look);
+        if row(
+            ui,
+            (&skill.name, &items::effects(skill)),
+            (price, turn.me.sheet.gold),
+            (&verb, verb == "Learn"),
+        ) {
+            turn.give(Command::Learn { npc, skill: id });
+        }
+    });
+}

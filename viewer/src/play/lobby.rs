@@ -1,0 +1,159 @@
+//! The screen before the world: the list of worlds, and logging in.
+
+use egui_macroquad::egui::{Align2, Button, Context, RichText, ScrollArea, Ui, vec2};
+use net_proto::{Credentials, Notice, Password, Proof, WorldListing};
+use waystone_core::{Name, clean_text};
+
+use super::form::{Field, Form};
+use crate::ui::{self, theme};
+
+const WIDTH: f32 = 320.0;
+
+/// What the user wants.
+pub(super) enum Wish {
+    LogIn(Credentials),
+    Visit(WorldListing),
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Way {
+    #[default]
+    LogIn,
+    Register,
+    Guest,
+}
+
+#[derive(Default)]
+pub(super) struct Lobby {
+    worlds: Vec<WorldListing>,
+    way: Way,
+    form: Form,
+    name: String,
+    password: String,
+    repeated: String,
+    /// Why the last try did not work.
+    pub(super) trouble: Option<String>,
+}
+
+impl Lobby {
+    pub(super) fn new(name: Option<Name>) -> Self {
+        Self { name: name.map(|name| name.to_string()).unwrap_or_default(), ..Self::default() }
+    }
+
+    pub(super) fn hear(&mut self, notice: &Notice) {
+        match notice {
+            Notice::Worlds(worlds) => self.worlds.clone_from(worlds),
+            Notice::Denied(denial) => self.trouble = Some(clean_text(&denial.reason, 400)),
+            Notice::Entered(_) => (self.password, self.repeated, self.trouble) = Default::default(),
+            _ => {}
+        }
+    }
+
+    /// While it `is_waiting` for the server's answer, the form can be read and not sent.
+    pub(super) fn show(&mut self, ctx: &Context, is_waiting: bool) -> Option<Wish> {
+        card(ctx, |ui| {
+            let visit = self.worlds(ui).map(Wish::Visit);
+            ui.add_space(8.0);
+            ui.columns_const(|columns: &mut [Ui; 3]| {
+                let ways =
+                    [(Way::LogIn, "Log in"), (Way::Register, "Register"), (Way::Guest, "Guest")];
+                for (ui, (way, name)) in columns.iter_mut().zip(ways) {
+                    let tab = |ui: &mut Ui| {
+                        ui.add(
+                            Button::new(name).selected(self.way == way).min_size(vec2(0.0, 26.0)),
+                        )
+                    };
+                    if ui.vertical_centered_justified(tab).inner.clicked() {
+                        (self.way, self.trouble, self.form.focus) = (way, None, 0);
+                    }
+                }
+            });
+            let is_entered = self.fields(ui);
+            ui.add_space(4.0);
+            let verb = match self.way {
+                _ if is_waiting => "Logging in…",
+                Way::LogIn => "Play",
+                Way::Register => "Make the account, and play",
+                Way::Guest => "Play with no account",
+            };
+            let is_clicked =
+                ui.vertical_centered_justified(|ui| ui::action(ui, verb, !is_waiting)).inner;
+            let is_sent = is_clicked || !is_waiting && is_entered;
+            let credentials = is_sent.then(|| self.credentials());
+            if let Some(credentials) = &credentials {
+                self.trouble = credentials.as_ref().err().cloned();
+            }
+            self.trouble.iter().for_each(|trouble| _ = ui.colored_label(theme::MONSTER, trouble));
+            visit.or(credentials.and_then(Result::ok).map(Wish::LogIn))
+        })
+    }
+
+    /// Returns the other world that was clicked.
+    fn worlds(&self, ui: &mut Ui) -> Option<WorldListing> {
+        let mut picked = None;
+        ui.label(ui::dim("Worlds"));
+        ScrollArea::vertical().max_height(150.0).show(ui, |ui| {
+            for world in self.worlds.iter().take(200) {
+                let row = Button::new(RichText::new(clean_text(&world.name, 64)).size(15.0));
+                let row = row
+                    .shortcut_text(
+                        RichText::new(format!("{} playing", world.players)).color(theme::TEXT),
+                    )
+                    .truncate();
+                let row =
+                    ui.add(row.selected(world.here).min_size(vec2(ui.available_width(), 28.0)));
+                if row.on_hover_text(clean_text(&world.address, 100)).clicked() && !world.here {
+                    picked = Some(world.clone());
+                }
+            }
+        });
+        picked
+    }
+
+    /// Returns whether Enter was pressed.
+    fn fields(&mut self, ui: &mut Ui) -> bool {
+        let mut fields = [
+            Field { text: &mut self.name, hint: "Name", is_secret: false },
+            Field { text: &mut self.password, hint: "Password", is_secret: true },
+            Field { text: &mut self.repeated, hint: "The password again", is_secret: true },
+        ];
+        let count = match self.way {
+            Way::Guest => 1,
+            Way::LogIn => 2,
+            Way::Register => 3,
+        };
+        self.form.show(ui, &mut fields[..count])
+    }
+
+    fn credentials(&self) -> Result<Credentials, String> {
+        let name =
+            self.name.trim().parse().map_err(|why| format!("That name will not do: {why}."))?;
+        let password = Password(self.password.clone());
+        let proof = match self.way {
+            Way::Guest => Proof::Guest,
+            _ if self.password.is_empty() => {
+                return Err("Type a password, or play as a guest.".into());
+            }
+            Way::LogIn => Proof::Password(password),
+            Way::Register if self.password != self.repeated => {
+                return Err("The two passwords differ.".into());
+            }
+            Way::Register => Proof::Register(password),
+        };
+        Ok(Credentials { name, proof })
+    }
+}
+
+/// A panel under the game's name.
+pub(super) fn card<T>(ctx: &Context, fill: impl FnOnce(&mut Ui) -> T) -> T {
+    ui::bare(ctx, "card", Align2::LEFT_TOP, [90.0, 100.0], |ui| {
+        let card = theme::window().inner_margin(22).show(ui, |ui| {
+            ui.set_width(WIDTH);
+            ui.set_max_height(520.0);
+            ui.label(RichText::new("Waystone").size(44.0).color(theme::GOLD));
+            ui.add_space(6.0);
+            fill(ui)
+        });
+        card.inner
+    })
+}

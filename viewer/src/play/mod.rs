@@ -1,0 +1,236 @@
+//! Playing on a server: someone else's, or one that runs inside the viewer.
+
+mod backdrop;
+mod controls;
+mod form;
+mod game;
+mod host;
+mod hud;
+mod lobby;
+mod session;
+#[cfg(test)]
+mod tests;
+mod turn;
+
+use std::time::{Duration, Instant};
+
+use egui_macroquad::egui::{Align2, Context, RichText, Spinner, Ui};
+use net_proto::{Credentials, Notice, Proof, Status};
+use serde_json::{Map, Value};
+use waystone_core::{Intent, Scope, View};
+
+use self::backdrop::Backdrop;
+use self::game::Game;
+use self::host::Host;
+use self::lobby::{Lobby, Wish};
+pub(crate) use self::session::Address;
+use self::session::Session;
+use self::turn::Turn;
+use crate::gfx::Orbit;
+use crate::scene::Scene;
+use crate::ui::{self, theme};
+use crate::window::{Progress, Screen};
+use crate::{Error, Options};
+
+/// How often the lobby asks for the list of worlds.
+const LISTING: Duration = Duration::from_secs(5);
+/// The player is told when the server has been silent for this many seconds.
+const SILENCE: f32 = 1.5;
+
+/// The playing screen.
+pub(crate) struct Play {
+    session: Session,
+    host: Option<Host>,
+    /// What to log in with, unasked.
+    guest: Option<Credentials>,
+    lobby: Lobby,
+    listed: Option<Instant>,
+    backdrop: Option<Backdrop>,
+    game: Game,
+    orbit: Orbit,
+    /// The last view, which is kept while there is no newer one.
+    view: Option<View>,
+    /// Notices that wait for a view to be read against.
+    unheard: Vec<Notice>,
+}
+
+impl Play {
+    /// Starts a server, and joins it.
+    pub(crate) fn host(options: &Options) -> Result<Self, Error> {
+        let host = Host::start(options)?;
+        let name = options.name.unwrap_or_else(|| "Wanderer".parse().expect("it is a name"));
+        let guest = Credentials { name, proof: Proof::Guest };
+        let mut play = Self::new(host.address(), Some(guest), options)?;
+        play.game
+            .hud
+            .remark(format!("All of this is being recorded in {}.", options.data.display()));
+        play.host = Some(host);
+        Ok(play)
+    }
+
+    pub(crate) fn connect(address: Address, options: &Options) -> Result<Self, Error> {
+        let guest = options
+            .name
+            .filter(|_| options.guest)
+            .map(|name| Credentials { name, proof: Proof::Guest });
+        Self::new(address, guest, options)
+    }
+
+    fn new(address: Address, guest: Option<Credentials>, options: &Options) -> Result<Self, Error> {
+        let orbit = options.camera.unwrap_or_default();
+        Ok(Self {
+            session: Session::open(address, guest.clone())?,
+            host: None,
+            guest,
+            lobby: Lobby::new(options.name),
+            listed: None,
+            backdrop: None,
+            game: Game::new(orbit),
+            orbit,
+            view: None,
+            unheard: Vec::new(),
+        })
+    }
+
+    /// Leaves this server for the one at `address`, or stays and says why not.
+    fn redial(&mut self, address: Result<Address, Error>) {
+        match address.and_then(|address| Session::open(address, self.guest.clone())) {
+            Ok(session) => (self.session, self.view, self.listed) = (session, None, None),
+            Err(error) => self.lobby.trouble = Some(error.to_string()),
+        }
+    }
+
+    fn listen(&mut self, scene: &mut Scene) -> Status {
+        let (notices, remarks) = self.session.poll();
+        notices.iter().for_each(|notice| self.lobby.hear(notice));
+        remarks.into_iter().for_each(|remark| self.game.hud.remark(remark));
+        self.unheard.extend(notices);
+        let status = self.session.client().status();
+        match self.session.client().view(Scope::Cells) {
+            Some(view) => self.view = Some(view),
+            None if status == Status::Lobby => {
+                self.unheard.clear();
+                if self.view.take().is_some() {
+                    self.game = Game::new(self.orbit);
+                    scene.clear_events();
+                }
+            }
+            None => {}
+        }
+        status
+    }
+
+    fn in_world(&mut self, ctx: &Context, scene: &mut Scene, status: &Status) -> Option<()> {
+        let mut turn = Turn::new(self.view.as_ref()?)?;
+        let notices = std::mem::take(&mut self.unheard);
+        self.game.hear(&mut turn, &notices);
+        self.game.look(ctx, scene, &mut turn, self.session.moment());
+        for notice in &notices {
+            if let Notice::Event(event) = notice {
+                scene.show(event, turn.view, 0);
+            }
+        }
+        let ping =
+            self.session.client().round_trip().map(|time| format!("{} ms ping", time.as_millis()));
+
+        let intent = self.game.play(ctx, &mut turn, &ping.unwrap_or_default());
+        self.session.send(
+            if *status == Status::Playing { intent } else { Intent::default() },
+            turn.commands,
+        );
+
+        let words = match status {
+            Status::Playing if self.session.silence() > SILENCE => "The server is not answering…",
+            Status::Playing | Status::Ended(_) => return Some(()),
+            _ => "The connection was lost. Reconnecting…",
+        };
+        ui::dialog(ctx, "waiting", |ui| waiting(ui, words));
+        Some(())
+    }
+
+    fn outside(&mut self, ctx: &Context, scene: &mut Scene, status: &Status, passed: f32) {
+        if self.host.is_none() {
+            self.backdrop.get_or_insert_with(Backdrop::new).compose(ctx, scene, passed);
+        }
+        let is_asked = self.guest.is_none() || self.lobby.trouble.is_some();
+        match status {
+            Status::Lobby | Status::LoggingIn if is_asked => {
+                if self.listed.is_none_or(|listed| listed.elapsed() > LISTING) {
+                    self.listed = Some(Instant::now());
+                    self.session.client().list_worlds();
+                }
+                match self.lobby.show(ctx, *status == Status::LoggingIn) {
+                    Some(Wish::LogIn(credentials)) => {
+                        self.guest = None;
+                        self.session.client().log_in(credentials);
+                    }
+                    Some(Wish::Visit(world)) => {
+                        self.redial(Address::find(&world.address, world.key))
+                    }
+                    None => {}
+                }
+            }
+            Status::Ended(_) => {}
+            Status::Connecting if self.host.is_none() => {
+                lobby::card(ctx, |ui| {
+                    waiting(ui, &format!("Connecting to {}…", self.session.address.text))
+                });
+            }
+            _ => ui::window(ctx, "entering", Align2::CENTER_CENTER, [0.0; 2], |ui| {
+                waiting(ui, "Entering the world…")
+            }),
+        }
+    }
+
+    /// Says why the connection is over.
+    fn ended(&mut self, ctx: &Context, why: &str) {
+        ui::dialog(ctx, "ended", |ui| {
+            ui.set_width(380.0);
+            ui.label(RichText::new("Not connected").heading().color(theme::MONSTER));
+            ui.label(format!("{}: {why}.", self.session.address.text));
+            ui.add_space(8.0);
+            ui.horizontal(|ui| {
+                if ui::action(ui, "Connect again", true) {
+                    self.game = Game::new(self.orbit);
+                    self.redial(Ok(self.session.address.clone()));
+                }
+                self.game.hud.is_leaving |= ui::choice(ui, "Quit");
+            });
+        });
+    }
+}
+
+fn waiting(ui: &mut Ui, words: &str) {
+    ui.horizontal(|ui| {
+        ui.add(Spinner::new().color(theme::GOLD));
+        ui.label(RichText::new(words).size(16.0));
+    });
+}
+
+impl Screen for Play {
+    fn frame(&mut self, ctx: &Context, scene: &mut Scene, passed: f32) -> Progress {
+        let status = self.listen(scene);
+        let is_in_world = self.in_world(ctx, scene, &status).is_some();
+        if !is_in_world {
+            self.outside(ctx, scene, &status, passed);
+        }
+        let ending = self.session.ending();
+        ending.iter().for_each(|why| self.ended(ctx, why));
+        let is_listed = status == Status::Lobby
+            && self.listed.is_some_and(|listed| listed.elapsed() > LISTING / 10);
+        if self.game.hud.is_leaving || self.host.as_ref().is_some_and(Host::has_stopped) {
+            Progress::Over
+        } else if is_in_world || is_listed || ending.is_some() {
+            Progress::Ready
+        } else {
+            Progress::Loading
+        }
+    }
+
+    fn finish(self) -> Result<Map<String, Value>, Error> {
+        let failure = self.session.ending().map(|why| self.session.address.failure(why));
+        drop(self.session);
+        let report = self.host.map(Host::stop).transpose()?.unwrap_or_default();
+        failure.map_or(Ok(report), Err)
+    }
+}

@@ -1,0 +1,208 @@
+//! Zoë at the screen, Боб beside her, and a realm that takes one tick for each frame.
+
+use std::collections::VecDeque;
+
+use egui_macroquad::egui::{
+    self, Context, Id, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, vec2,
+};
+use net_proto::{Failure, Notice, Outcome, Ticket};
+use waystone_core::inventory::Place;
+use waystone_core::{
+    Atlas, Character, Command, Event, Input, Intent, Me, PlayerId, Point, Realm, Scope, View,
+};
+
+use crate::gfx::Orbit;
+use crate::play::game::Game;
+use crate::play::turn::Turn;
+use crate::ui::{items, theme};
+
+const ZOE: PlayerId = PlayerId(1);
+pub(super) const BOB: PlayerId = PlayerId(2);
+const GAME: &str = r#"
+    land = [{ id = "field", woods = 0 }]
+    player = { gold = 30, respawn_wait_ms = 2000, kit = [{ item = "bone", count = 9 }, { item = "cap" }] }
+    item = [{ id = "bone", name = "Bone", stack = 50, value = 2 }, { id = "cap", equip = { slot = "head" } }]
+"#;
+
+pub(super) struct Table {
+    realm: Realm,
+    ctx: Context,
+    game: Game,
+    commands: VecDeque<Command>,
+    notices: Vec<Notice>,
+    /// What the last frame drew.
+    shapes: Vec<Shape>,
+    pub(super) events: Vec<Event>,
+    pub(super) intent: Intent,
+    pub(super) shift: bool,
+    /// What the next command meets, in place of the realm.
+    pub(super) failure: Option<Failure>,
+}
+
+impl Table {
+    /// A small game, with `more` rows.
+    pub(super) fn new(more: &str) -> Self {
+        let game = waystone_content::parse(&format!("{GAME}{more}"))
+            .unwrap_or_else(|report| panic!("{report}"));
+        let mut realm = Realm::new(Atlas::new(1, game).unwrap());
+        let join = |(id, name): (_, &str)| {
+            Input::Join(id, Box::new(Character::new(name.parse().unwrap())))
+        };
+        realm.step(&[(ZOE, "Zoë"), (BOB, "Боб")].map(join));
+        realm.step(&[]);
+        let (ctx, game) = (Context::default(), Game::new(Orbit::default()));
+        theme::install(&ctx);
+        let (commands, notices, shapes, events, intent, shift, failure) = Default::default();
+        let mut table =
+            Self { realm, ctx, game, commands, notices, shapes, events, intent, shift, failure };
+        table.wait(2);
+        table
+    }
+
+    fn view(&self) -> View {
+        self.realm.view(ZOE, Scope::Zone).unwrap()
+    }
+
+    pub(super) fn me(&self) -> Me {
+        self.view().me.unwrap()
+    }
+
+    pub(super) fn here(&self) -> Point {
+        self.view().my_unit().unwrap().body.position
+    }
+
+    pub(super) fn held(&self, place: Place) -> Option<(String, u32)> {
+        self.me().sheet.bag.get(place).map(|stack| (stack.item.to_string(), stack.count))
+    }
+
+    fn frame(&mut self, events: Vec<egui::Event>) {
+        let view = self.view();
+        let mut turn = Turn::new(&view).unwrap();
+        let input = RawInput {
+            screen_rect: Some(Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 720.0))),
+            time: Some(self.realm.tick().0 as f64 / 20.0),
+            modifiers: Modifiers { shift: self.shift, ..Modifiers::NONE },
+            events,
+            ..RawInput::default()
+        };
+        self.game.hear(&mut turn, &std::mem::take(&mut self.notices));
+        let output = self.ctx.run(input, |ctx| self.intent = self.game.play(ctx, &mut turn, ""));
+        self.shapes = output.shapes.into_iter().map(|clipped| clipped.shape).collect();
+        self.commands.extend(turn.commands);
+
+        let command = self.commands.pop_front();
+        let failure = self.failure.take_if(|_| command.is_some());
+        let sent = command
+            .clone()
+            .filter(|_| failure.is_none())
+            .map(|command| Input::Command(ZOE, command));
+        let refusal =
+            self.step(Vec::from_iter(sent.into_iter().chain([Input::Intent(ZOE, self.intent)])));
+        let outcome = failure.map(Outcome::Failed).or(refusal).unwrap_or(Outcome::Done);
+        self.notices
+            .extend(command.map(|command| Notice::Outcome(Ticket(0), command.kind(), outcome)));
+    }
+
+    /// Returns any refusal.
+    fn step(&mut self, inputs: Vec<Input>) -> Option<Outcome> {
+        let events =
+            Vec::from_iter(self.realm.step(&inputs).iter().map(|happened| happened.event.clone()));
+        self.notices.extend(events.iter().cloned().map(Notice::Event));
+        self.events.extend_from_slice(&events);
+        events.into_iter().find_map(|event| match event {
+            Event::Refused { reason, .. } => Some(Outcome::Refused(reason)),
+            _ => None,
+        })
+    }
+
+    pub(super) fn wait(&mut self, frames: u32) {
+        (0..frames).for_each(|_| self.frame(Vec::new()));
+    }
+
+    fn act(&mut self, events: Vec<egui::Event>) {
+        self.frame(events);
+        self.wait(3);
+    }
+
+    pub(super) fn bob(&mut self, command: Command) {
+        assert_eq!(self.step(vec![Input::Command(BOB, command)]), None);
+        self.wait(3);
+    }
+
+    pub(super) fn hold(&mut self, key: Key) {
+        self.act(vec![key_event(key, true)]);
+    }
+
+    /// Taps all of `keys` within one frame.
+    pub(super) fn type_keys(&mut self, keys: &[Key]) {
+        let tap = |&key: &Key| {
+            let text = if key == Key::Space { " ".into() } else { key.name().to_lowercase() };
+            let text = (text.len() == 1).then_some(egui::Event::Text(text));
+            [Some(key_event(key, true)), text, Some(key_event(key, false))]
+        };
+        self.act(keys.iter().flat_map(tap).flatten().collect());
+    }
+
+    fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
+        self.frame(vec![egui::Event::PointerMoved(pos)]);
+        self.frame(vec![egui::Event::PointerButton {
+            pos,
+            button,
+            pressed,
+            modifiers: Modifiers::NONE,
+        }]);
+    }
+
+    pub(super) fn click(&mut self, at: Pos2, button: PointerButton) {
+        [true, false].into_iter().for_each(|pressed| self.button(at, button, pressed));
+        self.wait(3);
+    }
+
+    pub(super) fn drag(&mut self, from: Pos2, to: Pos2) {
+        self.button(from, PointerButton::Primary, true);
+        self.button(to, PointerButton::Primary, false);
+        self.wait(3);
+    }
+
+    fn texts(&self) -> impl Iterator<Item = (&str, Pos2)> {
+        self.shapes.iter().filter_map(|shape| match shape {
+            Shape::Text(text) => Some((text.galley.text(), shape.visual_bounding_rect().center())),
+            _ => None,
+        })
+    }
+
+    pub(super) fn shows(&self, words: &str) -> bool {
+        self.texts().any(|(text, _)| text.contains(words))
+    }
+
+    /// Clicks the button with this label.
+    pub(super) fn press(&mut self, label: &str) {
+        let found = self.texts().find(|&(text, _)| text == label).map(|(_, at)| at);
+        self.click(
+            found.unwrap_or_else(|| panic!("no {label:?} in {:?}", Vec::from_iter(self.texts()))),
+            PointerButton::Primary,
+        );
+    }
+
+    /// The middle of each slot of a panel.
+    pub(super) fn slots(&self, panel: &str) -> Vec<Pos2> {
+        let panel =
+            self.ctx.memory(|memory| memory.area_rect(Id::new(panel))).unwrap_or(Rect::NOTHING);
+        let slots = self.shapes.iter().filter_map(|shape| match shape {
+            Shape::Rect(slot) if slot.fill == items::SLOT_FILL => Some(slot.rect.center()),
+            _ => None,
+        });
+        slots.filter(|&at| panel.contains(at)).collect()
+    }
+
+    pub(super) fn slot(&self, place: Place) -> Pos2 {
+        self.slots("bag")[match place {
+            Place::Worn(slot) => slot as usize,
+            Place::Bag(slot) => 5 + usize::from(slot),
+        }]
+    }
+}
+
+fn key_event(key: Key, pressed: bool) -> egui::Event {
+    egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE }
+}

@@ -1,0 +1,43 @@
+//! One frame of play: what the player sees, and the commands that they give.
+
+use waystone_core::content::Content;
+use waystone_core::{Command, Length, Me, PlayerId, Point, Unit, UnitId, View};
+
+pub(super) struct Turn<'a> {
+    pub(super) view: &'a View,
+    pub(super) me: &'a Me,
+    pub(super) unit: &'a Unit,
+    pub(super) content: &'a Content,
+    pub(super) commands: Vec<Command>,
+}
+
+impl<'a> Turn<'a> {
+    /// None if the view is an onlooker's.
+    pub(super) fn new(view: &'a View) -> Option<Self> {
+        let (me, unit, content) = (view.me.as_ref()?, view.my_unit()?, view.island.content());
+        Some(Self { view, me, unit, content, commands: Vec::new() })
+    }
+
+    pub(super) fn give(&mut self, command: Command) {
+        self.commands.push(command);
+    }
+
+    pub(super) fn here(&self) -> Point {
+        self.unit.body.position
+    }
+
+    pub(super) fn reaches(&self, reach: Length, place: Point) -> bool {
+        self.here().within(reach, place)
+    }
+
+    pub(super) fn is_mate(&self, player: PlayerId) -> bool {
+        self.me.company.party.iter().any(|mate| mate.id == player)
+    }
+
+    /// What to call a player who may be out of sight.
+    pub(super) fn name(&self, player: PlayerId) -> &'a str {
+        let seen = self.view.unit(UnitId::Player(player)).map(|unit| &unit.identity.name);
+        let mate = self.me.company.party.iter().find(|mate| mate.id == player);
+        seen.or(mate.map(|mate| &mate.name)).map_or("Someone", |name| name.0.as_str())
+    }
+}

@@ -1,0 +1,203 @@
+//! Saves a range of the journal as a replay of its own.
+
+use std::fs::{self, File};
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::thread::{self, JoinHandle};
+
+use egui_macroquad::egui::{Align2, Context, DragValue, Grid, TextEdit, Ui, vec2};
+use waystone_core::{Tick, ZoneId};
+use waystone_replay::Journal;
+
+use super::TIMELINE;
+use super::deck::Deck;
+use super::timeline::clock;
+use crate::ui::{self, paint, theme};
+use crate::window::unused_path;
+
+/// A new range reaches this many ticks each way from the playhead.
+const REACH: u64 = 200;
+
+/// What to tell the user, either way.
+type Outcome = Result<String, String>;
+
+pub(super) struct Clipper {
+    journal: Journal,
+    /// The first tick and the last, while its window is open.
+    pub(super) range: Option<(Tick, Tick)>,
+    is_one_zone: bool,
+    file: String,
+    /// The thread that is writing, and the tick that it has reached.
+    work: Option<(JoinHandle<Outcome>, Arc<AtomicU64>)>,
+    outcome: Option<Outcome>,
+}
+
+impl Clipper {
+    pub(super) fn new(journal: Journal) -> Self {
+        Self {
+            journal,
+            range: None,
+            is_one_zone: false,
+            file: String::new(),
+            work: None,
+            outcome: None,
+        }
+    }
+
+    /// Opens the window if need be, and returns the range.
+    fn open(&mut self, deck: &Deck) -> &mut (Tick, Tick) {
+        let ((first, last), now) = (deck.span(), deck.tick().0);
+        if self.range.is_none() {
+            (self.file, self.outcome) = (unused_path("clip", "replay").display().to_string(), None);
+        }
+        let around =
+            (Tick(now.saturating_sub(REACH)).max(first), Tick(now.saturating_add(REACH)).min(last));
+        self.range.get_or_insert(around)
+    }
+
+    pub(super) fn toggle(&mut self, deck: &Deck) {
+        if self.range.take().is_none() {
+            self.open(deck);
+        }
+    }
+
+    pub(super) fn begin_here(&mut self, deck: &Deck) {
+        let range = self.open(deck);
+        *range = (deck.tick(), range.1.max(deck.tick()));
+    }
+
+    pub(super) fn end_here(&mut self, deck: &Deck) {
+        let range = self.open(deck);
+        *range = (range.0.min(deck.tick()), deck.tick());
+    }
+
+    /// `zone` is the one being watched.
+    pub(super) fn show(&mut self, ctx: &Context, deck: &Deck, zone: ZoneId) {
+        if self.work.as_ref().is_some_and(|(thread, _)| thread.is_finished()) {
+            self.finish();
+        }
+        let Some((mut from, mut to)) = self.range else { return };
+        ui::window(ctx, "clip", Align2::RIGHT_BOTTOM, [-318.0 - 16.0, -TIMELINE], |ui| {
+            ui.set_width(300.0);
+            let (is_closed, (first, last)) = (ui::title(ui, "Save a clip"), deck.span());
+            Grid::new("range").min_col_width(40.0).show(ui, |ui| {
+                end(ui, ("From", "Here (I)"), &mut from, first..=last, deck);
+                to = to.max(from);
+                end(ui, ("To", "Here (O)"), &mut to, first..=last, deck);
+            });
+            self.range = (!is_closed).then_some((from.min(to), to));
+            let why = "Leaves out the other zones, the chat and the loot tables";
+            ui.checkbox(&mut self.is_one_zone, "This zone alone, with no secrets")
+                .on_hover_text(why);
+            ui.horizontal(|ui| {
+                ui.add(
+                    TextEdit::singleline(&mut self.file)
+                        .desired_width(184.0)
+                        .margin(vec2(6.0, 5.0)),
+                );
+                if ui::action(ui, "Save", self.work.is_none()) {
+                    self.start(from..=to, self.is_one_zone.then_some(zone));
+                }
+            });
+            match (&self.work, &self.outcome) {
+                (Some((_, reached)), _) => {
+                    let done = reached.load(Ordering::Relaxed).saturating_sub(from.0);
+                    paint::bar(
+                        ui,
+                        16.0,
+                        paint::share(done, to.since(from).0),
+                        theme::EDGE,
+                        "Saving…",
+                    );
+                }
+                (_, Some(Ok(words))) => _ = ui.colored_label(theme::NPC, words),
+                (_, Some(Err(words))) => _ = ui.colored_label(theme::MONSTER, words),
+                (None, None) => {}
+            }
+        });
+    }
+
+    fn start(&mut self, ticks: RangeInclusive<Tick>, zone: Option<ZoneId>) {
+        let (journal, path, reached) =
+            (self.journal.clone(), PathBuf::from(&self.file), Arc::default());
+        let progress = Arc::clone(&reached);
+        self.work =
+            Some((thread::spawn(move || save(&journal, (ticks, zone), &path, &progress)), reached));
+    }
+
+    /// Waits for any clip that is being written.
+    pub(super) fn finish(&mut self) {
+        if let Some((thread, _)) = self.work.take() {
+            self.outcome = thread.join().ok();
+        }
+    }
+}
+
+/// The row for one end of the range.
+fn end(
+    ui: &mut Ui,
+    (name, here): (&str, &str),
+    tick: &mut Tick,
+    span: RangeInclusive<Tick>,
+    deck: &Deck,
+) {
+    ui.label(ui::dim(name));
+    ui.add(
+        DragValue::new(&mut tick.0)
+            .range(span.start().0..=span.end().0)
+            .update_while_editing(false),
+    );
+    ui.label(clock(*tick));
+    if ui.button(here).clicked() {
+        *tick = deck.tick();
+    }
+    ui.end_row();
+}
+
+/// It never replaces a file, and leaves none behind if it fails.
+fn save(
+    journal: &Journal,
+    (ticks, zone): (RangeInclusive<Tick>, Option<ZoneId>),
+    path: &Path,
+    reached: &AtomicU64,
+) -> Outcome {
+    let file = File::create_new(path)
+        .map_err(|error| format!("Cannot make {}: {error}", path.display()))?;
+    let watch = |world: &waystone_replay::World| reached.store(world.tick().0, Ordering::Relaxed);
+    match waystone_replay::clip(journal, ticks, zone, file, watch) {
+        Ok(clipped) => Ok(format!(
+            "Saved ticks {} to {} in {}",
+            clipped.first_tick,
+            clipped.last_tick,
+            path.display()
+        )),
+        Err(error) => {
+            // The first failure is the one worth telling.
+            let _ = fs::remove_file(path);
+            Err(error.to_string())
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::{hashes, sample};
+    use super::*;
+
+    #[test]
+    fn a_clip_verifies_alone_and_replaces_no_file() {
+        let (folder, reached) = (tempfile::tempdir().unwrap(), &AtomicU64::new(0));
+        let (path, other) = (&folder.path().join("a.replay"), &folder.path().join("b.replay"));
+        save(&sample(), (Tick(700)..=Tick(900), None), path, reached).unwrap();
+        let refusal = save(&sample(), (Tick(0)..=Tick(9), None), path, reached).unwrap_err();
+        assert!(refusal.contains("a.replay"), "{refusal}");
+        assert_eq!(
+            waystone_replay::verify(&Journal::at(path), |_| {}).unwrap().hash,
+            hashes()[900]
+        );
+        save(&sample(), (Tick(0)..=Tick(9), Some(ZoneId(99))), other, reached).unwrap_err();
+        assert!(!other.exists());
+    }
+}

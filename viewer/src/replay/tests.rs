@@ -1,0 +1,91 @@
+use std::path::Path;
+use std::sync::LazyLock;
+
+use waystone_core::{Event, Hash, Tick};
+use waystone_replay::{Journal, Line, Story};
+
+use super::deck::{Deck, Motion};
+use super::search::{Kinds, Page, Query};
+use super::survey::{Bins, Mark};
+
+pub(super) fn sample() -> Journal {
+    Journal::at(Path::new(env!("CARGO_MANIFEST_DIR")).join("../replays/sample.replay"))
+}
+
+/// The hash at each tick of the sample, played straight through and verified.
+pub(super) fn hashes() -> &'static [Hash] {
+    static HASHES: LazyLock<Vec<Hash>> = LazyLock::new(|| {
+        let mut hashes = Vec::new();
+        let verified = waystone_replay::verify(&sample(), |world| hashes.push(world.hash()));
+        verified.expect("the sample verifies; viewer/showcase.sh makes it again");
+        hashes
+    });
+    &HASHES
+}
+
+fn search(text: &str, kinds: Kinds) -> Page {
+    let mut page = Page::new(Query { text: text.into(), kinds }, Tick(0));
+    page.read_to(&sample(), Tick(hashes().len() as u64 - 1));
+    while page.is_busy() {
+        std::thread::yield_now();
+        page.poll();
+    }
+    page
+}
+
+#[test]
+fn the_sample_verifies_and_has_every_kind_of_mark() {
+    let story = Story::open(&sample(), Tick(0), Tick(hashes().len() as u64)).unwrap();
+    let marks = Vec::from_iter(
+        story.only(|event| Mark::of(event).is_some()).map(|line| Mark::of(&line.unwrap().event)),
+    );
+    assert!(Mark::ALL.iter().all(|&mark| marks.contains(&Some(mark))));
+}
+
+#[test]
+fn every_way_to_a_tick_gives_the_hash_of_straight_play() {
+    let (mut deck, last) = (Deck::open(&sample()).unwrap(), hashes().len() as u64 - 1);
+    let check = |deck: &Deck, tick: u64| {
+        assert_eq!((deck.tick(), deck.world().hash()), (Tick(tick), hashes()[tick as usize]));
+    };
+    for tick in [last, 0, 1, 2500, 2499, 2510, 599, 600, 601, 1200, 17] {
+        deck.seek(Tick(tick));
+        check(&deck, tick);
+    }
+    deck.step(-1);
+    check(&deck, 16);
+    deck.step(-100);
+    check(&deck, 0);
+    deck.seek(Tick(1210));
+    deck.set(Motion::Reverse);
+    (0..4).for_each(|_| deck.advance(0.26));
+    check(&deck, 1190);
+    deck.seek(Tick(u64::MAX));
+    check(&deck, last);
+    deck.set(Motion::Forward);
+    check(&deck, 0);
+    assert_eq!(deck.fault(), None);
+}
+
+#[test]
+fn a_search_finds_lines_with_all_its_words_and_a_serial_finds_an_items_history() {
+    let kills = search("KILLS bot1 ", Kinds::Notable).lines;
+    assert!(
+        kills.len() > 3
+            && kills
+                .iter()
+                .all(|line| line.text.contains("bot1") && matches!(line.event, Event::Died { .. }))
+    );
+    let made = search("loot #", Kinds::All).lines;
+    let serial = made.iter().find_map(|line| Line::serial(&line.event)).unwrap();
+    let history = waystone_replay::item_history(&sample(), serial, |_| {}).unwrap();
+    assert_eq!(search(&format!("#{serial}"), Kinds::Only(Mark::Gate)).lines, history.lines);
+}
+
+#[test]
+fn the_marks_of_a_long_journal_are_all_counted_in_bounded_memory() {
+    let mut bins = Bins::default();
+    (0..100_000).for_each(|index| bins.count(Tick(index * 1000), Mark::Trade));
+    assert!(bins.iter().count() <= 8192);
+    assert_eq!(bins.iter().map(|(_, counts)| counts[Mark::Trade as usize]).sum::<u32>(), 100_000);
+}

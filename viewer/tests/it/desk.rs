@@ -1,0 +1,132 @@
+//! A viewer on a display of its own, with a hand on its keys and an eye on a journal.
+
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use waystone_core::{Event, Point, UnitId};
+use waystone_replay::{Journal, Playback};
+
+/// Generous, because a loaded machine may draw only a frame or two each second.
+const PATIENCE: Duration = Duration::from_secs(90);
+/// Long enough for a frame to see one move of the mouse before the next.
+const BEAT: Duration = Duration::from_millis(250);
+
+/// The viewer, working and keeping its files in `folder`, with no display.
+pub(crate) fn viewer(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_waystone-viewer"));
+    command.current_dir(folder).env("WAYSTONE_HOME", folder).env_remove("DISPLAY");
+    command
+}
+
+/// A process that does not outlive its test.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+pub(crate) struct Desk {
+    viewer: Process,
+    display: String,
+    _server: Process,
+}
+
+impl Desk {
+    /// Starts `viewer` in a window of 640 by 360, which is the layout at half its size.
+    pub(crate) fn open(viewer: &mut Command) -> Self {
+        let mut server = Command::new("Xvfb");
+        server.args("-displayfd 1 -screen 0 640x360x24 -nolisten tcp -noreset".split(' '));
+        let mut server = Process(server.stdout(Stdio::piped()).spawn().expect("Xvfb is installed"));
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next();
+        let display = format!(":{}", number.expect("Xvfb starts").unwrap());
+        viewer
+            .args(["--size", "640x360", "--json"])
+            .env("DISPLAY", &display)
+            .env("LIBGL_ALWAYS_SOFTWARE", "1");
+        let viewer = Process(viewer.stdout(Stdio::piped()).spawn().unwrap());
+        Self { viewer, display, _server: server }
+    }
+
+    /// Runs xdotool.
+    pub(crate) fn send(&self, words: &str) {
+        let mut xdotool = Command::new("xdotool");
+        let status = xdotool.args(words.split(' ')).env("DISPLAY", &self.display).status();
+        assert!(status.expect("xdotool is installed").success(), "xdotool {words}");
+    }
+
+    /// Puts the mouse at a place in the layout of 1280 by 720, and sends `words` there.
+    pub(crate) fn at(&self, [x, y]: [u32; 2], words: &str) {
+        self.send(&format!("mousemove {} {}", x / 2, y / 2));
+        sleep(BEAT);
+        self.send(words);
+        sleep(BEAT);
+    }
+
+    /// Does `act` over and over until the viewer exits, and returns its report.
+    pub(crate) fn report(&mut self, act: impl Fn(&Self)) -> Value {
+        eventually("the viewer exits", || {
+            act(self);
+            self.viewer.0.try_wait().unwrap().is_some()
+        });
+        assert!(self.viewer.0.wait().unwrap().success());
+        let mut report = String::new();
+        self.viewer.0.stdout.take().unwrap().read_to_string(&mut report).unwrap();
+        serde_json::from_str(&report).unwrap()
+    }
+}
+
+fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !is_so() {
+        assert!(began.elapsed() < PATIENCE, "gave up waiting until {what}");
+        sleep(Duration::from_millis(50));
+    }
+}
+
+/// Follows the journal of a running server that has one player.
+pub(crate) struct Witness(Playback);
+
+impl Witness {
+    pub(crate) fn of(data: &Path) -> Self {
+        let mut playback = None;
+        eventually("there is a journal", || {
+            playback = Playback::open(&Journal::at(data)).ok();
+            playback.is_some()
+        });
+        Self(playback.unwrap())
+    }
+
+    pub(crate) fn place(&self) -> Point {
+        let world = self.0.world();
+        let player = UnitId::Player(world.players()[0]);
+        world.zones().find_map(|zone| zone.unit(player)).unwrap().body.position
+    }
+
+    /// Does `act` over and over, until the journal comes to a tick at which something is so.
+    pub(crate) fn until(&mut self, what: &str, act: impl Fn(), is_so: impl Fn(&Self) -> bool) {
+        let mut read_on = || {
+            self.0.refresh().unwrap();
+            std::iter::from_fn(|| self.0.step().unwrap().then(|| is_so(self))).any(|is_so| is_so)
+        };
+        eventually(what, || {
+            let is_done = read_on();
+            if !is_done {
+                act();
+            }
+            is_done
+        });
+    }
+
+    /// As [`Self::until`], for an event.
+    pub(crate) fn sees(&mut self, what: &str, act: impl Fn(), is_it: impl Fn(&Event) -> bool) {
+        self.until(what, act, |witness| {
+            witness.0.world().events().iter().any(|happened| is_it(&happened.event))
+        });
+    }
+}

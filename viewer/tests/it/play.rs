@@ -1,0 +1,114 @@
+//! Whole games, played with real key and mouse events.
+
+use std::fs;
+
+use net_server::{Config, Running};
+use waystone_core::{Event, Length, Tick, UnitId};
+use waystone_replay::{Journal, Story, verify};
+
+use crate::desk::{Desk, Witness, viewer};
+
+const SKY: [u32; 2] = [640, 60];
+const FIRST_SLOT: [u32; 2] = [996, 468];
+const HEAD_SLOT: [u32; 2] = [1092, 388];
+const RESPAWN: [u32; 2] = [640, 216];
+const QUIT: [u32; 2] = [640, 390];
+const REGISTER: [u32; 2] = [272, 260];
+
+fn wait() {}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_player_walks_kills_dresses_chats_travels_dies_and_respawns_and_the_recording_holds_it_all() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("game.toml"), include_str!("game.toml")).unwrap();
+    let mut desk = Desk::open(
+        viewer(folder.path()).args("--content . --seed 1 --bots 0 --name Zoë".split(' ')),
+    );
+    let data = folder.path().join("waystone-data");
+    let mut journal = Witness::of(&data);
+    journal.sees("Zoë arrives", wait, |event| matches!(event, Event::Arrived { .. }));
+
+    let step = || {
+        desk.at(SKY, "keydown w");
+        desk.send("keyup w");
+    };
+    journal.until("W walks north", step, |journal| journal.place().z < Length::metres(-1));
+    desk.send("key Tab e");
+    journal.sees("the skeleton dies", wait, |event| matches!(event, Event::Died { .. }));
+
+    desk.send("key b");
+    let drag = || {
+        desk.at(FIRST_SLOT, "mousedown 1");
+        desk.at(HEAD_SLOT, "mouseup 1");
+    };
+    journal.sees("the cap is worn", drag, |event| matches!(event, Event::Equipped { .. }));
+
+    let before = journal.place();
+    desk.send("key b Return w a s d space w w w Return");
+    journal.sees("a line is said", wait, |event| matches!(event, Event::Said { .. }));
+    assert_eq!(journal.place(), before);
+
+    desk.send("keydown shift keydown d");
+    journal.sees("Zoë dies", wait, |event| {
+        matches!(event, Event::Died { unit: UnitId::Player(_), .. })
+    });
+    desk.send("keyup d keyup shift");
+    journal.sees(
+        "Zoë respawns",
+        || desk.at(RESPAWN, "click 1"),
+        |event| matches!(event, Event::Respawned { .. }),
+    );
+    let report = desk.report(|desk| {
+        desk.send("key Escape");
+        desk.at(QUIT, "click 1");
+    });
+
+    let journal = Journal::at(&data);
+    assert_eq!(verify(&journal, |_| {}).unwrap().hash.to_string(), report["hash"]);
+    let story = Story::open(&journal, Tick(0), Tick(u64::MAX)).unwrap();
+    let mut told = story.map(|line| line.unwrap().text);
+    for line in [
+        "Zoë kills Skeleton#1",
+        "Zoë puts on Cap",
+        "Zoë says: wasd www",
+        "Zoë takes the gate from Meadows to Crypt",
+        "Ogre#1 kills Zoë",
+        "Zoë respawns in Crypt at (0, 0)",
+        "Zoë leaves",
+    ] {
+        assert!(told.any(|text| text.starts_with(line)), "{line}");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_player_registers_in_the_lobby_and_is_back_by_themselves_after_a_restart() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("game.toml"), include_str!("game.toml")).unwrap();
+    let mut config = Config::new(folder.path().join("data"));
+    (config.listen, config.content) = ("127.0.0.1:0".parse().ok(), Some(folder.path().into()));
+    let server = Running::start(config.clone()).unwrap();
+    config.listen = Some(server.address());
+    let desk = Desk::open(viewer(folder.path()).args(["--connect", &server.address().to_string()]));
+    let mut journal = Witness::of(&config.data);
+    let register = || {
+        desk.at(REGISTER, "click 1");
+        // As fast as a password manager types.
+        for (text, next) in
+            [("ann", "Tab"), ("a-good-password", "Tab"), ("a-good-password", "Return")]
+        {
+            desk.send("key ctrl+a");
+            desk.send(&format!("type --delay 0 {text}"));
+            desk.send(&format!("key {next}"));
+        }
+    };
+    let joins =
+        |event: &Event| matches!(event, Event::Joined { name, .. } if name.0.as_str() == "ann");
+    journal.sees("ann joins", register, joins);
+
+    server.stop().unwrap();
+    let _server = Running::start(config).unwrap();
+    journal.sees("ann is back", wait, joins);
+    assert_eq!(folder.path().join("servers").read_dir().unwrap().count(), 1, "the key is pinned");
+}
