@@ -47,6 +47,11 @@ await() {
     return 1
 }
 hunt() { xdotool key Tab sleep 0.5 key e sleep 2 key 1 q sleep 4; }
+engage() {
+    tries=$((${tries:--1} + 1))
+    [ $((tries % 20)) -ne 0 ] || xdotool key Tab sleep 0.5 key e
+    sleep 0.2
+}
 say() { xdotool key Return type "$1" && xdotool key Return sleep 1; }
 
 play() {
@@ -57,11 +62,11 @@ play() {
     trap 'kill $viewer; wait $viewer; rm -r "$folder"' EXIT
     await "Zoë arrives" sleep 0.2
     xdotool mousemove 640 100 sleep 3
-    for _ in 1 2; do await "Zoë kills" hunt; done
-    for bot in 1 2 3; do say "/invite Pilgrim$bot"; done
+    for _ in 1 2 3 4; do await "Zoë kills" hunt; done
+    for bot in 1 2; do say "/invite Pilgrim$bot"; done
     say "Crypt next?"
     xdotool key b
-    await "Zoë hits .*([1-9]" xdotool key Tab e sleep 0.3
+    await "Zoë hits .*([1-9]" engage
     xdotool key F12 sleep 3
     mv screenshot.png "$root/docs/images/play.png"
 }

@@ -22,7 +22,7 @@ use crate::gfx::{Air, Budget, Buffer, Camera, Gpu, Layer, Light, Mesh, metres, r
 /// The side of a square, in metres.
 const SIDE: f32 = 32.0;
 /// Past this many kept squares, those out of sight are let go.
-const MOST_KEPT: usize = 1200;
+const MOST_KEPT: usize = 300;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Detail {

@@ -123,13 +123,7 @@ impl Controls {
 
     /// Forgets what has died, gone or been left behind.
     fn let_go(&mut self, turn: &Turn<'_>) {
-        let is_there = |thing: &Thing| match *thing {
-            Thing::Unit(id @ UnitId::Monster(_)) => {
-                turn.view.unit(id).is_some_and(|unit| unit.is_alive())
-            }
-            _ => thing.place(turn.view).is_some(),
-        };
-        self.chosen = self.chosen.filter(is_there).filter(|_| turn.unit.is_alive());
+        self.chosen = self.chosen.filter(|&thing| turn.is_there(thing) && turn.unit.is_alive());
         self.errand = self.errand.filter(|_| self.chosen.is_some());
         let reach = turn.content.world.npc_reach;
         let npc = self.visiting.and_then(|npc| Thing::Npc(npc).place(turn.view));

@@ -65,7 +65,8 @@ impl Game {
         let focus = Ground(&view.island).surface(place) + Vec3::Y * SHOULDER;
         scene.compose(view, &self.orbit, focus, ctx.screen_rect());
 
-        let pointed = pointer.hover_pos().and_then(|at| scene.pick(at, Some(Thing::Unit(me))));
+        let is_wanted = |thing| thing != Thing::Unit(me) && turn.is_there(thing);
+        let pointed = pointer.hover_pos().and_then(|at| scene.pick(at, is_wanted));
         if pointed.is_some() {
             ctx.set_cursor_icon(CursorIcon::PointingHand);
         }

@@ -3,6 +3,8 @@
 use waystone_core::content::Content;
 use waystone_core::{Command, Length, Me, PlayerId, Point, Unit, UnitId, View};
 
+use crate::scene::Thing;
+
 pub(super) struct Turn<'a> {
     pub(super) view: &'a View,
     pub(super) me: &'a Me,
@@ -28,6 +30,14 @@ impl<'a> Turn<'a> {
 
     pub(super) fn reaches(&self, reach: Length, place: Point) -> bool {
         self.here().within(reach, place)
+    }
+
+    /// Whether it is in view, and is not a dead monster.
+    pub(super) fn is_there(&self, thing: Thing) -> bool {
+        match thing {
+            Thing::Unit(id @ UnitId::Monster(_)) => self.view.unit(id).is_some_and(Unit::is_alive),
+            _ => thing.place(self.view).is_some(),
+        }
     }
 
     pub(super) fn is_mate(&self, player: PlayerId) -> bool {

@@ -3,6 +3,8 @@
 //! It is read from the zone's own serialised form, so state that the rules gain shows here with
 //! no change to the viewer.
 
+use std::time::Instant;
+
 use egui_macroquad::egui::{self, CollapsingHeader, RichText, ScrollArea, Ui};
 use serde_json::{Map, Value, json};
 use waystone_core::inventory::{Goods, Serial, Stack};
@@ -22,6 +24,8 @@ pub(super) struct Inspector {
     state: Map<String, Value>,
     /// Whose state that is, and when.
     key: Option<(ZoneId, Thing, Tick)>,
+    /// Reading costs time in proportion to the zone, so it may take only a tenth of the time.
+    rests_until: Option<Instant>,
 }
 
 impl Inspector {
@@ -33,8 +37,11 @@ impl Inspector {
         thing: Thing,
     ) -> Option<Asked> {
         let key = (zone.id(), thing, zone.tick());
-        if self.key.replace(key) != Some(key) {
-            self.state = state(zone, thing);
+        let began = Instant::now();
+        let is_same_thing = self.key.is_some_and(|known| (known.0, known.1) == (key.0, key.1));
+        if !is_same_thing || self.key != Some(key) && self.rests_until < Some(began) {
+            (self.key, self.state) = (Some(key), state(zone, thing));
+            self.rests_until = Some(began + began.elapsed() * 10);
         }
         let content = view.island.content();
         let unit = if let Thing::Unit(unit) = thing { view.unit(unit) } else { None };

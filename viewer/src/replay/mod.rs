@@ -183,7 +183,7 @@ impl Watch {
         let pointer = ui::world(ctx, &mut self.orbit, 260.0);
         let focus = Ground(&view.island).surface(self.eye.focus) + Vec3::Y;
         scene.compose(&view, &self.orbit, focus, ctx.screen_rect());
-        let pointed = pointer.hover_pos().and_then(|at| scene.pick(at, None));
+        let pointed = pointer.hover_pos().and_then(|at| scene.pick(at, |_| true));
         if pointed.is_some() {
             ctx.set_cursor_icon(CursorIcon::PointingHand);
         }

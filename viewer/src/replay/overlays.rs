@@ -10,6 +10,8 @@ use crate::scene::{Marks, Scene};
 
 /// Overlays are drawn for units this near the camera's focus, beyond the camera's own distance.
 const REACH: f32 = 40.0;
+/// A player keeps a target after leaving it. One that is this far away is drawn faintly.
+const STALE: f32 = 15.0;
 /// How far ahead the path of someone who holds a direction is drawn.
 const LOOK_AHEAD: u32 = 40;
 
@@ -66,9 +68,13 @@ impl Overlay {
                     marks.circle(flat(home), 0.12, colour, 0.8);
                     marks.line(flat(home), here, colour, 0.4);
                 }
-                (Self::Target, _) => {
-                    target.into_iter().for_each(|target| marks.arrow(here, target, colour))
-                }
+                (Self::Target, _) => match target {
+                    Some(target) if target.distance(here) < STALE => {
+                        marks.arrow(here, target, colour)
+                    }
+                    Some(target) => marks.line(here, target, colour, 0.2),
+                    None => {}
+                },
                 (Self::Paths, _) => {
                     let mut points = vec![here];
                     points.extend(path(unit, view).into_iter().map(flat));

@@ -52,10 +52,12 @@ impl Query {
 }
 
 fn is_notable(event: &Event) -> bool {
-    use Event::{Announced, Learned, Levelled, PartyJoined, Reloaded, Respawned, Said};
+    use Event::{
+        Announced, Joined, Learned, Left, Levelled, PartyJoined, Reloaded, Respawned, Said,
+    };
     Mark::of(event).is_some()
         || matches!(event, Announced { .. } | Learned { .. } | Levelled { .. } | PartyJoined { .. })
-        || matches!(event, Reloaded | Respawned { .. } | Said { .. })
+        || matches!(event, Joined { .. } | Left { .. } | Reloaded | Respawned { .. } | Said { .. })
 }
 
 /// The lines that match a query, from one tick on.

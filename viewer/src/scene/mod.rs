@@ -183,8 +183,8 @@ impl Scene {
         self.effects.paint(&painter, &lens, &self.shown, self.cast.now);
     }
 
-    /// The nearest thing under the pointer, but for the one that is `ignored`.
-    pub(crate) fn pick(&self, pointer: Pos2, ignored: Option<Thing>) -> Option<Thing> {
+    /// The nearest thing under the pointer that `is_wanted`.
+    pub(crate) fn pick(&self, pointer: Pos2, is_wanted: impl Fn(Thing) -> bool) -> Option<Thing> {
         let lens = self.lens?;
         let miss = |shown: &Shown| {
             let (foot, head) =
@@ -193,7 +193,7 @@ impl Scene {
             let along = ((pointer - foot).dot(head - foot) / (head - foot).length_sq().max(1.0))
                 .clamp(0.0, 1.0);
             let miss = pointer.distance(foot.lerp(head, along)) / width;
-            (miss < 1.0 && Some(shown.thing) != ignored)
+            (miss < 1.0 && is_wanted(shown.thing))
                 .then_some((miss + shown.foot.distance(lens.camera.eye) * 0.1, shown.thing))
         };
         self.shown

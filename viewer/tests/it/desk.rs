@@ -42,7 +42,10 @@ impl Desk {
     pub(crate) fn open(viewer: &mut Command) -> Self {
         let mut server = Command::new("Xvfb");
         server.args("-displayfd 1 -screen 0 640x360x24 -nolisten tcp -noreset".split(' '));
-        let mut server = Process(server.stdout(Stdio::piped()).spawn().expect("Xvfb is installed"));
+        // It complains of each display that is taken, on its way to a free one.
+        let mut server = Process(
+            server.stderr(Stdio::null()).stdout(Stdio::piped()).spawn().expect("Xvfb is installed"),
+        );
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next();
         let display = format!(":{}", number.expect("Xvfb starts").unwrap());
         viewer

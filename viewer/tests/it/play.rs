@@ -11,7 +11,7 @@ use crate::desk::{Desk, Witness, viewer};
 const SKY: [u32; 2] = [640, 60];
 const FIRST_SLOT: [u32; 2] = [996, 468];
 const HEAD_SLOT: [u32; 2] = [1092, 388];
-const RESPAWN: [u32; 2] = [640, 216];
+const RESPAWN: [u32; 2] = [640, 262];
 const QUIT: [u32; 2] = [640, 390];
 const REGISTER: [u32; 2] = [272, 260];
 

@@ -50,7 +50,10 @@ impl Death {
             ui.set_width(300.0);
             ui.vertical_centered(|ui| {
                 ui.label(RichText::new("You have died").size(30.0).color(theme::MONSTER));
-                self.killer.iter().for_each(|name| _ = ui.label(format!("Slain by {name}.")));
+                ui.label(format!(
+                    "Slain by {}.",
+                    self.killer.as_deref().unwrap_or("something unseen")
+                ));
                 let bound = turn.me.sheet.bind.and_then(|(land, _)| turn.content.lands.get(&land));
                 let land = &bound.unwrap_or(turn.view.island.land()).name;
                 ui.label(ui::dim(format!("You will wake in the {land}.")));

@@ -11,9 +11,11 @@ mod npc;
 mod toasts;
 mod trade;
 
+use std::collections::VecDeque;
+
 use egui_macroquad::egui::{Align2, Button, Context, Key, RichText};
 use net_proto::Outcome;
-use waystone_core::{CommandKind, Event};
+use waystone_core::{Command, CommandKind, Event, Name};
 
 use self::bag::{Bag, Counter};
 use self::chat::Chat;
@@ -60,6 +62,8 @@ pub(super) struct Hud {
     map: Map,
     toasts: Toasts,
     sheet: Option<Sheet>,
+    /// Whom each invitation that awaits its outcome is for.
+    invited: VecDeque<Name>,
     /// Whether the player has asked to leave the game.
     pub(super) is_leaving: bool,
 }
@@ -80,6 +84,12 @@ impl Hud {
             Outcome::Refused(refusal) => Some(refusal.words(turn.content)),
             Outcome::Failed(failure) => Some(format!("That request failed: {failure}.")),
         };
+        if kind == CommandKind::PartyInvite
+            && let Some(name) = self.invited.pop_front()
+            && trouble.is_none()
+        {
+            self.chat.add(theme::SHIELD, format!("You invite {name}."));
+        }
         match kind {
             CommandKind::Respawn => self.death.answered(trouble),
             // The controls give these by themselves.
@@ -122,7 +132,7 @@ impl Hud {
             return;
         }
         if turn.me.dealings.trade.is_some() {
-            turn.give(waystone_core::Command::TradeCancel);
+            turn.give(Command::TradeCancel);
         } else if self.bag.is_open || controls.visiting.is_some() {
             (self.bag.is_open, controls.visiting) = (false, None);
         } else if controls.chosen.is_some() {
@@ -168,6 +178,11 @@ impl Hud {
             None => false,
         };
         self.sheet = self.sheet.filter(|_| is_open);
+        for command in &turn.commands {
+            if let Command::PartyInvite(name) = command {
+                self.invited.push_back(*name);
+            }
+        }
     }
 
     fn buttons(&mut self, ctx: &Context) {

@@ -61,9 +61,7 @@ pub(super) fn tell(turn: &Turn<'_>, event: &Event) -> Option<(Color32, String)> 
         Event::Traded { player, with } if [player, with].contains(&me) => {
             (theme::NPC, format!("You trade with {}.", other(player, with)))
         }
-        Event::PartyInvited { by, .. } if by == me => {
-            (theme::SHIELD, "Your invitation is sent.".into())
-        }
+
         Event::PartyJoined { player, .. } if player == me => {
             (theme::SHIELD, "You join a party.".into())
         }

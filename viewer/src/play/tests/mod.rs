@@ -2,13 +2,14 @@
 
 mod table;
 
-use egui_macroquad::egui::{Key, PointerButton, pos2};
-use net_proto::Failure;
+use egui_macroquad::egui::{self, Context, Key, PointerButton, RawInput, pos2};
+use net_proto::{Failure, Password, Proof};
 use waystone_core::content::WornSlot;
 use waystone_core::inventory::Place;
 use waystone_core::{Command, Event, Gait, NpcId, Point};
 
-use self::table::{BOB, Table};
+use self::table::{BOB, Table, key_event};
+use super::lobby::{Lobby, Wish};
 
 const HEAD: Place = Place::Worn(WornSlot::Head);
 
@@ -94,6 +95,37 @@ fn a_trade_cannot_be_accepted_in_the_moment_after_their_offer_changes() {
     table.bob(Command::TradeAccept(table.me().dealings.trade.unwrap().version));
     assert!(table.events.iter().any(|event| matches!(event, Event::Traded { player: BOB, .. })));
     assert_eq!((table.me().sheet.gold, table.held(Place::Bag(1))), (42, None));
+}
+
+#[test]
+fn an_invitation_is_told_and_the_party_gets_a_frame_until_the_player_leaves_it() {
+    let mut table = Table::new("");
+    table.type_line("/invite Nobody");
+    assert!(table.shows("That player is not") && !table.shows("You invite"));
+    table.type_line("/invite Боб");
+    assert!(table.shows("You invite Боб."));
+    table.bob(Command::PartyAccept);
+    table.press("Leave");
+    assert!(table.shows("You are no longer in a party.") && !table.shows("Leave"));
+}
+
+#[test]
+fn the_lobby_keeps_up_with_a_whole_form_typed_in_one_frame() {
+    let (ctx, mut lobby, mut wishes) = (Context::default(), Lobby::default(), Vec::new());
+    let typed = vec![
+        egui::Event::Text("Zoë".into()),
+        key_event(Key::Tab, true),
+        egui::Event::Text("sesame".into()),
+        key_event(Key::Enter, true),
+    ];
+    for events in [vec![], vec![], vec![], typed, vec![], vec![], vec![]] {
+        _ = ctx.run(RawInput { events, ..RawInput::default() }, |ctx| {
+            wishes.extend(lobby.show(ctx, false))
+        });
+    }
+    let [Wish::LogIn(credentials)] = &wishes[..] else { panic!("it is sent once") };
+    assert_eq!(credentials.name.to_string(), "Zoë");
+    assert_eq!(credentials.proof, Proof::Password(Password("sesame".into())));
 }
 
 #[test]

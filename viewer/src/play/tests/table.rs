@@ -143,6 +143,14 @@ impl Table {
         self.act(keys.iter().flat_map(tap).flatten().collect());
     }
 
+    /// Types a line of chat, one letter to an event, that begins with a slash.
+    pub(super) fn type_line(&mut self, line: &str) {
+        let letters = line.chars().map(|letter| egui::Event::Text(letter.into()));
+        self.act(
+            letters.chain([true, false].map(|pressed| key_event(Key::Enter, pressed))).collect(),
+        );
+    }
+
     fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
         self.frame(vec![egui::Event::PointerMoved(pos)]);
         self.frame(vec![egui::Event::PointerButton {
@@ -203,6 +211,6 @@ impl Table {
     }
 }
 
-fn key_event(key: Key, pressed: bool) -> egui::Event {
+pub(super) fn key_event(key: Key, pressed: bool) -> egui::Event {
     egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE }
 }
