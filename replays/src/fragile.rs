@@ -89,7 +89,9 @@ impl Volume for FragileDisk {
     }
 
     fn truncate(&self, name: &str, length: u64) -> io::Result<()> {
-        self.write(|platter| platter.files.get_mut(name).map(|file| file.0.truncate(length as usize)))
+        self.write(|platter| {
+            platter.files.get_mut(name).map(|file| file.0.truncate(length as usize))
+        })
     }
 
     fn remove(&self, name: &str) -> io::Result<()> {
@@ -99,7 +101,9 @@ impl Volume for FragileDisk {
     }
 
     fn sync_file(&self, name: &str) -> io::Result<()> {
-        self.write(|platter| platter.files.get_mut(name).map(|(bytes, synced)| synced.clone_from(bytes)))
+        self.write(|platter| {
+            platter.files.get_mut(name).map(|(bytes, synced)| synced.clone_from(bytes))
+        })
     }
 
     fn sync_folder(&self) -> io::Result<()> {

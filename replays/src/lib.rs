@@ -7,8 +7,8 @@
 //! | write a server's segments, and carry on after a crash | [`Writer`], [`recover`] |
 //! | read either from end to end | [`Journal`], [`Replay`], [`verify`], [`Story`] |
 //! | seek, rewind and follow | [`Playback`] |
-//! | count the goods, or follow one item | [`audit`], [`item_history`] |
-//! | cut out a range, compare two journals, or try other content | [`clip`], [`compare`], [`rerun`] |
+//! | count the goods, or follow one item | [`audit()`], [`item_history`] |
+//! | cut out a range, compare two journals, or try other content | [`clip()`], [`compare()`], [`rerun()`] |
 //!
 //! ```
 //! use waystone_core::{Atlas, Realm};

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use waystone_core::content::{Prize, WornSlot};
 use waystone_core::inventory::{Place, Serial, Stack};
 use waystone_core::{Character, Command, Input, PileId, PlayerId, Realm, Tick};
-use waystone_replay::{FindingKind, Journal, Recorder, Writer, audit, clip, item_history};
+use waystone_replay::{
+    FindingKind, FragileDisk, Journal, Recorder, Writer, audit, clip, item_history,
+};
 
-use crate::disk::Disk;
 use crate::runs::{Tape, default_world, join, run};
 
 const ANN: PlayerId = PlayerId(1);
@@ -52,7 +53,7 @@ fn the_books_of_bots_balance_from_the_start_and_from_mid_life() {
 
 #[test]
 fn a_journal_on_a_volume_is_audited_too() {
-    let (disk, mut realm) = (Arc::new(Disk::default()), Realm::new(default_world()));
+    let (disk, mut realm) = (Arc::new(FragileDisk::default()), Realm::new(default_world()));
     let mut writer = Writer::create(disk.clone(), &realm).unwrap();
     let inputs = [join(1, "ann")];
     realm.step(&inputs);

@@ -7,7 +7,6 @@ mod clips;
 mod command;
 mod contrasts;
 mod damage;
-mod disk;
 mod playback;
 mod recovery;
 mod runs;

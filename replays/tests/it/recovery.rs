@@ -1,14 +1,16 @@
 //! A server's journal loses nothing that it called durable.
 
+use std::collections::BTreeMap;
+use std::io::Read;
 use std::sync::Arc;
 
 use waystone_core::bot::Profile;
 use waystone_core::{Input, Realm, Rng, Tick};
 use waystone_replay::{
-    Folder, Journal, Playback, Problem, Result, Simulation, Volume, Writer, recover, verify,
+    Folder, FragileDisk, Journal, Playback, Problem, Result, Simulation, Volume, Writer, recover,
+    verify,
 };
 
-use crate::disk::{Disk, Files};
 use crate::runs::small_world;
 
 const LAST: Tick = Tick(48);
@@ -58,10 +60,10 @@ fn serve(
 fn crashes_at_any_write_and_again_while_recovering_lose_no_durable_tick() {
     let (script, mut crashes) = (script(), 0);
     for (writes, seed) in (0..100).flat_map(|writes| (0..3).map(move |seed| (writes, seed))) {
-        let (disk, mut durable) = (Arc::new(Disk::default()), None);
+        let (disk, mut durable) = (Arc::new(FragileDisk::default()), None);
         let mut rng = Rng::new(seed, writes.into());
         for writes in [writes, rng.below(8)] {
-            disk.0.lock().unwrap().writes_left = Some(writes);
+            disk.fail_after(Some(writes));
             if let Err(error) = serve(disk.clone(), &script, &mut durable) {
                 assert!(matches!(error.problem, Problem::Io(_)), "{error}");
                 crashes += 1;
@@ -76,7 +78,7 @@ fn crashes_at_any_write_and_again_while_recovering_lose_no_durable_tick() {
                 );
             }
         }
-        disk.0.lock().unwrap().writes_left = None;
+        disk.fail_after(None);
         serve(disk.clone(), &script, &mut durable).unwrap();
         let verified = verify(&Journal::on(disk), |_| {}).unwrap();
         assert_eq!((verified.hash, verified.ending.complete), (script[48].0.hash(), true));
@@ -99,43 +101,57 @@ fn recovery_replays_from_the_keyframe_before_the_tick_asked_for() {
     }
 }
 
+type Files = BTreeMap<String, Vec<u8>>;
+
+fn files_on(volume: &dyn Volume) -> Files {
+    let read = |(name, _): (String, u64)| {
+        let mut bytes = Vec::new();
+        volume.open(&name).unwrap().read_to_end(&mut bytes).unwrap();
+        (name, bytes)
+    };
+    volume.list().unwrap().into_iter().map(read).collect()
+}
+
 #[test]
 fn damage_stops_recovery_and_changes_nothing() {
-    let disk = Arc::new(Disk::default());
+    let disk = Arc::new(FragileDisk::default());
     serve(disk.clone(), &script(), &mut None).unwrap();
-    let files = disk.0.lock().unwrap().files.clone();
+    let files = files_on(&*disk);
     assert!(files.len() >= 3);
     let middle = files.keys().nth(1).unwrap();
     let outcome = |spoil: &dyn Fn(&mut Files)| {
         let mut spoilt = files.clone();
         spoil(&mut spoilt);
-        disk.0.lock().unwrap().files = spoilt.clone();
+        let disk = Arc::new(FragileDisk::default());
+        for (name, bytes) in &spoilt {
+            disk.create(name).and_then(|()| disk.append(name, bytes)).unwrap();
+        }
         let error = recover(disk.clone(), Tick(0), |_| {}).err().unwrap();
-        assert!(disk.0.lock().unwrap().files == spoilt);
+        assert!(files_on(&*disk) == spoilt);
         error.problem
     };
-    let flipped = outcome(&|files| files.last_entry().unwrap().get_mut().0[40] ^= 1);
+    let flipped = outcome(&|files| files.last_entry().unwrap().get_mut()[40] ^= 1);
     assert!(matches!(flipped, Problem::Damaged { offset: 32, .. }));
-    let cut = outcome(&|files| _ = files.get_mut(middle).unwrap().0.pop());
+    let cut = outcome(&|files| _ = files.get_mut(middle).unwrap().pop());
     assert!(matches!(cut, Problem::Damaged { .. }));
     assert!(matches!(outcome(&|files| _ = files.remove(middle)), Problem::Gap { .. }));
 }
 
 #[test]
 fn a_writer_takes_nothing_after_an_error() {
-    let (disk, script) = (Arc::new(Disk::default()), script());
+    let (disk, script) = (Arc::new(FragileDisk::default()), script());
     let mut writer = Writer::create(disk.clone(), &script[0].0).unwrap();
     writer.append(Tick(1), &script[1].1, script[1].0.hash()).unwrap();
-    disk.0.lock().unwrap().writes_left = Some(1);
+    disk.fail_after(Some(1));
     assert!(matches!(writer.sync().unwrap_err().problem, Problem::Io(_)));
-    disk.0.lock().unwrap().writes_left = None;
+    disk.fail_after(None);
     assert!(matches!(writer.sync().unwrap_err().problem, Problem::Poisoned));
     assert_eq!(writer.durable(), Tick(0));
 }
 
 #[test]
 fn playback_follows_a_journal_that_grows_rotates_and_is_pruned() {
-    let (disk, script) = (Arc::new(Disk::default()), script());
+    let (disk, script) = (Arc::new(FragileDisk::default()), script());
     let mut writer = Writer::create(disk.clone(), &script[0].0).unwrap();
     writer.rotate_at(0);
     let mut playback = Playback::open(&Journal::on(disk)).unwrap();

@@ -8,7 +8,7 @@ use waystone_replay::{Journal, Recorder, Simulation};
 
 /// A game small enough to load thousands of times.
 pub(crate) const SMALL_GAME: &str = r#"
-    land = [{ id = "field" }]
+    land = [{ id = "field", radius = 40 }]
     monster = [{ id = "rat", health = 10 }]
     spawn = [{ monster = "rat", at = [0, 20] }]
 "#;
