@@ -76,7 +76,10 @@ fn files_past_the_limit_of_size_are_refused_unread() {
     load(dir.path()).unwrap();
     fs::File::options().write(true).open(&big).unwrap().set_len(1 << 26).unwrap();
     let report = load(dir.path()).unwrap_err().to_string();
-    assert!(report.contains("big.toml is too large: a game's files may take 4 MiB"), "{report}");
+    assert!(
+        report.contains("big.toml is too large: the files that are read together may take 4 MiB"),
+        "{report}"
+    );
 }
 
 #[test]
