@@ -6,7 +6,7 @@ use std::sync::Arc;
 use egui_macroquad::egui::epaint::Vertex;
 use egui_macroquad::egui::{
     self, Align2, Color32, ColorImage, Context, Mesh, Painter, Pos2, Rect, Sense, Shape,
-    TextureHandle, TextureId, TextureOptions, pos2,
+    TextureHandle, TextureId, TextureOptions, Ui, pos2,
 };
 use macroquad::math::{Vec2, Vec3, vec2, vec3};
 use waystone_core::{Island, MonsterId, Point, Terrain, UnitId};
@@ -133,8 +133,14 @@ impl Map {
         self.0.get_or_insert_with(load).1.id()
     }
 
-    /// The minimap, with `link` beneath it.
-    pub(super) fn corner(&mut self, ctx: &Context, turn: &Turn<'_>, orbit: &Orbit, link: &str) {
+    /// The minimap, with `link` beneath it. Returns whether it was clicked.
+    pub(super) fn corner(
+        &mut self,
+        ctx: &Context,
+        turn: &Turn<'_>,
+        orbit: &Orbit,
+        link: &str,
+    ) -> bool {
         const SIDES: u32 = 40;
         let painter = &ctx.layer_painter(egui::LayerId::background());
         let (centre, origin) = (
@@ -173,6 +179,10 @@ impl Map {
             12.0,
             theme::TEXT,
         );
+        let button = |ui: &mut Ui| {
+            ui.allocate_response(egui::Vec2::splat(2.0 * RADIUS), Sense::CLICK).clicked()
+        };
+        ui::bare(ctx, "minimap", Align2::RIGHT_TOP, [-16.0, 16.0], button)
     }
 
     /// The whole land, with the homes of its monsters. Returns whether it is still open.

@@ -155,7 +155,9 @@ impl Hud {
         }
         frames::show(ctx, turn, controls);
         hotbar::show(ctx, turn, controls, keys);
-        self.map.corner(ctx, turn, orbit, link);
+        if self.map.corner(ctx, turn, orbit, link) {
+            self.toggle(Sheet::Map);
+        }
         self.chat.show(ctx, turn);
         self.buttons(ctx);
         let counter = match &turn.me.dealings.trade {
