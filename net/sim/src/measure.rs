@@ -133,14 +133,15 @@ fn watch(sim: &mut Sim, seconds: u32) -> Checked<Measured> {
     let histogram = || Histogram::<u64>::new(3).expect("the precision is fixed");
     let (mut errors_cm, mut ages_ms, mut blinks) = (histogram(), histogram(), 0);
     let mut truth: VecDeque<Realm> = VecDeque::new();
+    let mut ticks: BTreeMap<usize, Tick> = BTreeMap::new();
     let mut drawn: BTreeMap<usize, View> = BTreeMap::new();
     let (mut ticked_at, stride) = (sim.around.now, sim.players.len().div_ceil(WATCHED).max(1));
     for _ in 0..(ms(1000) * seconds).as_millis() / STEP.as_millis() {
-        let (now, mut ticked) = (sim.around.now + STEP, false);
+        let now = sim.around.now + STEP;
         sim.step(|_, world| {
             truth.truncate(MEMORY - 1);
             truth.push_front(world.realm().clone());
-            (ticked_at, ticked) = (now, true);
+            ticked_at = now;
         })?;
         let Some(newest) = truth.front().filter(|_| truth.len() == MEMORY) else { continue };
         for (index, player) in sim.players.iter_mut().enumerate().step_by(stride) {
@@ -148,6 +149,8 @@ fn watch(sim: &mut Sim, seconds: u32) -> Checked<Measured> {
             let age = now - ticked_at + TICK * newest.tick().since(confirmed).0;
             _ = ages_ms.record(age.as_millis() as u64);
             // What was drawn a tick ago, for which the server has the truth by now.
+            let tick = player.client().tick();
+            let ticked = ticks.insert(index, tick) != Some(tick);
             let view = ticked.then(|| player.client().view(Scope::Cells)).flatten();
             let Some(view) = view.filter(|view| !view.island.is_dungeon()) else { continue };
             let Some(last) =

@@ -259,7 +259,9 @@ impl Client {
         visit.advance(tick, &self.intents);
         let (applied, missed) = visit.acknowledgement();
         // With nothing new to say and no recent loss to report, every other tick is enough.
-        if tick.0.is_multiple_of(2) || missed & 0xf != 0 || self.intents.change_after(applied) {
+        // An overloaded server leaves out every other part, which is no loss.
+        let lossy = !matches!(missed & 0xf, 0 | 0b1010);
+        if tick.0.is_multiple_of(2) || lossy || self.intents.change_after(applied) {
             self.serial += 1;
             clock.sent(self.serial as u8, tick, now);
             let upbeat = Upbeat {

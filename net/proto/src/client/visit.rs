@@ -14,6 +14,8 @@ use crate::parts::Replica;
 
 /// With no word from the server, other units are moved on for this long, and then stand.
 const MOST_COASTING: Ticks = Ticks(10);
+/// One late part puts them a tick past the server's word. After this long they wait a tick for it.
+const SETTLE_TICKS: u32 = 10;
 
 #[derive(Debug)]
 pub(super) struct Visit {
@@ -32,6 +34,8 @@ pub(super) enum Way {
         shown: Tick,
         /// Whether a part has come since that last stepped.
         fresh: bool,
+        /// For how many ticks in a row it has been past the newest part.
+        ahead: u32,
     },
     Lockstep(Box<Follower>),
 }
@@ -46,7 +50,13 @@ impl Visit {
             None => {
                 let replica =
                     Replica::new(entry.zone, Arc::clone(atlas.island(entry.land)?), entry.tick);
-                Way::Parts { replica, trail: Trail::default(), shown: entry.tick, fresh: false }
+                Way::Parts {
+                    replica,
+                    trail: Trail::default(),
+                    shown: entry.tick,
+                    fresh: false,
+                    ahead: 0,
+                }
             }
         };
         Some(Self { atlas, way, me })
@@ -103,10 +113,13 @@ impl Visit {
     /// Moves on to the client's tick `now`.
     pub(super) fn advance(&mut self, now: Tick, intents: &Intents) {
         match &mut self.way {
-            Way::Parts { replica, trail, shown, fresh } => {
-                let most =
-                    replica.tick() + if std::mem::take(fresh) { Ticks(1) } else { MOST_COASTING };
-                *shown = shown.next().min(most).max(*shown).max(replica.tick());
+            Way::Parts { replica, trail, shown, fresh, ahead } => {
+                let lead = match std::mem::take(fresh) {
+                    true => Ticks((*ahead < SETTLE_TICKS).into()),
+                    false => MOST_COASTING,
+                };
+                *shown = shown.next().min(replica.tick() + lead).max(*shown).max(replica.tick());
+                *ahead = if *shown > replica.tick() { ahead.saturating_add(1) } else { 0 };
                 trail.predict(now, intents, replica.island());
             }
             Way::Lockstep(follower) => _ = follower.predict(now, self.me, |tick| intents.at(tick)),
@@ -118,7 +131,8 @@ impl Visit {
         match &mut self.way {
             Way::Parts { replica, trail, shown, .. } => {
                 let body = trail.predict(now, intents, replica.island())?;
-                let mut view = replica.view(*shown, body.position, scope, UnitId::Player(self.me));
+                let tick = replica.tick().max(*shown);
+                let mut view = replica.view(tick, body.position, scope, UnitId::Player(self.me));
                 view.units.iter_mut().find(|unit| unit.id == UnitId::Player(self.me))?.body = body;
                 Some(view)
             }

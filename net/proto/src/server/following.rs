@@ -17,6 +17,8 @@ use crate::parts::{Scene, Watcher};
 const REPAIR_EVERY: Ticks = Ticks(TICKS_PER_SECOND);
 /// A party changes rarely and takes several lookups, so each is compared only this often.
 const COMPANY_EVERY: u64 = 4;
+/// From this thrift on, each client is sent every other tick.
+const HALVING_THRIFT: usize = 4;
 
 /// What everyone in a zone shares.
 #[derive(Debug)]
@@ -101,6 +103,13 @@ pub(super) struct Private {
     company: Company,
 }
 
+impl Broadcast<'_> {
+    /// Whether this tick sends `player` nothing. Most of a tick's cost is a datagram for each.
+    pub(super) fn skips(&self, player: PlayerId) -> bool {
+        self.thrift >= HALVING_THRIFT && (self.realm.tick().0 ^ u64::from(player.0)) & 1 == 1
+    }
+}
+
 impl Connection {
     /// Posts this tick's reliable messages, and returns its unreliable one.
     pub(super) fn follow(
@@ -133,7 +142,7 @@ impl Connection {
             _ => {}
         }
         // Until then the entry has not gone out, and the client could use none of this.
-        let beat = (visit.began <= broadcast.durable)
+        let beat = (visit.began <= broadcast.durable && !broadcast.skips(player))
             .then(|| self.beat(&mut visit, player, stage, broadcast));
         self.visit = Some(visit);
         beat

@@ -142,7 +142,8 @@ impl Server {
         self.worlds = worlds;
     }
 
-    /// Sends far units `thrift` times less often. It is 1 unless the server is overloaded.
+    /// Sends far units `thrift` times less often, and from 4 on, sends each client every other
+    /// tick. It is 1 unless the server is overloaded.
     pub fn set_thrift(&mut self, thrift: u32) {
         self.thrift = thrift.clamp(1, 16) as usize;
     }

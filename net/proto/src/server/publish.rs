@@ -46,10 +46,8 @@ impl Server {
             session.answer(realm.tick());
             let connection = session.connection()?;
             let unreliable = connection.follow(player, &broadcast);
-            Some((
-                connection.link,
-                Parcel { reliable: connection.release(durable), unreliable, close: false },
-            ))
+            let reliable = (!broadcast.skips(player)).then(|| connection.release(durable))?;
+            Some((connection.link, Parcel { reliable, unreliable, close: false }))
         };
         if parallel {
             self.parcels.par_extend(self.sessions.par_iter_mut().filter_map(parcel));

@@ -20,6 +20,8 @@ use crate::engine::{Panic, World};
 const LAST_SAVE: Duration = Duration::from_secs(10);
 const LAST_SAVE_FOR_SUCCESSOR: Duration = Duration::from_millis(150);
 
+const HEAR_EVERY: Duration = Duration::from_millis(6);
+
 pub(super) struct Host {
     pub(super) world: World,
     pub(super) workers: Workers,
@@ -84,7 +86,7 @@ impl Host {
 
     fn serve(&mut self) -> Result<Halt, Error> {
         while !self.world.is_halted() {
-            while self.hear_workers(self.clock + self.pace.due)? {}
+            self.wait_until(self.clock + self.pace.due)?;
             if self.desk.attend(&mut self.world, &self.workers.reporter, self.address) {
                 tracing::info!("handing over");
                 return Ok(Halt::HandedOver);
@@ -112,6 +114,17 @@ impl Host {
             self.dispatch()?;
         }
         Ok(Halt::Emptied)
+    }
+
+    /// Deals with what arrives meanwhile, so that little of it is left for the tick.
+    fn wait_until(&mut self, due: Instant) -> Result<(), Error> {
+        loop {
+            self.hear_workers(due.min(Instant::now() + HEAR_EVERY))?;
+            if Instant::now() >= due {
+                return Ok(());
+            }
+            self.hear_port();
+        }
     }
 
     /// Halts the world, and waits up to `patience` for the disk and the store to have all of it.

@@ -131,3 +131,24 @@ fn a_unit_that_idles_for_over_two_to_the_sixteen_ticks_is_still_seen_to_move() {
     converge(&mut sim).unwrap();
     assert!(sim.players.iter().all(|player| player.remote.client.stats().reconnects == 0));
 }
+
+#[test]
+fn an_overloaded_server_sends_half_the_datagrams_and_everyone_plays_on() {
+    let received = [1, 8].map(|thrift| {
+        let mut sim = Sim::with_one_world();
+        let (alice, bob) = (sim.guest("alice"), sim.delver("bob"));
+        for number in 1..=10 {
+            let bot = Bot::new(Profile::Crowd, 1, "bot", number).unwrap();
+            sim.add_bot(0, bot, Proof::Guest, Weather::steady(20, 0));
+        }
+        sim.run(2000);
+        sim.world().server().set_thrift(thrift);
+        let before = [alice, bob].map(|player| sim.players[player].remote.traffic());
+        sim.run(10_000);
+        let after = [alice, bob].map(|player| sim.players[player].remote.traffic());
+        converge(&mut sim).unwrap();
+        assert!(sim.players.iter().all(|player| player.remote.client.stats().reconnects == 0));
+        [0, 1].map(|index| after[index].received - before[index].received)
+    });
+    assert!((0..2).all(|index| received[1][index] * 10 < received[0][index] * 7), "{received:?}");
+}
