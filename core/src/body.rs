@@ -60,13 +60,20 @@ impl Body {
     /// Moves on by one tick, to `now`.
     #[inline]
     pub fn advance(&mut self, now: Tick, pace: Pace, terrain: &Terrain) {
+        self.advance_by(Ticks(1), now, pace, terrain);
+    }
+
+    /// Moves on by so many ticks, the last of which is `now`.
+    #[inline]
+    pub fn advance_by(&mut self, ticks: Ticks, now: Tick, pace: Pace, terrain: &Terrain) {
         let speed = match self.motion {
             Motion::Still => return,
             Motion::Stroll(_) => return *self = self.at(now),
             Motion::Walk => pace.walk,
             Motion::Run => pace.run,
         };
-        self.position = terrain.slide(self.position, self.yaw.step(stride(speed)));
+        let step = self.yaw.step(stride(speed));
+        self.position = (0..ticks.0).fold(self.position, |from, _| terrain.slide(from, step));
     }
 
     /// Whether it is standing, walking or running at `now`.

@@ -76,8 +76,8 @@ impl Rig {
         let mut inputs = Vec::new();
         self.server.collect_inputs(&self.realm, self.now, &mut inputs);
         self.realm.step(&inputs);
-        self.server.publish(&self.realm, self.realm.tick());
-        let parcels = self.server.take_parcels();
+        let mut parcels = self.server.take_parcels();
+        self.server.publish(&self.realm, self.realm.tick(), |batch| parcels.extend(batch));
         self.listen(0, &parcels, &mut |_, _| None);
         (1..3).for_each(|index| self.listen(index, &parcels, forger));
 

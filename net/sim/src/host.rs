@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use net_ops::Metrics;
-use net_proto::TICK;
 use net_proto::link::SecretKey;
+use net_proto::{LinkId, Parcel, TICK};
 use net_server::Error;
 use net_server::engine::{self, Answer, Clerk, Origin, Scribe, Settings, World};
 use net_store::Store;
@@ -125,7 +125,7 @@ impl Host {
     fn exit(&mut self, around: &mut Surroundings) {
         if let Some(mut process) = self.process.take() {
             process.world.server().close_all(false);
-            process.send(around.now);
+            process.send(Vec::new(), around.now);
             // A write that fails here is as good as a crash, which the next start deals with.
             _ = process.scribe.finish();
         }
@@ -183,11 +183,12 @@ impl Process {
         let (now, mut events) = (around.now, Vec::new());
         self.endpoint.iter_mut().for_each(|endpoint| endpoint.poll(now, &mut events));
         events.into_iter().for_each(|(link, event)| self.world.handle(link, event, now));
+        let mut parcels = Vec::new();
         let due = now >= self.next_tick && !self.world.is_halted();
         if due {
             self.next_tick = net_server::engine::next_tick(self.next_tick, now);
             self.world
-                .tick(now)
+                .tick(now, |batch| parcels.extend(batch))
                 .map_err(|panic| format!("tick {} panics: {}", panic.tick(), panic.message))?;
             let realm = self.world.realm();
             around.books.follow(journal, realm);
@@ -197,15 +198,16 @@ impl Process {
                 }
             }
         }
-        self.send(now);
+        self.send(parcels, now);
         if due || self.world.is_halted() {
             self.world.housekeep();
         }
         Ok(due)
     }
 
-    fn send(&mut self, now: Duration) {
-        let (parcels, mut events) = (self.world.take_parcels(), Vec::new());
+    fn send(&mut self, mut parcels: Vec<(LinkId, Parcel)>, now: Duration) {
+        let mut events = Vec::new();
+        parcels.extend(self.world.take_parcels());
         if let Some(endpoint) = self.endpoint.as_mut().filter(|_| !parcels.is_empty()) {
             parcels.into_iter().for_each(|(link, parcel)| endpoint.send(link, parcel));
             endpoint.flush(now, &mut events);

@@ -15,7 +15,8 @@ use crate::{Endpoint, Traffic};
 const POLL_EVERY: Duration = Duration::from_millis(4);
 /// How long closing links have to deliver their last messages.
 const LINGER: Duration = Duration::from_millis(250);
-const MOST_BATCHES: usize = 8;
+const MOST_UNREAD: Duration = Duration::from_millis(20);
+const MOST_BATCHES: usize = 64;
 const MOST_REPORTS: usize = 256;
 
 /// What the network thread tells the tick loop.
@@ -80,6 +81,7 @@ fn serve(
     outbox: &Sender<Report>,
 ) {
     let (mut events, mut sent_after, mut blocked) = (Vec::new(), Vec::new(), false);
+    let mut polled = Duration::ZERO;
     loop {
         let (parcels, stamp) = match inbox.recv_timeout(POLL_EVERY) {
             Ok(batch) => batch,
@@ -94,9 +96,11 @@ fn serve(
             endpoint.flush(at, &mut events);
         }
         sent_after.extend(stamp.map(|stamp| stamp.elapsed()));
+        // Sending goes first, while there is more of it and the socket's buffer can wait.
         let at = origin.elapsed();
-        if !blocked {
+        if !blocked && at >= polled + if inbox.is_empty() { POLL_EVERY / 2 } else { MOST_UNREAD } {
             endpoint.poll(at, &mut events);
+            polled = at;
         }
         if events.is_empty() && sent_after.is_empty() {
             continue;

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use waystone_core::{
-    Body, Condition, Event, Identity, Island, Motion, Pile, PileId, Point, Scope, TICKS_PER_SECOND,
-    Tick, Unit, UnitId, View, ZoneId,
+    Body, Condition, Event, Identity, Island, Length, Motion, Pile, PileId, Point, Scope,
+    TICKS_PER_SECOND, Tick, Ticks, Unit, UnitId, View, ZoneId,
 };
 
 use super::pace_of;
@@ -15,14 +15,22 @@ use super::record::{Fix, Key, Record};
 /// followed by another.
 const MOST_EXTRAPOLATION: u64 = 1200;
 
-/// A unit as last heard of. It is moved on only when someone looks.
+/// A unit as last heard of. It is moved on only when someone looks. It is small, because a crowd
+/// of them is searched for each view and shifted for each arrival.
 #[derive(Debug)]
 struct Ghost {
+    /// Where its course has it at `tick`, which is as far as anyone has asked.
+    at: Point,
+    tick: Tick,
+    moving: bool,
+    known: Box<Known>,
+}
+
+#[derive(Debug)]
+struct Known {
     fix: Fix,
-    /// The same course, worked out as far as anyone has asked.
-    cached: Fix,
     condition: Condition,
-    identity: Box<Identity>,
+    identity: Identity,
 }
 
 #[derive(Debug)]
@@ -89,7 +97,7 @@ impl Replica {
     /// A unit's body at `tick`, and whether it is alive.
     pub(crate) fn body(&mut self, id: UnitId, tick: Tick) -> Option<(Body, bool)> {
         let ghost = &mut self.ghosts[self.ids.binary_search(&id).ok()?];
-        Some((ghost.body_at(id, &self.island, tick), ghost.condition.health > 0))
+        Some((ghost.body_at(id, &self.island, tick), ghost.known.condition.health > 0))
     }
 
     /// The zone at `tick`, round `eye`, without what is private. It always holds `me`.
@@ -97,21 +105,15 @@ impl Replica {
         // The server has already left out what is beyond the cells.
         let scope = if scope == Scope::Cells { Scope::Zone } else { scope };
         let mut units = Vec::new();
-        let player_pace = self.island.content().player.pace;
+        let pace = self.island.content().player.pace;
+        // Sliding round a tree can add a little to a stride.
+        let stride =
+            pace.run.max(pace.walk).scaled(2, TICKS_PER_SECOND as i32) + Length::millimetres(1);
         for (&id, ghost) in self.ids.iter().zip(&mut self.ghosts) {
             if let (Scope::Within(range), UnitId::Player(_)) = (scope, id) {
-                let ticks = tick.0.abs_diff(ghost.cached.tick.0).min(MOST_EXTRAPOLATION) as i32;
-                // Sliding round a tree can add a little to a stride.
-                let strayed = player_pace
-                    .run
-                    .max(player_pace.walk)
-                    .scaled(2 * ticks, TICKS_PER_SECOND as i32);
-                let strayed = if ghost.fix.body.motion == Motion::Still {
-                    Default::default()
-                } else {
-                    strayed
-                };
-                if id != me && !eye.within(range + strayed, ghost.cached.body.position) {
+                let ticks = if ghost.moving { tick.0.abs_diff(ghost.tick.0) } else { 0 };
+                let strayed = stride.scaled(ticks.min(MOST_EXTRAPOLATION) as i32, 1);
+                if id != me && !eye.within(range + strayed, ghost.at) {
                     continue;
                 }
             }
@@ -120,8 +122,8 @@ impl Replica {
                 units.push(Unit {
                     id,
                     body,
-                    identity: *ghost.identity,
-                    condition: ghost.condition,
+                    identity: ghost.known.identity,
+                    condition: ghost.known.condition,
                 });
             }
         }
@@ -146,7 +148,7 @@ impl Replica {
                     UnitId::Player(_) => identity?,
                     UnitId::Monster(id) => Identity::of_monster(self.island.monster(id)?.1),
                 };
-                let ghost = Ghost { fix, cached: fix, condition, identity: Box::new(identity) };
+                let ghost = Ghost::new(Known { fix, condition, identity });
                 match self.ids.binary_search(&id) {
                     Ok(index) => self.ghosts[index] = ghost,
                     Err(index) => {
@@ -157,7 +159,7 @@ impl Replica {
             }
             Record::Body(id, fix) => self.ghosts[self.ids.binary_search(&id).ok()?].refix(fix),
             Record::Condition(id, condition) => {
-                self.ghosts[self.ids.binary_search(&id).ok()?].condition = condition
+                self.ghosts[self.ids.binary_search(&id).ok()?].known.condition = condition
             }
             Record::Turn(id, tick, yaw, motion) => {
                 let ghost = &mut self.ghosts[self.ids.binary_search(&id).ok()?];
@@ -176,24 +178,33 @@ impl Replica {
 }
 
 impl Ghost {
+    fn new(known: Known) -> Self {
+        let fix = known.fix;
+        let mut ghost =
+            Self { at: Point::MIDDLE, tick: Tick(0), moving: false, known: known.into() };
+        ghost.refix(fix);
+        ghost
+    }
+
     fn refix(&mut self, fix: Fix) {
-        (self.fix, self.cached) = (fix, fix);
+        (self.at, self.tick, self.known.fix) = (fix.body.position, fix.tick, fix);
+        self.moving = fix.body.motion != Motion::Still;
     }
 
     fn body_at(&mut self, id: UnitId, island: &Island, tick: Tick) -> Body {
-        let (pace, terrain) = (pace_of(island, id), island.terrain());
-        if !matches!(self.fix.body.motion, Motion::Walk | Motion::Run) {
-            let mut body = self.fix.body;
+        let (fix, pace, terrain) = (self.known.fix, pace_of(island, id), island.terrain());
+        let mut body = fix.body;
+        if !matches!(body.motion, Motion::Walk | Motion::Run) {
             body.advance(tick, pace, terrain);
             return body;
         }
-        if self.cached.tick > tick {
-            self.cached = self.fix;
+        if self.tick > tick {
+            self.refix(fix);
         }
-        while self.cached.tick.0 < tick.0.min(self.fix.tick.0.saturating_add(MOST_EXTRAPOLATION)) {
-            self.cached.tick = self.cached.tick.next();
-            self.cached.body.advance(self.cached.tick, pace, terrain);
-        }
-        self.cached.body
+        let until = tick.min(fix.tick + Ticks(MOST_EXTRAPOLATION as u32)).max(self.tick);
+        body.position = self.at;
+        body.advance_by(until.since(self.tick), until, pace, terrain);
+        (self.at, self.tick) = (body.position, until);
+        body
     }
 }

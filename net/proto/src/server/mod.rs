@@ -2,7 +2,8 @@
 //! or step it.
 //!
 //! Each tick goes: [`Server::handle`] what the links said, [`Server::collect_inputs`], step the
-//! realm, journal the tick, [`Server::publish`], and [`Server::take_parcels`].
+//! realm, journal the tick, and [`Server::publish`]. What is said between ticks comes from
+//! [`Server::take_parcels`].
 
 mod following;
 mod login;

@@ -5,20 +5,30 @@ use waystone_core::{Audience, Event, PlayerId, Realm, RealmEvent, Request, Tick,
 
 use super::following::{Broadcast, Stage};
 use super::session::Session;
-use super::{PublicContent, Server};
+use super::{LinkId, PublicContent, Server};
 use crate::Parcel;
 use crate::message::ToClient;
 
 /// With fewer players or fewer cores than these, handing out the work costs more than it saves.
 const PARALLEL_PLAYERS: usize = 256;
 const PARALLEL_THREADS: usize = 3;
+/// How many players' parcels are made before they are handed on.
+const BATCH: usize = 256;
 
 impl Server {
     /// Makes the messages for the tick that `realm` has just taken.
     ///
     /// Movement goes out at once. Answers, private state and events wait until their tick is no
     /// later than `durable`, so nothing that a client saw confirmed is lost in a crash.
-    pub fn publish(&mut self, realm: &Realm, durable: Tick) {
+    ///
+    /// `send` is given every parcel so far, in batches, so that one thread can be sending while
+    /// this one makes the rest.
+    pub fn publish(
+        &mut self,
+        realm: &Realm,
+        durable: Tick,
+        mut send: impl FnMut(Vec<(LinkId, Parcel)>),
+    ) {
         self.tick = realm.tick();
         if self.content.source != realm.atlas().content_hash() {
             self.content = PublicContent::of(realm);
@@ -42,17 +52,21 @@ impl Server {
         };
         let parallel = self.sessions.len() >= PARALLEL_PLAYERS
             && rayon::current_num_threads() >= PARALLEL_THREADS;
-        let parcel = |(&player, session): (&PlayerId, &mut Session)| {
+        let parcel = |&mut (&player, ref mut session): &mut (&PlayerId, &mut Session)| {
             session.answer(realm.tick());
             let connection = session.connection()?;
             let unreliable = connection.follow(player, &broadcast);
             let reliable = (!broadcast.skips(player)).then(|| connection.release(durable))?;
             Some((connection.link, Parcel { reliable, unreliable, close: false }))
         };
-        if parallel {
-            self.parcels.par_extend(self.sessions.par_iter_mut().filter_map(parcel));
-        } else {
-            self.parcels.extend(self.sessions.iter_mut().filter_map(parcel));
+        let mut sessions: Vec<_> = self.sessions.iter_mut().collect();
+        for batch in sessions.chunks_mut(BATCH) {
+            if parallel {
+                self.parcels.par_extend(batch.par_iter_mut().filter_map(parcel));
+            } else {
+                self.parcels.extend(batch.iter_mut().filter_map(parcel));
+            }
+            send(std::mem::take(&mut self.parcels));
         }
     }
 

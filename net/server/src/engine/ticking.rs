@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use net_ops::Count;
-use net_proto::{ServerEvent, TICK};
+use net_proto::{LinkId, Parcel, ServerEvent, TICK};
 use waystone_core::{CommandKind, Event, Input, Request, TICKS_PER_SECOND};
 use waystone_replay::keyframe_due;
 
@@ -24,11 +24,15 @@ pub fn next_tick(due: Duration, now: Duration) -> Duration {
 }
 
 impl World {
-    /// Runs one tick, unless it has halted.
+    /// Runs one tick, unless it has halted. `send` is given its parcels, in batches.
     ///
     /// A tick that panics is run again without the inputs that cause it. If it panics even so, the
     /// world halts at the tick before, and the panic is returned.
-    pub fn tick(&mut self, now: Duration) -> Result<(), Box<Panic>> {
+    pub fn tick(
+        &mut self,
+        now: Duration,
+        send: impl FnMut(Vec<(LinkId, Parcel)>),
+    ) -> Result<(), Box<Panic>> {
         match self.phase {
             Phase::Open => {}
             Phase::Emptying => self.server.close_all(true),
@@ -41,7 +45,7 @@ impl World {
 
         let (tick, hash) = (self.realm.tick(), self.realm.hash());
         self.outbox.disk.push_back(DiskJob(Task::Append { tick, inputs, hash }));
-        self.server.publish(&self.realm, self.durable);
+        self.server.publish(&self.realm, self.durable, send);
         if tick.0.is_multiple_of(SYNC_EVERY) || self.server.is_holding() {
             self.outbox.disk.push_back(DiskJob(Task::Sync));
         }

@@ -98,7 +98,8 @@ impl Host {
             }
             self.hear_port();
             self.world.server().set_thrift(self.pace.thrift);
-            let ticked = self.world.tick(began - self.clock);
+            let ticked =
+                self.world.tick(began - self.clock, |parcels| self.port.send(parcels, None));
             self.dispatch()?;
             self.port.send(self.world.take_parcels(), Some(began));
             self.pace.ticked(began - self.clock, self.world.realm().players().len());
