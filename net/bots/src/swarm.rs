@@ -230,9 +230,10 @@ impl Swarm {
             });
             remote.poll_at(now);
             let client = &remote.client;
-            let age = client.world_age(now).filter(|_| client.status() == Status::Playing);
+            let playing = client.status() == Status::Playing;
+            let age = client.world_age(now).filter(|_| playing);
             match (age, member.out_since) {
-                (None, None) if member.joined => member.out_since = Some(now),
+                (None, None) if member.joined && !playing => member.out_since = Some(now),
                 (Some(_), Some(since)) => {
                     (self.longest_pause, member.out_since) =
                         (self.longest_pause.max(now - since), None);

@@ -122,11 +122,8 @@ fn soak(server: Server, crowd: Crowd, time: Duration) {
 
 fn restart(mut server: Server, crowd: Crowd, data: &Path, times: u32, hand_over: bool) {
     let (mut rng, listen) = (Rng::new(1, 0), server.address.to_string());
-    let (mut slowest, mut count) = (Duration::ZERO, 0);
-    until(|| {
-        count = crowd.playing.load(Relaxed);
-        count > 0
-    });
+    let mut slowest = Duration::ZERO;
+    until(|| crowd.playing.load(Relaxed) > 0);
     for _ in 0..times {
         thread::sleep(Duration::from_millis(
             rng.between(if hand_over { 3000 } else { 0 }, 6000).into(),
@@ -144,7 +141,7 @@ fn restart(mut server: Server, crowd: Crowd, data: &Path, times: u32, hand_over:
     let (confirmed, bots) = (crowd.confirmed.clone(), crowd.leave());
     let (summary, (hash, confirmations)) = (server.interrupt(), examine(data, &confirmed));
     assert_eq!(summary["hash"], hash);
-    println!("{times} restarts under {count} bots; the slowest served after {slowest:.0?}");
+    println!("{times} restarts; the slowest served after {slowest:.0?}");
     println!(
         "{bots}\nthe longest that a bot was out of the game is {:.0} ms",
         bots.longest_pause_ms

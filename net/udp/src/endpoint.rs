@@ -12,6 +12,8 @@ use crate::{Traffic, Transport};
 
 /// The most datagrams that one poll takes, so that a flood cannot hold back what is to be sent.
 const MOST_DATAGRAMS: usize = 8192;
+/// Each costs three curve multiplications.
+const HANDSHAKES_A_POLL: usize = 16;
 const MOST_HANDSHAKES: usize = 1024;
 const MOST_LINKS: usize = 32_768;
 /// From one host, unless it is this one.
@@ -52,7 +54,8 @@ impl<T: Transport> Endpoint<T> {
 
     /// Receives, sends what is due, and appends what the links said.
     pub fn poll(&mut self, now: Duration, events: &mut Vec<(LinkId, LinkEvent)>) {
-        for (from, hello) in std::mem::take(&mut self.wires.gate().hellos) {
+        for _ in 0..HANDSHAKES_A_POLL {
+            let Some((from, hello)) = self.wires.gate().hellos.pop_front() else { break };
             if self.has_room(from) {
                 let (key, seed) = (self.key.clone(), self.entropy.draw());
                 self.wires.order(from, &Order::Accept { key, seed, hello });

@@ -1,7 +1,7 @@
 //! laminar's socket. laminar makes a connection for every sender and receives without limit, so
 //! what it sees is screened and counted here.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 use std::io;
 use std::net::SocketAddr;
 use std::time::Duration;
@@ -11,8 +11,8 @@ use net_proto::link::{Doorman, Verdict};
 
 use crate::{Traffic, Transport};
 
-/// The most handshakes begun in one poll. Each costs three curve multiplications.
-const MOST_HELLOS: usize = 16;
+/// The most hellos that wait their turn. After a restart, every client's comes at once.
+const MOST_HELLOS: usize = 1024;
 
 #[derive(Debug)]
 pub(crate) struct Gate<T> {
@@ -22,7 +22,7 @@ pub(crate) struct Gate<T> {
     /// The addresses that have a link.
     pub(crate) linked: HashSet<SocketAddr>,
     /// Hellos from proven addresses.
-    pub(crate) hellos: Vec<(SocketAddr, Vec<u8>)>,
+    pub(crate) hellos: VecDeque<(SocketAddr, Vec<u8>)>,
     /// How many more datagrams this poll may take.
     pub(crate) allowance: usize,
     pub(crate) now: Duration,
@@ -35,7 +35,7 @@ impl<T: Transport> Gate<T> {
             transport,
             doorman,
             linked: HashSet::new(),
-            hellos: Vec::new(),
+            hellos: VecDeque::new(),
             allowance: 0,
             now: Duration::ZERO,
             traffic: Traffic::default(),
@@ -49,7 +49,7 @@ impl<T: Transport> Gate<T> {
         match doorman.screen(datagram, from, linked, self.now) {
             Verdict::Pass => return true,
             Verdict::Admit if self.hellos.len() < MOST_HELLOS => {
-                self.hellos.push((from, datagram.to_vec()))
+                self.hellos.push_back((from, datagram.to_vec()))
             }
             Verdict::Reply(reply) => self.send(from, &reply),
             Verdict::Admit | Verdict::Ignore => self.traffic.dropped += 1,

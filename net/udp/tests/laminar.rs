@@ -65,6 +65,14 @@ impl Cable {
         cable
     }
 
+    /// Another client, and the queue that it receives from.
+    fn stranger(&self, port: u16) -> (Remote<Plug>, Queue) {
+        let down = Queue::default();
+        let plug = Plug { address: address(port), inbox: down.clone(), outbox: self.up.clone() };
+        let client = Client::new(None, None, Arc::new(MemoryCache::default()), self.now);
+        (Remote::new(plug, address(1), client, Entropy::new([port as u8; 32])), down)
+    }
+
     fn run(&mut self, ms: u64) {
         for _ in 0..ms {
             self.now += Duration::from_millis(1);
@@ -120,10 +128,7 @@ fn half_finished_handshakes_are_capped_and_then_forgotten() {
     let mut cable = Cable::open();
     let mut most = 0;
     for port in 10..1200 {
-        let (up, down) = (cable.up.clone(), Queue::default());
-        let plug = Plug { address: address(port), inbox: down.clone(), outbox: up };
-        let client = Client::new(None, None, Arc::new(MemoryCache::default()), cable.now);
-        let mut stranger = Remote::new(plug, address(1), client, Entropy::new([port as u8; 32]));
+        let (mut stranger, down) = cable.stranger(port);
         // It answers the challenge, and never hears the welcome.
         for _ in 0..2 {
             stranger.poll_at(cable.now);
@@ -136,4 +141,21 @@ fn half_finished_handshakes_are_capped_and_then_forgotten() {
     cable.run(4000);
     assert_eq!(cable.port.addresses_known(), 1);
     assert_eq!(cable.heard, []);
+}
+
+#[test]
+fn hellos_that_come_all_at_once_are_taken_in_turn_and_none_is_dropped() {
+    let mut cable = Cable::new();
+    let mut crowd = Vec::from_iter((10..110).map(|port| cable.stranger(port)));
+    crowd.iter_mut().for_each(|(stranger, _)| stranger.poll_at(cable.now));
+    cable.port.poll(cable.now, &mut cable.heard);
+    for ((stranger, down), challenge) in crowd.iter_mut().zip(cable.down.take()) {
+        down.borrow_mut().push_back(challenge);
+        stranger.poll_at(cable.now);
+    }
+    let known = [(); 8].map(|()| {
+        cable.port.poll(cable.now, &mut cable.heard);
+        cable.port.addresses_known()
+    });
+    assert_eq!(known, [0, 16, 32, 48, 64, 80, 96, 100]);
 }
