@@ -31,7 +31,7 @@ const STALL: Duration = Duration::from_secs(2);
 const CONSUL_EVERY: Duration = Duration::from_secs(2);
 
 pub(super) fn start(config: Config, stopped: Receiver<()>) -> Result<Host, Error> {
-    // Whatever can fail is tried before a running server is asked to stop.
+    // The content and the store are tried before a running server is asked to stop.
     let (data, asked) = (config.data.as_path(), config.world.as_deref());
     let content = config.content.as_deref().map(waystone_content::load).transpose()?;
     let shared = config.store.as_ref().map(|url| Store::open(&url.0)).transpose()?;
