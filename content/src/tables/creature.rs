@@ -213,7 +213,7 @@ impl From<Npc> for NpcKind {
         let ware = |Ware { item, price }| content::Ware { item: ItemId(item), price };
         Self {
             name: name_or_id(kind.name, kind.id),
-            look: kind.look.compile(Figure::Person),
+            look: kind.look.compile(Figure::Ball),
             talk: kind.talk,
             merchant: kind.merchant.map(|part| part.sells.into_iter().map(ware).collect()),
             healer: kind.healer.map(|Healer { price }| content::Healer { price }),

@@ -60,7 +60,7 @@ impl From<LandLook> for content::LandLook {
 table! {
     /// How a player, monster or NPC is drawn.
     FigureLook {
-        /// The built-in shape. If left out, a skeleton for a monster and otherwise a person.
+        /// The built-in shape. If left out, a person for a player, a skeleton for a monster and a ball for an NPC.
         figure: Option<Figure>,
         /// Its main colour.
         colour: Colour = "#ffffff",

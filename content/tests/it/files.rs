@@ -116,3 +116,11 @@ fn a_missing_or_empty_folder_is_named() {
         load(&dir.path().join("gone")).unwrap_err().to_string().contains("gone cannot be read")
     );
 }
+
+#[test]
+fn an_npc_is_a_white_ball_of_half_a_metre_unless_its_look_says_otherwise() {
+    let game = parse(&format!("{LAND}npc = [{{ id = 'n' }}]")).unwrap();
+    let look = &game.npcs.values().next().unwrap().look;
+    assert_eq!(look.figure, waystone_core::content::Figure::Ball);
+    assert_eq!((look.colour.0, look.radius), ([255; 3], Length::millimetres(500)));
+}
