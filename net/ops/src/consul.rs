@@ -16,6 +16,7 @@ const FAREWELL: Duration = Duration::from_secs(1);
 
 /// A world, as Consul should list it under the service `waystone`.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Registration {
     /// The world's name: its tag, and `world` in its metadata beside `players`.
     pub world: String,
@@ -23,6 +24,13 @@ pub struct Registration {
     pub address: SocketAddr,
     /// How often to report. The check fails after three reports' silence, plus a second.
     pub interval: Duration,
+}
+
+impl Registration {
+    /// A world at this address, reported on this often.
+    pub fn new(world: impl Into<String>, address: SocketAddr, interval: Duration) -> Self {
+        Self { world: world.into(), address, interval }
+    }
 }
 
 /// Why registering could not start. An agent that is down is no error: it is tried again.

@@ -10,8 +10,6 @@ pub mod control;
 mod folder_lock;
 mod http;
 mod metrics;
-#[cfg(feature = "testing")]
-pub mod testing;
 
 pub use consul::{Consul, ConsulError, Registration};
 pub use folder_lock::{FolderLock, LockError};

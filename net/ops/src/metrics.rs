@@ -37,6 +37,7 @@ counts! {
 
 /// How busy one land is.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct LandLoad {
     /// Its id.
     pub land: String,
@@ -44,6 +45,13 @@ pub struct LandLoad {
     pub players: u32,
     /// Copies running.
     pub copies: u32,
+}
+
+impl LandLoad {
+    /// The load of the land with this id.
+    pub fn new(land: impl Into<String>, players: u32, copies: u32) -> Self {
+        Self { land: land.into(), players, copies }
+    }
 }
 
 /// A server's figures and health. Clones share them, and an update never waits for I/O.

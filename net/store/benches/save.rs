@@ -11,7 +11,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("sqlite save={:.1?}", save(Store::open_sqlite(folder.path().join("store"))?)?);
     #[cfg(unix)]
     if std::env::args().any(|argument| argument == "--postgres") {
-        let cluster = net_store::testing::Cluster::start();
+        let cluster = net_testbed::Cluster::start();
         println!("postgres save={:.1?}", save(Store::open(&cluster.url())?)?);
     }
     Ok(())
@@ -19,12 +19,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
 fn save(mut store: Store) -> Result<Duration, Error> {
     let (journal, ttl) = (Journal::New(1), Duration::from_secs(15));
-    let lease = store.acquire(&Acquire { world: "main", journal, seed: 1, force: false, ttl })?;
+    let lease = store.acquire(&Acquire::new("main", journal, 1, ttl))?;
     let mut changes = Vec::new();
     for player in 0..2000 {
         let name = format!("player{player}");
         store.claim(&lease, &name)?;
-        changes.push(Change { name, bytes: vec![0; 512], presence: Presence::Online });
+        changes.push(Change::new(name, vec![0; 512], Presence::Online));
     }
     median(|tick| {
         changes.iter_mut().for_each(|change| change.bytes.fill(tick));

@@ -8,9 +8,9 @@ use crate::transaction::{Transaction, params};
 use crate::{Error, Lease, Refusal, Store, name_key};
 
 /// How many passwords may be tried on one account in an [`ATTEMPT_WINDOW`], over all worlds.
-pub const MOST_ATTEMPTS: u32 = 5;
+const MOST_ATTEMPTS: u32 = 5;
 /// How long attempts count, from the first.
-pub const ATTEMPT_WINDOW: Duration = Duration::from_secs(60);
+const ATTEMPT_WINDOW: Duration = Duration::from_secs(60);
 
 /// One attempt at an account's password.
 #[derive(Debug)]

@@ -9,6 +9,7 @@ use crate::{Error, Lease, Store, Token, Verified, name_key};
 
 /// What a client offers.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Credentials {
     /// A name with no password.
     Guest(String),
@@ -27,11 +28,19 @@ pub enum Credentials {
 
 /// A world's terms of entry.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Terms {
     /// Whether guests may play.
     pub guests: bool,
     /// How long a token lasts unless it is [extended](Store::extend_tokens).
     pub token_ttl: Duration,
+}
+
+impl Terms {
+    /// Terms that take no guests.
+    pub fn new(token_ttl: Duration) -> Self {
+        Self { guests: false, token_ttl }
+    }
 }
 
 /// A player whose character this world now holds.
@@ -53,6 +62,7 @@ pub struct Admitted {
 
 /// Why a player may not enter, in words for that player.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Refusal {
     /// See [`name_key`].
     #[error("that name cannot be used")]
@@ -72,7 +82,7 @@ pub enum Refusal {
     /// The password does not match.
     #[error("wrong password")]
     WrongPassword,
-    /// Over [`MOST_ATTEMPTS`](crate::MOST_ATTEMPTS).
+    /// Too many passwords have been tried on the account lately, over all worlds.
     #[error("too many attempts: try again in {} s", wait.as_millis().div_ceil(1000))]
     TooManyAttempts {
         /// Until the next attempt is allowed.

@@ -46,9 +46,12 @@ pub enum Error {
         saved_tick: u64,
     },
     /// A later release has migrated the database.
-    #[error("the store has schema version {found}, and this build knows up to {known}: upgrade it")]
+    #[error(
+        "a later release has moved the store to format {found}, and this one reads up to format \
+         {known}: run that release or a newer one"
+    )]
     NewerSchema {
-        /// The database's version.
+        /// The database's format.
         found: i64,
         /// This build's.
         known: i64,

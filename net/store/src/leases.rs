@@ -17,6 +17,7 @@ pub enum Journal {
 
 /// A request for a world's lease.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Acquire<'a> {
     /// The world's name.
     pub world: &'a str,
@@ -30,6 +31,13 @@ pub struct Acquire<'a> {
     pub ttl: Duration,
 }
 
+impl<'a> Acquire<'a> {
+    /// A request that uses no force.
+    pub fn new(world: &'a str, journal: Journal, seed: u64, ttl: Duration) -> Self {
+        Self { world, journal, seed, force: false, ttl }
+    }
+}
+
 /// The right to write a world. It works, expired or not, until it is taken or released.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lease {
@@ -41,6 +49,7 @@ pub struct Lease {
 
 /// A world as it stood when its lease was acquired.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Previous {
     /// The journal that owned it.
     pub journal_id: u64,
@@ -50,6 +59,7 @@ pub struct Previous {
 
 /// What a world tells clients that are choosing one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Listing {
     /// Where to connect. It is empty until the first renewal.
     pub address: String,

@@ -9,12 +9,11 @@
 //! use std::time::Duration;
 //!
 //! let mut store = Store::in_memory()?;
-//! let ttl = Duration::from_secs(15);
-//! let journal = Journal::New(7);
-//! let lease = store.acquire(&Acquire { world: "main", journal, seed: 1, force: false, ttl })?;
+//! let (seed, ttl) = (1, Duration::from_secs(15));
+//! let lease = store.acquire(&Acquire::new("main", Journal::New(7), seed, ttl))?;
 //!
 //! assert_eq!(store.claim(&lease, "Alice")?, Claim::New);
-//! let left = Change { name: "Alice".into(), bytes: vec![42], presence: Presence::Released };
+//! let left = Change::new("Alice", vec![42], Presence::Released);
 //! store.save(&lease, 100, &[left])?;
 //! assert_eq!(store.claim(&lease, "ALICE")?, Claim::Saved(vec![42]));
 //! # Ok::<(), net_store::Error>(())
@@ -31,17 +30,15 @@ pub mod password;
 mod saves;
 mod schema;
 mod store;
-#[cfg(all(feature = "testing", unix))]
-pub mod testing;
 mod token;
 mod transaction;
 
-pub use accounts::{ATTEMPT_WINDOW, Challenge, MOST_ATTEMPTS, Verified};
+pub use accounts::{Challenge, Verified};
 pub use admission::{Admitted, Credentials, Refusal, Terms};
 pub use characters::{Character, Claim};
 pub use error::Error;
 pub use leases::{Acquire, Journal, Lease, Listing, Previous, World};
-pub use name::{MOST_NAME_BYTES, name_key};
+pub use name::name_key;
 pub use saves::{Change, Presence, Saved};
 pub use store::Store;
 pub use token::Token;

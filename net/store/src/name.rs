@@ -4,11 +4,12 @@ use unicode_normalization::UnicodeNormalization;
 use crate::Error;
 
 /// The longest name of a player or a world, in bytes of UTF-8.
-pub const MOST_NAME_BYTES: usize = 64;
+const MOST_NAME_BYTES: usize = 64;
 
 /// What makes a name unique: two names with one key are one player.
 ///
-/// This is Unicode's compatibility caseless form, less the characters that draw as nothing.
+/// This is Unicode's compatibility caseless form, less the characters that draw as nothing. A name
+/// takes 1 to 64 bytes and holds no control character. Keys are stored, so none may ever change.
 pub fn name_key(name: &str) -> Result<String, Error> {
     if name.len() > MOST_NAME_BYTES {
         return Err(Error::Name("it is too long"));

@@ -7,9 +7,9 @@ use argon2::{Argon2, Params};
 use unicode_normalization::UnicodeNormalization;
 
 /// The shortest password, in characters.
-pub const LEAST_CHARACTERS: usize = 8;
+const LEAST_CHARACTERS: usize = 8;
 /// The longest password, in bytes of UTF-8.
-pub const MOST_BYTES: usize = 128;
+const MOST_BYTES: usize = 128;
 
 /// A password of an allowed length, normalised so that it matches however it was typed.
 #[derive(Clone)]
@@ -17,17 +17,19 @@ pub struct Password(String);
 
 /// Why some text cannot be a password.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum PasswordError {
-    /// Under [`LEAST_CHARACTERS`].
+    /// Under 8 characters.
     #[error("a password needs at least {LEAST_CHARACTERS} characters")]
     Short,
-    /// Over [`MOST_BYTES`].
+    /// Over 128 bytes of UTF-8.
     #[error("a password may take at most {MOST_BYTES} bytes")]
     Long,
 }
 
 /// How much work a new hash takes. A hash records its own cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Cost {
     /// 19 MiB and two passes.
     #[default]
@@ -66,7 +68,7 @@ pub fn hash(password: &Password, salt: [u8; 16], cost: Cost) -> Hash {
 }
 
 /// Whether `hash` was made from `password`.
-pub fn verify(password: &Password, hash: &Hash) -> bool {
+pub(crate) fn verify(password: &Password, hash: &Hash) -> bool {
     Argon2::default().verify_password(password.0.as_bytes(), hash.0.as_str()).is_ok()
 }
 
@@ -79,5 +81,17 @@ impl fmt::Debug for Password {
 impl fmt::Debug for Hash {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Hash(..)")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_password_matches_however_its_accents_were_typed() {
+        let hash = hash(&Password::new("café au lait").unwrap(), [1; 16], Cost::Standard);
+        assert!(verify(&Password::new("cafe\u{301} au lait").unwrap(), &hash));
+        assert!(!verify(&Password::new("cafe au lait").unwrap(), &hash));
     }
 }

@@ -11,6 +11,7 @@ use crate::{Error, Lease, Store, name_key};
 
 /// A character as of the tick being saved.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Change {
     /// Whose it is.
     pub name: String,
@@ -18,6 +19,13 @@ pub struct Change {
     pub bytes: Vec<u8>,
     /// Whether the world keeps it.
     pub presence: Presence,
+}
+
+impl Change {
+    /// A change to the character of this name.
+    pub fn new(name: impl Into<String>, bytes: Vec<u8>, presence: Presence) -> Self {
+        Self { name: name.into(), bytes, presence }
+    }
 }
 
 /// Whether a world keeps a character after saving it.

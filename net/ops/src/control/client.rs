@@ -26,7 +26,7 @@ pub enum Error {
         /// What the system said.
         cause: io::Error,
     },
-    /// Over [`MOST_REQUEST_BYTES`].
+    /// The request takes this many bytes as JSON, which is too many.
     #[error("the request takes {0} bytes, and the most is {MOST_REQUEST_BYTES}")]
     TooLong(usize),
     /// The server said no, in these words.

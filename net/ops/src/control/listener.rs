@@ -2,6 +2,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpStream};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender, TrySendError, bounded};
 use serde_json::Value;
@@ -23,6 +24,7 @@ pub struct Listener {
 
 /// A request from the folder's owner.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Command {
     /// What is asked.
     pub request: Request,
@@ -54,9 +56,13 @@ impl Listener {
         Ok(Self { acceptor, commands, contact })
     }
 
-    /// The commands that are waiting.
-    pub fn commands(&self) -> &Receiver<Command> {
-        &self.commands
+    /// The next command, if one comes within `patience`. With zero, it never blocks.
+    pub fn next_command(&self, patience: Duration) -> Option<Command> {
+        if patience.is_zero() {
+            self.commands.try_recv().ok()
+        } else {
+            self.commands.recv_timeout(patience).ok()
+        }
     }
 }
 

@@ -15,11 +15,12 @@ pub use listener::{Command, Listener, Reply};
 use serde::{Deserialize, Serialize};
 
 /// The longest request, as JSON.
-pub const MOST_REQUEST_BYTES: usize = 16 * 1024;
+const MOST_REQUEST_BYTES: usize = 16 * 1024;
 
 /// What an operator asks. Text arrives as typed: the server checks and cleans it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Request {
     /// Who is online.
     List,

@@ -2,8 +2,8 @@ use std::io::Read;
 use std::net::TcpListener;
 use std::time::Duration;
 
-use net_ops::testing::Agent;
 use net_ops::{Consul, ConsulError, Metrics, Registration};
+use net_testbed::Agent;
 use serde_json::Value;
 
 use crate::metrics::{HOUR, land};
@@ -12,7 +12,7 @@ const WORLD: &str = "Île/de ?#";
 
 fn register(url: &str, metrics: &Metrics) -> Result<Consul, ConsulError> {
     let (address, interval) = ("127.0.0.1:7001".parse().unwrap(), Duration::from_millis(50));
-    Consul::register(url, Registration { world: WORLD.into(), address, interval }, metrics.clone())
+    Consul::register(url, Registration::new(WORLD, address, interval), metrics.clone())
 }
 
 /// Whether the world is listed once, with this count, and its check has this status and output.

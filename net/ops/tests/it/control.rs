@@ -1,7 +1,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use net_ops::control::{Command, Error, Listener, MOST_REQUEST_BYTES, Request, send};
+use net_ops::control::{Command, Error, Listener, Request, send};
 use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 
@@ -21,7 +21,7 @@ fn exchange(
 ) -> Result<Value, Error> {
     std::thread::scope(|scope| {
         let operator = scope.spawn(|| send(folder, request, MINUTE));
-        serve(listener.commands().recv_timeout(MINUTE).unwrap());
+        serve(listener.next_command(MINUTE).unwrap());
         operator.join().unwrap()
     })
 }
@@ -55,7 +55,7 @@ fn a_handover_is_answered_after_closing_and_spares_the_successor() {
     let (folder, old) = open();
     let successor = std::thread::scope(|scope| {
         let operator = scope.spawn(|| send(folder.path(), &Request::HandOver, MINUTE));
-        let command = old.commands().recv_timeout(MINUTE).unwrap();
+        let command = old.next_command(MINUTE).unwrap();
         let successor = Listener::open(folder.path()).unwrap();
         drop(old);
         command.reply.send(Ok(json!({ "tick": 7 })));
@@ -86,7 +86,7 @@ fn a_folder_whose_server_stopped_or_died_says_so() {
         std::fs::write(&file, json!({ "port": port, "token": token }).to_string()).unwrap();
         assert_eq!(message(), expected);
     }
-    assert!(other.commands().is_empty());
+    assert!(other.next_command(Duration::ZERO).is_none());
 }
 
 #[cfg(unix)]
@@ -100,13 +100,12 @@ fn only_the_owner_can_read_the_token() {
 #[test]
 fn size_time_and_the_queue_are_bounded() {
     let (folder, listener) = open();
-    let long = Request::Announce { text: "x".repeat(MOST_REQUEST_BYTES) };
+    let long = Request::Announce { text: "x".repeat(16 * 1024) };
     assert!(matches!(send(folder.path(), &long, MINUTE), Err(Error::TooLong(_))));
 
-    let ask = |timeout| send(folder.path(), &Request::List, timeout);
-    while !listener.commands().is_full() {
-        let outcome = ask(Duration::from_millis(5));
-        assert!(matches!(outcome, Err(Error::TimedOut(_))) || listener.commands().is_full());
-    }
-    assert!(ask(MINUTE).unwrap_err().to_string().contains("busy"));
+    let mut errors = (0..2000)
+        .map(|_| send(folder.path(), &Request::List, Duration::from_millis(20)).unwrap_err());
+    let refusal = errors.find(|error| !matches!(error, Error::TimedOut(_)));
+    assert!(refusal.unwrap().to_string().contains("busy"));
+    assert!(std::iter::from_fn(|| listener.next_command(Duration::ZERO)).count() >= 16);
 }

@@ -8,7 +8,7 @@ use net_ops::{Count, LandLoad, Metrics, MetricsListener};
 pub(crate) const HOUR: Duration = Duration::from_secs(3600);
 
 pub(crate) fn land(land: &str, players: u32, copies: u32) -> LandLoad {
-    LandLoad { land: land.into(), players, copies }
+    LandLoad::new(land, players, copies)
 }
 
 fn listen(metrics: &Metrics) -> MetricsListener {

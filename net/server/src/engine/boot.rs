@@ -90,7 +90,8 @@ pub fn boot(
     if origin.seed.is_some_and(|asked| asked != seed) {
         tracing::warn!(seed, "the data folder has a world, which keeps its own seed");
     }
-    let request = Acquire { world: &origin.world, journal, seed, force: origin.force, ttl: LEASE };
+    let mut request = Acquire::new(&origin.world, journal, seed, LEASE);
+    request.force = origin.force;
     let lease = store.acquire(&request)?;
 
     // The last process's final save may have landed since we looked. Now nothing more can.

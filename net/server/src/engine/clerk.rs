@@ -110,7 +110,8 @@ impl Clerk {
                 Said::Challenged(login, store.challenge(&name.to_string())?)
             }
             Job::Admit { login, ref credentials, ref fresh, guests } => {
-                let terms = Terms { guests, token_ttl: TOKEN_LIFE };
+                let mut terms = Terms::new(TOKEN_LIFE);
+                terms.guests = guests;
                 Said::Admitted(login, store.admit(lease, credentials, fresh, terms)?)
             }
             Job::Save { tick, ref changes } => {

@@ -255,7 +255,7 @@ impl World {
             let (copies, players) = zones.fold((0, 0), |(copies, players), zone| {
                 (copies + 1, players + zone.players().len())
             });
-            LandLoad { land: land.to_string(), players: players as u32, copies }
+            LandLoad::new(land.to_string(), players as u32, copies)
         };
         metrics.set_lands(self.realm.atlas().content().lands.keys().map(load).collect());
     }

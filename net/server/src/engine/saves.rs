@@ -74,8 +74,7 @@ impl Saves {
     }
 
     pub(super) fn take(&mut self, realm: &Realm) {
-        let change =
-            |name: Name, bytes, presence| Change { name: name.to_string(), bytes, presence };
+        let change = |name: Name, bytes, presence| Change::new(name.to_string(), bytes, presence);
         let leavers = self.leavers.keys().copied().collect();
         let gone = std::mem::take(&mut self.leavers).into_iter();
         let mut changes: Vec<_> =

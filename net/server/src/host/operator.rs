@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use crossbeam_channel::Sender;
 use net_ops::control::{Command, Listener, Reply, Request};
@@ -43,7 +44,8 @@ impl Desk {
         news: &Sender<News>,
         address: SocketAddr,
     ) -> bool {
-        let Ok(Command { request, reply }) = self.listener.commands().try_recv() else {
+        let Some(Command { request, reply, .. }) = self.listener.next_command(Duration::ZERO)
+        else {
             return false;
         };
         if request != Request::List {
@@ -60,6 +62,7 @@ impl Desk {
                 reply.send(Ok(json!({ "address": address, "tick": world.realm().tick() })));
                 return true;
             }
+            _ => reply.send(Err("this server does not know that command".into())),
         }
         false
     }

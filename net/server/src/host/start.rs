@@ -78,8 +78,7 @@ pub(super) fn start(config: Config, stopped: Receiver<()>) -> Result<Host, Error
     let key = secret.public();
     clerk.advertise(config.advertise.clone().unwrap_or_else(|| address.to_string()), key);
 
-    let registration =
-        Registration { world: identity.world.clone(), address, interval: CONSUL_EVERY };
+    let registration = Registration::new(&identity.world, address, CONSUL_EVERY);
     let consul =
         config.consul.as_deref().map(|url| Consul::register(url, registration, metrics.clone()));
     let listener = Listener::open(data).map_err(Error::io("listen for an operator"))?;

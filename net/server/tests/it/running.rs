@@ -113,7 +113,7 @@ fn a_store_from_a_backup_is_brought_up_to_date_from_the_journal() {
 #[test]
 #[ignore = "starts PostgreSQL"]
 fn a_disk_that_takes_no_more_stops_the_server_with_a_journal_that_verifies() {
-    let ((_folder, data), cluster) = (folder(), net_store::testing::Cluster::start());
+    let ((_folder, data), cluster) = (folder(), net_testbed::Cluster::start());
     // No file may pass 16 KB, and passing it is an error and not a signal.
     let mut command = Command::new("sh");
     command.args([

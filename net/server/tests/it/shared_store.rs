@@ -1,8 +1,7 @@
 use net_bots::Plan;
-use net_ops::testing::Agent;
 use net_proto::{Notice, Password, Proof, Status};
 use net_store::Store;
-use net_store::testing::Cluster;
+use net_testbed::{Agent, Cluster};
 use net_udp::Remote;
 
 use crate::process::{Crowd, Server, until};

@@ -79,14 +79,11 @@ impl Sim {
     /// Saves a character who has never played, at a place in the first land.
     fn place(&mut self, who: &str, position: Point) {
         let (store, land) = (&mut self.around.store, ATLAS.content().world.start);
-        let request =
-            Acquire { world: "setup", journal: Journal::New(99), seed: 1, force: true, ttl: ms(1) };
+        let request = Acquire::new("setup", Journal::New(99), 1, ms(1));
         let lease = store.acquire(&request).unwrap();
         store.claim(&lease, who).unwrap();
         let bytes = codec::encode(&Character { land, position, ..Character::new(name(who)) });
-        store
-            .save(&lease, 0, &[Change { name: who.into(), bytes, presence: Presence::Released }])
-            .unwrap();
+        store.save(&lease, 0, &[Change::new(who, bytes, Presence::Released)]).unwrap();
     }
 
     /// Tries to log in to a host, and gives the player's index or the denial.

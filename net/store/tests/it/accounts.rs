@@ -1,14 +1,12 @@
 use std::time::Duration;
 
 use net_store::password::{self, Cost, Password};
-use net_store::{
-    ATTEMPT_WINDOW, Admitted, Credentials, Lease, MOST_ATTEMPTS, Refusal, Store, Terms, Token,
-};
+use net_store::{Admitted, Credentials, Lease, Refusal, Store, Terms, Token};
 
-use crate::database::{Database, books, left};
+use crate::database::{Database, MOST_ATTEMPTS, books, left};
 
 const HOUR: Duration = Duration::from_secs(3600);
-const TERMS: Terms = Terms { guests: true, token_ttl: HOUR };
+const ATTEMPT_WINDOW: Duration = Duration::from_secs(60);
 pub(crate) const RIGHT: &str = "correct horse";
 
 pub(crate) fn register(name: &str, salt: u8) -> Credentials {
@@ -38,7 +36,9 @@ pub(crate) fn admit(
     who: &Credentials,
     token: u8,
 ) -> Result<Admitted, Refusal> {
-    store.admit(lease, who, &Token::new([token; 32]), TERMS).unwrap()
+    let mut terms = Terms::new(HOUR);
+    terms.guests = true;
+    store.admit(lease, who, &Token::new([token; 32]), terms).unwrap()
 }
 
 pub(crate) fn an_account_takes_its_character_from_world_to_world(database: &Database) {
@@ -73,7 +73,7 @@ pub(crate) fn guests_and_accounts_never_take_each_others_names(database: &Databa
         assert_eq!(login(&mut store, name, RIGHT).unwrap_err(), Refusal::NoSuchAccount);
     }
     for who in [guest("Carol"), resume(2)] {
-        let closed = Terms { guests: false, ..TERMS };
+        let closed = Terms::new(HOUR);
         assert_eq!(
             store.admit(&east, &who, &Token::new([3; 32]), closed),
             Ok(Err(Refusal::NoGuests))

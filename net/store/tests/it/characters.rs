@@ -1,4 +1,4 @@
-use net_store::{Change, Claim, Error, Journal};
+use net_store::{Change, Claim, Error, Journal, Presence};
 
 use crate::database::{Database, TTL, acquire, books, left, online};
 
@@ -75,7 +75,7 @@ pub(crate) fn names_match_loosely_and_keep_their_first_spelling(database: &Datab
 
 pub(crate) fn a_large_save_keeps_every_byte(database: &Database) {
     let (mut store, east, _) = database.east_and_west();
-    let change = |n: usize| Change { bytes: vec![n as u8; n], ..online(&format!("{n:03}"), 0) };
+    let change = |n: usize| Change::new(format!("{n:03}"), vec![n as u8; n], Presence::Online);
     let changes: Vec<_> = (0..200).map(change).collect();
     for change in &changes {
         store.claim(&east, &change.name).unwrap();

@@ -6,6 +6,7 @@ use std::time::Duration;
 use net_store::{Acquire, Change, Error, Journal, Lease, Presence, Store};
 
 pub(crate) const TTL: Duration = Duration::from_secs(15);
+pub(crate) const MOST_ATTEMPTS: u32 = 5;
 
 pub(crate) enum Database {
     Sqlite(PathBuf),
@@ -30,20 +31,22 @@ impl Database {
     }
 }
 
-pub(crate) fn request(world: &str, journal: Journal) -> Acquire<'_> {
-    Acquire { world, journal, seed: u64::MAX, force: false, ttl: TTL }
+pub(crate) fn force(store: &mut Store, world: &str, journal: Journal) -> Result<Lease, Error> {
+    let mut request = Acquire::new(world, journal, u64::MAX, TTL);
+    request.force = true;
+    store.acquire(&request)
 }
 
 pub(crate) fn acquire(store: &mut Store, world: &str, journal: Journal) -> Result<Lease, Error> {
-    store.acquire(&request(world, journal))
+    store.acquire(&Acquire::new(world, journal, u64::MAX, TTL))
 }
 
 pub(crate) fn online(name: &str, gold: u8) -> Change {
-    Change { name: name.into(), bytes: vec![gold], presence: Presence::Online }
+    Change::new(name, vec![gold], Presence::Online)
 }
 
 pub(crate) fn left(name: &str, gold: u8) -> Change {
-    Change { presence: Presence::Released, ..online(name, gold) }
+    Change::new(name, vec![gold], Presence::Released)
 }
 
 /// Each character as `name [gold] r<revision> <holder>`.

@@ -1,8 +1,8 @@
 use std::time::Duration;
 
-use net_store::{Acquire, Error, Journal, Listing, Previous};
+use net_store::{Error, Journal, Listing};
 
-use crate::database::{Database, TTL, acquire, books, online, request};
+use crate::database::{Database, TTL, acquire, books, force, online};
 
 pub(crate) fn a_restart_takes_the_lease_at_once_and_fences_the_old(database: &Database) {
     let (mut store, old, west) = database.east_and_west();
@@ -12,7 +12,7 @@ pub(crate) fn a_restart_takes_the_lease_at_once_and_fences_the_old(database: &Da
     let new = acquire(&mut store, "east", Journal::Existing(1)).unwrap();
     assert_eq!([old.epoch(), west.epoch(), new.epoch()], [1, 2, 3]);
     assert_eq!(old.previous(), None);
-    assert_eq!(new.previous(), Some(Previous { journal_id: 1, saved_tick: 40 }));
+    assert_eq!(new.previous().map(|was| (was.journal_id, was.saved_tick)), Some((1, 40)));
 
     let fenced = Error::Fenced { world: "east".into(), epoch: 1 };
     assert_eq!(store.save(&old, 41, &[online("alice", 9)]).unwrap_err(), fenced);
@@ -36,7 +36,7 @@ pub(crate) fn a_new_journal_needs_expiry_release_or_force(database: &Database) {
     store.release(&lease).unwrap();
     assert!(matches!(store.save(&lease, 1, &[]), Err(Error::Fenced { .. })));
     acquire(&mut store, "east", Journal::New(4)).unwrap();
-    store.acquire(&Acquire { force: true, ..request("east", Journal::New(5)) }).unwrap();
+    force(&mut store, "east", Journal::New(5)).unwrap();
 }
 
 pub(crate) fn a_lost_folder_frees_its_characters_and_cannot_return(database: &Database) {
@@ -47,15 +47,14 @@ pub(crate) fn a_lost_folder_frees_its_characters_and_cannot_return(database: &Da
 
     store.set_clock(TTL);
     let new = acquire(&mut store, "east", Journal::New(u64::MAX)).unwrap();
-    assert_eq!(new.previous(), Some(Previous { journal_id: 1, saved_tick: 40 }));
+    assert_eq!(new.previous().map(|was| (was.journal_id, was.saved_tick)), Some((1, 40)));
     assert_eq!(books(&mut store), ["alice [1] r1 offline", "bob [] r0 west"]);
     let world = store.world("east").unwrap().unwrap();
     assert_eq!((world.seed, world.saved_tick), (u64::MAX, 0));
 
     store.release(&new).unwrap();
-    let found = Acquire { force: true, ..request("east", Journal::Existing(1)) };
     let superseded = Error::Superseded { world: "east".into(), owner: u64::MAX };
-    assert_eq!(store.acquire(&found), Err(superseded));
+    assert_eq!(force(&mut store, "east", Journal::Existing(1)), Err(superseded));
 }
 
 pub(crate) fn an_expired_lease_is_unlisted_but_works_until_taken(database: &Database) {
@@ -65,7 +64,8 @@ pub(crate) fn an_expired_lease_is_unlisted_but_works_until_taken(database: &Data
     assert_eq!(store.worlds().unwrap(), []);
 
     store.save(&east, 1, &[]).unwrap();
-    let listing = Listing { address: "east:7777".into(), public_key: vec![7; 32], players: 12 };
+    let mut listing = Listing::default();
+    (listing.address, listing.public_key, listing.players) = ("east:7777".into(), vec![7; 32], 12);
     store.renew(&east, &listing).unwrap();
     let [world] = &store.worlds().unwrap()[..] else { panic!("only east is live") };
     assert_eq!((&*world.name, &world.listing, world.remaining), ("east", &listing, Some(TTL)));

@@ -25,7 +25,7 @@ macro_rules! on_both {
         #[test]
         #[ignore = "starts PostgreSQL"]
         fn every_rule_holds_on_postgres() {
-            let cluster = net_store::testing::Cluster::start();
+            let cluster = net_testbed::Cluster::start();
             $($(
                 println!("{}", stringify!($case));
                 $module::$case(&database::Database::Postgres(cluster.create_database(stringify!($case))));

@@ -3,8 +3,8 @@ use std::net::{TcpListener, TcpStream};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use net_store::testing::{Cluster, PASSWORD};
 use net_store::{Error, Journal, Saved, Store};
+use net_testbed::{Cluster, PASSWORD};
 
 use crate::database::{Database, acquire, books, online};
 

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::Barrier;
 
-use net_store::{Claim, Error, Journal, MOST_ATTEMPTS, Store};
+use net_store::{Claim, Error, Journal, Store};
 
 use crate::accounts::{admit, register};
-use crate::database::{Database, acquire, left, online};
+use crate::database::{Database, MOST_ATTEMPTS, acquire, left, online};
 
 const RACERS: u64 = 4;
 

@@ -1,15 +1,8 @@
-use net_store::password::{self, Cost, Password, PasswordError};
+use net_store::password::{Password, PasswordError};
 use net_store::{Credentials, Error, Journal, Store, Token};
 
 use crate::accounts::{RIGHT, admit, register};
 use crate::database::acquire;
-
-#[test]
-fn a_password_matches_however_its_accents_were_typed() {
-    let hash = password::hash(&Password::new("café au lait").unwrap(), [1; 16], Cost::Standard);
-    assert!(password::verify(&Password::new("cafe\u{301} au lait").unwrap(), &hash));
-    assert!(!password::verify(&Password::new("cafe au lait").unwrap(), &hash));
-}
 
 #[test]
 fn a_password_has_a_least_and_a_most_length() {

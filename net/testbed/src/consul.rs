@@ -1,4 +1,4 @@
-//! A throwaway Consul agent for tests. Everything here panics on failure.
+//! A throwaway Consul agent.
 
 use std::net::TcpListener;
 use std::process::{Child, Command, Stdio};

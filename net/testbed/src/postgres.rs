@@ -1,4 +1,4 @@
-//! A throwaway PostgreSQL cluster for tests. Everything here panics on failure.
+//! A throwaway PostgreSQL cluster.
 
 use std::fs;
 use std::net::TcpListener;

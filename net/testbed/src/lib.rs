@@ -1,0 +1,11 @@
+//! Throwaway servers on loopback, for this workspace's tests. Everything here panics on failure.
+//!
+//! It is not published, and promises nothing.
+
+mod consul;
+#[cfg(unix)]
+mod postgres;
+
+pub use consul::Agent;
+#[cfg(unix)]
+pub use postgres::{Cluster, PASSWORD};
