@@ -2,8 +2,7 @@ use std::path::PathBuf;
 
 /// Why the viewer could not start, or could not finish.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
+pub(crate) enum Error {
     /// There is no display, or no OpenGL on it.
     #[error(
         "cannot open a window: {0}. The viewer needs a display with OpenGL; with none, run it under xvfb-run"
@@ -14,12 +13,7 @@ pub enum Error {
     Replay(#[from] waystone_replay::Error),
     /// There is no playing on this server.
     #[error("cannot play on {address}: {cause}")]
-    Connect {
-        /// As it was given.
-        address: String,
-        /// Why.
-        cause: String,
-    },
+    Connect { address: String, cause: String },
     /// The viewer's own server cannot start, or has failed.
     #[error(transparent)]
     Server(#[from] net_server::Error),
@@ -28,10 +22,5 @@ pub enum Error {
     Refused(String),
     /// A file cannot be written.
     #[error("cannot write {}: {cause}", path.display())]
-    Write {
-        /// Which.
-        path: PathBuf,
-        /// Why.
-        cause: String,
-    },
+    Write { path: PathBuf, cause: String },
 }

@@ -19,14 +19,29 @@ mod scene;
 mod ui;
 mod window;
 
-pub use error::Error;
-pub use options::Options;
+use std::ffi::OsString;
+use std::process::ExitCode;
 
+use clap::Parser;
+
+use self::error::Error;
+use self::options::Options;
 use self::play::{Address, Play};
 use self::replay::Watch;
 
-/// Opens the window that `options` ask for, and returns when it is closed.
-pub fn run(options: &Options) -> Result<(), Error> {
+/// Does what a command line asks, the program's name first, and returns when the window is closed.
+/// Call it once, on the main thread. Help and wrong usage end the process.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    match open(&Options::parse_from(arguments)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn open(options: &Options) -> Result<(), Error> {
     // A bad file or address needs no window to be told, and no server starts without one.
     if let Some(path) = &options.path {
         let watch = Watch::open(path, options)?;

@@ -19,7 +19,7 @@ F1 lists the controls.";
 /// Plays Waystone, or plays back a journal.
 #[derive(Clone, Debug, Parser)]
 #[command(name = "waystone-viewer", version, after_help = EXAMPLES)]
-pub struct Options {
+pub(crate) struct Options {
     /// A replay file, or a server's data folder, to watch
     pub(crate) path: Option<PathBuf>,
     /// The folder that holds the game's models; with no server or replay, also the game to play

@@ -1,5 +1,4 @@
 use std::f32::consts::FRAC_1_SQRT_2;
-use std::path::PathBuf;
 
 use serde_json::{Value, json};
 use waystone_core::content::{self, Clips};
@@ -174,45 +173,30 @@ fn no_damaged_byte_panics() {
     assert!((500..whole.len() * 2).contains(&drawn), "{drawn} were drawn");
 }
 
-/// The project holds no one else's art, so this reads every `.glb` in the folder that
-/// `WAYSTONE_MODELS` names, if it names one. Each must be a humanoid with all its clips.
+/// Exporters put a rig under a node that turns it and scales it to centimetres, and give the
+/// mesh's own node a place that skinning must ignore.
 #[test]
-fn real_models_stand_upright_at_their_height_and_move() {
-    let Some(folder) = std::env::var_os("WAYSTONE_MODELS").map(PathBuf::from) else { return };
-    let files =
-        folder.read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let files = Vec::from_iter(files.filter(|file| file.ends_with(".glb")));
-    assert!(!files.is_empty());
-    for file in files {
-        let model = library::open(
-            Some(&folder),
-            &content::Model { file: file.clone(), ..content::Model::default() },
-        )
-        .unwrap();
-        println!("{file}: {:?} {:?}", chosen(&model), model.warnings);
-        let still = Stance::default();
-        let idle = corners(&model, 1.6, &still);
-        let top = |stance: &Stance| model.measure(model.fit(1.6), stance).1;
-        assert!(
-            (top(&still) - 1.6).abs() < 1e-3
-                && model.measure(model.fit(1.6), &still).0.abs() < 1e-3,
-            "{file}"
-        );
-        let swing = Some(Swing {
-            stroke: Stroke::Slash,
-            elapsed: 0.4,
-            lands: 0.5,
-            lasts: 1.0,
-            weight: 1.0,
-        });
-        for stance in
-            [Stance { walk: 1.0, ..still }, Stance { run: 1.0, ..still }, Stance { swing, ..still }]
-        {
-            let moved =
-                corners(&model, 1.6, &stance).into_iter().zip(&idle).map(|(a, &b)| a.distance(b));
-            assert!((0.1..2.5).contains(&moved.fold(0.0, f32::max)), "{file} in {stance:?}");
-            assert!((1.3..2.4).contains(&top(&stance)), "{file} in {stance:?}");
-        }
-        assert!(top(&Stance { dead: Some(60.0), ..still }) < 1.2, "{file} lies down");
+fn an_exported_rig_stands_upright_at_its_height_and_moves_in_every_motion() {
+    let mut file = post(&["Walk", "Run", "Attack", "Death"]);
+    let nodes = file.0["nodes"].as_array_mut().unwrap();
+    nodes[2]["rotation"] = json!([FRAC_1_SQRT_2, 0, 0, FRAC_1_SQRT_2]);
+    nodes
+        .push(json!({ "rotation": [0, 1, 0, 0], "scale": [0.01, 0.01, 0.01], "children": [0, 2] }));
+    file.0["scenes"][0]["nodes"] = json!([3]);
+    let model = Model::read(&glb(&file), &content::Model::default()).unwrap();
+    let (still, tip) = (Stance::default(), |stance| corners(&model, 1.6, &stance)[2]);
+    assert!(tip(still).abs_diff_eq(Vec3::Y * 1.6, 1e-4), "{}", tip(still));
+
+    let swing =
+        Swing { stroke: Stroke::Slash, elapsed: 0.25, lands: 0.25, lasts: 1.0, weight: 1.0 };
+    // Half way through a clip, the upper half leans by 45 degrees.
+    let leaning = Vec3::new(0.0, 0.8 + 0.8 * FRAC_1_SQRT_2, -0.8 * FRAC_1_SQRT_2);
+    for stance in [
+        Stance { seconds: 0.5, walk: 1.0, ..still },
+        Stance { seconds: 0.5, run: 1.0, ..still },
+        Stance { swing: Some(swing), ..still },
+        Stance { dead: Some(0.5), ..still },
+    ] {
+        assert!(tip(stance).abs_diff_eq(leaning, 1e-3), "{} in {stance:?}", tip(stance));
     }
 }

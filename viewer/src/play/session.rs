@@ -50,18 +50,22 @@ pub(super) struct Session {
     pub(super) address: Address,
     remote: Remote,
     home: Arc<Home>,
+    /// The key that is expected on another server's word alone, until this one has shown it.
+    vouched: Option<PublicKey>,
 }
 
 impl Session {
     pub(super) fn open(address: Address, credentials: Option<Credentials>) -> Result<Self, Error> {
         let home = Arc::new(Home::of_user());
+        let mut vouched = None;
         let remote = if address.is_own {
             Remote::connect(address.socket, credentials, None, Arc::new(MemoryCache::default()))
         } else {
             let pinned = home.pinned(&address.text).map_err(|cause| address.failure(cause))?;
-            Remote::connect(address.socket, credentials, pinned.or(address.key), home.clone())
+            vouched = address.key.filter(|_| pinned.is_none());
+            Remote::connect(address.socket, credentials, pinned.or(vouched), home.clone())
         };
-        Ok(Self { remote: remote.map_err(|cause| address.failure(cause))?, address, home })
+        Ok(Self { remote: remote.map_err(|cause| address.failure(cause))?, address, home, vouched })
     }
 
     pub(super) fn client(&mut self) -> &mut Client {
@@ -71,7 +75,11 @@ impl Session {
     /// Takes in what has arrived. Returns the notices, and words about any that it has acted on.
     pub(super) fn poll(&mut self) -> (Vec<Notice>, Vec<String>) {
         self.remote.poll();
-        let notices = Vec::from_iter(std::iter::from_fn(|| self.remote.client.poll_notice()));
+        let mut notices = Vec::from_iter(std::iter::from_fn(|| self.remote.client.poll_notice()));
+        // The client tells only of a key that it did not expect.
+        if matches!(self.remote.client.status(), Status::Lobby | Status::LoggingIn) {
+            notices.extend(self.vouched.take().map(Notice::Pinned));
+        }
         let remarks = Vec::from_iter(notices.iter().filter_map(|notice| self.keep(notice)));
         remarks.iter().for_each(|remark| eprintln!("warning: {remark}"));
         (notices, remarks)
@@ -107,6 +115,9 @@ impl Session {
     /// Why it has stopped for good, if it has.
     pub(super) fn ending(&self) -> Option<String> {
         match self.remote.client.status() {
+            Status::Ended(Ending::Link(LinkEnd::OtherKey(_))) if self.vouched.is_some() => {
+                Some("its key is not the one in the list of worlds".into())
+            }
             Status::Ended(ending @ Ending::Link(LinkEnd::OtherKey(_))) => {
                 let file = self.home.key_file(&self.address.text);
                 Some(format!(

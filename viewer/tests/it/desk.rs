@@ -1,6 +1,6 @@
 //! A viewer on a display of its own, with a hand on its keys and an eye on a journal.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, read_to_string};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
@@ -52,7 +52,7 @@ impl Desk {
             .args(["--size", "640x360", "--json"])
             .env("DISPLAY", &display)
             .env("LIBGL_ALWAYS_SOFTWARE", "1");
-        let viewer = Process(viewer.stdout(Stdio::piped()).spawn().unwrap());
+        let viewer = Process(viewer.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
         Self { viewer, display, _server: server }
     }
 
@@ -71,18 +71,24 @@ impl Desk {
         sleep(BEAT);
     }
 
-    /// Does `act` over and over until the viewer exits, and returns its report.
-    pub(crate) fn report(&mut self, act: impl Fn(&Self)) -> Value {
+    /// Does `act` over and over until the viewer exits, and returns its report or its error.
+    pub(crate) fn outcome(&mut self, act: impl Fn(&Self)) -> Result<Value, String> {
         eventually("the viewer exits", || {
             act(self);
             self.viewer.0.try_wait().unwrap().is_some()
         });
-        assert!(self.viewer.0.wait().unwrap().success());
-        let mut report = String::new();
-        self.viewer.0.stdout.take().unwrap().read_to_string(&mut report).unwrap();
-        serde_json::from_str(&report).unwrap()
+        let viewer = &mut self.viewer.0;
+        let errors = read_to_string(viewer.stderr.take().unwrap()).unwrap();
+        match viewer.wait().unwrap().code() {
+            Some(0) => Ok(serde_json::from_reader(viewer.stdout.take().unwrap()).unwrap()),
+            Some(1) => Err(errors),
+            code => panic!("exit {code:?}: {errors}"),
+        }
     }
 }
+
+/// The act of doing nothing.
+pub(crate) fn wait() {}
 
 fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
     let began = Instant::now();

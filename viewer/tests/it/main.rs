@@ -1,5 +1,7 @@
-//! The viewer as a program. The ignored tests need `Xvfb` and `xdotool`.
+//! The viewer as a program. The ignored tests need `Xvfb`, `xdotool` and PostgreSQL.
 
 mod command;
 mod desk;
+#[cfg(unix)]
+mod lobby;
 mod play;

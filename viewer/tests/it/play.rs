@@ -2,20 +2,16 @@
 
 use std::fs;
 
-use net_server::{Config, Running};
 use waystone_core::{Event, Length, Tick, UnitId};
 use waystone_replay::{Journal, Story, verify};
 
-use crate::desk::{Desk, Witness, viewer};
+use crate::desk::{Desk, Witness, viewer, wait};
 
 const SKY: [u32; 2] = [640, 60];
 const FIRST_SLOT: [u32; 2] = [996, 468];
 const HEAD_SLOT: [u32; 2] = [1092, 388];
 const RESPAWN: [u32; 2] = [640, 262];
 const QUIT: [u32; 2] = [640, 390];
-const REGISTER: [u32; 2] = [272, 260];
-
-fn wait() {}
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
@@ -59,10 +55,11 @@ fn a_player_walks_kills_dresses_chats_travels_dies_and_respawns_and_the_recordin
         || desk.at(RESPAWN, "click 1"),
         |event| matches!(event, Event::Respawned { .. }),
     );
-    let report = desk.report(|desk| {
+    let report = desk.outcome(|desk| {
         desk.send("key Escape");
         desk.at(QUIT, "click 1");
     });
+    let report = report.unwrap();
 
     let journal = Journal::at(&data);
     assert_eq!(verify(&journal, |_| {}).unwrap().hash.to_string(), report["hash"]);
@@ -79,36 +76,4 @@ fn a_player_walks_kills_dresses_chats_travels_dies_and_respawns_and_the_recordin
     ] {
         assert!(told.any(|text| text.starts_with(line)), "{line}");
     }
-}
-
-#[test]
-#[ignore = "needs Xvfb and xdotool"]
-fn a_player_registers_in_the_lobby_and_is_back_by_themselves_after_a_restart() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("game.toml"), include_str!("game.toml")).unwrap();
-    let mut config = Config::new(folder.path().join("data"));
-    (config.listen, config.content) = ("127.0.0.1:0".parse().ok(), Some(folder.path().into()));
-    let server = Running::start(config.clone()).unwrap();
-    config.listen = Some(server.address());
-    let desk = Desk::open(viewer(folder.path()).args(["--connect", &server.address().to_string()]));
-    let mut journal = Witness::of(&config.data);
-    let register = || {
-        desk.at(REGISTER, "click 1");
-        // As fast as a password manager types.
-        for (text, next) in
-            [("ann", "Tab"), ("a-good-password", "Tab"), ("a-good-password", "Return")]
-        {
-            desk.send("key ctrl+a");
-            desk.send(&format!("type --delay 0 {text}"));
-            desk.send(&format!("key {next}"));
-        }
-    };
-    let joins =
-        |event: &Event| matches!(event, Event::Joined { name, .. } if name.0.as_str() == "ann");
-    journal.sees("ann joins", register, joins);
-
-    server.stop().unwrap();
-    let _server = Running::start(config).unwrap();
-    journal.sees("ann is back", wait, joins);
-    assert_eq!(folder.path().join("servers").read_dir().unwrap().count(), 1, "the key is pinned");
 }
