@@ -12,7 +12,7 @@ use crate::locate::{Document, Origin, Origins};
 use crate::read::{Read, Reader, Row, Value};
 use crate::report::{Findings, Span};
 use crate::source::Text;
-use crate::tables::File;
+use crate::tables::{File, filled};
 
 pub(crate) fn compile(texts: &[Text]) -> Result<Content, Report> {
     let mut joiner = Joiner { findings: Findings::new(texts), origins: Origins::default() };
@@ -29,14 +29,26 @@ pub(crate) fn compile(texts: &[Text]) -> Result<Content, Report> {
     Ok(game)
 }
 
+/// The number of the format that this build reads. A new key needs no new one.
+const FORMAT: u32 = 1;
+
 /// The TOML in `text`, or `None` after reporting why there is none.
 fn parse<'a>(findings: &mut Findings<'_>, file: usize, text: &'a Text) -> Option<Value<'a>> {
     if !findings.is_utf8(file) {
         return None;
     }
+    // A save that failed leaves such a file, and reloading it would empty a running world.
+    if text.is_blank_on_disk {
+        let help = || Some("delete it, or leave a comment in it if that is meant".into());
+        findings.add(Some(Span { file, bytes: 0..0 }), "this file is empty", help);
+        return None;
+    }
     // What a parser finds after its first error is mostly an echo of it.
     match DeTable::parse(&text.text) {
-        Ok(table) => Some(Spanned::new(table.span(), DeValue::Table(table.into_inner()))),
+        Ok(table) => {
+            let root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
+            is_in_our_format(findings, file, &root).then_some(root)
+        }
         Err(error) => {
             let span = Span { file, bytes: error.span().unwrap_or_default() };
             let help = || unseen_cause(&text.text, span.bytes.start).map(String::from);
@@ -44,6 +56,20 @@ fn parse<'a>(findings: &mut Findings<'_>, file: usize, text: &'a Text) -> Option
             None
         }
     }
+}
+
+/// Reports a file in another format, whose keys would each be a fault.
+fn is_in_our_format(findings: &mut Findings<'_>, file: usize, root: &Value<'_>) -> bool {
+    let Some(value) = root.get_ref().get("format") else { return true };
+    let why = match Reader::new(findings, file).read_key("format", value) {
+        Some(FORMAT) => return true,
+        None => return false,
+        Some(0) => "there is no format 0".into(),
+        Some(format) => format!("this file is in format {format}, which needs a newer Waystone"),
+    };
+    let help = || Some(format!("this one reads format {FORMAT}"));
+    findings.add(Some(Span { file, bytes: value.span() }), why, help);
+    false
 }
 
 /// What is wrong with the line at `offset`, when the eye would miss it.
@@ -68,7 +94,7 @@ impl<'a> Joiner<'a> {
         let mut reader = Reader::new(&mut self.findings, file);
         let tables = root.as_ref().and_then(|root| File::read(&mut reader, root));
         self.origins.add(&text.text, Document { root, repairs: reader.repairs });
-        tables.unwrap_or_else(File::guess)
+        tables.filter(|file| file.format == FORMAT).unwrap_or_else(File::guess)
     }
 
     fn join(&mut self, files: &mut [File]) -> Content {
@@ -84,7 +110,7 @@ impl<'a> Joiner<'a> {
         let items = self.rows(Table::Item, files, |file| file.item.drain(..), |row| Some(row.id));
         let skills =
             self.rows(Table::Skill, files, |file| file.skill.drain(..), |row| Some(row.id));
-        let game = Content {
+        let mut game = filled!(Content {
             world: world.compile(first_open),
             player: player.into(),
             lands: by_id(lands, |row| LandId(row.id)),
@@ -94,18 +120,15 @@ impl<'a> Joiner<'a> {
             items: by_id(items, |row| ItemId(row.id)),
             skills: by_id(skills, |row| SkillId(row.id)),
             retired: retired(files),
-            ..Content::default()
-        };
+        });
 
         let spawns = self.rows(Table::Spawn, files, |file| file.spawn.drain(..), |_| None);
         let camps = self.rows(Table::Camps, files, |file| file.camps.drain(..), |_| None);
         let stands = self.rows(Table::NpcSpawn, files, |file| file.npc_spawn.drain(..), |_| None);
-        Content {
-            spawns: spawns.into_iter().map(|row| row.compile(&game)).collect(),
-            camps: camps.into_iter().map(|row| row.compile(&game)).collect(),
-            npc_spawns: stands.into_iter().map(|row| row.compile(&game)).collect(),
-            ..game
-        }
+        game.spawns = spawns.into_iter().map(|row| row.compile(&game)).collect();
+        game.camps = camps.into_iter().map(|row| row.compile(&game)).collect();
+        game.npc_spawns = stands.into_iter().map(|row| row.compile(&game)).collect();
+        game
     }
 
     /// A table that one file may have, or its defaults.

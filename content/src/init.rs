@@ -42,5 +42,5 @@ pub fn init(dir: &Path) -> io::Result<Vec<PathBuf>> {
             .map_err(|error| naming(&path, error))?;
         Ok(path)
     };
-    DEFAULT_FILES.into_iter().chain([(SCHEMA_FILE, schema.as_str())]).map(write).collect()
+    DEFAULT_FILES.iter().copied().chain([(SCHEMA_FILE, schema.as_str())]).map(write).collect()
 }

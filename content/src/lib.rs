@@ -30,11 +30,11 @@ use std::path::Path;
 pub use init::{init, schema};
 pub use manuscript::{Manuscript, Slip};
 pub use report::{Fault, Place, Report};
-pub use source::{MOST_BYTES, MOST_FILES, Source, missing_models};
+pub use source::{Source, missing_models};
 use waystone_core::Content;
 
 /// The name and text of each of the default game's files.
-pub const DEFAULT_FILES: [(&str, &str); 6] = [
+pub const DEFAULT_FILES: &[(&str, &str)] = &[
     ("items.toml", include_str!("../game/items.toml")),
     ("lands.toml", include_str!("../game/lands.toml")),
     ("monsters.toml", include_str!("../game/monsters.toml")),
@@ -45,7 +45,7 @@ pub const DEFAULT_FILES: [(&str, &str); 6] = [
 
 /// The game that is built in.
 pub fn default_game() -> Content {
-    load_sources(DEFAULT_FILES.map(|(name, text)| Source::new(name, text)))
+    load_sources(DEFAULT_FILES.iter().map(|&(name, text)| Source::new(name, text)))
         .expect("the default game has no fault")
 }
 

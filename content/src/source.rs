@@ -10,21 +10,22 @@ use waystone_core::Content;
 use crate::Report;
 
 /// The most bytes in all of a game's files together.
-pub const MOST_BYTES: usize = 4 << 20;
+pub(crate) const MOST_BYTES: usize = 4 << 20;
 /// The most files in a game.
-pub const MOST_FILES: usize = 1_024;
+const MOST_FILES: usize = 1_024;
 
 /// One file of a game, in memory.
 #[derive(Clone, Debug)]
 pub struct Source {
     name: String,
     bytes: Vec<u8>,
+    is_on_disk: bool,
 }
 
 impl Source {
     /// A file that faults will call `name`.
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { name: name.into(), bytes: bytes.into() }
+        Self { name: name.into(), bytes: bytes.into(), is_on_disk: false }
     }
 }
 
@@ -34,12 +35,14 @@ pub(crate) struct Text {
     pub(crate) text: String,
     /// Where its first byte that is not UTF-8 was.
     pub(crate) undecodable: Option<usize>,
+    /// Whether it is a real file with nothing in it, not even a comment.
+    pub(crate) is_blank_on_disk: bool,
 }
 
 pub(crate) fn decode(sources: impl IntoIterator<Item = Source>) -> Result<Vec<Text>, Report> {
     let mut texts = Vec::new();
     let mut total = 0;
-    for Source { name, bytes } in sources {
+    for Source { name, bytes, is_on_disk } in sources {
         total += bytes.len();
         if total > MOST_BYTES {
             let most = MOST_BYTES >> 20;
@@ -56,7 +59,9 @@ pub(crate) fn decode(sources: impl IntoIterator<Item = Source>) -> Result<Vec<Te
         // UTF-16 without a byte order mark is valid UTF-8, in which every other byte is zero.
         let wide = bytes.iter().take(2).any(|&byte| byte == 0).then_some(0);
         let undecodable = wide.or(str::from_utf8(bytes).err().map(|error| error.valid_up_to()));
-        texts.push(Text { name, text: String::from_utf8_lossy(bytes).into_owned(), undecodable });
+        let is_blank_on_disk = is_on_disk && bytes.trim_ascii().is_empty();
+        let text = String::from_utf8_lossy(bytes).into_owned();
+        texts.push(Text { name, text, undecodable, is_blank_on_disk });
     }
     Ok(texts)
 }
@@ -81,7 +86,7 @@ pub(crate) fn read_folder(dir: &Path) -> Result<Vec<Source>, Report> {
 /// At most the first `most` bytes of a file.
 pub(crate) fn read_file(path: &Path, most: usize) -> Result<Source, Report> {
     let bytes = read_up_to(path, most).map_err(|error| unreadable(path, error))?;
-    Ok(Source::new(path.display().to_string(), bytes))
+    Ok(Source { name: path.display().to_string(), bytes, is_on_disk: true })
 }
 
 fn unreadable(path: &Path, error: io::Error) -> Report {

@@ -82,7 +82,7 @@ fn join_in_gate(atlas: &Atlas, id: PlayerId) -> Input {
     let mut gates = atlas.island(land).unwrap().gates().iter();
     let gate = gates.find(|gate| atlas.island(gate.leads_to).unwrap().is_dungeon()).unwrap();
     let new = Character::new(format!("player{id}").parse().unwrap());
-    Input::Join(id, Box::new(Character { land, position: gate.at, ..new }))
+    Input::Join(id, Box::new(new.placed(land, gate.at)))
 }
 
 /// Leaves every player at the home of the monster nearest the middle, holding attack.

@@ -59,7 +59,12 @@ fn meadows(monsters: usize) -> Zone {
     // No leash may cover the middle or a gate.
     let mut places = std::iter::repeat_with(|| rng.point_near(Point::MIDDLE, Length::metres(240)))
         .filter(|&at| terrain.reachable(at) && !at.within(Length::metres(25), Point::MIDDLE));
-    content.spawns = (&mut places).take(monsters).map(|at| Spawn { monster, land, at }).collect();
+    let spawn = |at| {
+        let mut spawn = Spawn::default();
+        (spawn.monster, spawn.land, spawn.at) = (monster, land, at);
+        spawn
+    };
+    content.spawns = (&mut places).take(monsters).map(spawn).collect();
     content.camps.clear();
     // The dead would leave the monsters nobody to notice.
     content.player.health = 1_000_000_000;
@@ -70,7 +75,7 @@ fn meadows(monsters: usize) -> Zone {
     });
     let join = |(id, position)| {
         let new = Character::new(format!("player{id}").parse().unwrap());
-        Input::Join(PlayerId(id), Box::new(Character { land, position, ..new }))
+        Input::Join(PlayerId(id), Box::new(new.placed(land, position)))
     };
     let mut realm = Realm::new(Atlas::new(SEED, content).unwrap());
     realm.step(&Vec::from_iter((1..=PLAYERS).zip(inland).map(join)));

@@ -1,14 +1,15 @@
-//! Everything that follows from the seed and the content, and so is never stored or hashed.
+//! Everything that follows from the rules, the seed and the content, and so is never stored.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::content::{Content, Fault};
-use crate::{Hash, Island, LandId};
+use crate::{Hash, Island, LandId, Rules};
 
 /// Checked content, with every land generated. It is made once and shared behind an `Arc`.
 #[derive(Debug)]
 pub struct Atlas {
+    rules: Rules,
     seed: u64,
     content: Arc<Content>,
     content_hash: Hash,
@@ -28,16 +29,38 @@ impl FaultyContent {
 }
 
 impl Atlas {
-    /// Checks `content` and generates its lands, which takes a few milliseconds each.
+    /// Checks `content` and generates its lands, which takes a few milliseconds each. It is for a
+    /// new world, which plays by the [latest rules](Rules::LATEST).
     pub fn new(seed: u64, content: impl Into<Arc<Content>>) -> Result<Arc<Self>, FaultyContent> {
+        Self::under(Rules::LATEST, seed, content)
+    }
+
+    /// As [`Self::new`], for a world that has rules of its own: one that was saved, or that another
+    /// machine runs.
+    pub fn under(
+        rules: Rules,
+        seed: u64,
+        content: impl Into<Arc<Content>>,
+    ) -> Result<Arc<Self>, FaultyContent> {
         let content = content.into();
         let faults = content.check();
         if !faults.is_empty() {
             return Err(FaultyContent(faults));
         }
-        let island = |&land: &LandId| (land, Arc::new(Island::generate(seed, &content, land)));
+        let island =
+            |&land: &LandId| (land, Arc::new(Island::generate(rules, seed, &content, land)));
         let islands = content.lands.keys().map(island).collect();
-        Ok(Arc::new(Self { seed, content_hash: content.hash(), content, islands }))
+        Ok(Arc::new(Self { rules, seed, content_hash: content.hash(), content, islands }))
+    }
+
+    /// Whether [`Self::under`] would make just this again.
+    pub fn is_of(&self, rules: Rules, seed: u64, content: &Content) -> bool {
+        (self.rules, self.seed) == (rules, seed) && *self.content == *content
+    }
+
+    /// The rules that its world plays by.
+    pub fn rules(&self) -> Rules {
+        self.rules
     }
 
     /// The world's seed.

@@ -39,6 +39,11 @@ impl Character {
     pub fn new(name: Name) -> Self {
         Self { sheet: Sheet { name, ..Sheet::default() }, ..Self::default() }
     }
+
+    /// The same, standing at `position` in `land`.
+    pub fn placed(self, land: LandId, position: Point) -> Self {
+        Self { land, position, ..self }
+    }
 }
 
 tagged! {
@@ -65,6 +70,7 @@ tagged! {
 
 /// Something that must be waited for between uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[non_exhaustive]
 pub enum Cooldown {
     /// A skill.
     Skill(SkillId),
@@ -112,7 +118,7 @@ impl Sheet {
     pub fn prowess(&self, content: &Content) -> Prowess {
         let rules = &content.player;
         let level = rules.level(self.experience);
-        let worn = WornSlot::ALL.map(|slot| {
+        let worn = WornSlot::EACH.map(|slot| {
             let stack = self.bag.worn(content, slot)?;
             Some((stack, content.items.get(&stack.item)?))
         });

@@ -25,9 +25,33 @@ pub enum CodecError {
     /// Some were left over.
     #[error("{0} bytes follow the end of the value")]
     Trailing(usize),
+    /// They hold this field, variant or rules number, which was added after this build.
+    #[error("only a newer Waystone knows {0}")]
+    Newer(String),
     /// They spell no value of the type.
     #[error("{0}")]
     Malformed(String),
+}
+
+/// serde carries only words from a `Deserialize`, so these mark a [`CodecError::Newer`].
+const NEWER: &str = "only a newer Waystone knows ";
+
+/// The error for meeting `what`, which this build does not know.
+pub(crate) fn newer<E: serde::de::Error>(what: fmt::Arguments<'_>) -> E {
+    E::custom(format_args!("{NEWER}{what}"))
+}
+
+impl CodecError {
+    fn from_words(reason: String) -> Self {
+        if let Some(what) = reason.strip_prefix(NEWER) {
+            return Self::Newer(what.into());
+        }
+        // A derived enum says "invalid value: integer `9`, expected variant index 0 <= i < 9".
+        match reason.split('`').nth(1).filter(|_| reason.contains("expected variant index")) {
+            Some(index) => Self::Newer(format!("variant {index} of an enum")),
+            None => Self::Malformed(reason),
+        }
+    }
 }
 
 /// The bytes of `value`.
@@ -61,7 +85,7 @@ pub fn decode_front<T: DeserializeOwned>(bytes: &mut &[u8]) -> Result<T, CodecEr
     };
     let (value, used) = decoded.map_err(|error| match error {
         DecodeError::UnexpectedEnd { .. } | DecodeError::LimitExceeded => CodecError::Short,
-        DecodeError::OtherString(reason) => CodecError::Malformed(reason),
+        DecodeError::OtherString(reason) => CodecError::from_words(reason),
         other => CodecError::Malformed(other.to_string()),
     })?;
     *bytes = &bytes[used..];
@@ -139,6 +163,13 @@ mod tests {
         assert_eq!(digest(&(1_u16, 2_u32)), xxh3_64(&[1, 0, 2, 0, 0, 0]));
         let long = [&300_u64.to_le_bytes()[..], &[7; 300]].concat();
         assert_eq!(digest(&vec![7_u8; 300]), xxh3_64(&long));
+    }
+
+    #[test]
+    fn a_variant_from_the_future_is_named_as_such() {
+        assert_eq!(decode(&[1]), Ok(crate::Channel::Party));
+        let error = decode::<crate::Channel>(&[200]).unwrap_err();
+        assert_eq!(error.to_string(), "only a newer Waystone knows variant 200 of an enum");
     }
 
     #[test]

@@ -104,12 +104,13 @@ pub enum Event {
     Said { player: PlayerId, name: Name, channel: Channel, text: String },
     /// An operator said a line, which has been cleaned.
     Announced { text: String },
-    /// The content was replaced.
+    /// The content, or the rules, were replaced.
     Reloaded,
 }
 
 /// Who has some goods.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Holder {
     /// A player.
     Player(PlayerId),
@@ -148,6 +149,7 @@ pub enum Cause {
 
 /// Which players should be told of an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Audience {
     /// None.
     Nobody,

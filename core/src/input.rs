@@ -7,7 +7,7 @@ use strum::{Display, EnumDiscriminants, VariantArray};
 
 use crate::content::{Content, Prize};
 use crate::inventory::Place;
-use crate::{Angle, Character, ItemId, MonsterId, Name, NpcId, PileId, PlayerId, SkillId};
+use crate::{Angle, Character, ItemId, MonsterId, Name, NpcId, PileId, PlayerId, Rules, SkillId};
 
 /// The longest line of chat, in bytes. A longer one is cut.
 pub const CHAT_BYTES: usize = 200;
@@ -39,6 +39,9 @@ pub enum Input {
     Give(PlayerId, Prize, u32),
     /// An operator replaces the content. Lands may be added, but not removed or changed in kind.
     Reload(Arc<Content>),
+    /// The world plays by these rules from now on, as if its content were reloaded under them. It
+    /// cannot go back to earlier ones.
+    Adopt(Rules),
 }
 
 /// What a player is holding down.

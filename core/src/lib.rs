@@ -4,6 +4,9 @@
 //! [`step`](Realm::step) it with [`Input`]s. Each step returns [`Event`]s, and a [`View`] shows
 //! what a player sees. Cloning a realm saves it, and assigning it back rolls it back.
 //!
+//! A struct or enum that may grow is `non_exhaustive`: start from its `Default` or a constructor,
+//! and set its fields. No field is ever added to any other, or to a variant.
+//!
 //! The crate is pure: it does no I/O, reads no clock, has no global state, and no rule uses a
 //! float or a hash map. `clippy.toml` enforces that.
 
@@ -23,6 +26,7 @@ mod math;
 mod realm;
 mod refusal;
 mod rng;
+mod rules;
 mod table;
 mod tagged;
 mod terrain;
@@ -44,12 +48,9 @@ pub use math::{Angle, Length, Point, Ratio};
 pub use realm::{Realm, ZoneJob};
 pub use refusal::{Refusal, Request};
 pub use rng::Rng;
+pub use rules::Rules;
 pub use terrain::Terrain;
 pub use text::{Word, WordError, clean_text};
 pub use time::{TICK_MS, TICKS_PER_SECOND, Tick, Ticks};
 pub use view::*;
 pub use zone::{LoadError, Zone, ZoneInput};
-
-/// The number of the rules that this build plays by. A journal records it, and a change to what
-/// any existing input does takes a new one.
-pub const RULES: u32 = 1;

@@ -18,6 +18,7 @@ pub enum Request {
     Announce,
     Give,
     Reload,
+    Adopt,
 }
 
 /// Why an input changed nothing. [`Refusal::words`] says what each means.
@@ -74,6 +75,7 @@ pub enum Refusal {
     ChatTooFast,
     FaultyContent,
     LandChanged(LandId),
+    EarlierRules,
 }
 
 impl Refusal {
@@ -150,6 +152,7 @@ impl Refusal {
             Self::NothingToSay => "There is nothing to say.",
             Self::ChatTooFast => "You are talking too fast.",
             Self::FaultyContent => "The new content does not pass its check.",
+            Self::EarlierRules => "A world cannot go back to earlier rules.",
             Self::LandChanged(land) => {
                 return format!(
                     "The land {land} cannot be removed, or change its kind, in a running world."

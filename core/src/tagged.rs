@@ -3,7 +3,8 @@
 /// Declares a struct that is stored as a map from each field's number to its value.
 ///
 /// A field that holds its default is left out, so a new field adds nothing to old bytes or old
-/// hashes until something sets it. A number is never reused. Text formats get every field by name.
+/// hashes until something sets it. A number is never reused, and no default ever changes. Text
+/// formats get every field by name.
 macro_rules! tagged {
     (
         $(#[$meta:meta])*
@@ -13,10 +14,12 @@ macro_rules! tagged {
     ) => {
         $(#[$meta])*
         #[derive(Debug, Default, PartialEq, Eq)]
+        #[non_exhaustive]
         $vis struct $name {
             $($(#[$field_meta])* $field_vis $field: $type,)+
         }
 
+        #[allow(clippy::non_canonical_clone_impl, reason = "only some of these are `Copy`")]
         impl Clone for $name {
             fn clone(&self) -> Self {
                 Self { $($field: self.$field.clone(),)+ }
@@ -62,7 +65,11 @@ macro_rules! tagged {
                         while let Some(tag) = map.next_key::<u8>()? {
                             match tag {
                                 $($tag => value.$field = map.next_value()?,)+
-                                _ => return Err($crate::tagged::unknown(stringify!($name), tag)),
+                                _ => {
+                                    let name = stringify!($name);
+                                    let what = format_args!("field {tag} of {name}");
+                                    return Err($crate::codec::newer(what));
+                                }
                             }
                         }
                         Ok(value)
@@ -74,10 +81,6 @@ macro_rules! tagged {
     };
 }
 pub(crate) use tagged;
-
-pub(crate) fn unknown<E: serde::de::Error>(name: &str, tag: u8) -> E {
-    E::custom(format_args!("{name} has a field {tag}, which only a newer Waystone knows"))
-}
 
 #[cfg(test)]
 mod tests {
@@ -97,6 +100,6 @@ mod tests {
     #[test]
     fn a_field_from_the_future_is_named_as_such() {
         let error = decode::<Old>(&encode(&New { health: 7, quests: vec![1] })).unwrap_err();
-        assert_eq!(error.to_string(), "Old has a field 2, which only a newer Waystone knows");
+        assert_eq!(error.to_string(), "only a newer Waystone knows field 2 of Old");
     }
 }

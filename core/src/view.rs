@@ -13,6 +13,7 @@ use crate::{
 
 /// A zone at one tick, as someone sees it.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct View {
     /// The zone's own clock, which every other tick in here is measured by. A dungeon's falls
     /// behind the realm's while it is empty.
@@ -30,6 +31,11 @@ pub struct View {
 }
 
 impl View {
+    /// A view of bare land, for a client to fill with what it has been sent.
+    pub fn empty(tick: Tick, zone: ZoneId, island: Arc<Island>) -> Self {
+        Self { tick, zone, island, units: Vec::new(), piles: Vec::new(), me: None }
+    }
+
     /// A unit, if it is in view.
     pub fn unit(&self, id: UnitId) -> Option<&Unit> {
         Some(&self.units[self.units.binary_search_by_key(&id, |unit| unit.id).ok()?])
@@ -51,6 +57,7 @@ impl View {
 
 /// How much of a zone a view holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Scope {
     /// Everything.
     Zone,
@@ -123,6 +130,7 @@ impl Unit {
 
 /// What rarely changes about a unit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Identity {
     /// A player's name. A monster's is empty; see [`View::name`].
     pub name: Name,
@@ -152,6 +160,7 @@ impl Identity {
 
 /// What changes about a unit in a fight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Condition {
     /// Their health.
     pub health: u32,
@@ -163,6 +172,7 @@ pub struct Condition {
 
 /// What a unit is doing, beside moving.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Action {
     /// Nothing.
     #[default]
@@ -187,6 +197,7 @@ pub enum Action {
 
 /// Goods on the ground.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Pile {
     /// Where.
     pub at: Point,
@@ -209,6 +220,7 @@ impl Pile {
 
 /// What a player alone sees.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Me {
     /// Who they are.
     pub id: PlayerId,
@@ -222,6 +234,7 @@ pub struct Me {
 
 /// Whom a player is fighting or trading with, in their zone.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Dealings {
     /// The monster they picked.
     pub target: Option<MonsterId>,
@@ -233,6 +246,7 @@ pub struct Dealings {
 
 /// An open trade, from one side.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Trade {
     /// The other side.
     pub with: PlayerId,
@@ -246,6 +260,7 @@ pub struct Trade {
 
 /// One side of a trade.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Offer {
     /// The stacks, and where in the giver's bag each comes from.
     pub items: Vec<(Place, Stack)>,
@@ -257,6 +272,7 @@ pub struct Offer {
 
 /// A player's party, which the realm knows and a zone does not.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Company {
     /// Everyone in it, the player too, in the order they joined. Empty with no party.
     pub party: Vec<Mate>,
@@ -266,6 +282,7 @@ pub struct Company {
 
 /// A member of a party.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Mate {
     /// Their id.
     pub id: PlayerId,

@@ -75,7 +75,8 @@ impl Reel<'_> {
                 alone.step(inputs);
                 recorder.record(&alone, inputs)?;
             }
-            let public = |zone: &Zone| zone.island().content().without_secrets();
+            let public =
+                |zone: &Zone| (zone.island().rules(), zone.island().content().without_secrets());
             let reloaded = world.events().iter().any(|happened| happened.event == Event::Reloaded);
             if alone.hash() != zone.hash() || reloaded && public(&alone) != public(zone) {
                 let tick = world.tick();

@@ -64,7 +64,9 @@ pub fn diff_realms(left: &Realm, right: &Realm) -> Vec<Difference> {
     let own = |realm: &Realm| {
         let mut whole = readable(realm);
         let mut own = whole["realm"].take();
-        (own["seed"], own["content"]) = (whole["seed"].take(), whole["content"].take());
+        for key in ["rules", "seed", "content"] {
+            own[key] = whole[key].take();
+        }
         own
     };
     let player = |id: PlayerId| Some(left.name(id).or(right.name(id))?.to_string());

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::{fmt, io};
 
-use waystone_core::{RULES, Tick, clean_text};
+use waystone_core::codec::CodecError;
+use waystone_core::{Rules, Tick, clean_text};
 
 use crate::{Difference, FORMAT};
 
@@ -37,10 +38,13 @@ pub enum Problem {
     Unfinished,
     #[error("the journal is in format {0}, which needs a newer Waystone; this one reads {FORMAT}")]
     NewerFormat(u16),
-    #[error("the journal was played by rules {0}, and this Waystone knows rules {RULES}")]
-    OtherRules(u32),
-    #[error("the record at byte {offset} is of kind {kind}, which needs a newer Waystone")]
-    NewerRecord { offset: u64, kind: u8 },
+    #[error(
+        "the journal is played by rules {0}, which need a newer Waystone; this one knows up to {latest}",
+        latest = Rules::LATEST
+    )]
+    NewerRules(u32),
+    #[error("the record at byte {offset} holds {what}, which needs a newer Waystone")]
+    NewerRecord { offset: u64, what: String },
     #[error("the journal is damaged at byte {offset}: {reason}")]
     Damaged { offset: u64, reason: String },
     #[error("the journal breaks off at tick {ends} and resumes at tick {resumes}")]
@@ -68,6 +72,14 @@ fn first(differences: &[Difference]) -> String {
 impl Problem {
     pub(crate) fn damaged(offset: u64, reason: impl fmt::Display) -> Self {
         Self::Damaged { offset, reason: printable(reason) }
+    }
+
+    /// `what`, in a record whose checksums hold, does not decode.
+    pub(crate) fn undecodable(offset: u64, what: impl fmt::Display, error: CodecError) -> Self {
+        match error {
+            CodecError::Newer(what) => Self::NewerRecord { offset, what: printable(what) },
+            error => Self::damaged(offset, format_args!("{what} does not decode: {error}")),
+        }
     }
 
     /// The tick that went wrong, if it is about one.

@@ -88,7 +88,7 @@ struct Other {
 
 impl Other {
     fn start(recorded: &Realm, content: Content) -> Result<Self, Problem> {
-        let atlas = Atlas::new(recorded.atlas().seed(), content)
+        let atlas = Atlas::under(recorded.atlas().rules(), recorded.atlas().seed(), content)
             .map_err(|faults| Problem::Refused(faults.to_string()))?;
         let fresh = |atlas: &Arc<Atlas>| Realm::starting_at(Arc::clone(atlas), recorded.tick());
         let (mut realm, mut inputs) = (recorded.clone(), Vec::new());

@@ -15,7 +15,7 @@ const RELOAD_TICKS: u64 = 48_000;
 const NOTICE_TICKS: u64 = 200;
 
 /// Bots named `bot1`, `bot2` and so on, playing a realm. Now and then one logs out and in again,
-/// and an operator announces a reload and makes it, so that a long run has every kind of input.
+/// and an operator announces a reload and makes it, so that a long run has more than play in it.
 pub struct Simulation {
     realm: Realm,
     seats: Vec<Seat>,

@@ -10,6 +10,7 @@ use crate::World;
 use crate::error::printable;
 
 /// Puts events into words. It needs no journal, so a live client can use it too.
+#[non_exhaustive]
 pub struct Narrator<'a> {
     /// The game.
     pub content: &'a Content,
@@ -19,7 +20,12 @@ pub struct Narrator<'a> {
     pub name: &'a dyn Fn(PlayerId) -> Option<Name>,
 }
 
-impl Narrator<'_> {
+impl<'a> Narrator<'a> {
+    /// One that knows the game, and no land or player.
+    pub fn new(content: &'a Content) -> Self {
+        Self { content, island: None, name: &|_| None }
+    }
+
     /// One line, with no tick and no full stop.
     pub fn tell(&self, event: &Event) -> String {
         let (subject, deed) = self.clause(event);
@@ -177,6 +183,7 @@ impl Narrator<'_> {
         match holder {
             Holder::Player(player) => self.player(player),
             Holder::Pile(pile) => format!("pile#{pile}"),
+            other => format!("{other:?}").to_lowercase(),
         }
     }
 

@@ -56,7 +56,7 @@ impl World {
         }
     }
 
-    /// The seed, the content in force and the lands.
+    /// The seed, the rules and the content in force, and the lands.
     pub fn atlas(&self) -> &Arc<Atlas> {
         match &self.0 {
             Held::Realm { realm, .. } => realm.atlas(),
@@ -81,7 +81,7 @@ impl World {
     }
 
     /// The id of its zone, if it is one alone.
-    pub fn lone_zone(&self) -> Option<ZoneId> {
+    pub(crate) fn lone_zone(&self) -> Option<ZoneId> {
         self.lone().map(|lone| lone.zone.id())
     }
 

@@ -65,6 +65,12 @@ impl<'a, 'b> Reader<'a, 'b> {
         Self { findings, file, key: "", repairs: Repairs::default() }
     }
 
+    /// Reads the value of one key by itself.
+    pub(crate) fn read_key<T: Read>(&mut self, key: &'static str, value: &Value<'_>) -> Option<T> {
+        self.key = key;
+        T::read(self, value)
+    }
+
     fn span(&self, bytes: Range<usize>) -> Span {
         Span { file: self.file, bytes }
     }

@@ -141,7 +141,9 @@ impl<'a, 'b> Entries<'a, 'b> {
                 reader.repairs.guesses += 1;
             }
             let help = match meant {
-                None if word == "retired" => Some("it goes above the file's first table".into()),
+                None if matches!(word, "format" | "retired") => {
+                    Some("it goes above the file's first table".into())
+                }
                 _ => suggest::hint(meant.or_else(|| suggest::nearest(word, known)), known),
             };
             let within = match reader.key {

@@ -7,7 +7,7 @@ use waystone_core::{
 
 use super::item::Weapon;
 use super::look::FigureLook;
-use super::name_or_id;
+use super::{filled, name_or_id};
 use crate::read::{Between, table};
 
 table! {
@@ -54,7 +54,7 @@ table! {
 
 impl From<Monster> for MonsterKind {
     fn from(kind: Monster) -> Self {
-        Self {
+        filled!(Self {
             name: name_or_id(kind.name, kind.id),
             level: kind.level,
             health: kind.health,
@@ -67,11 +67,11 @@ impl From<Monster> for MonsterKind {
             wander: kind.wander.unwrap_or(kind.leash.min(Length::metres(3))),
             rest_min: kind.rest_min_ms,
             rest_max: kind.rest_max_ms,
-            pace: Pace { walk: kind.walk, run: kind.run },
+            pace: filled!(Pace { walk: kind.walk, run: kind.run }),
             respawn: kind.respawn_ms,
             loot: kind.loot.into_iter().map(Into::into).collect(),
             look: kind.look.compile(Figure::Skeleton),
-        }
+        })
     }
 }
 
@@ -103,7 +103,12 @@ impl Loot {
 impl From<Loot> for content::Loot {
     fn from(Loot { item, count, gold, chance }: Loot) -> Self {
         let Between(min, max) = gold.or(count).unwrap_or(Between(1, 1));
-        Self { prize: item.map_or(Prize::Gold, |id| Prize::Item(ItemId(id))), chance, min, max }
+        filled!(Self {
+            prize: item.map_or(Prize::Gold, |id| Prize::Item(ItemId(id))),
+            chance,
+            min,
+            max
+        })
     }
 }
 
@@ -122,7 +127,7 @@ table! {
 impl Spawn {
     pub(crate) fn compile(self, game: &Content) -> content::Spawn {
         let land = land_or_start(self.land, game);
-        content::Spawn { monster: MonsterKindId(self.monster), land, at: self.at }
+        filled!(content::Spawn { monster: MonsterKindId(self.monster), land, at: self.at })
     }
 }
 
@@ -150,7 +155,14 @@ impl Camps {
         let land = land_or_start(land, game);
         let radius = game.lands.get(&land).map_or(Length::ZERO, |land| land.relief.radius);
         let within = within.unwrap_or(radius.scaled(7, 10));
-        content::Camps { monster: MonsterKindId(monster), land, count, size, within, apart }
+        filled!(content::Camps {
+            monster: MonsterKindId(monster),
+            land,
+            count,
+            size,
+            within,
+            apart
+        })
     }
 }
 
@@ -210,15 +222,15 @@ table! {
 
 impl From<Npc> for NpcKind {
     fn from(kind: Npc) -> Self {
-        let ware = |Ware { item, price }| content::Ware { item: ItemId(item), price };
-        Self {
+        let ware = |Ware { item, price }| filled!(content::Ware { item: ItemId(item), price });
+        filled!(Self {
             name: name_or_id(kind.name, kind.id),
             look: kind.look.compile(Figure::Ball),
             talk: kind.talk,
             merchant: kind.merchant.map(|part| part.sells.into_iter().map(ware).collect()),
-            healer: kind.healer.map(|Healer { price }| content::Healer { price }),
+            healer: kind.healer.map(|Healer { price }| filled!(content::Healer { price })),
             trainer: kind.trainer.into_iter().flat_map(|part| part.teaches).map(SkillId).collect(),
-        }
+        })
     }
 }
 
@@ -239,7 +251,7 @@ table! {
 impl NpcSpawn {
     pub(crate) fn compile(self, game: &Content) -> content::NpcSpawn {
         let Self { npc, land, at, yaw } = self;
-        content::NpcSpawn { npc: NpcKindId(npc), land: land_or_start(land, game), at, yaw }
+        filled!(content::NpcSpawn { npc: NpcKindId(npc), land: land_or_start(land, game), at, yaw })
     }
 }
 

@@ -4,7 +4,7 @@ use waystone_core::content::{self, Stat, WornSlot};
 use waystone_core::{Length, Ticks, Word};
 
 use super::look::ItemLook;
-use super::name_or_id;
+use super::{filled, name_or_id};
 use crate::read::table;
 
 table! {
@@ -33,9 +33,10 @@ table! {
 
 impl From<Item> for content::Item {
     fn from(item: Item) -> Self {
-        let roll = |Roll { stat, min, max }| content::Roll { stat, min, max };
-        let on_use = |Use { heal, cooldown_ms }| content::Use { heal, cooldown: cooldown_ms };
-        Self {
+        let roll = |Roll { stat, min, max }| filled!(content::Roll { stat, min, max });
+        let on_use =
+            |Use { heal, cooldown_ms }| filled!(content::Use { heal, cooldown: cooldown_ms });
+        filled!(Self {
             name: name_or_id(item.name, item.id),
             stack: item.stack,
             weapon: item.weapon.map(Into::into),
@@ -44,7 +45,7 @@ impl From<Item> for content::Item {
             on_use: item.r#use.map(on_use),
             look: item.look.into(),
             value: item.value,
-        }
+        })
     }
 }
 
@@ -64,7 +65,7 @@ table! {
 
 impl From<Weapon> for content::Weapon {
     fn from(Weapon { damage, reach, swing_ms, lands_ms }: Weapon) -> Self {
-        Self { damage, reach, swing: swing_ms, lands: landing(lands_ms, swing_ms) }
+        filled!(Self { damage, reach, swing: swing_ms, lands: landing(lands_ms, swing_ms) })
     }
 }
 
@@ -93,7 +94,7 @@ impl From<Equip> for content::Equip {
     fn from(Equip { slot, damage, health, armour, shield }: Equip) -> Self {
         let stats = [Stat::Damage, Stat::Health, Stat::Armour, Stat::Shield];
         let modifiers = stats.into_iter().zip([damage, health, armour, shield]);
-        Self { slot, modifiers: modifiers.filter(|&(_, amount)| amount != 0).collect() }
+        filled!(Self { slot, modifiers: modifiers.filter(|&(_, amount)| amount != 0).collect() })
     }
 }
 

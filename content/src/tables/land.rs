@@ -4,7 +4,7 @@ use waystone_core::content::{self, LandKind, Relief};
 use waystone_core::{GateId, LandId, Length, Point, Ratio, Word};
 
 use super::look::LandLook;
-use super::name_or_id;
+use super::{filled, name_or_id};
 use crate::read::table;
 
 table! {
@@ -36,8 +36,8 @@ table! {
 impl From<Land> for content::Land {
     fn from(land: Land) -> Self {
         let Land { id, name, kind, offset, radius, hills, woods, wading, trees, look } = land;
-        let relief = Relief { radius, hills, woods, wading, trees };
-        Self { name: name_or_id(name, id), kind, offset, relief, look: look.into() }
+        let relief = filled!(Relief { radius, hills, woods, wading, trees });
+        filled!(Self { name: name_or_id(name, id), kind, offset, relief, look: look.into() })
     }
 }
 
@@ -57,6 +57,6 @@ table! {
 
 impl From<Gate> for content::Gate {
     fn from(Gate { id: _, land, at, twin }: Gate) -> Self {
-        Self { land: LandId(land), at, twin: GateId(twin) }
+        filled!(Self { land: LandId(land), at, twin: GateId(twin) })
     }
 }

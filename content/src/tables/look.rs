@@ -3,6 +3,7 @@
 use waystone_core::content::{self, Colour, Figure, TreeShape};
 use waystone_core::{Length, Ratio};
 
+use super::filled;
 use crate::read::{Icon, table};
 
 table! {
@@ -39,7 +40,7 @@ table! {
 
 impl From<LandLook> for content::LandLook {
     fn from(look: LandLook) -> Self {
-        Self {
+        filled!(Self {
             sky: look.sky,
             fog_near: look.fog_near,
             fog_far: look.fog_far,
@@ -53,7 +54,7 @@ impl From<LandLook> for content::LandLook {
             trunk: look.trunk,
             leaves: look.leaves,
             tree: look.tree,
-        }
+        })
     }
 }
 
@@ -77,7 +78,7 @@ impl FigureLook {
     pub(super) fn compile(self, usual: Figure) -> content::FigureLook {
         let Self { figure, colour, height, radius, model } = self;
         let (figure, model) = (figure.unwrap_or(usual), model.map(Into::into));
-        content::FigureLook { figure, colour, height, radius, model }
+        filled!(content::FigureLook { figure, colour, height, radius, model })
     }
 }
 
@@ -97,7 +98,7 @@ table! {
 
 impl From<ItemLook> for content::ItemLook {
     fn from(ItemLook { icon, tint, scale, model }: ItemLook) -> Self {
-        Self { icon: icon.0.into(), tint, scale, model: model.map(Into::into) }
+        filled!(Self { icon: icon.0.into(), tint, scale, model: model.map(Into::into) })
     }
 }
 
@@ -132,6 +133,10 @@ table! {
 impl From<Model> for content::Model {
     fn from(Model { file, clips, hide }: Model) -> Self {
         let Clips { idle, walk, run, attack, death } = clips;
-        Self { file, clips: content::Clips { idle, walk, run, attack, death }, hide }
+        filled!(Self {
+            file,
+            clips: filled!(content::Clips { idle, walk, run, attack, death }),
+            hide
+        })
     }
 }

@@ -16,9 +16,23 @@ use waystone_core::Word;
 
 use crate::read::{Row, table};
 
+/// A struct literal for the core's types, which may gain fields and so allow none.
+macro_rules! filled {
+    ($type:path { $($field:ident $(: $value:expr)?),+ $(,)? }) => {{
+        let mut row = <$type>::default();
+        $(row.$field = $crate::tables::filled!(@ $field $($value)?);)+
+        row
+    }};
+    (@ $field:ident) => { $field };
+    (@ $field:ident $value:expr) => { $value };
+}
+pub(crate) use filled;
+
 table! {
     /// One file of a Waystone game. Any table may be in any file.
     File {
+        /// The number of the file's format, which a later release may need to raise.
+        format: u32 = 1,
         /// Item ids that may never be used again, because old bags may hold them.
         retired: Vec<Word>,
         /// Numbers that hold everywhere. One file may have this.

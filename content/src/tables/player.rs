@@ -5,7 +5,7 @@ use waystone_core::{ItemId, LandId, Length, Ticks, Word};
 
 use super::item::{Weapon, landing};
 use super::look::{FigureLook, ItemLook};
-use super::name_or_id;
+use super::{filled, name_or_id};
 use crate::read::table;
 
 table! {
@@ -46,7 +46,7 @@ table! {
 
 impl World {
     pub(crate) fn compile(self, first_open: LandId) -> WorldRules {
-        WorldRules {
+        filled!(WorldRules {
             start: self.start.map_or(first_open, LandId),
             gate_reach: self.gate_reach,
             gate_exit: self.gate_exit,
@@ -62,7 +62,7 @@ impl World {
             chat_interval: self.chat_interval_ms,
             shield_refill: self.shield_refill_ms,
             return_limit: self.return_limit_ms,
-        }
+        })
     }
 }
 
@@ -110,21 +110,22 @@ table! {
 
 impl From<Player> for PlayerRules {
     fn from(player: Player) -> Self {
-        let kit_item =
-            |KitItem { item, count, worn }| content::KitItem { item: ItemId(item), count, worn };
-        Self {
+        let kit_item = |KitItem { item, count, worn }| {
+            filled!(content::KitItem { item: ItemId(item), count, worn })
+        };
+        filled!(Self {
             health: player.health,
             health_per_level: player.health_per_level,
             damage_per_level: player.damage_per_level,
             shield: player.shield,
             experience_per_level: player.experience_per_level,
-            pace: Pace { walk: player.walk, run: player.run },
+            pace: filled!(Pace { walk: player.walk, run: player.run }),
             respawn_wait: player.respawn_wait_ms,
             unarmed: player.unarmed.into(),
             kit: player.kit.into_iter().map(kit_item).collect(),
             gold: player.gold,
             look: player.look.compile(Figure::Person),
-        }
+        })
     }
 }
 
@@ -166,7 +167,7 @@ table! {
 
 impl From<Skill> for content::Skill {
     fn from(skill: Skill) -> Self {
-        Self {
+        filled!(Self {
             name: name_or_id(skill.name, skill.id),
             level: skill.level,
             innate: skill.innate,
@@ -181,6 +182,6 @@ impl From<Skill> for content::Skill {
             heal: skill.heal,
             shield: skill.shield,
             look: skill.look.into(),
-        }
+        })
     }
 }

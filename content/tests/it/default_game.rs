@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use waystone_content::{default_game, parse};
-use waystone_core::content::{Item, LandKind, Roll, Stat, Weapon, WornSlot};
+use waystone_core::content::{Item, LandKind, Stat, Weapon, WornSlot};
 use waystone_core::{Angle, Atlas, Length, Point, Ratio, Ticks};
 
 fn id<T: std::str::FromStr<Err: std::fmt::Debug>>(text: &str) -> T {
@@ -12,8 +12,10 @@ fn id<T: std::str::FromStr<Err: std::fmt::Debug>>(text: &str) -> T {
 }
 
 fn weapon(damage: u32, reach_mm: i32, swing_ms: u32, lands_ms: u32) -> Weapon {
-    let [swing, lands] = [swing_ms, lands_ms].map(Ticks::from_millis);
-    Weapon { damage, reach: Length::millimetres(reach_mm), swing, lands }
+    let mut weapon = Weapon::default();
+    (weapon.damage, weapon.reach) = (damage, Length::millimetres(reach_mm));
+    [weapon.swing, weapon.lands] = [swing_ms, lands_ms].map(Ticks::from_millis);
+    weapon
 }
 
 #[test]
@@ -125,10 +127,12 @@ fn there_are_seven_items_and_a_kit() {
     let tunic = vec![(Stat::Health, 10), (Stat::Armour, 1)];
     assert_eq!(worn(item("leather_tunic")), (WornSlot::Body, tunic));
     assert_eq!(item("ash_blade").weapon, Some(weapon(20, 1_800, 2_000, 900)));
-    assert_eq!(item("ash_blade").rolls, [Roll { stat: Stat::Damage, min: 0, max: 5 }]);
+    let rolls =
+        |id| Vec::from_iter(item(id).rolls.iter().map(|roll| (roll.stat, roll.min, roll.max)));
+    assert_eq!(rolls("ash_blade"), [(Stat::Damage, 0, 5)]);
     assert_eq!(item("ash_blade").look.scale, Ratio(1_200));
     assert_eq!(worn(item("ash_buckler")), (WornSlot::OffHand, vec![(Stat::Armour, 1)]));
-    assert_eq!(item("ash_buckler").rolls, [Roll { stat: Stat::Armour, min: 0, max: 2 }]);
+    assert_eq!(rolls("ash_buckler"), [(Stat::Armour, 0, 2)]);
     let kit = game.player.kit.iter().map(|row| (row.item.0.as_str(), row.count, row.worn));
     assert_eq!(Vec::from_iter(kit), [("sword", 1, true), ("health_potion", 3, false)]);
 }

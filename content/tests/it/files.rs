@@ -2,11 +2,13 @@
 
 use std::fs;
 
-use waystone_content::{MOST_BYTES, MOST_FILES, Source, default_game, load, load_sources, parse};
+use waystone_content::{Source, default_game, load, load_sources, parse};
 use waystone_core::{Length, Ticks};
 
 use crate::{brief, load_changed};
 
+const MOST_BYTES: usize = 4 << 20;
+const MOST_FILES: usize = 1_024;
 const LAND: &str = "land = [{ id = 'a' }]\n";
 
 #[test]
@@ -72,7 +74,7 @@ fn files_past_the_limit_of_size_are_refused_unread() {
     let dir = tempfile::tempdir().unwrap();
     fs::write(dir.path().join("a.toml"), LAND).unwrap();
     let big = dir.path().join("big.toml");
-    fs::write(&big, " ".repeat(MOST_BYTES - LAND.len())).unwrap();
+    fs::write(&big, "#".repeat(MOST_BYTES - LAND.len())).unwrap();
     load(dir.path()).unwrap();
     fs::File::options().write(true).open(&big).unwrap().set_len(1 << 26).unwrap();
     let report = load(dir.path()).unwrap_err().to_string();
@@ -123,4 +125,31 @@ fn an_npc_is_a_white_ball_of_half_a_metre_unless_its_look_says_otherwise() {
     let look = &game.npcs.values().next().unwrap().look;
     assert_eq!(look.figure, waystone_core::content::Figure::Ball);
     assert_eq!((look.colour.0, look.radius), ([255; 3], Length::millimetres(500)));
+}
+
+#[test]
+fn a_file_with_nothing_in_it_is_a_fault_and_one_with_only_a_comment_is_not() {
+    let dir = tempfile::tempdir().unwrap();
+    fs::write(dir.path().join("lands.toml"), LAND).unwrap();
+    let with_monsters = |text: &str| {
+        fs::write(dir.path().join("monsters.toml"), text).unwrap();
+        load(dir.path())
+    };
+    assert!(with_monsters("# none yet\n").unwrap().monsters.is_empty());
+    for blank in ["", "\u{feff} \r\n"] {
+        assert_eq!(brief(&with_monsters(blank).unwrap_err()), ["1: this file is empty"]);
+    }
+}
+
+#[test]
+fn a_file_in_a_later_format_is_told_so_and_nothing_else() {
+    let file = |format| parse(&format!("format = {format}\n{LAND}"));
+    assert_eq!(file("1").unwrap(), parse(LAND).unwrap());
+    for (format, fault) in [
+        ("2\nmount = []", "1: this file is in format 2, which needs a newer Waystone"),
+        ("0", "1: there is no format 0"),
+        ("'one'", "1: `format` must be a whole number, not text"),
+    ] {
+        assert_eq!(brief(&file(format).unwrap_err()), [fault]);
+    }
 }

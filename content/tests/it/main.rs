@@ -13,8 +13,8 @@ use waystone_core::Content;
 
 /// The default game, with each file's name and text passed through `change`.
 fn load_changed<T: Into<Vec<u8>>>(change: impl Fn(&str, &str) -> T) -> Result<Content, Report> {
-    let source = |(name, text)| Source::new(name, change(name, text));
-    waystone_content::load_sources(DEFAULT_FILES.map(source))
+    let source = |&(name, text)| Source::new(name, change(name, text));
+    waystone_content::load_sources(DEFAULT_FILES.iter().map(source))
 }
 
 /// Each fault as `line: message`.

@@ -37,7 +37,7 @@ fn a_file_that_is_not_toml_leaves_no_reference_to_it_dangling() {
 #[test]
 fn an_unreadable_value_is_one_fault_whatever_depends_on_it() {
     let mut tried = 0;
-    for (file, text) in waystone_content::DEFAULT_FILES {
+    for &(file, text) in waystone_content::DEFAULT_FILES {
         let lines = Vec::from_iter(text.lines());
         for (index, line) in lines.iter().enumerate() {
             let one_line = !line.starts_with([' ', '#']) && !line.ends_with('[');

@@ -58,7 +58,7 @@ fn slips(word: &str) -> [String; 4] {
 /// Each slip in each word must give one fault, at that word, which suggests it.
 fn misspell_each(pick: fn(Words) -> Vec<Range<usize>>) -> usize {
     let mut words = 0;
-    for (file, text) in DEFAULT_FILES {
+    for &(file, text) in DEFAULT_FILES {
         for span in pick(Words::of(text)) {
             let (before, word) = (&text[..span.start], &text[span.clone()]);
             let after = &text[span.end..];

@@ -51,6 +51,7 @@ impl Profile {
 
 /// What a bot has decided.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Decision {
     /// What to hold down from now on.
     pub intent: Intent,

@@ -44,37 +44,43 @@ tagged! {
     }
 }
 
-/// One thing that a kill may pay.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Loot {
-    /// What.
-    pub prize: Prize,
-    /// How often.
-    pub chance: Ratio,
-    /// At least this many.
-    pub min: u32,
-    /// At most this many.
-    pub max: u32,
+tagged! {
+    /// One thing that a kill may pay.
+    #[derive(Copy)]
+    pub struct Loot {
+        /// What.
+        1 => pub prize: Prize,
+        /// How often.
+        2 => pub chance: Ratio,
+        /// At least this many.
+        3 => pub min: u32,
+        /// At most this many.
+        4 => pub max: u32,
+    }
 }
 
 /// What a loot row pays in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Prize {
     /// Gold.
+    #[default]
     Gold,
     /// An item.
     Item(ItemId),
 }
 
-/// One monster with a fixed home.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Spawn {
-    /// Its kind.
-    pub monster: MonsterKindId,
-    /// Its land.
-    pub land: LandId,
-    /// Its home.
-    pub at: Point,
+tagged! {
+    /// One monster with a fixed home.
+    #[derive(Copy)]
+    pub struct Spawn {
+        /// Its kind.
+        1 => pub monster: MonsterKindId,
+        /// Its land.
+        2 => pub land: LandId,
+        /// Its home.
+        3 => pub at: Point,
+    }
 }
 
 tagged! {
@@ -113,13 +119,15 @@ tagged! {
     }
 }
 
-/// Something a merchant sells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Ware {
-    /// What.
-    pub item: ItemId,
-    /// Gold for one.
-    pub price: u32,
+tagged! {
+    /// Something a merchant sells.
+    #[derive(Copy)]
+    pub struct Ware {
+        /// What.
+        1 => pub item: ItemId,
+        /// Gold for one.
+        2 => pub price: u32,
+    }
 }
 
 tagged! {
@@ -130,15 +138,17 @@ tagged! {
     }
 }
 
-/// Where one NPC stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct NpcSpawn {
-    /// Its kind.
-    pub npc: NpcKindId,
-    /// Its land.
-    pub land: LandId,
-    /// Its place.
-    pub at: Point,
-    /// Where it faces.
-    pub yaw: Angle,
+tagged! {
+    /// Where one NPC stands.
+    #[derive(Copy)]
+    pub struct NpcSpawn {
+        /// Its kind.
+        1 => pub npc: NpcKindId,
+        /// Its land.
+        2 => pub land: LandId,
+        /// Its place.
+        3 => pub at: Point,
+        /// Where it faces.
+        4 => pub yaw: Angle,
+    }
 }

@@ -29,17 +29,19 @@ tagged! {
     }
 }
 
-/// A way to strike: a weapon, bare hands, or a monster's claws.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Weapon {
-    /// Before levels, modifiers and armour.
-    pub damage: u32,
-    /// How far away the target may be.
-    pub reach: Length,
-    /// How long a swing takes.
-    pub swing: Ticks,
-    /// How far into the swing the blow lands.
-    pub lands: Ticks,
+tagged! {
+    /// A way to strike: a weapon, bare hands, or a monster's claws.
+    #[derive(Copy)]
+    pub struct Weapon {
+        /// Before levels, modifiers and armour.
+        1 => pub damage: u32,
+        /// How far away the target may be.
+        2 => pub reach: Length,
+        /// How long a swing takes.
+        3 => pub swing: Ticks,
+        /// How far into the swing the blow lands.
+        4 => pub lands: Ticks,
+    }
 }
 
 tagged! {
@@ -54,6 +56,7 @@ tagged! {
 
 /// The places on a body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum WornSlot {
     /// Holds the weapon.
     #[default]
@@ -69,8 +72,12 @@ pub enum WornSlot {
 }
 
 impl WornSlot {
-    /// All five, in order.
-    pub const ALL: [Self; 5] = [Self::MainHand, Self::OffHand, Self::Head, Self::Body, Self::Feet];
+    /// All of them, in order.
+    pub const ALL: &[Self] = &Self::EACH;
+
+    /// As an array, whose length is no promise.
+    pub(crate) const EACH: [Self; 5] =
+        [Self::MainHand, Self::OffHand, Self::Head, Self::Body, Self::Feet];
 }
 
 impl fmt::Display for WornSlot {
@@ -80,9 +87,11 @@ impl fmt::Display for WornSlot {
 }
 
 /// What worn items can change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Stat {
     /// Added to each blow.
+    #[default]
     Damage,
     /// Added to the most health.
     Health,
@@ -101,15 +110,17 @@ impl fmt::Display for Stat {
 /// Signed changes to stats.
 pub type Stats = BTreeMap<Stat, i32>;
 
-/// A modifier that differs from one item to the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Roll {
-    /// What it changes.
-    pub stat: Stat,
-    /// The least it can be.
-    pub min: i32,
-    /// The most it can be.
-    pub max: i32,
+tagged! {
+    /// A modifier that differs from one item to the next.
+    #[derive(Copy)]
+    pub struct Roll {
+        /// What it changes.
+        1 => pub stat: Stat,
+        /// The least it can be.
+        2 => pub min: i32,
+        /// The most it can be.
+        3 => pub max: i32,
+    }
 }
 
 tagged! {

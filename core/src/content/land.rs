@@ -22,6 +22,7 @@ tagged! {
 
 /// How many copies of a land run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum LandKind {
     /// One copy, which always runs.
     #[default]

@@ -43,6 +43,7 @@ tagged! {
 
 /// What stands where the terrain has a tree.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum TreeShape {
     /// A trunk and a crown.
     #[default]
@@ -71,6 +72,7 @@ tagged! {
 
 /// The built-in shapes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Figure {
     /// A jointed person.
     #[default]

@@ -12,7 +12,7 @@ mod player;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use check::{Fault, Problem, Table, limits};
+pub use check::{Fault, Problem, Table};
 pub use creature::{Camps, Healer, Loot, MonsterKind, NpcKind, NpcSpawn, Prize, Spawn, Ware};
 pub use item::{Equip, Item, Roll, Stat, Stats, Use, Weapon, WornSlot};
 pub use land::{Gate, Land, LandKind, Relief};

@@ -1,5 +1,3 @@
-use serde::{Deserialize, Serialize};
-
 use super::{FigureLook, ItemLook, Weapon};
 use crate::tagged::tagged;
 use crate::{ItemId, LandId, Length, Ticks};
@@ -83,24 +81,28 @@ impl PlayerRules {
     }
 }
 
-/// Speeds, as the distance covered in a second.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Pace {
-    /// Walking.
-    pub walk: Length,
-    /// Running.
-    pub run: Length,
+tagged! {
+    /// Speeds, as the distance covered in a second.
+    #[derive(Copy)]
+    pub struct Pace {
+        /// Walking.
+        1 => pub walk: Length,
+        /// Running.
+        2 => pub run: Length,
+    }
 }
 
-/// One stack of the kit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct KitItem {
-    /// What.
-    pub item: ItemId,
-    /// How many.
-    pub count: u32,
-    /// Whether it starts worn.
-    pub worn: bool,
+tagged! {
+    /// One stack of the kit.
+    #[derive(Copy)]
+    pub struct KitItem {
+        /// What.
+        1 => pub item: ItemId,
+        /// How many.
+        2 => pub count: u32,
+        /// Whether it starts worn.
+        3 => pub worn: bool,
+    }
 }
 
 tagged! {

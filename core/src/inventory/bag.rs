@@ -1,14 +1,14 @@
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Place, Stack};
 use crate::content::{Content, WornSlot};
 use crate::{ItemId, Refusal};
 
 /// What a player carries and wears. A change either happens whole or is refused.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "(BTreeMap<Place, Stack>, u64)")]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Bag {
     stacks: BTreeMap<Place, Stack>,
     revision: u64,
@@ -198,17 +198,16 @@ fn belongs(content: &Content, stack: &Stack, place: Place) -> Result<(), Refusal
     }
 }
 
-impl TryFrom<(BTreeMap<Place, Stack>, u64)> for Bag {
-    type Error = String;
-
-    fn try_from((stacks, revision): (BTreeMap<Place, Stack>, u64)) -> Result<Self, String> {
+impl<'de> Deserialize<'de> for Bag {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (stacks, revision) = <(BTreeMap<Place, Stack>, u64)>::deserialize(deserializer)?;
         let possible = |place: &Place, stack: &Stack| {
             place.exists() && (stack.count == 1 || stack.count > 1 && stack.is_plain())
         };
         match stacks.iter().find(|(place, stack)| !possible(place, stack)) {
-            Some((place, Stack { item, count, .. })) => {
-                Err(format!("no bag holds {count} of this {item} in {place}"))
-            }
+            Some((place, Stack { item, count, .. })) => Err(D::Error::custom(format_args!(
+                "no bag holds {count} of this {item} in {place}"
+            ))),
             None => Ok(Self { stacks, revision }),
         }
     }

@@ -8,12 +8,13 @@ use std::sync::Arc;
 pub(crate) use homes::Homes;
 
 use crate::content::{Content, Land, LandKind, MonsterKind, NpcKind};
-use crate::{Angle, ItemId, LandId, MonsterId, NpcId, NpcKindId, Point, Refusal, Terrain};
+use crate::{Angle, ItemId, LandId, MonsterId, NpcId, NpcKindId, Point, Refusal, Rules, Terrain};
 
 /// One land as generated. Every copy of the land shares it.
 #[derive(Debug)]
 pub struct Island {
     id: LandId,
+    rules: Rules,
     seed: u64,
     content: Arc<Content>,
     terrain: Terrain,
@@ -51,7 +52,12 @@ pub struct Npc {
 
 impl Island {
     /// `content` must have passed its check, and hold `id`.
-    pub(crate) fn generate(world_seed: u64, content: &Arc<Content>, id: LandId) -> Self {
+    pub(crate) fn generate(
+        rules: Rules,
+        world_seed: u64,
+        content: &Arc<Content>,
+        id: LandId,
+    ) -> Self {
         let land = &content.lands[&id];
         let seed = world_seed.wrapping_add(land.offset);
         let gateway = |gate: &crate::content::Gate| {
@@ -64,7 +70,8 @@ impl Island {
 
         let mut warnings = Vec::new();
         let mut stands = |name: &str, at: Point| {
-            let walkable = terrain.walkable(at);
+            // No line is clear from a place that touches a tree, so a monster could never leave it.
+            let walkable = terrain.clear_line(at, at);
             if !walkable {
                 let land = &land.name;
                 warnings.push(format!("{name} at {at} in {land} is left out: that place is not walkable under seed {world_seed}"));
@@ -82,7 +89,17 @@ impl Island {
             .collect();
         homes.extend(camps::pitch(seed, content, id, &terrain, &mut warnings));
         let homes = Homes::new(content, &homes);
-        Self { id, seed, content: Arc::clone(content), terrain, gates, npcs, homes, warnings }
+        Self {
+            id,
+            rules,
+            seed,
+            content: Arc::clone(content),
+            terrain,
+            gates,
+            npcs,
+            homes,
+            warnings,
+        }
     }
 
     /// The land's id.
@@ -98,6 +115,11 @@ impl Island {
     /// Whether each player or party gets a copy of their own.
     pub fn is_dungeon(&self) -> bool {
         self.land().kind == LandKind::Dungeon
+    }
+
+    /// The rules that it was generated under, and is played by.
+    pub fn rules(&self) -> Rules {
+        self.rules
     }
 
     /// The whole game.

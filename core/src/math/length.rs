@@ -2,13 +2,12 @@ use std::fmt;
 use std::ops::{Add, Neg, Sub};
 
 use fixed::types::I16F16;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A signed distance in metres, in steps of 1/65,536 m, up to 32 km.
 ///
 /// Binary formats hold its raw bits. Text formats are written in metres, and cannot be read back.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(from = "i32")]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Length(I16F16);
 
 impl Length {
@@ -75,12 +74,6 @@ impl Length {
     }
 }
 
-impl From<i32> for Length {
-    fn from(bits: i32) -> Self {
-        Self::from_bits(bits)
-    }
-}
-
 impl Add for Length {
     type Output = Self;
     #[inline]
@@ -126,6 +119,12 @@ impl Serialize for Length {
         } else {
             serializer.serialize_i32(self.bits())
         }
+    }
+}
+
+impl<'de> Deserialize<'de> for Length {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        i32::deserialize(deserializer).map(Self::from_bits)
     }
 }
 

@@ -29,6 +29,7 @@ impl Realm {
                     (Some(id), Request::Give, self.give(id, prize, count))
                 }
                 Input::Reload(ref content) => (None, Request::Reload, self.reload(content)),
+                Input::Adopt(rules) => (None, Request::Adopt, self.adopt(rules)),
                 Input::Reseed { secret, series } => {
                     self.reseed(secret, series);
                     continue;

@@ -98,12 +98,12 @@ impl Realm {
         self.state.header.tick
     }
 
-    /// A fingerprint of the seed, the content and all state. It is already worked out.
+    /// A fingerprint of the rules, the seed, the content and all state. It is already worked out.
     pub fn hash(&self) -> Hash {
         self.hash
     }
 
-    /// The seed, the content and the lands.
+    /// The rules, the seed, the content and the lands.
     pub fn atlas(&self) -> &Arc<Atlas> {
         &self.atlas
     }
@@ -116,6 +116,7 @@ impl Realm {
     fn settle(&mut self) {
         let zones = self.zones.iter().fold(0_u64, |sum, job| sum.wrapping_add(job.hash().0));
         self.hash = Hash(digest(&(
+            self.atlas.rules(),
             self.atlas.seed(),
             self.atlas.content_hash(),
             self.state.settle(),

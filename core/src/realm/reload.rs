@@ -1,14 +1,15 @@
-//! Changing the content of a running world.
+//! Changing the content, or the rules, of a running world.
 
 use std::sync::Arc;
 
 use super::Realm;
-use crate::{Atlas, Content, Event, Refusal};
+use crate::{Atlas, Content, Event, Refusal, Rules};
 
 impl Realm {
     /// Hands over lands that were generated elsewhere for a coming
     /// [`Input::Reload`](crate::Input::Reload), so that the tick need not generate them. It says
-    /// whether that reload would be refused.
+    /// whether that reload would be refused. They must be [under](Atlas::under) this world's rules
+    /// to be of use.
     pub fn prepare_reload(&mut self, atlas: Arc<Atlas>) -> Result<(), Refusal> {
         self.keeps_every_land(atlas.content())?;
         self.prepared = Some(atlas);
@@ -17,11 +18,22 @@ impl Realm {
 
     pub(super) fn reload(&mut self, content: &Arc<Content>) -> Result<(), Refusal> {
         self.keeps_every_land(content)?;
+        self.rebuild(self.atlas.rules(), content)
+    }
+
+    pub(super) fn adopt(&mut self, rules: Rules) -> Result<(), Refusal> {
+        if rules < self.atlas.rules() {
+            return Err(Refusal::EarlierRules);
+        }
+        self.rebuild(rules, &Arc::clone(self.atlas.content()))
+    }
+
+    fn rebuild(&mut self, rules: Rules, content: &Arc<Content>) -> Result<(), Refusal> {
         let seed = self.atlas.seed();
-        let prepared =
-            self.prepared.take().filter(|atlas| atlas.seed() == seed && atlas.content() == content);
+        // It may be meant for a reload later in this tick.
+        let prepared = self.prepared.take_if(|atlas| atlas.is_of(rules, seed, content));
         let atlas = prepared
-            .map_or_else(|| Atlas::new(seed, Arc::clone(content)), Ok)
+            .map_or_else(|| Atlas::under(rules, seed, Arc::clone(content)), Ok)
             .map_err(|_| Refusal::FaultyContent)?;
         for job in &mut self.zones {
             if let Some(island) = atlas.island(job.zone().land()) {

@@ -1,4 +1,4 @@
-//! A realm as bytes. They hold the state alone; the seed and the content are kept elsewhere.
+//! A realm as bytes. They hold the state alone; what makes its atlas is kept elsewhere.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::state::State;
 use super::{Realm, ZoneJob};
-use crate::{Atlas, Hash, LoadError, Zone, ZoneId, codec, zone};
+use crate::{Atlas, Hash, LoadError, Rules, Zone, ZoneId, codec, zone};
 
 #[derive(Serialize, Deserialize)]
 struct Saved<R, Z> {
+    rules: Rules,
     seed: u64,
     content: Hash,
     realm: R,
@@ -21,6 +22,7 @@ impl Serialize for Realm {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let zones = self.zones().map(|zone| (zone.id(), zone)).collect();
         Saved {
+            rules: self.atlas.rules(),
             seed: self.atlas.seed(),
             content: self.atlas.content_hash(),
             realm: &self.state,
@@ -39,7 +41,8 @@ impl Realm {
     /// The realm that was saved as `bytes`, which need not be trusted.
     pub fn load(atlas: Arc<Atlas>, bytes: &[u8]) -> Result<Self, LoadError> {
         let saved: Saved<State, zone::State> = codec::decode(bytes)?;
-        if (saved.seed, saved.content) != (atlas.seed(), atlas.content_hash()) {
+        let world = (atlas.rules(), atlas.seed(), atlas.content_hash());
+        if (saved.rules, saved.seed, saved.content) != world {
             return Err(LoadError::OtherWorld);
         }
         let mut zones = Vec::new();

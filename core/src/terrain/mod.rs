@@ -78,7 +78,7 @@ impl Terrain {
     /// The side of a cell.
     pub const CELL: Length = Length::metres(2);
     /// How near a tree's centre anyone can stand.
-    pub const TREE_RADIUS: Length = Length::millimetres(450);
+    const TREE_RADIUS: Length = Length::millimetres(450);
 
     /// Where a corner of the grid is.
     #[inline]

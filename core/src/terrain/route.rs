@@ -8,6 +8,8 @@ use crate::{Angle, Length, Point};
 
 /// Lines keep this far from a tree's centre, so that rounding never puts a walker inside one.
 const BERTH: Length = Length::millimetres(460);
+/// From this far, a tree hides only a fifth of all directions. None is this near another cell.
+const ELBOW_ROOM: Length = Length::millimetres(740);
 /// How far ahead a traveller looks for water.
 const WATER_AHEAD: Length = Length::metres(24);
 /// How far ahead a traveller looks for trees.
@@ -21,6 +23,11 @@ impl Terrain {
     pub fn clear_line(&self, from: Point, to: Point) -> bool {
         Self::along(from, to)
             .all(|square| !self.deep(square) && self.tree_across(square, from, to).is_none())
+    }
+
+    /// Whether `place` is well clear of every tree.
+    pub(crate) fn is_roomy(&self, place: Point) -> bool {
+        self.tree(Square::of(place)).is_none_or(|tree| !tree.within(ELBOW_ROOM, place))
     }
 
     /// The direction to take now, to get from one place to another. Ask again every tick or so.

@@ -75,7 +75,7 @@ impl Step<'_> {
         Ok(result)
     }
 
-    fn outfit(&self, seat: Seat) -> [Option<Stack>; 5] {
-        WornSlot::ALL.map(|slot| self.state.sheet(seat).bag.get(Place::Worn(slot)).cloned())
+    fn outfit(&self, seat: Seat) -> [Option<Stack>; WornSlot::EACH.len()] {
+        WornSlot::EACH.map(|slot| self.state.sheet(seat).bag.get(Place::Worn(slot)).cloned())
     }
 }

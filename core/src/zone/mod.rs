@@ -76,8 +76,8 @@ pub enum LoadError {
     /// They do not decode.
     #[error("the saved state does not decode: {0}")]
     Codec(#[from] CodecError),
-    /// They were saved under another seed or other content.
-    #[error("the state was saved under another seed or other content")]
+    /// They were saved under another seed, other content or other rules.
+    #[error("the state was saved under another seed, other content or other rules")]
     OtherWorld,
     /// They decode to something that no run could reach.
     #[error("the saved state is impossible: {0}")]

@@ -12,6 +12,9 @@ use crate::{
     Angle, Body, Event, Length, MonsterId, Motion, PlayerId, Point, Stroll, Tick, Ticks, UnitId,
 };
 
+/// How many places a wanderer considers for one walk, before it rests again instead.
+const PICKS: u32 = 4;
+
 /// A monster that is being run: its place in the table, and what it gets from the island.
 #[derive(Clone, Copy)]
 struct Actor<'a> {
@@ -173,9 +176,13 @@ impl<'a> Step<'a> {
         monster.body.halt(self.now);
         let rng = &mut self.state.header.rng;
         let departs = self.now + Ticks(rng.between(kind.rest_min.0, kind.rest_max.0));
-        let (from, to) = (monster.body.position, rng.point_near(home, wander_radius(kind)));
+        let (from, terrain) = (monster.body.position, self.island.terrain());
+        let mut picks = (0..PICKS).map(|_| rng.point_near(home, wander_radius(kind)));
         let mut until = departs;
-        if from != to && self.island.terrain().clear_line(from, to) {
+        // Hard by a tree at the rim of its circle, the tree would hide nearly all the rest.
+        if let Some(to) =
+            picks.find(|&to| from != to && terrain.is_roomy(to) && terrain.clear_line(from, to))
+        {
             let [way, stride] =
                 [from.distance(to), stride(kind.pace.walk)].map(|length| length.bits() as u32);
             let lasts = Ticks(way.div_ceil(stride));

@@ -173,7 +173,7 @@ fn operation() -> impl Strategy<Value = Operation> {
         ])
     };
     let place = || {
-        let worn = prop::sample::select(&WornSlot::ALL).prop_map(Worn);
+        let worn = prop::sample::select(WornSlot::ALL).prop_map(Worn);
         prop_oneof![8 => (0..8_u8).prop_map(Slot), 3 => (0..26_u8).prop_map(Slot), 3 => worn, 1 => any::<u8>().prop_map(Slot)]
     };
     let count = || prop_oneof![2 => Just(0), 4 => 1..4_u32, 2 => 0..70_u32];

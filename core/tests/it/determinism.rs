@@ -29,7 +29,7 @@ fn hash(world_seed: u64, input_seed: u64) -> String {
 /// rules, the stored form of the state, or `chaos` itself.
 #[test]
 fn a_long_game_reaches_its_pinned_hash() {
-    assert_eq!(hash(1, 1), "3c0c3cff1280973d");
+    assert_eq!(hash(1, 1), "a4fe2707674e3349");
 }
 
 #[test]

@@ -44,6 +44,22 @@ fn a_wanderer_stays_within_3_m_of_home_and_on_walkable_ground_for_ten_minutes() 
 }
 
 #[test]
+fn a_tree_at_the_rim_of_its_circle_never_traps_a_wanderer() {
+    // The field's one tree is at (-21, 1).
+    let spawns = "{ monster = 'wanderer', at = [-21, 3.5] },".repeat(200);
+    let more = format!("monster = [{{ id = 'wanderer' }}]\nspawn = [{spawns}]");
+    let mut realm = World::new(&more).realm;
+    let mut last = [Point::MIDDLE; 200];
+    for minute in 0..40 {
+        (0..60 * SECOND).for_each(|_| _ = realm.step(&[]));
+        for (unit, last) in realm.zones().next().unwrap().units().zip(&mut last) {
+            let at = unit.body.position;
+            assert_ne!(std::mem::replace(last, at), at, "it stood for all of minute {minute}");
+        }
+    }
+}
+
+#[test]
 fn a_wanderers_targets_are_uniform_by_area() {
     let mut world = wanderers(100);
     let mut targets = BTreeSet::new();
@@ -246,7 +262,7 @@ fn a_monster_is_as_quick_to_swing_at_any_moment_of_a_long_rest() {
         "monster = [{ id = 'sleeper', wander = 0, rest_min_ms = 20_000, rest_max_ms = 20_000 }]
         spawn = [{ monster = 'sleeper', at = [0, 20] }]",
     );
-    let ann = Character { land: id("field"), position: m(0, 21), ..Character::new(id("ann")) };
+    let ann = Character::new(id("ann")).placed(id("field"), m(0, 21));
     let join = [Input::Join(ANN, Box::new(ann))];
     for tick in 1..19 * SECOND {
         let mut realm = world.realm.clone();

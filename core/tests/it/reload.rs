@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use waystone_core::inventory::Place;
 use waystone_core::{
-    Atlas, Command, Event, EventKind, Input, LoadError, Realm, Refusal, Tick, Zone,
+    Atlas, Command, Event, EventKind, Input, LoadError, Realm, Refusal, Rules, Tick, Zone,
 };
 
 use crate::world::{ANN, ATTACK, BASE, SECOND, World, count, game, hits, id, m, monster, refusals};
@@ -79,6 +79,14 @@ fn lands_prepared_ahead_are_used_and_change_no_hash() {
 }
 
 #[test]
+fn adopting_the_rules_in_force_changes_nothing() {
+    let (mut adopted, mut plain) = (in_a_fight(), in_a_fight());
+    assert!(adopted.step([Input::Adopt(Rules::LATEST)]).contains(&Event::Reloaded));
+    plain.step([]);
+    assert_eq!(adopted.realm.hash(), plain.realm.hash());
+}
+
+#[test]
 fn a_shorter_life_for_piles_holds_for_old_ones_too_so_none_waits_behind_another() {
     let mut world = World::new("");
     world.join("ann", m(0, 0));
@@ -134,11 +142,7 @@ fn a_world_plays_the_same_across_2_to_the_16_and_2_to_the_32_ticks() {
         Atlas::new(1, game(BASE, "spawn = [{ monster = 'skeleton', at = [0, 5] }]")).unwrap();
     let [early, later, latest] = [0, (1 << 16) - 100, (1 << 32) - 100].map(|start| {
         let mut realm = Realm::starting_at(Arc::clone(&atlas), Tick(start));
-        let ann = waystone_core::Character {
-            land: id("field"),
-            position: m(0, 3),
-            ..waystone_core::Character::new(id("ann"))
-        };
+        let ann = waystone_core::Character::new(id("ann")).placed(id("field"), m(0, 3));
         realm.step(&[Input::Join(ANN, Box::new(ann)), Input::Intent(ANN, ATTACK)]);
         Vec::from_iter((0..60 * SECOND).map(|_| realm.step(&[]).to_vec()))
     });

@@ -113,7 +113,7 @@ impl World {
         position: Point,
         change: impl FnOnce(&mut Character, &Content),
     ) -> PlayerId {
-        let mut character = Character { land: id("field"), position, ..Character::new(id(name)) };
+        let mut character = Character::new(id(name)).placed(id("field"), position);
         change(&mut character, self.realm.atlas().content());
         self.rejoin(character)
     }

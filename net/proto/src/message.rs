@@ -5,8 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use waystone_core::inventory::Bag;
 use waystone_core::{
-    Command, Company, Dealings, Event, Hash, Intent, LandId, Name, PlayerId, Refusal, Sheet, Tick,
-    ZoneId, ZoneInput,
+    Command, Company, Dealings, Event, Hash, Intent, LandId, Name, PlayerId, Refusal, Rules, Sheet,
+    Tick, ZoneId, ZoneInput,
 };
 
 use crate::link::PublicKey;
@@ -172,6 +172,7 @@ pub(crate) struct Answer {
 pub(crate) struct Entry {
     /// Tells this visit's unreliable messages from the last one's.
     pub(crate) visit: u8,
+    pub(crate) rules: Rules,
     pub(crate) seed: u64,
     pub(crate) content: Hash,
     pub(crate) zone: ZoneId,

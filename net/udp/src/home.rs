@@ -10,7 +10,7 @@ use net_proto::link::{MOST_MESSAGE_BYTES, PublicKey};
 use net_proto::{ContentCache, Desync, MemoryCache};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tempfile::NamedTempFile;
-use waystone_core::{Atlas, Content, Hash, codec};
+use waystone_core::{Atlas, Content, Hash, Rules, codec};
 
 /// What is escaped in a server's address, to make a file name of it.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-');
@@ -73,13 +73,13 @@ impl Home {
 }
 
 impl ContentCache for Home {
-    fn atlas(&self, seed: u64, content: Hash) -> Option<Arc<Atlas>> {
-        self.memory.atlas(seed, content).or_else(|| {
+    fn atlas(&self, rules: Rules, seed: u64, content: Hash) -> Option<Arc<Atlas>> {
+        self.memory.atlas(rules, seed, content).or_else(|| {
             let (file, mut bytes) = (fs::File::open(self.content_file(content)).ok()?, Vec::new());
             file.take(MOST_MESSAGE_BYTES as u64).read_to_end(&mut bytes).ok()?;
             // It is kept under its own hash, so a damaged file is a miss.
             self.memory.keep(codec::decode(&bytes).ok()?);
-            self.memory.atlas(seed, content)
+            self.memory.atlas(rules, seed, content)
         })
     }
 

@@ -5,6 +5,7 @@ use std::fs;
 use net_proto::ContentCache;
 use net_proto::link::PublicKey;
 use net_udp::Home;
+use waystone_core::Rules;
 
 #[test]
 fn a_key_is_pinned_by_address_and_any_address_stays_in_the_folder() {
@@ -33,13 +34,13 @@ fn content_is_cached_across_runs_and_a_damaged_copy_is_a_miss() {
     let folder = tempfile::tempdir().unwrap();
     let content = waystone_content::default_game().without_secrets();
     let hash = content.hash();
-    assert!(Home::at(folder.path()).atlas(1, hash).is_none());
+    assert!(Home::at(folder.path()).atlas(Rules::LATEST, 1, hash).is_none());
     Home::at(folder.path()).keep(content);
-    assert_eq!(Home::at(folder.path()).atlas(1, hash).unwrap().content_hash(), hash);
+    assert_eq!(Home::at(folder.path()).atlas(Rules::LATEST, 1, hash).unwrap().content_hash(), hash);
 
     let file = folder.path().join("content").join(hash.to_string());
     let mut bytes = fs::read(&file).unwrap();
     bytes[40] ^= 1;
     fs::write(&file, bytes).unwrap();
-    assert!(Home::at(folder.path()).atlas(1, hash).is_none());
+    assert!(Home::at(folder.path()).atlas(Rules::LATEST, 1, hash).is_none());
 }

@@ -32,8 +32,9 @@ impl Ware {
         match self.clone() {
             Self::Gold => Goods::Gold(count.try_into().unwrap_or(u64::MAX)),
             Self::Item(item, serial, rolls) => {
-                let count = count.try_into().unwrap_or(u32::MAX);
-                Goods::Items(Stack { item, count, serial, rolls })
+                let mut stack = Stack::new(item, count.try_into().unwrap_or(u32::MAX));
+                (stack.serial, stack.rolls) = (serial, rolls);
+                Goods::Items(stack)
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The first 32 bytes of every journal. No later format may lay them out differently.
 
-use waystone_core::RULES;
+use waystone_core::Rules;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{FORMAT, Position, field};
@@ -19,22 +19,23 @@ pub(crate) enum Subject {
 pub(crate) struct Header {
     pub(crate) format: u16,
     pub(crate) subject: Subject,
-    pub(crate) rules: u32,
+    /// Those of the file's first keyframe.
+    pub(crate) rules: Rules,
     pub(crate) seed: u64,
 }
 
 impl Header {
     pub(crate) const BYTES: usize = 32;
 
-    pub(crate) fn new(subject: Subject, seed: u64) -> Self {
-        Self { format: FORMAT, subject, rules: RULES, seed }
+    pub(crate) fn new(subject: Subject, rules: Rules, seed: u64) -> Self {
+        Self { format: FORMAT, subject, rules, seed }
     }
 
     pub(crate) fn to_bytes(self) -> Vec<u8> {
         let mut bytes = MAGIC.to_vec();
         bytes.extend(self.format.to_le_bytes());
         bytes.extend((self.subject as u16).to_le_bytes());
-        bytes.extend(self.rules.to_le_bytes());
+        bytes.extend(self.rules.number().to_le_bytes());
         bytes.extend(self.seed.to_le_bytes());
         bytes.extend(xxh3_64(&bytes).to_le_bytes());
         bytes
@@ -61,15 +62,13 @@ impl Header {
         }
         let format = u16::from_le_bytes(field(bytes, 8));
         let rules = u32::from_le_bytes(field(bytes, 12));
-        let subject = match (format, u16::from_le_bytes(field(bytes, 10))) {
-            (FORMAT, 0) => Subject::Realm,
-            (FORMAT, 1) => Subject::Zone,
-            (..=FORMAT, _) => return Err(Problem::damaged(0, "no Waystone wrote this header")),
+        let subject = match (format, u16::from_le_bytes(field(bytes, 10)), rules) {
+            (FORMAT, 0, 1..) => Subject::Realm,
+            (FORMAT, 1, 1..) => Subject::Zone,
+            (..=FORMAT, ..) => return Err(Problem::damaged(0, "no Waystone wrote this header")),
             _ => return Err(Problem::NewerFormat(format)),
         };
-        if rules != RULES {
-            return Err(Problem::OtherRules(rules));
-        }
+        let rules = Rules::numbered(rules).ok_or(Problem::NewerRules(rules))?;
         Ok(Self { format, subject, rules, seed: u64::from_le_bytes(field(bytes, 16)) })
     }
 }

@@ -168,10 +168,7 @@ impl Unpacker {
         self.tick = self.tick.next();
         self.decode(inputs).map_err(|error| {
             self.last_tick = self.tick;
-            Problem::damaged(
-                self.offset,
-                format_args!("tick {} does not decode: {error}", self.tick),
-            )
+            Problem::undecodable(self.offset, format_args!("tick {}", self.tick), error)
         })
     }
 

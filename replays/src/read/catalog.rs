@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::{Bound, RangeInclusive};
 use std::sync::Arc;
 
-use waystone_core::{Atlas, Content, Hash, Tick, codec};
+use waystone_core::{Atlas, Content, Hash, LoadError, Rules, Tick, codec};
 
 use crate::error::InFile;
 use crate::format::{Kind, Position, Record, Records};
@@ -123,10 +123,10 @@ impl Catalog {
         let before =
             chain.try_fold(Vec::new(), |before, at| record_at(at)?.keyframe_body(&before))?;
         let (record, keyframe) = (record_at(mark.content)?, record_at(mark.keyframe)?);
-        let (seed, content) = (records.header().seed, read_content(records, &record)?);
+        let (seed, (rules, content)) = (records.header().seed, read_content(records, &record)?);
         let atlas = match self.atlas.take() {
-            Some(atlas) if atlas.seed() == seed && **atlas.content() == content => atlas,
-            _ => Atlas::new(seed, content).map_err(|faults| record.damaged(faults))?,
+            Some(atlas) if atlas.is_of(rules, seed, &content) => atlas,
+            _ => Atlas::under(rules, seed, content).map_err(|faults| record.damaged(faults))?,
         };
         read_keyframe(records, &keyframe, &before, Arc::clone(self.atlas.insert(atlas)))
     }
@@ -178,9 +178,12 @@ impl Index {
     }
 }
 
-pub(super) fn read_content(records: &mut Records, record: &Record) -> Result<Content, Problem> {
+pub(super) fn read_content(
+    records: &mut Records,
+    record: &Record,
+) -> Result<(Rules, Content), Problem> {
     codec::decode(&records.body(record)?)
-        .map_err(|error| record.damaged(format_args!("the content does not decode: {error}")))
+        .map_err(|error| Problem::undecodable(record.at.offset, "the content", error))
 }
 
 /// The world in a keyframe and its body, given the body of the keyframe `before` it.
@@ -194,7 +197,10 @@ pub(super) fn read_keyframe(
     let mut state = &body[..];
     let hash: Hash = codec::decode_front(&mut state).map_err(|error| record.damaged(error))?;
     let world = World::load(records.header().subject, atlas, state);
-    let world = world.map_err(|error| record.damaged(error))?;
+    let world = world.map_err(|error| match error {
+        LoadError::Codec(error) => Problem::undecodable(record.at.offset, "a keyframe", error),
+        error => record.damaged(error),
+    })?;
     if (world.tick(), world.hash()) != (record.tick, hash) {
         return Err(record.damaged("a keyframe does not load to its own tick and hash"));
     }

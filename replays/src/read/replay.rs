@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use waystone_core::{Hash, Realm, Tick};
+use waystone_core::{Atlas, Hash, Realm, Rules, Tick};
 
 use super::catalog::{Catalog, Mark, read_content, read_keyframe};
 use crate::error::{InFile, printable};
@@ -18,8 +18,8 @@ pub struct Replay {
     /// The record of ticks that is being played, and where it starts.
     ticks: Unpacker,
     ticks_at: Position,
-    /// The hash of the file's last content record, if that has been read.
-    content: Option<Hash>,
+    /// The rules and the content's hash in the file's last content record, if that has been read.
+    content: Option<(Rules, Hash)>,
     /// The body of the file's last keyframe, which the next may be packed against.
     keyframe: Arc<[u8]>,
     ended: bool,
@@ -59,7 +59,7 @@ impl Replay {
         let mark = catalog.mark(tick)?;
         let (world, keyframe, records) = catalog.load(mark)?;
         let (file, ticks_at, content) =
-            (mark.file, records.position(), Some(world.atlas().content_hash()));
+            (mark.file, records.position(), Some(in_force(world.atlas())));
         let ticks = Unpacker::default();
         Ok(Self { catalog, world, file, records, ticks, ticks_at, content, keyframe, ended: false })
     }
@@ -181,7 +181,8 @@ impl Replay {
                 let header = self.header();
                 (self.records, self.file, self.content) = (self.catalog.records(file)?, file, None);
                 self.keyframe = Arc::default();
-                if self.header() != header {
+                // The world may have adopted other rules since the last segment began.
+                if (self.header().subject, self.header().seed) != (header.subject, header.seed) {
                     return Err(Problem::damaged(0, "the segment is of another world").into());
                 }
             } else {
@@ -199,10 +200,16 @@ impl Replay {
             _ => self.follows(record.tick)?,
         }
         match record.kind {
-            Kind::CONTENT => self.content = Some(read_content(&mut self.records, record)?.hash()),
+            Kind::CONTENT => {
+                let (rules, content) = read_content(&mut self.records, record)?;
+                self.content = Some((rules, content.hash()));
+            }
             Kind::KEYFRAME | Kind::NEXT_KEYFRAME => self.check_keyframe(record)?,
             Kind::END => {}
-            Kind(kind) => return Err(Problem::NewerRecord { offset: record.at.offset, kind }),
+            Kind(kind) => {
+                let (offset, what) = (record.at.offset, format!("data of kind {kind}"));
+                return Err(Problem::NewerRecord { offset, what });
+            }
         }
         Ok(())
     }
@@ -220,7 +227,7 @@ impl Replay {
 
     fn check_keyframe(&mut self, record: &Record) -> Result<(), Problem> {
         let atlas = Arc::clone(self.world.atlas());
-        if self.content.is_some_and(|content| content != atlas.content_hash()) {
+        if self.content.is_some_and(|content| content != in_force(&atlas)) {
             return Err(record.damaged("the content before a keyframe is not the content in force"));
         }
         let (recorded, body) = read_keyframe(&self.records, record, &self.keyframe, atlas)?;
@@ -232,4 +239,8 @@ impl Replay {
         self.world = recorded;
         Err(Problem::BadKeyframe { tick: record.tick, differences })
     }
+}
+
+fn in_force(atlas: &Atlas) -> (Rules, Hash) {
+    (atlas.rules(), atlas.content_hash())
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use waystone_core::{Event, Hash, Name, Tick, ZoneId};
+use waystone_core::{Event, Hash, Name, Rules, Tick, ZoneId};
 
 use crate::{Ending, Journal, Replay, Result, World};
 
@@ -62,8 +62,8 @@ fn play_out(
 pub struct Info {
     /// The number of its format.
     pub format: u16,
-    /// The number of its rules.
-    pub rules: u32,
+    /// The rules that it starts under.
+    pub rules: Rules,
     /// The world's seed.
     pub seed: u64,
     /// The hash of the content that it starts with.

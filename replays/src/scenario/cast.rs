@@ -72,7 +72,7 @@ impl<'a> Cast<'a> {
     /// Reads what follows `player`, as the deed of joining.
     pub(super) fn add(&mut self, words: &mut Words<'_>) -> Read<Deed> {
         let name = self.enrol(words)?;
-        let character = Character { land: self.content.world.start, ..Character::new(name) };
+        let character = Character::new(name).placed(self.content.world.start, Point::MIDDLE);
         let mut draft = Draft { character, health: None, shield: None };
         let mut placed = words.clone();
         while let Some(word) = words.peek() {

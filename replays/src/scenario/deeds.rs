@@ -224,7 +224,7 @@ fn spot(words: &mut Words<'_>, cast: &Cast<'_>) -> Read<Spot> {
         return Ok(Spot::Place(Place::Bag(words.number(1..=255)? - 1)));
     }
     let worn = ["main_hand", "off_hand", "head", "body", "feet"].into_iter().zip(WornSlot::ALL);
-    let worn = worn.map(|(name, slot)| (name, Spot::Place(Place::Worn(slot))));
+    let worn = worn.map(|(name, &slot)| (name, Spot::Place(Place::Worn(slot))));
     let items = cast.content.items.keys().map(|item| (item.0.as_str(), Spot::Item(*item)));
     words.choose("an item, a worn slot or `slot N`", &Vec::from_iter(worn.chain(items)))
 }

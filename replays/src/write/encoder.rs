@@ -1,6 +1,6 @@
 //! Turns ticks and keyframes into the bytes of one file. It does no I/O.
 
-use waystone_core::{Content, Hash, Realm, Tick, Zone, codec};
+use waystone_core::{Content, Hash, Realm, Rules, Tick, Zone, codec};
 use zstd::bulk::Compressor;
 
 use crate::Problem;
@@ -17,8 +17,8 @@ pub(super) struct Encoder {
     zstd: Compressor<'static>,
     tick: Tick,
     batch: Batch,
-    /// The hash of the last content record, if it is known.
-    content: Option<Hash>,
+    /// The rules and the content's hash in the last content record, if they are known.
+    content: Option<(Rules, Hash)>,
     /// How many keyframes it has written, and the body of the last.
     keyframes: (u32, Vec<u8>),
 }
@@ -26,15 +26,16 @@ pub(super) struct Encoder {
 impl Encoder {
     /// A new file, which starts at `realm`.
     pub(super) fn of_realm(realm: &Realm) -> Result<Self, Problem> {
-        let mut encoder =
-            Self::start(Header::new(Subject::Realm, realm.atlas().seed()), realm.tick())?;
+        let header = Header::new(Subject::Realm, realm.atlas().rules(), realm.atlas().seed());
+        let mut encoder = Self::start(header, realm.tick())?;
         encoder.realm_keyframe(realm)?;
         Ok(encoder)
     }
 
     /// A new file, which starts at `zone`.
     pub(super) fn of_zone(seed: u64, zone: &Zone) -> Result<Self, Problem> {
-        let mut encoder = Self::start(Header::new(Subject::Zone, seed), zone.tick())?;
+        let header = Header::new(Subject::Zone, zone.island().rules(), seed);
+        let mut encoder = Self::start(header, zone.tick())?;
         encoder.zone_keyframe(zone)?;
         Ok(encoder)
     }
@@ -71,12 +72,13 @@ impl Encoder {
     }
 
     pub(super) fn realm_keyframe(&mut self, realm: &Realm) -> Result<(), Problem> {
-        self.keyframe(realm.tick(), realm.atlas().content(), realm.hash(), realm.save())
+        let atlas = realm.atlas();
+        self.keyframe(realm.tick(), atlas.rules(), atlas.content(), realm.hash(), realm.save())
     }
 
     pub(super) fn zone_keyframe(&mut self, zone: &Zone) -> Result<(), Problem> {
         let content = zone.island().content().without_secrets();
-        self.keyframe(zone.tick(), &content, zone.hash(), zone.save())
+        self.keyframe(zone.tick(), zone.island().rules(), &content, zone.hash(), zone.save())
     }
 
     /// Puts the ticks so far in a record.
@@ -97,15 +99,17 @@ impl Encoder {
     fn keyframe(
         &mut self,
         tick: Tick,
+        rules: Rules,
         content: &Content,
         hash: Hash,
         state: Vec<u8>,
     ) -> Result<(), Problem> {
         in_order(tick, self.tick)?;
         self.close_batch()?;
-        if self.content != Some(content.hash()) {
-            self.put(Kind::CONTENT, &codec::encode(content))?;
-            self.content = Some(content.hash());
+        let in_force = Some((rules, content.hash()));
+        if self.content != in_force {
+            self.put(Kind::CONTENT, &codec::encode(&(rules, content)))?;
+            self.content = in_force;
         }
         let (body, (count, before)) = ([codec::encode(&hash), state].concat(), &self.keyframes);
         let count = *count;

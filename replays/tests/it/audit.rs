@@ -103,7 +103,8 @@ fn a_serial_held_twice_at_the_first_keyframe_is_found() {
     let (mut realm, mut bob) =
         (Realm::new(default_world()), Character::new("bob".parse().unwrap()));
     let serial = Some(Serial { series: 0, number: 1 });
-    let sword = Stack { serial, ..Stack::new("sword".parse().unwrap(), 1) };
+    let mut sword = Stack::new("sword".parse().unwrap(), 1);
+    sword.serial = serial;
     assert_eq!(bob.sheet.bag.add(realm.atlas().content(), sword), None);
     realm.step(&[join(1, "ann"), Input::Join(PlayerId(2), Box::new(bob))]);
     let bytes = Recorder::new(Vec::new(), &realm).unwrap().finish().unwrap();

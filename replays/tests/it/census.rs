@@ -50,11 +50,9 @@ impl Census {
         commands.map(ToString::to_string).chain(events.map(ToString::to_string)).collect()
     }
 
-    /// Whether a unit stood for longer than the rules explain. A monster with a tree between it and
-    /// most of its circle may rest some dozens of times before it picks a point that it can walk to.
+    /// Whether a unit stood for longer than the rules explain.
     pub(crate) fn anyone_was_stuck(&self) -> bool {
-        self.stillest_bot > Ticks::from_millis(120_000)
-            || self.stillest_monster > Ticks::from_millis(300_000)
+        self.stillest_bot.max(self.stillest_monster) > Ticks::from_millis(120_000)
     }
 
     fn look(&mut self, realm: &Realm) {

@@ -115,7 +115,7 @@ fn a_recorded_scenario_has_events_books_and_a_rerun() {
     assert_eq!((&audit["made"], audit["history"].as_array().unwrap().len()), (&audit["held"], 2));
     desk.exits(1, "audit s.replay --item 7-7");
     fs::create_dir(desk.0.path().join("game")).unwrap();
-    for (name, text) in waystone_content::DEFAULT_FILES {
+    for &(name, text) in waystone_content::DEFAULT_FILES {
         desk.write(&format!("game/{name}"), text.replace("health = 50", "health = 5000"));
     }
     let rerun = desk.json("rerun s.replay --content game");

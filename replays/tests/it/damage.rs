@@ -2,7 +2,7 @@
 
 use waystone_core::{Hash, Realm, Tick};
 use waystone_replay::{Journal, Problem, Recorder, Verified, verify};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::runs::{default_world, records, run, small_world};
 
@@ -82,7 +82,44 @@ fn other_files_and_newer_journals_are_named_as_such() {
     assert!(matches!(check(&[b'x'; 4096]), Err(Problem::Foreign)));
     assert!(with_header(8, 1).is_ok());
     assert!(with_header(8, 2).unwrap_err().contains("format 2, which needs a newer Waystone"));
-    assert!(with_header(12, 9).unwrap_err().contains("rules 9"));
+    assert!(with_header(12, 99).unwrap_err().contains("rules 99, which need a newer Waystone"));
+    assert!(with_header(12, 0).unwrap_err().contains("no Waystone wrote this header"));
+}
+
+#[test]
+fn a_record_from_a_newer_waystone_is_not_called_damage_unless_it_may_be_skipped() {
+    let bytes = run(small_world(), 0, 1, 1).bytes;
+    let followed_by = |kind: u8, tick: u64, body: &[u8]| {
+        let (mut file, start) = (bytes.clone(), bytes.len());
+        let chain = u64::from_le_bytes(bytes[start - 9..start - 1].try_into().unwrap());
+        let packed = zstd::bulk::compress(body, 1).unwrap();
+        file.extend([0xa5, kind, 0]);
+        file.extend(
+            [packed.len(), body.len()].map(|length| (length as u32).to_le_bytes()).concat(),
+        );
+        file.extend(tick.to_le_bytes());
+        file.extend((xxh3_64_with_seed(&file[start..], start as u64) as u32).to_le_bytes());
+        file.extend(packed);
+        file.extend(xxh3_64_with_seed(&file[start..], chain).to_le_bytes());
+        file.push(0xa5);
+        check(&file)
+    };
+    assert!(followed_by(128, 1, b"notes").unwrap().ending.complete);
+    // One tick with no hash, whose one input is variant 200.
+    let ticks = [1, 0, 1, 1, 0, 0, 1, 0, 1, 8, 200];
+    for (kind, tick, body, unknown) in [
+        (127, 1, &b"notes"[..], "data of kind 127"),
+        (1, 1, &[99], "rules 99"),
+        (1, 1, &[1, 1, 250], "field 250 of Content"),
+        (3, 2, &ticks, "variant 200 of an enum"),
+    ] {
+        let problem = followed_by(kind, tick, body).unwrap_err();
+        assert!(
+            matches!(&problem, Problem::NewerRecord { what, .. } if what == unknown),
+            "{problem}"
+        );
+    }
+    assert!(matches!(followed_by(1, 1, &[1, 1]), Err(Problem::Damaged { .. })));
 }
 
 #[test]

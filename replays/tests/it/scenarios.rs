@@ -23,7 +23,7 @@ fn story(mut scenario: Scenario) -> Result<String, String> {
 
 /// How everyone ends up, since moving about and tidying a bag make no events.
 fn ending(realm: &Realm) -> String {
-    let narrator = Narrator { content: realm.atlas().content(), island: None, name: &|_| None };
+    let narrator = Narrator::new(realm.atlas().content());
     let mut text = format!("\nat t={}\n", realm.tick());
     for &id in realm.players() {
         let zone = realm.zone_of(id).unwrap();

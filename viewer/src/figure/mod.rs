@@ -96,7 +96,6 @@ pub(crate) fn draw(
     let at = at * Affine3A::from_scale(Vec3::splat(height(look) / 1.8));
     let joints = Joints::new(at, stance);
     match look.figure {
-        Figure::Person => person::draw(mesh, &joints, colour, dress, is_near),
         Figure::Skeleton => skeleton::draw(mesh, &joints, colour, is_near),
         Figure::Ball => {
             let squash = 1.0 - 0.7 * stance.dead.map_or(0.0, |dead| ease(0.0, 0.5, dead));
@@ -111,6 +110,7 @@ pub(crate) fn draw(
             mesh.ball(at, 0.9, if is_near { 16 } else { 8 }, colour);
             return [None; 2];
         }
+        _ => person::draw(mesh, &joints, colour, dress, is_near),
     }
     joints.hands.map(Some)
 }

@@ -37,10 +37,10 @@ pub(super) fn plant(
     let grow = |mesh: &mut Mesh, detail| {
         let mut tree = Tree { mesh, at, dice, detail, trunk: rgb(look.trunk), leaves };
         match look.tree {
-            TreeShape::Leafy if is_pine => tree.pine(),
-            TreeShape::Leafy => tree.oak(),
             TreeShape::Bare => tree.bare(),
             TreeShape::Pillar => tree.pillar(rgb(look.sea) * ground.glow().sqrt()),
+            _ if is_pine => tree.pine(),
+            _ => tree.oak(),
         }
     };
     mesh.with(Brush { stem: Some(place), ..Brush::default() }, |mesh| grow(mesh, detail));

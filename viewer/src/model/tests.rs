@@ -1,7 +1,7 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use serde_json::{Value, json};
-use waystone_core::content::{self, Clips};
+use waystone_core::content;
 
 use super::clips::Clip;
 use super::*;
@@ -85,6 +85,12 @@ fn chosen(model: &Model) -> [&str; 5] {
     [idle, walk, run, attack, death].map(|clip| clip.as_ref().map_or("", |clip: &Clip| &clip.name))
 }
 
+fn in_file(file: &str) -> content::Model {
+    let mut model = content::Model::default();
+    model.file = file.into();
+    model
+}
+
 #[test]
 fn a_model_is_skinned_from_its_bind_matrices_and_scaled_to_stand_on_the_ground() {
     let model = read(&["Death"], &content::Model::default());
@@ -112,8 +118,9 @@ fn clips_are_found_by_the_plainest_word_in_any_case_or_by_name() {
     ];
     let model = read(&clips, &content::Model::default());
     assert_eq!(chosen(&model), ["IDLE", "slowWalk", "Rig|running", "Block_Attack", ""]);
-    let names = Clips { attack: Some("Chop".into()), idle: Some("Nap".into()), ..Clips::default() };
-    let model = read(&clips, &content::Model { clips: names, ..content::Model::default() });
+    let mut named = content::Model::default();
+    (named.clips.attack, named.clips.idle) = (Some("Chop".into()), Some("Nap".into()));
+    let model = read(&clips, &named);
     assert_eq!(chosen(&model), ["IDLE", "slowWalk", "Rig|running", "Chop", ""]);
     assert_eq!(model.warnings, [r#"it has no clip named "Nap""#]);
 }
@@ -149,10 +156,7 @@ fn a_bad_file_is_refused_with_its_cause() {
         *file.0.pointer_mut(pointer).unwrap() = value;
         assert!(refusal(&glb(&file)).contains(cause), "{pointer}: {}", refusal(&glb(&file)));
     }
-    let (folder, wanted) = (
-        tempfile::tempdir().unwrap(),
-        content::Model { file: "elf.glb".into(), ..content::Model::default() },
-    );
+    let (folder, wanted) = (tempfile::tempdir().unwrap(), in_file("elf.glb"));
     assert!(library::open(Some(folder.path()), &wanted).err().unwrap().contains("elf.glb"));
 }
 

@@ -151,7 +151,6 @@ impl Actor {
         (stance.swing, stance.dead) = (fading.filter(|swing| swing.weight > 0.02), None);
         let seconds = |ticks: Ticks| ticks.0 as f32 * TICK_SECONDS;
         match unit.condition.action {
-            Action::Idle => {}
             Action::Dead { since } => stance.dead = Some(now.since(since).max(0.0)),
             Action::Swing { started, lands, lasts, skill } => {
                 let stroke =
@@ -160,6 +159,7 @@ impl Actor {
                     (now.since(started).max(0.0), seconds(lands), seconds(lasts));
                 stance.swing = Some(Swing { stroke, elapsed, lands, lasts, weight: 1.0 });
             }
+            _ => {}
         }
     }
 }

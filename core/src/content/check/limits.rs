@@ -1,35 +1,35 @@
-//! The sizes past which content is refused.
+//! The sizes past which content is refused. Journals hold content, so a limit may only rise.
 
 use super::{At, Table};
 use crate::Ticks;
 
 /// The most lands.
-pub const LANDS: usize = 64;
+pub(super) const LANDS: usize = 64;
 /// The most gates.
-pub const GATES: usize = 256;
+pub(super) const GATES: usize = 256;
 /// The most rows in each of the tables of items, monster kinds, NPC kinds and NPC spawns, and the
 /// most retired ids.
-pub const ROWS: usize = 4_096;
+pub(super) const ROWS: usize = 4_096;
 /// The most skills, and the most rows of camps.
-pub const FEW_ROWS: usize = 256;
+pub(super) const FEW_ROWS: usize = 256;
 /// The most monsters in all lands together.
-pub const MONSTERS: usize = 200_000;
+pub(super) const MONSTERS: usize = 200_000;
 /// The most camps in one land.
-pub const CAMPS: u32 = 256;
+pub(super) const CAMPS: u32 = 256;
 /// The most entries in a list inside a row, such as loot, wares or lines of talk.
-pub const LIST: usize = 64;
+pub(super) const LIST: usize = 64;
 /// The most trees put down by hand in one land.
-pub const TREES: usize = 4_096;
+pub(super) const TREES: usize = 4_096;
 /// The most bytes in a name.
-pub const NAME_BYTES: usize = 64;
+pub(super) const NAME_BYTES: usize = 64;
 /// The most bytes in a line of talk, or in a path.
-pub const TEXT_BYTES: usize = 400;
+pub(super) const TEXT_BYTES: usize = 400;
 /// The largest health, damage, price or other amount.
-pub const AMOUNT: u32 = 1_000_000_000;
+pub(super) const AMOUNT: u32 = 1_000_000_000;
 /// The largest stack.
-pub const STACK: u32 = 1_000_000;
+pub(super) const STACK: u32 = 1_000_000;
 /// The longest time: a day.
-pub const TIME: Ticks = Ticks::from_millis(24 * 60 * 60 * 1000);
+pub(super) const TIME: Ticks = Ticks::from_millis(24 * 60 * 60 * 1000);
 
 pub(super) fn check(root: &mut At<'_>) {
     let content = root.content;

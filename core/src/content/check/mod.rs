@@ -1,11 +1,12 @@
 //! Every rule that content must keep. Content from a file, a journal or the network passes here.
+//! So what passed once must pass for good: a new check may look only at new fields.
 //!
 //! A fault names its place by the keys of the TOML files, so that a loader can point at the line.
 
 mod creatures;
 mod items;
 mod lands;
-pub mod limits;
+mod limits;
 mod looks;
 mod rules;
 

@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub(crate) use inspector::Inspector;
 use waystone_core::{
     Atlas, Character, CommandKind, Content, Event, EventKind, Input, Name, Realm, RealmEvent,
-    ZoneJob,
+    Rules, ZoneJob,
 };
 
 pub(crate) const GAME: &str = include_str!("game.toml");
@@ -133,6 +133,10 @@ impl<'a> Chaos<'a> {
                 let mut faulty = Content::clone(self.realm.atlas().content());
                 faulty.player.health = 0;
                 self.pending.extend(dice.pick(content.chain([faulty.into()])).map(Input::Reload));
+                self.step();
+            }
+            67 if dice.below(32) == 0 => {
+                self.pending.push(Input::Adopt(Rules::LATEST));
                 self.step();
             }
             _ => self.pending.extend(players::act(&self.realm, &self.store, dice)),

@@ -36,6 +36,11 @@ pub(super) fn act(
         3..20 => Input::Intent(id, intent(&view, dice)),
         20..24 => command(Command::Respawn),
         24..32 => return trade(id, &view, dice),
+        63 if dice.below(3) == 0 => {
+            // It fills the bag, or nearly.
+            let item = item(&view, dice);
+            Input::Give(id, Prize::Item(item), 20 * view.island.content().stack_limit(item))
+        }
         _ => command(errand(&view, dice)),
     };
     vec![input]

@@ -3,12 +3,13 @@
 use std::fmt::Debug;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use waystone_core::{Atlas, Content, Hash};
+use waystone_core::{Atlas, Content, Hash, Rules};
 
 /// Keeps content by its hash, and the lands generated from it.
 pub trait ContentCache: Debug + Send + Sync {
-    /// The lands for `seed` and the content with this hash, if that content is here and is sound.
-    fn atlas(&self, seed: u64, content: Hash) -> Option<Arc<Atlas>>;
+    /// The lands under `rules` for `seed` and the content with this hash, if that content is here
+    /// and is sound.
+    fn atlas(&self, rules: Rules, seed: u64, content: Hash) -> Option<Arc<Atlas>>;
 
     /// Keeps content that a server sent.
     fn keep(&self, content: Content);
@@ -26,11 +27,11 @@ struct Kept {
 }
 
 impl ContentCache for MemoryCache {
-    fn atlas(&self, seed: u64, content: Hash) -> Option<Arc<Atlas>> {
+    fn atlas(&self, rules: Rules, seed: u64, content: Hash) -> Option<Arc<Atlas>> {
         let mut shelf = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let kept = shelf.iter_mut().find(|kept| kept.hash == content)?;
-        if kept.atlas.as_ref().is_none_or(|atlas| atlas.seed() != seed) {
-            kept.atlas = Atlas::new(seed, Arc::clone(&kept.content)).ok();
+        if kept.atlas.as_ref().is_none_or(|atlas| (atlas.rules(), atlas.seed()) != (rules, seed)) {
+            kept.atlas = Atlas::under(rules, seed, Arc::clone(&kept.content)).ok();
         }
         kept.atlas.clone()
     }

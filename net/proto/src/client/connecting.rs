@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use waystone_core::{Me, codec};
+use waystone_core::codec;
 
 use super::{Client, Notice};
 use crate::link::{LinkEnd, MOST_REQUEST_BYTES, PublicKey};
@@ -155,8 +155,8 @@ impl Client {
             .reliable
             .extend(again.map(|command| codec::encode(&ToServer::Command(command.clone()))));
         // The sheet is kept to draw with; the server sends it all again, and the rest unless empty.
-        self.me =
-            Me { id: welcome.player, sheet: std::mem::take(&mut self.me.sheet), ..Me::default() };
+        let sheet = std::mem::take(&mut self.me).sheet;
+        (self.me.id, self.me.sheet) = (welcome.player, sheet);
         (self.line, self.stay, self.serial) =
             (Line::Playing, Some((welcome.name, welcome.token)), 0);
         if let Some(Credentials { proof, .. }) = &mut self.credentials

@@ -111,7 +111,7 @@ impl Client {
     /// Says whether the messages after it may be heard yet. None if it makes no sense.
     fn enter(&mut self, entry: Entry, now: Duration) -> Option<bool> {
         self.visit_number = None;
-        let Some(atlas) = self.cache.atlas(entry.seed, entry.content) else {
+        let Some(atlas) = self.cache.atlas(entry.rules, entry.seed, entry.content) else {
             // Content may have changed again since, and then the server no longer has this.
             let overtaken = self.inbox.iter().any(|message| matches!(message, ToClient::Enter(_)));
             if !overtaken {

@@ -241,10 +241,11 @@ impl Client {
         self.stats
     }
 
-    fn with_private(&self, view: View) -> Option<View> {
+    fn with_private(&self, mut view: View) -> Option<View> {
         let whole = self.me.sheet.name != Name::default()
             && view.unit(waystone_core::UnitId::Player(self.me.id)).is_some();
-        whole.then(|| View { me: Some(self.me.clone()), ..view })
+        view.me = Some(whole.then(|| self.me.clone())?);
+        Some(view)
     }
 
     fn take_tick(&mut self, tick: Tick, now: Duration) {

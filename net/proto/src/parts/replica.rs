@@ -128,8 +128,9 @@ impl Replica {
             }
         }
         let piles = self.piles.iter().filter(|(_, pile)| scope.holds(eye, pile.at));
-        let piles = piles.map(|(&id, pile)| (id, pile.clone())).collect();
-        View { tick, zone: self.zone, island: Arc::clone(&self.island), units, piles, me: None }
+        let mut view = View::empty(tick, self.zone, Arc::clone(&self.island));
+        (view.units, view.piles) = (units, piles.map(|(&id, pile)| (id, pile.clone())).collect());
+        view
     }
 
     /// A record about a unit that is not known is passed over: the part that introduced it was

@@ -172,6 +172,7 @@ impl Connection {
         self.visits = self.visits.wrapping_add(1);
         let entry = Entry {
             visit: self.visits,
+            rules: zone.island().rules(),
             seed: broadcast.realm.atlas().seed(),
             content: broadcast.content,
             zone: zone.id(),

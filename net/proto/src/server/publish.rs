@@ -116,7 +116,6 @@ impl Server {
         }
         let message = || codec::encode(&ToClient::Event(event.clone()));
         match event.audience() {
-            Audience::Nobody => {}
             Audience::Near(_) => {
                 if let Some(Stage::Parts(scene)) = zone.and_then(|zone| self.stages.get_mut(&zone))
                 {
@@ -127,6 +126,7 @@ impl Server {
             Audience::Pair(player, with) => self.tell(&[player, with], &message()),
             Audience::PartyOf(player) => self.tell(realm.party_of(player), &message()),
             Audience::Everyone => self.tell(realm.players(), &message()),
+            _ => {}
         }
     }
 

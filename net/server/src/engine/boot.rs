@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use net_proto::{Entropy, Server};
 use net_store::{Acquire, Change, Claim, Journal, Lease, Listing, Store};
-use waystone_core::{Atlas, Content, Event, Input, Realm, Tick};
+use waystone_core::{Atlas, Content, Event, Input, Realm, Rules, Tick};
 use waystone_replay::{Volume, Writer, recover};
 
 use super::saves::Saves;
@@ -51,7 +51,7 @@ impl Origin {
     }
 
     fn atlas(&self, seed: u64, content: Arc<Content>) -> Result<Arc<Atlas>, Error> {
-        let fits = |atlas: &Arc<Atlas>| atlas.seed() == seed && *atlas.content() == content;
+        let fits = |atlas: &Arc<Atlas>| atlas.is_of(Rules::LATEST, seed, &content);
         Ok(self.atlas.clone().filter(fits).map_or_else(|| Atlas::new(seed, content), Ok)?)
     }
 }
@@ -138,6 +138,9 @@ pub fn boot(
     // No two leases have one epoch, so no two worlds make the same serial.
     let reseed = Input::Reseed { secret: world.secret(), series: lease.epoch() };
     world.pending.push(reseed);
+    if world.realm.atlas().rules() < Rules::LATEST {
+        world.pending.push(Input::Adopt(Rules::LATEST));
+    }
     let differs = |content: &Arc<Content>| content != world.realm.atlas().content();
     if let Some(content) = origin.content.clone().filter(differs) {
         world.reload(origin.atlas(seed, content)?)?;

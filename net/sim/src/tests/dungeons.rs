@@ -2,7 +2,7 @@ use std::sync::{Arc, Mutex};
 
 use net_proto::{ContentCache, Notice};
 use waystone_core::bot::Profile;
-use waystone_core::{Angle, Atlas, Content, Gait, Hash, Intent, Length};
+use waystone_core::{Angle, Atlas, Content, Gait, Hash, Intent, Length, Rules};
 use waystone_replay::{Journal, Problem, verify};
 
 use super::ATLAS;
@@ -15,12 +15,12 @@ use crate::{Conditions, measure};
 struct Crooked(Mutex<u32>);
 
 impl ContentCache for Crooked {
-    fn atlas(&self, seed: u64, _: Hash) -> Option<Arc<Atlas>> {
+    fn atlas(&self, rules: Rules, seed: u64, _: Hash) -> Option<Arc<Atlas>> {
         let (mut content, mut left) = (ATLAS.content().without_secrets(), self.0.lock().unwrap());
         if let Some(fewer) = left.checked_sub(1) {
             (*left, content.player.pace.walk) = (fewer, Length::metres(2));
         }
-        Atlas::new(seed, content).ok()
+        Atlas::under(rules, seed, content).ok()
     }
 
     fn keep(&self, _: Content) {}

@@ -82,7 +82,7 @@ impl Sim {
         let request = Acquire::new("setup", Journal::New(99), 1, ms(1));
         let lease = store.acquire(&request).unwrap();
         store.claim(&lease, who).unwrap();
-        let bytes = codec::encode(&Character { land, position, ..Character::new(name(who)) });
+        let bytes = codec::encode(&Character::new(name(who)).placed(land, position));
         store.save(&lease, 0, &[Change::new(who, bytes, Presence::Released)]).unwrap();
     }
 

@@ -87,7 +87,7 @@ impl Bag {
                     }
                 });
             };
-            row(ui, turn, &WornSlot::ALL.map(Place::Worn));
+            row(ui, turn, &Vec::from_iter(WornSlot::ALL.iter().copied().map(Place::Worn)));
             prowess(ui, turn);
             ui.separator();
             Vec::from_iter(Place::bag_slots())

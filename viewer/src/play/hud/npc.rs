@@ -92,7 +92,7 @@ fn row(
 
 fn merchant(ui: &mut Ui, turn: &mut Turn<'_>, npc: NpcId, wares: &[Ware]) {
     let (content, sheet) = (turn.content, &turn.me.sheet);
-    for &Ware { item, price } in wares {
+    for &Ware { item, price, .. } in wares {
         ui.horizontal(|ui| {
             items::shown(ui, SIDE, content, &Stack::new(item, 1));
             let note = format!("You have {}", sheet.bag.count(item));

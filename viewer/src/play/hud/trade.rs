@@ -38,8 +38,8 @@ pub(super) struct Trading {
 
 impl Trading {
     pub(super) fn show(&mut self, ctx: &Context, turn: &mut Turn<'_>, trade: &Trade) {
-        let (now, theirs) =
-            (ctx.input(|input| input.time), Offer { accepted: false, ..trade.theirs.clone() });
+        let (now, mut theirs) = (ctx.input(|input| input.time), trade.theirs.clone());
+        theirs.accepted = false;
         if theirs != self.theirs.0 {
             self.theirs = (theirs, now);
         }
