@@ -10,7 +10,7 @@ use crate::{Word, WordError};
 macro_rules! ids {
     ($inner:ty: $($(#[$doc:meta])* $name:ident,)+) => {$(
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(Serialize, Deserialize)]
         pub struct $name(pub $inner);
 
@@ -68,7 +68,7 @@ words! {
 }
 
 /// Anyone who fights.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum UnitId {
     /// A player.
     Player(PlayerId),

@@ -29,7 +29,7 @@ pub fn clean_text(text: &str, most_bytes: usize) -> String {
 
 /// A player's name or an id in content: up to 31 bytes of letters, digits, `_` and `-`, in any
 /// script. It is stored inline, so it is `Copy`.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Word {
     bytes: [u8; Self::MOST_BYTES],
     length: u8,

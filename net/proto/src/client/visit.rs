@@ -98,8 +98,8 @@ impl Visit {
             Way::Parts { replica, trail, fresh, .. } => {
                 replica.apply(tick, bytes, show)?;
                 *fresh = true;
-                if let Some((body, alive)) = replica.body(UnitId::Player(self.me), tick) {
-                    stats.corrections += u64::from(trail.reconcile(tick, body, alive));
+                if let Some(me) = replica.unit(UnitId::Player(self.me), tick) {
+                    stats.corrections += u64::from(trail.reconcile(tick, me.body, me.is_alive()));
                 }
             }
             Way::Lockstep(follower) => {
@@ -147,7 +147,7 @@ impl Visit {
         match &mut self.way {
             Way::Parts { replica, .. } => {
                 let (me, tick) = (UnitId::Player(self.me), replica.tick());
-                let eye = replica.body(me, tick)?.0.position;
+                let eye = replica.unit(me, tick)?.body.position;
                 Some(replica.view(tick, eye, scope, me))
             }
             Way::Lockstep(follower) => Some(follower.confirmed().view(Some(self.me), scope)),

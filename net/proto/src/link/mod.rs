@@ -222,6 +222,11 @@ impl Link {
         Some(datagram)
     }
 
+    /// No datagram is due before this, unless something is first queued or received.
+    pub fn next_wake(&self) -> Duration {
+        self.wake
+    }
+
     /// The next thing that happened.
     #[inline]
     pub fn poll_event(&mut self) -> Option<LinkEvent> {

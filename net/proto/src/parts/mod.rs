@@ -3,10 +3,12 @@
 //! A unit is sent when it *decides* something. In between, both ends move it with the core's one
 //! movement function, so the client has its exact place at no cost.
 
+mod ghost;
 mod record;
 mod replica;
 mod scene;
 mod slots;
+mod thing;
 mod watcher;
 
 pub(crate) use replica::Replica;

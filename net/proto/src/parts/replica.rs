@@ -1,37 +1,16 @@
 //! The client's picture of an open zone, built from parts.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
 use waystone_core::{
-    Body, Condition, Event, Identity, Island, Length, Motion, Pile, PileId, Point, Scope,
-    TICKS_PER_SECOND, Tick, Ticks, Unit, UnitId, View, ZoneId,
+    Body, Event, Identity, Island, Pile, PileId, Point, Scope, Tick, Unit, UnitId, View, ZoneId,
 };
 
+use super::ghost::Ghost;
 use super::pace_of;
 use super::record::{Fix, Key, Record};
-
-/// A unit is moved on for no longer than this after its last record, which would have been
-/// followed by another.
-const MOST_EXTRAPOLATION: u64 = 1200;
-
-/// A unit as last heard of. It is moved on only when someone looks. It is small, because a crowd
-/// of them is searched for each view and shifted for each arrival.
-#[derive(Debug)]
-struct Ghost {
-    /// Where its course has it at `tick`, which is as far as anyone has asked.
-    at: Point,
-    tick: Tick,
-    moving: bool,
-    known: Box<Known>,
-}
-
-#[derive(Debug)]
-struct Known {
-    fix: Fix,
-    condition: Condition,
-    identity: Identity,
-}
 
 #[derive(Debug)]
 pub(crate) struct Replica {
@@ -40,10 +19,8 @@ pub(crate) struct Replica {
     /// The tick of the newest part. Bit n of `applied` is the part n ticks before.
     tick: Tick,
     applied: u32,
-    /// In order, with `ghosts` beside it.
-    ids: Vec<UnitId>,
-    ghosts: Vec<Ghost>,
-    piles: BTreeMap<PileId, Pile>,
+    ghosts: IndexMap<UnitId, Ghost, FixedState>,
+    piles: IndexMap<PileId, Pile, FixedState>,
 }
 
 impl Replica {
@@ -55,9 +32,8 @@ impl Replica {
             island,
             tick,
             applied: 0,
-            ids: Vec::new(),
-            ghosts: Vec::new(),
-            piles: BTreeMap::new(),
+            ghosts: IndexMap::default(),
+            piles: IndexMap::default(),
         }
     }
 
@@ -94,10 +70,11 @@ impl Replica {
         Some(())
     }
 
-    /// A unit's body at `tick`, and whether it is alive.
-    pub(crate) fn body(&mut self, id: UnitId, tick: Tick) -> Option<(Body, bool)> {
-        let ghost = &mut self.ghosts[self.ids.binary_search(&id).ok()?];
-        Some((ghost.body_at(id, &self.island, tick), ghost.known.condition.health > 0))
+    /// A unit as it is at `tick`.
+    pub(crate) fn unit(&mut self, id: UnitId, tick: Tick) -> Option<Unit> {
+        let ghost = self.ghosts.get_mut(&id)?;
+        let body = ghost.body_at(tick, pace_of(&self.island, id), self.island.terrain());
+        Some(ghost.unit(id, body))
     }
 
     /// The zone at `tick`, round `eye`, without what is private. It always holds `me`.
@@ -105,31 +82,25 @@ impl Replica {
         // The server has already left out what is beyond the cells.
         let scope = if scope == Scope::Cells { Scope::Zone } else { scope };
         let mut units = Vec::new();
-        let pace = self.island.content().player.pace;
-        // Sliding round a tree can add a little to a stride.
-        let stride =
-            pace.run.max(pace.walk).scaled(2, TICKS_PER_SECOND as i32) + Length::millimetres(1);
-        for (&id, ghost) in self.ids.iter().zip(&mut self.ghosts) {
-            if let (Scope::Within(range), UnitId::Player(_)) = (scope, id) {
-                let ticks = if ghost.moving { tick.0.abs_diff(ghost.tick.0) } else { 0 };
-                let strayed = stride.scaled(ticks.min(MOST_EXTRAPOLATION) as i32, 1);
-                if id != me && !eye.within(range + strayed, ghost.at) {
-                    continue;
-                }
+        for (&id, ghost) in &mut self.ghosts {
+            let pace = || pace_of(&self.island, id);
+            if let Scope::Within(range) = scope
+                && id != me
+                && !ghost.may_be_within(range, eye, tick, pace)
+            {
+                continue;
             }
-            let body = ghost.body_at(id, &self.island, tick);
+            let body = ghost.body_at(tick, pace(), self.island.terrain());
             if id == me || scope.holds(eye, body.position) {
-                units.push(Unit {
-                    id,
-                    body,
-                    identity: ghost.known.identity,
-                    condition: ghost.known.condition,
-                });
+                units.push(ghost.unit(id, body));
             }
         }
+        units.sort_by_cached_key(|unit| unit.id);
         let piles = self.piles.iter().filter(|(_, pile)| scope.holds(eye, pile.at));
+        let mut piles: Vec<_> = piles.map(|(&id, pile)| (id, pile.clone())).collect();
+        piles.sort_unstable_by_key(|&(id, _)| id);
         let mut view = View::empty(tick, self.zone, Arc::clone(&self.island));
-        (view.units, view.piles) = (units, piles.map(|(&id, pile)| (id, pile.clone())).collect());
+        (view.units, view.piles) = (units, piles);
         view
     }
 
@@ -137,75 +108,28 @@ impl Replica {
     /// lost, and the server will send it whole.
     fn take_in(&mut self, record: Record) -> Option<()> {
         match record {
-            Record::Gone(Key::Pile(id)) => _ = self.piles.remove(&id),
+            Record::Gone(Key::Pile(id)) => _ = self.piles.swap_remove(&id),
             Record::Pile(id, pile) => _ = self.piles.insert(id, pile),
-            Record::Gone(Key::Unit(id)) => {
-                let index = self.ids.binary_search(&id).ok()?;
-                self.ids.remove(index);
-                self.ghosts.remove(index);
-            }
+            Record::Gone(Key::Unit(id)) => _ = self.ghosts.swap_remove(&id),
             Record::Unit(id, fix, condition, identity) => {
                 let identity = match id {
                     UnitId::Player(_) => identity?,
                     UnitId::Monster(id) => Identity::of_monster(self.island.monster(id)?.1),
                 };
-                let ghost = Ghost::new(Known { fix, condition, identity });
-                match self.ids.binary_search(&id) {
-                    Ok(index) => self.ghosts[index] = ghost,
-                    Err(index) => {
-                        self.ids.insert(index, id);
-                        self.ghosts.insert(index, ghost);
-                    }
-                }
+                self.ghosts.insert(id, Ghost::new(fix, condition, identity));
             }
-            Record::Body(id, fix) => self.ghosts[self.ids.binary_search(&id).ok()?].refix(fix),
-            Record::Condition(id, condition) => {
-                self.ghosts[self.ids.binary_search(&id).ok()?].known.condition = condition
-            }
+            Record::Body(id, fix) => self.ghosts.get_mut(&id)?.set_fix(fix),
+            Record::Condition(id, condition) => self.ghosts.get_mut(&id)?.set_condition(condition),
             Record::Turn(id, tick, yaw, motion) => {
-                let ghost = &mut self.ghosts[self.ids.binary_search(&id).ok()?];
-                let mut body = Body {
-                    yaw,
-                    motion,
-                    ..ghost.body_at(id, &self.island, Tick(tick.0.saturating_sub(1)))
-                };
-                body.advance(tick, pace_of(&self.island, id), self.island.terrain());
-                ghost.refix(Fix { body, tick });
+                let (pace, terrain) = (pace_of(&self.island, id), self.island.terrain());
+                let ghost = self.ghosts.get_mut(&id)?;
+                let before = ghost.body_at(Tick(tick.0.saturating_sub(1)), pace, terrain);
+                let mut body = Body { yaw, motion, ..before };
+                body.advance(tick, pace, terrain);
+                ghost.set_fix(Fix { body, tick });
             }
             Record::Event(_) => {}
         }
         Some(())
-    }
-}
-
-impl Ghost {
-    fn new(known: Known) -> Self {
-        let fix = known.fix;
-        let mut ghost =
-            Self { at: Point::MIDDLE, tick: Tick(0), moving: false, known: known.into() };
-        ghost.refix(fix);
-        ghost
-    }
-
-    fn refix(&mut self, fix: Fix) {
-        (self.at, self.tick, self.known.fix) = (fix.body.position, fix.tick, fix);
-        self.moving = fix.body.motion != Motion::Still;
-    }
-
-    fn body_at(&mut self, id: UnitId, island: &Island, tick: Tick) -> Body {
-        let (fix, pace, terrain) = (self.known.fix, pace_of(island, id), island.terrain());
-        let mut body = fix.body;
-        if !matches!(body.motion, Motion::Walk | Motion::Run) {
-            body.advance(tick, pace, terrain);
-            return body;
-        }
-        if self.tick > tick {
-            self.refix(fix);
-        }
-        let until = tick.min(fix.tick + Ticks(MOST_EXTRAPOLATION as u32)).max(self.tick);
-        body.position = self.at;
-        body.advance_by(until.since(self.tick), until, pace, terrain);
-        (self.at, self.tick) = (body.position, until);
-        body
     }
 }

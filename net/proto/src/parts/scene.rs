@@ -4,23 +4,11 @@
 use waystone_core::{Audience, Body, Event, Island, Motion, Pile, Point, Tick, Unit, UnitId, Zone};
 
 use super::pace_of;
-use super::record::{BODY_TICKS, Fix, Key, Record};
+use super::record::{BODY_TICKS, Key, Record};
 use super::slots::{Map, Slots};
+use super::thing::Thing;
 
-/// A unit or a pile, in the slot that it keeps while it is in the zone.
-#[derive(Debug)]
-pub(super) struct Thing {
-    pub(super) key: Key,
-    last: Look,
-    /// When its body last did something that could not be foreseen.
-    pub(super) fixed: Tick,
-    pub(super) whole: Vec<u8>,
-    pub(super) body: Vec<u8>,
-    /// The last change of body as a turn. Empty if it was more than that.
-    pub(super) turn: Vec<u8>,
-    pub(super) condition: Vec<u8>,
-}
-
+/// What a thing looked like, to tell what has changed.
 #[derive(Debug)]
 enum Look {
     /// As of the last tick, and its body as of [`Thing::fixed`].
@@ -28,11 +16,11 @@ enum Look {
     Pile(Pile),
 }
 
-impl Thing {
-    pub(super) fn position(&self) -> Point {
-        match &self.last {
-            Look::Unit(unit, _) => unit.body.position,
-            Look::Pile(pile) => pile.at,
+impl Look {
+    fn position(&self) -> Point {
+        match self {
+            Self::Unit(unit, _) => unit.body.position,
+            Self::Pile(pile) => pile.at,
         }
     }
 }
@@ -50,6 +38,7 @@ pub(crate) struct Scene {
     pub(super) tick: Tick,
     /// A thing that has gone stays here for one more tick, so that watchers can name it.
     pub(super) things: Vec<Thing>,
+    looks: Vec<Look>,
     pub(super) changes: Changes,
     pub(super) map: Map,
     /// This tick's events, each with the slot of the unit that it is about.
@@ -86,7 +75,7 @@ impl Scene {
             self.present.push((key, slot));
         }
         self.free.extend(gone.into_iter().chain(before.map(|(_, slot)| slot)));
-        let places = self.present.iter().map(|&(_, slot)| (slot, self.things[slot].position()));
+        let places = self.present.iter().map(|&(_, slot)| (slot, self.things[slot].position));
         self.map.redraw(self.words(), places);
     }
 
@@ -110,27 +99,22 @@ impl Scene {
         Some(self.present[self.present.binary_search_by_key(&key, |&(key, _)| key).ok()?].1)
     }
 
-    fn introduce(&mut self, key: Key, last: Look) -> usize {
-        let thing = Thing {
-            key,
-            last,
-            fixed: self.tick,
-            whole: Vec::new(),
-            body: Vec::new(),
-            turn: Vec::new(),
-            condition: Vec::new(),
-        };
+    fn introduce(&mut self, key: Key, look: Look) -> usize {
         let slot = self.free.pop().unwrap_or(self.things.len());
-        match self.things.get_mut(slot) {
-            Some(old) => *old = thing,
-            None => self.things.push(thing),
+        let thing = Thing::new(key, self.tick, look.position());
+        if slot == self.things.len() {
+            self.things.push(thing);
+            self.looks.push(look);
+        } else {
+            (self.things[slot], self.looks[slot]) = (thing, look);
         }
         self.encode(slot)
     }
 
     fn compare(&mut self, slot: usize, look: Look, island: &Island) -> usize {
         let (thing, now) = (&mut self.things[slot], self.tick);
-        match (&mut thing.last, look) {
+        thing.position = look.position();
+        match (&mut self.looks[slot], look) {
             (Look::Unit(last, fixed_body), Look::Unit(unit, _)) => {
                 let stepped = |mut body: Body| {
                     body.advance(now, pace_of(island, unit.id), island.terrain());
@@ -141,13 +125,9 @@ impl Scene {
                     && now.0 - thing.fixed.0 >= BODY_TICKS;
                 let moved = stale || stepped(last.body) != unit.body;
                 if moved {
-                    thing.turn.clear();
-                    if !matches!(motion, Motion::Stroll(_))
-                        && stepped(Body { yaw, motion, ..last.body }) == unit.body
-                    {
-                        Record::Turn(unit.id, now, yaw, motion).write(&mut thing.turn);
-                    }
-                    (thing.fixed, *fixed_body) = (now, unit.body);
+                    let turned = !matches!(motion, Motion::Stroll(_))
+                        && stepped(Body { yaw, motion, ..last.body }) == unit.body;
+                    (thing.fixed, thing.turned, *fixed_body) = (now, turned, unit.body);
                     self.changes.body.insert(slot);
                 }
                 let (hurt, renamed) =
@@ -171,23 +151,9 @@ impl Scene {
     }
 
     fn encode(&mut self, slot: usize) -> usize {
-        let thing = &mut self.things[slot];
-        let rewrite = |bytes: &mut Vec<u8>, record: Record| {
-            bytes.clear();
-            record.write(bytes);
-        };
-        match (thing.key, &thing.last) {
-            (_, &Look::Unit(Unit { id, identity, condition, .. }, body)) => {
-                let fix = Fix { body, tick: thing.fixed };
-                let identity = matches!(id, UnitId::Player(_)).then_some(identity);
-                rewrite(&mut thing.whole, Record::Unit(id, fix, condition, identity));
-                rewrite(&mut thing.body, Record::Body(id, fix));
-                rewrite(&mut thing.condition, Record::Condition(id, condition));
-            }
-            (Key::Pile(id), Look::Pile(pile)) => {
-                rewrite(&mut thing.whole, Record::Pile(id, pile.clone()))
-            }
-            (Key::Unit(_), Look::Pile(_)) => unreachable!("a key and its look are made together"),
+        match &self.looks[slot] {
+            Look::Unit(unit, body) => self.things[slot].encode_unit(unit, *body),
+            Look::Pile(pile) => self.things[slot].encode_pile(pile),
         }
         slot
     }

@@ -87,7 +87,7 @@ impl Watcher {
 
     /// Notes what changed in the scene, as seen by `me`. It must be called at every tick.
     pub(crate) fn observe(&mut self, scene: &Scene, me: UnitId) {
-        let Some(eye) = scene.slot(me).map(|slot| scene.things[slot].position()) else { return };
+        let Some(eye) = scene.slot(me).map(|slot| scene.things[slot].position) else { return };
         self.knowledge.resize(scene.words(), Knowledge::default());
         let (cells, changes) = (scene.map.cells(eye), &scene.changes);
         for (index, known) in self.knowledge.iter_mut().enumerate() {
@@ -116,7 +116,7 @@ impl Watcher {
         let mut part =
             Part { scene, flight: self.spare.pop().unwrap_or_default(), start: bytes.len(), bytes };
         part.flight.tick = scene.tick;
-        let eye = scene.things[own_slot].position();
+        let eye = scene.things[own_slot].position;
         let [close, near, middle] =
             [CLOSE_METRES, NEAR_METRES, MIDDLE_METRES].map(|metres| scene.map.around(eye, metres));
 
@@ -242,7 +242,8 @@ impl Part<'_> {
     fn append(&mut self, records: [&[u8]; 2], limit: usize) -> bool {
         let fits = self.used() + records[0].len() + records[1].len() <= limit;
         if fits {
-            records.iter().for_each(|record| self.bytes.extend_from_slice(record));
+            let records = records.iter().filter(|record| !record.is_empty());
+            records.for_each(|record| self.bytes.extend_from_slice(record));
         }
         fits
     }
@@ -252,15 +253,14 @@ impl Part<'_> {
         let (thing, bit) = (&self.scene.things[slot], 1 << (slot % 64));
         let [whole, body, condition, one_behind] =
             [known.whole, known.body, known.condition, known.one_behind].map(|set| set & bit != 0);
-        let turn =
-            one_behind && !thing.turn.is_empty() && self.scene.tick.0 - thing.fixed.0 < TURN_TICKS;
+        let turn = one_behind && thing.turned && self.scene.tick.0 - thing.fixed.0 < TURN_TICKS;
         let first: &[u8] = match (whole, body) {
-            (true, _) => &thing.whole,
-            (_, true) if turn => &thing.turn,
-            (_, true) => &thing.body,
+            (true, _) => thing.whole(),
+            (_, true) if turn => thing.turn(),
+            (_, true) => thing.body(),
             _ => &[],
         };
-        if !self.append([first, if condition && !whole { &thing.condition } else { &[] }], limit) {
+        if !self.append([first, if condition && !whole { thing.condition() } else { &[] }], limit) {
             return false;
         }
         if whole || body || condition {
