@@ -1,6 +1,6 @@
 //! A server's port.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
@@ -26,7 +26,7 @@ pub struct Endpoint<T: Transport> {
     key: SecretKey,
     entropy: Entropy,
     links: HashMap<SocketAddr, LinkId>,
-    addresses: HashMap<LinkId, SocketAddr>,
+    addresses: BTreeMap<LinkId, SocketAddr>,
     hosts: HashMap<IpAddr, usize>,
     opened: u64,
 }
@@ -39,7 +39,7 @@ impl<T: Transport> Endpoint<T> {
             key,
             entropy,
             links: HashMap::new(),
-            addresses: HashMap::new(),
+            addresses: BTreeMap::new(),
             hosts: HashMap::new(),
             opened: 0,
         }
@@ -87,6 +87,10 @@ impl<T: Transport> Endpoint<T> {
     /// What it has sent and received.
     pub fn traffic(&self) -> Traffic {
         self.wires.traffic()
+    }
+
+    pub(crate) fn transport(&mut self) -> &mut T {
+        &mut self.wires.gate().transport
     }
 
     fn has_room(&mut self, from: SocketAddr) -> bool {

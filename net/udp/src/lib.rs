@@ -3,7 +3,7 @@
 //! Every datagram passes through laminar's `ConnectionManager`, with our own `Connection` above it
 //! and a [`Transport`] beneath it: a real socket, or the simulator's.
 //!
-//! - [`Endpoint`] is a server's port, and [`Port`] runs one on a thread of its own.
+//! - [`Endpoint`] is a server's port, and [`Port`] runs one on threads of its own.
 //! - [`Remote`] is a [`net_proto::Client`] with its socket.
 //! - [`Home`] is what a player's machine remembers.
 //!
@@ -13,6 +13,7 @@ mod desync;
 mod endpoint;
 mod gate;
 mod home;
+mod outlet;
 mod port;
 mod remote;
 mod transport;

@@ -6,9 +6,10 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, TrySendError, bounded};
-use net_proto::link::LinkEvent;
-use net_proto::{LinkId, Parcel};
+use net_proto::link::{LinkEvent, SecretKey};
+use net_proto::{Entropy, LinkId, Parcel};
 
+use crate::outlet::Outlet;
 use crate::{Endpoint, Traffic};
 
 /// How long the socket goes unread when there is nothing to send.
@@ -35,7 +36,7 @@ pub struct Report {
 
 type Batch = (Vec<(LinkId, Parcel)>, Option<Instant>);
 
-/// An [`Endpoint`] on a thread of its own. Dropping it sends what is queued and frees the socket.
+/// An [`Endpoint`] on threads of its own. Dropping it sends what is queued and frees the socket.
 #[derive(Debug)]
 pub struct Port {
     batches: Option<Sender<Batch>>,
@@ -44,8 +45,15 @@ pub struct Port {
 }
 
 impl Port {
-    /// Starts the thread. Its times count from `origin`.
-    pub fn start(endpoint: Endpoint<UdpSocket>, origin: Instant) -> io::Result<Self> {
+    /// Starts serving on a socket from [`bind`](crate::bind), and proves `key` to whoever dials
+    /// it. Its times count from `origin`.
+    pub fn start(
+        socket: UdpSocket,
+        key: SecretKey,
+        entropy: Entropy,
+        origin: Instant,
+    ) -> io::Result<Self> {
+        let endpoint = Endpoint::new(Outlet::start(socket)?, key, entropy);
         let ((batches, inbox), (outbox, reports)) = (bounded(MOST_BATCHES), bounded(MOST_REPORTS));
         let serve = move || serve(endpoint, origin, &inbox, &outbox);
         let thread = thread::Builder::new().name("network".into()).spawn(serve)?;
@@ -75,7 +83,7 @@ impl Drop for Port {
 }
 
 fn serve(
-    mut endpoint: Endpoint<UdpSocket>,
+    mut endpoint: Endpoint<Outlet>,
     origin: Instant,
     inbox: &Receiver<Batch>,
     outbox: &Sender<Report>,
@@ -95,13 +103,15 @@ fn serve(
         if sending || blocked {
             endpoint.flush(at, &mut events);
         }
-        sent_after.extend(stamp.map(|stamp| stamp.elapsed()));
+        endpoint.transport().flush(stamp);
         // Sending goes first, while there is more of it and the socket's buffer can wait.
         let at = origin.elapsed();
         if !blocked && at >= polled + if inbox.is_empty() { POLL_EVERY / 2 } else { MOST_UNREAD } {
             endpoint.poll(at, &mut events);
+            endpoint.transport().flush(None);
             polled = at;
         }
+        sent_after.extend(endpoint.transport().timings());
         if events.is_empty() && sent_after.is_empty() {
             continue;
         }
@@ -115,5 +125,6 @@ fn serve(
     while endpoint.links() > 0 && Instant::now() < deadline {
         thread::sleep(POLL_EVERY);
         endpoint.drain(origin.elapsed());
+        endpoint.transport().flush(None);
     }
 }

@@ -107,11 +107,13 @@ fn unpack(packet: &Packet) -> LinkEvent {
     }
 }
 
+/// laminar visits every one at each poll, so it is small, and knows when it has nothing to do.
 #[derive(Debug)]
 struct Wire {
     address: SocketAddr,
     born: Instant,
-    link: Option<Link>,
+    idle_until: Instant,
+    link: Option<Box<Link>>,
 }
 
 impl Wire {
@@ -122,10 +124,12 @@ impl Wire {
         now: Duration,
     ) {
         match (order, &mut self.link) {
-            (Order::Dial { pinned, seed }, link) => *link = Some(Link::dial(pinned, seed, now)),
+            (Order::Dial { pinned, seed }, link) => {
+                *link = Some(Link::dial(pinned, seed, now).into())
+            }
             (Order::Accept { key, seed, hello }, link) => {
                 if link.as_mut().is_none_or(|link| link.yields_to(&hello, now)) {
-                    *link = Link::accept(&key, seed, &hello, now);
+                    *link = Link::accept(&key, seed, &hello, now).map(Box::new);
                     let ended = pack(self.address, LinkEvent::Ended(LinkEnd::Silence));
                     messenger.send_event(&self.address, ended);
                 }
@@ -136,7 +140,7 @@ impl Wire {
     }
 
     fn pass_on_events(&mut self, messenger: &mut impl ConnectionMessenger<SocketEvent>) {
-        while let Some(event) = self.link.as_mut().and_then(Link::poll_event) {
+        while let Some(event) = self.link.as_deref_mut().and_then(Link::poll_event) {
             if matches!(event, LinkEvent::Ended(_)) {
                 self.link = None;
             }
@@ -154,7 +158,7 @@ impl Connection for Wire {
         address: SocketAddr,
         born: Instant,
     ) -> Self {
-        Self { address, born, link: None }
+        Self { address, born, idle_until: born, link: None }
     }
 
     /// The endpoint limits handshakes. laminar's own count of them can underflow.
@@ -179,6 +183,7 @@ impl Connection for Wire {
         datagram: &[u8],
         time: Instant,
     ) {
+        self.idle_until = time;
         if let Some(link) = &mut self.link {
             link.handle(datagram, time - self.born);
         }
@@ -191,6 +196,7 @@ impl Connection for Wire {
         packet: Packet,
         time: Instant,
     ) {
+        self.idle_until = time;
         match (packet.delivery_guarantee(), packet.order_guarantee(), &mut self.link) {
             (DeliveryGuarantee::Reliable, OrderingGuarantee::None, _) => {
                 let order = codec::decode(packet.payload()).expect(OUR_OWN);
@@ -205,10 +211,14 @@ impl Connection for Wire {
     }
 
     fn update(&mut self, messenger: &mut impl ConnectionMessenger<SocketEvent>, time: Instant) {
+        if time < self.idle_until {
+            return;
+        }
         let now = time - self.born;
         while let Some(datagram) = self.link.as_mut().and_then(|link| link.poll_datagram(now)) {
             messenger.send_packet(&self.address, &datagram);
         }
+        self.idle_until = self.born + self.link.as_ref().map_or(now, |link| link.next_wake());
         self.pass_on_events(messenger);
     }
 }

@@ -3,7 +3,8 @@
 //! | Thread | Waits for |
 //! |---|---|
 //! | tick | the next tick, and nothing else while the disk keeps up |
-//! | network | the socket |
+//! | network | datagrams to open and seal |
+//! | send | the socket |
 //! | disk | the journal |
 //! | store | the database |
 //! | passwords | Argon2 |

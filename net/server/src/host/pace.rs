@@ -77,6 +77,10 @@ impl Pace {
         self.unsent.push_back((players, now - std::mem::replace(&mut self.began, now)));
     }
 
+    pub(super) fn is_sending(&self) -> bool {
+        !self.unsent.is_empty()
+    }
+
     /// Notes how long the oldest unsent tick took.
     pub(super) fn sent(&mut self, took: Duration) {
         let Some((players, elapsed)) = self.unsent.pop_front() else { return };

@@ -10,7 +10,7 @@ use net_ops::control::{self, Listener, Request};
 use net_ops::{Consul, FolderLock, Metrics, MetricsListener, Registration};
 use net_proto::Token;
 use net_store::Store;
-use net_udp::{Endpoint, Port};
+use net_udp::Port;
 use rayon::prelude::*;
 use waystone_core::{Input, Realm, ZoneJob};
 use waystone_replay::{Folder, Volume};
@@ -82,7 +82,7 @@ pub(super) fn start(config: Config, stopped: Receiver<()>) -> Result<Host, Error
     let consul =
         config.consul.as_deref().map(|url| Consul::register(url, registration, metrics.clone()));
     let listener = Listener::open(data).map_err(Error::io("listen for an operator"))?;
-    let port = Port::start(Endpoint::new(socket, secret, entropy), clock);
+    let port = Port::start(socket, secret, entropy, clock);
     let bots = (config.bots > 0)
         .then(|| house::open(address, config.bots, identity.bot_prefix(), house_token));
     let (tick, players) = (world.realm().tick(), world.realm().players().len());

@@ -21,6 +21,8 @@ const LAST_SAVE: Duration = Duration::from_secs(10);
 const LAST_SAVE_FOR_SUCCESSOR: Duration = Duration::from_millis(150);
 
 const HEAR_EVERY: Duration = Duration::from_millis(6);
+/// Chores wait this long into a tick, at most.
+const SENDING: Duration = Duration::from_millis(30);
 
 pub(super) struct Host {
     pub(super) world: World,
@@ -111,6 +113,7 @@ impl Host {
             if let Err(panic) = ticked {
                 return Ok(Halt::Stuck(panic));
             }
+            self.await_sending(began + SENDING)?;
             self.world.housekeep();
             self.dispatch()?;
         }
@@ -126,6 +129,15 @@ impl Host {
             }
             self.hear_port();
         }
+    }
+
+    /// Leaves the cores to the threads that are sending the tick, until they have, or `deadline`.
+    fn await_sending(&mut self, deadline: Instant) -> Result<(), Error> {
+        while self.pace.is_sending() && Instant::now() < deadline {
+            self.hear_workers(deadline.min(Instant::now() + HEAR_EVERY / 2))?;
+            self.hear_port();
+        }
+        Ok(())
     }
 
     /// Halts the world, and waits up to `patience` for the disk and the store to have all of it.
