@@ -1,11 +1,12 @@
 //! Bots that are real clients, to load a Waystone server with.
 //!
-//! A [`Pilot`] lets one bot play one client, on any network. A [`Swarm`] runs many over UDP, on one
-//! thread, and measures what they get.
+//! A [`Pilot`] lets one bot play one client, on any network. A [`Swarm`] runs many over UDP, and
+//! measures what they get.
 //!
 //! This crate may not reach into a server: a bot knows only what a player's client knows.
 
 mod figures;
+mod member;
 mod pilot;
 mod swarm;
 

@@ -11,6 +11,10 @@ use net_bots::{Error, Figures, Plan, Swarm};
 use waystone_core::bot::Profile;
 use waystone_core::clean_text;
 
+/// It uses huge pages, and thousands of clients in one process are bound by memory.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Loads a Waystone server with bots that are real clients.

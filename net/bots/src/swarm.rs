@@ -1,20 +1,24 @@
-//! Many bots over UDP, on one thread.
+//! Many bots over UDP.
 
 use std::net::SocketAddr;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use hdrhistogram::Histogram;
 use net_proto::{ContentCache, MemoryCache, Notice, Proof, Status};
-use net_udp::{Remote, Traffic};
+use net_udp::Remote;
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use waystone_core::bot::{Bot, Profile};
-use waystone_core::{Name, Tick, WordError};
+use waystone_core::{Name, WordError};
 
+use crate::member::{Member, Observer};
 use crate::{Figures, Pilot};
 
 /// How many may be on their way in at once.
 const MOST_JOINING: usize = 64;
+/// Up to this many run on the thread that calls.
+const ONE_THREAD: u32 = 1000;
 /// Joining is given up after this long with nobody getting in.
 const PATIENCE: Duration = Duration::from_secs(15);
 /// How long the last commands have for their answers.
@@ -58,47 +62,16 @@ pub enum Error {
     Socket(u32, io::Error),
 }
 
-#[derive(Debug)]
-struct Member {
-    pilot: Pilot,
-    remote: Option<Remote>,
-    due: Duration,
-    tick: Tick,
-    joined: bool,
-    out_since: Option<Duration>,
-    /// Its traffic when measuring began.
-    before: Traffic,
-}
-
-impl Member {
-    fn is_joining(&self) -> bool {
-        !self.joined && self.remote.is_some() && self.trouble().is_none()
-    }
-
-    /// Why it is out for good.
-    fn trouble(&self) -> Option<String> {
-        let client = &self.remote.as_ref()?.client;
-        match client.status() {
-            Status::Ended(ending) => Some(ending.to_string()),
-            _ => self.pilot.denial().filter(|_| self.pilot.has_given_up(client)).map(Into::into),
-        }
-    }
-}
-
-type Watcher = Box<dyn FnMut(Name, &Notice) + Send>;
-
 /// Many bots over UDP. Call [`join`](Self::join), [`play`](Self::play), [`leave`](Self::leave).
 pub struct Swarm {
     server: SocketAddr,
     members: Vec<Member>,
     cache: Arc<dyn ContentCache>,
-    watcher: Watcher,
-    origin: Instant,
+    observer: Mutex<Observer>,
+    pool: Option<ThreadPool>,
     /// How long a bot's socket may go unread. Each read is a system call.
     poll_every: Duration,
-    measuring_since: Duration,
-    ages_ms: Histogram<u64>,
-    longest_pause: Duration,
+    measuring_since: Instant,
 }
 
 impl Swarm {
@@ -108,32 +81,22 @@ impl Swarm {
         _ = rlimit::increase_nofile_limit(u64::from(plan.count) + 256);
         let member = |number: u32| {
             let bot = Bot::new(plan.profile, plan.seed, &plan.prefix, number)?;
-            Ok(Member {
-                pilot: Pilot::new(bot, plan.proof.clone()),
-                remote: None,
-                due: Duration::ZERO,
-                tick: Tick(0),
-                joined: false,
-                out_since: None,
-                before: Traffic::default(),
-            })
+            Ok(Member::new(Pilot::new(bot, plan.proof.clone())))
         };
         Ok(Self {
             server: plan.server,
             members: (1..=plan.count).map(member).collect::<Result<_, Error>>()?,
             cache: Arc::new(MemoryCache::default()),
-            watcher: Box::new(|_, _| {}),
-            origin: Instant::now(),
+            observer: Mutex::new(Observer::new()),
+            pool: (plan.count > ONE_THREAD).then(pool).flatten(),
             poll_every: Duration::from_micros(25 * u64::from(plan.count).clamp(200, 2000)),
-            measuring_since: Duration::ZERO,
-            ages_ms: Histogram::new_with_max(600_000, 3).expect("the bounds are fixed"),
-            longest_pause: Duration::ZERO,
+            measuring_since: Instant::now(),
         })
     }
 
     /// Shows `watcher` every notice that a bot gets.
     pub fn watch(&mut self, watcher: impl FnMut(Name, &Notice) + Send + 'static) {
-        self.watcher = Box::new(watcher);
+        self.observer().watcher = Box::new(watcher);
     }
 
     /// Brings the bots in, until each is in or has failed, or `stop` says so. Those in play.
@@ -155,8 +118,8 @@ impl Swarm {
                 progress = (self.connected(), Instant::now());
             }
         }
-        self.measuring_since = self.origin.elapsed();
-        self.ages_ms.clear();
+        self.measuring_since = Instant::now();
+        self.observer().ages_ms.clear();
         for member in &mut self.members {
             member.before = member.remote.as_ref().map(Remote::traffic).unwrap_or_default();
         }
@@ -170,7 +133,7 @@ impl Swarm {
 
     /// How many are in it now.
     pub fn playing(&self) -> usize {
-        self.members.iter().filter(|member| member.joined && member.out_since.is_none()).count()
+        self.members.iter().filter(|member| member.is_playing()).count()
     }
 
     /// Plays until `stop` says so.
@@ -193,17 +156,17 @@ impl Swarm {
             };
             Instant::now() >= deadline || remotes.all(settled)
         });
-        figures.longest_pause_ms = self.longest_pause.as_secs_f64() * 1e3;
+        figures.longest_pause_ms = self.observer().longest_pause.as_secs_f64() * 1e3;
         self.members.iter_mut().for_each(|member| member.leave(&mut figures));
         figures
     }
 
-    fn rates(&self) -> Figures {
-        let seconds = (self.origin.elapsed() - self.measuring_since).as_secs_f64().max(1e-3);
+    fn rates(&mut self) -> Figures {
+        let seconds = self.measuring_since.elapsed().as_secs_f64().max(1e-3);
         let mut figures = Figures {
             connected: self.connected() as u32,
-            world_age_ms_p50: self.ages_ms.value_at_quantile(0.5) as f64,
-            world_age_ms_p99: self.ages_ms.value_at_quantile(0.99) as f64,
+            world_age_ms_p50: self.observer().ages_ms.value_at_quantile(0.5) as f64,
+            world_age_ms_p99: self.observer().ages_ms.value_at_quantile(0.99) as f64,
             ..Figures::default()
         };
         for member in self.members.iter().filter(|member| member.joined) {
@@ -220,59 +183,32 @@ impl Swarm {
 
     /// Gives a turn to each bot that is due one, and then yields the core for a moment.
     fn sweep(&mut self) {
-        let began = self.origin.elapsed();
-        for member in self.members.iter_mut().filter(|member| member.due <= began) {
-            let Some(remote) = &mut member.remote else { continue };
-            let (now, name) = (remote.now(), member.pilot.credentials().name);
-            member.pilot.steer(&mut remote.client, now, |notice| {
-                member.joined |= matches!(notice, Notice::Entered(_));
-                (self.watcher)(name, notice);
-            });
-            remote.poll_at(now);
-            let client = &remote.client;
-            let playing = client.status() == Status::Playing;
-            let age = client.world_age(now).filter(|_| playing);
-            match (age, member.out_since) {
-                (None, None) if member.joined && !playing => member.out_since = Some(now),
-                (Some(_), Some(since)) => {
-                    (self.longest_pause, member.out_since) =
-                        (self.longest_pause.max(now - since), None);
-                }
-                (Some(age), None) if member.tick != client.tick() => {
-                    self.ages_ms.saturating_record(age.as_millis() as u64);
-                }
-                _ => {}
+        let (began, observer) = (Instant::now(), &self.observer);
+        let turn = |member: &mut Member| member.take_turn(began, self.poll_every, observer);
+        match &self.pool {
+            Some(pool) => {
+                pool.install(|| self.members.par_iter_mut().with_min_len(64).for_each(turn))
             }
-            member.tick = client.tick();
-            // One on its way in is polled often, so that its clock starts right.
-            let most = if age.is_some() { self.poll_every } else { Duration::from_millis(5) };
-            member.due =
-                self.origin.elapsed() + client.next_wake(now).saturating_sub(now).min(most);
+            None => self.members.iter_mut().for_each(turn),
         }
-        thread::sleep(Duration::from_millis(2).saturating_sub(self.origin.elapsed() - began));
+        thread::sleep(Duration::from_millis(2).saturating_sub(began.elapsed()));
+    }
+
+    fn observer(&mut self) -> &mut Observer {
+        self.observer.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Member {
-    fn leave(&mut self, figures: &mut Figures) {
-        let playing = |remote: &Remote| remote.client.status() == Status::Playing;
-        if !self.remote.as_ref().is_some_and(playing) {
-            let trouble = self.trouble().or(self.pilot.denial().map(Into::into));
-            let trouble = trouble.unwrap_or_else(|| "not in the world at the end".into());
-            *figures.troubles.entry(trouble).or_default() += 1;
-            figures.dropped += u32::from(self.joined);
-        }
-        let Some(remote) = &mut self.remote else { return };
-        remote.leave();
-        let now = remote.now();
-        self.pilot.steer(&mut remote.client, now, |_| {});
-        let (tally, stats) = (self.pilot.tally(), remote.client.stats());
-        figures.commands_sent += tally.sent;
-        figures.commands_answered += tally.answered;
-        figures.commands_failed += tally.failed;
-        figures.corrections += stats.corrections;
-        figures.rollbacks += stats.rollbacks;
-        figures.desyncs += stats.desyncs;
-        figures.reconnects += stats.reconnects;
-    }
+/// Threads for a large swarm. On Linux they take only the time that nothing else wants, since a
+/// server on the same machine has a deadline and they have none.
+fn pool() -> Option<ThreadPool> {
+    let pool = ThreadPoolBuilder::new().thread_name(|_| "bots".into());
+    #[cfg(target_os = "linux")]
+    let pool = pool.start_handler(|_| {
+        use thread_priority::{NormalThreadSchedulePolicy, ThreadPriority, ThreadSchedulePolicy};
+        let idle = ThreadSchedulePolicy::Normal(NormalThreadSchedulePolicy::Idle);
+        let thread = thread_priority::thread_native_id();
+        _ = thread_priority::set_thread_priority_and_policy(thread, ThreadPriority::Min, idle);
+    });
+    pool.build().ok()
 }

@@ -15,6 +15,11 @@ use serde_json::{Value, json};
 
 use crate::arguments::Arguments;
 
+/// Each tick's messages are made on one thread and freed on another, which the system's allocator
+/// does slowly.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const COMMAND_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// A result, for people and as JSON.

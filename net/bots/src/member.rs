@@ -1,0 +1,128 @@
+//! One bot of a swarm, with its socket.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use hdrhistogram::Histogram;
+use net_proto::{Notice, Status};
+use net_udp::{Remote, Traffic};
+use waystone_core::{Name, Tick};
+
+use crate::{Figures, Pilot};
+
+/// One on its way in is polled this often, so that its clock starts right.
+const JOINING_POLL: Duration = Duration::from_millis(5);
+
+type Watcher = Box<dyn FnMut(Name, &Notice) + Send>;
+
+/// What all of a swarm's members report to.
+pub(crate) struct Observer {
+    pub(crate) watcher: Watcher,
+    pub(crate) ages_ms: Histogram<u64>,
+    pub(crate) longest_pause: Duration,
+}
+
+impl Observer {
+    pub(crate) fn new() -> Self {
+        Self {
+            watcher: Box::new(|_, _| {}),
+            ages_ms: Histogram::new_with_max(600_000, 3).expect("the bounds are fixed"),
+            longest_pause: Duration::ZERO,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Member {
+    pub(crate) pilot: Pilot,
+    pub(crate) remote: Option<Remote>,
+    pub(crate) joined: bool,
+    /// Its traffic when measuring began.
+    pub(crate) before: Traffic,
+    due: Instant,
+    tick: Tick,
+    out_since: Option<Duration>,
+}
+
+impl Member {
+    pub(crate) fn new(pilot: Pilot) -> Self {
+        Self {
+            pilot,
+            remote: None,
+            joined: false,
+            before: Traffic::default(),
+            due: Instant::now(),
+            tick: Tick(0),
+            out_since: None,
+        }
+    }
+
+    pub(crate) fn is_joining(&self) -> bool {
+        !self.joined && self.remote.is_some() && self.trouble().is_none()
+    }
+
+    pub(crate) fn is_playing(&self) -> bool {
+        self.joined && self.out_since.is_none()
+    }
+
+    /// Plays and polls, if it is due to by `at`.
+    pub(crate) fn take_turn(&mut self, at: Instant, every: Duration, observer: &Mutex<Observer>) {
+        let Some(remote) = self.remote.as_mut().filter(|_| self.due <= at) else { return };
+        let observer = || observer.lock().unwrap_or_else(PoisonError::into_inner);
+        let (now, name) = (remote.now(), self.pilot.credentials().name);
+        self.pilot.steer(&mut remote.client, now, |notice| {
+            self.joined |= matches!(notice, Notice::Entered(_));
+            (observer().watcher)(name, notice);
+        });
+        remote.poll_at(now);
+        let client = &remote.client;
+        let playing = client.status() == Status::Playing;
+        let age = client.world_age(now).filter(|_| playing);
+        match (age, self.out_since) {
+            (None, None) if self.joined && !playing => self.out_since = Some(now),
+            (Some(_), Some(since)) => {
+                let longest = &mut observer().longest_pause;
+                (*longest, self.out_since) = ((now - since).max(*longest), None);
+            }
+            (Some(age), None) if self.tick != client.tick() => {
+                observer().ages_ms.saturating_record(age.as_millis() as u64);
+            }
+            _ => {}
+        }
+        self.tick = client.tick();
+        let most = if age.is_some() { every } else { JOINING_POLL };
+        self.due = Instant::now() + client.next_wake(now).saturating_sub(now).min(most);
+    }
+
+    /// Leaves the game, and adds its counts to `figures`.
+    pub(crate) fn leave(&mut self, figures: &mut Figures) {
+        let playing = |remote: &Remote| remote.client.status() == Status::Playing;
+        if !self.remote.as_ref().is_some_and(playing) {
+            let trouble = self.trouble().or(self.pilot.denial().map(Into::into));
+            let trouble = trouble.unwrap_or_else(|| "not in the world at the end".into());
+            *figures.troubles.entry(trouble).or_default() += 1;
+            figures.dropped += u32::from(self.joined);
+        }
+        let Some(remote) = &mut self.remote else { return };
+        remote.leave();
+        let now = remote.now();
+        self.pilot.steer(&mut remote.client, now, |_| {});
+        let (tally, stats) = (self.pilot.tally(), remote.client.stats());
+        figures.commands_sent += tally.sent;
+        figures.commands_answered += tally.answered;
+        figures.commands_failed += tally.failed;
+        figures.corrections += stats.corrections;
+        figures.rollbacks += stats.rollbacks;
+        figures.desyncs += stats.desyncs;
+        figures.reconnects += stats.reconnects;
+    }
+
+    /// Why it is out for good.
+    fn trouble(&self) -> Option<String> {
+        let client = &self.remote.as_ref()?.client;
+        match client.status() {
+            Status::Ended(ending) => Some(ending.to_string()),
+            _ => self.pilot.denial().filter(|_| self.pilot.has_given_up(client)).map(Into::into),
+        }
+    }
+}
