@@ -61,6 +61,13 @@ enum Ending {
 }
 
 impl Consul {
+    /// Whether [`Self::register`] would take this URL. It asks no agent.
+    pub fn check_url(url: &str) -> Result<(), ConsulError> {
+        let uri: Uri = url.parse().map_err(|_| ConsulError::Url)?;
+        let usable = matches!(uri.scheme_str(), Some("http" | "https")) && uri.query().is_none();
+        usable.then_some(()).ok_or(ConsulError::Url)
+    }
+
     /// Returns at once, and from then on reports the health and player count in `metrics`.
     /// An ACL token is read from `CONSUL_HTTP_TOKEN`.
     pub fn register(
@@ -68,10 +75,7 @@ impl Consul {
         registration: Registration,
         metrics: Metrics,
     ) -> Result<Self, ConsulError> {
-        let uri: Uri = url.parse().map_err(|_| ConsulError::Url)?;
-        if !matches!(uri.scheme_str(), Some("http" | "https")) || uri.query().is_some() {
-            return Err(ConsulError::Url);
-        }
+        Self::check_url(url)?;
         #[allow(deprecated, reason = "ring is not post-quantum, but builds far faster")]
         let ring = Arc::new(rustls::crypto::ring::default_provider());
         let config = ureq::Agent::config_builder()

@@ -1,6 +1,7 @@
 //! Why a server did not start, or stopped.
 
 use std::io;
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use waystone_core::{FaultyContent, Tick};
@@ -74,6 +75,14 @@ impl Error {
     /// Wraps an error that came of `doing` something.
     pub(crate) fn io(doing: impl Into<String>) -> impl FnOnce(io::Error) -> Self {
         |cause| Self::Io { doing: doing.into(), cause }
+    }
+
+    pub(crate) fn listening(at: SocketAddr) -> impl FnOnce(io::Error) -> Self {
+        Self::io(format!("listen on {at}"))
+    }
+
+    pub(crate) fn scraping(at: SocketAddr) -> impl FnOnce(io::Error) -> Self {
+        Self::io(format!("serve metrics on {at}"))
     }
 }
 

@@ -72,6 +72,7 @@ pub struct Server {
     tick: Tick,
     tick_time: Duration,
     thrift: usize,
+    parallel: bool,
     joins: Vec<Input>,
     events: VecDeque<ServerEvent>,
     parcels: Vec<(LinkId, Parcel)>,
@@ -112,6 +113,7 @@ impl Server {
             tick: realm.tick(),
             tick_time: now,
             thrift: 1,
+            parallel: false,
             joins: Vec::new(),
             events: VecDeque::new(),
             parcels: Vec::new(),
@@ -147,6 +149,11 @@ impl Server {
     /// tick. It is 1 unless the server is overloaded.
     pub fn set_thrift(&mut self, thrift: u32) {
         self.thrift = thrift.clamp(1, 16) as usize;
+    }
+
+    /// Whether clients' parcels are made on rayon's threads. They come out the same either way.
+    pub fn set_parallel(&mut self, parallel: bool) {
+        self.parallel = parallel;
     }
 
     /// How many characters are in the world, or are about to be.

@@ -9,9 +9,6 @@ use super::{LinkId, PublicContent, Server};
 use crate::Parcel;
 use crate::message::ToClient;
 
-/// With fewer players or fewer cores than these, handing out the work costs more than it saves.
-const PARALLEL_PLAYERS: usize = 256;
-const PARALLEL_THREADS: usize = 3;
 /// How many players' parcels are made before they are handed on.
 const BATCH: usize = 256;
 
@@ -50,8 +47,6 @@ impl Server {
             tick_time: *tick_time,
             thrift: *thrift,
         };
-        let parallel = self.sessions.len() >= PARALLEL_PLAYERS
-            && rayon::current_num_threads() >= PARALLEL_THREADS;
         let parcel = |&mut (&player, ref mut session): &mut (&PlayerId, &mut Session)| {
             session.answer(realm.tick());
             let connection = session.connection()?;
@@ -61,7 +56,7 @@ impl Server {
         };
         let mut sessions: Vec<_> = self.sessions.iter_mut().collect();
         for batch in sessions.chunks_mut(BATCH) {
-            if parallel {
+            if self.parallel {
                 self.parcels.par_extend(batch.par_iter_mut().filter_map(parcel));
             } else {
                 self.parcels.extend(batch.iter_mut().filter_map(parcel));

@@ -202,10 +202,7 @@ impl World {
         }
         let content = Arc::clone(atlas.content());
         atlas.warnings().for_each(|warning| tracing::warn!(warning));
-        let refused = self.realm.prepare_reload(atlas).err();
-        if let Some(refusal) = refused {
-            return Err(Error::Reload(refusal.words(self.realm.atlas().content())));
-        }
+        prepare_reload(&mut self.realm, atlas)?;
         self.pending.push(Input::Reload(content));
         Ok(true)
     }
@@ -259,4 +256,10 @@ impl World {
         };
         metrics.set_lands(self.realm.atlas().content().lands.keys().map(load).collect());
     }
+}
+
+/// Readies `realm` to change to the content of `atlas`, unless it would refuse to.
+pub(crate) fn prepare_reload(realm: &mut Realm, atlas: Arc<Atlas>) -> Result<(), Error> {
+    let prepared = realm.prepare_reload(atlas);
+    prepared.map_err(|refusal| Error::Reload(refusal.words(realm.atlas().content())))
 }

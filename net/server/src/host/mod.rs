@@ -10,11 +10,13 @@
 //! | passwords | Argon2 |
 //! | bots | the server's own bots, if it has any |
 
+mod cores;
 mod folder;
 mod house;
 mod operator;
 mod pace;
 mod start;
+mod succession;
 mod tick_loop;
 mod workers;
 

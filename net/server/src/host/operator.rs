@@ -24,6 +24,9 @@ const MOST_ERRANDS: usize = 64;
 pub(super) struct Desk {
     listener: Listener,
     content: Option<PathBuf>,
+    /// Where the server listens for players, and for scrapers.
+    address: SocketAddr,
+    metrics: Option<SocketAddr>,
     errands: VecDeque<(Reply, Name)>,
     /// Who asked for the content that is being loaded.
     loading: Option<Reply>,
@@ -32,18 +35,18 @@ pub(super) struct Desk {
 }
 
 impl Desk {
-    pub(super) fn new(listener: Listener, content: Option<PathBuf>) -> Self {
+    pub(super) fn new(
+        listener: Listener,
+        content: Option<PathBuf>,
+        address: SocketAddr,
+        metrics: Option<SocketAddr>,
+    ) -> Self {
         let (errands, journalled) = Default::default();
-        Self { listener, content, errands, loading: None, journalled }
+        Self { listener, content, address, metrics, errands, loading: None, journalled }
     }
 
     /// Takes the next command, if there is one, and says whether it was to hand over.
-    pub(super) fn attend(
-        &mut self,
-        world: &mut World,
-        news: &Sender<News>,
-        address: SocketAddr,
-    ) -> bool {
+    pub(super) fn attend(&mut self, world: &mut World, news: &Sender<News>) -> bool {
         let Some(Command { request, reply, .. }) = self.listener.next_command(Duration::ZERO)
         else {
             return false;
@@ -52,14 +55,19 @@ impl Desk {
             tracing::info!(?request, "an operator's command");
         }
         match request {
-            Request::List => reply.send(Ok(list(world))),
+            Request::List => reply.send(Ok(json!({
+                "tick": world.realm().tick(),
+                "address": self.address,
+                "metrics": self.metrics,
+                "players": players(world),
+            }))),
             Request::Kick { name } => self.errand(world, Errand::Kick, &name, reply),
             Request::Ban { name } => self.errand(world, Errand::Ban, &name, reply),
             Request::Unban { name } => self.errand(world, Errand::Unban, &name, reply),
             Request::Announce { text } => self.announce(world, &text, reply),
             Request::Reload { dir } => self.load(world, dir, news.clone(), reply),
             Request::HandOver => {
-                reply.send(Ok(json!({ "address": address, "tick": world.realm().tick() })));
+                reply.send(Ok(json!({ "address": self.address, "tick": world.realm().tick() })));
                 return true;
             }
             _ => reply.send(Err("this server does not know that command".into())),
@@ -146,7 +154,7 @@ impl Desk {
     }
 }
 
-fn list(world: &mut World) -> Value {
+fn players(world: &mut World) -> Vec<Value> {
     let roll: Vec<_> = world.server().roll_call().collect();
     let realm = world.realm();
     let entry = |(name, id, presence)| {
@@ -155,5 +163,5 @@ fn list(world: &mut World) -> Value {
         let connected = presence == Presence::Connected;
         json!({ "name": name, "id": id, "land": land, "zone": zone, "connected": connected })
     };
-    json!({ "tick": realm.tick(), "players": Vec::from_iter(roll.into_iter().map(entry)) })
+    roll.into_iter().map(entry).collect()
 }

@@ -9,10 +9,10 @@ use net_ops::{Consul, Count, FolderLock, Metrics, MetricsListener};
 use net_proto::link::PublicKey;
 use net_udp::{Port, Traffic};
 
-use super::folder;
 use super::operator::Desk;
 use super::pace::{Pace, Summary};
 use super::workers::{News, Workers};
+use super::{cores, folder};
 use crate::Error;
 use crate::engine::{Panic, World};
 
@@ -89,7 +89,7 @@ impl Host {
     fn serve(&mut self) -> Result<Halt, Error> {
         while !self.world.is_halted() {
             self.wait_until(self.clock + self.pace.due)?;
-            if self.desk.attend(&mut self.world, &self.workers.reporter, self.address) {
+            if self.desk.attend(&mut self.world, &self.workers.reporter) {
                 tracing::info!("handing over");
                 return Ok(Halt::HandedOver);
             }
@@ -99,6 +99,8 @@ impl Host {
                 self.world.empty();
             }
             self.hear_port();
+            let parallel = cores::are_worth_using(self.world.realm());
+            self.world.server().set_parallel(parallel);
             self.world.server().set_thrift(self.pace.thrift);
             let ticked =
                 self.world.tick(began - self.clock, |parcels| self.port.send(parcels, None));

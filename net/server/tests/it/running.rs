@@ -1,5 +1,5 @@
 use std::fs;
-use std::net::UdpSocket;
+use std::net::{TcpListener, UdpSocket};
 use std::process::Command;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -8,7 +8,7 @@ use net_proto::Proof;
 use waystone_core::Rng;
 use waystone_replay::{Journal, verify};
 
-use crate::process::{Crowd, Server, examine, until};
+use crate::process::{Crowd, Server, command, examine, until};
 use crate::{ask, discard_a_potion, folder, log_in, potions, run_briefly};
 
 fn connected(data: &std::path::Path) -> usize {
@@ -55,6 +55,50 @@ fn players_come_back_by_themselves_after_a_kill_and_after_a_handover() {
     let (confirmed, figures) = (crowd.confirmed.clone(), crowd.leave());
     assert_eq!(figures.dropped, 0);
     assert_eq!(third.interrupt()["hash"], examine(&data, &confirmed).0);
+}
+
+#[test]
+fn a_take_over_that_would_fail_is_refused_while_the_old_server_serves_on() {
+    let (folder, data) = folder();
+    let (game, wider) = (folder.path().join("game"), folder.path().join("wider"));
+    [&game, &wider].into_iter().for_each(|dir| _ = waystone_content::init(dir).unwrap());
+    fs::write(wider.join("isle.toml"), "[[land]]\nid = \"isle\"\n").unwrap();
+    let flags = ["--content", wider.to_str().unwrap(), "--metrics", "127.0.0.1:0"];
+    let mut old = Server::start(&data, &flags);
+    let metrics = old.announced("metrics on ").to_string();
+    let (udp, tcp) = (UdpSocket::bind("127.0.0.1:0"), TcpListener::bind("127.0.0.1:0"));
+    let taken = [udp.as_ref().unwrap().local_addr(), tcp.as_ref().unwrap().local_addr()];
+    let taken = taken.map(|address| address.unwrap().to_string());
+    for (flag, value, cause) in [
+        ("--listen", &*taken[0], "cannot listen on"),
+        ("--metrics", &taken[1], "cannot serve metrics on"),
+        ("--consul", "nonsense", "the Consul URL"),
+        ("--content", game.to_str().unwrap(), "cannot take that content"),
+        ("--world", "west", "and not \"west\""),
+    ] {
+        let error = ask(&data, &["--take-over", "--seconds", "0", flag, value]).unwrap_err();
+        assert!(error.contains(cause), "{error}");
+        assert_eq!(ask(&data, &["list"]).unwrap()["address"], old.address.to_string());
+    }
+    let listen = old.address.to_string();
+    let same = ["--take-over", "--listen", &listen, "--metrics", &metrics, flags[0], flags[1]];
+    assert_eq!(Server::start(&data, &same).address, old.address);
+    assert_eq!(old.wait().1["handed_over"], true);
+}
+
+#[test]
+fn a_crowd_that_is_stepped_and_published_on_three_threads_verifies_on_one() {
+    let (_folder, data) = folder();
+    let mut command = command(&data, &["--listen", "127.0.0.1:0"]);
+    command.env("RAYON_NUM_THREADS", "3");
+    let server = Server::spawn(command, &data);
+    let crowd = Crowd::gather(&Plan::new(server.address, 260));
+    let tick = || ask(&data, &["list"]).unwrap()["tick"].as_u64().unwrap();
+    let crowded = tick();
+    until(|| tick() > crowded + 20);
+    let (confirmed, figures) = (crowd.confirmed.clone(), crowd.leave());
+    assert_eq!((figures.connected, figures.dropped, figures.desyncs), (260, 0, 0));
+    assert_eq!(server.interrupt()["hash"], examine(&data, &confirmed).0);
 }
 
 #[test]

@@ -1,0 +1,62 @@
+//! Taking a world over from the process that has it.
+
+use std::net::{SocketAddr, TcpListener};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use net_ops::FolderLock;
+use net_ops::control::{self, Request};
+use net_store::Store;
+use serde_json::Value;
+use waystone_core::{Atlas, Content, Tick};
+use waystone_replay::{Journal, Replay};
+
+use super::folder::Identity;
+use crate::{Config, Error, engine};
+
+/// How long the running server has to answer, and to let go.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// Tries what could fail, while the running server still serves. Returns the lands of new content,
+/// so that players need not wait for them either.
+pub(super) fn rehearse(
+    config: &Config,
+    store: &mut Store,
+    content: Option<&Arc<Content>>,
+) -> Result<Option<Arc<Atlas>>, Error> {
+    let running = control::send(&config.data, &Request::List, PATIENCE).map_err(Error::HandOver)?;
+    if let Some(Identity { world, .. }) = Identity::read(&config.data, config.world.as_deref())? {
+        store.world(&world)?.ok_or(Error::OtherStore(world))?;
+    }
+    if let Some(at) = config.listen {
+        net_udp::bind(stand_in(at, &running["address"])).map_err(Error::listening(at))?;
+    }
+    if let Some(at) = config.metrics {
+        TcpListener::bind(stand_in(at, &running["metrics"])).map_err(Error::scraping(at))?;
+    }
+    let mut replay = Replay::near(&Journal::at(&config.data), Tick(u64::MAX))?;
+    while replay.step()? {}
+    let mut realm = replay.realm()?.clone();
+    let prepare = |content: &Arc<Content>| {
+        let atlas = Atlas::new(realm.atlas().seed(), Arc::clone(content))?;
+        engine::prepare_reload(&mut realm, Arc::clone(&atlas)).map(|()| atlas)
+    };
+    content.map(prepare).transpose()
+}
+
+/// Has the running server stop, and locks the folder. Says where that server was listening.
+pub(super) fn take_over(data: &Path) -> Result<(FolderLock, Option<SocketAddr>), Error> {
+    let reply = control::send(data, &Request::HandOver, PATIENCE).map_err(Error::HandOver)?;
+    Ok((FolderLock::acquire_within(data, PATIENCE)?, address(&reply["address"])))
+}
+
+/// `wanted`, but on any port if its own is one that the running server will let go of.
+fn stand_in(wanted: SocketAddr, held: &Value) -> SocketAddr {
+    let is_held = address(held).is_some_and(|held| held.port() == wanted.port());
+    SocketAddr::new(wanted.ip(), if is_held { 0 } else { wanted.port() })
+}
+
+fn address(value: &Value) -> Option<SocketAddr> {
+    value.as_str()?.parse().ok()
+}
