@@ -95,7 +95,11 @@ pub(super) fn keep_panic(data: &Path, panic: &Panic) {
 
 /// Moves the journal at `journal` out of the way, so that the next start makes a fresh world.
 pub(super) fn set_aside(journal: &Path, tick: Tick) -> Result<PathBuf, Error> {
-    let aside = journal.with_file_name(format!("journal-stuck-at-{tick}"));
+    let mut aside = journal.with_file_name(format!("journal-stuck-at-{tick}"));
+    // A fresh world starts at the last saved tick, so it may stick at the same one.
+    while aside.exists() {
+        aside.as_mut_os_string().push("-again");
+    }
     fs::rename(journal, &aside).map_err(Error::io(format!("move {}", journal.display())))?;
     Ok(aside)
 }
@@ -118,4 +122,42 @@ fn create(path: &Path, bytes: &[u8]) -> Result<(), Error> {
         if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
     };
     write().map_err(Error::io(format!("write {}", path.display())))
+}
+
+#[cfg(test)]
+mod tests {
+    use waystone_core::{Atlas, Input, Realm};
+    use waystone_replay::{Journal, verify};
+
+    use super::*;
+
+    #[test]
+    fn panics_are_kept_as_replays_up_to_a_limit() {
+        let data = tempfile::tempdir().unwrap();
+        let mut before = Realm::new(Atlas::new(1, waystone_content::default_game()).unwrap());
+        let inputs = vec![Input::Announce("boom".into())];
+        for _ in 0..=MOST_PANICS {
+            let (message, inputs) = ("cursed".into(), inputs.clone());
+            keep_panic(data.path(), &Panic { before: before.clone(), inputs, message });
+            before.step(&[]);
+        }
+        assert_eq!(fs::read_dir(data.path().join("panics")).unwrap().count(), MOST_PANICS);
+        let (journal, mut last) = (Journal::at(data.path().join("panics/tick-7.replay")), vec![]);
+        let verified = verify(&journal, |world| last = world.inputs().to_vec()).unwrap();
+        assert_eq!((verified.last_tick, last), (Tick(7), inputs));
+    }
+
+    #[test]
+    fn a_stuck_journal_is_moved_whole_and_never_over_another() {
+        let data = tempfile::tempdir().unwrap();
+        let journal = data.path().join("journal");
+        let stick = |text: &str| {
+            fs::create_dir(&journal).unwrap();
+            fs::write(journal.join("segment"), text).unwrap();
+            set_aside(&journal, Tick(40)).unwrap().join("segment")
+        };
+        let kept = [stick("first"), stick("second")];
+        assert_eq!(kept.map(|file| fs::read_to_string(file).unwrap()), ["first", "second"]);
+        assert!(!journal.exists());
+    }
 }
