@@ -17,7 +17,9 @@ pub use swarm::{Error, Plan, Swarm};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use waystone_core::bot::Profile;
 
-/// Reads a `--profile` flag, and lists the choices in the help.
+/// Reads a `--profile` flag, and lists the choices in the help. It is for Waystone's own
+/// programs, and no part of the API.
+#[doc(hidden)]
 pub fn profile_parser() -> impl TypedValueParser<Value = Profile> {
     PossibleValuesParser::new(Profile::ALL.iter().map(Profile::to_string))
         .try_map(|name| name.parse::<Profile>())

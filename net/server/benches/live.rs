@@ -19,6 +19,10 @@ use waystone_core::bot::Profile;
 
 use self::process::{Crowd, Server, examine, until};
 
+/// The bots run in this process, and allocate as `net-bots` does.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[derive(Parser)]
 struct Arguments {
     #[command(subcommand)]
@@ -41,7 +45,7 @@ struct Arguments {
 enum Run {
     /// Tick time, bandwidth and memory
     Load,
-    /// Memory, at each tenth of the run
+    /// Memory and the size of the journal, at each tenth of the run
     Soak,
     /// SIGKILL at random moments
     Kills { times: u32 },
@@ -68,7 +72,7 @@ fn main() {
         let (crowd, time) = (Crowd::gather(&plan), Duration::from_secs(arguments.seconds));
         match arguments.run {
             None | Some(Run::Load) => load(server, crowd, time),
-            Some(Run::Soak) => soak(server, crowd, time),
+            Some(Run::Soak) => soak(server, crowd, &data, time),
             Some(Run::Kills { times }) => restart(server, crowd, &data, times, false),
             Some(Run::Handovers { times }) => restart(server, crowd, &data, times, true),
             Some(Run::Junk) => junk(server, crowd, time),
@@ -112,10 +116,13 @@ fn load(server: Server, crowd: Crowd, time: Duration) {
     eprintln!("{}", serde_json::json!(bots));
 }
 
-fn soak(server: Server, crowd: Crowd, time: Duration) {
+fn soak(server: Server, crowd: Crowd, data: &Path, time: Duration) {
     for tenth in 1..=10 {
         thread::sleep(time / 10);
-        println!("after {:?}: {:.1} MB", time / 10 * tenth, megabytes(&server, "VmRSS"));
+        let segments = fs::read_dir(data.join("journal")).unwrap();
+        let journal: u64 = segments.map(|file| file.unwrap().metadata().unwrap().len()).sum();
+        let (after, memory) = (time / 10 * tenth, megabytes(&server, "VmRSS"));
+        println!("after {after:?}: {memory:.1} MB, and a journal of {} KB", journal / 1000);
     }
     println!("{}\n{}", crowd.leave(), server.interrupt());
 }

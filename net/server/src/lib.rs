@@ -14,10 +14,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Every decision is in [`engine`], which has no thread and reads no clock, so that the simulator
-//! runs the same code. The rest of the crate may only carry the engine's messages.
+//! Every decision is in `engine`, which has no thread and reads no clock, so that the simulator
+//! runs the same code. The rest of the crate may only carry the engine's messages. The engine is
+//! no part of the API: it is reachable for the simulator alone, and may change in any release.
 
 mod config;
+#[doc(hidden)]
 pub mod engine;
 mod error;
 mod host;

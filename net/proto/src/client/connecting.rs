@@ -49,6 +49,8 @@ pub enum Ending {
     Farewell(Farewell),
     #[error("the server sent something that this program cannot read")]
     Garbled,
+    #[error("the server's game needs a newer Waystone than this program; upgrade it")]
+    Outdated,
 }
 
 #[derive(Debug)]

@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use serde::de::DeserializeOwned;
+use waystone_core::codec::CodecError;
 use waystone_core::{Content, Event, Tick, Zone, codec};
 
 use super::clock::Clock;
@@ -42,13 +44,10 @@ impl Client {
     }
 
     fn hear_reliable(&mut self, bytes: &[u8], now: Duration) -> Option<()> {
-        match codec::decode(bytes).ok()? {
+        match self.decode(bytes)? {
             ToClient::Content(bytes) => {
-                self.cache.keep(
-                    codec::decode::<Content>(&bytes)
-                        .ok()
-                        .filter(|content| content.check().is_empty())?,
-                );
+                let content = self.decode::<Content>(&bytes)?;
+                self.cache.keep(Some(content).filter(|content| content.check().is_empty())?);
             }
             // It must not wait for content that will now never come.
             farewell @ ToClient::Farewell(_) => self.inbox.push_front(farewell),
@@ -66,6 +65,15 @@ impl Client {
             }
         }
         Some(())
+    }
+
+    /// Content comes before anything that it turns on, so a newer server is always noticed here.
+    fn decode<T: DeserializeOwned>(&mut self, bytes: &[u8]) -> Option<T> {
+        let decoded = codec::decode(bytes);
+        if let Err(CodecError::Newer(_)) = decoded {
+            self.end(Ending::Outdated);
+        }
+        decoded.ok()
     }
 
     fn hear(&mut self, message: ToClient, now: Duration) {

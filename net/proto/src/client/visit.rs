@@ -27,7 +27,7 @@ pub(super) struct Visit {
 #[derive(Debug)]
 pub(super) enum Way {
     Parts {
-        replica: Replica,
+        replica: Box<Replica>,
         trail: Trail,
         /// The tick at which others are drawn. It takes one step for each of the client's ticks,
         /// so that they move evenly however the parts arrive.
@@ -51,7 +51,7 @@ impl Visit {
                 let replica =
                     Replica::new(entry.zone, Arc::clone(atlas.island(entry.land)?), entry.tick);
                 Way::Parts {
-                    replica,
+                    replica: Box::new(replica),
                     trail: Trail::default(),
                     shown: entry.tick,
                     fresh: false,
