@@ -2,7 +2,7 @@
 //! written must verify.
 //!
 //! Checksums stop random bytes at the door, so most inputs are read as edits to the records of a
-//! sound journal, which is then sealed again as `docs/replays.md` specifies.
+//! sound journal, which is then sealed again as `docs/journal.md` specifies.
 
 #![no_main]
 

@@ -25,13 +25,6 @@ fn hash(world_seed: u64, input_seed: u64) -> String {
     Chaos::play(&atlases(world_seed), &bytes(input_seed, 20_000)).realm.hash().to_string()
 }
 
-/// Debug and release builds, and every target, must all reach this value. It changes only with the
-/// rules, the stored form of the state, or `chaos` itself.
-#[test]
-fn a_long_game_reaches_its_pinned_hash() {
-    assert_eq!(hash(1, 1), "a4fe2707674e3349");
-}
-
 #[test]
 fn the_same_seed_and_inputs_give_the_same_hash_and_any_other_another() {
     let hashes = [(2, 2), (2, 2), (3, 2), (2, 3)].map(|(world, inputs)| hash(world, inputs));

@@ -1,4 +1,4 @@
-//! The bytes of a journal, as `docs/replays.md` specifies them.
+//! The bytes of a journal, as `docs/journal.md` specifies them.
 
 mod header;
 mod record;

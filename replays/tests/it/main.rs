@@ -7,6 +7,7 @@ mod clips;
 mod command;
 mod contrasts;
 mod damage;
+mod golden;
 mod playback;
 mod recovery;
 mod runs;
