@@ -10,6 +10,8 @@
 
 mod client;
 mod entropy;
+#[cfg(test)]
+mod frozen;
 pub mod link;
 mod lockstep;
 mod message;

@@ -203,4 +203,30 @@ mod tests {
             assert_eq!(Record::read(&mut &bytes[..], Tick(tick.0 + 60)), Some(record));
         }
     }
+
+    #[test]
+    fn each_kind_of_record_keeps_the_bytes_of_protocol_1() {
+        let (player, monster) = (UnitId::Player(PlayerId(1000)), UnitId::Monster(MonsterId(1)));
+        let pile = [0, 0, 0, 5, 1, 2, 3];
+        let body = Body { position: Point::metres(1, -1), yaw: Angle(0x0102), motion: Motion::Run };
+        let (fix, idle) = (Fix { body, tick: Tick(3) }, Condition::default());
+        let fixed = [3, 2, 0, 252, 31, 0, 32, 0, 2, 1];
+        for (record, bytes) in [
+            (Record::Gone(Key::Unit(player)), vec![0x80, 0x7d]),
+            (Record::Gone(Key::Pile(PileId(2))), vec![88]),
+            (Record::Turn(monster, Tick(3), body.yaw, Motion::Walk), vec![41, 13, 2, 1]),
+            (Record::Body(monster, fix), [&[42][..], &fixed].concat()),
+            (Record::Condition(monster, idle), vec![43, 0, 0, 0]),
+            (Record::Unit(monster, fix, idle, None), [&[44][..], &fixed, &[0; 4]].concat()),
+            (
+                Record::Pile(PileId(2), decode_front(&mut &pile[..]).unwrap()),
+                [&[92][..], &pile].concat(),
+            ),
+        ] {
+            let mut written = Vec::new();
+            record.write(&mut written);
+            assert_eq!(written, bytes, "{record:?}");
+            assert_eq!(Record::read(&mut &bytes[..], Tick(9)), Some(record));
+        }
+    }
 }

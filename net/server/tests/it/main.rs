@@ -3,6 +3,7 @@
 
 #![cfg(unix)]
 
+mod golden;
 mod operating;
 mod process;
 mod running;

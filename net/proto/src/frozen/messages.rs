@@ -1,0 +1,81 @@
+//! The bytes of the messages that the recorded session lacks.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use waystone_core::codec::{decode, encode};
+use waystone_core::{
+    Action, Condition, Identity, Mate, MonsterId, Name, PlayerId, Tick, Ticks, Trade,
+};
+
+use crate::link::PublicKey;
+use crate::message::{Answer, ToClient, ToServer, Welcome};
+use crate::{Credentials, Denial, Farewell, Password, Proof, Token, WorldListing};
+
+#[track_caller]
+fn check<T: Serialize + DeserializeOwned>(message: T, pieces: &[&[u8]]) {
+    let bytes = pieces.concat();
+    assert_eq!(encode(&message), bytes);
+    assert_eq!(encode(&decode::<T>(&bytes).unwrap()), bytes);
+}
+
+fn al() -> Name {
+    "al".parse().unwrap()
+}
+
+#[test]
+fn what_a_client_says() {
+    let log_in = |proof| ToServer::LogIn(Credentials { name: al(), proof });
+    check(ToServer::ListWorlds, &[&[0]]);
+    check(log_in(Proof::Guest), &[b"\x01\x02al\x00"]);
+    check(log_in(Proof::Register(Password("pw".into()))), &[b"\x01\x02al\x01\x02pw"]);
+    check(log_in(Proof::Password(Password("pw".into()))), &[b"\x01\x02al\x02\x02pw"]);
+    check(log_in(Proof::Resume(Token([7; 32]))), &[b"\x01\x02al\x03", &[7; 32]]);
+    check(ToServer::Desync { visit: 2, tick: Tick(300) }, &[&[4, 2, 251, 44, 1]]);
+}
+
+#[test]
+fn what_a_server_says() {
+    let (name, address, key) = ("w".into(), "h:1".into(), Some(PublicKey([7; 32])));
+    let world = WorldListing { name, address, key, players: 9, here: true };
+    check(ToClient::Worlds(vec![world]), &[b"\x00\x01\x01w\x03h:1\x01", &[7; 32], &[9, 1]]);
+    check(ToClient::Denied(Denial { reason: "no".into(), passing: true }), &[b"\x01\x02no\x01"]);
+    let (token, answers) = (Token([7; 32]), vec![Answer { number: 5, refusal: None }]);
+    let welcome =
+        Welcome { name: al(), player: PlayerId(3), resumed: true, token, commands: 6, answers };
+    check(ToClient::Welcome(welcome), &[b"\x02\x02al\x03\x01", &[7; 32], &[6, 1, 5, 0]]);
+    use Farewell::*;
+    let farewells = [Restarting, Replaced, Kicked, Banned, Idle, Violation, Fault];
+    for (farewell, number) in farewells.into_iter().zip(0..) {
+        check(ToClient::Farewell(farewell), &[&[3, number]]);
+    }
+    check(ToClient::Autopsy(Some(vec![8])), &[&[12, 1, 1, 8]]);
+}
+
+/// These are the core's types, but no journal holds them, so no golden replay pins them.
+#[test]
+fn what_a_player_is_shown() {
+    let bytes = [9, 1, 2, 1, 3, 1, 4, 5, 0, 6, 1, 0, 7, 0];
+    let Ok(ToClient::Dealings(dealings)) = decode(&bytes) else { panic!("not dealings") };
+    assert_eq!((dealings.target, dealings.asked_by), (Some(MonsterId(2)), Some(PlayerId(3))));
+    let Trade { with, version, mine, theirs, .. } = dealings.trade.unwrap();
+    assert_eq!(
+        (with, version, mine.gold, mine.accepted, theirs.gold),
+        (PlayerId(4), 5, 6, true, 7)
+    );
+
+    let bytes = b"\x0a\x01\x02\x02al\x01x\x01\x02al";
+    let Ok(ToClient::Company(company)) = decode(bytes) else { panic!("not a company") };
+    let Mate { id, name, land, .. } = company.party[0];
+    assert_eq!((id, name, land), (PlayerId(2), al(), "x".parse().unwrap()));
+    assert_eq!(company.invited_by, Some(al()));
+
+    let Identity { name, level, max_health, max_shield, main_hand, off_hand, .. } =
+        decode(b"\x02al\x01\x02\x03\x01\x01x\x00").unwrap();
+    assert_eq!((name, level, max_health, max_shield), (al(), 1, 2, 3));
+    assert_eq!((main_hand, off_hand), ("x".parse().ok(), None));
+
+    let Condition { health, shield, action, .. } = decode(&[1, 2, 1, 3, 4, 5, 0]).unwrap();
+    let swing = Action::Swing { started: Tick(3), lands: Ticks(4), lasts: Ticks(5), skill: None };
+    assert_eq!((health, shield, action), (1, 2, swing));
+    check(Action::Dead { since: Tick(3) }, &[&[2, 3]]);
+}

@@ -1,0 +1,186 @@
+//! Every datagram between the first released client and server, as one player logs in, fetches the
+//! content, crosses an open land and fights in a dungeon, with some loss. Today's client must play
+//! with that server, and today's server with that client.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use blake2::{Blake2s256, Digest};
+use waystone_core::inventory::Place;
+use waystone_core::{
+    Atlas, Channel, Character, Command, Content, Input, Realm, Rules, Scope, View, codec,
+};
+
+use crate::link::{Link, LinkEvent, SecretKey};
+use crate::message::ToClient;
+use crate::{
+    Client, Credentials, Ending, LinkId, MemoryCache, Notice, Outcome, Parcel, Proof, Server,
+    ServerEvent, Status, TICK, Token,
+};
+
+const KEY: SecretKey = SecretKey([1; 32]);
+const CLIENT_SEED: [u8; 32] = [2; 32];
+const SERVER_SEED: [u8; 32] = [3; 32];
+const GOLDEN: &[u8] = include_bytes!("../../golden/session.bin");
+
+/// The game, who is in it already, who logs in, and each tick's datagrams up and down.
+type Session = (Content, Vec<Input>, Character, Vec<[Vec<Vec<u8>>; 2]>);
+
+struct Near {
+    client: Client,
+    link: Link,
+    notices: Vec<Notice>,
+}
+
+impl Near {
+    fn new(character: &Character) -> Self {
+        let credentials = Credentials { name: character.sheet.name, proof: Proof::Guest };
+        let cache = Arc::new(MemoryCache::default());
+        let mut client = Client::new(Some(credentials), None, cache, Duration::ZERO);
+        let pinned = client.poll_dial(Duration::ZERO).unwrap();
+        Self { client, link: Link::dial(pinned, CLIENT_SEED, Duration::ZERO), notices: Vec::new() }
+    }
+
+    fn speak(&mut self, tick: u32) -> Vec<Vec<u8>> {
+        let command = match tick {
+            30 => Some(Command::Say(Channel::World, "hello".into())),
+            40 => Some(Command::Respawn),
+            50 => Some(Command::PartyAccept),
+            200 => Some(Command::Destroy { place: Place::Bag(0), count: 1 }),
+            _ => None,
+        };
+        command.into_iter().for_each(|command| _ = self.client.command(command, TICK * tick));
+        transmit(&mut self.link, [self.client.poll(TICK * tick)], tick)
+    }
+
+    fn hear(&mut self, tick: u32, datagrams: &[Vec<u8>]) {
+        datagrams.iter().for_each(|datagram| self.link.handle(datagram, TICK * tick));
+        while let Some(event) = self.link.poll_event() {
+            self.client.handle(event, TICK * tick);
+        }
+        self.notices.extend(std::iter::from_fn(|| self.client.poll_notice()));
+    }
+}
+
+struct Far {
+    realm: Realm,
+    server: Server,
+    link: Option<Link>,
+    character: Character,
+}
+
+impl Far {
+    fn new(content: Content, others: &[Input], character: Character) -> Self {
+        let mut realm = Realm::new(Atlas::under(Rules::FIRST, 1, content).unwrap());
+        realm.step(others);
+        Self { server: Server::new(&realm, Duration::ZERO), realm, link: None, character }
+    }
+
+    fn tick(&mut self, tick: u32, datagrams: &[Vec<u8>]) -> Vec<Vec<u8>> {
+        let now = TICK * tick;
+        for datagram in datagrams {
+            match &mut self.link {
+                Some(link) => link.handle(datagram, now),
+                None => self.link = Link::accept(&KEY, SERVER_SEED, datagram, now),
+            }
+        }
+        let Some(link) = &mut self.link else { return Vec::new() };
+        while let Some(event) = link.poll_event() {
+            self.server.handle(LinkId(1), event, now);
+        }
+        if let Some(ServerEvent::LogIn(link, credentials)) = self.server.poll_event() {
+            assert_eq!(credentials.name, self.character.sheet.name);
+            self.server.join(link, self.character.clone(), Token([4; 32]));
+        }
+        let (mut inputs, mut parcels) = (Vec::new(), self.server.take_parcels());
+        self.server.collect_inputs(&self.realm, now, &mut inputs);
+        self.realm.step(&inputs);
+        self.server.publish(&self.realm, self.realm.tick(), |batch| parcels.extend(batch));
+        transmit(link, parcels.into_iter().map(|(_, parcel)| parcel), tick)
+    }
+}
+
+fn transmit(link: &mut Link, parcels: impl IntoIterator<Item = Parcel>, tick: u32) -> Vec<Vec<u8>> {
+    for parcel in parcels {
+        parcel.reliable.iter().for_each(|message| link.send_reliable(message));
+        parcel.unreliable.into_iter().for_each(|message| link.send_unreliable(&message));
+    }
+    std::iter::from_fn(|| link.poll_datagram(TICK * tick)).collect()
+}
+
+fn session() -> Session {
+    assert_eq!(
+        Blake2s256::digest(GOLDEN)[..4],
+        [250, 103, 171, 234],
+        "the golden file has changed"
+    );
+    codec::decode(GOLDEN).unwrap()
+}
+
+/// What a player would see of themselves and of each unit that is near.
+fn sight(view: &View) -> String {
+    let (me, units) = (view.me.as_ref().unwrap(), view.units.iter());
+    let units = units.map(|unit| (unit.id, unit.body.position, unit.condition.health));
+    format!(
+        "{:?}",
+        (&me.company.party.len(), me.sheet.bag.get(Place::Bag(0)), Vec::from_iter(units))
+    )
+}
+
+#[test]
+fn todays_client_sees_what_the_first_server_had() {
+    let (content, others, character, ticks) = session();
+    let (mut near, mut far) = (Near::new(&character), Far::new(content, &others, character));
+    let mut compared = BTreeSet::new();
+    for ([up, down], tick) in ticks.iter().zip(1..) {
+        near.speak(tick);
+        far.tick(tick, up);
+        near.hear(tick, down);
+        let scope = Scope::Within(waystone_core::Length::metres(20));
+        if tick % 20 == 0
+            && let Some((at, view)) = near.client.confirmed_view(scope)
+            && at == far.realm.tick()
+        {
+            let truth = far.realm.view(view.me.as_ref().unwrap().id, scope).unwrap();
+            assert_eq!(sight(&view), sight(&truth), "at tick {tick}");
+            compared.insert((view.island.is_dungeon(), view.units.len() > 1));
+        }
+    }
+    assert!(compared.contains(&(false, true)) && compared.contains(&(true, true)), "{compared:?}");
+    let story = near.notices.iter().filter_map(|notice| match notice {
+        Notice::Entered(land) => Some(format!("entered {land}")),
+        Notice::Outcome(_, kind, Outcome::Done) => Some(format!("{kind} done")),
+        Notice::Outcome(_, kind, Outcome::Refused(_)) => Some(format!("{kind} refused")),
+        Notice::Event(waystone_core::Event::Said { text, .. }) => Some(format!("heard {text}")),
+        _ => None,
+    });
+    assert_eq!(
+        Vec::from_iter(story).join(", "),
+        "entered meadows, heard hello, say done, respawn refused, party_accept refused, \
+         entered crypt, destroy done"
+    );
+    assert_eq!((near.client.status(), near.client.stats().desyncs), (Status::Playing, 0));
+}
+
+#[test]
+fn todays_server_makes_the_same_world_of_what_the_first_client_said() {
+    let (content, others, character, ticks) = session();
+    let mut far = Far::new(content, &others, character);
+    ticks.iter().zip(1..).for_each(|([up, _], tick)| _ = far.tick(tick, up));
+    assert_eq!(far.realm.hash().to_string(), "59fe2c2fd2f7105f");
+}
+
+#[test]
+fn content_that_only_a_later_release_knows_is_told_from_garbage() {
+    let ending = |content: &[u8]| {
+        let mut client = Near::new(&session().2).client;
+        client.handle(LinkEvent::Opened(KEY.public()), TICK);
+        let message = codec::encode(&ToClient::Content(content.to_vec()));
+        client.handle(LinkEvent::Reliable(message), TICK);
+        client.status()
+    };
+    // One field, whose number is 250.
+    assert_eq!(ending(&[1, 250, 0]), Status::Ended(Ending::Outdated));
+    assert_eq!(ending(&[1]), Status::Ended(Ending::Garbled));
+}
