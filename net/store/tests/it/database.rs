@@ -10,6 +10,7 @@ pub(crate) const MOST_ATTEMPTS: u32 = 5;
 
 pub(crate) enum Database {
     Sqlite(PathBuf),
+    #[cfg(unix)]
     Postgres(String),
 }
 
@@ -17,6 +18,7 @@ impl Database {
     pub(crate) fn connect(&self) -> Store {
         match self {
             Self::Sqlite(path) => Store::open_sqlite(path).unwrap(),
+            #[cfg(unix)]
             Self::Postgres(url) => Store::open(url).unwrap(),
         }
     }

@@ -3,6 +3,7 @@
 mod accounts;
 mod characters;
 mod database;
+mod golden;
 mod leases;
 #[cfg(unix)]
 mod postgres;

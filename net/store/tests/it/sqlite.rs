@@ -3,13 +3,15 @@ use net_store::{Error, Journal, Store};
 use crate::database::{Database, TTL, acquire, books, online};
 
 #[test]
-fn a_newer_schema_is_refused_by_its_version() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("store");
-    Store::open_sqlite(&path).unwrap();
-    let raw = rusqlite::Connection::open(&path).unwrap();
-    raw.execute_batch("INSERT INTO migrations VALUES (99)").unwrap();
-    assert!(matches!(Store::open_sqlite(&path), Err(Error::NewerSchema { found: 99, .. })));
+fn a_newer_format_is_refused_in_plain_words_and_left_alone() {
+    let (_folder, path) = crate::golden::copy();
+    let migrate = "INSERT INTO migrations VALUES (99)";
+    rusqlite::Connection::open(&path).unwrap().execute_batch(migrate).unwrap();
+    let before = std::fs::read(&path).unwrap();
+    let error = Store::open_sqlite(&path).unwrap_err();
+    assert!(matches!(error, Error::NewerSchema { found: 99, .. }));
+    assert!(error.to_string().starts_with("a later release has moved the store to format 99"));
+    assert!(std::fs::read(&path).unwrap() == before);
 }
 
 #[test]
