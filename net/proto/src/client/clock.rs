@@ -23,6 +23,9 @@ const CONVINCED: usize = 4;
 /// The most that the lead moves in a tick. Being late costs a correction, so it grows faster.
 const GROW: i64 = 20;
 const SHRINK: i64 = 4;
+/// With this many gaps in the last 64 downbeats, upbeats are being lost too. The clock then leads
+/// by one more tick, so that the next upbeat is still in time.
+const LOSSY_GAPS: u32 = 3;
 
 #[derive(Debug)]
 pub(super) struct Clock {
@@ -33,6 +36,9 @@ pub(super) struct Clock {
     up: VecDeque<(i64, i64)>,
     /// For each recent downbeat, its arrival here less its tick's time.
     down: VecDeque<i64>,
+    /// The newest downbeat's tick. Bit n of `gaps` is set if the one n before it followed a gap.
+    newest: Tick,
+    gaps: u64,
 }
 
 fn millis(time: Duration) -> i64 {
@@ -57,6 +63,8 @@ impl Clock {
             sent: VecDeque::new(),
             up: VecDeque::new(),
             down: VecDeque::new(),
+            newest: tick,
+            gaps: 0,
         }
     }
 
@@ -78,6 +86,10 @@ impl Clock {
     /// Notes the downbeat of `tick`.
     pub(super) fn heard(&mut self, tick: Tick, arrival: Option<Arrival>, now: Duration) {
         remember(&mut self.down, millis(now) - time_of(tick), SAMPLES);
+        if tick > self.newest {
+            (self.gaps, self.newest) =
+                (self.gaps << 1 | u64::from(tick > self.newest.next()), tick);
+        }
         let Some(Arrival { serial, ago_ms }) = arrival else { return };
         let Some(&(_, began, sent)) = self.sent.iter().find(|sent| sent.0 == serial) else {
             return;
@@ -98,7 +110,8 @@ impl Clock {
     /// Moves the lead toward what the samples ask for. Call it once a tick.
     pub(super) fn adjust(&mut self) {
         let Some(slowest) = self.up.iter().map(|up| up.0).max() else { return };
-        let error = slowest + MARGIN - self.lead;
+        let spare = if self.gaps.count_ones() >= LOSSY_GAPS { TICK } else { 0 };
+        let error = slowest + MARGIN + spare - self.lead;
         self.lead += if error.abs() > JUMP { error } else { error.clamp(-SHRINK, GROW) };
     }
 

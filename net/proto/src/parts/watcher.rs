@@ -1,6 +1,6 @@
 //! What one client knows of a scene, and which records it gets next.
 //!
-//! A record is sent once. Only if its part is lost is the thing sent again, as it is by then.
+//! Most records are sent once. Only if a part is lost are its things sent again, as they are by then.
 
 use std::collections::VecDeque;
 
@@ -120,7 +120,7 @@ impl Watcher {
         let [close, near, middle] =
             [CLOSE_METRES, NEAR_METRES, MIDDLE_METRES].map(|metres| scene.map.around(eye, metres));
 
-        part.add(&mut self.knowledge[own_slot / 64], own_slot, PART_BYTES);
+        self.write_own(&mut part, own_slot);
         self.write_gone(&mut part);
         let limit = part.used() + EVENT_BYTES;
         for (_, event) in scene.events.iter().filter(|(slot, _)| middle.contains(*slot)) {
@@ -176,6 +176,15 @@ impl Watcher {
         }
         self.gone.extend(flight.gone.drain(..).filter(|_| !arrived));
         self.spare.push(flight);
+    }
+
+    /// The client checks its prediction against every part, so each has its own body until one that
+    /// had it is acknowledged. A turn would not do: it can be applied only once.
+    fn write_own(&mut self, part: &mut Part<'_>, slot: usize) {
+        let (known, bit) = (&mut self.knowledge[slot / 64], 1 << (slot % 64));
+        known.body |= bit & !known.synced;
+        known.one_behind &= !bit;
+        part.add(known, slot, PART_BYTES);
     }
 
     fn write_gone(&mut self, part: &mut Part<'_>) {

@@ -35,6 +35,13 @@ fn loss_ages_the_world_by_two_ticks_at_most_and_nothing_blinks() {
 }
 
 #[test]
+fn under_loss_few_turns_come_too_late() {
+    // Twelve bots turn about 240 times. One in ten is lost on its way up, and one on its way down.
+    let corrections = roaming(50, 10).corrections;
+    assert!((1..12).contains(&corrections), "{corrections}");
+}
+
+#[test]
 fn a_client_is_sent_its_own_cells_and_nothing_further() {
     let mut sim = Sim::with_one_world();
     let alice = sim.guest("alice");
