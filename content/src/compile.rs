@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use waystone_core::content::{LandKind, Table};
-use waystone_core::{Content, GateId, ItemId, LandId, MonsterKindId, NpcKindId, SkillId, Word};
+use waystone_core::{
+    Content, GateId, ItemId, LandId, MonsterKindId, NpcKindId, QuestId, SkillId, Word,
+};
 
 use crate::Report;
 use crate::locate::{Document, Origin, Origins};
@@ -110,6 +112,8 @@ impl<'a> Joiner<'a> {
         let items = self.rows(Table::Item, files, |file| file.item.drain(..), |row| Some(row.id));
         let skills =
             self.rows(Table::Skill, files, |file| file.skill.drain(..), |row| Some(row.id));
+        let quests =
+            self.rows(Table::Quest, files, |file| file.quest.drain(..), |row| Some(row.id));
         let mut game = filled!(Content {
             world: world.compile(first_open),
             player: player.into(),
@@ -119,6 +123,7 @@ impl<'a> Joiner<'a> {
             npcs: by_id(npcs, |row| NpcKindId(row.id)),
             items: by_id(items, |row| ItemId(row.id)),
             skills: by_id(skills, |row| SkillId(row.id)),
+            quests: by_id(quests, |row| QuestId(row.id)),
             retired: retired(files),
         });
 

@@ -39,6 +39,7 @@ pub const DEFAULT_FILES: &[(&str, &str)] = &[
     ("lands.toml", include_str!("../game/lands.toml")),
     ("monsters.toml", include_str!("../game/monsters.toml")),
     ("npcs.toml", include_str!("../game/npcs.toml")),
+    ("quests.toml", include_str!("../game/quests.toml")),
     ("skills.toml", include_str!("../game/skills.toml")),
     ("world.toml", include_str!("../game/world.toml")),
 ];

@@ -55,7 +55,7 @@ struct Found {
 fn consulted_by(table: Table) -> &'static [Table] {
     match table {
         Table::World => &[Table::Land],
-        Table::Player | Table::Monster | Table::Npc => &[Table::Item],
+        Table::Player | Table::Monster | Table::Npc | Table::Quest => &[Table::Item],
         Table::Land => &[Table::Gate],
         Table::Gate => &[Table::Gate, Table::World],
         Table::Spawn => &[Table::Monster, Table::Gate, Table::World],

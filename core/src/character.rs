@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use crate::content::{Content, Stat, Weapon, WornSlot};
 use crate::inventory::{Bag, Goods, MOST_GOLD, Place};
 use crate::tagged::tagged;
-use crate::{Angle, ItemId, LandId, Name, Point, SkillId, Tick, Ticks};
+use crate::{Angle, ItemId, LandId, Name, Point, QuestBook, SkillId, Tick, Ticks};
 
 tagged! {
     /// A player outside any zone. Their clock stands at tick 0, so each cooldown is the time left.
@@ -65,6 +65,8 @@ tagged! {
         7 => pub cooldowns: BTreeMap<Cooldown, Tick>,
         /// Whether they have had the kit.
         8 => pub has_kit: bool,
+        /// Their quests.
+        9 => pub quests: QuestBook,
     }
 }
 
@@ -160,10 +162,11 @@ impl Sheet {
         self.cooldowns.get(&cooldown).map_or(Ticks(0), |ready| ready.since(now))
     }
 
-    /// Their gold, if any, and every stack.
+    /// Their gold, if any, every stack, and any reward that is waiting for room.
     pub fn goods(&self) -> impl Iterator<Item = Goods> {
         let gold = (self.gold > 0).then_some(Goods::Gold(self.gold));
-        gold.into_iter().chain(self.bag.iter().map(|(_, stack)| Goods::Items(stack.clone())))
+        let stacks = self.bag.iter().map(|(_, stack)| Goods::Items(stack.clone()));
+        gold.into_iter().chain(stacks).chain(self.quests.held().cloned())
     }
 
     pub(crate) fn room_for_gold(&self) -> u64 {

@@ -5,8 +5,8 @@ use strum::{Display, EnumDiscriminants, VariantArray};
 
 use crate::inventory::Goods;
 use crate::{
-    Channel, Character, ItemId, LandId, MonsterId, Name, NpcId, PartyId, PileId, PlayerId, Point,
-    Refusal, Request, SkillId, UnitId, ZoneId,
+    Channel, Character, ItemId, LandId, MonsterId, MonsterKindId, Name, NpcId, PartyId, PileId,
+    PlayerId, Point, QuestId, Refusal, Request, SkillId, UnitId, ZoneId,
 };
 
 /// An event, and where it happened.
@@ -106,6 +106,24 @@ pub enum Event {
     Announced { text: String },
     /// The content, or the rules, were replaced.
     Reloaded,
+    /// A player took a quest.
+    QuestTaken { player: PlayerId, quest: QuestId },
+    /// A kill counted toward a quest.
+    QuestAdvanced {
+        player: PlayerId,
+        quest: QuestId,
+        monster: MonsterKindId,
+        done: u32,
+        needed: u32,
+    },
+    /// A player turned a quest in.
+    QuestFinished { player: PlayerId, quest: QuestId },
+    /// A player gave a quest up.
+    QuestAbandoned { player: PlayerId, quest: QuestId },
+    /// Goods that were just made for a player had no room, and wait for it. They are theirs.
+    RewardHeld { player: PlayerId, quest: QuestId, goods: Goods },
+    /// Goods that were waiting went into a player's bag or purse.
+    RewardCollected { player: PlayerId, quest: QuestId, goods: Goods },
 }
 
 /// Who has some goods.
@@ -145,6 +163,8 @@ pub enum Cause {
     Discarded,
     /// They lay on the ground too long, or in a copy that was dropped.
     Expired,
+    /// A quest paid them, or they were handed in for one.
+    Quest,
 }
 
 /// Which players should be told of an event.
@@ -198,6 +218,12 @@ impl Event {
             | Self::Talked { player, .. }
             | Self::Bound { player, .. }
             | Self::Learned { player, .. }
+            | Self::QuestTaken { player, .. }
+            | Self::QuestAdvanced { player, .. }
+            | Self::QuestFinished { player, .. }
+            | Self::QuestAbandoned { player, .. }
+            | Self::RewardHeld { player, .. }
+            | Self::RewardCollected { player, .. }
             | Self::PartyJoined { player, .. }
             | Self::PartyLeft { player, .. } => Audience::Player(player),
             Self::Said { player, channel: Channel::Party, .. } => Audience::PartyOf(player),

@@ -65,6 +65,8 @@ words! {
     MonsterKindId,
     /// A kind of NPC in content.
     NpcKindId,
+    /// A quest in content.
+    QuestId,
 }
 
 /// Anyone who fights.

@@ -7,7 +7,9 @@ use strum::{Display, EnumDiscriminants, VariantArray};
 
 use crate::content::{Content, Prize};
 use crate::inventory::Place;
-use crate::{Angle, Character, ItemId, MonsterId, Name, NpcId, PileId, PlayerId, Rules, SkillId};
+use crate::{
+    Angle, Character, ItemId, MonsterId, Name, NpcId, PileId, PlayerId, QuestId, Rules, SkillId,
+};
 
 /// The longest line of chat, in bytes. A longer one is cut.
 pub const CHAT_BYTES: usize = 200;
@@ -144,6 +146,14 @@ pub enum Command {
     PartyLeave,
     /// Says a line.
     Say(Channel, String),
+    /// Takes a quest from its giver.
+    QuestTake { npc: NpcId, quest: QuestId },
+    /// Hands in a quest whose tasks are done. What does not fit of its reward waits.
+    QuestTurnIn { npc: NpcId, quest: QuestId },
+    /// Gives a quest up, anywhere, and forgets its kills.
+    QuestAbandon(QuestId),
+    /// Takes as much as fits of a reward that is waiting, anywhere.
+    QuestCollect(QuestId),
 }
 
 impl Command {

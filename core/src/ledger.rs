@@ -2,8 +2,8 @@
 //! count the books against what the world really holds.
 
 use crate::content::Content;
-use crate::inventory::{Goods, Place, Stack};
-use crate::{Cause, Event, Holder, PileId, PlayerId, Refusal, Sheet};
+use crate::inventory::{Bag, Goods, Place, Stack};
+use crate::{Cause, Event, Holder, PileId, PlayerId, QuestId, Refusal, Sheet};
 
 /// Makes and destroys goods, for one cause.
 pub(crate) struct Ledger<'a> {
@@ -23,6 +23,22 @@ impl Ledger<'_> {
         let (fitted, left) = receive(content, sheet, goods);
         fitted.into_iter().for_each(|goods| self.made(Holder::Player(player), goods));
         left
+    }
+
+    /// Makes all of a quest's reward. What does not fit in a player's hands is held for them.
+    pub(crate) fn reward(
+        &mut self,
+        content: &Content,
+        player: PlayerId,
+        sheet: &mut Sheet,
+        quest: QuestId,
+        goods: Goods,
+    ) {
+        if let Some(goods) = self.grant(content, player, sheet, goods) {
+            self.made(Holder::Player(player), goods.clone());
+            sheet.quests.held.entry(quest).or_default().push(goods.clone());
+            self.events.push(Event::RewardHeld { player, quest, goods });
+        }
     }
 
     /// Makes a stack on a player's body, or gives it back, unmade.
@@ -114,5 +130,13 @@ pub(crate) fn receive(
             let count = stack.count - left.as_ref().map_or(0, |left| left.count);
             ((count > 0).then_some(Goods::Items(Stack { count, ..stack })), left.map(Goods::Items))
         }
+    }
+}
+
+/// Why none of `goods` could be [received](receive).
+pub(crate) fn no_room(content: &Content, goods: &Goods) -> Refusal {
+    match goods {
+        Goods::Gold(_) => Refusal::TooRich,
+        Goods::Items(stack) => Bag::no_room(content, stack.item),
     }
 }

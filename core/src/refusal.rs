@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::content::{Content, WornSlot};
 use crate::inventory::Place;
-use crate::{CommandKind, ItemId, LandId, Name, SkillId, TICKS_PER_SECOND, Ticks};
+use crate::{CommandKind, ItemId, LandId, Name, QuestId, SkillId, TICKS_PER_SECOND, Ticks};
 
 /// Which kind of input was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,17 +76,25 @@ pub enum Refusal {
     FaultyContent,
     LandChanged(LandId),
     EarlierRules,
+    AlreadyOnQuest(QuestId),
+    AlreadyFinished(QuestId),
+    FinishFirst(QuestId),
+    NotOnQuest(QuestId),
+    TasksLeft(QuestId),
+    RewardWaits(QuestId),
+    NoRewardWaits(QuestId),
 }
 
 impl Refusal {
     /// A sentence for the player, or for the operator.
     pub fn words(&self, content: &Content) -> String {
         let name = |item: &ItemId| content.item_name(item).to_owned();
+        let quest = |id: &QuestId| content.quest_name(id).to_owned();
         let fixed = match self {
             Self::NotOnline => "That player is not online.",
             Self::AlreadyOnline(who) => return format!("{who} is already online."),
             Self::BadPlayerId => "That player id is zero or in use.",
-            Self::BadCharacter => "That character has no name, or more gold than anyone can hold.",
+            Self::BadCharacter => "That character has no name, or holds what nobody can.",
             Self::Dead => "You are dead.",
             Self::NotDead => "You are not dead.",
             Self::TooSoon(wait) => {
@@ -153,6 +161,13 @@ impl Refusal {
             Self::ChatTooFast => "You are talking too fast.",
             Self::FaultyContent => "The new content does not pass its check.",
             Self::EarlierRules => "A world cannot go back to earlier rules.",
+            Self::AlreadyOnQuest(id) => return format!("You have already taken {}.", quest(id)),
+            Self::AlreadyFinished(id) => return format!("You have already done {}.", quest(id)),
+            Self::FinishFirst(id) => return format!("You must finish {} first.", quest(id)),
+            Self::NotOnQuest(id) => return format!("You have not taken {}.", quest(id)),
+            Self::TasksLeft(id) => return format!("There is more to do for {}.", quest(id)),
+            Self::RewardWaits(id) => return format!("Collect the reward for {} first.", quest(id)),
+            Self::NoRewardWaits(id) => return format!("No reward waits for {}.", quest(id)),
             Self::LandChanged(land) => {
                 return format!(
                     "The land {land} cannot be removed, or change its kind, in a running world."

@@ -39,12 +39,14 @@ impl Line {
         Self { tick: world.tick(), zone, event, players: players.into_inner(), text }
     }
 
-    /// The item that an event makes, passes or destroys, if it has a serial.
+    /// The item that an event makes, moves or destroys, if it has a serial.
     pub fn serial(event: &Event) -> Option<Serial> {
         match event {
             Event::Made { goods, .. }
             | Event::Destroyed { goods, .. }
-            | Event::Passed { goods, .. } => {
+            | Event::Passed { goods, .. }
+            | Event::RewardHeld { goods, .. }
+            | Event::RewardCollected { goods, .. } => {
                 if let Goods::Items(stack) = goods {
                     stack.serial
                 } else {

@@ -61,6 +61,9 @@ impl<'a> Narrator<'a> {
         let by_monster = |monster, deed: &str| (self.monster(monster), deed.to_owned());
         let between =
             |player, deed: &str, with| by(player, &format!("{deed} {}", self.player(with)));
+        let on_quest = |player, deed: &str, quest| {
+            by(player, &format!("{deed} {}", self.content.quest_name(&quest)))
+        };
         match *event {
             Event::Refused { player, request, reason } => (
                 player.map_or("the operator".into(), |player| self.player(player)),
@@ -159,6 +162,21 @@ impl<'a> Narrator<'a> {
             }
             Event::Announced { ref text } => ("the operator".into(), format!("announces: {text}")),
             Event::Reloaded => ("the operator".into(), "reloads the content".into()),
+            Event::QuestTaken { player, quest } => on_quest(player, "takes the quest", quest),
+            Event::QuestAdvanced { player, quest, monster, done, needed } => {
+                let kind = self.content.monster_name(&monster);
+                on_quest(player, &format!("has slain {kind} {done} of {needed} for"), quest)
+            }
+            Event::QuestFinished { player, quest } => on_quest(player, "finishes the quest", quest),
+            Event::QuestAbandoned { player, quest } => {
+                on_quest(player, "abandons the quest", quest)
+            }
+            Event::RewardHeld { player, quest, ref goods } => {
+                on_quest(player, &format!("has no room yet for {} from", self.goods(goods)), quest)
+            }
+            Event::RewardCollected { player, quest, ref goods } => {
+                on_quest(player, &format!("collects {} from", self.goods(goods)), quest)
+            }
             _ => (event.kind().to_string(), "happens".into()),
         }
     }

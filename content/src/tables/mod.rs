@@ -7,11 +7,13 @@ mod item;
 mod land;
 mod look;
 mod player;
+mod quest;
 
 pub(crate) use creature::{Camps, Monster, Npc, NpcSpawn, Spawn};
 pub(crate) use item::Item;
 pub(crate) use land::{Gate, Land};
 pub(crate) use player::{Player, Skill, World};
+pub(crate) use quest::Quest;
 use waystone_core::Word;
 
 use crate::read::{Row, table};
@@ -57,6 +59,8 @@ table! {
         item: Vec<Row<Item>>,
         /// The skills.
         skill: Vec<Row<Skill>>,
+        /// The quests.
+        quest: Vec<Row<Quest>>,
     }
 }
 

@@ -172,3 +172,19 @@ fn middles_gates_and_arrivals_are_connected_for_50_seeds() {
 fn middles_gates_and_arrivals_are_connected_for_1000_seeds() {
     middles_gates_and_arrivals_are_connected(50..1_050);
 }
+
+#[test]
+fn three_npcs_ask_for_kills() {
+    let game = default_game();
+    let asks = game.quests.values().map(|quest| {
+        let [task] = quest.tasks[..] else { panic!("{quest:?}") };
+        (quest.giver.0.as_str(), task.count, task.goal)
+    });
+    let kill = |kind| waystone_core::content::Goal::Kill(id(kind));
+    let expected = [
+        ("ash_warden", 5, kill("ash_skeleton")),
+        ("healer", 4, kill("crypt_skeleton")),
+        ("guard", 3, kill("skeleton")),
+    ];
+    assert_eq!(Vec::from_iter(asks), expected);
+}

@@ -191,6 +191,51 @@ fn a_merchant_sells_nothing_twice_or_below_its_value() {
     twins(&game("{ item = 'x', price = 5 }<|, { item = 'x', price = 6 }>"), "already sold here");
 }
 
+#[track_caller]
+fn quest(keys: &str, reason: &str) {
+    let game = "item = [{ id = 'bone', stack = 5 }, { id = 'cap' }]\nmonster = [{ id = 'rat' }]
+        npc = [{ id = 'guard' }]
+        quest = [{ id = 'first', giver = 'guard', tasks = [{ kill = 'rat' }] },";
+    twins(&format!("{game} {{ id = 'q', {keys} }}]"), reason);
+}
+
+#[test]
+fn a_quest_names_only_what_exists() {
+    let tasks = "tasks = [{ kill = 'rat' }]";
+    quest(&format!("giver = '<guard|rat>', {tasks}"), "there is no npc `rat`");
+    quest(&format!("<giver = 'guard', |>{tasks}"), "`quest` needs the key `giver`");
+    quest("giver = 'guard', tasks = [{ kill = '<rat|cap>' }]", "there is no monster `cap`");
+    quest("giver = 'guard', tasks = [{ bring = '<cap|rat>' }]", "there is no item `rat`");
+    for (keys, reason) in [
+        ("after = ['<first|last>']", "there is no quest `last`"),
+        ("reward.items = [{ item = '<cap|hat>' }]", "there is no item `hat`"),
+        ("reward.items = [{ item = 'bone', count = <5|6> }]", "a slot holds from 1 to 5 of `bone`"),
+    ] {
+        quest(&format!("giver = 'guard', {tasks}, {keys}"), reason);
+    }
+}
+
+#[test]
+fn a_quest_can_be_done() {
+    for (tasks, reason) in [
+        ("<{ kill = 'rat' }|>", "a quest needs a task"),
+        ("{ <kill = 'rat', |>count = 2 }", "either `kill` or `bring`"),
+        ("{ kill = 'rat'<|, bring = 'cap'> }", "either `kill` or `bring`"),
+        ("{ kill = 'rat', count = <1|0> }", "must be from 1 to"),
+        ("{ bring = 'cap' }, { bring = '<bone|cap>' }", "the same as an earlier task"),
+        ("{ bring = 'cap', count = 20 }, { bring = 'bone', count = <20|21> }", "needs 25 slots"),
+    ] {
+        quest(&format!("giver = 'guard', tasks = [{tasks}]"), reason);
+    }
+    let rest = "giver = 'guard', tasks = [{ kill = 'rat' }]";
+    quest(&format!("{rest}, after = ['<first|q>']"), "leads back to this quest");
+    let ring = format!(
+        "npc = [{{ id = 'guard' }}]\nmonster = [{{ id = 'rat' }}]\n{TWO_LANDS}
+        quest = [{{ id = 'a', after = ['b'], {rest} }}, {{ id = 'b', after = ['a'], {rest} }}]"
+    );
+    assert_eq!(parse(&ring).unwrap_err().total(), 2);
+}
+
 #[test]
 fn a_model_is_inside_the_content_folder() {
     for outside in ["../rat.glb", "/rat.glb", "c:rat.glb", r"a\rat.glb"] {

@@ -8,9 +8,9 @@ use waystone_content::DEFAULT_FILES;
 use crate::load_changed;
 
 /// The keys whose text must be an id that exists, or one of a few choices.
-const REFERRING: [&str; 13] = [
+const REFERRING: [&str; 15] = [
     "start", "land", "twin", "monster", "npc", "item", "teaches", "kind", "tree", "figure", "slot",
-    "stat", "icon",
+    "stat", "icon", "giver", "kill",
 ];
 
 #[derive(Default)]

@@ -61,6 +61,7 @@ impl<'a> Turn<'a> {
     pub(super) fn junk(&self) -> impl Iterator<Item = (Place, &'a Stack)> {
         self.carried()
             .filter(|(_, stack)| !self.is_remedy(stack.item) && self.improves(stack).is_none())
+            .filter(|(_, stack)| !self.is_asked_for(stack.item))
     }
 
     pub(super) fn is_remedy(&self, item: ItemId) -> bool {

@@ -71,12 +71,14 @@ impl Turn<'_> {
 
     fn choose_trip(&mut self) {
         let (island, here) = (&self.view.island, self.here);
-        let errand = match self.bot.rng.below(10) {
+        let trip = self.bot.rng.below(10);
+        let for_a_quest = matches!(trip, 4..8).then(|| self.quest_errand()).flatten();
+        let errand = for_a_quest.or_else(|| match trip {
             0..2 => self.bot.rng.pick(island.gates()).map(|gate| Errand::Gate(gate.at)),
             2..5 if !island.npcs().is_empty() => self.plan_visit(|_| true).map(Errand::Visit),
             2..9 => nearest_home(self.view, &mut self.bot.rng, here, 2).map(Errand::Hunt),
             _ => None,
-        };
+        });
         let errand =
             errand.unwrap_or_else(|| Errand::Stroll(self.somewhere(here, Length::metres(60))));
         let stay = self.bot.rng.between(15, 40);

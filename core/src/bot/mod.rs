@@ -6,6 +6,7 @@ mod company;
 mod errands;
 mod fight;
 mod legs;
+mod quests;
 mod trade;
 mod visits;
 
@@ -31,7 +32,7 @@ const BAG_ANSWER: Ticks = Ticks(100);
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Profile {
-    /// Travels, fights, loots, equips, drinks, shops, trades, parties, chats and respawns.
+    /// Travels, fights, loots, equips, drinks, shops, trades, quests, parties, chats and respawns.
     #[default]
     Play,
     /// Spreads over the first land, taking a new heading about once a second, and avoids gates.
@@ -178,6 +179,7 @@ impl Turn<'_> {
             self.muster();
         } else {
             self.mingle();
+            self.tend_quests();
             self.tidy_bag();
         }
         stride

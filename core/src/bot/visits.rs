@@ -1,11 +1,11 @@
 //! Calling on an NPC, for whatever its parts offer.
 
-use super::Turn;
 use super::errands::Errand;
 use super::legs::Stride;
+use super::{Profile, Turn};
 use crate::content::{NpcKind, Ware};
 use crate::inventory::Stack;
-use crate::{Command, Gait, Length, NpcId, Point};
+use crate::{Command, Gait, Length, Npc, NpcId, Point};
 
 /// It buys remedies until it has this many.
 const REMEDIES: u64 = 3;
@@ -25,8 +25,12 @@ impl Turn<'_> {
         let suited = |id| island.npc(id).is_some_and(|(_, kind)| suits(kind));
         let npcs = Vec::from_iter(island.npcs().iter().filter(|npc| suited(npc.id)));
         let npc = *self.bot.rng.pick(&npcs)?;
+        Some(self.visit_to(npc))
+    }
+
+    pub(super) fn visit_to(&mut self, npc: &Npc) -> Visit {
         let spot = self.somewhere(npc.at, self.content.world.npc_reach.scaled(1, 2));
-        Some(Visit { npc: npc.id, spot, greeted: false })
+        Visit { npc: npc.id, spot, greeted: false }
     }
 
     pub(super) fn visit(&mut self, visit: Visit) -> Stride {
@@ -55,7 +59,10 @@ impl Turn<'_> {
 
     fn business(&self, npc: NpcId, kind: &NpcKind) -> Option<Command> {
         let shop = || self.shop(npc, kind.merchant.as_ref()?);
-        shop().or_else(|| self.see_healer(npc, kind)).or_else(|| self.train(npc, kind))
+        let quest = || self.quest_business(npc).filter(|_| self.bot.profile == Profile::Play);
+        (quest().or_else(shop))
+            .or_else(|| self.see_healer(npc, kind))
+            .or_else(|| self.train(npc, kind))
     }
 
     fn shop(&self, npc: NpcId, wares: &[Ware]) -> Option<Command> {

@@ -9,6 +9,7 @@ mod item;
 mod land;
 mod look;
 mod player;
+mod quest;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,9 +19,10 @@ pub use item::{Equip, Item, Roll, Stat, Stats, Use, Weapon, WornSlot};
 pub use land::{Gate, Land, LandKind, Relief};
 pub use look::{Clips, Colour, Figure, FigureLook, ItemLook, LandLook, Model, TreeShape};
 pub use player::{KitItem, Pace, PlayerRules, Skill, WorldRules};
+pub use quest::{Goal, Quest, Reward, Task};
 
 use crate::tagged::tagged;
-use crate::{GateId, Hash, ItemId, LandId, MonsterKindId, NpcKindId, SkillId};
+use crate::{GateId, Hash, ItemId, LandId, MonsterKindId, NpcKindId, QuestId, SkillId};
 
 tagged! {
     /// A whole game.
@@ -49,6 +51,8 @@ tagged! {
         11 => pub retired: BTreeSet<ItemId>,
         /// The skills.
         12 => pub skills: BTreeMap<SkillId, Skill>,
+        /// The quests.
+        13 => pub quests: BTreeMap<QuestId, Quest>,
     }
 }
 
@@ -73,6 +77,16 @@ impl Content {
     /// What players call `skill`: its name, or its id if content no longer has it.
     pub fn skill_name<'a>(&'a self, skill: &'a SkillId) -> &'a str {
         self.skills.get(skill).map_or(skill.0.as_str(), |skill| &skill.name)
+    }
+
+    /// What players call `quest`: its name, or its id if content no longer has it.
+    pub fn quest_name<'a>(&'a self, quest: &'a QuestId) -> &'a str {
+        self.quests.get(quest).map_or(quest.0.as_str(), |quest| &quest.name)
+    }
+
+    /// What players call a monster of `kind`: its name, or its id if content no longer has it.
+    pub fn monster_name<'a>(&'a self, kind: &'a MonsterKindId) -> &'a str {
+        self.monsters.get(kind).map_or(kind.0.as_str(), |kind| &kind.name)
     }
 
     /// How many of `item` fit one slot. One that content no longer has does not stack.

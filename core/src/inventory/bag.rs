@@ -136,6 +136,13 @@ impl Bag {
         Ok(taken)
     }
 
+    /// Each slot of the bag that holds `item`, and how many. Worn ones are left out.
+    pub(crate) fn carried(&self, item: ItemId) -> impl Iterator<Item = (Place, u32)> {
+        let ours = self.iter().filter(move |(_, stack)| stack.item == item);
+        ours.filter(|(place, _)| matches!(place, Place::Bag(_)))
+            .map(|(place, stack)| (place, stack.count))
+    }
+
     /// What [`Self::take`] would give.
     pub(crate) fn peek(&self, place: Place, count: u32) -> Result<Stack, Refusal> {
         let missing =
@@ -201,10 +208,7 @@ fn belongs(content: &Content, stack: &Stack, place: Place) -> Result<(), Refusal
 impl<'de> Deserialize<'de> for Bag {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (stacks, revision) = <(BTreeMap<Place, Stack>, u64)>::deserialize(deserializer)?;
-        let possible = |place: &Place, stack: &Stack| {
-            place.exists() && (stack.count == 1 || stack.count > 1 && stack.is_plain())
-        };
-        match stacks.iter().find(|(place, stack)| !possible(place, stack)) {
+        match stacks.iter().find(|(place, stack)| !(place.exists() && stack.is_possible())) {
             Some((place, Stack { item, count, .. })) => Err(D::Error::custom(format_args!(
                 "no bag holds {count} of this {item} in {place}"
             ))),

@@ -62,6 +62,11 @@ impl Stack {
         self.serial.is_none() && self.rolls.is_empty()
     }
 
+    /// Whether any run could make it.
+    pub(crate) fn is_possible(&self) -> bool {
+        self.count == 1 || self.count > 1 && self.is_plain()
+    }
+
     pub(crate) fn with_count(&self, count: u32) -> Self {
         Self { count, ..self.clone() }
     }

@@ -7,8 +7,10 @@ use std::sync::Arc;
 
 pub(crate) use homes::Homes;
 
-use crate::content::{Content, Land, LandKind, MonsterKind, NpcKind};
-use crate::{Angle, ItemId, LandId, MonsterId, NpcId, NpcKindId, Point, Refusal, Rules, Terrain};
+use crate::content::{Content, Land, LandKind, MonsterKind, NpcKind, Quest};
+use crate::{
+    Angle, ItemId, LandId, MonsterId, NpcId, NpcKindId, Point, QuestId, Refusal, Rules, Terrain,
+};
 
 /// One land as generated. Every copy of the land shares it.
 #[derive(Debug)]
@@ -164,6 +166,13 @@ impl Island {
         let (_, kind) = self.npc(npc).ok_or(Refusal::NoSuchNpc)?;
         let mut wares = kind.merchant.as_ref().ok_or(Refusal::NotOffered)?.iter();
         Ok(wares.find(|ware| ware.item == item).ok_or(Refusal::NotForSale(item))?.price)
+    }
+
+    /// A quest, if this NPC is its giver.
+    pub(crate) fn quest(&self, npc: NpcId, id: QuestId) -> Result<&Quest, Refusal> {
+        let (npc, _) = self.npc(npc).ok_or(Refusal::NoSuchNpc)?;
+        let quest = self.content.quests.get(&id);
+        quest.filter(|quest| quest.giver == npc.kind).ok_or(Refusal::NotOffered)
     }
 
     /// The world's seed plus the land's offset.

@@ -62,6 +62,9 @@ impl Realm {
             Command::Buy { npc, item, count } => {
                 self.alive(id).and_then(|()| self.order(id, npc, item, count))
             }
+            Command::QuestTurnIn { npc, quest } => {
+                self.alive(id).and_then(|()| self.ready_reward(id, npc, quest))
+            }
             Command::PartyInvite(name) => self.alive(id).and_then(|()| self.invite(id, name)),
             Command::PartyAccept => self.alive(id).and_then(|()| self.accept_invitation(id)),
             Command::PartyDecline => self.alive(id).and_then(|()| self.decline_invitation(id)),
@@ -81,7 +84,8 @@ impl Realm {
         if id.0 == 0 || self.member(id).is_ok() {
             return Err(Refusal::BadPlayerId);
         }
-        if name == Name::default() || character.sheet.gold > MOST_GOLD {
+        let possible = character.sheet.gold <= MOST_GOLD && character.sheet.quests.is_possible();
+        if name == Name::default() || !possible {
             return Err(Refusal::BadCharacter);
         }
         if self.player_named(name).is_some() {

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::Realm;
 use crate::content::Prize;
 use crate::inventory::{BAG_SLOTS, Goods, Serial, Stack};
-use crate::{Cause, ItemId, MonsterKindId, NpcId, PlayerId, Refusal, Rng, Sheet, ZoneInput};
+use crate::{
+    Cause, ItemId, MonsterKindId, NpcId, PlayerId, QuestId, Refusal, Rng, Sheet, ZoneInput,
+};
 
 impl Realm {
     pub(super) fn reseed(&mut self, secret: [u8; 16], series: u32) {
@@ -41,6 +43,19 @@ impl Realm {
         self.zone_of(id).ok_or(Refusal::NotOnline)?.island().price(npc, item)?;
         let stack = self.mint(item, count);
         self.forward(id, ZoneInput::Purchase(id, npc, stack))
+    }
+
+    /// As [`Self::order`], for turning in a quest.
+    pub(super) fn ready_reward(
+        &mut self,
+        id: PlayerId,
+        npc: NpcId,
+        quest: QuestId,
+    ) -> Result<(), Refusal> {
+        let island = Arc::clone(self.zone_of(id).ok_or(Refusal::NotOnline)?.island());
+        let rows = island.quest(npc, quest)?.items.iter();
+        let stacks = rows.map(|row| self.mint(row.item, row.count)).collect();
+        self.forward(id, ZoneInput::TurnIn(id, npc, quest, stacks))
     }
 
     pub(super) fn give(&mut self, id: PlayerId, prize: Prize, count: u32) -> Result<(), Refusal> {

@@ -120,21 +120,19 @@ impl Step<'_> {
                 monster.mind = Mind::Dead { since: self.now };
                 self.set_alarm(index);
                 if let UnitId::Player(killer) = killer {
-                    self.share_experience(killer, self.island.homes.get(index).1.experience, at);
-                    self.out.outbox.push(Outgoing::Slain {
-                        kind: self.island.homes.kind_id(index),
-                        killer,
-                        at,
-                    });
+                    let kind = self.island.homes.kind_id(index);
+                    let sharers = self.sharers(killer, at);
+                    self.share_experience(&sharers, self.island.homes.get(index).1.experience);
+                    sharers.into_iter().for_each(|seat| self.count_kill(seat, kind));
+                    self.out.outbox.push(Outgoing::Slain { kind, killer, at });
                 }
             }
         }
     }
 
-    /// Splits experience evenly among the killer and the living of their party who are near. The
-    /// killer gets what does not divide.
-    fn share_experience(&mut self, killer: PlayerId, experience: u32, at: Point) {
-        let Some(seat) = self.state.seat(killer) else { return };
+    /// Who a kill counts for: the killer, and then the living of their party who are near it.
+    fn sharers(&self, killer: PlayerId, at: Point) -> Vec<Seat> {
+        let Some(seat) = self.state.seat(killer) else { return Vec::new() };
         let party = self.state.player(seat).party;
         let shares = |mate: &Seat| {
             let player = self.state.player(*mate);
@@ -142,14 +140,19 @@ impl Step<'_> {
             mate.id != killer && player.party == party && player.is_alive() && near
         };
         let others = if party.is_some() { self.state.players.len() } else { 0 };
-        let mates: Vec<Seat> =
-            (0..others).map(|index| self.state.seat_at(index)).filter(shares).collect();
-        let share = experience / (mates.len() as u32 + 1);
-        self.gain(seat, experience - share * mates.len() as u32);
-        mates.into_iter().for_each(|mate| self.gain(mate, share));
+        let mates = (0..others).map(|index| self.state.seat_at(index)).filter(shares);
+        [seat].into_iter().chain(mates).collect()
     }
 
-    fn gain(&mut self, seat: Seat, experience: u32) {
+    /// Splits experience evenly. The killer gets what does not divide.
+    fn share_experience(&mut self, sharers: &[Seat], experience: u32) {
+        let Some((&killer, mates)) = sharers.split_first() else { return };
+        let share = experience / sharers.len() as u32;
+        self.gain(killer, experience - share * mates.len() as u32);
+        mates.iter().for_each(|&mate| self.gain(mate, share));
+    }
+
+    pub(super) fn gain(&mut self, seat: Seat, experience: u32) {
         if experience == 0 {
             return;
         }

@@ -7,7 +7,7 @@ use super::state::Seat;
 use crate::inventory::{Goods, Stack};
 use crate::{
     Cause, Character, Command, CommandKind, Event, Intent, NpcId, PartyId, PlayerId, Point,
-    Refusal, Request,
+    QuestId, Refusal, Request,
 };
 
 /// Something that happens to one zone. The realm makes these from its own inputs and from what
@@ -29,6 +29,9 @@ pub enum ZoneInput {
     Purchase(PlayerId, NpcId, Stack),
     /// Goods for a player. What does not fit lies at the place, or else at their feet.
     Grant(PlayerId, Vec<Goods>, Option<Point>, Cause),
+    /// A player wants to turn in a quest, whose items the realm has numbered and rolled in case
+    /// they can.
+    TurnIn(PlayerId, NpcId, QuestId, Vec<Stack>),
 }
 
 impl Step<'_> {
@@ -54,6 +57,11 @@ impl Step<'_> {
                 id,
                 Request::Command(CommandKind::Buy),
                 self.living(id).and_then(|seat| self.buy(seat, npc, stack)),
+            ),
+            ZoneInput::TurnIn(id, npc, quest, ref items) => (
+                id,
+                Request::Command(CommandKind::QuestTurnIn),
+                self.living(id).and_then(|seat| self.turn_in(seat, npc, quest, items)),
             ),
             ZoneInput::Party(id, party) => {
                 self.state.players.get_mut(id).into_iter().for_each(|player| player.party = party);
@@ -86,8 +94,12 @@ impl Step<'_> {
             Command::TradeOffer { ref items, gold } => self.offer(seat, items, gold),
             Command::TradeAccept(version) => self.accept_trade(seat, version),
             Command::TradeCancel => self.cancel_trade(seat),
+            Command::QuestTake { npc, quest } => self.take_quest(seat, npc, quest),
+            Command::QuestAbandon(quest) => self.abandon_quest(seat, quest),
+            Command::QuestCollect(quest) => self.collect_reward(seat, quest),
             // The realm keeps these to itself.
             Command::Buy { .. }
+            | Command::QuestTurnIn { .. }
             | Command::PartyInvite(_)
             | Command::PartyAccept
             | Command::PartyDecline

@@ -8,6 +8,7 @@ mod monsters;
 mod npcs;
 mod piles;
 mod players;
+mod quests;
 mod state;
 mod swings;
 mod trade;

@@ -97,7 +97,7 @@ impl<'a> Step<'a> {
     }
 
     /// The part of an NPC that a player has come for, if it has one and they are near enough.
-    fn approach<T>(
+    pub(super) fn approach<T>(
         &self,
         seat: Seat,
         id: NpcId,

@@ -2,8 +2,8 @@
 
 use super::Step;
 use super::state::Seat;
-use crate::inventory::{Bag, Goods, Place};
-use crate::ledger::receive;
+use crate::inventory::{Goods, Place};
+use crate::ledger::{no_room, receive};
 use crate::{Cause, Event, Holder, Pile, PileId, PlayerId, Point, Refusal};
 
 /// A player with this many piles on the ground may drop no more. Loot is never turned away.
@@ -86,10 +86,7 @@ impl Step<'_> {
             return Err(Refusal::NotYours);
         }
         let (taken, left) = receive(self.content, self.state.sheet_mut(seat), pile.goods.clone());
-        let goods = taken.ok_or_else(|| match &pile.goods {
-            Goods::Gold(_) => Refusal::TooRich,
-            Goods::Items(stack) => Bag::no_room(self.content, stack.item),
-        })?;
+        let goods = taken.ok_or_else(|| no_room(self.content, &pile.goods))?;
         match left {
             Some(goods) => self.state.piles.insert(id, Pile { goods, ..pile }),
             None => drop(self.state.piles.remove(id)),

@@ -54,7 +54,7 @@ fn any_play_conserves_goods_rolls_back_to_the_same_hash_and_reaches_every_event(
     }
     assert_eq!(Vec::from_iter(events), EventKind::ALL);
     assert_eq!(Vec::from_iter(commands), CommandKind::ALL);
-    assert!(feats.len() == 7 && feats.values().all(|&count| count > 20), "{feats:?}");
+    assert!(feats.len() == 10 && feats.values().all(|&count| count > 20), "{feats:?}");
 }
 
 #[test]

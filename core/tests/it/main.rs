@@ -16,6 +16,7 @@ mod movement;
 mod npcs;
 mod parties;
 mod players;
+mod quests;
 mod reload;
 mod skills;
 mod trade;

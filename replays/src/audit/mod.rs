@@ -34,11 +34,11 @@ pub struct Audit {
 pub struct Account {
     /// Counted at the first tick.
     pub opening: u128,
-    /// Made by kits, loot, gifts and merchants.
+    /// Made by kits, loot, gifts, merchants and quests.
     pub made: u128,
     /// Brought by characters who joined.
     pub brought: u128,
-    /// Used, sold, paid, discarded or expired.
+    /// Used, sold, paid, handed in, discarded or expired.
     pub destroyed: u128,
     /// Taken by characters who left.
     pub taken: u128,

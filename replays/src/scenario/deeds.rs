@@ -2,7 +2,9 @@
 
 use waystone_core::content::{Prize, WornSlot};
 use waystone_core::inventory::Place;
-use waystone_core::{Channel, Command, Gait, Input, Intent, MonsterId, Name, NpcId, PileId};
+use waystone_core::{
+    Channel, Command, Gait, Input, Intent, MonsterId, Name, NpcId, PileId, QuestId,
+};
 
 use super::cast::Cast;
 use super::stage::{Actor, Goal, Played, Spot, Stage};
@@ -102,6 +104,7 @@ const VERBS: &[(&str, Option<Verb>)] = &[
     ),
     ("trade", Some(|words, cast| words.choose("a step of a trade", TRADE)?(words, cast))),
     ("party", Some(|words, cast| words.choose("something done in a party", PARTY)?(words, cast))),
+    ("quest", Some(|words, cast| words.choose("something done with a quest", QUEST)?(words, cast))),
     ("say", Some(|words, _| always(Command::Say(Channel::World, words.text())))),
     ("logout", Some(|_, _| Ok(Box::new(|actor| actor.stage.send(Input::Leave(actor.id)))))),
     ("login", None),
@@ -123,6 +126,19 @@ const PARTY: &[(&str, Verb)] = &[
     ("decline", |_, _| always(Command::PartyDecline)),
     ("leave", |_, _| always(Command::PartyLeave)),
     ("say", |words, _| always(Command::Say(Channel::Party, words.text()))),
+];
+
+const QUEST: &[(&str, Verb)] = &[
+    ("take", |words, cast| {
+        let quest = quest(words, cast)?;
+        at_npc(words, cast, "from", move |_, npc| Ok(Command::QuestTake { npc, quest }))
+    }),
+    ("finish", |words, cast| {
+        let quest = quest(words, cast)?;
+        at_npc(words, cast, "at", move |_, npc| Ok(Command::QuestTurnIn { npc, quest }))
+    }),
+    ("abandon", |words, cast| always(Command::QuestAbandon(quest(words, cast)?))),
+    ("collect", |words, cast| always(Command::QuestCollect(quest(words, cast)?))),
 ];
 
 fn go(words: &mut Words<'_>, cast: &Cast<'_>, gait: Gait) -> Read<Act> {
@@ -206,6 +222,10 @@ fn always(fixed: Command) -> Read<Act> {
 
 fn player(words: &mut Words<'_>, cast: &Cast<'_>) -> Read<Name> {
     words.id("a player of a line above", &cast.names)
+}
+
+fn quest(words: &mut Words<'_>, cast: &Cast<'_>) -> Read<QuestId> {
+    words.id("a quest", &cast.content.quests)
 }
 
 fn numbered(words: &mut Words<'_>, noun: &str) -> Read<u32> {

@@ -17,6 +17,7 @@ use crate::runs::{default_world, small_world};
 struct Tally {
     events: BTreeMap<EventKind, u32>,
     refusals: BTreeMap<String, u32>,
+    finished: BTreeMap<String, u32>,
     intents: u32,
     commands: u32,
     farthest: Length,
@@ -68,6 +69,9 @@ fn play(
         on_the_way.push_back(inputs);
         for happened in realm.step(&on_the_way.pop_front().unwrap()) {
             *tally.events.entry(happened.event.kind()).or_default() += 1;
+            if let Event::QuestFinished { quest, .. } = happened.event {
+                *tally.finished.entry(quest.to_string()).or_default() += 1;
+            }
             if let Event::Refused { request, .. } = happened.event {
                 *tally.refusals.entry(format!("{request:?}")).or_default() += 1;
             }
@@ -121,12 +125,14 @@ fn dungeon_bots_form_fives_by_number_and_fight_in_a_copy_each() {
 }
 
 #[test]
-fn players_on_a_slow_link_still_fight_shop_trade_and_are_seldom_refused() {
+fn players_on_a_slow_link_still_fight_shop_trade_quest_and_are_seldom_refused() {
     use EventKind::{Bound, Died, Equipped, Learned, PartyJoined, Refused, Traded, Travelled};
     let (_, tally) = play(default_world(), Profile::Play, 40, 600, 6);
     for kind in [Died, Equipped, Bound, Learned, Traded, PartyJoined, Travelled] {
         assert!(tally.count(kind) >= 5, "{kind}: {:?}", tally.events);
     }
+    let finished = &tally.finished;
+    assert!(finished.len() == 3 && finished.values().all(|&count| count >= 5), "{finished:?}");
     assert!(
         tally.count(Refused) * 8 < tally.commands,
         "{:?} of {}",
@@ -134,6 +140,19 @@ fn players_on_a_slow_link_still_fight_shop_trade_and_are_seldom_refused() {
         tally.commands
     );
     assert!((300..=780).contains(&(tally.intents / 40)), "{} intents", tally.intents);
+}
+
+#[test]
+fn players_keep_what_a_quest_asks_for_and_bring_it() {
+    let game = "land = [{ id = 'field', radius = 40 }]
+        item = [{ id = 'tail', stack = 9, value = 1 }]
+        monster = [{ id = 'rat', health = 5, loot = [{ item = 'tail' }] }]
+        camps = [{ monster = 'rat', count = 3, apart = 5 }]
+        npc = [{ id = 'cook', merchant = {} }]
+        npc_spawn = [{ npc = 'cook', at = [0, 0] }]
+        quest = [{ id = 'soup', giver = 'cook', tasks = [{ bring = 'tail', count = 12 }] }]";
+    let atlas = Atlas::new(1, waystone_content::parse(game).unwrap()).unwrap();
+    assert_eq!(play(atlas, Profile::Play, 3, 600, 3).1.finished["soup"], 3);
 }
 
 #[test]

@@ -10,7 +10,7 @@ pub(super) const GATES: usize = 256;
 /// The most rows in each of the tables of items, monster kinds, NPC kinds and NPC spawns, and the
 /// most retired ids.
 pub(super) const ROWS: usize = 4_096;
-/// The most skills, and the most rows of camps.
+/// The most skills, quests and rows of camps.
 pub(super) const FEW_ROWS: usize = 256;
 /// The most monsters in all lands together.
 pub(super) const MONSTERS: usize = 200_000;
@@ -18,6 +18,8 @@ pub(super) const MONSTERS: usize = 200_000;
 pub(super) const CAMPS: u32 = 256;
 /// The most entries in a list inside a row, such as loot, wares or lines of talk.
 pub(super) const LIST: usize = 64;
+/// The most tasks of a quest, stacks in its reward, and quests that it comes after.
+pub(super) const SHORT_LIST: usize = 8;
 /// The most trees put down by hand in one land.
 pub(super) const TREES: usize = 4_096;
 /// The most bytes in a name.
@@ -50,6 +52,7 @@ pub(super) fn check(root: &mut At<'_>) {
         (Table::NpcSpawn, content.npc_spawns.len(), ROWS),
         (Table::Item, content.items.len().max(content.retired.len()), ROWS),
         (Table::Skill, content.skills.len(), FEW_ROWS),
+        (Table::Quest, content.quests.len(), FEW_ROWS),
     ] {
         root.table(table).count(count, most);
     }

@@ -8,6 +8,7 @@ mod items;
 mod lands;
 mod limits;
 mod looks;
+mod quests;
 mod rules;
 
 use std::fmt::{self, Display};
@@ -46,6 +47,7 @@ pub enum Table {
     NpcSpawn,
     Item,
     Skill,
+    Quest,
 }
 
 /// What is wrong with a value.
@@ -78,6 +80,7 @@ impl Display for Table {
             Self::NpcSpawn => "npc_spawn",
             Self::Item => "item",
             Self::Skill => "skill",
+            Self::Quest => "quest",
         })
     }
 }
@@ -102,6 +105,7 @@ impl Content {
             lands::check(&mut root);
             creatures::check(&mut root);
             items::check(&mut root);
+            quests::check(&mut root);
         }
         faults
     }
@@ -189,6 +193,14 @@ impl At<'_> {
 
     fn item(&mut self, id: ItemId) -> bool {
         self.refers(Table::Item, id.0, self.content.items.get(&id)).is_some()
+    }
+
+    /// A row's `item` and `count`, which must fit one slot. It says whether there is such an item.
+    fn stack(&mut self, id: ItemId, count: u32) -> bool {
+        let (known, most) = (self.key("item").item(id), self.content.stack_limit(id));
+        let rule = format_args!("a slot holds from 1 to {most} of `{id}`, not {count}");
+        self.key("count").require(!known || (1..=most).contains(&count), rule);
+        known
     }
 
     fn reach(&mut self, reach: Length) {

@@ -60,13 +60,10 @@ fn player(at: &mut At<'_>) {
 }
 
 fn kit_item(at: &mut At<'_>, row: &KitItem, earlier: &[KitItem]) {
-    if !at.key("item").item(row.item) {
+    let (content, id) = (at.content, row.item);
+    if !at.stack(id, row.count) {
         return;
     }
-    let content = at.content;
-    let (id, count, most) = (row.item, row.count, content.stack_limit(row.item));
-    let rule = format_args!("a slot holds from 1 to {most} of `{id}`, not {count}");
-    at.key("count").require((1..=most).contains(&count), rule);
     let slot = |row: &KitItem| Some(content.items.get(&row.item)?.equip.as_ref()?.slot);
     if row.worn
         && at.key("worn").require(slot(row).is_some(), format_args!("`{id}` has no equip part"))

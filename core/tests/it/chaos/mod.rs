@@ -19,7 +19,7 @@ pub(crate) const GAME: &str = include_str!("game.toml");
 /// A run ends here even with bytes left, which keeps the fuzzer quick.
 const MOST_TICKS: usize = 4_000;
 
-/// [`GAME`], then the games that it may be reloaded to: one with other numbers and fewer items, and
+/// [`GAME`], then the games that it may be reloaded to: one with other numbers and other items and quests, and
 /// one with other ground and another land.
 pub(crate) fn atlases(seed: u64) -> Vec<Arc<Atlas>> {
     let retuned = GAME
@@ -29,6 +29,8 @@ pub(crate) fn atlases(seed: u64) -> Vec<Arc<Atlas>> {
         .replace("\"head\"", "\"feet\"")
         .replace("health = 30", "health = 15")
         .replace("health = 40", "health = 9")
+        .replace("\"brew\"", "\"stew\"")
+        .replace("\"potion\", count = 2", "\"potion\"")
         .replace("leash = 5", "leash = 2")
         .replace("pile_kept_ms = 6000", "pile_kept_ms = 900");
     let rebuilt = GAME.replace("offset = 1", "offset = 7").replace("at = [-6, 2]", "at = [-6, 4]")
@@ -78,6 +80,9 @@ impl Reached {
             Event::Passed { from: Holder::Player(_), to: Holder::Player(_), .. } => "goods traded",
             Event::Passed { from: Holder::Pile(_), .. } => "a pile picked up",
             Event::Destroyed { cause: Cause::Expired, .. } => "a pile expired",
+            Event::Destroyed { cause: Cause::Quest, .. } => "items handed in",
+            Event::QuestAdvanced { .. } => "a kill counted",
+            Event::RewardCollected { .. } => "a reward collected",
             _ => return,
         };
         *self.feats.entry(feat).or_default() += 1;

@@ -6,7 +6,7 @@ use waystone_core::content::{Prize, WornSlot};
 use waystone_core::inventory::Place;
 use waystone_core::{
     Angle, Channel, Character, Command, Gait, Input, Intent, ItemId, MonsterId, Name, NpcId,
-    PileId, PlayerId, Realm, Scope, SkillId, View,
+    PileId, PlayerId, QuestId, QuestStage, Realm, Scope, SkillId, View,
 };
 
 use super::Dice;
@@ -41,6 +41,7 @@ pub(super) fn act(
             let item = item(&view, dice);
             Input::Give(id, Prize::Item(item), 20 * view.island.content().stack_limit(item))
         }
+        32..39 => return quest(&view, dice).into_iter().map(command).collect(),
         _ => command(errand(&view, dice)),
     };
     vec![input]
@@ -125,6 +126,28 @@ fn errand(view: &View, dice: &mut Dice<'_>) -> Command {
         22 | 23 => Command::PartyAccept,
         24 => [Command::PartyDecline, Command::PartyLeave][dice.below(2)].clone(),
         _ => Command::Say([Channel::World, Channel::Party][dice.below(2)], line(dice)),
+    }
+}
+
+/// Most often the step that a quest is due.
+fn quest(view: &View, dice: &mut Dice<'_>) -> Vec<Command> {
+    let npc = NpcId([1, 1, 1, 1, 1, 1, 0, 2][dice.below(8)]);
+    let content = view.island.content();
+    let held = view.quest_log().into_iter().map(|status| status.id);
+    let quest = dice.pick(content.quests.keys().copied().chain(held).chain([QuestId::default()]));
+    let quest = quest.unwrap();
+    let stage = view.me.as_ref().and_then(|me| Some(me.sheet.quest(content, quest)?.stage));
+    let (take, turn_in) = (Command::QuestTake { npc, quest }, Command::QuestTurnIn { npc, quest });
+    match (dice.below(16), stage) {
+        (0, _) => vec![Command::QuestAbandon(quest)],
+        (1, _) => vec![Command::QuestCollect(quest)],
+        (2, _) | (4..10, Some(QuestStage::Offered)) => vec![take],
+        (10.., Some(QuestStage::Offered)) => vec![take, turn_in],
+        (4.., Some(QuestStage::RewardWaits)) => {
+            let room = Command::Destroy { place: place(view, dice), count: 0 };
+            vec![room, Command::QuestCollect(quest)]
+        }
+        _ => vec![turn_in],
     }
 }
 
