@@ -99,10 +99,12 @@ fn every_golden_replay_verifies_to_its_hash() {
 /// No hash covers an event, or ground that nobody walked on.
 #[test]
 fn every_golden_replay_has_the_events_and_the_lands_that_it_had() {
-    for Played { set, name, witness, .. } in &*PLAYED {
+    let changed = PLAYED.iter().filter_map(|Played { set, name, witness, .. }| {
         let line = (name.clone(), witness.digests());
-        assert!(manifest(set, "digests.txt").contains(&line), "it is now {line:?}; {ADVICE}");
-    }
+        (!manifest(set, "digests.txt").contains(&line)).then(|| format!("{name} {}\n", line.1))
+    });
+    let changed = String::from_iter(changed);
+    assert!(changed.is_empty(), "{ADVICE}. These lines are not in digests.txt:\n{changed}");
 }
 
 #[test]
