@@ -6,6 +6,7 @@ mod dungeons;
 mod durability;
 mod faulty_ticks;
 mod movement;
+mod quests;
 mod seeds;
 
 use std::sync::{Arc, LazyLock};
