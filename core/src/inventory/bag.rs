@@ -128,6 +128,14 @@ impl Bag {
         }
     }
 
+    /// Puts a stack, as it is, in the first empty slot, or gives it back.
+    pub(crate) fn stow(&mut self, stack: Stack) -> Option<Stack> {
+        let Some(place) = self.free_slots().next() else { return Some(stack) };
+        self.stacks.insert(place, stack);
+        self.changed();
+        None
+    }
+
     /// Takes `count` out of `place`; 0, or more than there is, means all.
     pub fn take(&mut self, place: Place, count: u32) -> Result<Stack, Refusal> {
         let taken = self.peek(place, count)?;

@@ -80,7 +80,16 @@ impl<'a> Step<'a> {
         let held = sheet.quests.held.remove(&id).ok_or(Refusal::NoRewardWaits(id))?;
         let (mut taken, mut left) = (Vec::new(), Vec::new());
         for goods in held {
-            let (fitted, rest) = receive(content, sheet, goods);
+            let (fitted, rest) = match &goods {
+                // It will never be back, and would close a repeatable quest for good.
+                Goods::Items(stack) if content.retired.contains(&stack.item) => {
+                    match sheet.bag.stow(stack.clone()) {
+                        None => (Some(goods), None),
+                        Some(_) => (None, Some(goods)),
+                    }
+                }
+                _ => receive(content, sheet, goods),
+            };
             taken.extend(fitted);
             left.extend(rest);
         }

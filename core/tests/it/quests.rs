@@ -289,6 +289,20 @@ fn a_reward_outlasts_its_quest_and_waits_for_an_item_that_the_content_lacks() {
 }
 
 #[test]
+fn a_waiting_reward_that_is_retired_takes_a_slot_as_it_would_in_an_old_bag() {
+    let mut world = ready(0);
+    world.tell(ANN, turn_in("rats")).unwrap();
+    let retired = format!("retired = [\"blade\"]\n{}", BASE.replace("\"blade\"", "\"sabre\""));
+    reload(&mut world, &retired, "");
+    assert!(world.tell(ANN, collect("rats")).is_err());
+    for slot in 0..2 {
+        world.tell(ANN, Command::Destroy { place: Place::Bag(slot), count: 0 }).unwrap();
+    }
+    world.tell(ANN, collect("rats")).unwrap();
+    assert_eq!((world.has(ANN, "blade"), log(&world, ANN)), (1, vec![]));
+}
+
+#[test]
 fn a_character_whose_waiting_reward_no_bag_could_hold_is_refused() {
     for (count, refused) in [(1, vec![]), (2, vec![Refusal::BadCharacter])] {
         let mut stack = Stack::new(id("blade"), count);
