@@ -35,6 +35,22 @@ const FIRST_RELEASE: [(&str, &str); 6] = [
     ),
 ];
 
+/// What quests added, but for commands and events, which a build can list for itself.
+const QUESTS: [(&str, &str); 3] = [
+    ("zone-input", "TurnIn"),
+    ("cause", "Quest"),
+    (
+        "refusal",
+        "AlreadyOnQuest AlreadyFinished FinishFirst NotOnQuest TasksLeft RewardWaits NoRewardWaits",
+    ),
+];
+
+fn listed(groups: &[(&str, &str)]) -> impl Iterator<Item = String> {
+    groups.iter().flat_map(|(group, kinds)| {
+        kinds.split_whitespace().map(move |kind| format!("{group} {kind}"))
+    })
+}
+
 fn unmet(wanted: impl Iterator<Item = String>, among: impl Fn(&Played) -> bool) -> Vec<String> {
     let played = PLAYED.iter().filter(|played| among(played));
     let met = BTreeSet::from_iter(played.flat_map(|played| &played.witness.met));
@@ -43,10 +59,12 @@ fn unmet(wanted: impl Iterator<Item = String>, among: impl Fn(&Played) -> bool) 
 
 #[test]
 fn the_first_set_has_every_input_command_event_cause_and_refusal_of_its_release() {
-    let wanted = FIRST_RELEASE.iter().flat_map(|(group, kinds)| {
-        kinds.split_whitespace().map(move |kind| format!("{group} {kind}"))
-    });
-    assert_eq!(unmet(wanted, |played| played.set == first_set()), [""; 0]);
+    assert_eq!(unmet(listed(&FIRST_RELEASE), |played| played.set == first_set()), [""; 0]);
+}
+
+#[test]
+fn the_set_of_quests_has_all_that_they_added() {
+    assert_eq!(unmet(listed(&QUESTS), |played| played.set.ends_with("quests")), [""; 0]);
 }
 
 #[test]
