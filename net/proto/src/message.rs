@@ -225,6 +225,7 @@ pub(crate) fn from_low_bits(bits: [u8; 2], near: u64) -> u64 {
 
 /// What to hand to a link.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Parcel {
     /// Messages for the reliable channel, in order.
     pub reliable: Vec<Vec<u8>>,

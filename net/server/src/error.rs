@@ -40,7 +40,7 @@ pub enum Error {
     #[error("the data folder holds world {holds:?}, and not {asked:?}")]
     OtherWorld { holds: String, asked: String },
     #[error(
-        "the store has never seen world {0:?}, whose journal is in the data folder\n\
+        "the store has never seen world {0:?} with the journal that is in the data folder\n\
          Give the same --store as before, or restore the store's backup."
     )]
     OtherStore(String),

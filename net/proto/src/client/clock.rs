@@ -5,6 +5,7 @@
 //! length, and ours is the local time plus `lead`.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::time::Duration;
 
 use waystone_core::{TICK_MS, Tick};
@@ -24,8 +25,9 @@ const CONVINCED: usize = 4;
 const GROW: i64 = 20;
 const SHRINK: i64 = 4;
 /// With this many gaps in the last 64 downbeats, upbeats are being lost too. The clock then leads
-/// by one more tick, so that the next upbeat is still in time.
-const LOSSY_GAPS: u32 = 3;
+/// by one more tick, so that the next upbeat is still in time. More gaps than these are an
+/// overloaded server leaving out every other tick.
+const LOSSY_GAPS: Range<u32> = 3..32;
 
 #[derive(Debug)]
 pub(super) struct Clock {
@@ -110,7 +112,7 @@ impl Clock {
     /// Moves the lead toward what the samples ask for. Call it once a tick.
     pub(super) fn adjust(&mut self) {
         let Some(slowest) = self.up.iter().map(|up| up.0).max() else { return };
-        let spare = if self.gaps.count_ones() >= LOSSY_GAPS { TICK } else { 0 };
+        let spare = if LOSSY_GAPS.contains(&self.gaps.count_ones()) { TICK } else { 0 };
         let error = slowest + MARGIN + spare - self.lead;
         self.lead += if error.abs() > JUMP { error } else { error.clamp(-SHRINK, GROW) };
     }

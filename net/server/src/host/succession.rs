@@ -26,8 +26,11 @@ pub(super) fn rehearse(
     content: Option<&Arc<Content>>,
 ) -> Result<Option<Arc<Atlas>>, Error> {
     let running = control::send(&config.data, &Request::List, PATIENCE).map_err(Error::HandOver)?;
-    if let Some(Identity { world, .. }) = Identity::read(&config.data, config.world.as_deref())? {
-        store.world(&world)?.ok_or(Error::OtherStore(world))?;
+    if let Some(Identity { world, journal_id }) =
+        Identity::read(&config.data, config.world.as_deref())?
+    {
+        let known = store.world(&world)?.filter(|known| known.journal_id == journal_id);
+        known.ok_or(Error::OtherStore(world))?;
     }
     if let Some(at) = config.listen {
         net_udp::bind(stand_in(at, &running["address"])).map_err(Error::listening(at))?;

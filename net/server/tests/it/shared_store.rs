@@ -5,7 +5,7 @@ use net_testbed::{Agent, Cluster};
 use net_udp::Remote;
 
 use crate::process::{Crowd, Server, until};
-use crate::{dial, discard_a_potion, folder, log_in, potions, run_briefly};
+use crate::{ask, dial, discard_a_potion, folder, log_in, potions, run_briefly};
 
 /// Waits for a save of a tick after the one that `remote` has.
 fn await_save(url: &str, world: &str, remote: &mut Remote) {
@@ -31,6 +31,13 @@ fn a_lost_folder_starts_from_the_last_save_and_the_old_process_is_stopped() {
             .unwrap_err()
             .contains("is running from another data folder")
     );
+    // A server whose own store has another world of that name is not replaced with this one's.
+    let (_other, other) = folder();
+    let _serving = Server::start(&other, &[]);
+    let error = run_briefly(&other, &["--store", &url, "--take-over"]).unwrap_err();
+    assert!(error.contains("has never seen world"), "{error}");
+    ask(&other, &["list"]).unwrap();
+
     let new = Server::start(&fresh, &["--store", &url, "--take-over"]);
     let (code, last) = old.wait();
     assert!(
