@@ -121,7 +121,8 @@ fn only_kills_of_its_kind_since_it_was_taken_count_and_no_more_than_it_asks() {
     assert_eq!(count(&world.swing(ANN), EventKind::Died), 1);
     world.tell(ANN, take("rats")).unwrap();
     world.run_to(ANN, m(0, 30));
-    assert_eq!(count(&world.swing(ANN), EventKind::Died), 1);
+    let bat = world.swing(ANN);
+    assert_eq!([EventKind::Died, EventKind::QuestAdvanced].map(|kind| count(&bat, kind)), [1, 0]);
     assert_eq!(log(&world, ANN), ["rats UnderWay, Rat slain: 0 of 2"]);
     world.run_to(ANN, m(0, 20));
     world.swing(ANN);
