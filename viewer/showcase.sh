@@ -46,12 +46,14 @@ await() {
     echo "never saw: $pattern" >&2
     return 1
 }
-hunt() { xdotool key Tab sleep 0.5 key e sleep 2 key 1 q sleep 4; }
+hunt() { xdotool key Tab sleep 0.5 key e sleep 5 key 1 q sleep 6; }
 engage() {
     tries=$((${tries:--1} + 1))
     [ $((tries % 20)) -ne 0 ] || xdotool key Tab sleep 0.5 key e
     sleep 0.2
 }
+# The Guard stands ahead, and his window has one button at its foot.
+ask() { xdotool keydown w sleep 0.7 keyup w sleep 0.5 key e sleep 2 mousemove 290 385 sleep 1 click 1 sleep 2; }
 say() { xdotool key Return type "$1" && xdotool key Return sleep 1; }
 
 play() {
@@ -62,7 +64,9 @@ play() {
     trap 'kill $viewer; wait $viewer; rm -r "$folder"' EXIT
     await "Zoë arrives" sleep 0.2
     xdotool mousemove 640 100 sleep 3
-    for _ in 1 2 3 4; do await "Zoë kills" hunt; done
+    await "Zoë takes the quest" ask
+    xdotool key Escape mousemove 640 100
+    for _ in 1 2; do await "Zoë kills" hunt; done
     for bot in 1 2; do say "/invite Pilgrim$bot"; done
     say "Crypt next?"
     xdotool key b

@@ -58,6 +58,7 @@ fn is_notable(event: &Event) -> bool {
     Mark::of(event).is_some()
         || matches!(event, Announced { .. } | Learned { .. } | Levelled { .. } | PartyJoined { .. })
         || matches!(event, Joined { .. } | Left { .. } | Reloaded | Respawned { .. } | Said { .. })
+        || matches!(event, Event::QuestTaken { .. } | Event::QuestFinished { .. })
 }
 
 /// The lines that match a query, from one tick on.

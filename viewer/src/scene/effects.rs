@@ -94,6 +94,7 @@ impl Effects {
                 add(on(player), number(format!("Level {level}"), theme::GOLD, 26.0));
                 add(on(player), Shape::Aura(hex(0xffdc6a)));
             }
+            Event::QuestFinished { player, .. } => add(on(player), Shape::Aura(hex(0xffdc6a))),
             Event::Said { player, ref text, .. } => add(on(player), Shape::Speech(text.clone())),
             _ => {}
         }

@@ -10,7 +10,7 @@ use waystone_core::{Unit, UnitId, View};
 use super::{Lens, Shown, Thing};
 use crate::gfx::ease;
 use crate::land::{Ground, flat, gate_colour};
-use crate::ui::{self, paint, theme};
+use crate::ui::{self, badge, paint, theme};
 
 /// How far beyond the camera's focus names can be read.
 const READABLE: f32 = 34.0;
@@ -57,12 +57,14 @@ impl Plates {
         let (before, mut taken) = (std::mem::take(&mut self.0), Vec::<Rect>::new());
         let (first, rest): (Vec<_>, Vec<_>) =
             shown.iter().partition(|shown| Some(shown.thing) == chosen);
-        let mut plates = Vec::new();
+        let (mut plates, mut badges) = (Vec::new(), Vec::new());
         for &Shown { thing, foot, height } in first.into_iter().chain(rest) {
             let top = foot + Vec3::Y * (height + 0.22);
             let near = if Some(thing) == chosen { 1.0 } else { fade(top) };
+            let stage = if let Thing::Npc(npc) = thing { badge::of(view, npc) } else { None };
+            let is_wanted = near > 0.0 || stage.is_some();
             let Some(at) =
-                lens.project(top).filter(|_| near > 0.0 && !ground.hides(camera.eye, top))
+                lens.project(top).filter(|_| is_wanted && !ground.hides(camera.eye, top))
             else {
                 continue;
             };
@@ -89,7 +91,14 @@ impl Plates {
                     )
                 });
             self.0.insert(thing, (shown, risen));
+            // A badge shows from further off than a name, and stays when the name gives way.
+            badges.extend(stage.map(|stage| {
+                (at - vec2(0.0, 12.0 + (risen + 22.0) * shown * near), 9.0 + 3.0 * near, stage)
+            }));
             plates.push((at - vec2(0.0, risen), title, unit, shown * near));
+        }
+        for (at, radius, stage) in badges.into_iter().rev() {
+            badge::paint(painter, at, radius, stage);
         }
         for (at, title, unit, opacity) in plates.into_iter().rev().filter(|plate| plate.3 > 0.0) {
             let mut painter = painter.clone();

@@ -1,5 +1,6 @@
 //! What the game's screens and the replay's have in common.
 
+pub(crate) mod badge;
 pub(crate) mod icons;
 pub(crate) mod items;
 pub(crate) mod keyboard;

@@ -1,16 +1,18 @@
 //! The frames of the player, their target and their party, and what others ask of them.
 
-use egui_macroquad::egui::{Align2, Color32, Context, Label, RichText, Sides, Ui};
+use egui_macroquad::egui::{Align2, Color32, Context, Label, RichText, Sides, Ui, vec2};
 use waystone_core::{Command, Unit, UnitId};
 
-use super::{Controls, Turn};
+use super::{Controls, Quests, Turn};
 use crate::gfx::metres;
 use crate::scene::Thing;
 use crate::ui::{self, paint, theme};
 
 const WIDTH: f32 = 216.0;
+/// How far down the column of frames may reach.
+const CHAT_TOP: f32 = 470.0;
 
-pub(super) fn show(ctx: &Context, turn: &mut Turn<'_>, controls: &Controls) {
+pub(super) fn show(ctx: &Context, turn: &mut Turn<'_>, controls: &Controls, quests: &mut Quests) {
     ui::bare(ctx, "frames", Align2::LEFT_TOP, [10.0, 10.0], |ui| {
         theme::panel().show(ui, |ui| {
             frame(ui, turn.view.name(turn.unit), turn.unit);
@@ -19,6 +21,7 @@ pub(super) fn show(ctx: &Context, turn: &mut Turn<'_>, controls: &Controls) {
         if !turn.me.company.party.is_empty() {
             theme::panel().show(ui, |ui| party(ui, turn));
         }
+        quests.tracker(ui, turn, vec2(WIDTH - 36.0, (CHAT_TOP - ui.cursor().top()).max(80.0)));
     });
     if let Some(Thing::Unit(id)) = controls.chosen
         && let Some(unit) = turn.view.unit(id)

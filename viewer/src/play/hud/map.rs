@@ -9,13 +9,13 @@ use egui_macroquad::egui::{
     TextureHandle, TextureId, TextureOptions, Ui, pos2,
 };
 use macroquad::math::{Vec2, Vec3, vec2, vec3};
-use waystone_core::{Island, MonsterId, Point, Terrain, UnitId};
+use waystone_core::{Island, MonsterId, Point, QuestStage, Terrain, UnitId, View};
 
 use super::Turn;
 use crate::gfx::{Light, Orbit, metres, rgb};
 use crate::land::{Ground, flat, gate_colour};
 use crate::scene::radians;
-use crate::ui::{self, paint, theme};
+use crate::ui::{self, badge, paint, theme};
 
 /// The minimap's radius, on the screen and in metres.
 const RADIUS: f32 = 84.0;
@@ -87,6 +87,19 @@ impl Chart<'_> {
         self.centre + offset * (self.radius / offset.length()).min(1.0)
     }
 
+    /// The most pressing is on top, and one who is owed a visit is shown from anywhere.
+    fn badges(&self, view: &View) {
+        let npcs = view.island.npcs().iter();
+        let mut badges =
+            Vec::from_iter(npcs.filter_map(|npc| Some((badge::of(view, npc.id)?, npc.at))));
+        badges.sort_by_key(|&(stage, _)| stage);
+        for (stage, at) in badges {
+            if stage == QuestStage::Ready || self.offset(at).length() < self.radius {
+                badge::paint(self.painter, self.pinned(at), 6.0, stage);
+            }
+        }
+    }
+
     fn marks(&self, turn: &Turn<'_>, orbit: &Orbit, size: f32) {
         let (view, island) = (turn.view, &turn.view.island);
         island.npcs().iter().for_each(|npc| self.dot(npc.at, size, theme::NPC));
@@ -109,6 +122,7 @@ impl Chart<'_> {
             let colour = paint::colour(gate_colour(island, gate));
             self.painter.circle(self.pinned(gate.at), size * 1.6, colour, (1.5, Color32::WHITE));
         }
+        self.badges(turn.view);
         let me = self.centre + self.offset(turn.here());
         let toward = |yaw: f32, length: f32| me + egui::vec2(yaw.sin(), yaw.cos()) * length;
         let mut sight = Mesh::default();
@@ -119,8 +133,8 @@ impl Chart<'_> {
         sight.add_triangle(0, 1, 2);
         self.painter.add(sight);
         let yaw = radians(turn.unit.body.yaw);
-        let arrow = vec![toward(yaw, 8.0), toward(yaw - 2.4, 6.0), toward(yaw + 2.4, 6.0)];
-        self.painter.add(Shape::convex_polygon(arrow, theme::GOLD, (1.0, theme::WELL)));
+        let arrow = vec![toward(yaw, 9.0), toward(yaw - 2.4, 7.0), toward(yaw + 2.4, 7.0)];
+        self.painter.add(Shape::convex_polygon(arrow, Color32::WHITE, (1.5, theme::WELL)));
     }
 }
 
@@ -216,7 +230,7 @@ impl Map {
             chart.marks(turn, orbit, 2.2);
             ui.horizontal(|ui| {
                 for (colour, name) in [
-                    (theme::GOLD, "You"),
+                    (theme::GOLD, "Quests"),
                     (theme::SHIELD, "Party"),
                     (theme::TEXT, "Players"),
                     (theme::NPC, "NPCs"),

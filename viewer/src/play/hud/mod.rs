@@ -8,6 +8,7 @@ mod hotbar;
 mod map;
 mod news;
 mod npc;
+mod quests;
 mod toasts;
 mod trade;
 
@@ -22,6 +23,7 @@ use self::chat::Chat;
 use self::death::Death;
 use self::map::Map;
 use self::npc::Dealer;
+use self::quests::Quests;
 use self::toasts::Toasts;
 use self::trade::Trading;
 use super::controls::Controls;
@@ -57,6 +59,7 @@ pub(super) struct Hud {
     bag: Bag,
     chat: Chat,
     dealer: Dealer,
+    quests: Quests,
     trading: Trading,
     death: Death,
     map: Map,
@@ -72,6 +75,9 @@ impl Hud {
     pub(super) fn hear(&mut self, turn: &Turn<'_>, event: &Event) {
         if let Some((colour, text)) = news::tell(turn, event) {
             self.chat.add(colour, text);
+        }
+        if let Some(words) = news::headline(turn, event) {
+            self.toasts.cheer(words);
         }
         self.dealer.hear(event);
         self.death.hear(turn, event);
@@ -153,7 +159,7 @@ impl Hud {
         if self.sheet.is_none() {
             self.death.show(ctx, turn);
         }
-        frames::show(ctx, turn, controls);
+        frames::show(ctx, turn, controls, &mut self.quests);
         hotbar::show(ctx, turn, controls, keys);
         if self.map.corner(ctx, turn, orbit, link) {
             self.toggle(Sheet::Map);
@@ -168,7 +174,9 @@ impl Hud {
             }
             None => {
                 self.trading = Trading::default();
-                self.dealer.show(ctx, turn, &mut controls.visiting).map(Counter::Merchant)
+                let merchant =
+                    self.dealer.show(ctx, turn, &mut controls.visiting, &mut self.quests);
+                merchant.map(Counter::Merchant)
             }
         };
         self.bag.show(ctx, turn, counter);

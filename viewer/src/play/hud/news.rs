@@ -32,6 +32,7 @@ pub(super) fn tell(turn: &Turn<'_>, event: &Event) -> Option<(Color32, String)> 
         },
         Event::Destroyed { holder, goods: ref what, cause } if holder == mine => match cause {
             Cause::Purchase | Cause::Fee => goods("pay", what),
+            Cause::Quest => goods("hand in", what),
             Cause::Sale => goods("sell", what),
             Cause::Discarded => goods("destroy", what),
             _ => return None,
@@ -52,6 +53,25 @@ pub(super) fn tell(turn: &Turn<'_>, event: &Event) -> Option<(Color32, String)> 
         Event::Bound { player, .. } if player == me => {
             (theme::NPC, "When you die, you will wake here.".into())
         }
+        Event::QuestTaken { player, quest } if player == me => {
+            (theme::GOLD, format!("You take the quest {}.", content.quest_name(&quest)))
+        }
+        Event::QuestAbandoned { player, quest } if player == me => {
+            (ASIDE, format!("You give up {}.", content.quest_name(&quest)))
+        }
+        Event::QuestFinished { player, quest } if player == me => {
+            (theme::NPC, format!("You finish {}.", content.quest_name(&quest)))
+        }
+        Event::RewardHeld { player, ref goods, .. } if player == me => {
+            let name = goods_name(content, goods);
+            (
+                theme::EXPERIENCE,
+                format!("There is no room for {name}. It waits for you to collect it."),
+            )
+        }
+        Event::RewardCollected { player, goods: ref what, .. } if player == me => {
+            goods("collect", what)
+        }
         Event::TradeAsked { player, with } if player == me => {
             (ASIDE, format!("You ask {} to trade.", turn.name(with)))
         }
@@ -67,6 +87,24 @@ pub(super) fn tell(turn: &Turn<'_>, event: &Event) -> Option<(Color32, String)> 
         }
         Event::PartyLeft { player, .. } if player == me => {
             (theme::SHIELD, "You are no longer in a party.".into())
+        }
+        _ => return None,
+    })
+}
+
+/// What is worth a toast.
+pub(super) fn headline(turn: &Turn<'_>, event: &Event) -> Option<String> {
+    let (me, content) = (turn.me.id, turn.content);
+    Some(match *event {
+        Event::QuestTaken { player, quest } if player == me => {
+            format!("New quest: {}", content.quest_name(&quest))
+        }
+        Event::QuestAdvanced { player, quest, monster, done, needed } if player == me => {
+            let slain = content.monsters.get(&monster).map_or("", |kind| &kind.name);
+            format!("{}: {slain} {done} of {needed}", content.quest_name(&quest))
+        }
+        Event::QuestFinished { player, quest } if player == me => {
+            format!("Quest complete: {}", content.quest_name(&quest))
         }
         _ => return None,
     })

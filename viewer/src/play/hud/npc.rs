@@ -1,4 +1,4 @@
-//! The window of an NPC: what it says, sells, heals and teaches.
+//! The window of an NPC: what it says, asks, sells, heals and teaches.
 
 use egui_macroquad::egui::{
     Align, Align2, Button, Context, Label, Layout, RichText, ScrollArea, Sense, Ui,
@@ -7,8 +7,8 @@ use waystone_core::content::{Healer, NpcKind, Ware};
 use waystone_core::inventory::Stack;
 use waystone_core::{Command, Event, NpcId, SkillId};
 
-use super::Turn;
 use super::trade::{CORNER, COUNTER};
+use super::{Quests, Turn};
 use crate::ui::{self, items, theme};
 
 const SIDE: f32 = 40.0;
@@ -30,6 +30,7 @@ impl Dealer {
         ctx: &Context,
         turn: &mut Turn<'_>,
         visiting: &mut Option<NpcId>,
+        quests: &mut Quests,
     ) -> Option<NpcId> {
         let (npc, (_, kind)) = visiting.and_then(|npc| Some((npc, turn.view.island.npc(npc)?)))?;
         ui::window(ctx, COUNTER, Align2::LEFT_TOP, CORNER, |ui| {
@@ -44,6 +45,7 @@ impl Dealer {
                 kind.merchant.iter().for_each(|wares| merchant(ui, turn, npc, wares));
                 kind.healer.iter().for_each(|part| healer(ui, turn, npc, part));
                 kind.trainer.iter().for_each(|&skill| lesson(ui, turn, npc, skill));
+                quests.offers(ui, turn, npc);
             });
         });
         kind.merchant.as_ref().map(|_| npc)

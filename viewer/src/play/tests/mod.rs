@@ -1,5 +1,6 @@
 //! The panels against a real realm, with no window: pointer and keys go in, and the world changes.
 
+mod quests;
 mod table;
 
 use egui_macroquad::egui::{self, Context, Key, PointerButton, RawInput, pos2};

@@ -59,7 +59,7 @@ impl Table {
         table
     }
 
-    fn view(&self) -> View {
+    pub(super) fn view(&self) -> View {
         self.realm.view(ZOE, Scope::Zone).unwrap()
     }
 
@@ -124,9 +124,14 @@ impl Table {
         self.wait(3);
     }
 
-    pub(super) fn bob(&mut self, command: Command) {
-        assert_eq!(self.step(vec![Input::Command(BOB, command)]), None);
+    /// Gives the realm an input that does not come from the panels.
+    pub(super) fn give(&mut self, input: Input) {
+        assert_eq!(self.step(vec![input]), None);
         self.wait(3);
+    }
+
+    pub(super) fn bob(&mut self, command: Command) {
+        self.give(Input::Command(BOB, command));
     }
 
     pub(super) fn hold(&mut self, key: Key) {
@@ -181,6 +186,11 @@ impl Table {
 
     pub(super) fn shows(&self, words: &str) -> bool {
         self.texts().any(|(text, _)| text.contains(words))
+    }
+
+    /// How many times just these words are on the screen.
+    pub(super) fn count(&self, words: &str) -> usize {
+        self.texts().filter(|&(text, _)| text == words).count()
     }
 
     /// Clicks the button with this label.
