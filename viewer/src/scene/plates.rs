@@ -91,20 +91,20 @@ impl Plates {
                     )
                 });
             self.0.insert(thing, (shown, risen));
-            // A badge shows from further off than a name, and stays when the name gives way.
+            // A badge shows from further off than a name, and stays above a crowd that hides the name.
             badges.extend(stage.map(|stage| {
-                (at - vec2(0.0, 12.0 + (risen + 22.0) * shown * near), 9.0 + 3.0 * near, stage)
+                (at - vec2(0.0, 12.0 + (risen + 22.0) * near), 9.0 + 3.0 * near, stage)
             }));
             plates.push((at - vec2(0.0, risen), title, unit, shown * near));
-        }
-        for (at, radius, stage) in badges.into_iter().rev() {
-            badge::paint(painter, at, radius, stage);
         }
         for (at, title, unit, opacity) in plates.into_iter().rev().filter(|plate| plate.3 > 0.0) {
             let mut painter = painter.clone();
             painter.set_opacity(opacity);
             let above = unit.map_or(at, |unit| bars(&painter, at, unit));
             paint::label(&painter, above, Align2::CENTER_BOTTOM, title);
+        }
+        for (at, radius, stage) in badges.into_iter().rev() {
+            badge::paint(painter, at, radius, stage);
         }
     }
 }
