@@ -58,7 +58,8 @@ fn meadows(monsters: usize) -> Zone {
     let mut rng = Rng::new(SEED, 0);
     // No leash may cover the middle or a gate.
     let mut places = std::iter::repeat_with(|| rng.point_near(Point::MIDDLE, Length::metres(240)))
-        .filter(|&at| terrain.reachable(at) && !at.within(Length::metres(25), Point::MIDDLE));
+        .filter(|&at| terrain.reachable(at) && terrain.clear_line(at, at))
+        .filter(|&at| !at.within(Length::metres(25), Point::MIDDLE));
     let spawn = |at| {
         let mut spawn = Spawn::default();
         (spawn.monster, spawn.land, spawn.at) = (monster, land, at);
@@ -80,6 +81,7 @@ fn meadows(monsters: usize) -> Zone {
     let mut realm = Realm::new(Atlas::new(SEED, content).unwrap());
     realm.step(&Vec::from_iter((1..=PLAYERS).zip(inland).map(join)));
     let mut zone = realm.zone_of(PlayerId(1)).unwrap().clone();
+    assert_eq!(zone.island().monster_count() as usize, monsters, "some had no room");
     (0..400).for_each(|_| advance(&mut zone));
     zone
 }

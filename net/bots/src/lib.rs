@@ -5,6 +5,7 @@
 //!
 //! This crate may not reach into a server: a bot knows only what a player's client knows.
 
+mod crew;
 mod figures;
 mod member;
 mod pilot;

@@ -7,18 +7,15 @@ use std::{io, thread};
 
 use net_proto::{ContentCache, MemoryCache, Notice, Proof, Status};
 use net_udp::Remote;
-use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 use waystone_core::bot::{Bot, Profile};
 use waystone_core::{Name, WordError};
 
+use crate::crew::Crew;
 use crate::member::{Member, Observer};
 use crate::{Figures, Pilot};
 
 /// How many may be on their way in at once.
 const MOST_JOINING: usize = 64;
-/// Up to this many run on the thread that calls.
-const ONE_THREAD: u32 = 1000;
 /// Joining is given up after this long with nobody getting in.
 const PATIENCE: Duration = Duration::from_secs(15);
 /// How long the last commands have for their answers.
@@ -68,7 +65,7 @@ pub struct Swarm {
     members: Vec<Member>,
     cache: Arc<dyn ContentCache>,
     observer: Mutex<Observer>,
-    pool: Option<ThreadPool>,
+    crew: Crew,
     /// How long a bot's socket may go unread. Each read is a system call.
     poll_every: Duration,
     measuring_since: Instant,
@@ -88,7 +85,7 @@ impl Swarm {
             members: (1..=plan.count).map(member).collect::<Result<_, Error>>()?,
             cache: Arc::new(MemoryCache::default()),
             observer: Mutex::new(Observer::new()),
-            pool: (plan.count > ONE_THREAD).then(pool).flatten(),
+            crew: Crew::for_bots(plan.count),
             poll_every: Duration::from_micros(25 * u64::from(plan.count).clamp(200, 2000)),
             measuring_since: Instant::now(),
         })
@@ -185,30 +182,11 @@ impl Swarm {
     fn sweep(&mut self) {
         let (began, observer) = (Instant::now(), &self.observer);
         let turn = |member: &mut Member| member.take_turn(began, self.poll_every, observer);
-        match &self.pool {
-            Some(pool) => {
-                pool.install(|| self.members.par_iter_mut().with_min_len(64).for_each(turn))
-            }
-            None => self.members.iter_mut().for_each(turn),
-        }
+        self.crew.round(&mut self.members, turn);
         thread::sleep(Duration::from_millis(2).saturating_sub(began.elapsed()));
     }
 
     fn observer(&mut self) -> &mut Observer {
         self.observer.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-/// Threads for a large swarm. On Linux they take only the time that nothing else wants, since a
-/// server on the same machine has a deadline and they have none.
-fn pool() -> Option<ThreadPool> {
-    let pool = ThreadPoolBuilder::new().thread_name(|_| "bots".into());
-    #[cfg(target_os = "linux")]
-    let pool = pool.start_handler(|_| {
-        use thread_priority::{NormalThreadSchedulePolicy, ThreadPriority, ThreadSchedulePolicy};
-        let idle = ThreadSchedulePolicy::Normal(NormalThreadSchedulePolicy::Idle);
-        let thread = thread_priority::thread_native_id();
-        _ = thread_priority::set_thread_priority_and_policy(thread, ThreadPriority::Min, idle);
-    });
-    pool.build().ok()
 }
