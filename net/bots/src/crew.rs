@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use cpu_time::ProcessTime;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -9,8 +10,9 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 const ONE_THREAD: u32 = 1000;
 /// The fewest bots that are worth handing to another thread.
 const SHARE: usize = 64;
-/// A round that takes this long shows that the machine has no time to spare.
-const STARVED: Duration = Duration::from_millis(250);
+/// A round starves if it takes this long and gets under a third of a core. One that is merely
+/// busy, as when a crowd joins, does not.
+const STARVING: Duration = Duration::from_millis(500);
 
 #[derive(Debug)]
 pub(crate) enum Crew {
@@ -30,14 +32,15 @@ impl Crew {
 
     /// Gives each of `bots` a turn. A round that starves is cut short, and none after it does.
     pub(crate) fn round<T: Send>(&mut self, bots: &mut [T], turn: impl Fn(&mut T) + Sync + Send) {
-        let began = Instant::now();
         match self {
             Self::Caller => bots.iter_mut().for_each(turn),
             Self::Insisting(pool) => {
                 pool.install(|| bots.par_iter_mut().with_min_len(SHARE).for_each(turn))
             }
             Self::Yielding(pool) => {
-                let fed = |bot| (began.elapsed() < STARVED).then(|| turn(bot));
+                let (began, used) = (Instant::now(), ProcessTime::now());
+                let is_fed = |took: Duration| took < STARVING || 3 * used.elapsed() > took;
+                let fed = |bot| is_fed(began.elapsed()).then(|| turn(bot));
                 if pool
                     .install(|| bots.par_iter_mut().with_min_len(SHARE).try_for_each(fed))
                     .is_none()
