@@ -1,14 +1,14 @@
 //! A server without its threads.
 //!
-//! [`boot`] gives three parts, which talk only by messages:
+//! `boot` gives three parts, which talk only by messages:
 //!
 //! | Part | Does | Takes |
 //! |---|---|---|
-//! | [`World`] | runs the realm and its players, and never waits | links' events, the time, answers |
-//! | [`Scribe`] | writes the journal | [`DiskJob`]s, in order |
-//! | [`Clerk`] | talks to the store | [`StoreJob`]s, in order, each until it is answered |
+//! | `World` | runs the realm and its players, and never waits | links' events, the time, answers |
+//! | `Scribe` | writes the journal | `DiskJob`s, in order |
+//! | `Clerk` | talks to the store | `StoreJob`s, in order, each until it is answered |
 //!
-//! [`PasswordJob`]s may run anywhere, in any order.
+//! `PasswordJob`s may run anywhere, in any order.
 
 mod boot;
 mod clerk;
