@@ -69,7 +69,9 @@ impl Host {
         let (summary, saved) =
             (self.pace.summary(self.world.realm(), handed_over), self.world.is_settled());
         let resign = matches!(halt, Ok(Halt::Emptied)) && saved;
-        let finished = self.workers.finish(resign.then(|| Instant::now() + LAST_SAVE));
+        // A successor has the store open, and an unsaved stop has already waited for it in vain.
+        let patience = if saved && !handed_over { LAST_SAVE } else { Duration::ZERO };
+        let finished = self.workers.finish(resign, Instant::now() + patience);
         // A successor needs all of these, and takes them as soon as the lock is free.
         drop((self.bots, self.port, self.scraped, self.desk));
         self.consul.take_if(|_| handed_over).into_iter().for_each(Consul::hand_over);

@@ -28,8 +28,8 @@ pub(super) enum News {
 
 enum Business {
     Job(StoreJob),
-    /// Gives up the lease, and says when it has.
-    Resign(Sender<()>),
+    /// Gives up the lease, and ends the thread.
+    Resign,
 }
 
 pub(super) struct Workers {
@@ -38,6 +38,8 @@ pub(super) struct Workers {
     disk: Sender<DiskJob>,
     scribe: JoinHandle<Result<(), Error>>,
     store: Sender<Business>,
+    /// Disconnects once the store is closed. Unlike joining the thread, waiting on it can time out.
+    store_closed: Receiver<()>,
     passwords: Sender<PasswordJob>,
 }
 
@@ -47,12 +49,16 @@ impl Workers {
         let ((disk, writes), report) = (bounded(MOST_DISK_JOBS), reporter.clone());
         let scribe = spawn("disk", move || write(scribe, &writes, &report))?;
         let ((business, jobs), report) = (bounded(MOST_JOBS), reporter.clone());
-        spawn("store", move || attend(clerk, store, &jobs, &report))?;
+        let (store_open, store_closed) = bounded::<()>(0);
+        spawn("store", move || {
+            attend(clerk, store, &jobs, &report);
+            drop(store_open);
+        })?;
         let ((passwords, checks), report) = (bounded(MOST_JOBS), reporter.clone());
         spawn("passwords", move || {
             checks.iter().try_for_each(|job: PasswordJob| report.send(News::Answer(job.run())).ok())
         })?;
-        Ok(Self { news, reporter, disk, scribe, store: business, passwords })
+        Ok(Self { news, reporter, disk, scribe, store: business, store_closed, passwords })
     }
 
     /// Hands over the world's jobs. What the store has no room for stays in the outbox. False if
@@ -67,15 +73,14 @@ impl Workers {
         outbox.disk.drain(..).all(|job| self.disk.send(job).is_ok())
     }
 
-    /// Closes the journal. With `resign_by`, it also gives up the lease, if that is done in time.
-    pub(super) fn finish(self, resign_by: Option<Instant>) -> Result<(), Error> {
-        let Self { news, disk, scribe, store, .. } = self;
-        if let Some(deadline) = resign_by {
-            let (done, resigned) = bounded(1);
-            _ = store.try_send(Business::Resign(done));
-            _ = resigned.recv_deadline(deadline);
-        }
-        drop((news, disk));
+    /// Closes the journal, and waits until `deadline` for the store to close. SQLite folds its
+    /// write-ahead log into the database only then. With `resign`, the lease is given up first.
+    pub(super) fn finish(self, resign: bool, deadline: Instant) -> Result<(), Error> {
+        let Self { news, disk, scribe, store, store_closed, .. } = self;
+        // The store's thread ends at the first answer that nobody hears.
+        let _news = (resign && store.try_send(Business::Resign).is_ok()).then_some(news);
+        drop((disk, store));
+        _ = store_closed.recv_deadline(deadline);
         scribe.join().map_err(|_| Error::Thread("disk"))?
     }
 }
@@ -105,10 +110,7 @@ fn attend(
     loop {
         let job = match jobs.recv().ok()? {
             Business::Job(job) => job,
-            Business::Resign(done) => {
-                _ = clerk.resign(&mut store);
-                return done.send(()).ok();
-            }
+            Business::Resign => return clerk.resign(&mut store).ok(),
         };
         loop {
             let answer = clerk.work(&mut store, &job);

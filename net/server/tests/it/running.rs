@@ -141,6 +141,17 @@ fn a_folder_is_not_resumed_as_another_world_or_with_a_store_that_disagrees() {
 }
 
 #[test]
+fn a_clean_stop_leaves_the_whole_store_in_one_file() {
+    let (_folder, data) = folder();
+    for _ in 0..5 {
+        let mut config = net_server::Config::new(&data);
+        config.listen = Some("127.0.0.1:0".parse().unwrap());
+        net_server::Running::start(config).unwrap().stop().unwrap();
+        assert!(data.join("store.sqlite").exists() && !data.join("store.sqlite-wal").exists());
+    }
+}
+
+#[test]
 fn a_store_from_a_backup_is_brought_up_to_date_from_the_journal() {
     let (folder, data) = folder();
     let (store, backup) = (data.join("store.sqlite"), folder.path().join("backup"));
