@@ -98,7 +98,7 @@ impl Serialize for Cooldown {
 /// What a player's level and worn items add up to. It is never stored, so it can gain a stat.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Prowess {
+pub struct UnitStats {
     /// Their level.
     pub level: u32,
     /// Their most health.
@@ -117,7 +117,7 @@ pub struct Prowess {
 
 impl Sheet {
     /// What their level and worn items add up to.
-    pub fn prowess(&self, content: &Content) -> Prowess {
+    pub fn stats(&self, content: &Content) -> UnitStats {
         let rules = &content.player;
         let level = rules.level(self.experience);
         let worn = WornSlot::EACH.map(|slot| {
@@ -135,7 +135,7 @@ impl Sheet {
             let sum = i128::from(base) + i128::from(per_level) * i128::from(level - 1) + from_items;
             sum.clamp(i32::MIN.into(), i32::MAX.into()) as i32
         };
-        Prowess {
+        UnitStats {
             level,
             max_health: total(Stat::Health, rules.health, rules.health_per_level).max(1) as u32,
             max_shield: total(Stat::Shield, rules.shield, 0).max(0) as u32,

@@ -10,6 +10,7 @@
 //! The crate is pure: it does no I/O, reads no clock, has no global state, and no rule uses a
 //! float or a hash map. `clippy.toml` enforces that.
 
+mod aliases;
 mod atlas;
 mod body;
 pub mod bot;
@@ -36,9 +37,10 @@ mod time;
 mod view;
 mod zone;
 
+pub use aliases::*;
 pub use atlas::{Atlas, FaultyContent};
 pub use body::{Body, Motion, Stroll};
-pub use character::{Character, Cooldown, Prowess, Sheet};
+pub use character::{Character, Cooldown, Sheet, UnitStats};
 pub use codec::Hash;
 pub use content::Content;
 pub use event::{Audience, Cause, Event, EventKind, Holder, RealmEvent};

@@ -227,15 +227,15 @@ pub struct Me {
     /// What they own and know.
     pub sheet: Sheet,
     /// Whom they are fighting or trading with.
-    pub dealings: Dealings,
+    pub dealings: Interactions,
     /// Their party.
-    pub company: Company,
+    pub company: Party,
 }
 
 /// Whom a player is fighting or trading with, in their zone.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Dealings {
+pub struct Interactions {
     /// The monster they picked.
     pub target: Option<MonsterId>,
     /// Someone who has asked them to trade, and is waiting.
@@ -273,7 +273,7 @@ pub struct Offer {
 /// A player's party, which the realm knows and a zone does not.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Company {
+pub struct Party {
     /// Everyone in it, the player too, in the order they joined. Empty with no party.
     pub party: Vec<Mate>,
     /// Someone who has invited them, and is waiting.

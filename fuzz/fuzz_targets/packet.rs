@@ -6,7 +6,7 @@
 use std::sync::{Arc, LazyLock};
 
 use libfuzzer_sys::arbitrary::Unstructured;
-use net_proto::rig::{Rig, mutate};
+use net_proto::harness::{Harness, mutate};
 use net_proto::{ContentCache, MemoryCache};
 use waystone_core::Atlas;
 
@@ -17,12 +17,12 @@ static WORLD: LazyLock<(Arc<Atlas>, Arc<MemoryCache>)> = LazyLock::new(|| {
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let (mut rig, mut input) =
-        (Rig::new(WORLD.0.clone(), WORLD.1.clone()), Unstructured::new(bytes));
+    let (mut harness, mut input) =
+        (Harness::new(WORLD.0.clone(), WORLD.1.clone()), Unstructured::new(bytes));
     // How many true packets go by before the next forgery.
     let mut skip = 0_u8;
     for _ in 0..60 {
-        rig.tick(&mut |_, packet| {
+        harness.tick(&mut |_, packet| {
             if let Some(fewer) = skip.checked_sub(1) {
                 skip = fewer;
                 return None;

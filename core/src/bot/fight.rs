@@ -23,7 +23,7 @@ impl Turn<'_> {
             .filter(|&(_, at)| at.within(SIGHT, self.here) && at.within(HUNTING_GROUND, home))
             .min_by_key(|&(_, at)| at.distance_squared(self.here))
             .filter(|_| self.bot.now < self.bot.deadline)?;
-        let reach = self.me.sheet.prowess(self.content).weapon.reach;
+        let reach = self.me.sheet.stats(self.content).weapon.reach;
         if self.me.dealings.target != Some(id) {
             self.order(Command::Target(Some(id)));
         }

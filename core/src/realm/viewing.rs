@@ -3,16 +3,14 @@
 use super::{Realm, ZoneJob};
 use crate::inventory::Goods;
 use crate::zone::as_saved;
-use crate::{
-    Character, Company, Holder, Mate, Name, PlayerId, Scope, View, Zone, ZoneId, ZoneInput,
-};
+use crate::{Character, Holder, Mate, Name, Party, PlayerId, Scope, View, Zone, ZoneId, ZoneInput};
 
 impl Realm {
     /// What `player` sees. There is nothing to see for the one tick that a traveller is between
     /// zones.
     pub fn view(&self, player: PlayerId, scope: Scope) -> Option<View> {
         let mut view = self.zone_of(player)?.view(Some(player), scope);
-        view.me.as_mut()?.company = self.company(player);
+        view.me.as_mut()?.company = self.party(player);
         Some(view)
     }
 
@@ -65,12 +63,12 @@ impl Realm {
     }
 
     /// A player's party, and who has invited them.
-    pub fn company(&self, player: PlayerId) -> Company {
+    pub fn party(&self, player: PlayerId) -> Party {
         let mate = |&id: &PlayerId| {
             Some(Mate { id, name: self.name(id)?, land: self.zone_of(id)?.land() })
         };
         let party = self.party_of(player).iter().filter_map(mate).collect();
-        Company { party, invited_by: self.inviter(player).and_then(|host| self.name(host)) }
+        Party { party, invited_by: self.inviter(player).and_then(|host| self.name(host)) }
     }
 
     /// A player as they would be saved if they left now.

@@ -2,7 +2,7 @@
 
 use super::state::{Activity, Mind, Seat, Vitals};
 use super::{Outgoing, Step};
-use crate::{Angle, Event, Intent, Length, MonsterId, Motion, PlayerId, Point, Prowess, UnitId};
+use crate::{Angle, Event, Intent, Length, MonsterId, Motion, PlayerId, Point, UnitId, UnitStats};
 
 /// A blow that has landed and is yet to be dealt.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +29,7 @@ impl Step<'_> {
     pub(super) fn refill_shields(&mut self) {
         for index in 0..self.state.players.len() {
             let vitals = &self.state.players.rows()[index].vitals;
-            let amount = vitals.refill(self.now, self.prowess[index].max_shield);
+            let amount = vitals.refill(self.now, self.stats[index].max_shield);
             if amount > 0 {
                 self.refill(UnitId::Player(self.state.seat_at(index).id), amount);
             }
@@ -82,7 +82,7 @@ impl Step<'_> {
         match unit {
             UnitId::Player(id) => {
                 let seat = self.state.seat(id)?;
-                Some((&mut self.state.player_mut(seat).vitals, self.prowess[seat.index].armour))
+                Some((&mut self.state.player_mut(seat).vitals, self.stats[seat.index].armour))
             }
             UnitId::Monster(id) => Some((
                 &mut self.state.monsters.get_mut(id)?.vitals,
@@ -159,9 +159,9 @@ impl Step<'_> {
         let sheet = self.state.sheet_mut(seat);
         sheet.experience = sheet.experience.saturating_add(experience.into());
         self.emit(Event::Gained { player: seat.id, experience });
-        let before = self.prowess[seat.index].level;
+        let before = self.stats[seat.index].level;
         self.refit(seat);
-        let Prowess { level, max_health, .. } = self.prowess[seat.index];
+        let UnitStats { level, max_health, .. } = self.stats[seat.index];
         if level > before {
             self.state.player_mut(seat).vitals.health = max_health;
             self.emit(Event::Levelled { player: seat.id, level });

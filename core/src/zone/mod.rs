@@ -28,7 +28,7 @@ use crate::ledger::Ledger;
 use crate::table::Hashed;
 use crate::{
     Atlas, Cause, Character, Content, Event, Hash, Intent, Island, LandId, MonsterKindId, PlayerId,
-    Point, Prowess, Rng, Tick, ZoneId,
+    Point, Rng, Tick, UnitStats, ZoneId,
 };
 
 /// One running copy of a land.
@@ -43,7 +43,7 @@ pub struct Zone {
     /// For each monster, the low byte of the tick at which it next acts.
     alarms: Vec<u8>,
     /// For each player, what their sheet adds up to.
-    prowess: Vec<Prowess>,
+    stats: Vec<UnitStats>,
     scratch: Scratch,
 }
 
@@ -92,7 +92,7 @@ struct Step<'a> {
     content: &'a Content,
     state: &'a mut State,
     alarms: &'a mut [u8],
-    prowess: &'a mut Vec<Prowess>,
+    stats: &'a mut Vec<UnitStats>,
     out: &'a mut Scratch,
 }
 
@@ -202,13 +202,13 @@ impl Zone {
     fn around(island: &Arc<Island>, state: State) -> Self {
         let alarms = vec![0; state.monsters.len()];
         let sheets = state.sheets.rows().iter();
-        let prowess = sheets.map(|sheet| sheet.prowess(island.content())).collect();
+        let stats = sheets.map(|sheet| sheet.stats(island.content())).collect();
         Self {
             island: Arc::clone(island),
             state,
             hash: Hash::default(),
             alarms,
-            prowess,
+            stats,
             scratch: Scratch::default(),
         }
     }
@@ -220,14 +220,14 @@ impl Zone {
     }
 
     fn open(&mut self) -> Step<'_> {
-        let Self { island, state, alarms, prowess, scratch, .. } = self;
+        let Self { island, state, alarms, stats, scratch, .. } = self;
         Step {
             now: state.header.tick,
             island,
             content: island.content(),
             state,
             alarms,
-            prowess,
+            stats,
             out: scratch,
         }
     }
@@ -260,7 +260,7 @@ impl Clone for Zone {
             state: self.state.clone(),
             hash: self.hash,
             alarms: self.alarms.clone(),
-            prowess: self.prowess.clone(),
+            stats: self.stats.clone(),
             scratch: Scratch::default(),
         }
     }
@@ -270,7 +270,7 @@ impl Clone for Zone {
         self.state.clone_from(&source.state);
         self.hash = source.hash;
         self.alarms.clone_from(&source.alarms);
-        self.prowess.clone_from(&source.prowess);
+        self.stats.clone_from(&source.stats);
     }
 }
 

@@ -79,7 +79,7 @@ impl<'a> Step<'a> {
         if self.state.sheet(seat).knows(content, id) {
             return Err(Refusal::AlreadyKnown(id));
         }
-        if self.prowess[seat.index].level < skill.level {
+        if self.stats[seat.index].level < skill.level {
             return Err(Refusal::LevelTooLow { needed: skill.level });
         }
         self.pay_fee(seat, skill.price)?;

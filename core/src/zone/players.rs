@@ -46,11 +46,11 @@ impl Step<'_> {
         let then = Tick(self.now.0.saturating_sub(1));
         let mut sheet = character.sheet.clone();
         sheet.change_clock(Tick(0), then);
-        let prowess = sheet.prowess(self.content);
+        let stats = sheet.stats(self.content);
         let vitals = match character.health {
-            0 => Vitals::full(prowess.max_health, prowess.max_shield),
+            0 => Vitals::full(stats.max_health, stats.max_shield),
             health => Vitals {
-                health: health.min(prowess.max_health),
+                health: health.min(stats.max_health),
                 shield: character.shield,
                 refills: then + character.shield_wait,
             },
@@ -67,8 +67,7 @@ impl Step<'_> {
             party,
             asked_by: None,
         };
-        self.prowess
-            .insert(self.state.players.keys().partition_point(|&other| other < id), prowess);
+        self.stats.insert(self.state.players.keys().partition_point(|&other| other < id), stats);
         self.state.players.insert(id, player);
         self.state.sheets.insert(id, sheet);
         self.emit(Event::Arrived { player: id, land: self.island.id(), at });
@@ -100,7 +99,7 @@ impl Step<'_> {
         let character = self.state.character(seat);
         self.state.players.remove(seat.id);
         self.state.sheets.remove(seat.id);
-        self.prowess.remove(seat.index);
+        self.stats.remove(seat.index);
         character
     }
 
@@ -112,9 +111,9 @@ impl Step<'_> {
         let (land, at) = bind_point(self.island, self.state.sheet(seat));
         let here = land == self.island.id();
         let at = if here { self.footing(at) } else { at };
-        let (player, prowess) = (self.state.player_mut(seat), self.prowess[seat.index]);
+        let (player, stats) = (self.state.player_mut(seat), self.stats[seat.index]);
         player.body = Body { position: at, ..Body::default() };
-        player.vitals = Vitals::full(prowess.max_health, prowess.max_shield);
+        player.vitals = Vitals::full(stats.max_health, stats.max_shield);
         player.activity = Activity::Idle;
         self.emit(Event::Respawned { player: seat.id, land, at });
         if !here {
@@ -127,7 +126,7 @@ impl Step<'_> {
     /// How much health a player lacks, if any.
     pub(super) fn wounds(&self, seat: Seat) -> Result<u32, Refusal> {
         let player = self.state.player(seat);
-        Some(self.prowess[seat.index].max_health.saturating_sub(player.vitals.health))
+        Some(self.stats[seat.index].max_health.saturating_sub(player.vitals.health))
             .filter(|&lost| lost > 0)
             .ok_or(Refusal::Unhurt)
     }
@@ -140,15 +139,15 @@ impl Step<'_> {
         }
     }
 
-    /// Works out a player's prowess again, after a change to their sheet. It heals nothing.
+    /// Works out a player's stats again, after a change to their sheet. It heals nothing.
     pub(super) fn refit(&mut self, seat: Seat) {
-        let prowess = self.state.sheet(seat).prowess(self.content);
+        let stats = self.state.sheet(seat).stats(self.content);
         let player = self.state.player_mut(seat);
-        player.vitals.health = player.vitals.health.min(prowess.max_health);
-        if prowess.max_shield < self.prowess[seat.index].max_shield {
-            player.vitals.shield = player.vitals.shield.min(prowess.max_shield);
+        player.vitals.health = player.vitals.health.min(stats.max_health);
+        if stats.max_shield < self.stats[seat.index].max_shield {
+            player.vitals.shield = player.vitals.shield.min(stats.max_shield);
         }
-        self.prowess[seat.index] = prowess;
+        self.stats[seat.index] = stats;
     }
 
     /// Fits every player to new content.
@@ -203,8 +202,8 @@ pub(crate) fn as_saved(island: &Island, mut character: Character) -> Character {
         (character.land, character.position) = bind_point(island, &character.sheet);
     }
     if dead {
-        let prowess = character.sheet.prowess(content);
-        (character.health, character.shield) = (prowess.max_health, prowess.max_shield);
+        let stats = character.sheet.stats(content);
+        (character.health, character.shield) = (stats.max_health, stats.max_shield);
         character.shield_wait = Ticks(0);
     }
     character

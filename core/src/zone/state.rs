@@ -40,7 +40,7 @@ impl Hashed for Header {
     }
 }
 
-/// A player who is in the zone, and their position in `players`, `sheets` and `prowess`. It holds
+/// A player who is in the zone, and their position in `players`, `sheets` and `stats`. It holds
 /// until someone arrives or departs.
 #[derive(Clone, Copy)]
 pub(super) struct Seat {

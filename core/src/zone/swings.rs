@@ -21,7 +21,7 @@ impl Step<'_> {
             }
             let player = self.state.player(seat);
             if player.intent.attack && player.activity == Activity::Idle {
-                let weapon = self.prowess[index].weapon;
+                let weapon = self.stats[index].weapon;
                 self.begin(seat, weapon, None, self.aim(seat, weapon.reach));
             }
         }
@@ -88,7 +88,7 @@ impl Step<'_> {
         let player = self.state.player(seat);
         let (from, reach) = (player.body.position, swing.blow.reach);
         let hurts = skill.is_none_or(|skill| skill.damage.is_some());
-        let added = self.prowess[seat.index].damage;
+        let added = self.stats[seat.index].damage;
         let damage = hurts.then(|| swing.blow.damage.saturating_add_signed(added));
         let (instigator, knockback) =
             (UnitId::Player(seat.id), skill.and_then(|skill| skill.knockback));
@@ -124,7 +124,7 @@ impl Step<'_> {
         if let Some(extra) = skill.shield {
             let player = self.state.player_mut(seat);
             // Casting it twice does not pile up.
-            let most = self.prowess[seat.index].max_shield.saturating_add(extra);
+            let most = self.stats[seat.index].max_shield.saturating_add(extra);
             let amount = extra.min(most.saturating_sub(player.vitals.shield));
             player.vitals.shield += amount;
             self.emit(Event::Shielded { unit: UnitId::Player(seat.id), amount });

@@ -7,12 +7,12 @@ use super::players::as_saved;
 use super::state::{Activity, Mind, Seat};
 use crate::inventory::Goods;
 use crate::{
-    Action, Character, Company, Condition, Dealings, Holder, Identity, Intent, Me, MonsterId, Pile,
-    PileId, PlayerId, Point, Scope, Sheet, Trade, Unit, UnitId, View,
+    Action, Character, Condition, Holder, Identity, Intent, Interactions, Me, MonsterId, Party,
+    Pile, PileId, PlayerId, Point, Scope, Sheet, Trade, Unit, UnitId, View,
 };
 
 impl Zone {
-    /// The zone as `player` sees it, less their [`Company`], which only the realm knows. With no
+    /// The zone as `player` sees it, less their [`Party`], which only the realm knows. With no
     /// player, or one who is not here, it is an onlooker's view from the middle.
     pub fn view(&self, player: Option<PlayerId>, scope: Scope) -> View {
         let seat = player.and_then(|id| self.state.seat(id));
@@ -37,8 +37,8 @@ impl Zone {
             me: seat.map(|seat| Me {
                 id: seat.id,
                 sheet: self.state.sheet(seat).clone(),
-                dealings: self.dealings_at(seat),
-                company: Company::default(),
+                dealings: self.interactions_at(seat),
+                company: Party::default(),
             }),
         }
     }
@@ -79,8 +79,8 @@ impl Zone {
     }
 
     /// Whom a player is fighting or trading with.
-    pub fn dealings(&self, player: PlayerId) -> Option<Dealings> {
-        Some(self.dealings_at(self.state.seat(player)?))
+    pub fn interactions(&self, player: PlayerId) -> Option<Interactions> {
+        Some(self.interactions_at(self.state.seat(player)?))
     }
 
     /// What a player is holding down, if they are here and alive.
@@ -114,14 +114,14 @@ impl Zone {
         Some(as_saved(&self.island, self.state.character(self.state.seat(player)?)))
     }
 
-    fn dealings_at(&self, seat: Seat) -> Dealings {
+    fn interactions_at(&self, seat: Seat) -> Interactions {
         let trade = self.state.open_trade(seat.id).map(|(mine, theirs)| Trade {
             with: mine.with,
             version: mine.version,
             mine: mine.offer.clone(),
             theirs: theirs.offer.clone(),
         });
-        Dealings {
+        Interactions {
             target: self.state.player(seat).target,
             asked_by: self.state.suitor(seat),
             trade,
@@ -131,13 +131,13 @@ impl Zone {
     #[inline]
     fn player_unit(&self, seat: Seat) -> Unit {
         let (player, sheet) = (self.state.player(seat), self.state.sheet(seat));
-        let prowess = &self.prowess[seat.index];
-        let [main_hand, off_hand] = prowess.hands;
+        let stats = &self.stats[seat.index];
+        let [main_hand, off_hand] = stats.hands;
         let identity = Identity {
             name: sheet.name,
-            level: prowess.level,
-            max_health: prowess.max_health,
-            max_shield: prowess.max_shield,
+            level: stats.level,
+            max_health: stats.max_health,
+            max_shield: stats.max_shield,
             main_hand,
             off_hand,
         };

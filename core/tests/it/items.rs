@@ -120,11 +120,11 @@ fn a_new_mix_of_parts_needs_no_code() {
         player.kit = [{ item = 'baguette', worn = true }]",
     );
     world.join_with("ann", m(0, 0), |ann, _| ann.health = 30);
-    let prowess = |world: &World| world.sheet(ANN).prowess(world.realm.atlas().content());
-    assert_eq!((prowess(&world).weapon.damage, prowess(&world).armour), (9, 2));
+    let stats = |world: &World| world.sheet(ANN).stats(world.realm.atlas().content());
+    assert_eq!((stats(&world).weapon.damage, stats(&world).armour), (9, 2));
     world.tell(ANN, Command::Use(Place::Worn(WornSlot::MainHand))).unwrap();
     assert_eq!(
-        (world.vitals(ANN).0, prowess(&world).armour, world.unit(ANN).identity.main_hand),
+        (world.vitals(ANN).0, stats(&world).armour, world.unit(ANN).identity.main_hand),
         (35, 0, None)
     );
 }

@@ -21,7 +21,7 @@ fn a_party_forms_when_an_invitation_is_accepted_and_ends_at_one_member() {
     let mut world = crowd(&["ann", "bob", "cy"]);
     world.tell(ANN, invite("bob")).unwrap();
     assert_eq!(
-        (world.realm.party_of(ANN), world.realm.company(BOB).invited_by),
+        (world.realm.party_of(ANN), world.realm.party(BOB).invited_by),
         (&[][..], Some(id("ann")))
     );
     world.tell(BOB, Command::PartyAccept).unwrap();

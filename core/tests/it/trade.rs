@@ -12,7 +12,7 @@ fn offer(slots: &[(u8, u32)], gold: u64) -> Command {
 }
 
 fn trade(world: &World, player: PlayerId) -> Option<Trade> {
-    world.field().dealings(player).unwrap().trade
+    world.field().interactions(player).unwrap().trade
 }
 
 fn accept(world: &World) -> Command {
@@ -31,7 +31,7 @@ fn agreed_by_ann() -> World {
     }
     world.tell(ANN, Command::TradeAsk(BOB)).unwrap();
     assert_eq!(
-        (trade(&world, ANN), world.field().dealings(BOB).unwrap().asked_by),
+        (trade(&world, ANN), world.field().interactions(BOB).unwrap().asked_by),
         (None, Some(ANN))
     );
     world.tell(BOB, Command::TradeAsk(ANN)).unwrap();

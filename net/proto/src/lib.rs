@@ -10,15 +10,16 @@
 
 mod client;
 mod entropy;
-#[cfg(test)]
+#[cfg(all(test, feature = "server"))]
 mod frozen;
+#[cfg(all(any(test, fuzzing), feature = "server"))]
+pub mod harness;
 pub mod link;
 mod lockstep;
 mod message;
 mod parts;
-#[cfg(any(test, fuzzing))]
-pub mod rig;
 mod sequence;
+#[cfg(feature = "server")]
 mod server;
 
 pub use client::{
@@ -30,6 +31,7 @@ pub use lockstep::Desync;
 pub use message::{
     COMMAND_WINDOW, Credentials, Denial, Farewell, Parcel, Password, Proof, Token, WorldListing,
 };
+#[cfg(feature = "server")]
 pub use server::{LinkId, Presence, Server, ServerEvent};
 
 /// How long a tick lasts.

@@ -5,15 +5,15 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use waystone_core::inventory::Bag;
 use waystone_core::{
-    Command, Company, Dealings, Event, Hash, Intent, LandId, Name, PlayerId, Refusal, Rules, Sheet,
-    Tick, ZoneId, ZoneInput,
+    Command, Event, Hash, Intent, Interactions, LandId, Name, Party, PlayerId, Refusal, Rules,
+    Sheet, Tick, ZoneId, ZoneInput,
 };
 
 use crate::link::PublicKey;
 
 /// How many of a player's commands may await an answer. One is applied each tick.
 pub const COMMAND_WINDOW: usize = 32;
-/// The most changes of intent in one [`Upbeat`].
+/// The most changes of intent in one [`InputPacket`].
 pub(crate) const MOST_INTENTS: usize = 32;
 
 /// A password. It never prints.
@@ -140,8 +140,8 @@ pub(crate) enum ToClient {
     Event(Event),
     /// The sheet without its bag, and the bag if its revision has changed.
     Sheet(Box<Sheet>, Option<Bag>),
-    Dealings(Dealings),
-    Company(Company),
+    Interactions(Interactions),
+    Party(Party),
     /// The inputs of a lockstep tick that has more than intents.
     Step(Tick, Vec<ZoneInput>),
     /// The server's zone at the tick of a desync, if it still could make it.
@@ -185,25 +185,25 @@ pub(crate) struct Entry {
 
 /// The start of a server's unreliable message. A part or a run of steps follows.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Downbeat {
+pub(crate) struct SnapshotHeader {
     pub(crate) visit: u8,
     /// The low bits of the tick.
     pub(crate) tick: [u8; 2],
     pub(crate) arrival: Option<Arrival>,
 }
 
-/// When the server got an [`Upbeat`], for the client to set its clock by.
+/// When the server got an [`InputPacket`], for the client to set its clock by.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Arrival {
     /// The low bits of its serial.
     pub(crate) serial: u8,
-    /// How long before the downbeat's tick.
+    /// How long before the snapshot's tick.
     pub(crate) ago_ms: u16,
 }
 
 /// A client's unreliable message. Each one says everything, so only the newest matters.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Upbeat {
+pub(crate) struct InputPacket {
     /// The low bits of a count of these.
     pub(crate) serial: [u8; 2],
     pub(crate) visit: u8,

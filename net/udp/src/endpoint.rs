@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
-use net_proto::link::{Doorman, LinkEvent, SecretKey};
+use net_proto::link::{HandshakeFilter, LinkEvent, SecretKey};
 use net_proto::{Entropy, LinkId, Parcel};
 
 use crate::wire::{Order, Wires};
@@ -35,7 +35,7 @@ impl<T: Transport> Endpoint<T> {
     /// A port that proves `key` to whoever dials it.
     pub fn new(transport: T, key: SecretKey, mut entropy: Entropy) -> Self {
         Self {
-            wires: Wires::new(transport, Some(Doorman::new(&mut entropy))),
+            wires: Wires::new(transport, Some(HandshakeFilter::new(&mut entropy))),
             key,
             entropy,
             links: HashMap::new(),

@@ -7,7 +7,7 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use laminar::DatagramSocket;
-use net_proto::link::{Doorman, Verdict};
+use net_proto::link::{HandshakeFilter, Verdict};
 
 use crate::{Traffic, Transport};
 
@@ -18,7 +18,7 @@ const MOST_HELLOS: usize = 1024;
 pub(crate) struct Gate<T> {
     pub(crate) transport: T,
     /// A client has none, and hears only its server.
-    doorman: Option<Doorman>,
+    filter: Option<HandshakeFilter>,
     /// The addresses that have a link.
     pub(crate) linked: HashSet<SocketAddr>,
     /// Hellos from proven addresses.
@@ -30,10 +30,10 @@ pub(crate) struct Gate<T> {
 }
 
 impl<T: Transport> Gate<T> {
-    pub(crate) fn new(transport: T, doorman: Option<Doorman>) -> Self {
+    pub(crate) fn new(transport: T, filter: Option<HandshakeFilter>) -> Self {
         Self {
             transport,
-            doorman,
+            filter,
             linked: HashSet::new(),
             hellos: VecDeque::new(),
             allowance: 0,
@@ -45,8 +45,8 @@ impl<T: Transport> Gate<T> {
     /// Whether the datagram is for a link.
     fn screen(&mut self, datagram: &[u8], from: SocketAddr) -> bool {
         let linked = self.linked.contains(&from);
-        let Some(doorman) = &self.doorman else { return linked };
-        match doorman.screen(datagram, from, linked, self.now) {
+        let Some(filter) = &self.filter else { return linked };
+        match filter.screen(datagram, from, linked, self.now) {
             Verdict::Pass => return true,
             Verdict::Admit if self.hellos.len() < MOST_HELLOS => {
                 self.hellos.push_back((from, datagram.to_vec()))

@@ -12,7 +12,7 @@ use laminar::{
     OrderingGuarantee, Packet, SocketEvent,
 };
 use net_proto::Parcel;
-use net_proto::link::{Doorman, Link, LinkEnd, LinkEvent, PublicKey, SecretKey};
+use net_proto::link::{HandshakeFilter, Link, LinkEnd, LinkEvent, PublicKey, SecretKey};
 use serde::{Deserialize, Serialize};
 use waystone_core::codec;
 
@@ -38,8 +38,8 @@ pub(crate) struct Wires<T: Transport> {
 }
 
 impl<T: Transport> Wires<T> {
-    pub(crate) fn new(transport: T, doorman: Option<Doorman>) -> Self {
-        let manager = ConnectionManager::new(Gate::new(transport, doorman), Config::default());
+    pub(crate) fn new(transport: T, filter: Option<HandshakeFilter>) -> Self {
+        let manager = ConnectionManager::new(Gate::new(transport, filter), Config::default());
         Self { manager, origin: Instant::now() }
     }
 

@@ -90,7 +90,7 @@ impl<'a> Cast<'a> {
         if health.or(shield).is_some() {
             // Joining cuts health down to the most.
             character.health = health.unwrap_or(u32::MAX);
-            character.shield = shield.unwrap_or(character.sheet.prowess(self.content).max_shield);
+            character.shield = shield.unwrap_or(character.sheet.stats(self.content).max_shield);
             character.shield_wait = self.content.world.shield_refill;
         }
         Ok(Box::new(move |stage| {

@@ -196,7 +196,8 @@ impl Actor<'_> {
 
     /// The version of their trade as it stood before this tick.
     pub(super) fn trade_version(&self) -> u32 {
-        let dealings = self.stage.realm.zone_of(self.id).and_then(|zone| zone.dealings(self.id));
+        let dealings =
+            self.stage.realm.zone_of(self.id).and_then(|zone| zone.interactions(self.id));
         dealings.and_then(|dealings| dealings.trade).map_or(0, |trade| trade.version)
     }
 }

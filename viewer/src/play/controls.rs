@@ -111,7 +111,7 @@ impl Controls {
             intent = Intent::going(Gait::Run, heading);
         }
 
-        let reach = turn.me.sheet.prowess(turn.content).weapon.reach;
+        let reach = turn.me.sheet.stats(turn.content).weapon.reach;
         let is_in_reach = self
             .foe()
             .and_then(|foe| foe.place(turn.view))
@@ -136,7 +136,7 @@ impl Controls {
     fn run_errand(&mut self, turn: &mut Turn<'_>) -> Option<Angle> {
         let (thing, world) = (self.errand?, &turn.content.world);
         let reach = match thing {
-            Thing::Unit(_) => turn.me.sheet.prowess(turn.content).weapon.reach,
+            Thing::Unit(_) => turn.me.sheet.stats(turn.content).weapon.reach,
             Thing::Npc(_) => world.npc_reach,
             Thing::Pile(_) => world.pickup_reach,
         };

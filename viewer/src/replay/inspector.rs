@@ -160,7 +160,7 @@ fn tree(ui: &mut Ui, key: &str, value: &Value, depth: u32) {
     }
     let title =
         RichText::new(name).size(12.5).color(if depth == 0 { theme::GOLD } else { theme::DIM });
-    let is_open = !matches!(key, "bag" | "kind" | "prowess");
+    let is_open = !matches!(key, "bag" | "kind" | "stats");
     CollapsingHeader::new(title).default_open(is_open).show(ui, |ui| {
         children.into_iter().for_each(|(key, value)| tree(ui, &key, value, depth + 1));
     });

@@ -54,7 +54,7 @@ impl Overlay {
                 }
                 UnitId::Player(id) => (
                     None,
-                    zone.dealings(id).and_then(|dealings| dealings.target).map(UnitId::Monster),
+                    zone.interactions(id).and_then(|dealings| dealings.target).map(UnitId::Monster),
                 ),
             };
             let target = target.and_then(place);

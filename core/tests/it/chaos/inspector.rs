@@ -131,12 +131,12 @@ fn unit_is_sound(zone: &Zone, unit: &Unit) {
     match unit.id {
         UnitId::Player(id) => {
             let (sheet, shown) = (zone.sheet(id).unwrap(), unit.identity);
-            let prowess = sheet.prowess(island.content());
+            let stats = sheet.stats(island.content());
             let [main, off] = [WornSlot::MainHand, WornSlot::OffHand]
                 .map(|slot| Some(sheet.bag.get(Place::Worn(slot))?.item));
             assert_eq!(
                 (shown.level, shown.max_health, shown.max_shield, shown.main_hand, shown.off_hand),
-                (prowess.level, prowess.max_health, prowess.max_shield, main, off)
+                (stats.level, stats.max_health, stats.max_shield, main, off)
             );
             let reach = island.content().world.gate_reach;
             let in_gate = island.gates().iter().any(|gate| gate.at.within(reach, at));

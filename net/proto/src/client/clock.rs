@@ -13,7 +13,7 @@ use waystone_core::{TICK_MS, Tick};
 use crate::message::Arrival;
 
 const TICK: i64 = TICK_MS as i64;
-/// How early the slowest recent upbeat should still have been.
+/// How early the slowest recent input packet should still have been.
 const MARGIN: i64 = 15;
 /// How many samples are remembered: one or two seconds' worth.
 const SAMPLES: usize = 24;
@@ -24,21 +24,21 @@ const CONVINCED: usize = 4;
 /// The most that the lead moves in a tick. Being late costs a correction, so it grows faster.
 const GROW: i64 = 20;
 const SHRINK: i64 = 4;
-/// With this many gaps in the last 64 downbeats, upbeats are being lost too. The clock then leads
-/// by one more tick, so that the next upbeat is still in time. More gaps than these are an
+/// With this many gaps in the last 64 snapshots, input packets are being lost too. The clock then leads
+/// by one more tick, so that the next input packet is still in time. More gaps than these are an
 /// overloaded server leaving out every other tick.
 const LOSSY_GAPS: Range<u32> = 3..32;
 
 #[derive(Debug)]
 pub(super) struct Clock {
     lead: i64,
-    /// The serial of each recent upbeat, when its tick began here, and when it was sent.
+    /// The serial of each recent input packet, when its tick began here, and when it was sent.
     sent: VecDeque<(u8, i64, i64)>,
     /// For each, its arrival on the server's timeline less each of those two times.
     up: VecDeque<(i64, i64)>,
-    /// For each recent downbeat, its arrival here less its tick's time.
+    /// For each recent snapshot, its arrival here less its tick's time.
     down: VecDeque<i64>,
-    /// The newest downbeat's tick. Bit n of `gaps` is set if the one n before it followed a gap.
+    /// The newest snapshot's tick. Bit n of `gaps` is set if the one n before it followed a gap.
     newest: Tick,
     gaps: u64,
 }
@@ -80,12 +80,12 @@ impl Clock {
         Duration::from_millis((time_of(tick) - self.lead).max(0) as u64)
     }
 
-    /// Notes an upbeat for `tick`.
+    /// Notes an input packet for `tick`.
     pub(super) fn sent(&mut self, serial: u8, tick: Tick, now: Duration) {
         remember(&mut self.sent, (serial, time_of(tick) - self.lead, millis(now)), 64);
     }
 
-    /// Notes the downbeat of `tick`.
+    /// Notes the snapshot of `tick`.
     pub(super) fn heard(&mut self, tick: Tick, arrival: Option<Arrival>, now: Duration) {
         remember(&mut self.down, millis(now) - time_of(tick), SAMPLES);
         if tick > self.newest {

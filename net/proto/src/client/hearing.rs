@@ -14,7 +14,7 @@ use super::visit::{Visit, Way};
 use super::{Client, Ending, Notice};
 use crate::Farewell;
 use crate::link::{LinkEnd, LinkEvent};
-use crate::message::{Downbeat, Entry, ToClient, ToServer, from_low_bits};
+use crate::message::{Entry, SnapshotHeader, ToClient, ToServer, from_low_bits};
 
 /// A game loop that has this many notices unread misses events, but never an outcome.
 const MOST_NOTICES: usize = 4096;
@@ -36,7 +36,7 @@ impl Client {
             (LinkEvent::Opened(_), _)
             | (_, Line::Down { .. } | Line::Dialling | Line::Ended(_)) => return,
             (LinkEvent::Reliable(bytes), _) => self.hear_reliable(&bytes, now),
-            (LinkEvent::Unreliable(bytes), _) => self.hear_downbeat(&bytes, now),
+            (LinkEvent::Unreliable(bytes), _) => self.hear_snapshot(&bytes, now),
         };
         if understood.is_none() {
             self.end(Ending::Garbled);
@@ -89,8 +89,8 @@ impl Client {
                 sheet.bag = bag.unwrap_or_else(|| std::mem::take(&mut self.me.sheet.bag));
                 self.me.sheet = *sheet;
             }
-            ToClient::Dealings(dealings) => self.me.dealings = dealings,
-            ToClient::Company(company) => self.me.company = company,
+            ToClient::Interactions(dealings) => self.me.dealings = dealings,
+            ToClient::Party(company) => self.me.company = company,
             ToClient::Step(tick, inputs) => {
                 let was_broken = self.is_broken();
                 if let (Some(Visit { way: Way::Lockstep(follower), .. }), Some(_)) =
@@ -140,8 +140,9 @@ impl Client {
         Some(true)
     }
 
-    fn hear_downbeat(&mut self, mut bytes: &[u8], now: Duration) -> Option<()> {
-        let Downbeat { visit: number, tick, arrival } = codec::decode_front(&mut bytes).ok()?;
+    fn hear_snapshot(&mut self, mut bytes: &[u8], now: Duration) -> Option<()> {
+        let SnapshotHeader { visit: number, tick, arrival } =
+            codec::decode_front(&mut bytes).ok()?;
         let was_broken = self.is_broken();
         // One from another visit is late from the last zone, or early for the next.
         let (Some(visit), Some(clock), true) =

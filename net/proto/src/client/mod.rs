@@ -27,7 +27,7 @@ pub use self::connecting::{Ending, Status};
 use self::steering::Intents;
 use self::visit::Visit;
 use crate::link::{MOST_REQUEST_BYTES, PublicKey};
-use crate::message::{ToClient, ToServer, Upbeat, low_bits};
+use crate::message::{InputPacket, ToClient, ToServer, low_bits};
 use crate::{Credentials, Denial, Desync, Parcel, TICK, Token, WorldListing};
 
 /// What a client tells its game loop.
@@ -265,14 +265,14 @@ impl Client {
         if tick.0.is_multiple_of(2) || lossy || self.intents.change_after(applied) {
             self.serial += 1;
             clock.sent(self.serial as u8, tick, now);
-            let upbeat = Upbeat {
+            let packet = InputPacket {
                 serial: low_bits(self.serial),
                 visit: number,
                 applied: low_bits(applied.0),
                 missed,
                 intents: self.intents.since(applied),
             };
-            self.parcel.unreliable = Some(codec::encode(&upbeat));
+            self.parcel.unreliable = Some(codec::encode(&packet));
         }
     }
 

@@ -85,7 +85,7 @@ impl Visit {
         }
     }
 
-    /// Takes in what followed the downbeat of `tick`. None if it is malformed.
+    /// Takes in what followed the snapshot of `tick`. None if it is malformed.
     pub(super) fn hear(
         &mut self,
         tick: Tick,

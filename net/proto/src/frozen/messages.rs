@@ -55,7 +55,7 @@ fn what_a_server_says() {
 #[test]
 fn what_a_player_is_shown() {
     let bytes = [9, 1, 2, 1, 3, 1, 4, 5, 0, 6, 1, 0, 7, 0];
-    let Ok(ToClient::Dealings(dealings)) = decode(&bytes) else { panic!("not dealings") };
+    let Ok(ToClient::Interactions(dealings)) = decode(&bytes) else { panic!("not dealings") };
     assert_eq!((dealings.target, dealings.asked_by), (Some(MonsterId(2)), Some(PlayerId(3))));
     let Trade { with, version, mine, theirs, .. } = dealings.trade.unwrap();
     assert_eq!(
@@ -64,7 +64,7 @@ fn what_a_player_is_shown() {
     );
 
     let bytes = b"\x0a\x01\x02\x02al\x01x\x01\x02al";
-    let Ok(ToClient::Company(company)) = decode(bytes) else { panic!("not a company") };
+    let Ok(ToClient::Party(company)) = decode(bytes) else { panic!("not a company") };
     let Mate { id, name, land, .. } = company.party[0];
     assert_eq!((id, name, land), (PlayerId(2), al(), "x".parse().unwrap()));
     assert_eq!(company.invited_by, Some(al()));

@@ -5,7 +5,12 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use snow::params::{CipherChoice, DHChoice, HashChoice};
-use snow::resolvers::{CryptoResolver, DefaultResolver, RingResolver};
+#[cfg(target_family = "wasm")]
+use snow::resolvers::DefaultResolver as CipherResolver;
+// Several times as fast as the default one, on datagrams this small.
+#[cfg(not(target_family = "wasm"))]
+use snow::resolvers::RingResolver as CipherResolver;
+use snow::resolvers::{CryptoResolver, DefaultResolver};
 use snow::types::{Cipher, Dh, Hash, Random};
 use snow::{Builder, HandshakeState};
 
@@ -82,8 +87,7 @@ impl CryptoResolver for Seeded {
     }
 
     fn resolve_cipher(&self, choice: &CipherChoice) -> Option<Box<dyn Cipher>> {
-        // Several times as fast as the default one, on datagrams this small.
-        RingResolver.resolve_cipher(choice)
+        CipherResolver.resolve_cipher(choice)
     }
 }
 

@@ -5,7 +5,7 @@
 mod channels;
 mod cipher;
 mod datagram;
-mod doorman;
+mod filter;
 mod keys;
 mod reliable;
 #[cfg(test)]
@@ -20,8 +20,11 @@ use self::channels::Channels;
 use self::cipher::Cipher;
 use self::datagram::{Cookie, Datagram, Echo, echo_of};
 pub use self::datagram::{MOST_DATAGRAM_BYTES, PROTOCOL};
-pub use self::doorman::{Doorman, Verdict};
+pub use self::filter::{HandshakeFilter, Verdict};
 pub use self::keys::{PublicKey, SecretKey};
+
+/// Another name for [`HandshakeFilter`].
+pub type Doorman = HandshakeFilter;
 
 /// The largest reliable message to a client, and the most that may wait to be sent.
 pub const MOST_MESSAGE_BYTES: usize = 32 << 20;
@@ -137,7 +140,7 @@ impl Link {
         }
     }
 
-    /// A server's end, for a hello that the [`Doorman`] admitted.
+    /// A server's end, for a hello that the [`HandshakeFilter`] admitted.
     pub fn accept(key: &SecretKey, seed: [u8; 32], hello: &[u8], now: Duration) -> Option<Self> {
         let Datagram::Hello { noise: hello, .. } = Datagram::read(hello)? else { return None };
         let (mut handshake, mut reply) = (keys::handshake(Some(key), seed), [0; 96]);

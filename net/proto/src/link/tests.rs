@@ -16,7 +16,7 @@ fn address() -> SocketAddr {
 struct Pair {
     client: Link,
     server: Option<Link>,
-    doorman: Doorman,
+    filter: HandshakeFilter,
     now: Duration,
     sent_up: Vec<Vec<u8>>,
     sent_down: Vec<Vec<u8>>,
@@ -24,12 +24,14 @@ struct Pair {
 
 impl Pair {
     fn dial(pinned: Option<PublicKey>) -> Self {
-        let (client, doorman) =
-            (Link::dial(pinned, [1; 32], Duration::ZERO), Doorman::new(&mut Entropy::new([2; 32])));
+        let (client, filter) = (
+            Link::dial(pinned, [1; 32], Duration::ZERO),
+            HandshakeFilter::new(&mut Entropy::new([2; 32])),
+        );
         Self {
             client,
             server: None,
-            doorman,
+            filter,
             now: Duration::ZERO,
             sent_up: vec![],
             sent_down: vec![],
@@ -70,7 +72,7 @@ impl Pair {
 
     fn deliver_up(&mut self, datagram: &[u8]) -> Option<Vec<u8>> {
         let now = self.now;
-        match self.doorman.screen(datagram, address(), self.server.is_some(), now) {
+        match self.filter.screen(datagram, address(), self.server.is_some(), now) {
             Verdict::Pass => self.server().handle(datagram, now),
             Verdict::Admit
                 if self.server.as_mut().is_none_or(|link| link.yields_to(datagram, now)) =>
@@ -123,7 +125,7 @@ fn an_address_must_be_proven_and_no_reply_is_larger_than_its_request() {
     let pair = Pair::open();
     let (first, proven) = (&pair.sent_up[0], &pair.sent_up[1]);
     let screen = |datagram: &[u8], from: &str, now: u64| {
-        pair.doorman.screen(datagram, from.parse().unwrap(), false, Duration::from_secs(now))
+        pair.filter.screen(datagram, from.parse().unwrap(), false, Duration::from_secs(now))
     };
     assert_eq!(screen(proven, "127.0.0.1:4000", 0), Verdict::Admit);
     for (datagram, from, now) in [

@@ -15,7 +15,7 @@ use waystone_core::{Intent, PlayerId};
 /// Some ticks in a row, from the one after the last that the client acknowledged.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Run {
-    /// How many ticks before its downbeat's the first is.
+    /// How many ticks before its snapshot's the first is.
     pub(crate) behind: u16,
     /// Each tick's inputs, or none if they come reliably.
     pub(crate) ticks: Vec<Option<Vec<(PlayerId, Intent)>>>,

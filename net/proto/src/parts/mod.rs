@@ -4,16 +4,16 @@
 //! movement function, so the client has its exact place at no cost.
 
 mod ghost;
+mod interest;
 mod record;
 mod replica;
 mod scene;
 mod slots;
 mod thing;
-mod watcher;
 
+pub(crate) use interest::Interest;
 pub(crate) use replica::Replica;
 pub(crate) use scene::Scene;
-pub(crate) use watcher::Watcher;
 use waystone_core::content::Pace;
 use waystone_core::{Island, UnitId};
 

@@ -4,21 +4,21 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use waystone_core::{
-    Company, Dealings, Hash, PlayerId, Realm, Sheet, TICKS_PER_SECOND, Tick, Ticks, UnitId, Zone,
+    Hash, Interactions, Party, PlayerId, Realm, Sheet, TICKS_PER_SECOND, Tick, Ticks, UnitId, Zone,
     ZoneId, ZoneInput, codec,
 };
 
 use super::session::Connection;
 use crate::lockstep::Feed;
-use crate::message::{Arrival, Downbeat, Entry, ToClient, low_bits};
-use crate::parts::{Scene, Watcher};
+use crate::message::{Arrival, Entry, SnapshotHeader, ToClient, low_bits};
+use crate::parts::{Interest, Scene};
 
 /// A visit is begun again no sooner than this, so false reports cannot keep the server busy.
 const REPAIR_EVERY: Ticks = Ticks(TICKS_PER_SECOND);
 /// A party changes rarely and takes several lookups, so each is compared only this often.
 const COMPANY_EVERY: u64 = 4;
-/// From this thrift on, each client is sent every other tick.
-const HALVING_THRIFT: usize = 4;
+/// From this shedding on, each client is sent every other tick.
+const HALVING_LEVEL: usize = 4;
 
 /// What everyone in a zone shares.
 #[derive(Debug)]
@@ -52,7 +52,7 @@ pub(super) struct Broadcast<'a> {
     pub(super) content: Hash,
     pub(super) durable: Tick,
     pub(super) tick_time: Duration,
-    pub(super) thrift: usize,
+    pub(super) shedding: usize,
 }
 
 /// A client's time in one zone.
@@ -66,7 +66,7 @@ pub(super) struct Visit {
 
 #[derive(Debug)]
 enum Way {
-    Parts(Watcher),
+    Parts(Interest),
     Lockstep { heard: Tick, desync: Option<Tick> },
 }
 
@@ -78,8 +78,8 @@ impl Visit {
         missed: u32,
     ) {
         match (&mut self.way, stages.get(&self.zone)) {
-            (Way::Parts(watcher), Some(Stage::Parts(scene))) => {
-                watcher.acknowledge(scene, applied, missed)
+            (Way::Parts(interest), Some(Stage::Parts(scene))) => {
+                interest.acknowledge(scene, applied, missed)
             }
             (Way::Lockstep { heard, .. }, _) => *heard = applied.max(*heard),
             _ => {}
@@ -99,14 +99,14 @@ impl Visit {
 pub(super) struct Private {
     sheet_stamp: Option<u64>,
     bag_revision: Option<u64>,
-    dealings: Dealings,
-    company: Company,
+    dealings: Interactions,
+    company: Party,
 }
 
 impl Broadcast<'_> {
     /// Whether this tick sends `player` nothing. Most of a tick's cost is a datagram for each.
     pub(super) fn skips(&self, player: PlayerId) -> bool {
-        self.thrift >= HALVING_THRIFT && (self.realm.tick().0 ^ u64::from(player.0)) & 1 == 1
+        self.shedding >= HALVING_LEVEL && (self.realm.tick().0 ^ u64::from(player.0)) & 1 == 1
     }
 }
 
@@ -131,8 +131,8 @@ impl Connection {
         };
         self.post_private(player, zone, sheet_stamp, broadcast.realm);
         match (&mut visit.way, stage) {
-            (Way::Parts(watcher), Stage::Parts(scene)) => {
-                watcher.observe(scene, UnitId::Player(player))
+            (Way::Parts(interest), Stage::Parts(scene)) => {
+                interest.observe(scene, UnitId::Player(player))
             }
             (_, Stage::Lockstep(feed)) if visit.began < now => {
                 feed.weighty()
@@ -184,7 +184,7 @@ impl Connection {
         let way = if lockstep {
             Way::Lockstep { heard: now, desync: None }
         } else {
-            Way::Parts(Watcher::new())
+            Way::Parts(Interest::new())
         };
         Visit { number: self.visits, zone: zone.id(), began: now, way }
     }
@@ -199,17 +199,17 @@ impl Connection {
             self.post(now, &ToClient::Sheet(sheet, changed.then_some(bag)));
         }
         if let Some(dealings) =
-            zone.dealings(player).filter(|dealings| *dealings != self.private.dealings)
+            zone.interactions(player).filter(|dealings| *dealings != self.private.dealings)
         {
-            self.post(now, &ToClient::Dealings(dealings.clone()));
+            self.post(now, &ToClient::Interactions(dealings.clone()));
             self.private.dealings = dealings;
         }
         let due = now.0.wrapping_add(player.0.into()).is_multiple_of(COMPANY_EVERY)
             || !self.outbox.is_empty();
         if let Some(company) =
-            due.then(|| realm.company(player)).filter(|company| *company != self.private.company)
+            due.then(|| realm.party(player)).filter(|company| *company != self.private.company)
         {
-            self.post(now, &ToClient::Company(company.clone()));
+            self.post(now, &ToClient::Party(company.clone()));
             self.private.company = company;
         }
     }
@@ -232,12 +232,16 @@ impl Connection {
         });
         let mut bytes = Vec::with_capacity(256);
         codec::encode_into(
-            &Downbeat { visit: visit.number, tick: low_bits(broadcast.realm.tick().0), arrival },
+            &SnapshotHeader {
+                visit: visit.number,
+                tick: low_bits(broadcast.realm.tick().0),
+                arrival,
+            },
             &mut bytes,
         );
         match (&mut visit.way, stage) {
-            (Way::Parts(watcher), Stage::Parts(scene)) => {
-                watcher.write(scene, UnitId::Player(player), broadcast.thrift, &mut bytes)
+            (Way::Parts(interest), Stage::Parts(scene)) => {
+                interest.write(scene, UnitId::Player(player), broadcast.shedding, &mut bytes)
             }
             (Way::Lockstep { heard, .. }, Stage::Lockstep(feed)) => feed.write(*heard, &mut bytes),
             _ => {}

@@ -71,7 +71,7 @@ pub struct Server {
     /// The realm's tick, and when its inputs were collected.
     tick: Tick,
     tick_time: Duration,
-    thrift: usize,
+    shedding: usize,
     parallel: bool,
     joins: Vec<Input>,
     events: VecDeque<ServerEvent>,
@@ -112,7 +112,7 @@ impl Server {
             worlds: Vec::new(),
             tick: realm.tick(),
             tick_time: now,
-            thrift: 1,
+            shedding: 1,
             parallel: false,
             joins: Vec::new(),
             events: VecDeque::new(),
@@ -145,10 +145,15 @@ impl Server {
         self.worlds = worlds;
     }
 
-    /// Sends far units `thrift` times less often, and from 4 on, sends each client every other
-    /// tick. It is 1 unless the server is overloaded.
+    /// Sends far units `level` times less often, and from 4 on, sends each client every other
+    /// tick. The level is 1 unless the server is overloaded.
+    pub fn set_load_shedding(&mut self, level: u32) {
+        self.shedding = level.clamp(1, 16) as usize;
+    }
+
+    /// Another name for [`Self::set_load_shedding`].
     pub fn set_thrift(&mut self, thrift: u32) {
-        self.thrift = thrift.clamp(1, 16) as usize;
+        self.set_load_shedding(thrift);
     }
 
     /// Whether clients' parcels are made on rayon's threads. They come out the same either way.

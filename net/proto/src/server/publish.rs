@@ -38,14 +38,14 @@ impl Server {
         self.update_stages(realm);
         realm.events().iter().for_each(|event| self.route(realm, event));
 
-        let Self { stages, tick_time, thrift, .. } = self;
+        let Self { stages, tick_time, shedding, .. } = self;
         let broadcast = Broadcast {
             realm,
             stages,
             content: self.content.hash,
             durable,
             tick_time: *tick_time,
-            thrift: *thrift,
+            shedding: *shedding,
         };
         let parcel = |&mut (&player, ref mut session): &mut (&PlayerId, &mut Session)| {
             session.answer(realm.tick());

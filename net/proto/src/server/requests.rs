@@ -7,7 +7,7 @@ use waystone_core::{PlayerId, Tick, Ticks, codec};
 use super::session::LINGER;
 use super::{LinkId, Peer, Server, ServerEvent};
 use crate::link::{LinkEnd, LinkEvent};
-use crate::message::{MOST_INTENTS, ToServer, Upbeat, from_low_bits};
+use crate::message::{InputPacket, MOST_INTENTS, ToServer, from_low_bits};
 use crate::{COMMAND_WINDOW, Farewell};
 
 impl Server {
@@ -26,9 +26,9 @@ impl Server {
             (LinkEvent::Reliable(bytes), Some(player)) => {
                 codec::decode(&bytes).ok().and_then(|message| self.hear(player, message))
             }
-            (LinkEvent::Unreliable(bytes), Some(player)) => {
-                codec::decode(&bytes).ok().and_then(|upbeat| self.hear_upbeat(player, upbeat, now))
-            }
+            (LinkEvent::Unreliable(bytes), Some(player)) => codec::decode(&bytes)
+                .ok()
+                .and_then(|packet| self.hear_input_packet(player, packet, now)),
             (LinkEvent::Ended(end), Some(player)) => {
                 return self.detach(
                     player,
@@ -75,28 +75,33 @@ impl Server {
         Some(())
     }
 
-    fn hear_upbeat(&mut self, player: PlayerId, upbeat: Upbeat, now: Duration) -> Option<()> {
+    fn hear_input_packet(
+        &mut self,
+        player: PlayerId,
+        packet: InputPacket,
+        now: Duration,
+    ) -> Option<()> {
         let connection = self
             .sessions
             .get_mut(&player)?
             .connection()
-            .filter(|_| upbeat.intents.len() <= MOST_INTENTS)?;
-        let serial = from_low_bits(upbeat.serial, connection.serial.unwrap_or(0));
+            .filter(|_| packet.intents.len() <= MOST_INTENTS)?;
+        let serial = from_low_bits(packet.serial, connection.serial.unwrap_or(0));
         if connection.serial.is_some_and(|newest| serial <= newest) {
             return Some(());
         }
         (connection.serial, connection.arrived) = (Some(serial), Some(now));
-        let applied = Tick(from_low_bits(upbeat.applied, self.tick.0));
+        let applied = Tick(from_low_bits(packet.applied, self.tick.0));
         connection.schedule.clear();
         connection.schedule.extend(
-            upbeat.intents.iter().map(|&(after, intent)| (applied + Ticks(after.into()), intent)),
+            packet.intents.iter().map(|&(after, intent)| (applied + Ticks(after.into()), intent)),
         );
         if let Some(visit) = connection
             .visit
             .as_mut()
-            .filter(|visit| visit.number == upbeat.visit && applied <= self.tick)
+            .filter(|visit| visit.number == packet.visit && applied <= self.tick)
         {
-            visit.acknowledge(&self.stages, applied, upbeat.missed);
+            visit.acknowledge(&self.stages, applied, packet.missed);
         }
         Some(())
     }

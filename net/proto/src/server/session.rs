@@ -37,10 +37,10 @@ pub(super) enum Seat {
 pub(super) struct Connection {
     pub(super) link: LinkId,
     pub(super) queue: VecDeque<Command>,
-    /// What to hold from each tick on, as the newest upbeat has it.
+    /// What to hold from each tick on, as the newest input packet has it.
     pub(super) schedule: VecDeque<(Tick, Intent)>,
     pub(super) held: Intent,
-    /// The newest upbeat's serial, and when it came if the client is yet to be told.
+    /// The newest input packet's serial, and when it came if the client is yet to be told.
     pub(super) serial: Option<u64>,
     pub(super) arrived: Option<Duration>,
     /// Reliable messages, each waiting for its tick to be on disk.

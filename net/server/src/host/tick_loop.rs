@@ -103,7 +103,7 @@ impl Host {
             self.hear_port();
             let parallel = cores::are_worth_using(self.world.realm());
             self.world.server().set_parallel(parallel);
-            self.world.server().set_thrift(self.pace.thrift);
+            self.world.server().set_load_shedding(self.pace.thrift);
             let ticked =
                 self.world.tick(began - self.clock, |parcels| self.port.send(parcels, None));
             self.dispatch()?;

@@ -149,7 +149,7 @@ fn an_overloaded_server_sends_half_the_datagrams_and_everyone_plays_on() {
             sim.add_bot(0, bot, Proof::Guest, Weather::steady(20, 0));
         }
         sim.run(2000);
-        sim.world().server().set_thrift(thrift);
+        sim.world().server().set_load_shedding(thrift);
         let before = [alice, bob].map(|player| sim.players[player].remote.traffic());
         sim.run(10_000);
         let after = [alice, bob].map(|player| sim.players[player].remote.traffic());

@@ -88,7 +88,7 @@ impl Bag {
                 });
             };
             row(ui, turn, &Vec::from_iter(WornSlot::ALL.iter().copied().map(Place::Worn)));
-            prowess(ui, turn);
+            stats(ui, turn);
             ui.separator();
             Vec::from_iter(Place::bag_slots())
                 .chunks(COLUMNS)
@@ -279,16 +279,16 @@ fn deed(
     }
 }
 
-fn prowess(ui: &mut Ui, turn: &Turn<'_>) {
-    let prowess = turn.me.sheet.prowess(turn.content);
-    let damage = prowess.weapon.damage.saturating_add_signed(prowess.damage);
+fn stats(ui: &mut Ui, turn: &Turn<'_>) {
+    let stats = turn.me.sheet.stats(turn.content);
+    let damage = stats.weapon.damage.saturating_add_signed(stats.damage);
     let stats = [
         ("Damage", damage),
-        ("Armour", prowess.armour),
-        ("Health", prowess.max_health),
-        ("Shield", prowess.max_shield),
+        ("Armour", stats.armour),
+        ("Health", stats.max_health),
+        ("Shield", stats.max_shield),
     ];
-    Grid::new("prowess").min_col_width(0.0).spacing([4.0, 0.0]).show(ui, |ui| {
+    Grid::new("stats").min_col_width(0.0).spacing([4.0, 0.0]).show(ui, |ui| {
         for (name, value) in stats {
             ui.label(ui::dim(name).small());
             ui.small(format!("{value}  "));

@@ -12,7 +12,7 @@ use crate::entropy::keyed_hash;
 const COOKIE_PERIOD_SECONDS: u64 = 5;
 
 /// Screens what arrives at a server's port.
-pub struct Doorman {
+pub struct HandshakeFilter {
     secret: [u8; 32],
 }
 
@@ -29,7 +29,7 @@ pub enum Verdict {
     Ignore,
 }
 
-impl Doorman {
+impl HandshakeFilter {
     /// One with a secret of its own.
     pub fn new(entropy: &mut Entropy) -> Self {
         Self { secret: entropy.draw() }
@@ -69,8 +69,8 @@ impl Doorman {
     }
 }
 
-impl std::fmt::Debug for Doorman {
+impl std::fmt::Debug for HandshakeFilter {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("Doorman(..)")
+        f.write_str("HandshakeFilter(..)")
     }
 }

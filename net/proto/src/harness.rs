@@ -9,7 +9,9 @@ use std::time::Duration;
 use waystone_core::bot::{Bot, Profile};
 use waystone_core::{Atlas, Character, Realm, Scope};
 
-use crate::link::{Doorman, Link, LinkEnd, LinkEvent, MOST_DATAGRAM_BYTES, SecretKey, Verdict};
+use crate::link::{
+    HandshakeFilter, Link, LinkEnd, LinkEvent, MOST_DATAGRAM_BYTES, SecretKey, Verdict,
+};
 use crate::{
     Client, ContentCache, Credentials, Entropy, LinkId, Parcel, Presence, Proof, Server,
     ServerEvent, Status, TICK, Token,
@@ -34,12 +36,12 @@ pub type Forger<'a> = &'a mut dyn FnMut(Layer, &[u8]) -> Option<Vec<u8>>;
 
 /// A server and three clients, the last of whom is in a dungeon.
 #[derive(Debug)]
-pub struct Rig {
+pub struct Harness {
     realm: Realm,
     server: Server,
     seats: Vec<Seat>,
     cache: Arc<dyn ContentCache>,
-    doorman: Doorman,
+    filter: HandshakeFilter,
     entropy: Entropy,
     links: u64,
     now: Duration,
@@ -53,7 +55,7 @@ struct Seat {
     far: Option<(LinkId, Link)>,
 }
 
-impl Rig {
+impl Harness {
     /// One where nobody has dialled yet.
     pub fn new(atlas: Arc<Atlas>, cache: Arc<dyn ContentCache>) -> Self {
         let (realm, mut entropy, now) = (Realm::new(atlas), Entropy::new([0; 32]), Duration::ZERO);
@@ -63,8 +65,8 @@ impl Rig {
         };
         let seats =
             [(Profile::Crowd, 1), (Profile::Play, 2), (Profile::Twitch, 3)].map(seat).into();
-        let (server, doorman) = (Server::new(&realm, now), Doorman::new(&mut entropy));
-        Self { realm, server, seats, cache, doorman, entropy, links: 0, now }
+        let (server, filter) = (Server::new(&realm, now), HandshakeFilter::new(&mut entropy));
+        Self { realm, server, seats, cache, filter, entropy, links: 0, now }
     }
 
     /// Runs one tick, and checks what no forgery may change.
@@ -107,7 +109,7 @@ impl Rig {
         let (parcel, Some(near)) = (seat.client.poll(now), &mut seat.near) else { return };
         let from = SocketAddr::from(([192, 0, 2, 2], index as u16));
         for datagram in transmit(near, Some(&parcel), now, forger) {
-            match self.doorman.screen(&datagram, from, seat.far.is_some(), now) {
+            match self.filter.screen(&datagram, from, seat.far.is_some(), now) {
                 Verdict::Pass => {
                     seat.far.iter_mut().for_each(|(_, far)| far.handle(&datagram, now))
                 }
@@ -268,10 +270,10 @@ mod tests {
     /// Returns how many went in before decryption, just after it, and after the channels.
     fn forge(total: u32) -> [u32; 3] {
         let atlas = Atlas::new(1, waystone_content::default_game()).unwrap();
-        let mut rig = Rig::new(atlas, Arc::new(MemoryCache::default()));
+        let mut harness = Harness::new(atlas, Arc::new(MemoryCache::default()));
         let (mut rng, mut forged) = (Rng::new(1, 0), [0; 3]);
         while forged.iter().sum::<u32>() < total {
-            rig.tick(&mut |layer, packet| {
+            harness.tick(&mut |layer, packet| {
                 (rng.below(100) < [75, 8, 20][layer as usize]).then(|| {
                     forged[layer as usize] += 1;
                     mutate(packet, |below| rng.below(below as u32) as usize)

@@ -62,7 +62,7 @@ struct Sent {
 }
 
 #[derive(Debug)]
-pub(crate) struct Watcher {
+pub(crate) struct Interest {
     knowledge: Vec<Knowledge>,
     gone: VecDeque<Key>,
     flights: VecDeque<Flight>,
@@ -73,7 +73,7 @@ pub(crate) struct Watcher {
     allowance: usize,
 }
 
-impl Watcher {
+impl Interest {
     pub(crate) fn new() -> Self {
         Self {
             knowledge: Vec::new(),
@@ -107,8 +107,14 @@ impl Watcher {
         }
     }
 
-    /// Appends this tick's part. With `thrift` above 1, what is far gets that much less.
-    pub(crate) fn write(&mut self, scene: &Scene, me: UnitId, thrift: usize, bytes: &mut Vec<u8>) {
+    /// Appends this tick's part. With `shedding` above 1, what is far gets that much less.
+    pub(crate) fn write(
+        &mut self,
+        scene: &Scene,
+        me: UnitId,
+        shedding: usize,
+        bytes: &mut Vec<u8>,
+    ) {
         let Some(own_slot) = scene.slot(me) else { return };
         if self.flights.len() >= MOST_IN_FLIGHT {
             self.land_oldest(scene, false);
@@ -130,7 +136,7 @@ impl Watcher {
         self.write_ring(&mut part, 1, near, PART_BYTES - 2 * TRICKLE_BYTES);
 
         let earned =
-            (ALLOWANCE_BYTES / thrift).saturating_sub(part.used()).max(TRICKLE_BYTES / thrift);
+            (ALLOWANCE_BYTES / shedding).saturating_sub(part.used()).max(TRICKLE_BYTES / shedding);
         self.allowance = (self.allowance + earned).min(SAVED_BYTES);
         let (before, room) = (part.used(), self.allowance.min(PART_BYTES - part.used()));
         // The furthest ring goes first on every third tick, which gives it a third of the bytes.
