@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::content::{Content, Stat, Weapon, WornSlot};
 use crate::inventory::{Bag, Goods, MOST_GOLD, Place};
-use crate::tagged::tagged;
 use crate::{Angle, ItemId, LandId, Name, Point, QuestBook, SkillId, Tick, Ticks};
+use waystone_kernel::tagged;
 
 tagged! {
     /// A player outside any zone. Their clock stands at tick 0, so each cooldown is the time left.

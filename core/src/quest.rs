@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::content::{Content, Goal, Quest, Task};
 use crate::inventory::{Goods, MOST_GOLD};
-use crate::tagged::tagged;
 use crate::{Me, MonsterKindId, NpcId, QuestId, Refusal, Sheet, View};
+use waystone_kernel::tagged;
 
 tagged! {
     /// What a character stores of quests. It keeps those that the content has dropped, which may

@@ -1,10 +1,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{FigureLook, Pace, Weapon};
-use crate::tagged::tagged;
 use crate::{
     Angle, ItemId, LandId, Length, MonsterKindId, NpcKindId, Point, Ratio, SkillId, Ticks,
 };
+use waystone_kernel::tagged;
 
 tagged! {
     /// What the monsters of one kind share.

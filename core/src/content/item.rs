@@ -4,8 +4,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::ItemLook;
-use crate::tagged::tagged;
 use crate::{Length, Ticks};
+use waystone_kernel::tagged;
 
 tagged! {
     /// An item is the parts it has. The code knows no item types.

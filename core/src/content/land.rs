@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Content, LandLook};
-use crate::tagged::tagged;
 use crate::{GateId, LandId, Length, Point, Ratio};
+use waystone_kernel::tagged;
 
 tagged! {
     /// An island.

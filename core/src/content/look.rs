@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::tagged::tagged;
 use crate::{Length, Ratio};
+use waystone_kernel::tagged;
 
 /// Red, green and blue.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -21,8 +21,8 @@ pub use look::{Clips, Colour, Figure, FigureLook, ItemLook, LandLook, Model, Tre
 pub use player::{KitItem, Pace, PlayerRules, Skill, WorldRules};
 pub use quest::{Goal, Quest, Reward, Task};
 
-use crate::tagged::tagged;
 use crate::{GateId, Hash, ItemId, LandId, MonsterKindId, NpcKindId, QuestId, SkillId};
+use waystone_kernel::tagged;
 
 tagged! {
     /// A whole game.

@@ -1,6 +1,6 @@
 use super::{FigureLook, ItemLook, Weapon};
-use crate::tagged::tagged;
 use crate::{ItemId, LandId, Length, Ticks};
+use waystone_kernel::tagged;
 
 tagged! {
     /// Numbers that hold everywhere.

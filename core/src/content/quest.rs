@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use crate::tagged::tagged;
 use crate::{ItemId, MonsterKindId, NpcKindId, QuestId};
+use waystone_kernel::tagged;
 
 tagged! {
     /// Tasks that an NPC asks of a player, and what it pays for them.

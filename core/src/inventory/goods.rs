@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::ItemId;
 use crate::content::Stats;
-use crate::tagged::tagged;
+use waystone_kernel::tagged;
 
 /// The most gold that one player can hold. It is exact as a JSON number.
 pub const MOST_GOLD: u64 = 1_000_000_000_000_000;

@@ -20,8 +20,8 @@ pub use self::jobs::ZoneJob;
 use self::state::{Header, State};
 use crate::codec::digest;
 use crate::ledger::Ledger;
-use crate::table::Hashed;
 use crate::{Atlas, Cause, Event, Hash, Input, RealmEvent, Rng, Tick, ZoneId, ZoneInput};
+use waystone_kernel::Hashed;
 
 /// A whole world.
 ///
@@ -51,7 +51,7 @@ impl Realm {
         let header = Header { tick, loot: Rng::new(atlas.seed(), u64::MAX), ..Header::default() };
         let mut realm = Self::around(atlas, State { header, ..State::default() }, Vec::new());
         realm.open_lands();
-        realm.settle();
+        realm.rehash();
         realm
     }
 
@@ -78,7 +78,7 @@ impl Realm {
         self.zones.sort_unstable_by_key(ZoneJob::id);
         self.route_outboxes();
         self.expire_copies();
-        self.settle();
+        self.rehash();
         &self.events
     }
 
@@ -113,13 +113,13 @@ impl Realm {
         Self { atlas, state, directory, zones, hash, events: Vec::new(), prepared: None }
     }
 
-    fn settle(&mut self) {
+    fn rehash(&mut self) {
         let zones = self.zones.iter().fold(0_u64, |sum, job| sum.wrapping_add(job.hash().0));
         self.hash = Hash(digest(&(
             self.atlas.rules(),
             self.atlas.seed(),
             self.atlas.content_hash(),
-            self.state.settle(),
+            self.state.rehash(),
             zones,
         )));
     }

@@ -54,7 +54,7 @@ impl Realm {
             zones.push(ZoneJob::new(zone));
         }
         let mut realm = Self::around(atlas, saved.realm, zones);
-        realm.settle();
+        realm.rehash();
         Ok(realm)
     }
 }

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::codec::digest;
 use crate::inventory::Serial;
-use crate::table::{Hashed, Table, state};
 use crate::{LandId, Name, PartyId, PlayerId, Rng, Tick, ZoneId, ZoneInput};
+use waystone_kernel::{Hashed, Table, state};
 
 state! {
     /// A new feature's state goes in a new table, which costs nothing until it has a row.
@@ -32,7 +32,7 @@ pub(super) struct Header {
 }
 
 impl Hashed for Header {
-    fn settle(&mut self) -> u64 {
+    fn rehash(&mut self) -> u64 {
         digest(self)
     }
 }

@@ -25,11 +25,11 @@ use self::state::Header;
 pub(crate) use self::state::State;
 use crate::codec::{self, CodecError};
 use crate::ledger::Ledger;
-use crate::table::Hashed;
 use crate::{
     Atlas, Cause, Character, Content, Event, Hash, Intent, Island, LandId, MonsterKindId, PlayerId,
     Point, Rng, Tick, UnitStats, ZoneId,
 };
+use waystone_kernel::Hashed;
 
 /// One running copy of a land.
 ///
@@ -114,7 +114,7 @@ impl Zone {
         step.pass_gates();
         step.review_trades();
         step.expire_piles();
-        self.settle();
+        self.rehash();
         &self.scratch.events
     }
 
@@ -176,7 +176,7 @@ impl Zone {
         }
         let mut zone = Self::around(island, state);
         zone.open().set_all_alarms();
-        zone.settle();
+        zone.rehash();
         Ok(zone)
     }
 
@@ -187,7 +187,7 @@ impl Zone {
         self.open().refit_piles();
         if old.homes.same_as(&island.homes) && old.terrain() == island.terrain() {
             self.open().refit_monsters();
-            self.settle();
+            self.rehash();
         } else {
             self.populate();
         }
@@ -216,7 +216,7 @@ impl Zone {
     fn populate(&mut self) {
         self.alarms = vec![0; self.island.homes.len()];
         self.open().spawn_monsters();
-        self.settle();
+        self.rehash();
     }
 
     fn open(&mut self) -> Step<'_> {
@@ -232,9 +232,9 @@ impl Zone {
         }
     }
 
-    fn settle(&mut self) {
+    fn rehash(&mut self) {
         // The realm adds these up, and a sum of sums would not tell which zone a row is in.
-        self.hash = Hash(codec::digest(&self.state.settle()));
+        self.hash = Hash(codec::digest(&self.state.rehash()));
     }
 }
 

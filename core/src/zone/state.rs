@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::codec::digest;
-use crate::table::{Hashed, Table, state};
 use crate::{
     Body, Intent, LandId, MonsterId, Offer, PartyId, Pile, PileId, PlayerId, Rng, Sheet, SkillId,
     Tick, Ticks, ZoneId,
 };
+use waystone_kernel::{Hashed, Table, state};
 
 state! {
     /// A new feature's state goes in a new table, which costs nothing until it has a row. A row's
@@ -35,7 +35,7 @@ pub(crate) struct Header {
 }
 
 impl Hashed for Header {
-    fn settle(&mut self) -> u64 {
+    fn rehash(&mut self) -> u64 {
         digest(self)
     }
 }

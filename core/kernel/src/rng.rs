@@ -18,27 +18,32 @@ impl Rng {
         Self::from_secret(&seed.to_le_bytes(), stream)
     }
 
-    pub(crate) fn from_secret(secret: &[u8], stream: u64) -> Self {
+    /// As [`Self::new`], from bytes of any length. It is no cryptographic generator.
+    pub fn from_secret(secret: &[u8], stream: u64) -> Self {
         let [state, increment] = [stream, !stream].map(|seed| xxh3_128_with_seed(secret, seed));
         Self(Pcg64Dxsm::new(state, increment))
     }
 
     /// Any 64 bits.
+    #[inline]
     pub fn bits(&mut self) -> u64 {
         self.0.next_u64()
     }
 
     /// A number below `count`, or 0 if that is 0. The bias is under one part in 2^32.
+    #[inline]
     pub fn below(&mut self, count: u32) -> u32 {
         self.below_wide(count.into()) as u32
     }
 
     /// A number from `low` to `high`, both included.
+    #[inline]
     pub fn between(&mut self, low: u32, high: u32) -> u32 {
         low + self.below_wide(u64::from(high.saturating_sub(low)) + 1) as u32
     }
 
     /// As [`Self::between`], for numbers with a sign.
+    #[inline]
     pub fn between_signed(&mut self, low: i32, high: i32) -> i32 {
         low.wrapping_add_unsigned(self.between(0, high.max(low).abs_diff(low)))
     }
@@ -69,6 +74,7 @@ impl Rng {
         }
     }
 
+    #[inline]
     fn below_wide(&mut self, count: u64) -> u64 {
         ((u128::from(self.bits()) * u128::from(count)) >> 64) as u64
     }

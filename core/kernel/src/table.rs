@@ -5,41 +5,17 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::Hashed;
 use crate::codec::digest;
 
-/// A part of some state that has a hash.
-pub(crate) trait Hashed {
-    /// The hash, brought up to date. It is zero while the part is empty.
-    fn settle(&mut self) -> u64;
-}
-
-/// Declares state as a [`tagged`](crate::tagged) struct of [`Hashed`] parts. Its hash covers every
-/// field because it is written from the same list, and an empty part adds nothing to it.
-macro_rules! state {
-    (
-        $(#[$meta:meta])*
-        $vis:vis struct $name:ident {
-            $($(#[$field_meta:meta])* $tag:literal => $field:ident: $type:ty,)+
-        }
-    ) => {
-        $crate::tagged::tagged! {
-            $(#[$meta])*
-            $vis struct $name { $($(#[$field_meta])* $tag => $vis $field: $type,)+ }
-        }
-
-        impl $crate::table::Hashed for $name {
-            fn settle(&mut self) -> u64 {
-                // An odd factor loses no bits, and keeps equal parts from cancelling out.
-                0_u64 $(.wrapping_add(self.$field.settle().wrapping_mul(2 * $tag + 1)))+
-            }
-        }
-    };
-}
-pub(crate) use state;
-
 /// Rows in the order of their keys.
+///
+/// [`Hashed::rehash`] reads only the rows that were borrowed mutably since it last ran, and
+/// [`Clone::clone_from`] copies only the rows that differ. Both go by a 64-bit digest of each row's
+/// serialised form, so a row must serialise every field. Inserting or removing a row moves those
+/// after it.
 #[derive(Debug)]
-pub(crate) struct Table<K, V> {
+pub struct Table<K, V> {
     keys: Vec<K>,
     rows: Vec<V>,
     /// The digest of each key and row, or [`STALE`].
@@ -53,41 +29,54 @@ pub(crate) struct Table<K, V> {
 const STALE: u64 = 0;
 
 impl<K: Copy + Ord + Serialize, V: Serialize> Table<K, V> {
-    pub(crate) fn len(&self) -> usize {
+    /// How many rows there are.
+    pub fn len(&self) -> usize {
         self.keys.len()
     }
 
-    pub(crate) fn keys(&self) -> &[K] {
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.keys.is_empty()
+    }
+
+    /// The keys, in order.
+    pub fn keys(&self) -> &[K] {
         &self.keys
     }
 
-    pub(crate) fn rows(&self) -> &[V] {
+    /// The rows, in the order of their keys.
+    pub fn rows(&self) -> &[V] {
         &self.rows
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (K, &V)> {
+    /// Each key with its row, in order.
+    pub fn iter(&self) -> impl Iterator<Item = (K, &V)> {
         self.keys.iter().copied().zip(&self.rows)
     }
 
-    pub(crate) fn position(&self, key: K) -> Option<usize> {
+    /// The index of `key` in [`Self::keys`] and [`Self::rows`].
+    pub fn position(&self, key: K) -> Option<usize> {
         self.keys.binary_search(&key).ok()
     }
 
-    pub(crate) fn get(&self, key: K) -> Option<&V> {
+    /// One row.
+    pub fn get(&self, key: K) -> Option<&V> {
         Some(&self.rows[self.position(key)?])
     }
 
-    pub(crate) fn get_mut(&mut self, key: K) -> Option<&mut V> {
+    /// One row, which will be hashed again.
+    pub fn get_mut(&mut self, key: K) -> Option<&mut V> {
         Some(self.row_mut(self.position(key)?))
     }
 
-    /// A number that changes whenever the row does. Ask between steps.
-    pub(crate) fn stamp(&self, index: usize) -> u64 {
+    /// A number that changes whenever the row at `index` does. Ask after a rehash.
+    pub fn stamp(&self, index: usize) -> u64 {
         self.digests[index]
     }
 
+    /// The row at `index`, which will be hashed again.
     #[inline]
-    pub(crate) fn row_mut(&mut self, index: usize) -> &mut V {
+    pub fn row_mut(&mut self, index: usize) -> &mut V {
         let old = std::mem::replace(&mut self.digests[index], STALE);
         if old != STALE {
             self.sum = self.sum.wrapping_sub(old);
@@ -96,13 +85,14 @@ impl<K: Copy + Ord + Serialize, V: Serialize> Table<K, V> {
         &mut self.rows[index]
     }
 
-    pub(crate) fn insert(&mut self, key: K, row: V) {
+    /// Adds a row, or replaces it.
+    pub fn insert(&mut self, key: K, row: V) {
         match self.keys.binary_search(&key) {
             Ok(index) => *self.row_mut(index) = row,
             Err(index) => {
                 if index < self.len() {
                     // Positions are about to move.
-                    self.settle();
+                    self.rehash();
                 }
                 self.keys.insert(index, key);
                 self.rows.insert(index, row);
@@ -112,18 +102,19 @@ impl<K: Copy + Ord + Serialize, V: Serialize> Table<K, V> {
         }
     }
 
-    pub(crate) fn remove(&mut self, key: K) -> Option<V> {
+    /// Takes a row out.
+    pub fn remove(&mut self, key: K) -> Option<V> {
         let index = self.position(key)?;
-        self.settle();
+        self.rehash();
         self.keys.remove(index);
         self.sum = self.sum.wrapping_sub(self.digests.remove(index));
         Some(self.rows.remove(index))
     }
 
     /// Takes out every row that is `due`, moving the rest up once however many go.
-    pub(crate) fn extract_if(&mut self, due: impl Fn(&V) -> bool) -> Vec<(K, V)> {
+    pub fn extract_if(&mut self, due: impl Fn(&V) -> bool) -> Vec<(K, V)> {
         let Some(first) = self.rows.iter().position(&due) else { return Vec::new() };
-        self.settle();
+        self.rehash();
         let (keys, digests) = (self.keys.split_off(first), self.digests.split_off(first));
         let mut taken = Vec::new();
         for ((key, row), digest) in keys.into_iter().zip(self.rows.split_off(first)).zip(digests) {
@@ -137,7 +128,8 @@ impl<K: Copy + Ord + Serialize, V: Serialize> Table<K, V> {
         taken
     }
 
-    pub(crate) fn into_rows(self) -> impl Iterator<Item = (K, V)> {
+    /// Each key with its row, in order.
+    pub fn into_rows(self) -> impl Iterator<Item = (K, V)> {
         self.keys.into_iter().zip(self.rows)
     }
 }
@@ -151,7 +143,7 @@ impl<K, V> Table<K, V> {
 }
 
 impl<K: Serialize, V: Serialize> Hashed for Table<K, V> {
-    fn settle(&mut self) -> u64 {
+    fn rehash(&mut self) -> u64 {
         for index in self.stale.drain(..).map(|index| index as usize) {
             self.digests[index] = digest(&(&self.keys[index], &self.rows[index])).max(STALE + 1);
             self.sum = self.sum.wrapping_add(self.digests[index]);
@@ -279,7 +271,7 @@ mod tests {
                     0 => table.insert(key, value),
                     1 => drop(table.remove(key)),
                     2 => drop(table.get_mut(key).map(|row| *row = value)),
-                    3 => drop(table.settle()),
+                    3 => drop(table.rehash()),
                     4 if key < 15 => {
                         let due = Vec::from_iter(table.iter().filter(|row| *row.1 > value).map(|(key, &row)| (key, row)));
                         let left = table.len() - due.len();
@@ -290,7 +282,7 @@ mod tests {
                         copy.clone_from(&table);
                         prop_assert_eq!(&copy, &table);
                         let mut fresh: Table<_, _> = table.iter().map(|(key, &row)| (key, row)).collect();
-                        prop_assert_eq!(copy.settle(), fresh.settle());
+                        prop_assert_eq!(copy.rehash(), fresh.rehash());
                     }
                 }
             }

@@ -5,6 +5,17 @@
 /// A field that holds its default is left out, so a new field adds nothing to old bytes or old
 /// hashes until something sets it. A number is never reused, and no default ever changes. Text
 /// formats get every field by name.
+///
+/// ```
+/// use waystone_kernel::{codec, tagged};
+///
+/// tagged! { struct Old { 1 => health: u32, } }
+/// tagged! { struct New { 1 => health: u32, 2 => mana: u32, } }
+///
+/// let bytes = codec::encode(&Old { health: 7 });
+/// assert_eq!(codec::decode(&bytes), Ok(New { health: 7, mana: 0 }));
+/// ```
+#[macro_export]
 macro_rules! tagged {
     (
         $(#[$meta:meta])*
@@ -30,9 +41,9 @@ macro_rules! tagged {
             }
         }
 
-        impl serde::Serialize for $name {
-            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                use serde::ser::SerializeMap;
+        impl $crate::serde::Serialize for $name {
+            fn serialize<S: $crate::serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                use $crate::serde::ser::SerializeMap;
                 if serializer.is_human_readable() {
                     let mut map = serializer.serialize_map(None)?;
                     $(map.serialize_entry(stringify!($field), &self.$field)?;)+
@@ -47,10 +58,10 @@ macro_rules! tagged {
             }
         }
 
-        impl<'de> serde::Deserialize<'de> for $name {
-            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        impl<'de> $crate::serde::Deserialize<'de> for $name {
+            fn deserialize<D: $crate::serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 struct Fields;
-                impl<'de> serde::de::Visitor<'de> for Fields {
+                impl<'de> $crate::serde::de::Visitor<'de> for Fields {
                     type Value = $name;
 
                     fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -59,7 +70,7 @@ macro_rules! tagged {
 
                     fn visit_map<A>(self, mut map: A) -> Result<$name, A::Error>
                     where
-                        A: serde::de::MapAccess<'de>,
+                        A: $crate::serde::de::MapAccess<'de>,
                     {
                         let mut value = $name::default();
                         while let Some(tag) = map.next_key::<u8>()? {
@@ -80,7 +91,6 @@ macro_rules! tagged {
         }
     };
 }
-pub(crate) use tagged;
 
 #[cfg(test)]
 mod tests {

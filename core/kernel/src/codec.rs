@@ -36,8 +36,9 @@ pub enum CodecError {
 /// serde carries only words from a `Deserialize`, so these mark a [`CodecError::Newer`].
 const NEWER: &str = "only a newer Waystone knows ";
 
-/// The error for meeting `what`, which this build does not know.
-pub(crate) fn newer<E: serde::de::Error>(what: fmt::Arguments<'_>) -> E {
+/// The error for a `Deserialize` that meets `what`, which this build does not know. It comes out
+/// of [`decode`] as [`CodecError::Newer`].
+pub fn newer<E: serde::de::Error>(what: fmt::Arguments<'_>) -> E {
     E::custom(format_args!("{NEWER}{what}"))
 }
 
@@ -120,7 +121,7 @@ impl Serialize for Hash {
 
 /// XXH3 of `value` with fixed-width integers, which covers every field that would be stored.
 #[inline]
-pub(crate) fn digest<T: Serialize + ?Sized>(value: &T) -> u64 {
+pub fn digest<T: Serialize + ?Sized>(value: &T) -> u64 {
     let mut small = Small { bytes: [0; 256], used: 0 };
     if bincode::serde::encode_into_writer(value, &mut small, legacy()).is_ok() {
         return xxh3_64(&small.bytes[..small.used]);
@@ -167,8 +168,13 @@ mod tests {
 
     #[test]
     fn a_variant_from_the_future_is_named_as_such() {
-        assert_eq!(decode(&[1]), Ok(crate::Channel::Party));
-        let error = decode::<crate::Channel>(&[200]).unwrap_err();
+        #[derive(Debug, PartialEq, Deserialize)]
+        enum Coin {
+            Heads,
+            Tails,
+        }
+        assert_eq!(decode(&[1]), Ok(Coin::Tails));
+        let error = decode::<Coin>(&[200]).unwrap_err();
         assert_eq!(error.to_string(), "only a newer Waystone knows variant 200 of an enum");
     }
 

@@ -53,6 +53,7 @@ impl Length {
     }
 
     /// This length times `numerator / denominator`. A zero denominator gives zero.
+    #[inline]
     pub const fn scaled(self, numerator: i32, denominator: i32) -> Self {
         match (self.bits() as i64 * numerator as i64).checked_div(denominator as i64) {
             Some(bits) => Self::saturate(bits),
@@ -61,11 +62,14 @@ impl Length {
     }
 
     /// The square, in raw steps. `I16F16` could not hold it.
+    #[inline]
     pub(crate) const fn squared(self) -> u64 {
         (self.bits().unsigned_abs() as u64).pow(2)
     }
 
-    pub(crate) const fn saturate(bits: i64) -> Self {
+    /// From steps of 1/65,536 m, or the longest length of that sign if there are too many.
+    #[inline]
+    pub const fn saturate(bits: i64) -> Self {
         Self::from_bits(match bits {
             ..-0x8000_0000 => i32::MIN,
             0x8000_0000.. => i32::MAX,

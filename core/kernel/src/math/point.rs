@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Length;
 
-/// A place on the ground, measured from the land's middle, or the step between two places.
+/// A place on the ground, measured from its middle, or the step between two places.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Point {
     /// East.
@@ -15,7 +15,7 @@ pub struct Point {
 }
 
 impl Point {
-    /// The middle of a land.
+    /// The origin.
     pub const MIDDLE: Self = Self::metres(0, 0);
 
     /// From whole metres east and south.
@@ -54,12 +54,14 @@ impl Point {
     }
 
     /// A step in the same direction, of another length. No step stays no step.
-    pub(crate) fn with_length(self, length: Length) -> Self {
+    #[inline]
+    pub fn with_length(self, length: Length) -> Self {
         self.scaled(length.bits(), Self::MIDDLE.distance(self).bits())
     }
 
     /// The nearest place on the line from `from` to `to`.
-    pub(crate) fn nearest_on_line(self, from: Self, to: Self) -> Self {
+    #[inline]
+    pub fn nearest_on_line(self, from: Self, to: Self) -> Self {
         let line = to - from;
         let (along, whole) = (line.dot(self - from), line.dot(line));
         if along <= 0 {
@@ -67,18 +69,21 @@ impl Point {
         } else if along >= whole {
             to
         } else {
-            // Dropping low bits keeps the shift inside 64 bits for any line on an island.
+            // Dropping low bits keeps the shift inside 64 bits for any line up to 2 km long.
             let share = ((along >> 8) << 16) / (whole >> 8).max(1);
             from + line.scaled(share as i32, 1 << 16)
         }
     }
 
     /// A step of the same length, a quarter turn on.
-    pub(crate) fn sideways(self) -> Self {
+    #[inline]
+    pub fn sideways(self) -> Self {
         Self { x: self.z, z: -self.x }
     }
 
-    pub(crate) fn dot(self, other: Self) -> i64 {
+    /// The dot product of two steps, in raw steps squared. It is positive if they point one way.
+    #[inline]
+    pub fn dot(self, other: Self) -> i64 {
         let product = |a: Length, b: Length| i64::from(a.bits()) * i64::from(b.bits());
         product(self.x, other.x).saturating_add(product(self.z, other.z))
     }

@@ -5,7 +5,7 @@ use std::ops::Add;
 
 use serde::{Deserialize, Serialize};
 
-/// How long a tick lasts.
+/// How long a tick lasts in Waystone. Only conversions to and from milliseconds depend on it.
 pub const TICK_MS: u32 = 50;
 /// How many ticks make a second.
 pub const TICKS_PER_SECOND: u32 = 1000 / TICK_MS;
@@ -25,6 +25,7 @@ impl Tick {
     }
 
     /// The time from `earlier` to this tick, or none if that is not earlier.
+    #[inline]
     pub fn since(self, earlier: Self) -> Ticks {
         Ticks(self.0.saturating_sub(earlier.0).try_into().unwrap_or(u32::MAX))
     }
@@ -44,6 +45,7 @@ impl Ticks {
 
 impl Add<Ticks> for Tick {
     type Output = Self;
+    #[inline]
     fn add(self, span: Ticks) -> Self {
         Self(self.0.saturating_add(span.0.into()))
     }
