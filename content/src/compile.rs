@@ -13,8 +13,8 @@ use crate::Report;
 use crate::locate::{Document, Origin, Origins};
 use crate::read::{Read, Reader, Row, Value};
 use crate::report::{Findings, Span};
-use crate::source::Text;
 use crate::tables::{File, filled};
+use crate::text::Text;
 
 pub(crate) fn compile(texts: &[Text]) -> Result<Content, Report> {
     let mut joiner = Joiner { findings: Findings::new(texts), origins: Origins::default() };
@@ -39,13 +39,13 @@ fn parse<'a>(findings: &mut Findings<'_>, file: usize, text: &'a Text) -> Option
     if !findings.is_utf8(file) {
         return None;
     }
-    // A save that failed leaves such a file, and reloading it would empty a running world.
+    // An editor's failed save leaves an empty file, and reloading it would empty a running world.
     if text.is_blank_on_disk {
         let help = || Some("delete it, or leave a comment in it if that is meant".into());
         findings.add(Some(Span { file, bytes: 0..0 }), "this file is empty", help);
         return None;
     }
-    // What a parser finds after its first error is mostly an echo of it.
+    // Only the first syntax error is reported, because later ones mostly follow from it.
     match DeTable::parse(&text.text) {
         Ok(table) => {
             let root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
@@ -53,14 +53,15 @@ fn parse<'a>(findings: &mut Findings<'_>, file: usize, text: &'a Text) -> Option
         }
         Err(error) => {
             let span = Span { file, bytes: error.span().unwrap_or_default() };
-            let help = || unseen_cause(&text.text, span.bytes.start).map(String::from);
+            let help = || invisible_character_hint(&text.text, span.bytes.start).map(String::from);
             findings.add(Some(span.clone()), format_args!("not TOML: {}", error.message()), help);
             None
         }
     }
 }
 
-/// Reports a file in another format, whose keys would each be a fault.
+/// Checks the `format` key first, so that a file in another format gives one fault and not one for
+/// each key.
 fn is_in_our_format(findings: &mut Findings<'_>, file: usize, root: &Value<'_>) -> bool {
     let Some(value) = root.get_ref().get("format") else { return true };
     let why = match Reader::new(findings, file).read_key("format", value) {
@@ -74,8 +75,8 @@ fn is_in_our_format(findings: &mut Findings<'_>, file: usize, root: &Value<'_>) 
     false
 }
 
-/// What is wrong with the line at `offset`, when the eye would miss it.
-fn unseen_cause(text: &str, offset: usize) -> Option<&'static str> {
+/// A hint if the line at `offset` holds a character that is hard to see, such as a no-break space.
+fn invisible_character_hint(text: &str, offset: usize) -> Option<&'static str> {
     let line = text.lines().nth(text[..text.floor_char_boundary(offset)].matches('\n').count())?;
     line.chars().find_map(|character| match character {
         '\u{a0}' | '\u{3000}' => Some("this line has a no-break or wide space; use a plain one"),
@@ -136,7 +137,7 @@ impl<'a> Joiner<'a> {
         game
     }
 
-    /// A table that one file may have, or its defaults.
+    /// A table that at most one file may have, or its defaults.
     fn only<T: Read>(&mut self, table: Table, files: impl Iterator<Item = Option<Row<T>>>) -> T {
         let mut first = None;
         for Row { value, span, guessed } in files.flatten() {
@@ -148,7 +149,7 @@ impl<'a> Joiner<'a> {
         first.unwrap_or_else(T::guess)
     }
 
-    /// A table's rows from all files, but for those whose id is faulty or taken.
+    /// A table's rows from all files, except those whose id is invalid or repeated.
     fn rows<T>(
         &mut self,
         table: Table,

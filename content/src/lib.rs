@@ -18,20 +18,27 @@
 mod compile;
 mod init;
 mod locate;
-mod manuscript;
 mod read;
 mod report;
 mod source;
+mod source_file;
 mod suggest;
 mod tables;
+mod text;
 
 use std::path::Path;
 
 pub use init::{init, schema};
-pub use manuscript::{Manuscript, Slip};
 pub use report::{Fault, Place, Report};
 pub use source::{Source, missing_models};
+pub use source_file::{Diagnostic, SourceFile};
 use waystone_core::Content;
+
+/// Another name for [`SourceFile`].
+pub use self::SourceFile as Manuscript;
+
+/// Another name for [`Diagnostic`].
+pub type Slip = Diagnostic;
 
 /// The name and text of each of the default game's files.
 pub const DEFAULT_FILES: &[(&str, &str)] = &[

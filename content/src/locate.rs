@@ -1,5 +1,5 @@
-//! Finds the place in the files of each fault that the core reports, and holds back those that may
-//! only be echoes of a fault already reported.
+//! Finds the file position of each fault that the core reports, and suppresses those that may only
+//! follow from a fault already reported.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -23,7 +23,7 @@ pub(crate) struct Origin {
     pub(crate) span: Span,
     /// Among its table's rows in that file, if the table is a list.
     pub(crate) position: Option<usize>,
-    /// Whether some part of it is a guess.
+    /// Whether it holds a placeholder for a value that could not be read.
     pub(crate) guessed: bool,
 }
 
@@ -35,7 +35,7 @@ pub(crate) struct Origins<'a> {
     unread_words: BTreeSet<String>,
     /// Tables that lack a row because its id could not be read.
     pub(crate) short_of_rows: BTreeSet<Table>,
-    /// Tables with a guess in some row.
+    /// Tables with a placeholder in some row.
     guessed: BTreeSet<Table>,
     /// By the name that the core's faults give the row.
     rows: BTreeMap<Table, BTreeMap<String, Origin>>,
@@ -67,7 +67,7 @@ impl<'a> Origins<'a> {
     /// Adds the next file, whose text is `text`.
     pub(crate) fn add(&mut self, text: &str, document: Document<'a>) {
         let Some(DeValue::Table(tables)) = document.root.as_ref().map(Value::get_ref) else {
-            // Without its zeros, UTF-16 shows its ASCII words.
+            // Removing the zero bytes exposes the ASCII words of a UTF-16 file.
             let text = text.replace('\0', "");
             self.unread_words.extend(text.split(['"', '\'', '\n', ' ', '=']).map(String::from));
             return self.documents.push(document);
@@ -101,7 +101,7 @@ impl<'a> Origins<'a> {
         true
     }
 
-    /// Reports `fault`, one of `all`, unless it may be an echo.
+    /// Reports `fault`, one of `all`, unless it may only follow from another fault.
     pub(crate) fn report(&self, fault: &Fault, all: &[Fault], findings: &mut Findings<'_>) {
         let table = fault.table;
         let (name, keys) = match table {
@@ -162,7 +162,7 @@ impl<'a> Origins<'a> {
         found
     }
 
-    /// Whether `table` may differ from what its writer meant.
+    /// Whether `table` may be incomplete or hold placeholders, because of earlier faults.
     fn doubtful(&self, table: Table) -> bool {
         self.guessed.contains(&table)
             || self.short_of_rows.contains(&table)
@@ -194,7 +194,7 @@ fn child<'a, 'b>(value: &'a Value<'b>, key: &str, repairs: &Repairs) -> Option<&
     }
 }
 
-/// Whether mending another of `all` may mend `fault` too.
+/// Whether fixing another of `all` may fix `fault` too.
 fn follows_from_another(fault: &Fault, keys: &str, written: bool, all: &[Fault]) -> bool {
     match (fault.table, keys) {
         (Table::Land, "kind") => all.iter().any(|other| other.table == Table::Gate),

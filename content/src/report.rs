@@ -6,7 +6,7 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use waystone_core::clean_text;
 
-use crate::source::Text;
+use crate::text::Text;
 
 /// How many faults a report spells out. The rest are counted.
 const MOST_FAULTS: usize = 200;
@@ -23,7 +23,7 @@ const CONTENT: &str = "the content";
 pub struct Report {
     faults: Vec<Fault>,
     total: usize,
-    /// What its last line says has the faults.
+    /// What the last line names, as in "the content has 2 faults".
     subject: &'static str,
 }
 
@@ -59,7 +59,7 @@ pub(crate) struct Span {
     pub(crate) bytes: Range<usize>,
 }
 
-/// Faults as they are found.
+/// Collects faults into a [`Report`].
 pub(crate) struct Findings<'a> {
     texts: &'a [Text],
     report: Report,
@@ -158,7 +158,7 @@ impl Place {
     }
 }
 
-/// `character`, or a visible stand-in for one that a terminal would obey.
+/// `character`, or a visible replacement if it is a control character.
 fn shown(character: char) -> char {
     match character {
         ' ' | '\t' => ' ',

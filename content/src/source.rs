@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use waystone_core::Content;
 
 use crate::Report;
+use crate::text::Text;
 
 /// The most bytes in all of a game's files together.
 pub(crate) const MOST_BYTES: usize = 4 << 20;
@@ -27,16 +28,6 @@ impl Source {
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         Self { name: name.into(), bytes: bytes.into(), is_on_disk: false }
     }
-}
-
-/// A source as text, without its byte order mark.
-pub(crate) struct Text {
-    pub(crate) name: String,
-    pub(crate) text: String,
-    /// Where its first byte that is not UTF-8 was.
-    pub(crate) undecodable: Option<usize>,
-    /// Whether it is a real file with nothing in it, not even a comment.
-    pub(crate) is_blank_on_disk: bool,
 }
 
 pub(crate) fn decode(sources: impl IntoIterator<Item = Source>) -> Result<Vec<Text>, Report> {

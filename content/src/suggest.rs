@@ -3,25 +3,25 @@
 /// How many choices a hint lists.
 const LISTED: usize = 20;
 
-/// The choice that `word` is a likely slip for.
+/// The choice that `word` is a likely typo for.
 pub(crate) fn nearest<'a>(word: &str, choices: &[&'a str]) -> Option<&'a str> {
     // No key or id is half this long, and the distance takes quadratic time.
     if word.len() > 64 {
         return None;
     }
     let word = word.to_lowercase();
-    let slips = |choice: &str| {
+    let edits = |choice: &str| {
         let choice = choice.to_lowercase();
-        // A forgotten unit is one slip.
+        // A missing `_ms` suffix counts as one edit.
         let stem = choice.strip_suffix("_ms").unwrap_or(&choice);
-        let slips = strsim::osa_distance(&word, &choice).min(strsim::osa_distance(&word, stem) + 1);
-        (slips <= (word.chars().count().max(choice.chars().count()) / 3).max(1)).then_some(slips)
+        let edits = strsim::osa_distance(&word, &choice).min(strsim::osa_distance(&word, stem) + 1);
+        (edits <= (word.chars().count().max(choice.chars().count()) / 3).max(1)).then_some(edits)
     };
-    let scored = choices.iter().filter_map(|&choice| Some((slips(choice)?, choice)));
-    scored.min_by_key(|&(slips, _)| slips).map(|(_, choice)| choice)
+    let scored = choices.iter().filter_map(|&choice| Some((edits(choice)?, choice)));
+    scored.min_by_key(|&(edits, _)| edits).map(|(_, choice)| choice)
 }
 
-/// What to tell someone who wrote none of `choices`.
+/// The help text for a word that is none of `choices`.
 pub(crate) fn hint(nearest: Option<&str>, choices: &[&str]) -> Option<String> {
     if let Some(choice) = nearest {
         return Some(format!("did you mean `{choice}`?"));

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use waystone_core::{Event, Hash, Tick, Zone, ZoneId};
 
-use crate::{Journal, Problem, Recorder, Replay, Result, World};
+use crate::{Journal, Problem, Recorder, Replay, ReplayWorld, Result};
 
 /// What a clip holds. A clip of one zone goes by that zone's clock and hash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,29 +29,29 @@ pub fn clip(
     ticks: RangeInclusive<Tick>,
     zone: Option<ZoneId>,
     out: impl Write,
-    mut watch: impl FnMut(&World),
+    mut watch: impl FnMut(&ReplayWorld),
 ) -> Result<Clipped> {
     let (from, to) = ticks.into_inner();
     if from > to {
         return Err(refusal(journal, format!("a clip cannot run from tick {from} back to {to}")));
     }
     let mut replay = Replay::at(journal, from)?;
-    let zone = zone.or(replay.world().lone_zone());
-    let mut reel = Reel { journal, replay: &mut replay, to, watch: &mut watch };
+    let zone = zone.or(replay.world().standalone_zone());
+    let mut clipper = Clipper { journal, replay: &mut replay, to, watch: &mut watch };
     match zone {
-        Some(zone) => reel.cut_zone(zone, out),
-        None => reel.cut_realm(out),
+        Some(zone) => clipper.cut_zone(zone, out),
+        None => clipper.cut_realm(out),
     }
 }
 
-struct Reel<'a> {
+struct Clipper<'a> {
     journal: &'a Journal,
     replay: &'a mut Replay,
     to: Tick,
-    watch: &'a mut dyn FnMut(&World),
+    watch: &'a mut dyn FnMut(&ReplayWorld),
 }
 
-impl Reel<'_> {
+impl Clipper<'_> {
     fn cut_realm(&mut self, out: impl Write) -> Result<Clipped> {
         let first_tick = self.replay.world().tick();
         let mut recorder = Recorder::new(out, self.replay.realm()?)?;
@@ -63,7 +63,7 @@ impl Reel<'_> {
     }
 
     fn cut_zone(&mut self, id: ZoneId, out: impl Write) -> Result<Clipped> {
-        // Stepping a copy alone shows that the clip will verify, which a reload can spoil.
+        // Step a standalone copy too, to check that the clip will verify. A reload can break that.
         let mut alone = self.await_zone(id)?;
         let (first_tick, seed) = (alone.tick(), self.replay.world().atlas().seed());
         let mut recorder = Recorder::of_zone(out, seed, &alone)?;
@@ -111,7 +111,7 @@ impl Reel<'_> {
             return Ok(false);
         }
         if !self.replay.step()? {
-            return Err(self.replay.lacks(self.to));
+            return Err(self.replay.no_such_tick(self.to));
         }
         (self.watch)(self.replay.world());
         Ok(true)

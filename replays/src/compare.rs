@@ -7,7 +7,7 @@ use serde::Serialize;
 use waystone_core::{Hash, Tick, ZoneId};
 
 use crate::error::printable;
-use crate::{Difference, Error, Journal, Problem, Replay, Result, World};
+use crate::{Difference, Error, Journal, Problem, Replay, ReplayWorld, Result};
 
 /// How two journals compare over the ticks that both hold.
 #[derive(Debug)]
@@ -31,10 +31,10 @@ pub struct Comparison {
 pub fn compare(
     left: &Journal,
     right: &Journal,
-    mut watch: impl FnMut(&World),
+    mut watch: impl FnMut(&ReplayWorld),
 ) -> Result<Comparison> {
     let starts = [Replay::open(left)?, Replay::open(right)?];
-    let zone = starts.iter().find_map(|start| start.world().lone_zone());
+    let zone = starts.iter().find_map(|start| start.world().standalone_zone());
     let first = starts.map(|start| clock(start.world(), zone)).into_iter().flatten().max();
     let first = first.unwrap_or_default();
     let mut sides = [Side::near(left, first)?, Side::near(right, first)?];
@@ -49,7 +49,7 @@ pub fn compare(
             if fingerprint(ours, zone) != fingerprint(theirs, zone) {
                 let known = start < now;
                 let inputs =
-                    if known { odd_inputs(ours, theirs, zone) } else { Default::default() };
+                    if known { unshared_inputs(ours, theirs, zone) } else { Default::default() };
                 break (ours.diff(theirs), inputs);
             }
         }
@@ -80,26 +80,30 @@ impl Side {
     /// Plays a tick, and takes in the keyframe that follows it, if there is one.
     fn step(&mut self) -> Result<bool> {
         let stepped = self.replay.step();
-        let more = self.bear(stepped)?;
+        let more = self.tolerate_divergence(stepped)?;
         let read = self.replay.read_ahead();
-        self.bear(read).and(Ok(more))
+        self.tolerate_divergence(read).and(Ok(more))
     }
 
-    fn bear(&mut self, result: Result<bool>) -> Result<bool> {
+    fn tolerate_divergence(&mut self, result: Result<bool>) -> Result<bool> {
         result.or_else(|error| error.keep_if_divergence(&mut self.divergence).and(Ok(true)))
     }
 }
 
 /// The time in `zone`, or else in the whole world. There is none before the zone is made.
-fn clock(world: &World, zone: Option<ZoneId>) -> Option<Tick> {
+fn clock(world: &ReplayWorld, zone: Option<ZoneId>) -> Option<Tick> {
     zone.map_or(Some(world.tick()), |zone| Some(world.zone(zone)?.tick()))
 }
 
-fn fingerprint(world: &World, zone: Option<ZoneId>) -> Option<Hash> {
+fn fingerprint(world: &ReplayWorld, zone: Option<ZoneId>) -> Option<Hash> {
     zone.map_or(Some(world.hash()), |zone| Some(world.zone(zone)?.hash()))
 }
 
-fn odd_inputs(left: &World, right: &World, zone: Option<ZoneId>) -> [Vec<String>; 2] {
+fn unshared_inputs(
+    left: &ReplayWorld,
+    right: &ReplayWorld,
+    zone: Option<ZoneId>,
+) -> [Vec<String>; 2] {
     fn only<I: PartialEq + Serialize>(ours: &[I], theirs: &[I]) -> Vec<String> {
         let odd = ours.iter().filter(|input| !theirs.contains(input)).take(20);
         odd.filter_map(|input| serde_json::to_string(input).ok()).map(printable).collect()

@@ -1,4 +1,4 @@
-//! Which fields of two zones or realms differ. It walks their readable form, so it misses none.
+//! Which fields of two zones or realms differ. It walks their JSON form, so it misses none.
 
 use std::collections::BTreeSet;
 use std::fmt;

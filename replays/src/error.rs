@@ -74,7 +74,7 @@ impl Problem {
         Self::Damaged { offset, reason: printable(reason) }
     }
 
-    /// `what`, in a record whose checksums hold, does not decode.
+    /// The error for `what` failing to decode, in a record whose checksums are valid.
     pub(crate) fn undecodable(offset: u64, what: impl fmt::Display, error: CodecError) -> Self {
         match error {
             CodecError::Newer(what) => Self::NewerRecord { offset, what: printable(what) },
@@ -92,7 +92,8 @@ impl Problem {
         }
     }
 
-    /// Whether the journal is whole but the world went another way, so that replay can go on.
+    /// Whether the journal is intact but replay gave a different state. Replay can go on after
+    /// this.
     pub fn is_divergence(&self) -> bool {
         matches!(self, Self::Diverged { .. } | Self::BadKeyframe { .. })
     }
@@ -106,7 +107,7 @@ impl Error {
         self
     }
 
-    /// Lets a replay go on past divergences, of which `first` keeps one.
+    /// Stores the first divergence in `first` and ignores later ones. Any other error is returned.
     pub(crate) fn keep_if_divergence(self, first: &mut Option<Self>) -> Result<()> {
         if !self.problem.is_divergence() {
             return Err(self);

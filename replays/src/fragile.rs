@@ -10,10 +10,10 @@ use crate::{Stream, Volume};
 
 /// A [`Volume`] in memory that fails at a chosen write, and loses or tears what was not synced.
 #[derive(Debug, Default)]
-pub struct FragileDisk(Mutex<Platter>);
+pub struct FragileDisk(Mutex<DiskState>);
 
 #[derive(Debug, Default)]
-struct Platter {
+struct DiskState {
     /// Each file's bytes, and those it had when it was last synced.
     files: BTreeMap<String, (Vec<u8>, Vec<u8>)>,
     /// Made or removed since the folder was synced.
@@ -23,14 +23,14 @@ struct Platter {
 }
 
 impl FragileDisk {
-    /// Lets so many more writes succeed, and then is full. With `None`, all succeed.
+    /// Lets `writes` more writes succeed, and then fails as a full disk. With `None`, all succeed.
     pub fn fail_after(&self, writes: Option<u32>) {
-        self.platter().writes_left = writes;
+        self.state().writes_left = writes;
     }
 
-    /// The power goes, and comes back.
+    /// Simulates a power failure: anything that was not synced may be lost or torn.
     pub fn crash(&self, rng: &mut Rng) {
-        let Platter { mut files, made, removed, .. } = std::mem::take(&mut *self.platter());
+        let DiskState { mut files, made, removed, .. } = std::mem::take(&mut *self.state());
         files.retain(|name, _| !made.contains(name) || rng.below(3) > 0);
         let undone = removed.into_iter().filter(|_| rng.below(2) == 0);
         files.extend(undone.map(|(name, bytes)| (name, (bytes.clone(), bytes))));
@@ -47,68 +47,66 @@ impl FragileDisk {
             }
             synced.clone_from(bytes);
         }
-        self.platter().files = files;
+        self.state().files = files;
     }
 
-    fn platter(&self) -> MutexGuard<'_, Platter> {
+    fn state(&self) -> MutexGuard<'_, DiskState> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// `change` gives `None` if its file is not there, or is there and should not be.
-    fn write(&self, change: impl FnOnce(&mut Platter) -> Option<()>) -> io::Result<()> {
-        let mut platter = self.platter();
-        if let Some(left) = &mut platter.writes_left {
+    fn write(&self, change: impl FnOnce(&mut DiskState) -> Option<()>) -> io::Result<()> {
+        let mut state = self.state();
+        if let Some(left) = &mut state.writes_left {
             *left = left.checked_sub(1).ok_or(io::ErrorKind::StorageFull)?;
         }
-        change(&mut platter).ok_or_else(|| io::ErrorKind::InvalidInput.into())
+        change(&mut state).ok_or_else(|| io::ErrorKind::InvalidInput.into())
     }
 }
 
 impl Volume for FragileDisk {
     fn list(&self) -> io::Result<Vec<(String, u64)>> {
-        let files = &self.platter().files;
+        let files = &self.state().files;
         Ok(files.iter().map(|(name, file)| (name.clone(), file.0.len() as u64)).collect())
     }
 
     fn open(&self, name: &str) -> io::Result<Box<dyn Stream>> {
-        let file = self.platter().files.get(name).cloned();
+        let file = self.state().files.get(name).cloned();
         Ok(Box::new(Cursor::new(file.ok_or(io::ErrorKind::NotFound)?.0)))
     }
 
     fn create(&self, name: &str) -> io::Result<()> {
-        self.write(|platter| {
-            platter.made.push(name.into());
-            platter.files.insert(name.into(), Default::default()).is_none().then_some(())
+        self.write(|state| {
+            state.made.push(name.into());
+            state.files.insert(name.into(), Default::default()).is_none().then_some(())
         })
     }
 
     fn append(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
         bytes.chunks(bytes.len().div_ceil(2).max(1)).try_for_each(|half| {
-            self.write(|platter| platter.files.get_mut(name).map(|file| file.0.extend(half)))
+            self.write(|state| state.files.get_mut(name).map(|file| file.0.extend(half)))
         })
     }
 
     fn truncate(&self, name: &str, length: u64) -> io::Result<()> {
-        self.write(|platter| {
-            platter.files.get_mut(name).map(|file| file.0.truncate(length as usize))
-        })
+        self.write(|state| state.files.get_mut(name).map(|file| file.0.truncate(length as usize)))
     }
 
     fn remove(&self, name: &str) -> io::Result<()> {
-        self.write(|platter| {
-            platter.files.remove(name).map(|file| platter.removed.push((name.into(), file.1)))
+        self.write(|state| {
+            state.files.remove(name).map(|file| state.removed.push((name.into(), file.1)))
         })
     }
 
     fn sync_file(&self, name: &str) -> io::Result<()> {
-        self.write(|platter| {
-            platter.files.get_mut(name).map(|(bytes, synced)| synced.clone_from(bytes))
+        self.write(|state| {
+            state.files.get_mut(name).map(|(bytes, synced)| synced.clone_from(bytes))
         })
     }
 
     fn sync_folder(&self) -> io::Result<()> {
-        self.write(|platter| {
-            (platter.made, platter.removed) = (Vec::new(), Vec::new());
+        self.write(|state| {
+            (state.made, state.removed) = (Vec::new(), Vec::new());
             Some(())
         })
     }

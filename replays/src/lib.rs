@@ -56,5 +56,8 @@ pub use simulate::Simulation;
 pub use story::{Line, Story};
 pub use volume::{Folder, Stream, Volume};
 pub use wording::Narrator;
-pub use world::World;
+pub use world::ReplayWorld;
 pub use write::{Recorder, Writer, recover};
+
+/// Another name for [`ReplayWorld`].
+pub use self::ReplayWorld as World;

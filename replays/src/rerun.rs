@@ -11,9 +11,9 @@ use waystone_core::{
 };
 
 use crate::error::InFile;
-use crate::{Journal, Problem, Replay, Result, World};
+use crate::{Journal, Problem, Replay, ReplayWorld, Result};
 
-/// One set of inputs under two games.
+/// The results of one set of inputs under two versions of the content.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Rerun {
@@ -25,7 +25,7 @@ pub struct Rerun {
     pub rerun: Tally,
 }
 
-/// What a run came to.
+/// The totals of a run.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Tally {
@@ -54,9 +54,13 @@ pub struct Tally {
 ///
 /// A journal that starts mid-life is reloaded to `content` at its first step. Its own reloads are
 /// left out, and a character who logs in again is as the rerun saved them.
-pub fn rerun(journal: &Journal, content: Content, mut watch: impl FnMut(&World)) -> Result<Rerun> {
+pub fn rerun(
+    journal: &Journal,
+    content: Content,
+    mut watch: impl FnMut(&ReplayWorld),
+) -> Result<Rerun> {
     let mut replay = Replay::open(journal)?;
-    let mut other = Other::start(replay.realm()?, content).in_file(journal.path())?;
+    let mut other = RerunRealm::start(replay.realm()?, content).in_file(journal.path())?;
     let mut rerun = Rerun::default();
     while replay.step()? {
         let (world, recorded) = (replay.world(), replay.realm()?);
@@ -79,14 +83,14 @@ fn play(realm: &Realm) -> impl Iterator<Item = &RealmEvent> {
 }
 
 /// The realm under the other content.
-struct Other {
+struct RerunRealm {
     realm: Realm,
     inputs: Vec<Input>,
     /// Each character who is offline, as recorded and as this realm saved them.
     saved: BTreeMap<Name, [Option<Box<Character>>; 2]>,
 }
 
-impl Other {
+impl RerunRealm {
     fn start(recorded: &Realm, content: Content) -> Result<Self, Problem> {
         let atlas = Atlas::under(recorded.atlas().rules(), recorded.atlas().seed(), content)
             .map_err(|faults| Problem::Refused(faults.to_string()))?;

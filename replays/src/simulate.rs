@@ -18,18 +18,18 @@ const NOTICE_TICKS: u64 = 200;
 /// and an operator announces a reload and makes it, so that a long run has more than play in it.
 pub struct Simulation {
     realm: Realm,
-    seats: Vec<Seat>,
+    slots: Vec<BotSlot>,
     inputs: Vec<Input>,
 }
 
-struct Seat {
+struct BotSlot {
     bot: Bot,
-    presence: Presence,
+    status: BotStatus,
     /// When it next thinks, or logs in.
     wakes: Tick,
 }
 
-enum Presence {
+enum BotStatus {
     Offline(Box<Character>),
     Online { player: PlayerId, intent: Intent },
 }
@@ -37,12 +37,12 @@ enum Presence {
 impl Simulation {
     /// A new world, which all of `bots` join in its first tick.
     pub fn new(atlas: Arc<Atlas>, profile: Profile, bots: u32) -> Self {
-        let seat = |number| {
+        let slot = |number| {
             let bot = Bot::new(profile, atlas.seed(), "bot", number).expect("the name is short");
-            let presence = Presence::Offline(Box::new(Character::new(bot.name())));
-            Seat { bot, presence, wakes: Tick(0) }
+            let status = BotStatus::Offline(Box::new(Character::new(bot.name())));
+            BotSlot { bot, status, wakes: Tick(0) }
         };
-        Self { seats: (1..=bots).map(seat).collect(), realm: Realm::new(atlas), inputs: Vec::new() }
+        Self { slots: (1..=bots).map(slot).collect(), realm: Realm::new(atlas), inputs: Vec::new() }
     }
 
     /// The world, with the events of the last step.
@@ -64,46 +64,46 @@ impl Simulation {
     pub fn step_with(&mut self, run: impl FnOnce(&mut [ZoneJob])) {
         self.inputs.clear();
         self.play();
-        self.interfere();
+        self.add_logouts_and_reloads();
         let now = self.realm.tick();
         for happened in self.realm.step_with(&self.inputs, run) {
             if let Event::Left { character, .. } = &happened.event
-                && let Some(seat) =
-                    self.seats.iter_mut().find(|seat| seat.bot.name() == character.sheet.name)
+                && let Some(slot) =
+                    self.slots.iter_mut().find(|slot| slot.bot.name() == character.sheet.name)
             {
-                (seat.presence, seat.wakes) = (Presence::Offline(character.clone()), now + AWAY);
+                (slot.status, slot.wakes) = (BotStatus::Offline(character.clone()), now + AWAY);
             }
         }
     }
 
     fn play(&mut self) {
         let (now, mut next_id) = (self.realm.tick(), self.realm.next_player_id());
-        for seat in self.seats.iter_mut().filter(|seat| seat.wakes <= now) {
-            match &mut seat.presence {
-                Presence::Offline(character) => {
+        for slot in self.slots.iter_mut().filter(|slot| slot.wakes <= now) {
+            match &mut slot.status {
+                BotStatus::Offline(character) => {
                     self.inputs.push(Input::Join(next_id, std::mem::take(character)));
-                    seat.presence = Presence::Online { player: next_id, intent: Intent::default() };
+                    slot.status = BotStatus::Online { player: next_id, intent: Intent::default() };
                     next_id.0 += 1;
                 }
-                Presence::Online { player, intent } => {
-                    let Some(view) = self.realm.view(*player, seat.bot.scope()) else { continue };
-                    let decision = seat.bot.think(&view);
+                BotStatus::Online { player, intent } => {
+                    let Some(view) = self.realm.view(*player, slot.bot.scope()) else { continue };
+                    let decision = slot.bot.think(&view);
                     if std::mem::replace(intent, decision.intent) != decision.intent {
                         self.inputs.push(Input::Intent(*player, decision.intent));
                     }
                     self.inputs
                         .extend(decision.command.map(|order| Input::Command(*player, order)));
-                    seat.wakes = now + decision.wait;
+                    slot.wakes = now + decision.wait;
                 }
             }
         }
     }
 
-    fn interfere(&mut self) {
+    fn add_logouts_and_reloads(&mut self) {
         let tick = self.realm.tick().next().0;
         if tick.is_multiple_of(LOGOUT_TICKS)
-            && let Some(turn) = (tick / LOGOUT_TICKS).checked_rem(self.seats.len() as u64)
-            && let Presence::Online { player, .. } = self.seats[turn as usize].presence
+            && let Some(turn) = (tick / LOGOUT_TICKS).checked_rem(self.slots.len() as u64)
+            && let BotStatus::Online { player, .. } = self.slots[turn as usize].status
         {
             self.inputs.push(Input::Leave(player));
         }

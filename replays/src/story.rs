@@ -7,17 +7,17 @@ use std::fmt;
 use waystone_core::inventory::{Goods, Serial};
 use waystone_core::{Event, Name, RealmEvent, Tick, ZoneId};
 
-use crate::{Journal, Narrator, Replay, Result, World};
+use crate::{Journal, Narrator, Replay, ReplayWorld, Result};
 
 /// One event in words. It prints as `t=13 Skeleton#1 hits alice for 5 (95 health left)`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Line {
-    /// When.
+    /// The tick.
     pub tick: Tick,
-    /// Where, unless it was the realm's own business.
+    /// The zone, unless the event belongs to the realm as a whole.
     pub zone: Option<ZoneId>,
-    /// What.
+    /// The event.
     pub event: Event,
     /// The players that it names.
     pub players: Vec<Name>,
@@ -26,8 +26,8 @@ pub struct Line {
 }
 
 impl Line {
-    /// Tells one of the [events](World::events) of `world`.
-    pub fn new(world: &World, happened: &RealmEvent) -> Self {
+    /// Describes one of the [events](ReplayWorld::events) of `world`.
+    pub fn new(world: &ReplayWorld, happened: &RealmEvent) -> Self {
         let players = RefCell::new(Vec::new());
         let narrator = Narrator {
             content: world.atlas().content(),

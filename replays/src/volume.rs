@@ -30,7 +30,7 @@ pub trait Volume: Send + Sync {
     fn sync_file(&self, name: &str) -> io::Result<()>;
     /// Makes the list of files durable.
     fn sync_folder(&self) -> io::Result<()>;
-    /// What messages call the folder.
+    /// The folder's path, for messages.
     fn path(&self) -> &Path {
         Path::new("")
     }

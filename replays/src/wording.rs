@@ -6,7 +6,7 @@ use waystone_core::{
     Request, UnitId,
 };
 
-use crate::World;
+use crate::ReplayWorld;
 use crate::error::printable;
 
 /// Puts events into words. It needs no journal, so a live client can use it too.
@@ -21,15 +21,15 @@ pub struct Narrator<'a> {
 }
 
 impl<'a> Narrator<'a> {
-    /// One that knows the game, and no land or player.
+    /// A narrator that knows the content, but no land or player names.
     pub fn new(content: &'a Content) -> Self {
         Self { content, island: None, name: &|_| None }
     }
 
     /// One line, with no tick and no full stop.
     pub fn tell(&self, event: &Event) -> String {
-        let (subject, deed) = self.clause(event);
-        printable(format_args!("{subject} {deed}"))
+        let (subject, predicate) = self.clause(event);
+        printable(format_args!("{subject} {predicate}"))
     }
 
     /// Some goods, such as `3 Bone`, `12 gold` or `Ash Blade #0-7 (+3 damage)`.
@@ -56,13 +56,14 @@ impl<'a> Narrator<'a> {
     }
 
     fn clause(&self, event: &Event) -> (String, String) {
-        let by = |player, deed: &str| (self.player(player), deed.to_owned());
-        let by_unit = |unit, deed: &str| (self.unit(unit), deed.to_owned());
-        let by_monster = |monster, deed: &str| (self.monster(monster), deed.to_owned());
-        let between =
-            |player, deed: &str, with| by(player, &format!("{deed} {}", self.player(with)));
-        let on_quest = |player, deed: &str, quest| {
-            by(player, &format!("{deed} {}", self.content.quest_name(&quest)))
+        let by = |player, predicate: &str| (self.player(player), predicate.to_owned());
+        let by_unit = |unit, predicate: &str| (self.unit(unit), predicate.to_owned());
+        let by_monster = |monster, predicate: &str| (self.monster(monster), predicate.to_owned());
+        let between = |player, predicate: &str, with| {
+            by(player, &format!("{predicate} {}", self.player(with)))
+        };
+        let on_quest = |player, predicate: &str, quest| {
+            by(player, &format!("{predicate} {}", self.content.quest_name(&quest)))
         };
         match *event {
             Event::Refused { player, request, reason } => (
@@ -137,8 +138,8 @@ impl<'a> Narrator<'a> {
                 }
             }
             Event::Equipped { player, item, worn } => {
-                let deed = if worn { "puts on" } else { "takes off" };
-                by(player, &format!("{deed} {}", self.content.item_name(&item)))
+                let predicate = if worn { "puts on" } else { "takes off" };
+                by(player, &format!("{predicate} {}", self.content.item_name(&item)))
             }
             Event::Talked { player, npc, line } => self.talk(player, npc, line),
             Event::Bound { player, land, at } => {
@@ -157,8 +158,8 @@ impl<'a> Narrator<'a> {
             Event::PartyJoined { player, party } => by(player, &format!("joins party {party}")),
             Event::PartyLeft { player, party } => by(player, &format!("leaves party {party}")),
             Event::Said { player, name, channel, ref text } => {
-                let deed = if channel == Channel::Party { "tells the party" } else { "says" };
-                ((self.name)(player).unwrap_or(name).to_string(), format!("{deed}: {text}"))
+                let predicate = if channel == Channel::Party { "tells the party" } else { "says" };
+                ((self.name)(player).unwrap_or(name).to_string(), format!("{predicate}: {text}"))
             }
             Event::Announced { ref text } => ("the operator".into(), format!("announces: {text}")),
             Event::Reloaded => ("the operator".into(), "reloads the content".into()),
@@ -214,8 +215,11 @@ impl<'a> Narrator<'a> {
     }
 }
 
-/// Lends `tell` a narrator for what belongs to no land, such as goods and who holds them.
-pub(crate) fn with_narrator(world: &World, tell: impl FnOnce(Narrator<'_>) -> String) -> String {
+/// Calls `tell` with a narrator that has no land, which is enough for goods and their holders.
+pub(crate) fn with_narrator(
+    world: &ReplayWorld,
+    tell: impl FnOnce(Narrator<'_>) -> String,
+) -> String {
     let content = world.atlas().content();
     printable(tell(Narrator { content, island: None, name: &|id| world.name(id) }))
 }

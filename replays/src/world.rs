@@ -20,106 +20,106 @@ use crate::{Difference, Problem, diff_realms, diff_zones};
 ///
 /// Serialising it to a text format shows all its state.
 #[derive(Clone, Debug)]
-pub struct World(Held);
+pub struct ReplayWorld(Inner);
 
 #[derive(Clone, Debug)]
-enum Held {
+enum Inner {
     Realm { realm: Box<Realm>, inputs: Vec<Input> },
-    Zone(Box<Lone>),
+    Zone(Box<StandaloneZone>),
 }
 
 /// A zone with no realm around it.
 #[derive(Clone, Debug)]
-struct Lone {
+struct StandaloneZone {
     zone: Zone,
     atlas: Arc<Atlas>,
     inputs: Vec<ZoneInput>,
     events: Vec<RealmEvent>,
-    /// Everyone who was here during the last step, which they may have left in.
+    /// Everyone who was in the zone during the last step, including those who left in it.
     names: BTreeMap<PlayerId, Name>,
 }
 
-impl World {
+impl ReplayWorld {
     /// The tick it is at. A zone alone goes by its own clock.
     pub fn tick(&self) -> Tick {
         match &self.0 {
-            Held::Realm { realm, .. } => realm.tick(),
-            Held::Zone(lone) => lone.zone.tick(),
+            Inner::Realm { realm, .. } => realm.tick(),
+            Inner::Zone(standalone) => standalone.zone.tick(),
         }
     }
 
     /// The hash of its state.
     pub fn hash(&self) -> Hash {
         match &self.0 {
-            Held::Realm { realm, .. } => realm.hash(),
-            Held::Zone(lone) => lone.zone.hash(),
+            Inner::Realm { realm, .. } => realm.hash(),
+            Inner::Zone(standalone) => standalone.zone.hash(),
         }
     }
 
     /// The seed, the rules and the content in force, and the lands.
     pub fn atlas(&self) -> &Arc<Atlas> {
         match &self.0 {
-            Held::Realm { realm, .. } => realm.atlas(),
-            Held::Zone(lone) => &lone.atlas,
+            Inner::Realm { realm, .. } => realm.atlas(),
+            Inner::Zone(standalone) => &standalone.atlas,
         }
     }
 
     /// What happened in the last step.
     pub fn events(&self) -> &[RealmEvent] {
         match &self.0 {
-            Held::Realm { realm, .. } => realm.events(),
-            Held::Zone(lone) => &lone.events,
+            Inner::Realm { realm, .. } => realm.events(),
+            Inner::Zone(standalone) => &standalone.events,
         }
     }
 
     /// The realm, unless this is one zone alone.
     pub fn realm(&self) -> Option<&Realm> {
         match &self.0 {
-            Held::Realm { realm, .. } => Some(realm),
-            Held::Zone(_) => None,
+            Inner::Realm { realm, .. } => Some(realm),
+            Inner::Zone(_) => None,
         }
     }
 
     /// The id of its zone, if it is one alone.
-    pub(crate) fn lone_zone(&self) -> Option<ZoneId> {
-        self.lone().map(|lone| lone.zone.id())
+    pub(crate) fn standalone_zone(&self) -> Option<ZoneId> {
+        self.standalone().map(|standalone| standalone.zone.id())
     }
 
     /// What the realm was given in the last step.
     pub fn inputs(&self) -> &[Input] {
         match &self.0 {
-            Held::Realm { inputs, .. } => inputs,
-            Held::Zone(_) => &[],
+            Inner::Realm { inputs, .. } => inputs,
+            Inner::Zone(_) => &[],
         }
     }
 
     /// What a zone was given in the last step, if it stepped.
     pub fn zone_inputs(&self, id: ZoneId) -> Option<&[ZoneInput]> {
         match &self.0 {
-            Held::Realm { realm, .. } => realm.zone_inputs(id),
-            Held::Zone(lone) => (lone.zone.id() == id).then_some(&lone.inputs),
+            Inner::Realm { realm, .. } => realm.zone_inputs(id),
+            Inner::Zone(standalone) => (standalone.zone.id() == id).then_some(&standalone.inputs),
         }
     }
 
     /// Every zone, in the order of their ids.
     pub fn zones(&self) -> impl Iterator<Item = &Zone> {
-        let lone = self.lone().map(|lone| &lone.zone);
-        self.realm().into_iter().flat_map(Realm::zones).chain(lone)
+        let standalone = self.standalone().map(|standalone| &standalone.zone);
+        self.realm().into_iter().flat_map(Realm::zones).chain(standalone)
     }
 
     /// One zone.
     pub fn zone(&self, id: ZoneId) -> Option<&Zone> {
         match &self.0 {
-            Held::Realm { realm, .. } => realm.zone(id),
-            Held::Zone(lone) => (lone.zone.id() == id).then_some(&lone.zone),
+            Inner::Realm { realm, .. } => realm.zone(id),
+            Inner::Zone(standalone) => (standalone.zone.id() == id).then_some(&standalone.zone),
         }
     }
 
     /// Who is online, in order.
     pub fn players(&self) -> &[PlayerId] {
         match &self.0 {
-            Held::Realm { realm, .. } => realm.players(),
-            Held::Zone(lone) => lone.zone.players(),
+            Inner::Realm { realm, .. } => realm.players(),
+            Inner::Zone(standalone) => standalone.zone.players(),
         }
     }
 
@@ -130,19 +130,19 @@ impl World {
             _ => None,
         };
         match &self.0 {
-            Held::Realm { realm, .. } => {
+            Inner::Realm { realm, .. } => {
                 realm.name(player).or_else(|| realm.events().iter().find_map(left))
             }
-            Held::Zone(lone) => lone.names.get(&player).copied(),
+            Inner::Zone(standalone) => standalone.names.get(&player).copied(),
         }
     }
 
     /// What `player` sees, if they are in a zone. For an onlooker, see [`Zone::view`].
     pub fn view(&self, player: PlayerId, scope: Scope) -> Option<View> {
         match &self.0 {
-            Held::Realm { realm, .. } => realm.view(player, scope),
-            Held::Zone(lone) => {
-                Some(lone.zone.view(Some(player), scope)).filter(|view| view.me.is_some())
+            Inner::Realm { realm, .. } => realm.view(player, scope),
+            Inner::Zone(standalone) => {
+                Some(standalone.zone.view(Some(player), scope)).filter(|view| view.me.is_some())
             }
         }
     }
@@ -152,7 +152,7 @@ impl World {
         if let (Some(ours), Some(theirs)) = (self.realm(), other.realm()) {
             return diff_realms(ours, theirs);
         }
-        let id = self.lone_zone().or(other.lone_zone()).unwrap_or_default();
+        let id = self.standalone_zone().or(other.standalone_zone()).unwrap_or_default();
         match (self.zone(id), other.zone(id)) {
             (Some(ours), Some(theirs)) => diff_zones(ours, theirs),
             (ours, _) => vec![Difference::absent_zone(id, ours.is_some())],
@@ -161,7 +161,7 @@ impl World {
 
     /// As [`Realm::holdings`].
     pub(crate) fn holdings(&self) -> impl Iterator<Item = (Option<ZoneId>, Holder, Goods)> {
-        let alone = self.lone().into_iter().flat_map(|Lone { zone, .. }| {
+        let alone = self.standalone().into_iter().flat_map(|StandaloneZone { zone, .. }| {
             zone.holdings().map(|(holder, goods)| (Some(zone.id()), holder, goods))
         });
         self.realm().into_iter().flat_map(Realm::holdings).chain(alone)
@@ -174,12 +174,12 @@ impl World {
     ) -> Result<Self, LoadError> {
         Ok(Self(match subject {
             Subject::Realm => {
-                Held::Realm { realm: Box::new(Realm::load(atlas, state)?), inputs: Vec::new() }
+                Inner::Realm { realm: Box::new(Realm::load(atlas, state)?), inputs: Vec::new() }
             }
             Subject::Zone => {
                 let zone = Zone::load(&atlas, state)?;
                 let (inputs, events, names) = (Vec::new(), Vec::new(), names_in(&zone));
-                Held::Zone(Box::new(Lone { zone, atlas, inputs, events, names }))
+                Inner::Zone(Box::new(StandaloneZone { zone, atlas, inputs, events, names }))
             }
         }))
     }
@@ -189,27 +189,27 @@ impl World {
         let tick = self.tick().next();
         let expected = self.unpack(ticks)?;
         catch_unwind(AssertUnwindSafe(|| match &mut self.0 {
-            Held::Realm { realm, inputs } => _ = realm.step(inputs),
-            Held::Zone(lone) => lone.step(),
+            Inner::Realm { realm, inputs } => _ = realm.step(inputs),
+            Inner::Zone(standalone) => standalone.step(),
         }))
-        .map_err(|panic| Problem::Panicked { tick, message: words_of(&*panic) })?;
+        .map_err(|panic| Problem::Panicked { tick, message: panic_message(&*panic) })?;
         if expected.allows(self.hash()) { Ok(()) } else { Err(Problem::Diverged { tick }) }
     }
 
     /// Reads the inputs of the next of `ticks`.
     pub(crate) fn unpack(&mut self, ticks: &mut Unpacker) -> Result<Expected, Problem> {
         match &mut self.0 {
-            Held::Realm { inputs, .. } => ticks.next(inputs),
-            Held::Zone(lone) => ticks.next(&mut lone.inputs),
+            Inner::Realm { inputs, .. } => ticks.next(inputs),
+            Inner::Zone(standalone) => ticks.next(&mut standalone.inputs),
         }
     }
 
-    fn lone(&self) -> Option<&Lone> {
-        if let Held::Zone(lone) = &self.0 { Some(lone) } else { None }
+    fn standalone(&self) -> Option<&StandaloneZone> {
+        if let Inner::Zone(standalone) = &self.0 { Some(standalone) } else { None }
     }
 }
 
-impl Lone {
+impl StandaloneZone {
     fn step(&mut self) {
         if !self.names.keys().eq(self.zone.players()) {
             self.names = names_in(&self.zone);
@@ -229,16 +229,16 @@ fn names_in(zone: &Zone) -> BTreeMap<PlayerId, Name> {
     zone.players().iter().filter_map(|&id| Some((id, zone.sheet(id)?.name))).collect()
 }
 
-fn words_of(panic: &(dyn Any + Send)) -> String {
+fn panic_message(panic: &(dyn Any + Send)) -> String {
     let text = panic.downcast_ref::<String>().map(String::as_str);
     printable(text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message"))
 }
 
-impl Serialize for World {
+impl Serialize for ReplayWorld {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match &self.0 {
-            Held::Realm { realm, .. } => realm.serialize(serializer),
-            Held::Zone(lone) => lone.zone.serialize(serializer),
+            Inner::Realm { realm, .. } => realm.serialize(serializer),
+            Inner::Zone(standalone) => standalone.zone.serialize(serializer),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Reads TOML values into types. Unlike serde, it goes on after a fault, to find them all.
 //!
 //! A misspelt word is reported and then read as the word that was meant. A value that cannot be
-//! read is reported and replaced by a guess, which [`Repairs`] remembers.
+//! read is reported and replaced by a placeholder ([`Read::guess`]), which [`Repairs`] records.
 
 mod numbers;
 mod table;
@@ -25,33 +25,33 @@ pub(crate) type Value<'a> = Spanned<DeValue<'a>>;
 
 /// A type that can be written in a content file.
 pub(crate) trait Read: Sized {
-    /// `None` after reporting why not.
+    /// Reads a value, or reports a fault and returns `None`.
     fn read(reader: &mut Reader<'_, '_>, value: &Value<'_>) -> Option<Self>;
 
-    /// Takes the place of a value that could not be read and has no default.
+    /// A placeholder for a value that could not be read and has no default.
     fn guess() -> Self;
 
     /// What `read` accepts, for editors.
     fn schema() -> Schema;
 
-    /// What leaving the key out means, for a type where that is no fault.
+    /// The value of a missing key, for types where the key is optional.
     fn absent() -> Option<Self> {
         None
     }
 }
 
-/// What was put right in one file so that reading could go on, by byte offset.
+/// The substitutions made in one file so that reading could go on, by byte offset.
 #[derive(Default)]
 pub(crate) struct Repairs {
     /// How a key was misspelt, by the start and end of its table and the key that was meant.
     pub(crate) keys: BTreeMap<(usize, usize, String), String>,
     /// Values that could not be read.
     pub(crate) values: BTreeSet<usize>,
-    /// How often something was left out or guessed at.
+    /// How many values were skipped or replaced by a placeholder.
     pub(crate) guesses: usize,
 }
 
-/// The reading of one file.
+/// The state of reading one file.
 pub(crate) struct Reader<'a, 'b> {
     findings: &'a mut Findings<'b>,
     file: usize,
@@ -155,7 +155,7 @@ pub(crate) struct Row<T> {
     /// `None` if it could not be read at all.
     pub(crate) value: Option<T>,
     pub(crate) span: Span,
-    /// Whether some part of it is a guess.
+    /// Whether it holds a placeholder for a value that could not be read.
     pub(crate) guessed: bool,
 }
 

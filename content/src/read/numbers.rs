@@ -27,7 +27,7 @@ fn scaled<T: TryFrom<i128>>(
             if number.is_nan() || (scale == 1 && number.fract() != 0.0) {
                 return reader.refuse(value, format_args!("must be {wanted}"), None);
             }
-            // A rare drop must not turn silently into one that never comes.
+            // Refuse a value that rounds to zero, or a rare drop would silently never happen.
             if number != 0.0 && number.round() == 0.0 {
                 return reader.refuse(value, "is too small: the finest step is 0.001", None);
             }
@@ -129,7 +129,7 @@ impl Read for Between {
             DeValue::Integer(_) | DeValue::Float(_) => u32::read(reader, value).map(|n| (n, n)),
             _ => pair(reader, value, "a whole number or [least, most]"),
         };
-        // Even a faulty count shows that the row has one.
+        // Return a placeholder for an invalid count, so that the key does not also seem missing.
         Some(both.map_or_else(Self::guess, |(least, most)| Self(least, most)))
     }
 

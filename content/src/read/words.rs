@@ -42,7 +42,7 @@ impl Read for String {
 impl Read for Word {
     fn read(reader: &mut Reader<'_, '_>, value: &Value<'_>) -> Option<Self> {
         let parsed = text(reader, value)?.parse().map_err(|why| format!("is not an id: {why}"));
-        // Even a faulty id shows that the row has one.
+        // Return a placeholder for an invalid id, so that the key does not also seem missing.
         parsed.map_or_else(|why| reader.refuse(value, why, None).or(Some(Self::guess())), Some)
     }
 
@@ -75,7 +75,7 @@ impl Read for Colour {
     }
 }
 
-/// The position in `names` of the one that `value` is, or is a slip for.
+/// The position of `value` in `names`, or of the name that it is a typo for.
 fn choose(reader: &mut Reader<'_, '_>, value: &Value<'_>, names: &[&str]) -> Option<usize> {
     let word = text(reader, value)?;
     let position = |word| names.iter().position(|&name| name == word);

@@ -18,7 +18,7 @@ use waystone_core::Word;
 
 use crate::read::{Row, table};
 
-/// A struct literal for the core's types, which may gain fields and so allow none.
+/// Builds one of the core's `non_exhaustive` structs, which cannot be written as literals here.
 macro_rules! filled {
     ($type:path { $($field:ident $(: $value:expr)?),+ $(,)? }) => {{
         let mut row = <$type>::default();

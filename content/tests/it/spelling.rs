@@ -43,8 +43,8 @@ impl Words {
     }
 }
 
-/// A letter dropped, doubled, swapped and capitalised.
-fn slips(word: &str) -> [String; 4] {
+/// Four typos: a letter dropped, doubled, swapped and capitalised.
+fn typos(word: &str) -> [String; 4] {
     let (first, second, rest) = (&word[..1], &word[1..2], &word[2..]);
     let capital = first.to_uppercase();
     [
@@ -55,20 +55,20 @@ fn slips(word: &str) -> [String; 4] {
     ]
 }
 
-/// Each slip in each word must give one fault, at that word, which suggests it.
+/// Each typo in each word must give one fault, at that word, which suggests it.
 fn misspell_each(pick: fn(Words) -> Vec<Range<usize>>) -> usize {
     let mut words = 0;
     for &(file, text) in DEFAULT_FILES {
         for span in pick(Words::of(text)) {
             let (before, word) = (&text[..span.start], &text[span.clone()]);
             let after = &text[span.end..];
-            for slip in slips(word) {
-                let changed = format!("{before}{slip}{after}");
+            for typo in typos(word) {
+                let changed = format!("{before}{typo}{after}");
                 let report = load_changed(|name, text| {
                     if name == file { &changed } else { text }.to_owned()
                 })
-                .expect_err(&slip);
-                let [fault] = report.faults() else { panic!("{slip} cascades: {report}") };
+                .expect_err(&typo);
+                let [fault] = report.faults() else { panic!("{typo} cascades: {report}") };
                 let place = fault.place.as_ref().unwrap();
                 assert_eq!(
                     (&*place.file, place.line),

@@ -1,16 +1,16 @@
-//! Keeps the books, tick by tick.
+//! Tracks who holds what from the events, tick by tick, and checks that against the world.
 
 use std::collections::BTreeMap;
 
 use waystone_core::inventory::{Goods, Serial};
 use waystone_core::{Cause, Event, Holder, ItemId, Name, RealmEvent, Sheet, Tick};
 
-use super::books::{Books, Counts, Owner, Ware};
+use super::books::{Asset, Books, Counts, Owner};
 use super::{Account, Audit, Finding, FindingKind};
 use crate::wording::with_narrator;
-use crate::{Error, Verified, World};
+use crate::{Error, ReplayWorld, Verified};
 
-/// How often everything is counted. A gap between books and goods stays until it is, so counting
+/// How often everything held is counted. A discrepancy persists until the next count, so counting
 /// more often would only date it better.
 const COUNT_TICKS: u64 = 200;
 const MOST_OF_A_KIND: usize = 100;
@@ -20,35 +20,35 @@ pub(super) struct Auditor {
     books: Books,
     /// How many items in the books have each serial.
     serials: Counts<Serial>,
-    /// What each character who is offline left with, and when.
-    luggage: BTreeMap<Name, (Tick, Counts<Ware>)>,
-    /// Who took each serial that is in some luggage.
-    away: BTreeMap<Serial, Name>,
+    /// When each offline character logged out, and with what goods.
+    offline_goods: BTreeMap<Name, (Tick, Counts<Asset>)>,
+    /// The offline character who holds each serial.
+    offline_serials: BTreeMap<Serial, Name>,
     /// By item, or none for gold.
     accounts: BTreeMap<Option<ItemId>, Account>,
     findings: BTreeMap<FindingKind, Vec<Finding>>,
 }
 
 impl Auditor {
-    pub(super) fn open(world: &World) -> Self {
+    pub(super) fn open(world: &ReplayWorld) -> Self {
         let mut auditor = Self {
             tick: world.tick(),
             books: Counts::of([]),
             serials: Counts::of([]),
-            luggage: BTreeMap::new(),
-            away: BTreeMap::new(),
+            offline_goods: BTreeMap::new(),
+            offline_serials: BTreeMap::new(),
             accounts: BTreeMap::new(),
             findings: BTreeMap::new(),
         };
-        for ((owner, ware), count) in Books::counted(world).0 {
-            auditor.account(&ware).opening += count.unsigned_abs();
-            auditor.post(world, owner, ware, count);
+        for ((owner, asset), count) in Books::counted(world).0 {
+            auditor.account(&asset).opening += count.unsigned_abs();
+            auditor.post(world, owner, asset, count);
         }
         auditor
     }
 
     /// Takes the world after a step, or a keyframe that has replaced it.
-    pub(super) fn follow(&mut self, world: &World) {
+    pub(super) fn follow(&mut self, world: &ReplayWorld) {
         let stepped = std::mem::replace(&mut self.tick, world.tick()) != world.tick();
         for (index, happened) in world.events().iter().enumerate().filter(|_| stepped) {
             self.enter(world, happened, &world.events()[index + 1..]);
@@ -60,13 +60,13 @@ impl Auditor {
 
     pub(super) fn close(
         mut self,
-        world: &World,
+        world: &ReplayWorld,
         extent: Verified,
         divergence: Option<Error>,
     ) -> Audit {
         self.count(world);
-        for ((_, ware), count) in Books::counted(world).0 {
-            self.account(&ware).held += count.unsigned_abs();
+        for ((_, asset), count) in Books::counted(world).0 {
+            self.account(&asset).held += count.unsigned_abs();
         }
         let diverged = divergence.map(|Error { problem, .. }| Finding {
             tick: problem.tick().unwrap_or(self.tick),
@@ -81,46 +81,46 @@ impl Auditor {
         Audit { extent, gold, items: items.collect(), findings }
     }
 
-    fn enter(&mut self, world: &World, happened: &RealmEvent, later: &[RealmEvent]) {
+    fn enter(&mut self, world: &ReplayWorld, happened: &RealmEvent, later: &[RealmEvent]) {
         let owner = |holder: &Holder| Owner::new(*holder, happened.zone);
         match &happened.event {
             Event::Made { holder, goods, cause } => {
-                let (ware, count) = Ware::of(goods);
-                let Account { made, brought, .. } = self.account(&ware);
+                let (asset, count) = Asset::of(goods);
+                let Account { made, brought, .. } = self.account(&asset);
                 *if *cause == Cause::Login { brought } else { made } += count.unsigned_abs();
-                self.check_is_not_away(world, owner(holder), &ware, *cause);
-                self.post(world, owner(holder), ware, count);
+                self.check_not_held_offline(world, owner(holder), &asset, *cause);
+                self.post(world, owner(holder), asset, count);
             }
             Event::Destroyed { holder, goods, cause } => {
-                let (ware, count) = Ware::of(goods);
-                let Account { destroyed, taken, .. } = self.account(&ware);
+                let (asset, count) = Asset::of(goods);
+                let Account { destroyed, taken, .. } = self.account(&asset);
                 *if *cause == Cause::Logout { taken } else { destroyed } += count.unsigned_abs();
-                self.post(world, owner(holder), ware, -count);
+                self.post(world, owner(holder), asset, -count);
             }
             Event::Passed { from, to, goods } => {
-                let (ware, count) = Ware::of(goods);
-                self.post(world, owner(from), ware.clone(), -count);
-                self.post(world, owner(to), ware, count);
+                let (asset, count) = Asset::of(goods);
+                self.post(world, owner(from), asset.clone(), -count);
+                self.post(world, owner(to), asset, count);
             }
             Event::Joined { name, .. } => {
                 let brought = later.iter().map_while(|happened| match &happened.event {
                     Event::Made { goods, cause: Cause::Login, .. } => Some(goods),
                     _ => None,
                 });
-                self.unpack(world, *name, brought);
+                self.check_login(world, *name, brought);
             }
-            Event::Left { character, .. } => self.pack(&character.sheet),
+            Event::Left { character, .. } => self.record_logout(&character.sheet),
             _ => {}
         }
     }
 
-    fn post(&mut self, world: &World, owner: Owner, ware: Ware, by: i128) {
-        let (serial, key) = (ware.serial(), (owner, ware));
+    fn post(&mut self, world: &ReplayWorld, owner: Owner, asset: Asset, by: i128) {
+        let (serial, key) = (asset.serial(), (owner, asset));
         let short = self.books.add(key.clone(), by).min(0);
         if short < 0 {
-            // Writing it off keeps one fault from being found again at each count.
+            // Write the shortfall off, so that each later count does not report it again.
             self.books.add(key.clone(), -short);
-            let (who, what) = (owner_words(world, owner), ware_words(world, &key.1, short));
+            let (who, what) = (owner_words(world, owner), asset_words(world, &key.1, short));
             self.find(
                 FindingKind::Unbooked,
                 format!("{who} gives up {what} that no event gave them"),
@@ -131,41 +131,47 @@ impl Auditor {
             && by > 0
             && self.has_room(FindingKind::HeldTwice)
         {
-            let holders = self.books.0.keys().filter(|(_, ware)| ware.serial() == Some(serial));
+            let holders = self.books.0.keys().filter(|(_, asset)| asset.serial() == Some(serial));
             let holders = Vec::from_iter(holders.map(|&(owner, _)| owner_words(world, owner)));
-            let (what, who) = (ware_words(world, &key.1, 1), holders.join(" and "));
+            let (what, who) = (asset_words(world, &key.1, 1), holders.join(" and "));
             self.find(FindingKind::HeldTwice, format!("{what} is held twice, by {who}"));
         }
     }
 
-    /// Holds the books against what is really there, and then puts them right.
-    fn count(&mut self, world: &World) {
-        for ((owner, ware), gap) in Books::counted(world).beyond(&self.books) {
-            let (who, what) = (owner_words(world, owner), ware_words(world, &ware, gap));
+    /// Compares the books with what is really held, and then corrects them.
+    fn count(&mut self, world: &ReplayWorld) {
+        for ((owner, asset), gap) in Books::counted(world).minus(&self.books) {
+            let (who, what) = (owner_words(world, owner), asset_words(world, &asset, gap));
             let text = match gap {
                 1.. => format!("{who} holds {what} that no event gave them"),
                 _ => format!("{who} lacks {what} that no event took"),
             };
             self.find(FindingKind::Unbooked, text);
-            self.post(world, owner, ware, gap);
+            self.post(world, owner, asset, gap);
         }
     }
 
-    fn pack(&mut self, sheet: &Sheet) {
-        let luggage = Counts::of(sheet.goods().map(|goods| Ware::of(&goods)));
-        self.away.extend(luggage.0.keys().filter_map(|ware| Some((ware.serial()?, sheet.name))));
-        self.luggage.insert(sheet.name, (self.tick, luggage));
+    fn record_logout(&mut self, sheet: &Sheet) {
+        let offline_goods = Counts::of(sheet.goods().map(|goods| Asset::of(&goods)));
+        self.offline_serials
+            .extend(offline_goods.0.keys().filter_map(|asset| Some((asset.serial()?, sheet.name))));
+        self.offline_goods.insert(sheet.name, (self.tick, offline_goods));
     }
 
-    fn unpack<'a>(&mut self, world: &World, name: Name, brought: impl Iterator<Item = &'a Goods>) {
-        let Some((left, luggage)) = self.luggage.remove(&name) else { return };
-        for serial in luggage.0.keys().filter_map(Ware::serial) {
-            if self.away.get(&serial) == Some(&name) {
-                self.away.remove(&serial);
+    fn check_login<'a>(
+        &mut self,
+        world: &ReplayWorld,
+        name: Name,
+        brought: impl Iterator<Item = &'a Goods>,
+    ) {
+        let Some((left, offline_goods)) = self.offline_goods.remove(&name) else { return };
+        for serial in offline_goods.0.keys().filter_map(Asset::serial) {
+            if self.offline_serials.get(&serial) == Some(&name) {
+                self.offline_serials.remove(&serial);
             }
         }
-        for (ware, gap) in Counts::of(brought.map(Ware::of)).beyond(&luggage) {
-            let what = ware_words(world, &ware, gap);
+        for (asset, gap) in Counts::of(brought.map(Asset::of)).minus(&offline_goods) {
+            let what = asset_words(world, &asset, gap);
             let text = match gap {
                 1.. => format!("{name} comes back with {what} that they did not take at t={left}"),
                 _ => format!("{name} comes back without {what} that they took at t={left}"),
@@ -174,9 +180,18 @@ impl Auditor {
         }
     }
 
-    fn check_is_not_away(&mut self, world: &World, owner: Owner, ware: &Ware, cause: Cause) {
-        let Some(&other) = ware.serial().and_then(|serial| self.away.get(&serial)) else { return };
-        let (who, what) = (owner_words(world, owner), ware_words(world, ware, 1));
+    fn check_not_held_offline(
+        &mut self,
+        world: &ReplayWorld,
+        owner: Owner,
+        asset: &Asset,
+        cause: Cause,
+    ) {
+        let Some(&other) = asset.serial().and_then(|serial| self.offline_serials.get(&serial))
+        else {
+            return;
+        };
+        let (who, what) = (owner_words(world, owner), asset_words(world, asset, 1));
         let kind = if cause == Cause::Login {
             FindingKind::ChangedOffline
         } else {
@@ -185,8 +200,8 @@ impl Auditor {
         self.find(kind, format!("{who} gets {what} ({cause}), which {other} took offline"));
     }
 
-    fn account(&mut self, ware: &Ware) -> &mut Account {
-        self.accounts.entry(ware.item()).or_default()
+    fn account(&mut self, asset: &Asset) -> &mut Account {
+        self.accounts.entry(asset.item()).or_default()
     }
 
     fn has_room(&self, kind: FindingKind) -> bool {
@@ -200,11 +215,11 @@ impl Auditor {
     }
 }
 
-pub(super) fn owner_words(world: &World, Owner(holder, zone): Owner) -> String {
+pub(super) fn owner_words(world: &ReplayWorld, Owner(holder, zone): Owner) -> String {
     let words = with_narrator(world, |narrator| narrator.holder(holder));
     zone.map_or_else(|| words.clone(), |zone| format!("{words} in zone {zone}"))
 }
 
-fn ware_words(world: &World, ware: &Ware, count: i128) -> String {
-    with_narrator(world, |narrator| narrator.goods(&ware.times(count)))
+fn asset_words(world: &ReplayWorld, asset: &Asset, count: i128) -> String {
+    with_narrator(world, |narrator| narrator.goods(&asset.times(count)))
 }

@@ -6,16 +6,16 @@ use waystone_core::content::Stats;
 use waystone_core::inventory::{Goods, Serial, Stack};
 use waystone_core::{Holder, ItemId, ZoneId};
 
-use crate::World;
+use crate::ReplayWorld;
 
-/// Something to keep count of. Items that differ in serial or rolls are different wares.
+/// A kind of goods to count. Items that differ in serial or rolls are different assets.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Ware {
+pub(super) enum Asset {
     Gold,
     Item(ItemId, Option<Serial>, Stats),
 }
 
-impl Ware {
+impl Asset {
     /// What `goods` are, and how many.
     pub(super) fn of(goods: &Goods) -> (Self, i128) {
         match goods {
@@ -26,7 +26,7 @@ impl Ware {
         }
     }
 
-    /// So many of it, whatever the sign of `count`.
+    /// This asset as goods, in the absolute value of `count`.
     pub(super) fn times(&self, count: i128) -> Goods {
         let count = count.unsigned_abs();
         match self.clone() {
@@ -58,12 +58,12 @@ impl Owner {
     }
 }
 
-/// How many there are of each `K`. None of one takes no row.
+/// How many there are of each `K`. Zero counts are not stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Counts<K>(pub(super) BTreeMap<K, i128>);
 
 /// Everyone's goods.
-pub(super) type Books = Counts<(Owner, Ware)>;
+pub(super) type Books = Counts<(Owner, Asset)>;
 
 impl<K: Ord + Clone> Counts<K> {
     pub(super) fn of(rows: impl IntoIterator<Item = (K, i128)>) -> Self {
@@ -81,8 +81,8 @@ impl<K: Ord + Clone> Counts<K> {
         total
     }
 
-    /// How many more than `other` it has of each, where that is not none.
-    pub(super) fn beyond(&self, other: &Self) -> Vec<(K, i128)> {
+    /// The non-zero differences `self - other`, by key.
+    pub(super) fn minus(&self, other: &Self) -> Vec<(K, i128)> {
         if self == other {
             return Vec::new();
         }
@@ -95,10 +95,10 @@ impl<K: Ord + Clone> Counts<K> {
 
 impl Books {
     /// What is really held.
-    pub(super) fn counted(world: &World) -> Self {
+    pub(super) fn counted(world: &ReplayWorld) -> Self {
         Self::of(world.holdings().map(|(zone, holder, goods)| {
-            let (ware, count) = Ware::of(&goods);
-            ((Owner::new(holder, zone), ware), count)
+            let (asset, count) = Asset::of(&goods);
+            ((Owner::new(holder, zone), asset), count)
         }))
     }
 }

@@ -5,7 +5,7 @@ use waystone_core::inventory::{Goods, Serial};
 use super::auditor::owner_words;
 use super::books::Owner;
 use crate::wording::with_narrator;
-use crate::{Journal, Line, Replay, Result, World};
+use crate::{Journal, Line, Replay, ReplayWorld, Result};
 
 /// What a journal knows of the item with some serial.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,7 +27,7 @@ impl History {
     }
 
     /// Takes the world at the first tick and then after each step, as a `watch` is given it.
-    pub fn follow(&mut self, world: &World) {
+    pub fn follow(&mut self, world: &ReplayWorld) {
         if !std::mem::replace(&mut self.begun, true) {
             let ours = world.holdings().filter(
                 |(.., goods)| matches!(goods, Goods::Items(stack) if stack.serial == Some(self.serial)),
@@ -54,7 +54,7 @@ impl History {
 pub fn item_history(
     journal: &Journal,
     serial: Serial,
-    mut watch: impl FnMut(&World),
+    mut watch: impl FnMut(&ReplayWorld),
 ) -> Result<History> {
     let mut history = History::of(serial);
     Replay::open(journal)?.play_through(|world| {

@@ -12,9 +12,9 @@ use waystone_core::{ItemId, Tick};
 
 use self::auditor::Auditor;
 pub use self::history::{History, item_history};
-use crate::{Journal, Replay, Result, Verified, World};
+use crate::{Journal, Replay, ReplayWorld, Result, Verified};
 
-/// The books of a journal.
+/// The result of auditing a journal's items and gold.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Audit {
@@ -103,7 +103,7 @@ impl fmt::Display for Finding {
 /// first keyframe. `watch` is as for [`verify`](crate::verify).
 ///
 /// Books that do not balance are not an error: see [`Audit::balanced`].
-pub fn audit(journal: &Journal, mut watch: impl FnMut(&World)) -> Result<Audit> {
+pub fn audit(journal: &Journal, mut watch: impl FnMut(&ReplayWorld)) -> Result<Audit> {
     let mut replay = Replay::open(journal)?;
     replay.realm()?;
     let mut auditor = Auditor::open(replay.world());

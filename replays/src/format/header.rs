@@ -8,7 +8,7 @@ use crate::Problem;
 
 const MAGIC: [u8; 8] = *b"WAYSTONE";
 
-/// What a journal is of.
+/// Whether a journal records a whole realm or one zone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Subject {
     Realm = 0,
@@ -19,7 +19,7 @@ pub(crate) enum Subject {
 pub(crate) struct Header {
     pub(crate) format: u16,
     pub(crate) subject: Subject,
-    /// Those of the file's first keyframe.
+    /// The rules at the file's first keyframe.
     pub(crate) rules: Rules,
     pub(crate) seed: u64,
 }
@@ -53,7 +53,8 @@ impl Header {
         if bytes.len() < Self::BYTES {
             return Err(if ours { Problem::Unfinished } else { Problem::Foreign });
         }
-        // Summing the true magic tells a flipped bit in it from another kind of file.
+        // Checksum with the expected magic, to tell a flipped bit in the magic from another kind of
+        // file.
         let sum = xxh3_64(&[&MAGIC, &bytes[8..24]].concat());
         match (ours, sum == u64::from_le_bytes(field(bytes, 24))) {
             (true, true) => {}

@@ -119,7 +119,7 @@ impl Record {
     }
 }
 
-/// Adds a record to `unwritten`, which holds what the file is still owed, and moves `at` past it.
+/// Appends a record to `unwritten`, the bytes not yet written to the file, and moves `at` past it.
 pub(crate) fn put_record(
     unwritten: &mut Vec<u8>,
     at: &mut Position,

@@ -12,7 +12,7 @@ use crate::{Problem, Stream};
 pub(crate) struct Records {
     stream: BufReader<Box<dyn Stream>>,
     zstd: Decompressor<'static>,
-    /// As it was on opening. What is appended later is not seen.
+    /// The file's length when it was opened. What is appended later is not seen.
     length: u64,
     /// A later segment exists, so this one was synced whole and cannot be torn.
     sealed: bool,

@@ -58,7 +58,7 @@ pub(crate) struct Batch {
 }
 
 impl Batch {
-    /// Whether it must be taken before a tick with this hash is added.
+    /// Whether the batch must be written out before a tick with this hash is added.
     pub(crate) fn is_closed_to(&self, hash: Option<Hash>) -> bool {
         self.ticks == MOST_TICKS
             || self.last_hash.is_some() != hash.is_some()

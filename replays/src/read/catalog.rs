@@ -8,11 +8,11 @@ use waystone_core::{Atlas, Content, Hash, LoadError, Rules, Tick, codec};
 
 use crate::error::InFile;
 use crate::format::{Kind, Position, Record, Records};
-use crate::{Error, Journal, Problem, Result, World};
+use crate::{Error, Journal, Problem, ReplayWorld, Result};
 
 /// Where a keyframe is, and the content that it was saved under.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Mark {
+pub(super) struct KeyframeEntry {
     pub(super) file: Tick,
     pub(super) tick: Tick,
     content: Position,
@@ -24,7 +24,7 @@ pub(super) struct Mark {
 /// What has been read of one file.
 #[derive(Default)]
 struct Index {
-    marks: Vec<Mark>,
+    keyframes: Vec<KeyframeEntry>,
     content: Option<Position>,
     /// Where to read on from, and the tick that the world is at there.
     end: Option<(Position, Tick)>,
@@ -33,16 +33,27 @@ struct Index {
 pub(super) struct Catalog {
     pub(super) journal: Journal,
     files: BTreeMap<Tick, Index>,
-    /// A last segment with no whole keyframe, which a crash or a live server is partway through.
-    pub(super) half_made: Option<Tick>,
-    /// Generating lands takes longer than the rest of a seek.
+    /// A last segment with no whole keyframe, left by a crash or still being written.
+    pub(super) incomplete: Option<Tick>,
+    /// Cached, because generating lands takes longer than the rest of a seek.
     atlas: Option<Arc<Atlas>>,
+}
+
+impl Journal {
+    /// Its first tick, and the last before its end or any damage in its last file.
+    pub fn span(&self) -> Result<RangeInclusive<Tick>> {
+        Catalog::open(self)?.span()
+    }
 }
 
 impl Catalog {
     pub(super) fn open(journal: &Journal) -> Result<Self> {
-        let mut catalog =
-            Self { journal: journal.clone(), files: BTreeMap::new(), half_made: None, atlas: None };
+        let mut catalog = Self {
+            journal: journal.clone(),
+            files: BTreeMap::new(),
+            incomplete: None,
+            atlas: None,
+        };
         catalog.refresh()?;
         Ok(catalog)
     }
@@ -52,20 +63,20 @@ impl Catalog {
         let listed = self.journal.files().in_file(self.journal.path())?;
         let mut known = std::mem::take(&mut self.files);
         let index = |file| (file, known.remove(&file).unwrap_or_default());
-        (self.files, self.half_made) = (listed.into_iter().map(index).collect(), None);
+        (self.files, self.incomplete) = (listed.into_iter().map(index).collect(), None);
         if self.journal.has_segments()
             && let Some(&last) = self.files.keys().next_back()
             && let Err(error) = self.scan(last, Tick(0))
             && matches!(error.problem, Problem::Empty | Problem::Unfinished)
         {
             self.files.remove(&last);
-            self.half_made = Some(last);
+            self.incomplete = Some(last);
         }
         self.file_for(Tick(0)).map(drop)
     }
 
     pub(super) fn records(&self, file: Tick) -> Result<Records> {
-        let sealed = self.half_made.is_some() || self.file_after(file).is_some();
+        let sealed = self.incomplete.is_some() || self.file_after(file).is_some();
         let stream = self.journal.open(file).map_err(Problem::Io);
         stream.and_then(|stream| Records::open(stream, sealed)).in_file(self.journal.path_of(file))
     }
@@ -75,7 +86,7 @@ impl Catalog {
     }
 
     pub(super) fn span(&mut self) -> Result<RangeInclusive<Tick>> {
-        Ok(self.mark(Tick(0))?.tick..=self.last_tick()?.0)
+        Ok(self.find_keyframe(Tick(0))?.tick..=self.last_tick()?.0)
     }
 
     /// The last tick that can be read, and the damage that follows it, if any.
@@ -84,45 +95,50 @@ impl Catalog {
         let damage = self.scan(file, Tick(u64::MAX)).err();
         let index = &self.files[&file];
         match (index.end, damage) {
-            (_, Some(damage)) if index.marks.is_empty() => Err(damage),
+            (_, Some(damage)) if index.keyframes.is_empty() => Err(damage),
             (end, damage) => Ok((end.map_or(file, |(_, tick)| tick), damage)),
         }
     }
 
     /// The last keyframe at or before `tick`, or else the first. Damage hides those after it, and
     /// is met again by whoever replays that far.
-    pub(super) fn mark(&mut self, tick: Tick) -> Result<Mark> {
+    pub(super) fn find_keyframe(&mut self, tick: Tick) -> Result<KeyframeEntry> {
         let file = self.file_for(tick)?;
         let scanned = self.scan(file, tick);
-        let marks = &self.files[&file].marks;
-        match marks.get(marks.partition_point(|mark| mark.tick <= tick).saturating_sub(1)) {
-            Some(&mark) => Ok(mark),
+        let keyframes = &self.files[&file].keyframes;
+        match keyframes.get(keyframes.partition_point(|entry| entry.tick <= tick).saturating_sub(1))
+        {
+            Some(&entry) => Ok(entry),
             None => scanned.and(Err(Problem::Unfinished.into())),
         }
     }
 
     /// The world at a keyframe, that keyframe's body, and the records that follow it.
-    pub(super) fn load(&mut self, mark: Mark) -> Result<(World, Arc<[u8]>, Records)> {
-        let mut records = self.records(mark.file)?;
-        let read = self.read_world(&mut records, mark);
-        let (world, body) = read.in_file(self.journal.path_of(mark.file))?;
+    pub(super) fn load(
+        &mut self,
+        entry: KeyframeEntry,
+    ) -> Result<(ReplayWorld, Arc<[u8]>, Records)> {
+        let mut records = self.records(entry.file)?;
+        let read = self.read_world(&mut records, entry);
+        let (world, body) = read.in_file(self.journal.path_of(entry.file))?;
         Ok((world, body.into(), records))
     }
 
     fn read_world(
         &mut self,
         records: &mut Records,
-        mark: Mark,
-    ) -> Result<(World, Vec<u8>), Problem> {
+        entry: KeyframeEntry,
+    ) -> Result<(ReplayWorld, Vec<u8>), Problem> {
         let mut record_at = |position| {
             records.seek(position)?;
             records.next()?.ok_or(Problem::Unfinished)
         };
-        let marks = self.files[&mark.file].marks.iter().map(|earlier| earlier.keyframe);
-        let mut chain = marks.filter(|at| (mark.anchor..mark.keyframe.offset).contains(&at.offset));
+        let keyframes = self.files[&entry.file].keyframes.iter().map(|earlier| earlier.keyframe);
+        let mut chain =
+            keyframes.filter(|at| (entry.anchor..entry.keyframe.offset).contains(&at.offset));
         let before =
             chain.try_fold(Vec::new(), |before, at| record_at(at)?.keyframe_body(&before))?;
-        let (record, keyframe) = (record_at(mark.content)?, record_at(mark.keyframe)?);
+        let (record, keyframe) = (record_at(entry.content)?, record_at(entry.keyframe)?);
         let (seed, (rules, content)) = (records.header().seed, read_content(records, &record)?);
         let atlas = match self.atlas.take() {
             Some(atlas) if atlas.is_of(rules, seed, &content) => atlas,
@@ -149,7 +165,7 @@ impl Catalog {
 
 impl Index {
     fn reaches(&self, until: Tick) -> bool {
-        !self.marks.is_empty() && self.end.is_some_and(|(_, tick)| tick > until)
+        !self.keyframes.is_empty() && self.end.is_some_and(|(_, tick)| tick > until)
     }
 
     fn extend(&mut self, file: Tick, records: &mut Records, until: Tick) -> Result<(), Problem> {
@@ -160,21 +176,22 @@ impl Index {
             && let Some(record) = records.next()?
         {
             let (tick, keyframe) = (record.tick, record.at);
-            let mark = |content, anchor| Mark { file, tick, content, keyframe, anchor };
+            let entry = |content, anchor| KeyframeEntry { file, tick, content, keyframe, anchor };
             match (record.kind, self.content) {
                 (Kind::CONTENT, _) => self.content = Some(record.at),
                 (Kind::KEYFRAME, Some(content)) => {
-                    self.marks.push(mark(content, record.at.offset));
+                    self.keyframes.push(entry(content, record.at.offset));
                 }
-                (Kind::NEXT_KEYFRAME, Some(content)) if !self.marks.is_empty() => {
-                    self.marks.push(mark(content, self.marks[self.marks.len() - 1].anchor));
+                (Kind::NEXT_KEYFRAME, Some(content)) if !self.keyframes.is_empty() => {
+                    self.keyframes
+                        .push(entry(content, self.keyframes[self.keyframes.len() - 1].anchor));
                 }
-                (kind, _) if kind.is_skippable() || !self.marks.is_empty() => {}
+                (kind, _) if kind.is_skippable() || !self.keyframes.is_empty() => {}
                 _ => return Err(record.damaged("a file must start with content and a keyframe")),
             }
             self.end = Some((records.position(), record.tick));
         }
-        if self.marks.is_empty() { Err(Problem::Unfinished) } else { Ok(()) }
+        if self.keyframes.is_empty() { Err(Problem::Unfinished) } else { Ok(()) }
     }
 }
 
@@ -192,11 +209,11 @@ pub(super) fn read_keyframe(
     record: &Record,
     before: &[u8],
     atlas: Arc<Atlas>,
-) -> Result<(World, Vec<u8>), Problem> {
+) -> Result<(ReplayWorld, Vec<u8>), Problem> {
     let body = record.keyframe_body(before)?;
     let mut state = &body[..];
     let hash: Hash = codec::decode_front(&mut state).map_err(|error| record.damaged(error))?;
-    let world = World::load(records.header().subject, atlas, state);
+    let world = ReplayWorld::load(records.header().subject, atlas, state);
     let world = world.map_err(|error| match error {
         LoadError::Codec(error) => Problem::undecodable(record.at.offset, "a keyframe", error),
         error => record.damaged(error),

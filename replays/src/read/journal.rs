@@ -2,16 +2,14 @@
 
 use std::fs::{self, File};
 use std::io::{self, Cursor};
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use waystone_core::Tick;
 
-use super::catalog::Catalog;
 use crate::format::{segment_name, segment_start};
 use crate::volume::JOURNAL_FOLDER;
-use crate::{Folder, Result, Stream, Volume};
+use crate::{Folder, Stream, Volume};
 
 /// A journal to read: a replay file, or a server's segments. It is cheap to clone and to send to
 /// another thread, and touches nothing until it is read.
@@ -47,12 +45,7 @@ impl Journal {
         Self(Source::Memory(bytes.into()))
     }
 
-    /// Its first tick, and the last before its end or any damage in its last file.
-    pub fn span(&self) -> Result<RangeInclusive<Tick>> {
-        Catalog::open(self)?.span()
-    }
-
-    /// What messages call it.
+    /// Its path, for messages.
     pub fn path(&self) -> &Path {
         match &self.0 {
             Source::File(path) => path,

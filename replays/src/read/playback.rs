@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use waystone_core::Tick;
 
 use super::replay::Snapshot;
-use crate::{Error, Journal, Replay, Result, World};
+use crate::{Error, Journal, Replay, ReplayWorld, Result};
 
 /// A step back replays at most this many ticks, once the ticks just before have been played.
 const SNAPSHOT_TICKS: u64 = 16;
@@ -25,8 +25,8 @@ pub struct Playback {
     last: Tick,
     snapshots: BTreeMap<Tick, Snapshot>,
     fault: Option<Error>,
-    /// An error left the world somewhere that play must not go on from.
-    lost: bool,
+    /// An error left the replay at an unknown position, so the next seek must reload.
+    needs_reload: bool,
 }
 
 impl Playback {
@@ -34,7 +34,8 @@ impl Playback {
     pub fn open(journal: &Journal) -> Result<Self> {
         let replay = Replay::open(journal)?;
         let (first, snapshots) = (replay.world().tick(), BTreeMap::new());
-        let mut playback = Self { replay, first, last: first, snapshots, fault: None, lost: false };
+        let mut playback =
+            Self { replay, first, last: first, snapshots, fault: None, needs_reload: false };
         playback.measure()?;
         Ok(playback)
     }
@@ -55,7 +56,7 @@ impl Playback {
     }
 
     /// The world at that tick, with the events that led to it, however it was reached.
-    pub fn world(&self) -> &World {
+    pub fn world(&self) -> &ReplayWorld {
         self.replay.world()
     }
 
@@ -67,8 +68,9 @@ impl Playback {
     /// Takes in what has been written since, and says whether the last tick moved.
     pub fn refresh(&mut self) -> Result<bool> {
         let (last, refreshed) = (self.last, self.replay.refresh());
-        // That fails if the file being played was pruned, and then the next seek leaves it.
-        self.lost |= refreshed.is_err();
+        // Refreshing fails if the file being played was pruned. The next seek then moves to
+        // another.
+        self.needs_reload |= refreshed.is_err();
         self.measure()?;
         Ok(self.last != last)
     }
@@ -82,12 +84,12 @@ impl Playback {
     /// Goes to `tick`, or to the nearest that there is.
     pub fn seek(&mut self, tick: Tick) -> Result<()> {
         let result = self.travel(tick.min(self.last).max(self.first));
-        self.lost = result.is_err();
+        self.needs_reload = result.is_err();
         result
     }
 
     fn measure(&mut self) -> Result<()> {
-        self.first = self.replay.catalog.mark(Tick(0))?.tick;
+        self.first = self.replay.catalog.find_keyframe(Tick(0))?.tick;
         let (last, damage) = self.replay.catalog.last_tick()?;
         (self.last, self.fault) = (last, self.fault.take().or(damage));
         self.snapshots.retain(|&tick, _| tick > self.first);
@@ -95,21 +97,21 @@ impl Playback {
     }
 
     fn travel(&mut self, target: Tick) -> Result<()> {
-        let here = Some(self.tick()).filter(|&here| !self.lost && here <= target);
+        let here = Some(self.tick()).filter(|&here| !self.needs_reload && here <= target);
         if here.is_none_or(|here| here.next() < target) {
             // It starts short of the target, so that the last step brings that tick's events.
-            let mark = self.replay.catalog.mark(Tick(target.0.saturating_sub(1)))?;
+            let entry = self.replay.catalog.find_keyframe(Tick(target.0.saturating_sub(1)))?;
             let snapshot = self.snapshots.range(..target).next_back();
-            match snapshot.filter(|&(&tick, _)| tick >= mark.tick) {
+            match snapshot.filter(|&(&tick, _)| tick >= entry.tick) {
                 Some((&tick, snapshot)) if here < Some(tick) => self.replay.restore(snapshot)?,
-                None if here < Some(mark.tick) => self.replay.jump(mark)?,
+                None if here < Some(entry.tick) => self.replay.jump(entry)?,
                 _ => {}
             }
         }
         while self.tick() < target {
             match self.replay.step() {
                 Ok(true) => self.remember(target),
-                Ok(false) => return Err(self.replay.lacks(target)),
+                Ok(false) => return Err(self.replay.no_such_tick(target)),
                 Err(error) => error.keep_if_divergence(&mut self.fault)?,
             }
         }

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use waystone_core::{Atlas, Hash, Realm, Rules, Tick};
 
-use super::catalog::{Catalog, Mark, read_content, read_keyframe};
+use super::catalog::{Catalog, KeyframeEntry, read_content, read_keyframe};
 use crate::error::{InFile, printable};
 use crate::format::{Header, Kind, Position, Record, Records, Unpacker};
-use crate::{Journal, Problem, Result, World};
+use crate::{Journal, Problem, ReplayWorld, Result};
 
 /// Plays a journal forward, holding one record at a time.
 pub struct Replay {
     pub(super) catalog: Catalog,
-    world: World,
+    world: ReplayWorld,
     file: Tick,
     records: Records,
     /// The record of ticks that is being played, and where it starts.
@@ -27,7 +27,7 @@ pub struct Replay {
 
 /// A world, and where in the journal it goes on.
 pub(super) struct Snapshot {
-    world: World,
+    world: ReplayWorld,
     file: Tick,
     position: Position,
     keyframe: Arc<[u8]>,
@@ -56,10 +56,10 @@ impl Replay {
     /// Starts at the last keyframe at or before `tick`, or else at the first.
     pub fn near(journal: &Journal, tick: Tick) -> Result<Self> {
         let mut catalog = Catalog::open(journal)?;
-        let mark = catalog.mark(tick)?;
-        let (world, keyframe, records) = catalog.load(mark)?;
+        let entry = catalog.find_keyframe(tick)?;
+        let (world, keyframe, records) = catalog.load(entry)?;
         let (file, ticks_at, content) =
-            (mark.file, records.position(), Some(in_force(world.atlas())));
+            (entry.file, records.position(), Some(in_force(world.atlas())));
         let ticks = Unpacker::default();
         Ok(Self { catalog, world, file, records, ticks, ticks_at, content, keyframe, ended: false })
     }
@@ -68,11 +68,11 @@ impl Replay {
     pub fn at(journal: &Journal, tick: Tick) -> Result<Self> {
         let mut replay = Self::near(journal, tick)?;
         while replay.world.tick() < tick && replay.step()? {}
-        if replay.world.tick() == tick { Ok(replay) } else { Err(replay.lacks(tick)) }
+        if replay.world.tick() == tick { Ok(replay) } else { Err(replay.no_such_tick(tick)) }
     }
 
     /// The world, with the inputs and events of the last step.
-    pub fn world(&self) -> &World {
+    pub fn world(&self) -> &ReplayWorld {
         &self.world
     }
 
@@ -101,7 +101,7 @@ impl Replay {
     pub fn ending(&self) -> Ending {
         let torn_bytes = self.records.left();
         Ending {
-            complete: self.ended && torn_bytes == 0 && self.catalog.half_made.is_none(),
+            complete: self.ended && torn_bytes == 0 && self.catalog.incomplete.is_none(),
             file: printable(self.catalog.journal.path_of(self.file).display()),
             offset: self.records.position().offset,
             torn_bytes,
@@ -114,7 +114,7 @@ impl Replay {
     }
 
     /// The error for a tick that the journal does not hold.
-    pub(crate) fn lacks(&mut self, tick: Tick) -> crate::Error {
+    pub(crate) fn no_such_tick(&mut self, tick: Tick) -> crate::Error {
         match self.catalog.span().map(|span| span.into_inner()) {
             Ok((first, last)) => crate::Error::from(Problem::NoSuchTick { tick, first, last })
                 .in_file(self.catalog.journal.path()),
@@ -123,7 +123,7 @@ impl Replay {
     }
 
     /// The segment being read, and the end of the last record read from it.
-    pub(crate) fn frontier(&self) -> (Tick, Position) {
+    pub(crate) fn read_position(&self) -> (Tick, Position) {
         (self.file, self.records.position())
     }
 
@@ -138,13 +138,13 @@ impl Replay {
         Ok(())
     }
 
-    pub(super) fn jump(&mut self, mark: Mark) -> Result<()> {
-        (self.world, self.keyframe, self.records) = self.catalog.load(mark)?;
-        (self.file, self.ticks, self.content) = (mark.file, Unpacker::default(), None);
+    pub(super) fn jump(&mut self, entry: KeyframeEntry) -> Result<()> {
+        (self.world, self.keyframe, self.records) = self.catalog.load(entry)?;
+        (self.file, self.ticks, self.content) = (entry.file, Unpacker::default(), None);
         Ok(())
     }
 
-    /// It must follow a step.
+    /// Call this only after a step.
     pub(super) fn snapshot(&self) -> Snapshot {
         let keyframe = Arc::clone(&self.keyframe);
         Snapshot { world: self.world.clone(), file: self.file, position: self.ticks_at, keyframe }

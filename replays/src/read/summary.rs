@@ -1,10 +1,10 @@
-//! Whole-journal questions: is it sound, and what is in it?
+//! `verify` and `info`, which replay a whole journal.
 
 use std::collections::BTreeSet;
 
 use waystone_core::{Event, Hash, Name, Rules, Tick, ZoneId};
 
-use crate::{Ending, Journal, Replay, Result, World};
+use crate::{Ending, Journal, Replay, ReplayWorld, Result};
 
 /// What a sound journal replays to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub struct Verified {
 
 /// Replays a whole journal, checking every hash and keyframe. `watch` is shown the world at the
 /// first tick and after each step.
-pub fn verify(journal: &Journal, watch: impl FnMut(&World)) -> Result<Verified> {
+pub fn verify(journal: &Journal, watch: impl FnMut(&ReplayWorld)) -> Result<Verified> {
     play_out(&mut Replay::open(journal)?, watch, Err)
 }
 
@@ -30,7 +30,7 @@ impl Replay {
     /// Plays to the end as [`verify`] does, but past divergences, and returns the first of those.
     pub(crate) fn play_through(
         &mut self,
-        watch: impl FnMut(&World),
+        watch: impl FnMut(&ReplayWorld),
     ) -> Result<(Verified, Option<crate::Error>)> {
         let mut first = None;
         Ok((play_out(self, watch, |error| error.keep_if_divergence(&mut first))?, first))
@@ -39,7 +39,7 @@ impl Replay {
 
 fn play_out(
     replay: &mut Replay,
-    mut watch: impl FnMut(&World),
+    mut watch: impl FnMut(&ReplayWorld),
     mut on_error: impl FnMut(crate::Error) -> Result<()>,
 ) -> Result<Verified> {
     let first_tick = replay.world().tick();
@@ -81,14 +81,14 @@ pub struct Info {
 }
 
 /// Replays a whole journal to describe it. `watch` is as for [`verify`].
-pub fn info(journal: &Journal, mut watch: impl FnMut(&World)) -> Result<Info> {
+pub fn info(journal: &Journal, mut watch: impl FnMut(&ReplayWorld)) -> Result<Info> {
     let mut replay = Replay::open(journal)?;
     let (header, start) = (replay.header(), replay.world());
     let content = start.atlas().content_hash();
-    let zone = start.lone_zone();
+    let zone = start.standalone_zone();
     let mut players = BTreeSet::from_iter(start.players().iter().filter_map(|&id| start.name(id)));
     let mut players_peak = 0;
-    let count = |world: &World| {
+    let count = |world: &ReplayWorld| {
         players_peak = players_peak.max(world.players().len());
         players.extend(world.events().iter().filter_map(|happened| match happened.event {
             Event::Arrived { player, .. } => world.name(player),

@@ -1,26 +1,26 @@
 //! A small text format that says who stands where, and what they do when. `docs/scenarios.md`
 //! specifies it.
 
-mod cast;
-mod deeds;
+mod actions;
+mod roster;
+mod runner;
 mod script;
-mod stage;
 mod words;
 
 use std::path::Path;
 
-use waystone_content::{Manuscript, Report, Slip, Source};
+use waystone_content::{Diagnostic, Report, Source, SourceFile};
 use waystone_core::{Atlas, Content, Input, Realm, Tick};
 
+use self::runner::Runner;
 use self::script::Script;
-use self::stage::Stage;
 
 /// A scenario, at some tick of being played.
 pub struct Scenario {
-    manuscript: Manuscript,
+    source_file: SourceFile,
     script: Script,
-    stage: Stage,
-    /// How many of the script's cues have been played.
+    runner: Runner,
+    /// How many of the script's actions have been played.
     played: usize,
 }
 
@@ -28,7 +28,7 @@ impl Scenario {
     /// The scenario in a file, at tick 0, or every fault in it. It is played under `game`, or else
     /// the game that it holds, or else the default one.
     pub fn load(path: &Path, game: Option<Content>) -> Result<Self, Report> {
-        Self::stage(Manuscript::read(path)?, game)
+        Self::new(SourceFile::read(path)?, game)
     }
 
     /// As [`Self::load`], from a text that faults will call `name`.
@@ -37,7 +37,7 @@ impl Scenario {
         text: impl Into<Vec<u8>>,
         game: Option<Content>,
     ) -> Result<Self, Report> {
-        Self::stage(Manuscript::new(Source::new(name, text))?, game)
+        Self::new(SourceFile::new(Source::new(name, text))?, game)
     }
 
     /// The tick that it ends at.
@@ -47,12 +47,12 @@ impl Scenario {
 
     /// The world, with the events of the last step.
     pub fn realm(&self) -> &Realm {
-        &self.stage.realm
+        &self.runner.realm
     }
 
     /// What the last step was given.
     pub fn inputs(&self) -> &[Input] {
-        &self.stage.inputs
+        &self.runner.inputs
     }
 
     /// Plays one tick, and says whether there was one. A line that cannot be turned into an input,
@@ -62,32 +62,36 @@ impl Scenario {
         if tick > self.script.end {
             return Ok(false);
         }
-        self.stage.inputs.clear();
-        let due = self.script.cues[self.played..].iter().take_while(|cue| cue.tick <= tick);
-        let slips = Vec::from_iter(due.filter_map(|cue| {
+        self.runner.inputs.clear();
+        let due = self.script.timeline[self.played..].iter().take_while(|timed| timed.tick <= tick);
+        let diagnostics = Vec::from_iter(due.filter_map(|timed| {
             self.played += 1;
-            let why = (cue.deed)(&mut self.stage).err()?;
-            Some(Slip::new(cue.bytes.clone(), format!("at tick {tick}, {why}")))
+            let why = (timed.action)(&mut self.runner).err()?;
+            Some(Diagnostic::new(timed.bytes.clone(), format!("at tick {tick}, {why}")))
         }));
-        self.manuscript.check(slips)?;
-        self.stage.step();
+        self.source_file.check(diagnostics)?;
+        self.runner.step();
         Ok(true)
     }
 
-    fn stage(manuscript: Manuscript, game: Option<Content>) -> Result<Self, Report> {
-        let (lines, own_game) = words::lines(manuscript.text());
+    fn new(source_file: SourceFile, game: Option<Content>) -> Result<Self, Report> {
+        let (lines, own_game) = words::lines(source_file.text());
         let game = match (game, own_game) {
             (Some(game), _) => game,
-            (None, Some(start)) => waystone_content::load_sources([manuscript.source_from(start)])?,
+            (None, Some(start)) => {
+                waystone_content::load_sources([source_file.source_from(start)])?
+            }
             (None, None) => waystone_content::default_game(),
         };
-        let mut slips = Vec::new();
-        let seed = script::seed(&lines, &mut slips);
+        let mut diagnostics = Vec::new();
+        let seed = script::seed(&lines, &mut diagnostics);
         let atlas = Atlas::new(seed, game).map_err(|faults| {
-            manuscript.check([Slip::new(0..0, faults.to_string())]).expect_err("there is a slip")
+            source_file
+                .check([Diagnostic::new(0..0, faults.to_string())])
+                .expect_err("there is a diagnostic")
         })?;
-        let script = Script::read(&lines, &atlas, &mut slips);
-        manuscript.check(slips)?;
-        Ok(Self { manuscript, script, stage: Stage::new(atlas), played: 0 })
+        let script = Script::read(&lines, &atlas, &mut diagnostics);
+        source_file.check(diagnostics)?;
+        Ok(Self { source_file, script, runner: Runner::new(atlas), played: 0 })
     }
 }

@@ -5,10 +5,10 @@ use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};
 use std::str::FromStr;
 
-use waystone_content::Slip;
+use waystone_content::Diagnostic;
 use waystone_core::{Angle, Point, TICK_MS};
 
-pub(super) type Read<T> = Result<T, Slip>;
+pub(super) type Parsed<T> = Result<T, Diagnostic>;
 
 /// No scenario runs for longer than a day.
 pub(super) const MOST_TICKS: u64 = 1_728_000;
@@ -48,15 +48,15 @@ impl<'a> Words<'a> {
         self.peek().is_some_and(|word| word.eq_ignore_ascii_case(keyword)) && self.take().is_some()
     }
 
-    pub(super) fn expect(&mut self, keyword: &str) -> Read<()> {
+    pub(super) fn expect(&mut self, keyword: &str) -> Parsed<()> {
         let word = self.word(&format!("`{keyword}`"))?;
-        let wrong = || Err(self.slip(format!("`{keyword}` should be here")));
+        let wrong = || Err(self.error(format!("`{keyword}` should be here")));
         if word.eq_ignore_ascii_case(keyword) { Ok(()) } else { wrong() }
     }
 
     /// The next word, which should be `what`.
-    pub(super) fn word(&mut self, what: &str) -> Read<&'a str> {
-        self.take().ok_or_else(|| self.slip(format!("{what} should follow this")))
+    pub(super) fn word(&mut self, what: &str) -> Parsed<&'a str> {
+        self.take().ok_or_else(|| self.error(format!("{what} should follow this")))
     }
 
     /// The rest of the line, as it was written.
@@ -66,13 +66,13 @@ impl<'a> Words<'a> {
         text.into()
     }
 
-    pub(super) fn finish(&mut self) -> Read<()> {
-        self.take().map_or(Ok(()), |word| Err(self.slip(format!("`{word}` is one word too many"))))
+    pub(super) fn finish(&mut self) -> Parsed<()> {
+        self.take().map_or(Ok(()), |word| Err(self.error(format!("`{word}` is one word too many"))))
     }
 
-    /// A fault at the last word.
-    pub(super) fn slip(&self, message: impl Into<String>) -> Slip {
-        Slip::new(self.start + self.last.start..self.start + self.last.end, message)
+    /// A diagnostic at the last word.
+    pub(super) fn error(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(self.start + self.last.start..self.start + self.last.end, message)
     }
 
     /// The bytes of the file that the line takes.
@@ -80,14 +80,15 @@ impl<'a> Words<'a> {
         self.start..self.start + self.line.len()
     }
 
-    /// What goes with the next word among `choices`. An exact match goes before one in another case.
-    pub(super) fn choose<T: Copy>(&mut self, what: &str, choices: &[(&str, T)]) -> Read<T> {
+    /// The value paired with the next word in `choices`. An exact match wins over one in another
+    /// case.
+    pub(super) fn choose<T: Copy>(&mut self, what: &str, choices: &[(&str, T)]) -> Parsed<T> {
         let word = self.word(what)?;
         let exact = choices.iter().find(|(name, _)| *name == word);
         let found = exact.or(choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)));
         found.map(|&(_, choice)| choice).ok_or_else(|| {
             let names = Vec::from_iter(choices.iter().map(|&(name, _)| name));
-            self.slip(format!("`{word}` is not {what}")).among(word, &names)
+            self.error(format!("`{word}` is not {what}")).among(word, &names)
         })
     }
 
@@ -96,7 +97,7 @@ impl<'a> Words<'a> {
         &mut self,
         what: &str,
         table: &BTreeMap<K, V>,
-    ) -> Read<K> {
+    ) -> Parsed<K> {
         if let Some(id) =
             self.peek().and_then(|word| word.parse().ok()).filter(|id| table.contains_key(id))
         {
@@ -113,13 +114,17 @@ impl<'a> Words<'a> {
     pub(super) fn number<T: FromStr + PartialOrd + Display>(
         &mut self,
         range: RangeInclusive<T>,
-    ) -> Read<T> {
+    ) -> Parsed<T> {
         let word = self.word("a number")?;
         let whole =
             word.split_once('.').filter(|(_, tail)| tail.bytes().all(|digit| digit == b'0'));
         let number = whole.map_or(word, |(whole, _)| whole).replace('\u{2212}', "-").parse().ok();
         number.filter(|number| range.contains(number)).ok_or_else(|| {
-            self.slip(format!("`{word}` is not a number from {} to {}", range.start(), range.end()))
+            self.error(format!(
+                "`{word}` is not a number from {} to {}",
+                range.start(),
+                range.end()
+            ))
         })
     }
 
@@ -130,17 +135,17 @@ impl<'a> Words<'a> {
     }
 
     /// A count, if a number comes next.
-    pub(super) fn count(&mut self) -> Read<Option<u32>> {
+    pub(super) fn count(&mut self) -> Parsed<Option<u32>> {
         self.is_at_number().then(|| self.number(1..=u32::MAX)).transpose()
     }
 
     /// Metres east and south of the middle.
-    pub(super) fn point(&mut self) -> Read<Point> {
+    pub(super) fn point(&mut self) -> Parsed<Point> {
         let mut millimetres = || Ok((self.number(-256.0..=256.0_f64)? * 1e3).round() as i32);
         Ok(Point::millimetres(millimetres()?, millimetres()?))
     }
 
-    pub(super) fn heading(&mut self) -> Read<Angle> {
+    pub(super) fn heading(&mut self) -> Parsed<Angle> {
         if self.is_at_number() {
             return self.number(-360..=360).map(Angle::degrees);
         }
@@ -149,7 +154,7 @@ impl<'a> Words<'a> {
     }
 
     /// A tick, or a time with its unit. With `+` it counts from `previous`.
-    pub(super) fn time(&mut self, previous: u64) -> Read<u64> {
+    pub(super) fn time(&mut self, previous: u64) -> Parsed<u64> {
         let word = self.word("a time")?;
         let (base, time) = word.strip_prefix('+').map_or((0, word), |time| (previous, time));
         let (number, unit) = time.split_at(time.find(char::is_alphabetic).unwrap_or(time.len()));
@@ -161,13 +166,13 @@ impl<'a> Words<'a> {
             _ => None,
         };
         let millis = millis.filter(|&millis| millis >= 0.0).ok_or_else(|| {
-            self.slip(format!(
+            self.error(format!(
                 "`{word}` is not a time, such as 40 (a tick), 300ms, 1.5s, 2m or +1s"
             ))
         })?;
         let tick = (millis.round() as u64).div_ceil(TICK_MS.into()).saturating_add(base);
         if tick > MOST_TICKS {
-            Err(self.slip("a scenario may last a day at most"))
+            Err(self.error("a scenario may last a day at most"))
         } else {
             Ok(tick)
         }

@@ -11,7 +11,7 @@ const ZSTD_LEVEL: i32 = 3;
 const CHAIN_KEYFRAMES: u32 = 16;
 
 pub(super) struct Encoder {
-    /// The bytes that the file is owed. Whoever writes them clears this.
+    /// Bytes not yet written to the file. Whoever writes them clears this.
     pub(super) unwritten: Vec<u8>,
     position: Position,
     zstd: Compressor<'static>,
@@ -51,7 +51,7 @@ impl Encoder {
         self.tick
     }
 
-    /// The length of the file, once it has what it is owed.
+    /// The length that the file will have once `unwritten` is written.
     pub(super) fn length(&self) -> u64 {
         self.position.offset
     }

@@ -147,8 +147,9 @@ fn segments(volume: &dyn Volume) -> Result<Vec<(Tick, u64)>, Problem> {
 /// with no journal gives `None`.
 ///
 /// It loads the last keyframe at or before `from`, or else the first there is, and replays to the
-/// end, checking hashes and calling `on_step` after each tick. Only then does it mend a torn tail
-/// or a half-made segment, so damage is an error that changes nothing. What it returns is durable.
+/// end, checking hashes and calling `on_step` after each tick. Only then does it cut a torn tail
+/// or remove a half-made segment, so damage is an error that changes nothing. What it returns
+/// is durable.
 pub fn recover(
     volume: Arc<dyn Volume>,
     from: Tick,
@@ -157,22 +158,22 @@ pub fn recover(
     let mut replay = match Replay::near(&Journal::on(Arc::clone(&volume)), from) {
         Ok(replay) => replay,
         Err(error) if matches!(error.problem, Problem::NoSegments) => {
-            return mend(&*volume, None).map(|()| None).in_file(volume.path());
+            return repair(&*volume, None).map(|()| None).in_file(volume.path());
         }
         Err(error) => return Err(error),
     };
     while replay.step()? {
         on_step(replay.realm()?);
     }
-    let (realm, (segment, end)) = (replay.realm()?.clone(), replay.frontier());
+    let (realm, (segment, end)) = (replay.realm()?.clone(), replay.read_position());
     drop(replay);
-    mend(&*volume, Some((segment, end.offset))).in_file(volume.path())?;
+    repair(&*volume, Some((segment, end.offset))).in_file(volume.path())?;
     let encoder = Encoder::resume(end, realm.tick())?;
     Ok(Some((realm, Writer::around(volume, segment, encoder))))
 }
 
 /// Removes whatever follows `end`, a segment and an offset in it.
-fn mend(volume: &dyn Volume, end: Option<(Tick, u64)>) -> Result<(), Problem> {
+fn repair(volume: &dyn Volume, end: Option<(Tick, u64)>) -> Result<(), Problem> {
     for (start, bytes) in segments(volume)? {
         let name = segment_name(start);
         match end {

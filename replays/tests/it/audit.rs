@@ -9,24 +9,24 @@ use waystone_replay::{
     FindingKind, FragileDisk, Journal, Recorder, Writer, audit, clip, item_history,
 };
 
-use crate::runs::{Tape, default_world, join, run};
+use crate::runs::{RecordedRealm, default_world, join, run};
 
 const ANN: PlayerId = PlayerId(1);
 const HAND: Place = Place::Worn(WornSlot::MainHand);
 
-fn findings(tape: Tape) -> Vec<(FindingKind, String)> {
-    let audit = audit(&tape.journal(), |_| {}).unwrap();
+fn findings(recording: RecordedRealm) -> Vec<(FindingKind, String)> {
+    let audit = audit(&recording.journal(), |_| {}).unwrap();
     assert_eq!(audit.balanced(), audit.findings.is_empty());
     audit.findings.iter().map(|finding| (finding.kind, finding.to_string())).collect()
 }
 
 /// Ann joins at tick 1 and leaves at tick 2, with the kit.
-fn ann_has_left() -> (Tape, Character) {
-    let mut tape = Tape::new(default_world());
-    tape.step(&[join(1, "ann")]);
-    let ann = tape.realm.character(ANN).unwrap();
-    tape.step(&[Input::Leave(ANN)]);
-    (tape, ann)
+fn ann_has_left() -> (RecordedRealm, Character) {
+    let mut recording = RecordedRealm::new(default_world());
+    recording.step(&[join(1, "ann")]);
+    let ann = recording.realm.character(ANN).unwrap();
+    recording.step(&[Input::Leave(ANN)]);
+    (recording, ann)
 }
 
 #[test]
@@ -67,10 +67,10 @@ fn a_journal_on_a_volume_is_audited_too() {
 #[test]
 fn a_character_must_come_back_with_what_they_took() {
     let back = |change: fn(&mut Character)| {
-        let (mut tape, mut ann) = ann_has_left();
+        let (mut recording, mut ann) = ann_has_left();
         change(&mut ann);
-        tape.step(&[Input::Join(PlayerId(2), Box::new(ann))]);
-        findings(tape)
+        recording.step(&[Input::Join(PlayerId(2), Box::new(ann))]);
+        findings(recording)
     };
     let found = |text: &str| [(FindingKind::ChangedOffline, text.to_owned())];
     assert_eq!(back(|_| {}), []);
@@ -86,16 +86,16 @@ fn a_character_must_come_back_with_what_they_took() {
 
 #[test]
 fn a_serial_is_held_once_online_or_off() {
-    let (mut tape, ann) = ann_has_left();
+    let (mut recording, ann) = ann_has_left();
     let mut twin = ann.clone();
     twin.sheet.name = "bob".parse().unwrap();
-    tape.step(&[Input::Join(PlayerId(2), Box::new(twin))]);
-    tape.step(&[Input::Join(PlayerId(3), Box::new(ann))]);
+    recording.step(&[Input::Join(PlayerId(2), Box::new(twin))]);
+    recording.step(&[Input::Join(PlayerId(3), Box::new(ann))]);
     let expected = [
         (FindingKind::ChangedOffline, "t=3 bob gets Sword #0-1 (login), which ann took offline"),
         (FindingKind::HeldTwice, "t=4 Sword #0-1 is held twice, by bob and ann"),
     ];
-    assert_eq!(findings(tape), expected.map(|(kind, text)| (kind, text.to_owned())));
+    assert_eq!(findings(recording), expected.map(|(kind, text)| (kind, text.to_owned())));
 }
 
 #[test]
@@ -114,15 +114,15 @@ fn a_serial_held_twice_at_the_first_keyframe_is_found() {
 
 #[test]
 fn goods_that_no_event_accounts_for_are_found_once() {
-    let mut tape = Tape::new(default_world());
-    tape.step(&[join(1, "ann")]);
-    let mut forged = tape.realm.clone();
+    let mut recording = RecordedRealm::new(default_world());
+    recording.step(&[join(1, "ann")]);
+    let mut forged = recording.realm.clone();
     let destroy = Command::Destroy { place: Place::Bag(0), count: 2 };
     forged.step(&[Input::Give(ANN, Prize::Gold, 50), Input::Command(ANN, destroy)]);
-    tape.step(&[]);
-    tape.swap(forged);
-    (0..450).for_each(|_| tape.step(&[]));
-    let found = findings(tape);
+    recording.step(&[]);
+    recording.swap(forged);
+    (0..450).for_each(|_| recording.step(&[]));
+    let found = findings(recording);
     assert_eq!(found[0].0, FindingKind::Diverged);
     let expected = [
         "t=2 ann holds 50 gold that no event gave them",
@@ -133,13 +133,13 @@ fn goods_that_no_event_accounts_for_are_found_once() {
 
 #[test]
 fn an_items_history_runs_from_its_making_or_the_first_keyframe() {
-    let (mut tape, bob) = (Tape::new(default_world()), PlayerId(2));
-    tape.step(&[join(1, "ann"), join(2, "bob")]);
-    tape.step(&[Input::Command(ANN, Command::Drop { place: HAND, count: 0 })]);
-    (0..600).for_each(|_| tape.step(&[]));
-    tape.step(&[Input::Command(bob, Command::PickUp(PileId(1)))]);
-    tape.step(&[Input::Command(bob, Command::Destroy { place: Place::Bag(1), count: 0 })]);
-    let (whole, mut tail) = (tape.journal(), Vec::new());
+    let (mut recording, bob) = (RecordedRealm::new(default_world()), PlayerId(2));
+    recording.step(&[join(1, "ann"), join(2, "bob")]);
+    recording.step(&[Input::Command(ANN, Command::Drop { place: HAND, count: 0 })]);
+    (0..600).for_each(|_| recording.step(&[]));
+    recording.step(&[Input::Command(bob, Command::PickUp(PileId(1)))]);
+    recording.step(&[Input::Command(bob, Command::Destroy { place: Place::Bag(1), count: 0 })]);
+    let (whole, mut tail) = (recording.journal(), Vec::new());
     clip(&whole, Tick(9)..=Tick(603), None, &mut tail, |_| {}).unwrap();
     let told = |journal: &Journal, serial: &str| {
         let history = item_history(journal, serial.parse().unwrap(), |_| {}).unwrap();

@@ -12,7 +12,7 @@ use waystone_replay::Simulation;
 use crate::census::Census;
 use crate::runs::{default_world, small_world};
 
-/// What a run came to.
+/// The totals of a run.
 #[derive(Default)]
 struct Tally {
     events: BTreeMap<EventKind, u32>,

@@ -1,5 +1,5 @@
-//! Watches a long run for what never happens, and for whoever stops getting anywhere. The `hour`
-//! benchmark includes this module too.
+//! Watches a long run for kinds of command or event that never occur, and for stuck units. The
+//! `hour` benchmark includes this module too.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,7 +10,7 @@ use waystone_core::{
 
 /// How often everyone's place is looked at.
 const LOOK_TICKS: u64 = 20;
-/// Moving less far than this is not getting anywhere.
+/// A unit that moves less than this has made no progress.
 const BOT_STRIDE: Length = Length::metres(2);
 const MONSTER_STRIDE: Length = Length::millimetres(200);
 
@@ -18,7 +18,7 @@ const MONSTER_STRIDE: Length = Length::millimetres(200);
 pub(crate) struct Census {
     commands: BTreeSet<CommandKind>,
     events: BTreeSet<EventKind>,
-    /// Where each unit last got somewhere, and when by its zone's clock.
+    /// Where each unit last made progress, and when by its zone's clock.
     anchors: BTreeMap<(ZoneId, UnitId), (Point, Tick)>,
     /// The longest that any bot, and any monster, went without moving on or landing a blow.
     pub(crate) stillest_bot: Ticks,
@@ -64,7 +64,7 @@ impl Census {
                     UnitId::Monster(_) => (MONSTER_STRIDE, &mut self.stillest_monster),
                 };
                 let (key, here) = ((zone.id(), unit.id), unit.body.position);
-                // A monster that is killed whenever it returns is doing all that it can.
+                // A monster that is killed whenever it respawns is not stuck.
                 let excused = matches!(unit.id, UnitId::Monster(_)) && !unit.is_alive();
                 let stayed = before.get(&key).filter(|(at, _)| at.within(stride, here) && !excused);
                 let anchor = stayed.copied().unwrap_or((here, zone.tick()));

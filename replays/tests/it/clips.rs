@@ -6,7 +6,7 @@ use std::sync::Arc;
 use waystone_core::{Angle, Channel, Command, Gait, Input, Intent, PlayerId, Tick, ZoneId};
 use waystone_replay::{Journal, Replay, Result, clip, compare, verify};
 
-use crate::runs::{Tape, bodies, default_world, join, run};
+use crate::runs::{RecordedRealm, bodies, default_world, join, run};
 
 fn cut(whole: &Journal, ticks: RangeInclusive<u64>, zone: Option<u32>) -> Result<Vec<u8>> {
     let (mut bytes, ticks) = (Vec::new(), Tick(*ticks.start())..=Tick(*ticks.end()));
@@ -41,11 +41,11 @@ fn any_range_verifies_alone_to_the_hashes_of_the_whole() {
 
 #[test]
 fn a_clip_of_one_zone_holds_no_secret_no_loot_table_and_no_chat() {
-    let mut tape = Tape::new(default_world());
-    tape.step(&[join(1, "ann")]);
-    tape.step(&[Input::Reseed { secret: *b"sixteen secrets!", series: 1 }]);
-    tape.step(&[Input::Command(PlayerId(1), Command::Say(Channel::World, "psst".into()))]);
-    let whole = tape.journal();
+    let mut recording = RecordedRealm::new(default_world());
+    recording.step(&[join(1, "ann")]);
+    recording.step(&[Input::Reseed { secret: *b"sixteen secrets!", series: 1 }]);
+    recording.step(&[Input::Command(PlayerId(1), Command::Say(Channel::World, "psst".into()))]);
+    let whole = recording.journal();
     for (zone, secret) in [(None, true), (Some(2), false)] {
         let bytes = cut(&whole, 0..=3, zone).unwrap();
         let text = String::from_utf8_lossy(&bodies(&bytes)).into_owned();
@@ -59,17 +59,17 @@ fn a_clip_of_one_zone_holds_no_secret_no_loot_table_and_no_chat() {
 
 #[test]
 fn a_clip_of_a_dungeon_starts_when_it_is_made_and_skips_the_time_it_stood_empty() {
-    let mut tape = Tape::new(default_world());
+    let mut recording = RecordedRealm::new(default_world());
     // A new character under the same name starts at the middle, and finds the same copy.
     for id in [1, 2] {
         let east = Input::Intent(PlayerId(id), Intent::going(Gait::Run, Angle::EAST));
-        tape.step(&[join(id, "ann"), east]);
-        (0..100).for_each(|_| tape.step(&[]));
-        tape.step(&[Input::Leave(PlayerId(id))]);
-        (0..500).for_each(|_| tape.step(&[]));
+        recording.step(&[join(id, "ann"), east]);
+        (0..100).for_each(|_| recording.step(&[]));
+        recording.step(&[Input::Leave(PlayerId(id))]);
+        (0..500).for_each(|_| recording.step(&[]));
     }
-    let (end, crypt) = (tape.realm.tick().0, tape.realm.zone(ZoneId(3)).unwrap().clone());
-    let whole = tape.journal();
+    let (end, crypt) = (recording.realm.tick().0, recording.realm.zone(ZoneId(3)).unwrap().clone());
+    let whole = recording.journal();
     let clip = Journal::in_memory(cut(&whole, 0..=end, Some(3)).unwrap());
     let comparison = compare(&whole, &clip, |_| {}).unwrap();
     assert_eq!((comparison.ticks, comparison.differences), (Tick(71)..=crypt.tick(), vec![]));
@@ -79,13 +79,14 @@ fn a_clip_of_a_dungeon_starts_when_it_is_made_and_skips_the_time_it_stood_empty(
 
 #[test]
 fn a_clip_of_one_zone_spans_a_reload_only_if_the_zone_cannot_tell() {
-    let (mut tape, mut game) = (Tape::new(default_world()), waystone_content::default_game());
+    let (mut recording, mut game) =
+        (RecordedRealm::new(default_world()), waystone_content::default_game());
     game.monsters.values_mut().for_each(|kind| _ = kind.loot.pop());
-    tape.step(&[Input::Reload(Arc::new(game.clone()))]);
+    recording.step(&[Input::Reload(Arc::new(game.clone()))]);
     game.player.health += 1;
-    tape.step(&[Input::Reload(Arc::new(game))]);
-    tape.step(&[]);
-    let whole = tape.journal();
+    recording.step(&[Input::Reload(Arc::new(game))]);
+    recording.step(&[]);
+    let whole = recording.journal();
     for (ticks, zone) in [(0..=3, None), (0..=1, Some(2)), (2..=3, Some(2))] {
         cut(&whole, ticks, zone).unwrap();
     }

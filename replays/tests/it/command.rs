@@ -7,13 +7,13 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 /// A folder with `a.replay` in it, a minute of four bots.
-struct Desk(TempDir);
+struct Workdir(TempDir);
 
-impl Desk {
+impl Workdir {
     fn new() -> Self {
-        let desk = Self(TempDir::new().unwrap());
-        desk.json("simulate --seed 3 --bots 4 --ticks 1200 --out a.replay");
-        desk
+        let workdir = Self(TempDir::new().unwrap());
+        workdir.json("simulate --seed 3 --bots 4 --ticks 1200 --out a.replay");
+        workdir
     }
 
     /// The exit code, standard output and standard error.
@@ -45,31 +45,31 @@ impl Desk {
 
 #[test]
 fn a_seed_gives_the_same_file_on_any_number_of_threads_and_another_seed_another_world() {
-    let desk = Desk::new();
-    let again = desk.json("simulate --seed 3 --bots 4 --ticks 1200 --threads 3 --out b.replay");
-    assert_eq!(desk.read("a.replay"), desk.read("b.replay"));
-    let verified = desk.json("verify a.replay");
+    let workdir = Workdir::new();
+    let again = workdir.json("simulate --seed 3 --bots 4 --ticks 1200 --threads 3 --out b.replay");
+    assert_eq!(workdir.read("a.replay"), workdir.read("b.replay"));
+    let verified = workdir.json("verify a.replay");
     assert_eq!((&verified["hash"], &verified["complete"]), (&again["hash"], &json!(true)));
-    assert_eq!(desk.json("diff a.replay b.replay")["tick"], Value::Null);
+    assert_eq!(workdir.json("diff a.replay b.replay")["tick"], Value::Null);
     assert_ne!(
-        desk.json("simulate --seed 4 --bots 4 --ticks 1200 --out b.replay")["hash"],
+        workdir.json("simulate --seed 4 --bots 4 --ticks 1200 --out b.replay")["hash"],
         again["hash"]
     );
-    assert_eq!(desk.exits(1, "diff a.replay b.replay")["tick"], 0);
+    assert_eq!(workdir.exits(1, "diff a.replay b.replay")["tick"], 0);
 }
 
 #[test]
 fn a_torn_tail_exits_0_and_damage_exits_1_with_its_offset() {
-    let desk = Desk::new();
-    let mut bytes = desk.read("a.replay");
-    desk.write("torn.replay", &bytes[..bytes.len() - 50]);
-    assert_eq!(desk.json("verify torn.replay")["complete"], false);
+    let workdir = Workdir::new();
+    let mut bytes = workdir.read("a.replay");
+    workdir.write("torn.replay", &bytes[..bytes.len() - 50]);
+    assert_eq!(workdir.json("verify torn.replay")["complete"], false);
     bytes[40] ^= 1;
-    desk.write("bad.replay", bytes);
+    workdir.write("bad.replay", bytes);
     for line in
         ["verify", "info", "state", "events", "audit", "rerun", "clip --out c", "diff a.replay"]
     {
-        let summary = desk.exits(1, &format!("{line} bad.replay"));
+        let summary = workdir.exits(1, &format!("{line} bad.replay"));
         assert_eq!(summary["offset"], 32, "{line}");
         assert!(summary["error"].as_str().unwrap().starts_with("bad.replay: "), "{summary}");
     }
@@ -77,14 +77,14 @@ fn a_torn_tail_exits_0_and_damage_exits_1_with_its_offset() {
 
 #[test]
 fn a_clip_has_the_state_of_the_whole_and_a_failed_one_loses_nothing() {
-    let desk = Desk::new();
-    let clip = desk.json("clip a.replay --from 500 --to 700 --out c.replay");
-    assert_eq!(clip["hash"], desk.json("state a.replay --tick 700")["hash"]);
-    assert_eq!(desk.json("verify c.replay")["first_tick"], 500);
-    desk.json("clip a.replay --zone meadows --out z.replay");
-    assert_eq!(desk.json("info z.replay")["zone"], 2);
-    desk.json("diff z.replay a.replay");
-    let before = [desk.read("a.replay"), desk.read("c.replay")];
+    let workdir = Workdir::new();
+    let clip = workdir.json("clip a.replay --from 500 --to 700 --out c.replay");
+    assert_eq!(clip["hash"], workdir.json("state a.replay --tick 700")["hash"]);
+    assert_eq!(workdir.json("verify c.replay")["first_tick"], 500);
+    workdir.json("clip a.replay --zone meadows --out z.replay");
+    assert_eq!(workdir.json("info z.replay")["zone"], 2);
+    workdir.json("diff z.replay a.replay");
+    let before = [workdir.read("a.replay"), workdir.read("c.replay")];
     for (line, why) in [
         ("clip a.replay --to 1201 --out c.replay", "runs from tick 0 to 1200"),
         ("clip a.replay --to 9 --zone 77 --out c.replay", "no zone 77"),
@@ -93,46 +93,49 @@ fn a_clip_has_the_state_of_the_whole_and_a_failed_one_loses_nothing() {
         ("audit z.replay", "whole realm"),
         ("events a.replay --from 1300", "no tick 1300"),
     ] {
-        let (code, _, err) = desk.run(line);
+        let (code, _, err) = workdir.run(line);
         assert!(code == 1 && err.contains(why), "{line}: {err}");
     }
-    assert_eq!([desk.read("a.replay"), desk.read("c.replay")], before);
-    assert_eq!(fs::read_dir(&desk.0).unwrap().count(), 3);
+    assert_eq!([workdir.read("a.replay"), workdir.read("c.replay")], before);
+    assert_eq!(fs::read_dir(&workdir.0).unwrap().count(), 3);
 }
 
 #[test]
 fn a_recorded_scenario_has_events_books_and_a_rerun() {
-    let desk = Desk::new();
-    desk.write(
+    let workdir = Workdir::new();
+    workdir.write(
         "s.txt",
         "player ann at 0, 10\nplayer bob\n0 ann attack\n1s bob drop sword\nend 15s",
     );
-    assert_eq!(desk.json("record s.txt --out s.replay")["last_tick"], 300);
-    let events = desk.run("events s.replay --player bob --from 2").1;
+    assert_eq!(workdir.json("record s.txt --out s.replay")["last_tick"], 300);
+    let events = workdir.run("events s.replay --player bob --from 2").1;
     assert_eq!(events, "t=20 bob takes off Sword\nt=20 bob drops Sword #0-2 as pile#1\n");
-    let audit = desk.json("audit s.replay --item 0-2");
+    let audit = workdir.json("audit s.replay --item 0-2");
     assert_eq!((&audit["balanced"], &audit["destroyed"]), (&json!(true), &json!(0)));
     assert_eq!((&audit["made"], audit["history"].as_array().unwrap().len()), (&audit["held"], 2));
-    desk.exits(1, "audit s.replay --item 7-7");
-    fs::create_dir(desk.0.path().join("game")).unwrap();
+    workdir.exits(1, "audit s.replay --item 7-7");
+    fs::create_dir(workdir.0.path().join("game")).unwrap();
     for &(name, text) in waystone_content::DEFAULT_FILES {
-        desk.write(&format!("game/{name}"), text.replace("health = 50", "health = 5000"));
+        workdir.write(&format!("game/{name}"), text.replace("health = 50", "health = 5000"));
     }
-    let rerun = desk.json("rerun s.replay --content game");
+    let rerun = workdir.json("rerun s.replay --content game");
     assert_eq!((&rerun["recorded"]["kills"], &rerun["rerun"]["kills"]), (&json!(1), &json!(0)));
 }
 
 #[test]
 fn wrong_usage_exits_2_and_each_help_has_an_example() {
-    let desk = Desk(TempDir::new().unwrap());
+    let workdir = Workdir(TempDir::new().unwrap());
     for line in
         ["verify", "clip a --from 9 --to 8 --out b", "audit a --item sword", "simulate --bots -1"]
     {
-        assert_eq!(desk.run(line).0, 2, "{line}");
+        assert_eq!(workdir.run(line).0, 2, "{line}");
     }
     for name in "simulate record verify info state events diff clip audit rerun".split(' ') {
         assert!(
-            desk.run(&format!("{name} --help")).1.contains(&format!("\n  waystone-replay {name} "))
+            workdir
+                .run(&format!("{name} --help"))
+                .1
+                .contains(&format!("\n  waystone-replay {name} "))
         );
     }
 }

@@ -5,7 +5,7 @@ mod bots;
 mod census;
 mod clips;
 mod command;
-mod contrasts;
+mod compare;
 mod damage;
 mod golden;
 mod playback;

@@ -72,12 +72,12 @@ pub(crate) fn join(id: u32, name: &str) -> Input {
 }
 
 /// A realm that records whatever it is given.
-pub(crate) struct Tape {
+pub(crate) struct RecordedRealm {
     pub(crate) realm: Realm,
     recorder: Recorder<Vec<u8>>,
 }
 
-impl Tape {
+impl RecordedRealm {
     pub(crate) fn new(atlas: Arc<Atlas>) -> Self {
         let realm = Realm::new(atlas);
         Self { recorder: Recorder::new(Vec::new(), &realm).unwrap(), realm }

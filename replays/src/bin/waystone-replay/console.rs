@@ -27,7 +27,7 @@ impl Console {
         Self { json, out, bar: ProgressBar::hidden(), first: Tick(0) }
     }
 
-    /// The journal at `path`, with a bar over its ticks if anyone is there to see it.
+    /// The journal at `path`. Shows a progress bar over its ticks if standard error is a terminal.
     pub(crate) fn open(&mut self, path: &Path) -> Journal {
         let journal = Journal::at(path);
         if io::stderr().is_terminal()
@@ -95,7 +95,7 @@ impl Console {
             Ok(code) => return code,
             Err(error) => error,
         };
-        // Whoever was reading, such as `head`, has all that they wanted.
+        // A reader such as `head` closed the pipe, which is not an error.
         if error.downcast_ref().is_some_and(|io: &io::Error| io.kind() == io::ErrorKind::BrokenPipe)
         {
             return ExitCode::SUCCESS;

@@ -1,11 +1,11 @@
 //! The `waystone-replay` command.
 
 mod arguments;
-mod books;
+mod audit;
+mod compare;
 mod console;
-mod contrast;
-mod examine;
-mod produce;
+mod inspect;
+mod write;
 
 use std::process::ExitCode;
 
@@ -18,16 +18,16 @@ fn main() -> ExitCode {
     let Arguments { command, json } = Arguments::parse().checked();
     let mut console = Console::new(json);
     let outcome = match command {
-        Command::Simulate(arguments) => produce::simulate(&mut console, &arguments),
-        Command::Record(arguments) => produce::record(&mut console, &arguments),
-        Command::Verify(source) => examine::verify(&mut console, &source),
-        Command::Info(source) => examine::info(&mut console, &source),
-        Command::State(arguments) => examine::state(&mut console, &arguments),
-        Command::Events(arguments) => examine::events(&mut console, &arguments),
-        Command::Diff(arguments) => contrast::diff(&mut console, &arguments),
-        Command::Clip(arguments) => produce::clip(&mut console, &arguments),
-        Command::Audit(arguments) => books::audit(&mut console, &arguments),
-        Command::Rerun(arguments) => contrast::rerun(&mut console, &arguments),
+        Command::Simulate(arguments) => write::simulate(&mut console, &arguments),
+        Command::Record(arguments) => write::record(&mut console, &arguments),
+        Command::Verify(source) => inspect::verify(&mut console, &source),
+        Command::Info(source) => inspect::info(&mut console, &source),
+        Command::State(arguments) => inspect::state(&mut console, &arguments),
+        Command::Events(arguments) => inspect::events(&mut console, &arguments),
+        Command::Diff(arguments) => compare::diff(&mut console, &arguments),
+        Command::Clip(arguments) => write::clip(&mut console, &arguments),
+        Command::Audit(arguments) => audit::audit(&mut console, &arguments),
+        Command::Rerun(arguments) => compare::rerun(&mut console, &arguments),
     };
     console.exit(outcome)
 }

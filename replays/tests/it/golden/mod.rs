@@ -1,6 +1,6 @@
 //! What was released must open in every later build. These tests only ever read `replays/golden`.
 //!
-//! A failure here is never mended by making a file again: see `docs/extending.md`.
+//! A failure here is never fixed by making a file again: see `docs/extending.md`.
 
 mod coverage;
 mod witness;

@@ -7,7 +7,7 @@ use serde::Serialize;
 use waystone_core::{
     Angle, Event, Hash, Input, Island, Length, MonsterId, Point, Rules, Terrain, ZoneInput, codec,
 };
-use waystone_replay::World;
+use waystone_replay::ReplayWorld;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 #[derive(Default)]
@@ -20,7 +20,7 @@ pub(super) struct Witness {
 }
 
 impl Witness {
-    pub(super) fn watch(&mut self, world: &World) {
+    pub(super) fn watch(&mut self, world: &ReplayWorld) {
         let atlas = world.atlas();
         if self.games.insert((atlas.rules(), atlas.content_hash())) {
             self.met.insert(format!("rules {}", atlas.rules()));

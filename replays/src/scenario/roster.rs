@@ -6,14 +6,14 @@ use waystone_core::content::{LandKind, Stats};
 use waystone_core::inventory::{MOST_GOLD, Serial, Stack};
 use waystone_core::{Atlas, Character, Content, ItemId, LandId, Name, Point};
 
-use super::deeds::Deed;
-use super::words::{Read, Words};
+use super::runner::Action;
+use super::words::{Parsed, Words};
 
 const MOST_PLAYERS: usize = 1_000;
 /// The series of the serials that players start with. The world's own is 0.
 const SERIES: u32 = 1;
 
-pub(super) struct Cast<'a> {
+pub(super) struct Roster<'a> {
     atlas: &'a Atlas,
     pub(super) content: &'a Content,
     pub(super) names: BTreeMap<Name, ()>,
@@ -27,14 +27,14 @@ struct Draft {
     shield: Option<u32>,
 }
 
-type Detail = fn(&mut Cast<'_>, &mut Words<'_>, &mut Draft) -> Read<()>;
+type Detail = fn(&mut Roster<'_>, &mut Words<'_>, &mut Draft) -> Parsed<()>;
 
 const DETAILS: [(&str, Detail); 13] = [
-    ("in", |cast, words, draft| set(&mut draft.character.land, cast.open_land(words)?)),
+    ("in", |roster, words, draft| set(&mut draft.character.land, roster.open_land(words)?)),
     ("at", |_, words, draft| set(&mut draft.character.position, words.point()?)),
     ("facing", |_, words, draft| set(&mut draft.character.yaw, words.heading()?)),
-    ("level", |cast, words, draft| {
-        let experience = cast.content.player.experience_at(words.number(1..=10_000)?);
+    ("level", |roster, words, draft| {
+        let experience = roster.content.player.experience_at(words.number(1..=10_000)?);
         set(&mut draft.character.sheet.experience, experience)
     }),
     ("experience", |_, words, draft| {
@@ -43,35 +43,35 @@ const DETAILS: [(&str, Detail); 13] = [
     ("health", |_, words, draft| set(&mut draft.health, Some(words.number(1..=1_000_000_000)?))),
     ("shield", |_, words, draft| set(&mut draft.shield, Some(words.number(0..=1_000_000_000)?))),
     ("gold", |_, words, draft| set(&mut draft.character.sheet.gold, words.number(0..=MOST_GOLD)?)),
-    ("has", |cast, words, draft| cast.carry(words, &mut draft.character)),
-    ("wears", |cast, words, draft| {
-        let item = words.id("an item", &cast.content.items)?;
-        let left = draft.character.sheet.bag.wear(cast.content, cast.make(item, 1));
-        left.map_or(Ok(()), |_| Err(words.slip("this cannot be worn, or its slot is taken")))
+    ("has", |roster, words, draft| roster.carry(words, &mut draft.character)),
+    ("wears", |roster, words, draft| {
+        let item = words.id("an item", &roster.content.items)?;
+        let left = draft.character.sheet.bag.wear(roster.content, roster.make(item, 1));
+        left.map_or(Ok(()), |_| Err(words.error("this cannot be worn, or its slot is taken")))
     }),
-    ("knows", |cast, words, draft| {
-        draft.character.sheet.learned.insert(words.id("a skill", &cast.content.skills)?);
+    ("knows", |roster, words, draft| {
+        draft.character.sheet.learned.insert(words.id("a skill", &roster.content.skills)?);
         Ok(())
     }),
-    ("bound", |cast, words, draft| {
-        set(&mut draft.character.sheet.bind, Some((cast.open_land(words)?, Point::MIDDLE)))
+    ("bound", |roster, words, draft| {
+        set(&mut draft.character.sheet.bind, Some((roster.open_land(words)?, Point::MIDDLE)))
     }),
     ("no_kit", |_, _, draft| set(&mut draft.character.sheet.has_kit, true)),
 ];
 
-fn set<T>(field: &mut T, value: T) -> Read<()> {
+fn set<T>(field: &mut T, value: T) -> Parsed<()> {
     *field = value;
     Ok(())
 }
 
-impl<'a> Cast<'a> {
+impl<'a> Roster<'a> {
     pub(super) fn new(atlas: &'a Atlas) -> Self {
         Self { atlas, content: atlas.content(), names: BTreeMap::new(), serials: 0 }
     }
 
-    /// Reads what follows `player`, as the deed of joining.
-    pub(super) fn add(&mut self, words: &mut Words<'_>) -> Read<Deed> {
-        let name = self.enrol(words)?;
+    /// Parses the rest of a `player` line into the action that joins them.
+    pub(super) fn add(&mut self, words: &mut Words<'_>) -> Parsed<Action> {
+        let name = self.add_name(words)?;
         let character = Character::new(name).placed(self.content.world.start, Point::MIDDLE);
         let mut draft = Draft { character, health: None, shield: None };
         let mut placed = words.clone();
@@ -85,48 +85,48 @@ impl<'a> Cast<'a> {
         let island = self.atlas.island(character.land);
         if !island.is_some_and(|island| island.terrain().reachable(character.position)) {
             let (at, seed) = (character.position, self.atlas.seed());
-            return Err(placed.slip(format!("nobody can stand at {at} under seed {seed}")));
+            return Err(placed.error(format!("nobody can stand at {at} under seed {seed}")));
         }
         if health.or(shield).is_some() {
-            // Joining cuts health down to the most.
+            // Joining clamps health to the maximum.
             character.health = health.unwrap_or(u32::MAX);
             character.shield = shield.unwrap_or(character.sheet.stats(self.content).max_shield);
             character.shield_wait = self.content.world.shield_refill;
         }
-        Ok(Box::new(move |stage| {
-            stage.join(character.clone());
+        Ok(Box::new(move |runner| {
+            runner.join(character.clone());
             Ok(())
         }))
     }
 
-    fn enrol(&mut self, words: &mut Words<'_>) -> Read<Name> {
+    fn add_name(&mut self, words: &mut Words<'_>) -> Parsed<Name> {
         let word = words.word("a name")?;
-        let name = word.parse().map_err(|why| words.slip(format!("this is no name: {why}")))?;
+        let name = word.parse().map_err(|why| words.error(format!("this is no name: {why}")))?;
         if word.eq_ignore_ascii_case("operator") {
-            Err(words.slip("this name is the operator's"))
+            Err(words.error("this name is the operator's"))
         } else if self.names.len() == MOST_PLAYERS {
-            Err(words.slip(format!("a scenario may have {MOST_PLAYERS} players at most")))
+            Err(words.error(format!("a scenario may have {MOST_PLAYERS} players at most")))
         } else if self.names.insert(name, ()).is_some() {
-            Err(words.slip(format!("the player `{name}` is repeated")))
+            Err(words.error(format!("the player `{name}` is repeated")))
         } else {
             Ok(name)
         }
     }
 
-    fn open_land(&self, words: &mut Words<'_>) -> Read<LandId> {
+    fn open_land(&self, words: &mut Words<'_>) -> Parsed<LandId> {
         let land = words.id("a land", &self.content.lands)?;
-        let dungeon = || words.slip("nobody starts or is bound in a dungeon; walk in by its gate");
+        let dungeon = || words.error("nobody starts or is bound in a dungeon; walk in by its gate");
         if self.content.lands[&land].kind == LandKind::Open { Ok(land) } else { Err(dungeon()) }
     }
 
-    fn carry(&mut self, words: &mut Words<'_>, character: &mut Character) -> Read<()> {
+    fn carry(&mut self, words: &mut Words<'_>, character: &mut Character) -> Parsed<()> {
         let count = words.count()?.unwrap_or(1);
         let item = words.id("an item", &self.content.items)?;
         let (stacks, each) =
             if self.content.stack_limit(item) > 1 { (1, count) } else { (count, 1) };
         let fits = (0..stacks)
             .all(|_| character.sheet.bag.add(self.content, self.make(item, each)).is_none());
-        if fits { Ok(()) } else { Err(words.slip("this does not fit in the bag")) }
+        if fits { Ok(()) } else { Err(words.error("this does not fit in the bag")) }
     }
 
     /// An item that does not stack gets a serial, and the least that it can roll.

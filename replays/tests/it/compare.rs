@@ -4,18 +4,18 @@ use waystone_core::content::Prize;
 use waystone_core::{Angle, Gait, Input, Intent, PlayerId, Tick};
 use waystone_replay::{Journal, clip, compare, rerun};
 
-use crate::runs::{Tape, default_world, join, run, small_world};
+use crate::runs::{RecordedRealm, default_world, join, run, small_world};
 
 const ANN: PlayerId = PlayerId(1);
 
-/// Ann stands for 700 ticks, and `at_650` has its way with that one.
-fn standing(at_650: impl Fn(&mut Tape)) -> Journal {
-    let mut tape = Tape::new(small_world());
-    tape.step(&[join(1, "ann")]);
-    (2..650).for_each(|_| tape.step(&[]));
-    at_650(&mut tape);
-    (650..700).for_each(|_| tape.step(&[]));
-    tape.journal()
+/// Ann stands for 700 ticks, and `at_650` plays tick 650.
+fn standing(at_650: impl Fn(&mut RecordedRealm)) -> Journal {
+    let mut recording = RecordedRealm::new(small_world());
+    recording.step(&[join(1, "ann")]);
+    (2..650).for_each(|_| recording.step(&[]));
+    at_650(&mut recording);
+    (650..700).for_each(|_| recording.step(&[]));
+    recording.journal()
 }
 
 fn part(whole: &Journal, from: u64, to: u64) -> Journal {
@@ -27,8 +27,10 @@ fn part(whole: &Journal, from: u64, to: u64) -> Journal {
 #[test]
 fn the_first_difference_is_named_with_its_input_entity_field_and_values() {
     let east = Input::Intent(ANN, Intent::going(Gait::Run, Angle::EAST));
-    let (still, runs) =
-        (standing(|tape| tape.step(&[])), standing(|tape| tape.step(std::slice::from_ref(&east))));
+    let (still, runs) = (
+        standing(|recording| recording.step(&[])),
+        standing(|recording| recording.step(std::slice::from_ref(&east))),
+    );
     let found = compare(&still, &part(&runs, 620, 690), |_| {}).unwrap();
     assert_eq!(found.ticks, Tick(620)..=Tick(650));
     assert!(found.inputs[0].is_empty() && found.inputs[1][0].contains("Run"), "{:?}", found.inputs);
@@ -39,7 +41,7 @@ fn the_first_difference_is_named_with_its_input_entity_field_and_values() {
 
 #[test]
 fn journals_are_compared_over_the_ticks_they_share_and_must_share_one() {
-    let whole = standing(|tape| tape.step(&[]));
+    let whole = standing(|recording| recording.step(&[]));
     let (early, late) = (part(&whole, 5, 640), part(&whole, 610, 700));
     for (left, right) in [(&early, &late), (&late, &early)] {
         let found = compare(left, right, |_| {}).unwrap();
@@ -51,13 +53,13 @@ fn journals_are_compared_over_the_ticks_they_share_and_must_share_one() {
 
 #[test]
 fn machines_that_differ_on_the_same_inputs_show_it_at_the_keyframe() {
-    let faulty = standing(|tape| {
-        let mut other = tape.realm.clone();
+    let faulty = standing(|recording| {
+        let mut other = recording.realm.clone();
         other.step(&[Input::Give(ANN, Prize::Gold, 5)]);
-        tape.step(&[]);
-        tape.swap(other);
+        recording.step(&[]);
+        recording.swap(other);
     });
-    let found = compare(&standing(|tape| tape.step(&[])), &faulty, |_| {}).unwrap();
+    let found = compare(&standing(|recording| recording.step(&[])), &faulty, |_| {}).unwrap();
     assert_eq!((*found.ticks.end(), found.divergences.len()), (Tick(650), 1));
     assert_eq!(found.differences[0].to_string(), "player 1 (ann) in zone 1: gold is 0 against 5");
 }
@@ -84,7 +86,7 @@ fn a_rerun_under_the_same_game_is_the_same_and_under_a_harder_one_is_harder() {
 
 #[test]
 fn a_world_in_mid_life_cannot_be_rerun_without_its_lands() {
-    let whole = standing(|tape| tape.step(&[]));
+    let whole = standing(|recording| recording.step(&[]));
     rerun(&whole, waystone_content::default_game(), |_| {}).unwrap();
     let refusal =
         rerun(&part(&whole, 9, 20), waystone_content::default_game(), |_| {}).unwrap_err();

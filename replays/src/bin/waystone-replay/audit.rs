@@ -5,7 +5,7 @@ use waystone_replay::{Account, Audit, FindingKind, History};
 
 use crate::arguments;
 use crate::console::{Console, Outcome};
-use crate::examine::{extent, line_json};
+use crate::inspect::{extent, line_json};
 
 pub(crate) fn audit(console: &mut Console, arguments: &arguments::Audit) -> Outcome {
     let journal = console.open(&arguments.source.path);

@@ -1,4 +1,4 @@
-//! The realm that a scenario plays on, and what its players are holding down.
+//! Runs a scenario's actions on a realm, and tracks the keys that each player holds.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -9,23 +9,26 @@ use waystone_core::{
     NpcKindId, PlayerId, Point, Realm, UnitId, Zone,
 };
 
-/// Why a line cannot be played, as a clause.
-pub(super) type Played<T = ()> = Result<T, String>;
+/// What a line does: it adds inputs to the coming tick.
+pub(super) type Action = Box<dyn Fn(&mut Runner) -> RunResult + Send>;
 
-/// How near a player goes to someone, and to a place.
-const BESIDE: Length = Length::metres(1);
-const UPON: Length = Length::millimetres(100);
+/// The error says why a line cannot be played, as a clause.
+pub(super) type RunResult<T = ()> = Result<T, String>;
 
-pub(super) struct Stage {
+/// How close a player gets to a unit, and to a point, before stopping.
+const NEAR_UNIT: Length = Length::metres(1);
+const NEAR_POINT: Length = Length::millimetres(100);
+
+pub(super) struct Runner {
     pub(super) realm: Realm,
     pub(super) inputs: Vec<Input>,
     next_id: PlayerId,
-    online: BTreeMap<Name, Seat>,
+    online: BTreeMap<Name, Controls>,
     offline: BTreeMap<Name, Character>,
 }
 
 #[derive(Default)]
-struct Seat {
+struct Controls {
     id: PlayerId,
     held: Intent,
     sent: Intent,
@@ -44,52 +47,53 @@ pub(super) enum Goal {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Spot {
+pub(super) enum ItemRef {
     Place(Place),
     /// The first place that holds it, in the bag before the body.
     Item(ItemId),
 }
 
-impl Stage {
+impl Runner {
     pub(super) fn new(atlas: Arc<Atlas>) -> Self {
         let (realm, online, offline) = (Realm::new(atlas), BTreeMap::new(), BTreeMap::new());
         Self { next_id: realm.next_player_id(), realm, inputs: Vec::new(), online, offline }
     }
 
-    pub(super) fn send(&mut self, input: Input) -> Played {
+    pub(super) fn send(&mut self, input: Input) -> RunResult {
         self.inputs.push(input);
         Ok(())
     }
 
     pub(super) fn join(&mut self, character: Character) {
-        self.online.insert(character.sheet.name, Seat { id: self.next_id, ..Seat::default() });
+        self.online
+            .insert(character.sheet.name, Controls { id: self.next_id, ..Controls::default() });
         self.inputs.push(Input::Join(self.next_id, Box::new(character)));
         self.next_id.0 += 1;
     }
 
-    pub(super) fn log_in(&mut self, name: Name) -> Played {
+    pub(super) fn log_in(&mut self, name: Name) -> RunResult {
         let character = self.offline.remove(&name).ok_or(format!("{name} is still online"))?;
         self.join(character);
         Ok(())
     }
 
-    pub(super) fn online(&self, name: Name) -> Played<PlayerId> {
+    pub(super) fn online(&self, name: Name) -> RunResult<PlayerId> {
         Ok(self.online.get(&name).ok_or(format!("{name} is not online"))?.id)
     }
 
-    pub(super) fn actor(&mut self, name: Name) -> Played<Actor<'_>> {
-        Ok(Actor { id: self.online(name)?, name, stage: self })
+    pub(super) fn actor(&mut self, name: Name) -> RunResult<Actor<'_>> {
+        Ok(Actor { id: self.online(name)?, name, runner: self })
     }
 
     pub(super) fn step(&mut self) {
         let mut intents = Vec::new();
-        for seat in self.online.values_mut() {
-            seat.steer(&self.realm);
-            if std::mem::replace(&mut seat.sent, seat.held) != seat.held {
-                intents.push(Input::Intent(seat.id, seat.held));
+        for controls in self.online.values_mut() {
+            controls.steer(&self.realm);
+            if std::mem::replace(&mut controls.sent, controls.held) != controls.held {
+                intents.push(Input::Intent(controls.id, controls.held));
             }
         }
-        // A key is let go of before its player logs out, and pressed after they log in.
+        // Intents go before any logout and after any login of the same tick.
         let leaving = self.inputs.iter().position(|input| matches!(input, Input::Leave(_)));
         let joined = self.inputs.iter().rposition(|input| matches!(input, Input::Join(..)));
         let at = leaving.unwrap_or(self.inputs.len()).max(joined.map_or(0, |at| at + 1));
@@ -100,11 +104,13 @@ impl Stage {
                     self.online.remove(&character.sheet.name);
                     self.offline.insert(character.sheet.name, Character::clone(character));
                 }
-                // Death lets go of every key.
+                // Dying or respawning releases every key.
                 Event::Died { unit: UnitId::Player(id), .. }
                 | Event::Respawned { player: id, .. } => {
-                    let seats = self.online.values_mut().filter(|seat| seat.id == *id);
-                    seats.for_each(|seat| *seat = Seat { id: *id, ..Seat::default() });
+                    let matching = self.online.values_mut().filter(|controls| controls.id == *id);
+                    matching.for_each(|controls| {
+                        *controls = Controls { id: *id, ..Controls::default() }
+                    });
                 }
                 _ => {}
             }
@@ -112,7 +118,7 @@ impl Stage {
     }
 }
 
-impl Seat {
+impl Controls {
     fn steer(&mut self, realm: &Realm) {
         let (Some(goal), Some(zone)) = (self.goal, realm.zone_of(self.id)) else { return };
         let here = position(zone, UnitId::Player(self.id));
@@ -127,16 +133,17 @@ impl Seat {
 }
 
 impl Goal {
-    /// Where it is for `player`, and how near is there, unless it is not in their zone.
+    /// The goal's position and the distance that counts as arriving, if it is in the zone of
+    /// `player`.
     fn find(self, realm: &Realm, player: PlayerId) -> Option<(Point, Length)> {
         let zone = realm.zone_of(player)?;
         Some(match self {
-            Self::Point(place) => (place, UPON),
-            Self::Monster(id) => (position(zone, UnitId::Monster(id))?, BESIDE),
+            Self::Point(place) => (place, NEAR_POINT),
+            Self::Monster(id) => (position(zone, UnitId::Monster(id))?, NEAR_UNIT),
             Self::Player(name) => {
-                (position(zone, UnitId::Player(realm.player_named(name)?))?, BESIDE)
+                (position(zone, UnitId::Player(realm.player_named(name)?))?, NEAR_UNIT)
             }
-            Self::Npc(kind) => (nearest_npc(zone, player, kind)?.at, BESIDE),
+            Self::Npc(kind) => (nearest_npc(zone, player, kind)?.at, NEAR_UNIT),
             Self::Land(land) => {
                 (zone.island().gates().iter().find(|gate| gate.leads_to == land)?.at, Length::ZERO)
             }
@@ -156,48 +163,52 @@ fn nearest_npc(zone: &Zone, player: PlayerId, kind: NpcKindId) -> Option<Npc> {
 
 /// A player who is online.
 pub(super) struct Actor<'a> {
-    pub(super) stage: &'a mut Stage,
+    pub(super) runner: &'a mut Runner,
     pub(super) id: PlayerId,
     name: Name,
 }
 
 impl Actor<'_> {
-    /// Changes what they hold down, and where they are steering.
-    pub(super) fn hold(&mut self, goal: Option<Goal>, change: impl Fn(Intent) -> Intent) -> Played {
-        if goal.is_some_and(|goal| goal.find(&self.stage.realm, self.id).is_none()) {
+    /// Changes the keys that they hold, and their goal.
+    pub(super) fn hold(
+        &mut self,
+        goal: Option<Goal>,
+        change: impl Fn(Intent) -> Intent,
+    ) -> RunResult {
+        if goal.is_some_and(|goal| goal.find(&self.runner.realm, self.id).is_none()) {
             return Err(format!("{} has no such thing to go to in their land", self.name));
         }
-        self.stage.online.entry(self.name).and_modify(|seat| {
-            (seat.held, seat.goal) = (change(seat.held), goal);
+        self.runner.online.entry(self.name).and_modify(|controls| {
+            (controls.held, controls.goal) = (change(controls.held), goal);
         });
         Ok(())
     }
 
-    pub(super) fn attack(&mut self) -> Played {
-        self.stage.online.entry(self.name).and_modify(|seat| seat.held.attack = true);
+    pub(super) fn attack(&mut self) -> RunResult {
+        self.runner.online.entry(self.name).and_modify(|controls| controls.held.attack = true);
         Ok(())
     }
 
-    pub(super) fn place(&self, spot: Spot) -> Played<Place> {
-        let item = match spot {
-            Spot::Place(place) => return Ok(place),
-            Spot::Item(item) => item,
+    pub(super) fn place(&self, item_ref: ItemRef) -> RunResult<Place> {
+        let item = match item_ref {
+            ItemRef::Place(place) => return Ok(place),
+            ItemRef::Item(item) => item,
         };
-        let bag = self.stage.realm.character(self.id).unwrap_or_default().sheet.bag;
+        let bag = self.runner.realm.character(self.id).unwrap_or_default().sheet.bag;
         let found = bag.iter().find(|(_, stack)| stack.item == item).map(|(place, _)| place);
         found.ok_or_else(|| format!("{} has no {item}", self.name))
     }
 
-    pub(super) fn npc(&self, kind: NpcKindId) -> Played<Npc> {
-        let zone = self.stage.realm.zone_of(self.id);
+    pub(super) fn npc(&self, kind: NpcKindId) -> RunResult<Npc> {
+        let zone = self.runner.realm.zone_of(self.id);
         let npc = zone.and_then(|zone| nearest_npc(zone, self.id, kind));
         npc.ok_or_else(|| format!("there is no {kind} in the land of {}", self.name))
     }
 
     /// The version of their trade as it stood before this tick.
     pub(super) fn trade_version(&self) -> u32 {
-        let dealings =
-            self.stage.realm.zone_of(self.id).and_then(|zone| zone.interactions(self.id));
-        dealings.and_then(|dealings| dealings.trade).map_or(0, |trade| trade.version)
+        let interactions =
+            self.runner.realm.zone_of(self.id).and_then(|zone| zone.interactions(self.id));
+        interactions.and_then(|interactions| interactions.trade).map_or(0, |trade| trade.version)
     }
 }

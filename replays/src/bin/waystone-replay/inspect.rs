@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use serde::Serialize;
 use serde_json::{Value, json};
 use waystone_core::{Hash, TICKS_PER_SECOND, Tick};
-use waystone_replay::{Ending, Error, Line, Playback, Problem, Story, Verified, World};
+use waystone_replay::{Ending, Error, Line, Playback, Problem, ReplayWorld, Story, Verified};
 
 use crate::arguments::{Events, Range, Source, State};
 use crate::console::{Console, Outcome};
@@ -65,7 +65,7 @@ pub(crate) fn state(console: &mut Console, arguments: &State) -> Outcome {
         tick: Tick,
         hash: Hash,
         #[serde(flatten)]
-        world: &'a World,
+        world: &'a ReplayWorld,
     }
     let path = &arguments.source.path;
     let mut playback = Playback::open(&waystone_replay::Journal::at(path))?;

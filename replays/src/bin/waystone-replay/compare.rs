@@ -1,4 +1,4 @@
-//! The commands that set two runs side by side.
+//! The commands that compare two runs: `diff` and `rerun`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;

@@ -1,36 +1,36 @@
-//! Lends the reading of files and the reporting of faults to other formats that people write.
+//! Source loading and diagnostics, shared with the scenario parser.
 
 use std::ops::Range;
 use std::path::Path;
 
 use crate::report::{Findings, Span};
-use crate::source::{self, Text};
-use crate::{Report, Source, suggest};
+use crate::text::Text;
+use crate::{Report, Source, source, suggest};
 
-/// The text of one hand-written file, within the same limit of size as a game.
-pub struct Manuscript(Vec<Text>);
+/// The text of one source file, under the same size limit as a game.
+pub struct SourceFile(Vec<Text>);
 
-/// A fault at some bytes of a [`Manuscript`].
+/// An error message about a byte range of a [`SourceFile`].
 #[derive(Clone, Debug)]
-pub struct Slip {
+pub struct Diagnostic {
     bytes: Range<usize>,
     message: String,
     help: Option<String>,
 }
 
-impl Slip {
-    /// A fault with no suggestion.
+impl Diagnostic {
+    /// A diagnostic with no suggestion.
     pub fn new(bytes: Range<usize>, message: impl Into<String>) -> Self {
         Self { bytes, message: message.into(), help: None }
     }
 
-    /// Suggests the choice that `word` is a likely slip for, or else lists them.
+    /// Suggests the choice that `word` is a likely typo for, or else lists the choices.
     pub fn among(self, word: &str, choices: &[&str]) -> Self {
         Self { help: suggest::hint(suggest::nearest(word, choices), choices), ..self }
     }
 }
 
-impl Manuscript {
+impl SourceFile {
     /// The file at `path`.
     pub fn read(path: &Path) -> Result<Self, Report> {
         Self::new(source::read_file(path, source::MOST_BYTES + 1).map_err(Report::of_a_file)?)
@@ -50,16 +50,16 @@ impl Manuscript {
         &self.0[0].text
     }
 
-    /// What follows byte `start`, as a game's file whose lines keep their numbers.
+    /// The text from byte `start`, as a content [`Source`] that keeps this file's line numbers.
     pub fn source_from(&self, start: usize) -> Source {
         let (before, rest) = self.text().split_at(start);
         Source::new(&self.0[0].name, "\n".repeat(before.matches('\n').count()) + rest)
     }
 
-    /// The report of `slips`, if there are any.
-    pub fn check(&self, slips: impl IntoIterator<Item = Slip>) -> Result<(), Report> {
+    /// Fails with a report of `diagnostics`, if there are any.
+    pub fn check(&self, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Result<(), Report> {
         let mut findings = Findings::new(&self.0);
-        for Slip { bytes, message, help } in slips {
+        for Diagnostic { bytes, message, help } in diagnostics {
             findings.add(Some(Span { file: 0, bytes }), message, || help);
         }
         findings.finish().map_err(Report::of_a_file)

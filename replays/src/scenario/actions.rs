@@ -1,0 +1,268 @@
+//! Parses the verbs into actions. Each is checked against the content when it is parsed, and turned
+//! into inputs when it is due.
+
+use waystone_core::content::{Prize, WornSlot};
+use waystone_core::inventory::Place;
+use waystone_core::{
+    Channel, Command, Gait, Input, Intent, MonsterId, Name, NpcId, PileId, QuestId,
+};
+
+use super::roster::Roster;
+use super::runner::{Action, Actor, Goal, ItemRef, RunResult};
+use super::words::{Parsed, Words};
+
+/// An action by a player who is online.
+type PlayerAction = Box<dyn Fn(&mut Actor<'_>) -> RunResult + Send>;
+type Verb = fn(&mut Words<'_>, &Roster<'_>) -> Parsed<PlayerAction>;
+
+/// Reads what follows a line's time.
+pub(super) fn read(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Action> {
+    if words.eat("operator") {
+        return operator_action(words, roster);
+    }
+    let name = player(words, roster)?;
+    let verb = words.choose("something that a player does", VERBS)?;
+    let Some(verb) = verb else { return Ok(Box::new(move |runner| runner.log_in(name))) };
+    let act = verb(words, roster)?;
+    Ok(Box::new(move |runner| act(&mut runner.actor(name)?)))
+}
+
+fn operator_action(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Action> {
+    if words.choose("something that the operator does", &[("announce", true), ("give", false)])? {
+        let text = words.text();
+        return Ok(Box::new(move |runner| runner.send(Input::Announce(text.clone()))));
+    }
+    let (name, count) = (player(words, roster)?, words.count()?.unwrap_or(1));
+    let prize = if words.eat("gold") {
+        Prize::Gold
+    } else {
+        Prize::Item(words.id("an item", &roster.content.items)?)
+    };
+    Ok(Box::new(move |runner| runner.send(Input::Give(runner.online(name)?, prize, count))))
+}
+
+/// `login` has no parser, because it is the only verb for a player who is offline.
+const VERBS: &[(&str, Option<Verb>)] = &[
+    ("walk", Some(|words, roster| go(words, roster, Gait::Walk))),
+    ("run", Some(|words, roster| go(words, roster, Gait::Run))),
+    ("stop", Some(|_, _| Ok(Box::new(|actor| actor.hold(None, |_| Intent::default()))))),
+    ("attack", Some(|_, _| Ok(Box::new(|actor| actor.attack())))),
+    (
+        "target",
+        Some(|words, _| {
+            let id = (!words.eat("none")).then(|| numbered(words, "monster")).transpose()?;
+            always(Command::Target(id.map(MonsterId)))
+        }),
+    ),
+    (
+        "cast",
+        Some(|words, roster| always(Command::Cast(words.id("a skill", &roster.content.skills)?))),
+    ),
+    ("respawn", Some(|_, _| always(Command::Respawn))),
+    ("move", Some(move_item)),
+    ("wear", Some(wear)),
+    (
+        "use",
+        Some(|words, roster| {
+            let item_ref = item_ref(words, roster)?;
+            command(move |actor| Ok(Command::Use(actor.place(item_ref)?)))
+        }),
+    ),
+    (
+        "drop",
+        Some(|words, roster| some_of(words, roster, |place, count| Command::Drop { place, count })),
+    ),
+    (
+        "destroy",
+        Some(|words, roster| {
+            some_of(words, roster, |place, count| Command::Destroy { place, count })
+        }),
+    ),
+    ("take", Some(|words, _| always(Command::PickUp(PileId(numbered(words, "pile")?))))),
+    ("talk", Some(|words, roster| at_npc(words, roster, "to", |_, npc| Ok(Command::Talk(npc))))),
+    ("heal", Some(|words, roster| at_npc(words, roster, "at", |_, npc| Ok(Command::Heal(npc))))),
+    ("bind", Some(|words, roster| at_npc(words, roster, "at", |_, npc| Ok(Command::Bind(npc))))),
+    (
+        "buy",
+        Some(|words, roster| {
+            let (count, item) =
+                (words.count()?.unwrap_or(1), words.id("an item", &roster.content.items)?);
+            at_npc(words, roster, "from", move |_, npc| Ok(Command::Buy { npc, item, count }))
+        }),
+    ),
+    (
+        "sell",
+        Some(|words, roster| {
+            let (item_ref, count) = amount(words, roster)?;
+            at_npc(words, roster, "to", move |actor, npc| {
+                Ok(Command::Sell { npc, place: actor.place(item_ref)?, count })
+            })
+        }),
+    ),
+    (
+        "learn",
+        Some(|words, roster| {
+            let skill = words.id("a skill", &roster.content.skills)?;
+            at_npc(words, roster, "from", move |_, npc| Ok(Command::Learn { npc, skill }))
+        }),
+    ),
+    ("trade", Some(|words, roster| words.choose("a step of a trade", TRADE)?(words, roster))),
+    (
+        "party",
+        Some(|words, roster| words.choose("something done in a party", PARTY)?(words, roster)),
+    ),
+    (
+        "quest",
+        Some(|words, roster| words.choose("something done with a quest", QUEST)?(words, roster)),
+    ),
+    ("say", Some(|words, _| always(Command::Say(Channel::World, words.text())))),
+    ("logout", Some(|_, _| Ok(Box::new(|actor| actor.runner.send(Input::Leave(actor.id)))))),
+    ("login", None),
+];
+
+const TRADE: &[(&str, Verb)] = &[
+    ("with", |words, roster| {
+        let other = player(words, roster)?;
+        command(move |actor| Ok(Command::TradeAsk(actor.runner.online(other)?)))
+    }),
+    ("offer", offer),
+    ("accept", |_, _| command(|actor| Ok(Command::TradeAccept(actor.trade_version())))),
+    ("cancel", |_, _| always(Command::TradeCancel)),
+];
+
+const PARTY: &[(&str, Verb)] = &[
+    ("invite", |words, roster| always(Command::PartyInvite(player(words, roster)?))),
+    ("accept", |_, _| always(Command::PartyAccept)),
+    ("decline", |_, _| always(Command::PartyDecline)),
+    ("leave", |_, _| always(Command::PartyLeave)),
+    ("say", |words, _| always(Command::Say(Channel::Party, words.text()))),
+];
+
+const QUEST: &[(&str, Verb)] = &[
+    ("take", |words, roster| {
+        let quest = quest(words, roster)?;
+        at_npc(words, roster, "from", move |_, npc| Ok(Command::QuestTake { npc, quest }))
+    }),
+    ("finish", |words, roster| {
+        let quest = quest(words, roster)?;
+        at_npc(words, roster, "at", move |_, npc| Ok(Command::QuestTurnIn { npc, quest }))
+    }),
+    ("abandon", |words, roster| always(Command::QuestAbandon(quest(words, roster)?))),
+    ("collect", |words, roster| always(Command::QuestCollect(quest(words, roster)?))),
+];
+
+fn go(words: &mut Words<'_>, roster: &Roster<'_>, gait: Gait) -> Parsed<PlayerAction> {
+    let (goal, heading) = match words.eat("to") {
+        true => (Some(goal(words, roster)?), None),
+        false => (None, Some(words.heading()?)),
+    };
+    Ok(Box::new(move |actor| {
+        actor.hold(goal, |held| Intent { gait, heading: heading.unwrap_or(held.heading), ..held })
+    }))
+}
+
+fn goal(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Goal> {
+    type Kind = fn(&mut Words<'_>, &Roster<'_>) -> Parsed<Goal>;
+    const KINDS: [(&str, Kind); 4] = [
+        ("monster", |words, _| Ok(Goal::Monster(MonsterId(words.number(1..=u32::MAX)?)))),
+        ("player", |words, roster| player(words, roster).map(Goal::Player)),
+        ("npc", |words, roster| words.id("a kind of NPC", &roster.content.npcs).map(Goal::Npc)),
+        ("land", |words, roster| words.id("a land", &roster.content.lands).map(Goal::Land)),
+    ];
+    if words.is_at_number() {
+        return words.point().map(Goal::Point);
+    }
+    words.choose("a place or a kind of goal", &KINDS)?(words, roster)
+}
+
+fn move_item(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<PlayerAction> {
+    let (from, count) = amount(words, roster)?;
+    words.expect("to")?;
+    let to = item_ref(words, roster)?;
+    command(move |actor| {
+        Ok(Command::Move { from: actor.place(from)?, to: actor.place(to)?, count })
+    })
+}
+
+fn wear(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<PlayerAction> {
+    let item = words.id("an item", &roster.content.items)?;
+    let equip = roster.content.items[&item].equip.as_ref();
+    let to = Place::Worn(equip.ok_or_else(|| words.error("this cannot be worn"))?.slot);
+    command(move |actor| {
+        Ok(Command::Move { from: actor.place(ItemRef::Item(item))?, to, count: 0 })
+    })
+}
+
+fn offer(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<PlayerAction> {
+    let (mut stacks, mut gold) = (Vec::new(), 0);
+    while words.peek().is_some() {
+        let count = words.count()?;
+        match count {
+            Some(count) if words.eat("gold") => gold += u64::from(count),
+            _ => stacks.push((item_ref(words, roster)?, count.unwrap_or(0))),
+        }
+    }
+    command(move |actor| {
+        let items = stacks.iter().map(|&(item_ref, count)| Ok((actor.place(item_ref)?, count)));
+        Ok(Command::TradeOffer { items: items.collect::<RunResult<_>>()?, gold })
+    })
+}
+
+fn some_of(
+    words: &mut Words<'_>,
+    roster: &Roster<'_>,
+    make: fn(Place, u32) -> Command,
+) -> Parsed<PlayerAction> {
+    let (item_ref, count) = amount(words, roster)?;
+    command(move |actor| Ok(make(actor.place(item_ref)?, count)))
+}
+
+fn at_npc(
+    words: &mut Words<'_>,
+    roster: &Roster<'_>,
+    preposition: &str,
+    make: impl Fn(&Actor<'_>, NpcId) -> RunResult<Command> + Send + 'static,
+) -> Parsed<PlayerAction> {
+    words.expect(preposition)?;
+    let kind = words.id("a kind of NPC", &roster.content.npcs)?;
+    command(move |actor| make(actor, actor.npc(kind)?.id))
+}
+
+fn command(
+    make: impl Fn(&Actor<'_>) -> RunResult<Command> + Send + 'static,
+) -> Parsed<PlayerAction> {
+    Ok(Box::new(move |actor| actor.runner.send(Input::Command(actor.id, make(actor)?))))
+}
+
+fn always(fixed: Command) -> Parsed<PlayerAction> {
+    command(move |_| Ok(fixed.clone()))
+}
+
+fn player(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Name> {
+    words.id("a player of a line above", &roster.names)
+}
+
+fn quest(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<QuestId> {
+    words.id("a quest", &roster.content.quests)
+}
+
+fn numbered(words: &mut Words<'_>, noun: &str) -> Parsed<u32> {
+    words.expect(noun)?;
+    words.number(1..=u32::MAX)
+}
+
+/// An item reference, and a count. A count of 0 means the whole stack.
+fn amount(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<(ItemRef, u32)> {
+    let count = words.count()?.unwrap_or(0);
+    Ok((item_ref(words, roster)?, count))
+}
+
+fn item_ref(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<ItemRef> {
+    if words.eat("slot") {
+        return Ok(ItemRef::Place(Place::Bag(words.number(1..=255)? - 1)));
+    }
+    let worn = ["main_hand", "off_hand", "head", "body", "feet"].into_iter().zip(WornSlot::ALL);
+    let worn = worn.map(|(name, &slot)| (name, ItemRef::Place(Place::Worn(slot))));
+    let items = roster.content.items.keys().map(|item| (item.0.as_str(), ItemRef::Item(*item)));
+    words.choose("an item, a worn slot or `slot N`", &Vec::from_iter(worn.chain(items)))
+}
