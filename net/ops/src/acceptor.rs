@@ -8,10 +8,10 @@ use std::sync::{Arc, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-/// One more hangs up on the oldest.
+/// At this limit, a new connection closes the oldest.
 const MOST_CONNECTIONS: usize = 32;
-/// For a whole request to arrive, and for each write of its answer.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(5);
+/// The time allowed for a whole request to arrive, and for each write of its answer.
+pub(crate) const IO_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Serves each connection on a thread of its own. Dropping it frees the port.
 #[derive(Debug)]
@@ -51,7 +51,7 @@ impl Acceptor {
                 let serve = serve.clone();
                 // Whatever fails from here on costs only this client its connection.
                 let _ = thread::Builder::new().name(name.into()).spawn(move || {
-                    stream.set_write_timeout(Some(PATIENCE)).and_then(|()| serve(&stream))
+                    stream.set_write_timeout(Some(IO_TIMEOUT)).and_then(|()| serve(&stream))
                 });
             }
         })?;
@@ -79,7 +79,7 @@ impl Drop for Acceptor {
     }
 }
 
-/// Reads until a fixed time, however slowly the bytes drip.
+/// A reader with one overall deadline, however slowly the bytes arrive.
 pub(crate) struct Deadline<'a> {
     stream: &'a TcpStream,
     start: Instant,

@@ -11,8 +11,8 @@ use ureq::tls::TlsConfig;
 use crate::Metrics;
 
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(2);
-/// How long a drop waits for the agent. After that, the check's expiry tells the same story.
-const FAREWELL: Duration = Duration::from_secs(1);
+/// How long a drop waits to deregister. If that fails, the health check expires anyway.
+const DEREGISTER_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// A world, as Consul should list it under the service `waystone`.
 #[derive(Clone, Debug)]
@@ -27,7 +27,7 @@ pub struct Registration {
 }
 
 impl Registration {
-    /// A world at this address, reported on this often.
+    /// A world at `address`, reported to Consul every `interval`.
     pub fn new(world: impl Into<String>, address: SocketAddr, interval: Duration) -> Self {
         Self { world: world.into(), address, interval }
     }
@@ -112,7 +112,7 @@ impl Drop for Consul {
         if self.handed_over {
             let _ = self.ending.send(Ending::HandOver);
         } else if self.ending.send(Ending::Deregister).is_ok() {
-            let _ = self.finished.recv_timeout(FAREWELL);
+            let _ = self.finished.recv_timeout(DEREGISTER_TIMEOUT);
         }
     }
 }
@@ -122,7 +122,7 @@ struct Reporter {
     base: String,
     token: Option<String>,
     id: String,
-    /// What the agent is known to list.
+    /// The player count that the agent is known to list.
     listed_players: Option<u64>,
     registration: Registration,
     metrics: Metrics,

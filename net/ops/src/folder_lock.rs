@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 /// Never deleted: two processes could then each lock a different file of this name.
 const LOCK_FILE: &str = "server.lock";
-/// Apart from the lock, because Windows lets nobody read a locked file.
+/// A separate file from the lock, because on Windows a locked file cannot be read.
 const PID_FILE: &str = "server.pid";
 const POLL: Duration = Duration::from_millis(1);
 
@@ -29,7 +29,7 @@ pub enum LockError {
     Held {
         /// The folder.
         folder: PathBuf,
-        /// The holder, if it has said.
+        /// The holder's process id, if it has written one.
         pid: Option<u32>,
     },
     /// The folder or its lock file cannot be used.
@@ -74,7 +74,7 @@ impl FolderLock {
                 }
             }
         }
-        // Only a courtesy, which a full disk must not turn into a failure to lock.
+        // The pid file is only informative, so a full disk must not make locking fail.
         let _ = fs::write(&pid_file, format!("{}\n", std::process::id()));
         Ok(Self { file, pid_file })
     }

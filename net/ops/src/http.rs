@@ -2,7 +2,7 @@ use std::io::{self, Read, Write};
 use std::net::{SocketAddr, TcpStream};
 
 use crate::Metrics;
-use crate::acceptor::{Acceptor, Deadline, PATIENCE};
+use crate::acceptor::{Acceptor, Deadline, IO_TIMEOUT};
 
 const MOST_REQUEST_BYTES: usize = 8192;
 const TEXT: &str = "text/plain; charset=utf-8";
@@ -25,7 +25,7 @@ impl MetricsListener {
 }
 
 fn serve(mut stream: &TcpStream, metrics: &Metrics) -> io::Result<()> {
-    let mut reader = Deadline::new(stream, PATIENCE);
+    let mut reader = Deadline::new(stream, IO_TIMEOUT);
     let (mut buffer, mut length) = ([0; MOST_REQUEST_BYTES], 0);
     let (head_only, (status, kind, body)) = loop {
         match reader.read(&mut buffer[length..])? {

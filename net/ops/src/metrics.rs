@@ -14,7 +14,7 @@ const TICK_BUCKETS: [f64; 13] =
 
 macro_rules! counts {
     ($($variant:ident $name:literal $help:literal,)*) => {
-        /// Something that only adds up.
+        /// A counter in the metrics.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[non_exhaustive]
         pub enum Count {$(
@@ -77,11 +77,12 @@ struct Shared {
 #[derive(Debug, Default)]
 struct Status {
     last_tick: Option<Instant>,
-    unwell: Option<String>,
+    unhealthy: Option<String>,
     lands: Vec<LandLoad>,
 }
 
-/// What only scrapers lock. They fill in the lands, so none sees a list half replaced.
+/// State that only a scrape locks. It fills in the per-land gauges itself, so no scrape sees them
+/// half updated.
 #[derive(Debug)]
 struct Scrape {
     registry: Registry,
@@ -150,14 +151,19 @@ impl Metrics {
     }
 
     /// Fails the health check with this reason, until it is set to `None`.
+    pub fn set_unhealthy(&self, why: Option<String>) {
+        lock(&self.0.status).unhealthy = why;
+    }
+
+    /// Another name for [`Self::set_unhealthy`].
     pub fn set_unwell(&self, why: Option<String>) {
-        lock(&self.0.status).unwell = why;
+        self.set_unhealthy(why);
     }
 
     /// Whether players should be sent here, or why not.
     pub fn health(&self) -> Result<(), String> {
         let status = lock(&self.0.status);
-        match (&status.unwell, status.last_tick.map(|tick| tick.elapsed())) {
+        match (&status.unhealthy, status.last_tick.map(|tick| tick.elapsed())) {
             (Some(why), _) => Err(why.clone()),
             (None, None) => Err("no tick has run yet".into()),
             (None, Some(age)) if age >= self.0.stall_limit => Err(format!("no tick for {age:.1?}")),

@@ -17,7 +17,7 @@ use net_udp::Remote;
 use waystone_core::Rng;
 use waystone_core::bot::Profile;
 
-use self::process::{Crowd, Server, examine, until};
+use self::process::{Crowd, Server, until, verify_and_audit};
 
 /// The bots run in this process, and allocate as `net-bots` does.
 #[global_allocator]
@@ -146,7 +146,7 @@ fn restart(mut server: Server, crowd: Crowd, data: &Path, times: u32, hand_over:
     }
     thread::sleep(Duration::from_secs(3));
     let (confirmed, bots) = (crowd.confirmed.clone(), crowd.leave());
-    let (summary, (hash, confirmations)) = (server.interrupt(), examine(data, &confirmed));
+    let (summary, (hash, confirmations)) = (server.interrupt(), verify_and_audit(data, &confirmed));
     assert_eq!(summary["hash"], hash);
     println!("{times} restarts; the slowest served after {slowest:.0?}");
     println!(

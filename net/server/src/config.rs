@@ -1,11 +1,11 @@
-//! What a server is started with.
+//! The server's configuration.
 
 use std::fmt;
 use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
 use std::path::PathBuf;
 use std::time::Duration;
 
-/// What a server is started with. Each field is the flag of the same name.
+/// The server's configuration. Each field is the flag of the same name.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Config {
@@ -38,7 +38,7 @@ pub struct Config {
     pub consul: Option<String>,
     /// Takes the world from the process that has it.
     pub take_over: bool,
-    /// Stops cleanly after this long.
+    /// How many built-in bots to run.
     pub lifetime: Option<Duration>,
 }
 

@@ -72,7 +72,7 @@ pub enum Error {
 }
 
 impl Error {
-    /// Wraps an error that came of `doing` something.
+    /// Wraps an I/O error with what the server was `doing`.
     pub(crate) fn io(doing: impl Into<String>) -> impl FnOnce(io::Error) -> Self {
         |cause| Self::Io { doing: doing.into(), cause }
     }
@@ -81,7 +81,7 @@ impl Error {
         Self::io(format!("listen on {at}"))
     }
 
-    pub(crate) fn scraping(at: SocketAddr) -> impl FnOnce(io::Error) -> Self {
+    pub(crate) fn serving_metrics(at: SocketAddr) -> impl FnOnce(io::Error) -> Self {
         Self::io(format!("serve metrics on {at}"))
     }
 }

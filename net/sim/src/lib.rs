@@ -7,9 +7,10 @@
 //! This crate may not stand in for any code that ships: it replaces only threads, sockets, files
 //! and clocks.
 
-mod books;
+mod conservation;
 mod faults;
 mod host;
+mod invariants;
 mod measure;
 mod network;
 mod play;
@@ -18,7 +19,6 @@ mod sim;
 #[cfg(test)]
 mod tests;
 mod trial;
-mod verdict;
 
 pub use measure::{Conditions, Measured, measure};
 pub use trial::{Bug, Coverage, Failure, Trial, run};
@@ -29,7 +29,7 @@ const fn ms(ms: u32) -> Duration {
     Duration::from_millis(ms as u64)
 }
 
-/// A check's complaint, or nothing.
+/// The result of a check. The error says what failed.
 type Checked<T = ()> = Result<T, String>;
 
 fn entropy(rng: &mut waystone_core::Rng) -> net_proto::Entropy {

@@ -1,4 +1,4 @@
-//! What clients draw, beside what the server had.
+//! Measures what clients draw against the server's state.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -8,7 +8,7 @@ use serde::Serialize;
 use waystone_core::bot::{Bot, Profile};
 use waystone_core::{Atlas, Content, Length, Realm, Scope, Tick, UnitId, View};
 
-use crate::network::Weather;
+use crate::network::LinkConditions;
 use crate::player::Player;
 use crate::sim::{STEP, Sim};
 use crate::{Checked, ms};
@@ -16,10 +16,10 @@ use crate::{Checked, ms};
 /// How many clients have their views examined. The rest are only counted.
 const WATCHED: usize = 25;
 const NEAR: Length = Length::metres(20);
-/// How many ticks of the server's truth are kept.
+/// How many ticks of the server's state are kept.
 const MEMORY: usize = 64;
 
-/// What to measure under.
+/// The setup of a measurement.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Conditions {
@@ -42,7 +42,7 @@ pub struct Conditions {
 }
 
 impl Conditions {
-    /// So many bots in the default game, for half a minute, on a perfect network.
+    /// `count` bots in the default game, for half a minute, on a perfect network.
     pub fn new(profile: Profile, count: u32) -> Self {
         let content = waystone_content::default_game();
         Self {
@@ -100,7 +100,7 @@ pub fn measure(conditions: &Conditions) -> Result<Measured, String> {
             0,
             bot,
             Proof::Guest,
-            Weather::steady(conditions.delay_ms, conditions.loss_percent),
+            LinkConditions::steady(conditions.delay_ms, conditions.loss_percent),
         );
         sim.step(|_, _| {})?;
     }
@@ -126,7 +126,7 @@ pub fn measure(conditions: &Conditions) -> Result<Measured, String> {
     }
     measured.down_bytes_per_second /= u64::from(count.max(1));
     measured.up_bytes_per_second /= u64::from(count.max(1));
-    Ok(Measured { longest_datagram: sim.around.network.longest(), ..measured })
+    Ok(Measured { longest_datagram: sim.env.network.longest(), ..measured })
 }
 
 fn watch(sim: &mut Sim, seconds: u32) -> Checked<Measured> {
@@ -135,9 +135,9 @@ fn watch(sim: &mut Sim, seconds: u32) -> Checked<Measured> {
     let mut truth: VecDeque<Realm> = VecDeque::new();
     let mut ticks: BTreeMap<usize, Tick> = BTreeMap::new();
     let mut drawn: BTreeMap<usize, View> = BTreeMap::new();
-    let (mut ticked_at, stride) = (sim.around.now, sim.players.len().div_ceil(WATCHED).max(1));
+    let (mut ticked_at, stride) = (sim.env.now, sim.players.len().div_ceil(WATCHED).max(1));
     for _ in 0..(ms(1000) * seconds).as_millis() / STEP.as_millis() {
-        let now = sim.around.now + STEP;
+        let now = sim.env.now + STEP;
         sim.step(|_, world| {
             truth.truncate(MEMORY - 1);
             truth.push_front(world.realm().clone());
@@ -148,7 +148,7 @@ fn watch(sim: &mut Sim, seconds: u32) -> Checked<Measured> {
             let Some(confirmed) = player.client().confirmed_tick() else { continue };
             let age = now - ticked_at + TICK * newest.tick().since(confirmed).0;
             _ = ages_ms.record(age.as_millis() as u64);
-            // What was drawn a tick ago, for which the server has the truth by now.
+            // Compare the previous tick's view, since the server has simulated that tick by now.
             let tick = player.client().tick();
             let ticked = ticks.insert(index, tick) != Some(tick);
             let view = ticked.then(|| player.client().view(Scope::Cells)).flatten();

@@ -11,9 +11,9 @@ use waystone_core::Rng;
 
 use crate::ms;
 
-/// What a client's way to the server does to datagrams, in each direction.
+/// The delay, loss and duplication on a client's route to the server, in each direction.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Weather {
+pub(crate) struct LinkConditions {
     pub(crate) delay_ms: u32,
     /// Up to this much more delay. Past a tick, it reorders.
     pub(crate) jitter_ms: u32,
@@ -25,7 +25,7 @@ pub(crate) struct Weather {
     pub(crate) cut_until: Duration,
 }
 
-impl Weather {
+impl LinkConditions {
     pub(crate) fn steady(delay_ms: u32, loss_percent: u32) -> Self {
         Self { delay_ms, loss_percent, ..Self::default() }
     }
@@ -34,7 +34,7 @@ impl Weather {
 /// Each route has a generator of its own, because laminar sends to its peers in no fixed order.
 #[derive(Debug)]
 struct Route {
-    weather: Weather,
+    link: LinkConditions,
     rng: Rng,
     /// Whether the last datagram was lost, up and down.
     losing: [bool; 2],
@@ -48,7 +48,7 @@ struct Inbox {
 }
 
 #[derive(Debug, Default)]
-struct Wires {
+struct NetworkState {
     now: Duration,
     /// By the client's address.
     routes: BTreeMap<SocketAddr, Route>,
@@ -57,7 +57,7 @@ struct Wires {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Network(Rc<RefCell<Wires>>);
+pub(crate) struct Network(Rc<RefCell<NetworkState>>);
 
 impl Network {
     pub(crate) fn set_time(&self, now: Duration) {
@@ -74,11 +74,11 @@ impl Network {
         Socket { network: self.clone(), address }
     }
 
-    /// A socket at an address that none has had.
-    pub(crate) fn client_socket(&self, weather: Weather, seed: u64) -> Socket {
+    /// A socket at a new address.
+    pub(crate) fn client_socket(&self, link: LinkConditions, seed: u64) -> Socket {
         let number = self.0.borrow().routes.len() as u32;
         let address = SocketAddr::from(((0x0a00_0000 + number).to_be_bytes(), 5000));
-        let route = Route { weather, rng: Rng::new(seed, number.into()), losing: [false; 2] };
+        let route = Route { link, rng: Rng::new(seed, number.into()), losing: [false; 2] };
         self.0.borrow_mut().routes.insert(address, route);
         self.server_socket(address)
     }
@@ -91,9 +91,9 @@ pub(crate) struct Socket {
 }
 
 impl Socket {
-    pub(crate) fn set_weather(&self, weather: Weather) {
+    pub(crate) fn set_link(&self, link: LinkConditions) {
         if let Some(route) = self.network.0.borrow_mut().routes.get_mut(&self.address) {
-            route.weather = weather;
+            route.link = link;
         }
     }
 }
@@ -106,29 +106,28 @@ impl Drop for Socket {
 
 impl Transport for Socket {
     fn send(&mut self, to: SocketAddr, datagram: &[u8]) {
-        let Wires { now, routes, inboxes, longest } = &mut *self.network.0.borrow_mut();
+        let NetworkState { now, routes, inboxes, longest } = &mut *self.network.0.borrow_mut();
         *longest = datagram.len().max(*longest);
         let down = routes.contains_key(&to);
         let route = routes.get_mut(if down { &to } else { &self.address });
-        let (Some(Route { weather, rng, losing }), Some(inbox)) = (route, inboxes.get_mut(&to))
-        else {
+        let (Some(Route { link, rng, losing }), Some(inbox)) = (route, inboxes.get_mut(&to)) else {
             return;
         };
         let losing = &mut losing[usize::from(down)];
-        let chance = weather.loss_percent.max(if *losing { weather.burst_percent } else { 0 });
+        let chance = link.loss_percent.max(if *losing { link.burst_percent } else { 0 });
         *losing = rng.below(100) < chance;
-        if *losing || *now < weather.cut_until {
+        if *losing || *now < link.cut_until {
             return;
         }
-        for _ in 0..1 + u32::from(rng.below(100) < weather.duplicate_percent) {
-            let arrives = *now + ms(weather.delay_ms + rng.between(0, weather.jitter_ms));
+        for _ in 0..1 + u32::from(rng.below(100) < link.duplicate_percent) {
+            let arrives = *now + ms(link.delay_ms + rng.between(0, link.jitter_ms));
             inbox.posted += 1;
             inbox.datagrams.insert((arrives, inbox.posted), (self.address, datagram.to_vec()));
         }
     }
 
     fn receive(&mut self, buffer: &mut [u8]) -> Option<(usize, SocketAddr)> {
-        let Wires { now, inboxes, .. } = &mut *self.network.0.borrow_mut();
+        let NetworkState { now, inboxes, .. } = &mut *self.network.0.borrow_mut();
         let first = inboxes.get_mut(&self.address)?.datagrams.first_entry();
         let (from, datagram) = first.filter(|first| first.key().0 <= *now)?.remove();
         buffer[..datagram.len()].copy_from_slice(&datagram);

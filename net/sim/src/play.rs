@@ -1,4 +1,4 @@
-//! One seed's run: play under faults, heal them, and judge what is left.
+//! One seed's run: play under faults, end the faults, and check the invariants.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -9,10 +9,10 @@ use waystone_core::bot::{Bot, Profile};
 use waystone_core::inventory::Place;
 use waystone_core::{Command, Length, Rng, Scope, Tick, UnitId};
 
-use crate::network::Weather;
+use crate::invariants::{ClientLog, check_final_state, converge};
+use crate::network::LinkConditions;
 use crate::player::Player;
 use crate::sim::Sim;
-use crate::verdict::{Hearsay, converge, judge};
 use crate::{Checked, Coverage, Trial, ms};
 
 const ROUND: Duration = ms(250);
@@ -25,15 +25,22 @@ pub(crate) struct Run {
     pub(crate) sim: Sim,
     pub(crate) trial: Trial,
     pub(crate) rng: Rng,
-    pub(crate) hearsay: Hearsay,
+    pub(crate) client_log: ClientLog,
     pub(crate) coverage: Coverage,
-    stormy: bool,
+    faults_enabled: bool,
 }
 
 impl Run {
     pub(crate) fn new(sim: Sim, trial: Trial) -> Self {
-        let (hearsay, coverage) = Default::default();
-        Self { sim, trial, rng: Rng::new(trial.seed, 1), hearsay, coverage, stormy: true }
+        let (client_log, coverage) = Default::default();
+        Self {
+            sim,
+            trial,
+            rng: Rng::new(trial.seed, 1),
+            client_log,
+            coverage,
+            faults_enabled: true,
+        }
     }
 
     pub(crate) fn play(&mut self) -> Checked {
@@ -41,14 +48,14 @@ impl Run {
         let first_tick = Tick([500, (1 << 16) - 300, (1 << 32) - 300][self.rng.below(3) as usize]);
         let worlds = 1 + u16::from(self.trial.crashes && self.rng.below(3) == 0);
         (1..=worlds).for_each(|port| _ = self.sim.add_host(port, first_tick));
-        self.sim.around.bug = self.trial.bug;
-        self.sim.around.slowest_ms = [0, 20, 150][self.rng.below(3) as usize];
+        self.sim.env.bug = self.trial.bug;
+        self.sim.env.slowest_ms = [0, 20, 150][self.rng.below(3) as usize];
         for _ in 0..ROUNDS {
             self.round()?;
-            self.barter();
-            self.trouble_a_player();
+            self.drive_trades();
+            self.inject_client_fault();
             if self.trial.crashes {
-                self.trouble_a_server();
+                self.inject_server_fault();
             }
         }
         self.heal()?;
@@ -56,14 +63,14 @@ impl Run {
         self.sim
             .players
             .drain(..)
-            .try_for_each(|player| self.hearsay.collect(player, &mut self.coverage))?;
-        judge(&mut self.sim, &self.hearsay, &mut self.coverage)
+            .try_for_each(|player| self.client_log.collect(player, &mut self.coverage))?;
+        check_final_state(&mut self.sim, &self.client_log, &mut self.coverage)
     }
 
     /// Plays a moment, and starts a client for each character who has none.
     fn round(&mut self) -> Checked {
         while let Some(index) = self.sim.players.iter().position(|player| player.is_out()) {
-            self.hearsay.collect(self.sim.players.remove(index), &mut self.coverage)?;
+            self.client_log.collect(self.sim.players.remove(index), &mut self.coverage)?;
         }
         for number in 1..=CHARACTERS {
             let name = self.bot(number).name();
@@ -80,22 +87,24 @@ impl Run {
     }
 
     pub(crate) fn start_client(&mut self, number: u32) {
-        // One who cannot tell whether their registration went through tries either.
+        // A client cannot know whether its registration succeeded, so it tries registering or
+        // logging in at random.
         let password = Password("correct horse".into());
         let proof = match (number % 2, self.rng.below(2)) {
             (0, _) => Proof::Guest,
             (_, 0) => Proof::Register(password),
             _ => Proof::Password(password),
         };
-        let (host, bot, weather) = (self.host(), self.bot(number), self.weather());
+        let (host, bot, link) = (self.host(), self.bot(number), self.random_link());
         let skew_ppm = self.rng.between_signed(-500, 500);
-        let player = self.sim.add_bot(host, bot, proof, weather);
+        let player = self.sim.add_bot(host, bot, proof, link);
         player.skew_ppm = skew_ppm;
         player.pilot.iter_mut().filter(|_| number > BOTS).for_each(Pilot::rest);
     }
 
-    /// The characters whose bots rest stand together, and trade far more often than bots would.
-    fn barter(&mut self) {
+    /// Makes the characters with idle bots trade. They stand together, and trade far more often
+    /// than bots would.
+    fn drive_trades(&mut self) {
         for Player { remote, pilot, now, .. } in &mut self.sim.players {
             let client = &mut remote.client;
             let pilot =
@@ -136,32 +145,35 @@ impl Run {
         }
     }
 
-    /// A host that is not lost: mostly the first such, so that players meet.
+    /// Picks a host whose data folder is not lost: usually the first, so that players meet.
     pub(crate) fn host(&mut self) -> usize {
         let mut live =
             (0..self.sim.hosts.len()).filter(|&index| self.sim.hosts[index].start_at.is_some());
         if self.rng.below(4) > 0 { live.next() } else { live.next_back() }.unwrap_or(0)
     }
 
-    pub(crate) fn weather(&mut self) -> Weather {
+    pub(crate) fn random_link(&mut self) -> LinkConditions {
         let rng = &mut self.rng;
-        if !self.stormy {
-            return Weather::steady(20, 0);
+        if !self.faults_enabled {
+            return LinkConditions::steady(20, 0);
         }
         let delay_ms = rng.between(0, 300);
-        Weather {
+        LinkConditions {
             jitter_ms: rng.between(0, 80).min(300 - delay_ms),
             burst_percent: rng.below(2) * 50,
             duplicate_percent: rng.below(2) * 10,
-            ..Weather::steady(delay_ms, rng.between(0, 20))
+            ..LinkConditions::steady(delay_ms, rng.between(0, 20))
         }
     }
 
     /// Ends every fault, and waits for each character to be played by one client.
     fn heal(&mut self) -> Checked {
-        self.stormy = false;
+        self.faults_enabled = false;
         self.sim.hosts.iter().for_each(|host| host.disk.fail_after(None));
-        self.sim.players.iter_mut().for_each(|player| player.set_weather(Weather::steady(20, 0)));
+        self.sim
+            .players
+            .iter_mut()
+            .for_each(|player| player.set_link(LinkConditions::steady(20, 0)));
         let mut names = BTreeSet::new();
         let twins =
             self.sim.players.iter_mut().filter(|player| !names.insert(player.credentials.name));

@@ -9,8 +9,8 @@ use net_proto::{Client, ContentCache, Credentials, Notice, Status, Ticket};
 use net_udp::Remote;
 
 use crate::entropy;
-use crate::host::Surroundings;
-use crate::network::{Socket, Weather};
+use crate::host::Environment;
+use crate::network::{LinkConditions, Socket};
 
 pub(crate) struct Player {
     pub(crate) remote: Remote<Socket>,
@@ -19,9 +19,9 @@ pub(crate) struct Player {
     pub(crate) server: SocketAddr,
     /// Everything that its client has told it.
     pub(crate) notices: Vec<Notice>,
-    /// Lines of chat that it sent to be traced.
+    /// Unique chat lines that it sent, to check that each command is applied once.
     pub(crate) probes: Vec<(Ticket, String)>,
-    pub(crate) weather: Weather,
+    pub(crate) link: LinkConditions,
     /// How much faster its clock runs than the server's.
     pub(crate) skew_ppm: i32,
     /// Until then it does nothing.
@@ -32,25 +32,25 @@ pub(crate) struct Player {
 
 impl Player {
     pub(crate) fn new(
-        around: &mut Surroundings,
+        env: &mut Environment,
         server: SocketAddr,
         credentials: Credentials,
         cache: Arc<dyn ContentCache>,
-        weather: Weather,
+        link: LinkConditions,
     ) -> Self {
-        let socket = around.network.client_socket(weather, around.rng.bits());
-        let client = Client::new(Some(credentials.clone()), None, cache, around.now);
+        let socket = env.network.client_socket(link, env.rng.bits());
+        let client = Client::new(Some(credentials.clone()), None, cache, env.now);
         Self {
-            remote: Remote::new(socket, server, client, entropy(&mut around.rng)),
+            remote: Remote::new(socket, server, client, entropy(&mut env.rng)),
             credentials,
             pilot: None,
             server,
             notices: Vec::new(),
             probes: Vec::new(),
-            weather,
+            link,
             skew_ppm: 0,
             frozen_until: Duration::ZERO,
-            now: around.now,
+            now: env.now,
         }
     }
 
@@ -69,14 +69,14 @@ impl Player {
             || self.pilot.as_ref().is_some_and(|pilot| pilot.has_given_up(client))
     }
 
-    pub(crate) fn set_weather(&mut self, weather: Weather) {
-        self.weather = weather;
-        self.remote.transport().set_weather(weather);
+    pub(crate) fn set_link(&mut self, link: LinkConditions) {
+        self.link = link;
+        self.remote.transport().set_link(link);
     }
 
-    /// Its datagrams now come from somewhere else, as when a phone changes network.
-    pub(crate) fn move_house(&mut self, around: &mut Surroundings) {
-        *self.remote.transport() = around.network.client_socket(self.weather, around.rng.bits());
+    /// Moves the client to a new address, as when a phone changes network.
+    pub(crate) fn change_address(&mut self, env: &mut Environment) {
+        *self.remote.transport() = env.network.client_socket(self.link, env.rng.bits());
     }
 
     pub(crate) fn step(&mut self, now: Duration, elapsed: Duration) {

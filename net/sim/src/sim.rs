@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use net_bots::Pilot;
 use net_proto::{ContentCache, Credentials, MemoryCache, Proof};
-use net_server::engine::{Origin, World};
+use net_server::engine::{BootOptions, ServerWorld};
 use net_store::Store;
 use waystone_core::bot::Bot;
 use waystone_core::{Atlas, Rng, Tick};
 
-use crate::host::{Host, Surroundings};
-use crate::network::Weather;
+use crate::host::{Environment, SimHost};
+use crate::network::LinkConditions;
 use crate::player::Player;
 use crate::{Checked, ms};
 
@@ -19,28 +19,28 @@ use crate::{Checked, ms};
 pub(crate) const STEP: Duration = ms(5);
 
 pub(crate) struct Sim {
-    pub(crate) around: Surroundings,
-    pub(crate) hosts: Vec<Host>,
+    pub(crate) env: Environment,
+    pub(crate) hosts: Vec<SimHost>,
     pub(crate) players: Vec<Player>,
     pub(crate) cache: Arc<dyn ContentCache>,
     atlas: Arc<Atlas>,
 }
 
 impl Sim {
-    /// One with no host yet.
+    /// A simulation with no host yet.
     pub(crate) fn new(seed: u64, atlas: Arc<Atlas>) -> Checked<Self> {
-        let around = Surroundings {
+        let env = Environment {
             now: Duration::ZERO,
             rng: Rng::new(seed, 0),
             network: Default::default(),
             store: Store::in_memory().map_err(|error| error.to_string())?,
-            store_away_until: Duration::ZERO,
+            store_down_until: Duration::ZERO,
             slowest_ms: 0,
-            books: Default::default(),
+            conservation: Default::default(),
             bug: None,
         };
         Ok(Self {
-            around,
+            env,
             hosts: Vec::new(),
             players: Vec::new(),
             cache: Arc::new(MemoryCache::default()),
@@ -49,13 +49,13 @@ impl Sim {
     }
 
     /// A machine with an empty disk, which starts the world on `port`, by force if need be.
-    pub(crate) fn add_host(&mut self, port: u16, first_tick: Tick) -> &mut Host {
-        let mut origin = Origin::new(format!("world{port}"), self.hosts.len() as u64);
-        (origin.seed, origin.first_tick, origin.force) =
+    pub(crate) fn add_host(&mut self, port: u16, first_tick: Tick) -> &mut SimHost {
+        let mut options = BootOptions::new(format!("world{port}"), self.hosts.len() as u64);
+        (options.seed, options.first_tick, options.force) =
             (Some(self.atlas.seed()), first_tick, true);
-        (origin.content, origin.atlas) =
+        (options.content, options.atlas) =
             (Some(self.atlas.content().clone()), Some(self.atlas.clone()));
-        self.hosts.push(Host::new(origin, port));
+        self.hosts.push(SimHost::new(options, port));
         self.hosts.last_mut().expect("it was just added")
     }
 
@@ -63,10 +63,10 @@ impl Sim {
         &mut self,
         host: usize,
         credentials: Credentials,
-        weather: Weather,
+        link: LinkConditions,
     ) -> &mut Player {
         let (server, cache) = (self.hosts[host].address, self.cache.clone());
-        self.players.push(Player::new(&mut self.around, server, credentials, cache, weather));
+        self.players.push(Player::new(&mut self.env, server, credentials, cache, link));
         self.players.last_mut().expect("it was just added")
     }
 
@@ -75,26 +75,26 @@ impl Sim {
         host: usize,
         bot: Bot,
         proof: Proof,
-        weather: Weather,
+        link: LinkConditions,
     ) -> &mut Player {
         let pilot = Pilot::new(bot, proof);
-        let player = self.add_player(host, pilot.credentials().clone(), weather);
+        let player = self.add_player(host, pilot.credentials().clone(), link);
         player.pilot = Some(pilot);
         player
     }
 
     /// Gives every machine a turn. `ticked` is shown each host whose world has taken a tick.
-    pub(crate) fn step(&mut self, mut ticked: impl FnMut(&Host, &World)) -> Checked {
-        let around = &mut self.around;
-        around.now += STEP;
-        around.network.set_time(around.now);
-        around.store.set_clock(around.now);
+    pub(crate) fn step(&mut self, mut ticked: impl FnMut(&SimHost, &ServerWorld)) -> Checked {
+        let env = &mut self.env;
+        env.now += STEP;
+        env.network.set_time(env.now);
+        env.store.set_clock(env.now);
         for host in &mut self.hosts {
-            if let (true, Some(process)) = (host.step(around)?, &host.process) {
+            if let (true, Some(process)) = (host.step(env)?, &host.process) {
                 ticked(host, &process.world);
             }
         }
-        self.players.iter_mut().for_each(|player| player.step(around.now, STEP));
+        self.players.iter_mut().for_each(|player| player.step(env.now, STEP));
         Ok(())
     }
 
@@ -104,8 +104,8 @@ impl Sim {
         limit: Duration,
         mut done: impl FnMut(&mut Self) -> bool,
     ) -> Checked<bool> {
-        let deadline = self.around.now + limit;
-        while self.around.now < deadline {
+        let deadline = self.env.now + limit;
+        while self.env.now < deadline {
             self.step(|_, _| {})?;
             if done(self) {
                 return Ok(true);

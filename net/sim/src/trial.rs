@@ -40,7 +40,7 @@ impl Trial {
     }
 }
 
-/// What a run that passed got up to.
+/// What a passing run exercised.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Coverage {
@@ -102,7 +102,7 @@ pub fn run(trial: Trial) -> Result<Coverage, Failure> {
     match outcome.unwrap_or_else(|_| Err("something panicked".into())) {
         Ok(()) => Ok(run.coverage),
         Err(complaint) => Err(Failure {
-            complaint: format!("at {:.2?}, {complaint}", run.sim.around.now),
+            complaint: format!("at {:.2?}, {complaint}", run.sim.env.now),
             disks: run.sim.hosts.iter().map(|host| host.disk.clone()).collect(),
         }),
     }

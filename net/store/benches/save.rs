@@ -3,7 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use net_store::{Acquire, Change, Error, Journal, Presence, Store};
+use net_store::{Acquire, Change, CharacterStatus, Error, Journal, Store};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("in_memory open={:.2?}", median(|_| Store::in_memory().map(drop))?);
@@ -24,7 +24,7 @@ fn save(mut store: Store) -> Result<Duration, Error> {
     for player in 0..2000 {
         let name = format!("player{player}");
         store.claim(&lease, &name)?;
-        changes.push(Change::new(name, vec![0; 512], Presence::Online));
+        changes.push(Change::new(name, vec![0; 512], CharacterStatus::Online));
     }
     median(|tick| {
         changes.iter_mut().for_each(|change| change.bytes.fill(tick));

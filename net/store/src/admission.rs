@@ -26,7 +26,7 @@ pub enum Credentials {
     Resume(Token),
 }
 
-/// A world's terms of entry.
+/// A world's admission policy.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Terms {
@@ -37,7 +37,7 @@ pub struct Terms {
 }
 
 impl Terms {
-    /// Terms that take no guests.
+    /// A policy that admits no guests.
     pub fn new(token_ttl: Duration) -> Self {
         Self { guests: false, token_ttl }
     }
@@ -180,9 +180,9 @@ impl Transaction<'_> {
         match credentials {
             // Refused before the name is reserved.
             Credentials::Guest(_) if !terms.guests => Err(Refusal::NoGuests.into()),
-            Credentials::Guest(name) => self.enrol(name, None, Refusal::NeedsPassword),
+            Credentials::Guest(name) => self.reserve_name(name, None, Refusal::NeedsPassword),
             Credentials::Register { name, hash } => {
-                self.enrol(name, Some(hash), Refusal::NameTaken)
+                self.reserve_name(name, Some(hash), Refusal::NameTaken)
             }
             Credentials::Login(Verified { key, hash }) => {
                 let account = self.lock_account(key)?;
@@ -208,7 +208,7 @@ impl Transaction<'_> {
 
     /// Takes a free name. A taken one passes only with the very same hash: none for a returning
     /// guest, or, since hashes are salted, that of a registration being repeated.
-    fn enrol(
+    fn reserve_name(
         &mut self,
         name: &str,
         hash: Option<&Hash>,

@@ -59,7 +59,7 @@ impl Store {
         names: &[impl AsRef<str>],
     ) -> Result<(), Error> {
         let keys = keys(names)?;
-        self.fenced(lease, |transaction| transaction.let_go(lease, &keys))
+        self.fenced(lease, |transaction| transaction.release_held(lease, &keys))
     }
 
     /// Those of `names` that this world does not hold.
@@ -124,7 +124,11 @@ impl Transaction<'_> {
         self.rows(held, &params![&lease.world])?.iter_mut().map(|row| row.take()).collect()
     }
 
-    pub(crate) fn let_go(&mut self, lease: &Lease, keys: &BTreeSet<String>) -> Result<(), Error> {
+    pub(crate) fn release_held(
+        &mut self,
+        lease: &Lease,
+        keys: &BTreeSet<String>,
+    ) -> Result<(), Error> {
         self.execute_each(
             "UPDATE characters SET held_by = NULL WHERE name_key = $1 AND held_by = $2",
             keys.iter().map(|key| params![key, &lease.world]),

@@ -62,7 +62,7 @@ pub enum Error {
     /// The URL cannot be used.
     #[error("the store URL is unusable: {0}")]
     Url(String),
-    /// Anything that trying again won't mend, such as a wrong password or a damaged file.
+    /// Anything that trying again won't fix, such as a wrong password or a damaged file.
     #[error("the store failed: {0}")]
     Failed(String),
 }

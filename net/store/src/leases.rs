@@ -21,7 +21,7 @@ pub enum Journal {
 pub struct Acquire<'a> {
     /// The world's name.
     pub world: &'a str,
-    /// Who asks.
+    /// The journal that asks for it.
     pub journal: Journal,
     /// The world's seed, to remember in case the journal is lost.
     pub seed: u64,
@@ -32,7 +32,7 @@ pub struct Acquire<'a> {
 }
 
 impl<'a> Acquire<'a> {
-    /// A request that uses no force.
+    /// A request with `force` off.
     pub fn new(world: &'a str, journal: Journal, seed: u64, ttl: Duration) -> Self {
         Self { world, journal, seed, force: false, ttl }
     }
@@ -72,7 +72,7 @@ pub struct Listing {
 /// A world's row.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct World {
+pub struct WorldRecord {
     /// Its name.
     pub name: String,
     /// Its seed.
@@ -154,8 +154,10 @@ impl Store {
                      expires_ms = $5, saved_tick = $6, save_digest = NULL",
                 &params![world, seed, journal_id, epoch, transaction.after(ttl), saved_tick],
             )?;
-            let previous = before
-                .map(|World { journal_id, saved_tick, .. }| Previous { journal_id, saved_tick });
+            let previous = before.map(|WorldRecord { journal_id, saved_tick, .. }| Previous {
+                journal_id,
+                saved_tick,
+            });
             Ok(Lease { world: world.into(), epoch, ttl, previous })
         })
     }
@@ -185,13 +187,13 @@ impl Store {
     }
 
     /// One world, running or not.
-    pub fn world(&mut self, name: &str) -> Result<Option<World>, Error> {
+    pub fn world(&mut self, name: &str) -> Result<Option<WorldRecord>, Error> {
         name_key(name)?;
         self.transact(|transaction| transaction.world(name))
     }
 
     /// The worlds whose leases are live, by name.
-    pub fn worlds(&mut self) -> Result<Vec<World>, Error> {
+    pub fn worlds(&mut self) -> Result<Vec<WorldRecord>, Error> {
         self.transact(|transaction| {
             let live = select_worlds!("WHERE expires_ms > $1");
             let rows = transaction.rows(live, &params![transaction.now_ms])?;
@@ -222,13 +224,13 @@ impl Store {
 }
 
 impl Transaction<'_> {
-    fn world(&mut self, name: &str) -> Result<Option<World>, Error> {
+    fn world(&mut self, name: &str) -> Result<Option<WorldRecord>, Error> {
         let row = self.row(select_worlds!("WHERE name = $1"), &params![name])?;
         row.map(|row| self.read_world(row)).transpose()
     }
 
-    fn read_world(&self, mut row: Row) -> Result<World, Error> {
-        Ok(World {
+    fn read_world(&self, mut row: Row) -> Result<WorldRecord, Error> {
+        Ok(WorldRecord {
             name: row.take()?,
             seed: row.take()?,
             journal_id: row.take()?,

@@ -37,8 +37,14 @@ pub use accounts::{Challenge, Verified};
 pub use admission::{Admitted, Credentials, Refusal, Terms};
 pub use characters::{Character, Claim};
 pub use error::Error;
-pub use leases::{Acquire, Journal, Lease, Listing, Previous, World};
+pub use leases::{Acquire, Journal, Lease, Listing, Previous, WorldRecord};
 pub use name::name_key;
-pub use saves::{Change, Presence, Saved};
+pub use saves::{Change, CharacterStatus, Saved};
 pub use store::Store;
 pub use token::Token;
+
+/// Another name for [`CharacterStatus`].
+pub use self::CharacterStatus as Presence;
+
+/// Another name for [`WorldRecord`].
+pub type World = WorldRecord;

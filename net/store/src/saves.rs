@@ -13,24 +13,24 @@ use crate::{Error, Lease, Store, name_key};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Change {
-    /// Whose it is.
+    /// The character's name.
     pub name: String,
     /// Its whole state.
     pub bytes: Vec<u8>,
     /// Whether the world keeps it.
-    pub presence: Presence,
+    pub presence: CharacterStatus,
 }
 
 impl Change {
     /// A change to the character of this name.
-    pub fn new(name: impl Into<String>, bytes: Vec<u8>, presence: Presence) -> Self {
+    pub fn new(name: impl Into<String>, bytes: Vec<u8>, presence: CharacterStatus) -> Self {
         Self { name: name.into(), bytes, presence }
     }
 }
 
 /// Whether a world keeps a character after saving it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Presence {
+pub enum CharacterStatus {
     /// It is still playing.
     Online,
     /// It has left, and any world may claim it.
@@ -101,13 +101,13 @@ impl Store {
                  WHERE name_key = $1 AND held_by = $2",
                 changes.iter().map(|(key, change)| {
                     let holder =
-                        Param::Text((change.presence == Presence::Online).then_some(world));
+                        Param::Text((change.presence == CharacterStatus::Online).then_some(world));
                     params![key, world, &change.bytes, holder, lease.epoch(), tick]
                 }),
             )?;
             if let Some(keep) = &keep {
                 let strays = &transaction.held(lease)? - keep;
-                transaction.let_go(lease, &strays)?;
+                transaction.release_held(lease, &strays)?;
             }
             let record = "UPDATE worlds SET saved_tick = $2, save_digest = $3 WHERE name = $1";
             transaction.execute(record, &params![world, tick, &digest])?;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tempfile::TempDir;
 
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 
 /// `consul agent -dev` on free loopback ports, found by `$CONSUL` or on the `PATH`. Dropping it
 /// kills it.
@@ -63,7 +63,7 @@ impl Agent {
 
     /// Polls `/v1/health/service/waystone` until its entries are as wanted, and returns them.
     pub fn wait_for(&self, wanted: impl Fn(&[Value]) -> bool) -> Vec<Value> {
-        let config = ureq::Agent::config_builder().proxy(None).timeout_global(Some(PATIENCE));
+        let config = ureq::Agent::config_builder().proxy(None).timeout_global(Some(TIMEOUT));
         let http = ureq::Agent::from(config.build());
         let start = Instant::now();
         loop {
@@ -74,7 +74,7 @@ impl Agent {
             if let Some(entries) = entries.filter(|entries| wanted(entries)) {
                 return entries;
             }
-            assert!(start.elapsed() < PATIENCE, "Consul still says {text:?}");
+            assert!(start.elapsed() < TIMEOUT, "Consul still says {text:?}");
             std::thread::sleep(Duration::from_millis(20));
         }
     }

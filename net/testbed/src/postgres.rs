@@ -20,7 +20,7 @@ pub const PASSWORD: &str = "cluster-secret";
 pub struct Cluster {
     folder: TempDir,
     port: u16,
-    /// PostgreSQL refuses to run as root, so root lends it this user and group.
+    /// PostgreSQL refuses to run as root, so under root it runs as this user and group.
     owner: Option<(u32, u32)>,
 }
 
@@ -33,7 +33,7 @@ impl Cluster {
             ids("postgres").or_else(|| ids("nobody")).expect("a user named postgres or nobody")
         });
         let mut cluster = Self { folder, port: 0, owner };
-        cluster.hand_over(cluster.folder.path(), 0o700);
+        cluster.set_owner(cluster.folder.path(), 0o700);
 
         let identity =
             rcgen::generate_simple_self_signed(["localhost".into()]).expect("a certificate");
@@ -114,10 +114,10 @@ impl Cluster {
     fn write(&self, file: &str, text: &str) {
         let path = self.folder.path().join(file);
         fs::write(&path, text).expect("writing in the cluster's folder");
-        self.hand_over(&path, 0o600);
+        self.set_owner(&path, 0o600);
     }
 
-    fn hand_over(&self, path: &Path, mode: u32) {
+    fn set_owner(&self, path: &Path, mode: u32) {
         fs::set_permissions(path, fs::Permissions::from_mode(mode)).expect("chmod");
         let (user, group) = self.owner.unzip();
         chown(path, user, group).expect("chown");

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::wire::{self, Answer, Contact, Question};
+use super::wire::{self, Answer, Contact, Envelope};
 use super::{MOST_REQUEST_BYTES, Request};
-use crate::acceptor::PATIENCE;
+use crate::acceptor::IO_TIMEOUT;
 
 const MOST_ANSWER_BYTES: usize = 64 << 20;
 
@@ -58,15 +58,15 @@ pub fn send(folder: &Path, request: &Request, timeout: Duration) -> Result<Value
         *dir = std::path::absolute(&dir)?;
     }
     let request = serde_json::to_value(request).map_err(io::Error::from)?;
-    let question = wire::line(&Question { token, request });
-    if question.len() > MOST_REQUEST_BYTES {
-        return Err(Error::TooLong(question.len()));
+    let envelope = wire::line(&Envelope { token, request });
+    if envelope.len() > MOST_REQUEST_BYTES {
+        return Err(Error::TooLong(envelope.len()));
     }
 
-    let answer = TcpStream::connect_timeout(&(Ipv4Addr::LOCALHOST, port).into(), PATIENCE)
+    let answer = TcpStream::connect_timeout(&(Ipv4Addr::LOCALHOST, port).into(), IO_TIMEOUT)
         .and_then(|mut stream| {
-            stream.set_write_timeout(Some(PATIENCE))?;
-            stream.write_all(&question)?;
+            stream.set_write_timeout(Some(IO_TIMEOUT))?;
+            stream.write_all(&envelope)?;
             wire::read_line(&stream, MOST_ANSWER_BYTES, timeout)
         })
         .map_err(|error| match error.kind() {
@@ -78,7 +78,7 @@ pub fn send(folder: &Path, request: &Request, timeout: Duration) -> Result<Value
     match serde_json::from_slice(&answer).map_err(|_| Error::Unanswered)? {
         Answer::Done(value) => Ok(value),
         Answer::Refused(why) => Err(Error::Refused(why)),
-        // The file is a dead server's, and another has its port now.
+        // The contact file is stale: another server now has that port.
         Answer::WrongToken => Err(no_server()),
     }
 }

@@ -7,11 +7,11 @@ use std::time::Duration;
 use crossbeam_channel::{Receiver, Sender, TrySendError, bounded};
 use serde_json::Value;
 
-use super::wire::{self, Answer, Contact, Question};
+use super::wire::{self, Answer, Contact, Envelope};
 use super::{MOST_REQUEST_BYTES, Request};
-use crate::acceptor::{Acceptor, PATIENCE};
+use crate::acceptor::{Acceptor, IO_TIMEOUT};
 
-/// One more is told that the server is busy.
+/// At this limit, a new command is told that the server is busy.
 const MOST_WAITING: usize = 16;
 
 /// The server's end. Dropping it takes no more commands; those handed out can still be answered.
@@ -32,7 +32,8 @@ pub struct Command {
     pub reply: Reply,
 }
 
-/// An operator who is waiting. Dropping it tells them that no answer is coming.
+/// The connection of an operator who is waiting for an answer. Dropping it tells them that none is
+/// coming.
 #[derive(Debug)]
 pub struct Reply(TcpStream);
 
@@ -56,19 +57,19 @@ impl Listener {
         Ok(Self { acceptor, commands, contact })
     }
 
-    /// The next command, if one comes within `patience`. With zero, it never blocks.
-    pub fn next_command(&self, patience: Duration) -> Option<Command> {
-        if patience.is_zero() {
+    /// The next command, if one comes within `timeout`. With zero, it never blocks.
+    pub fn next_command(&self, timeout: Duration) -> Option<Command> {
+        if timeout.is_zero() {
             self.commands.try_recv().ok()
         } else {
-            self.commands.recv_timeout(patience).ok()
+            self.commands.recv_timeout(timeout).ok()
         }
     }
 }
 
 impl Drop for Listener {
     fn drop(&mut self) {
-        // A successor may have put its own there.
+        // A successor may have replaced the contact file with its own.
         if Contact::read(&self.contact).is_ok_and(|file| file.port == self.acceptor.address.port())
         {
             let _ = fs::remove_file(&self.contact);
@@ -83,7 +84,7 @@ impl Reply {
         self.answer(&outcome.map_or_else(Answer::Refused, Answer::Done));
     }
 
-    /// An operator who has gone is no fault of the server's, so errors end here.
+    /// Ignores write errors, which only mean that the operator has disconnected.
     fn answer(self, answer: &Answer) {
         let (Self(mut stream), line) = (self, wire::line(answer));
         let sent = stream.set_nonblocking(true).and_then(|()| stream.write(&line)).unwrap_or(0);
@@ -95,7 +96,7 @@ impl Reply {
     }
 }
 
-/// Private from its first byte, and never seen half written.
+/// Writes the contact file atomically, readable only by its owner from the start.
 fn publish(path: &Path, contact: &Contact) -> io::Result<()> {
     let draft = path.with_extension("new");
     let _ = fs::remove_file(&draft);
@@ -107,9 +108,9 @@ fn publish(path: &Path, contact: &Contact) -> io::Result<()> {
 }
 
 fn serve(stream: &TcpStream, token: &str, commands: &Sender<Command>) -> io::Result<()> {
-    let line = wire::read_line(stream, MOST_REQUEST_BYTES, PATIENCE)?;
+    let line = wire::read_line(stream, MOST_REQUEST_BYTES, IO_TIMEOUT)?;
     let reply = Reply(stream.try_clone()?);
-    match understand(&line, token) {
+    match parse_request(&line, token) {
         Ok(request) => {
             if let Err(TrySendError::Full(command)) = commands.try_send(Command { request, reply })
             {
@@ -121,14 +122,14 @@ fn serve(stream: &TcpStream, token: &str, commands: &Sender<Command>) -> io::Res
     Ok(())
 }
 
-fn understand(line: &[u8], token: &str) -> Result<Request, Answer> {
+fn parse_request(line: &[u8], token: &str) -> Result<Request, Answer> {
     let unknown =
         |error| Answer::Refused(format!("the server does not understand the request: {error}"));
-    let question: Question = serde_json::from_slice(line).map_err(unknown)?;
-    // Every byte is compared, so the time taken gives nothing away.
-    let difference = question.token.bytes().zip(token.bytes()).fold(0, |sum, (a, b)| sum | (a ^ b));
-    if difference != 0 || question.token.len() != token.len() {
+    let envelope: Envelope = serde_json::from_slice(line).map_err(unknown)?;
+    // Compare in constant time, so that timing does not leak the token.
+    let difference = envelope.token.bytes().zip(token.bytes()).fold(0, |sum, (a, b)| sum | (a ^ b));
+    if difference != 0 || envelope.token.len() != token.len() {
         return Err(Answer::WrongToken);
     }
-    serde_json::from_value(question.request).map_err(unknown)
+    serde_json::from_value(envelope.request).map_err(unknown)
 }

@@ -26,22 +26,22 @@ pub enum Request {
     List,
     /// Disconnect a player.
     Kick {
-        /// Whom.
+        /// The player's name.
         name: String,
     },
     /// Disconnect a player, and keep them out.
     Ban {
-        /// Whom.
+        /// The player's name.
         name: String,
     },
     /// Lift a ban.
     Unban {
-        /// Whose.
+        /// The player's name.
         name: String,
     },
     /// Tell every player.
     Announce {
-        /// What.
+        /// The message.
         text: String,
     },
     /// Load content again.
@@ -49,6 +49,6 @@ pub enum Request {
         /// From where, if not the server's own folder of content. [`send`] makes it absolute.
         dir: Option<PathBuf>,
     },
-    /// Stop at a keyframe, and let go of the folder for a successor.
+    /// Stop at a keyframe, and release the data folder for a successor.
     HandOver,
 }

@@ -27,7 +27,7 @@ impl Contact {
 
 /// The request stays untyped until the token has been checked.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Question {
+pub(super) struct Envelope {
     pub(super) token: String,
     pub(super) request: Value,
 }

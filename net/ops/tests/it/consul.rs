@@ -64,9 +64,9 @@ fn consul_follows_a_world_from_start_to_stop() {
     );
 
     metrics.set_lands(vec![land("meadows", 7, 1), land("crypt", 5, 1)]);
-    metrics.set_unwell(Some("the disk is full".into()));
+    metrics.set_unhealthy(Some("the disk is full".into()));
     agent.wait_for(listed("12", "critical", "the disk is full"));
-    metrics.set_unwell(None);
+    metrics.set_unhealthy(None);
     agent.wait_for(listed("12", "passing", "ok"));
     agent.restart();
     agent.wait_for(listed("12", "passing", "ok"));

@@ -71,9 +71,9 @@ fn health_needs_recent_ticks_and_no_complaint() {
     assert_eq!(ask(&listener, "GET /health"), "503 no tick has run yet\n");
     metrics.tick(Duration::ZERO);
     assert_eq!(ask(&listener, "GET /health?from=probe"), "200 ok\n");
-    metrics.set_unwell(Some("the disk is full".into()));
+    metrics.set_unhealthy(Some("the disk is full".into()));
     assert_eq!(ask(&listener, "GET /health"), "503 the disk is full\n");
-    metrics.set_unwell(None);
+    metrics.set_unhealthy(None);
     assert_eq!(ask(&listener, "HEAD /health"), "200 ");
 
     let stalled = Metrics::new("east", Duration::ZERO);

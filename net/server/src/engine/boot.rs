@@ -9,17 +9,17 @@ use waystone_core::{Atlas, Content, Event, Input, Realm, Rules, Tick};
 use waystone_replay::{Volume, Writer, recover};
 
 use super::saves::Saves;
-use super::{Clerk, Phase, Scribe, Settings, World};
+use super::{JournalWriter, Phase, ServerWorld, Settings, StoreWorker};
 use crate::Error;
 
-/// How long a world stays listed, and closed to other folders, after its last renewal.
+/// How long a world stays listed, and closed to other data folders, after its lease is renewed.
 const LEASE: Duration = Duration::from_secs(15);
 const DEFAULT_SEED: u64 = 1;
 
-/// Which world to boot.
+/// Which world to boot, and with what.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Origin {
+pub struct BootOptions {
     /// Its name in the store.
     pub world: String,
     /// A random number that stays with the data folder.
@@ -28,7 +28,7 @@ pub struct Origin {
     pub seed: Option<u64>,
     /// The content to run. Without any, a new world is the embedded game.
     pub content: Option<Arc<Content>>,
-    /// Lands that are already generated, to use if they are the right ones.
+    /// Lands that are already generated. They are reused if the rules, seed and content match.
     pub atlas: Option<Arc<Atlas>>,
     /// The first tick of a world that the store has never seen.
     pub first_tick: Tick,
@@ -36,8 +36,8 @@ pub struct Origin {
     pub force: bool,
 }
 
-impl Origin {
-    /// The world of this name, from the folder with this id.
+impl BootOptions {
+    /// The defaults for this world name and journal id.
     pub fn new(world: impl Into<String>, journal_id: u64) -> Self {
         Self {
             world: world.into(),
@@ -60,14 +60,14 @@ impl Origin {
 pub fn boot(
     volume: Arc<dyn Volume>,
     store: &mut Store,
-    origin: &Origin,
+    options: &BootOptions,
     settings: Settings,
     entropy: Entropy,
     now: impl FnOnce() -> Duration,
-) -> Result<(World, Scribe, Clerk), Error> {
-    let known = store.world(&origin.world)?;
-    let ours = known.as_ref().filter(|world| world.journal_id == origin.journal_id);
-    let saved = ours.map_or(origin.first_tick, |world| Tick(world.saved_tick));
+) -> Result<(ServerWorld, JournalWriter, StoreWorker), Error> {
+    let known = store.world(&options.world)?;
+    let ours = known.as_ref().filter(|world| world.journal_id == options.journal_id);
+    let saved = ours.map_or(options.first_tick, |world| Tick(world.saved_tick));
     let mut leavers = Vec::new();
     let recovered = recover(Arc::clone(&volume), saved, |realm| {
         for event in realm.events() {
@@ -77,39 +77,41 @@ pub fn boot(
         }
     })?;
     let (journal, seed) = match (&recovered, &known) {
-        (Some(_), None) => return Err(Error::OtherStore(origin.world.clone())),
+        (Some(_), None) => return Err(Error::OtherStore(options.world.clone())),
         (Some((realm, _)), _) if ours.is_some() && realm.tick() < saved => {
             return Err(Error::Outdated { ends: realm.tick(), saved });
         }
-        (Some((realm, _)), _) => (Journal::Existing(origin.journal_id), realm.atlas().seed()),
+        (Some((realm, _)), _) => (Journal::Existing(options.journal_id), realm.atlas().seed()),
         (None, _) => {
-            let seed = origin.seed.or(known.as_ref().map(|world| world.seed));
-            (Journal::New(origin.journal_id), seed.unwrap_or(DEFAULT_SEED))
+            let seed = options.seed.or(known.as_ref().map(|world| world.seed));
+            (Journal::New(options.journal_id), seed.unwrap_or(DEFAULT_SEED))
         }
     };
-    if origin.seed.is_some_and(|asked| asked != seed) {
+    if options.seed.is_some_and(|asked| asked != seed) {
         tracing::warn!(seed, "the data folder has a world, which keeps its own seed");
     }
-    let mut request = Acquire::new(&origin.world, journal, seed, LEASE);
-    request.force = origin.force;
+    let mut request = Acquire::new(&options.world, journal, seed, LEASE);
+    request.force = options.force;
     let lease = store.acquire(&request)?;
 
-    // The last process's final save may have landed since we looked. Now nothing more can.
-    let previous = lease.previous().filter(|previous| previous.journal_id == origin.journal_id);
+    // The previous process's last save may have been committed since `store.world` was read. Now
+    // that we hold the lease, no other can be.
+    let previous = lease.previous().filter(|previous| previous.journal_id == options.journal_id);
     let landed = previous.map_or(saved, |previous| saved.max(Tick(previous.saved_tick)));
     let (realm, writer) = match recovered {
         Some(recovered) => recovered,
         None => {
             let embedded = || Arc::new(waystone_content::default_game());
-            let atlas = origin.atlas(seed, origin.content.clone().unwrap_or_else(embedded))?;
+            let atlas = options.atlas(seed, options.content.clone().unwrap_or_else(embedded))?;
             atlas.warnings().for_each(|warning| tracing::warn!(warning));
-            let realm = Realm::starting_at(atlas, landed.max(origin.first_tick));
+            let realm = Realm::starting_at(atlas, landed.max(options.first_tick));
             let writer = Writer::create(volume, &realm)?;
             (realm, writer)
         }
     };
 
-    // One whose leaving was saved may have played elsewhere since, and is not written again.
+    // A character whose logout was saved may have played in another world since, so it is not
+    // written again.
     let mut saves = Saves::default();
     leavers.iter().filter(|(tick, _)| *tick > landed).for_each(|(_, left)| saves.left(left));
     saves.take(&realm);
@@ -120,7 +122,7 @@ pub fn boot(
     store.save_recovered(&lease, tick.0, &changes, &online)?;
     saves.saved();
 
-    let mut world = World {
+    let mut world = ServerWorld {
         outbox: Default::default(),
         before: realm.clone(),
         server: Server::new(&realm, now()),
@@ -133,25 +135,27 @@ pub fn boot(
         logins: Default::default(),
         saves,
         store_is_up: true,
-        beat_pending: false,
+        heartbeat_pending: false,
     };
-    // No two leases have one epoch, so no two worlds make the same serial.
+    // Each lease has a unique epoch, so no two worlds make the same item serial.
     let reseed = Input::Reseed { secret: world.secret(), series: lease.epoch() };
     world.pending.push(reseed);
     if world.realm.atlas().rules() < Rules::LATEST {
         world.pending.push(Input::Adopt(Rules::LATEST));
     }
     let differs = |content: &Arc<Content>| content != world.realm.atlas().content();
-    if let Some(content) = origin.content.clone().filter(differs) {
-        world.reload(origin.atlas(seed, content)?)?;
+    if let Some(content) = options.content.clone().filter(differs) {
+        world.reload(options.atlas(seed, content)?)?;
     }
-    world.beat();
-    let clerk = Clerk { lease, listing: Listing::default() };
-    Ok((world, Scribe { writer, retain_bytes: None }, clerk))
+    world.heartbeat();
+    let store_worker = StoreWorker { lease, listing: Listing::default() };
+    Ok((world, JournalWriter { writer, retain_bytes: None }, store_worker))
 }
 
-/// A store that was restored from a backup does not know who has joined since. The journal has the
-/// later state of each, and leaving any of them out would keep one side of a trade.
+/// Claims the journal's characters that the store does not list as held by this world.
+///
+/// A store restored from a backup does not know who has joined since. The journal has the later
+/// state of each, and skipping any of them could save one side of a trade.
 fn reclaim(store: &mut Store, lease: &Lease, changes: &[Change]) -> Result<(), Error> {
     let names: Vec<&str> = changes.iter().map(|change| change.name.as_str()).collect();
     for name in store.not_held(lease, &names)? {

@@ -1,4 +1,4 @@
-//! From credentials to a seat in the world.
+//! The login flow: checks a client's credentials, claims its character and joins the world.
 
 use std::collections::BTreeMap;
 
@@ -7,29 +7,28 @@ use net_store::password::Password;
 use net_store::{Admitted, Challenge, Refusal};
 use waystone_core::{Character, Name, codec};
 
-use super::clerk::Job;
+use super::messages::{Job, LoginId};
 use super::passwords::Purpose;
-use super::{PasswordJob, Phase, StoreJob, World};
+use super::{PasswordJob, Phase, ServerWorld, StoreJob};
 
-/// The most logins under way, and the most of those that may be waiting for Argon2.
+/// Limits on the logins in progress, and on those of them that are waiting for Argon2.
 const MOST_LOGINS: usize = 8192;
 const MOST_PASSWORDS: usize = 64;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct LoginId(u64);
 
 #[derive(Debug, Default)]
 pub(super) struct Logins {
     underway: BTreeMap<LoginId, Login>,
     begun: u64,
     passwords: usize,
-    /// Admitted while the same character was on its way out. Each asks again once that is saved.
+    /// Logins admitted while the same character was logging out. Each is retried once the logout is
+    /// saved.
     parked: Vec<(LoginId, Name, net_store::Token)>,
 }
 
 #[derive(Debug)]
 struct Login {
-    /// None once it has been told to try later. The store may still be claiming its character.
+    /// `None` once the client has been told to try later. The store may still be claiming its
+    /// character.
     link: Option<LinkId>,
     password: Option<Password>,
     resuming: bool,
@@ -38,7 +37,7 @@ struct Login {
 
 /// Why a login failed.
 #[derive(Debug, thiserror::Error)]
-enum Rebuff {
+enum LoginError {
     #[error(transparent)]
     Store(#[from] Refusal),
     #[error(transparent)]
@@ -50,13 +49,13 @@ enum Rebuff {
     #[error("the server is busy: try again in a moment")]
     Busy,
     #[error("accounts cannot be reached just now: try again in a moment")]
-    StoreAway,
+    StoreUnavailable,
     #[error("this server cannot read that character's save")]
     Unreadable,
 }
 
-impl Rebuff {
-    /// Its label in the metrics, and whether it may pass by itself.
+impl LoginError {
+    /// Its label in the metrics, and whether a retry may succeed.
     fn kind(&self) -> (&'static str, bool) {
         match self {
             Self::Store(Refusal::Banned) => ("banned", false),
@@ -64,16 +63,16 @@ impl Rebuff {
             Self::Store(Refusal::HeldBy(_)) | Self::InUse => ("in_use", true),
             Self::Store(_) | Self::Password(_) => ("credentials", false),
             Self::Full(_) => ("full", false),
-            Self::Busy | Self::StoreAway => ("busy", true),
+            Self::Busy | Self::StoreUnavailable => ("busy", true),
             Self::Unreadable => ("unreadable", false),
         }
     }
 }
 
-impl World {
+impl ServerWorld {
     pub(super) fn log_in(&mut self, link: LinkId, credentials: Credentials) {
-        if let Err(rebuff) = self.begin_login(link, credentials) {
-            self.rebuff(link, &rebuff);
+        if let Err(failure) = self.begin_login(link, credentials) {
+            self.deny_login(link, &failure);
         }
     }
 
@@ -98,7 +97,7 @@ impl World {
         }
     }
 
-    /// The clerk answers in order, so `admitted` has seen every save that has been answered.
+    /// The store worker answers in order, so `admitted` reflects every save answered so far.
     pub(super) fn admitted(&mut self, id: LoginId, admitted: Result<Admitted, Refusal>) {
         let named = admitted.and_then(|who| Ok((who.name.parse().or(Err(Refusal::BadName))?, who)));
         let (name, admitted) = match named {
@@ -108,7 +107,7 @@ impl World {
         if self.is_departing(name) {
             return self.logins.parked.push((id, name, admitted.token));
         }
-        let outcome = self.seat(id, name, &admitted);
+        let outcome = self.enter_world(id, name, &admitted);
         if self.server.presence(name).is_none() {
             self.outbox.store.push_back(self.saves.unclaim(name));
         }
@@ -125,18 +124,19 @@ impl World {
         }
     }
 
-    pub(super) fn turn_away_waiting(&mut self) {
+    pub(super) fn deny_waiting_logins(&mut self) {
         let links = self.logins.underway.values_mut().filter_map(|login| login.link.take());
         links
             .collect::<Vec<_>>()
             .into_iter()
-            .for_each(|link| self.rebuff(link, &Rebuff::StoreAway));
+            .for_each(|link| self.deny_login(link, &LoginError::StoreUnavailable));
     }
 
-    fn begin_login(&mut self, link: LinkId, credentials: Credentials) -> Result<(), Rebuff> {
+    fn begin_login(&mut self, link: LinkId, credentials: Credentials) -> Result<(), LoginError> {
         let Credentials { name, proof } = credentials;
-        let house = self.settings.house_token.is_some_and(|token| proof == Proof::Resume(token));
-        let proof = if house { Proof::Guest } else { proof };
+        let is_builtin_bot =
+            self.settings.bot_token.is_some_and(|token| proof == Proof::Resume(token));
+        let proof = if is_builtin_bot { Proof::Guest } else { proof };
         let password = match &proof {
             Proof::Register(text) | Proof::Password(text) => Some(Password::new(&text.0)?),
             _ => None,
@@ -145,7 +145,7 @@ impl World {
 
         self.logins.begun += 1;
         self.logins.passwords += usize::from(password.is_some());
-        let (id, guests) = (LoginId(self.logins.begun), self.settings.guests || house);
+        let (id, guests) = (LoginId(self.logins.begun), self.settings.guests || is_builtin_bot);
         let resuming = matches!(proof, Proof::Resume(_));
         let login = Login { link: Some(link), password: password.clone(), resuming, guests };
         self.logins.underway.insert(id, login);
@@ -165,22 +165,22 @@ impl World {
     }
 
     /// Refuses early what would be refused later, to spare the store.
-    fn check_room(&self, name: Name, proof: &Proof, hashes: bool) -> Result<(), Rebuff> {
+    fn check_room(&self, name: Name, proof: &Proof, hashes: bool) -> Result<(), LoginError> {
         let Logins { underway, passwords, .. } = &self.logins;
         match self.server.presence(name) {
-            _ if !self.store_is_up => Err(Rebuff::StoreAway),
+            _ if !self.store_is_up => Err(LoginError::StoreUnavailable),
             _ if underway.len() >= MOST_LOGINS || hashes && *passwords >= MOST_PASSWORDS => {
-                Err(Rebuff::Busy)
+                Err(LoginError::Busy)
             }
-            Some(Presence::Connected) if *proof == Proof::Guest => Err(Rebuff::InUse),
+            Some(Presence::Connected) if *proof == Proof::Guest => Err(LoginError::InUse),
             Some(_) => Ok(()),
             None => self.check_cap(),
         }
     }
 
-    fn check_cap(&self) -> Result<(), Rebuff> {
+    fn check_cap(&self) -> Result<(), LoginError> {
         let most = self.settings.max_players;
-        if self.server.population() < most { Ok(()) } else { Err(Rebuff::Full(most)) }
+        if self.server.population() < most { Ok(()) } else { Err(LoginError::Full(most)) }
     }
 
     fn admit(&mut self, id: LoginId, credentials: net_store::Credentials) {
@@ -192,21 +192,28 @@ impl World {
         self.outbox.store.push_back(StoreJob(Job::Admit { login: id, credentials, fresh, guests }));
     }
 
-    fn seat(&mut self, id: LoginId, name: Name, admitted: &Admitted) -> Result<(), Rebuff> {
+    fn enter_world(
+        &mut self,
+        id: LoginId,
+        name: Name,
+        admitted: &Admitted,
+    ) -> Result<(), LoginError> {
         let Some(link) = self.waiting_link(id) else { return Ok(()) };
         let (token, resuming) =
             (Token(*admitted.token.expose()), self.logins.underway[&id].resuming);
         match self.server.presence(name) {
-            _ if self.phase != Phase::Open => return Err(Rebuff::Busy),
-            // Anyone may play a guest's name, but not by throwing its player out.
-            Some(Presence::Connected) if admitted.guest && !resuming => return Err(Rebuff::InUse),
+            _ if self.phase != Phase::Open => return Err(LoginError::Busy),
+            // Anyone may use a guest's name, but not while its player is connected.
+            Some(Presence::Connected) if admitted.guest && !resuming => {
+                return Err(LoginError::InUse);
+            }
             Some(_) => self.server.attach(link, name, token, resuming),
             None => {
                 self.check_cap()?;
                 let saved = admitted.character.as_deref().map(codec::decode::<Character>);
                 let character = saved.unwrap_or_else(|| Ok(Character::new(name))).ok();
                 let character = character.filter(|character| character.sheet.name == name);
-                self.server.join(link, character.ok_or(Rebuff::Unreadable)?, token);
+                self.server.join(link, character.ok_or(LoginError::Unreadable)?, token);
             }
         }
         Ok(())
@@ -220,17 +227,17 @@ impl World {
         self.logins.underway.get(&id)?.link.filter(|&link| self.server.is_waiting(link))
     }
 
-    fn end_login(&mut self, id: LoginId, outcome: Result<(), Rebuff>) {
+    fn end_login(&mut self, id: LoginId, outcome: Result<(), LoginError>) {
         let link = self.logins.underway.remove(&id).and_then(|login| login.link);
-        if let (Some(link), Err(rebuff)) = (link, outcome) {
-            self.rebuff(link, &rebuff);
+        if let (Some(link), Err(failure)) = (link, outcome) {
+            self.deny_login(link, &failure);
         }
     }
 
-    fn rebuff(&mut self, link: LinkId, rebuff: &Rebuff) {
-        let (label, passing) = rebuff.kind();
+    fn deny_login(&mut self, link: LinkId, failure: &LoginError) {
+        let (label, passing) = failure.kind();
         self.settings.metrics.login_refused(label);
-        self.server.deny(link, Denial { reason: rebuff.to_string(), passing });
+        self.server.deny(link, Denial { reason: failure.to_string(), passing });
     }
 
     pub(super) fn secret(&mut self) -> [u8; 16] {

@@ -4,19 +4,20 @@
 //!
 //! | Part | Does | Takes |
 //! |---|---|---|
-//! | `World` | runs the realm and its players, and never waits | links' events, the time, answers |
-//! | `Scribe` | writes the journal | `DiskJob`s, in order |
-//! | `Clerk` | talks to the store | `StoreJob`s, in order, each until it is answered |
+//! | `ServerWorld` | runs the realm and its players, and never waits | link events, the time, answers |
+//! | `JournalWriter` | writes the journal | `DiskJob`s, in order |
+//! | `StoreWorker` | talks to the store | `StoreJob`s, in order, each until it is answered |
 //!
 //! `PasswordJob`s may run anywhere, in any order.
 
 mod boot;
-mod clerk;
+mod journal_writer;
 mod logins;
+mod messages;
+mod panics;
 mod passwords;
-mod salvage;
 mod saves;
-mod scribe;
+mod store_worker;
 mod ticking;
 
 use std::collections::VecDeque;
@@ -29,34 +30,38 @@ use net_proto::{Entropy, Farewell, LinkId, Parcel, Server, Token};
 use net_store::password::Cost;
 use waystone_core::{Atlas, Input, Name, Realm, Tick};
 
-pub use self::boot::{Origin, boot};
-pub use self::clerk::{Answer, Clerk, Errand, StoreJob};
+pub use self::boot::{BootOptions, boot};
+pub use self::journal_writer::{DiskJob, JournalWriter};
 use self::logins::Logins;
+pub use self::messages::{Answer, Moderation, StoreJob};
+use self::messages::{AnswerKind, Job};
+pub use self::panics::Panic;
 pub use self::passwords::PasswordJob;
-pub use self::salvage::Panic;
 use self::saves::Saves;
-pub use self::scribe::{DiskJob, Scribe};
+pub use self::store_worker::StoreWorker;
 pub use self::ticking::next_tick;
 use crate::Error;
 
-/// With this many players, a message that the disk has freed waits for the next tick's datagram.
-const CROWD: usize = 256;
+/// From this many players, a message that was waiting for a sync goes in the next tick's datagram
+/// and not at once.
+const DEFER_SENDS_FROM: usize = 256;
 
-/// How a world treats its players.
+/// A world's login policy, step function and metrics.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Settings {
     /// Whether guests may play.
     pub guests: bool,
-    /// Whoever shows this plays as a guest, even where guests may not: the server's own bots.
-    pub house_token: Option<Token>,
+    /// The built-in bots' token. Whoever presents it plays as a guest, even if guests are not
+    /// allowed.
+    pub bot_token: Option<Token>,
     /// Joins are refused at this many players.
     pub max_players: usize,
     /// How much work a new password's hash takes.
     pub cost: Cost,
     /// Steps the realm: on any threads, but to the same result as [`Realm::step`].
     pub step: fn(&mut Realm, &[Input]),
-    /// Where the world counts.
+    /// Where the world records its metrics.
     pub metrics: Metrics,
 }
 
@@ -65,7 +70,7 @@ impl Settings {
     pub fn new(metrics: Metrics) -> Self {
         Self {
             guests: true,
-            house_token: None,
+            bot_token: None,
             max_players: crate::Config::MAX_PLAYERS,
             cost: Cost::Standard,
             step: |realm, inputs| _ = realm.step(inputs),
@@ -74,35 +79,35 @@ impl Settings {
     }
 }
 
-/// What a world wants done. Its owner empties each queue.
+/// The jobs and results that a world has queued. Its owner empties each queue.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Outbox {
-    /// For the [`Scribe`].
+    /// For the [`JournalWriter`].
     pub disk: VecDeque<DiskJob>,
-    /// For the [`Clerk`].
+    /// For the [`StoreWorker`].
     pub store: VecDeque<StoreJob>,
     /// For any thread but the tick's.
     pub passwords: VecDeque<PasswordJob>,
     /// Ticks that panicked, to be kept as replays.
     pub panics: VecDeque<Panic>,
-    /// How each [errand](World::errand) went: whether the store knows the name.
-    pub errands: VecDeque<bool>,
+    /// For each [moderation](ServerWorld::moderate), in order: whether the store knows the name.
+    pub moderations: VecDeque<bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Phase {
     Open,
-    /// Everyone is on their way out.
-    Emptying,
-    /// It steps no more.
+    /// Logging every player out.
+    Draining,
+    /// No longer ticking.
     Halted,
 }
 
-/// A realm, with its players' connections and its debts to the disk and the store.
+/// A realm, its connections, and the journal and store writes still pending.
 #[derive(Debug)]
-pub struct World {
-    /// What it wants done.
+pub struct ServerWorld {
+    /// Jobs for the workers.
     pub outbox: Outbox,
     realm: Realm,
     /// The realm as it was before this tick, to go back to if the tick panics.
@@ -117,10 +122,10 @@ pub struct World {
     logins: Logins,
     saves: Saves,
     store_is_up: bool,
-    beat_pending: bool,
+    heartbeat_pending: bool,
 }
 
-impl World {
+impl ServerWorld {
     /// The realm, as of the last tick.
     pub fn realm(&self) -> &Realm {
         &self.realm
@@ -136,10 +141,10 @@ impl World {
         self.durable
     }
 
-    /// Takes in what a link said.
+    /// Handles an event from a client's link.
     pub fn handle(&mut self, link: LinkId, event: LinkEvent, now: Duration) {
         self.server.handle(link, event, now);
-        self.hear_server();
+        self.poll_server();
     }
 
     /// What to send, and on which link.
@@ -147,46 +152,45 @@ impl World {
         self.server.take_parcels()
     }
 
-    /// Hears from the [`Scribe`] that everything up to `tick` is on disk.
-    pub fn hear_durable(&mut self, tick: Tick) {
+    /// Handles the [`JournalWriter`]'s report that everything up to `tick` is on disk.
+    pub fn handle_durable(&mut self, tick: Tick) {
         self.durable = tick;
         self.outbox.store.extend(self.saves.release(tick));
-        if self.server.population() < CROWD {
+        if self.server.population() < DEFER_SENDS_FROM {
             self.server.release(tick);
         }
     }
 
-    /// Hears from the [`Clerk`] or a [`PasswordJob`].
-    pub fn hear(&mut self, Answer(answer): Answer) {
-        use clerk::Said;
-        if !matches!(answer, Said::Checked(..)) {
-            self.set_store_up(!matches!(answer, Said::Away(_)), &answer);
+    /// Handles an answer from the [`StoreWorker`] or a [`PasswordJob`].
+    pub fn handle_answer(&mut self, Answer(answer): Answer) {
+        if !matches!(answer, AnswerKind::Checked(..)) {
+            self.set_store_up(!matches!(answer, AnswerKind::Unavailable(_)), &answer);
         }
         match answer {
-            Said::Away(_) => self.turn_away_waiting(),
-            Said::Challenged(login, challenge) => self.challenged(login, challenge),
-            Said::Checked(login, credentials) => self.checked(login, credentials),
-            Said::Admitted(login, admitted) => self.admitted(login, admitted),
-            Said::Saved => self.saves.saved(),
-            Said::Released(name) => self.saves.released(name),
-            Said::Beat { worlds, banned } => {
-                self.beat_pending = false;
+            AnswerKind::Unavailable(_) => self.deny_waiting_logins(),
+            AnswerKind::Challenged(login, challenge) => self.challenged(login, challenge),
+            AnswerKind::Checked(login, credentials) => self.checked(login, credentials),
+            AnswerKind::Admitted(login, admitted) => self.admitted(login, admitted),
+            AnswerKind::Saved => self.saves.saved(),
+            AnswerKind::Released(name) => self.saves.released(name),
+            AnswerKind::Heartbeat { worlds, banned } => {
+                self.heartbeat_pending = false;
                 self.server.set_worlds(worlds);
                 banned.into_iter().for_each(|name| self.server.expel(name, Farewell::Banned));
             }
-            Said::Errand(known) => self.outbox.errands.push_back(known),
+            AnswerKind::Moderation(known) => self.outbox.moderations.push_back(known),
         }
         self.unpark();
     }
 
-    /// Carries out an operator's errand on a player, online or not.
-    pub fn errand(&mut self, errand: Errand, name: Name) {
-        match errand {
-            Errand::Kick => self.server.expel(name, Farewell::Kicked),
-            Errand::Ban => self.server.expel(name, Farewell::Banned),
-            Errand::Unban => {}
+    /// Kicks, bans or unbans a player, online or not.
+    pub fn moderate(&mut self, moderation: Moderation, name: Name) {
+        match moderation {
+            Moderation::Kick => self.server.expel(name, Farewell::Kicked),
+            Moderation::Ban => self.server.expel(name, Farewell::Banned),
+            Moderation::Unban => {}
         }
-        self.outbox.store.push_back(StoreJob(clerk::Job::Errand(errand, name)));
+        self.outbox.store.push_back(StoreJob(Job::Moderation(moderation, name)));
     }
 
     /// Tells everyone something, on the next tick.
@@ -207,15 +211,15 @@ impl World {
         Ok(true)
     }
 
-    /// Sends everyone out of the world, and halts once they are. Keep ticking until then.
-    pub fn empty(&mut self) {
+    /// Logs every player out, and halts once they have left. Keep ticking until then.
+    pub fn drain(&mut self) {
         if self.phase == Phase::Open {
-            self.phase = Phase::Emptying;
+            self.phase = Phase::Draining;
         }
     }
 
-    /// Steps no more, and asks for a keyframe and a last save. Whoever is in the world stays in it,
-    /// for the next process.
+    /// Stops ticking, and queues a keyframe and a last save. Players stay in the world, for the
+    /// next process.
     pub fn halt(&mut self) {
         if std::mem::replace(&mut self.phase, Phase::Halted) != Phase::Halted {
             self.keyframe();
@@ -223,7 +227,7 @@ impl World {
         self.housekeep_saves();
     }
 
-    /// Whether it steps no more.
+    /// Whether it has stopped ticking.
     pub fn is_halted(&self) -> bool {
         self.phase == Phase::Halted
     }
@@ -233,9 +237,9 @@ impl World {
         self.durable == self.realm.tick() && self.saves.is_settled(self.realm.tick())
     }
 
-    fn set_store_up(&mut self, up: bool, answer: &clerk::Said) {
+    fn set_store_up(&mut self, up: bool, answer: &AnswerKind) {
         match (std::mem::replace(&mut self.store_is_up, up), answer) {
-            (true, clerk::Said::Away(error)) => {
+            (true, AnswerKind::Unavailable(error)) => {
                 tracing::warn!(%error, "play goes on, and saves and new logins wait")
             }
             (false, _) if up => tracing::info!("the store is back"),
@@ -258,7 +262,7 @@ impl World {
     }
 }
 
-/// Readies `realm` to change to the content of `atlas`, unless it would refuse to.
+/// Prepares `realm` to reload to the content of `atlas`, or says why it cannot.
 pub(crate) fn prepare_reload(realm: &mut Realm, atlas: Arc<Atlas>) -> Result<(), Error> {
     let prepared = realm.prepare_reload(atlas);
     prepared.map_err(|refusal| Error::Reload(refusal.words(realm.atlas().content())))

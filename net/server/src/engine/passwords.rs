@@ -1,11 +1,9 @@
-//! Argon2, which takes most of a tick, and so runs elsewhere.
+//! Password hashing. Argon2 takes most of a tick, so it runs on another thread.
 
 use net_store::password::{self, Cost, Password};
 use net_store::{Challenge, Credentials};
 
-use super::Answer;
-use super::clerk::Said;
-use super::logins::LoginId;
+use super::messages::{Answer, AnswerKind, LoginId};
 
 /// A password to hash or to check.
 #[derive(Debug)]
@@ -22,7 +20,7 @@ pub(super) enum Purpose {
 }
 
 impl PasswordJob {
-    /// Does it.
+    /// Hashes or verifies the password.
     pub fn run(self) -> Answer {
         let credentials = match self.purpose {
             Purpose::Register { name, salt, cost } => {
@@ -30,6 +28,6 @@ impl PasswordJob {
             }
             Purpose::LogIn(challenge) => challenge.verify(&self.password).map(Credentials::Login),
         };
-        Answer(Said::Checked(self.login, credentials))
+        Answer(AnswerKind::Checked(self.login, credentials))
     }
 }

@@ -1,17 +1,17 @@
-//! What the store is owed. A save holds every changed character of one tick, and waits until that
-//! tick is on disk, so the store never has half a trade or anything that the journal lacks.
+//! Pending saves to the store. A save holds every changed character of one tick, and waits until
+//! that tick is on disk, so the store never has half a trade or anything that the journal lacks.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use net_store::{Change, Presence};
+use net_store::{Change, CharacterStatus};
 use waystone_core::{Character, Name, Realm, Tick, Ticks, codec};
 
 use super::StoreJob;
-use super::clerk::Job;
+use super::messages::Job;
 
-/// The time between saves, which is what losing the data folder loses.
+/// The time between saves. It bounds the progress that is lost with the data folder.
 const SAVE_EVERY: Ticks = Ticks(100);
-/// The same when someone has left, and cannot play again until they are saved.
+/// The shorter interval after a logout, since that player cannot log in again until saved.
 const SAVE_LEAVERS_EVERY: Ticks = Ticks(5);
 
 #[derive(Debug, Default)]
@@ -21,9 +21,9 @@ pub(super) struct Saves {
     sent: BTreeMap<Name, Vec<u8>>,
     /// Those who have left since the last save was taken.
     leavers: BTreeMap<Name, Vec<u8>>,
-    /// The save on its way. There is never a second.
+    /// The save in flight. There is at most one.
     underway: Option<Underway>,
-    /// Claims that came to nothing, and that the store is yet to take back.
+    /// Characters that were claimed but never joined, and that the store has yet to release.
     unclaimed: BTreeSet<Name>,
 }
 
@@ -31,7 +31,7 @@ pub(super) struct Saves {
 struct Underway {
     tick: Tick,
     leavers: BTreeSet<Name>,
-    /// Until its tick is on disk.
+    /// The changes, held back until their tick is on disk.
     held: Option<Vec<Change>>,
 }
 
@@ -45,7 +45,7 @@ impl Saves {
         self.leavers.insert(character.sheet.name, codec::encode(character));
     }
 
-    /// The job that gives back a claim with which nobody joined.
+    /// The job that releases a character who was claimed but never joined.
     pub(super) fn unclaim(&mut self, name: Name) -> StoreJob {
         self.unclaimed.insert(name);
         StoreJob(Job::Release(name))
@@ -78,12 +78,12 @@ impl Saves {
         let leavers = self.leavers.keys().copied().collect();
         let gone = std::mem::take(&mut self.leavers).into_iter();
         let mut changes: Vec<_> =
-            gone.map(|(name, bytes)| change(name, bytes, Presence::Released)).collect();
+            gone.map(|(name, bytes)| change(name, bytes, CharacterStatus::Released)).collect();
         for character in realm.players().iter().filter_map(|&player| realm.character(player)) {
             let (name, bytes) = (character.sheet.name, codec::encode(&character));
             if self.sent.get(&name) != Some(&bytes) {
                 self.sent.insert(name, bytes.clone());
-                changes.push(change(name, bytes, Presence::Online));
+                changes.push(change(name, bytes, CharacterStatus::Online));
             }
         }
         self.underway = Some(Underway { tick: realm.tick(), leavers, held: Some(changes) });

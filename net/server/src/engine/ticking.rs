@@ -1,4 +1,4 @@
-//! One tick: step, append, publish. Then the chores that players need not wait for.
+//! One tick: step, append, publish. Then the housekeeping that players need not wait for.
 
 use std::time::Duration;
 
@@ -7,23 +7,25 @@ use net_proto::{LinkId, Parcel, ServerEvent, TICK};
 use waystone_core::{CommandKind, Event, Input, Request, TICKS_PER_SECOND};
 use waystone_replay::keyframe_due;
 
-use super::clerk::Job;
-use super::scribe::Task;
-use super::{DiskJob, Panic, Phase, StoreJob, World};
+use super::journal_writer::Task;
+use super::messages::Job;
+use super::{DiskJob, Panic, Phase, ServerWorld, StoreJob};
 
 const SECOND: u64 = TICKS_PER_SECOND as u64;
 /// The most ticks between syncs. It bounds the movement that a crash can undo.
 const SYNC_EVERY: u64 = SECOND / 2;
-const BEAT_EVERY: u64 = 2 * SECOND;
+const HEARTBEAT_EVERY: u64 = 2 * SECOND;
 const EXTEND_TOKENS_EVERY: u64 = 60 * SECOND;
 
-/// When the tick after one that was `due`, and began at `now`, is due. It goes by the count of
-/// ticks, so none drifts, but ticks that are over a second late are not made up for.
+/// The deadline of the next tick, given when this one was `due` and that it began at `now`.
+///
+/// Deadlines are a fixed step apart, so they do not drift, but a delay of over a second is not
+/// caught up.
 pub fn next_tick(due: Duration, now: Duration) -> Duration {
     TICK + if now > due + Duration::from_secs(1) { now } else { due }
 }
 
-impl World {
+impl ServerWorld {
     /// Runs one tick, unless it has halted. `send` is given its parcels, in batches.
     ///
     /// A tick that panics is run again without the inputs that cause it. If it panics even so, the
@@ -35,13 +37,13 @@ impl World {
     ) -> Result<(), Box<Panic>> {
         match self.phase {
             Phase::Open => {}
-            Phase::Emptying => self.server.close_all(true),
+            Phase::Draining => self.server.close_all(true),
             Phase::Halted => return Ok(()),
         }
         let mut inputs = std::mem::take(&mut self.pending);
         self.server.collect_inputs(&self.realm, now, &mut inputs);
         self.step(&mut inputs).inspect_err(|_| self.halt())?;
-        self.hear_events(&inputs);
+        self.handle_events(&inputs);
 
         let (tick, hash) = (self.realm.tick(), self.realm.hash());
         self.outbox.disk.push_back(DiskJob(Task::Append { tick, inputs, hash }));
@@ -56,7 +58,7 @@ impl World {
     pub fn housekeep(&mut self) {
         let tick = self.realm.tick();
         if self.phase == Phase::Halted
-            || self.phase == Phase::Emptying && self.server.population() == 0
+            || self.phase == Phase::Draining && self.server.population() == 0
         {
             return self.halt();
         }
@@ -65,19 +67,19 @@ impl World {
             self.keyframe();
         }
         self.housekeep_saves();
-        if tick.0.is_multiple_of(BEAT_EVERY) {
-            self.beat();
+        if tick.0.is_multiple_of(HEARTBEAT_EVERY) {
+            self.heartbeat();
         }
         if tick.0.is_multiple_of(SECOND / 4) {
             self.update_gauges();
         }
     }
 
-    pub(super) fn beat(&mut self) {
-        if !std::mem::replace(&mut self.beat_pending, true) {
+    pub(super) fn heartbeat(&mut self) {
+        if !std::mem::replace(&mut self.heartbeat_pending, true) {
             let players = self.realm.players().len() as u32;
             let extend_tokens = self.realm.tick().0.is_multiple_of(EXTEND_TOKENS_EVERY);
-            self.outbox.store.push_back(StoreJob(Job::Beat { players, extend_tokens }));
+            self.outbox.store.push_back(StoreJob(Job::Heartbeat { players, extend_tokens }));
         }
     }
 
@@ -93,7 +95,7 @@ impl World {
         }
     }
 
-    pub(super) fn hear_server(&mut self) {
+    pub(super) fn poll_server(&mut self) {
         while let Some(event) = self.server.poll_event() {
             match event {
                 ServerEvent::LogIn(link, credentials) => self.log_in(link, credentials),
@@ -106,7 +108,7 @@ impl World {
         }
     }
 
-    fn hear_events(&mut self, inputs: &[Input]) {
+    fn handle_events(&mut self, inputs: &[Input]) {
         let metrics = &self.settings.metrics;
         for event in self.realm.events() {
             match event.event {

@@ -1,4 +1,4 @@
-//! When a tick's work is shared out among the cores.
+//! Decides when a tick's work runs on several cores.
 
 use rayon::prelude::*;
 use waystone_core::{Input, Realm, ZoneJob};

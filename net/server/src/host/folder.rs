@@ -14,7 +14,7 @@ use crate::Error;
 use crate::engine::Panic;
 
 const DEFAULT_WORLD: &str = "main";
-/// A fault that players can set off at will must not fill the disk.
+/// Limits the replays kept, so that a panic that players can trigger cannot fill the disk.
 const MOST_PANICS: usize = 32;
 
 /// `world.json`: which world a folder holds.
@@ -25,7 +25,7 @@ pub(super) struct Identity {
 }
 
 impl Identity {
-    /// The folder's, if it has one. It must be the world that was `asked` for.
+    /// Reads the folder's identity, if it has one. Fails if it is not the world `asked` for.
     pub(super) fn read(data: &Path, asked: Option<&str>) -> Result<Option<Self>, Error> {
         let parse = |bytes: Vec<u8>| Ok(serde_json::from_slice::<Self>(&bytes)?);
         match (read(&data.join("world.json"), parse)?, asked) {
@@ -53,7 +53,7 @@ impl Identity {
         Ok(identity)
     }
 
-    /// Names for the server's own bots, which differ between worlds that share accounts.
+    /// The name prefix of the built-in bots. It differs between worlds that share accounts.
     pub(super) fn bot_prefix(&self) -> String {
         match self.world.as_str() {
             DEFAULT_WORLD => "Pilgrim".into(),
@@ -62,7 +62,7 @@ impl Identity {
     }
 }
 
-/// `server.key`, which is made if there is none.
+/// Reads `server.key`, creating it if there is none.
 pub(super) fn secret_key(data: &Path, entropy: &mut Entropy) -> Result<SecretKey, Error> {
     let path = data.join("server.key");
     let parse =
@@ -96,7 +96,7 @@ pub(super) fn keep_panic(data: &Path, panic: &Panic) {
 /// Moves the journal at `journal` out of the way, so that the next start makes a fresh world.
 pub(super) fn set_aside(journal: &Path, tick: Tick) -> Result<PathBuf, Error> {
     let mut aside = journal.with_file_name(format!("journal-stuck-at-{tick}"));
-    // A fresh world starts at the last saved tick, so it may stick at the same one.
+    // A fresh world starts at the last saved tick, so it may get stuck at the same tick again.
     while aside.exists() {
         aside.as_mut_os_string().push("-again");
     }

@@ -8,16 +8,16 @@
 //! | disk | the journal |
 //! | store | the database |
 //! | passwords | Argon2 |
-//! | bots | the server's own bots, if it has any |
+//! | bots | the built-in bots, if there are any |
 
+mod bots;
 mod cores;
 mod folder;
-mod house;
 mod operator;
-mod pace;
 mod start;
-mod succession;
+mod takeover;
 mod tick_loop;
+mod timing;
 mod workers;
 
 use std::net::SocketAddr;
@@ -26,7 +26,7 @@ use std::thread::{self, JoinHandle};
 use crossbeam_channel::{Sender, bounded};
 use net_proto::link::PublicKey;
 
-pub use self::pace::Summary;
+pub use self::timing::Summary;
 use crate::{Config, Error};
 
 /// A server that is serving. Dropping it stops it cleanly.
@@ -54,10 +54,11 @@ impl Running {
     /// Recovers or starts the world, and returns once players can connect.
     pub fn start(config: Config) -> Result<Self, Error> {
         let (stop, stopped) = bounded(1);
-        let host = start::start(config, stopped)?;
-        let (address, key) = (host.address, host.key);
-        let metrics_address = host.scraped.as_ref().map(|listener| listener.address());
-        let thread = Some(spawn("tick", move || host.run())?);
+        let tick_loop = start::start(config, stopped)?;
+        let (address, key) = (tick_loop.address, tick_loop.key);
+        let metrics_address =
+            tick_loop.metrics_listener.as_ref().map(|listener| listener.address());
+        let thread = Some(spawn("tick", move || tick_loop.run())?);
         Ok(Self { address, metrics_address, key, stopper: Stopper(stop), thread })
     }
 
@@ -71,22 +72,22 @@ impl Running {
         self.metrics_address
     }
 
-    /// The key that it proves to clients.
+    /// The public key that clients authenticate it by.
     pub fn key(&self) -> PublicKey {
         self.key
     }
 
-    /// Something to stop it with.
+    /// A handle that stops it from another thread.
     pub fn stopper(&self) -> Stopper {
         self.stopper.clone()
     }
 
-    /// Whether it has ended, so that [`Self::wait`] would say how at once.
+    /// Whether it has ended, so that [`Self::wait`] would return at once.
     pub fn has_stopped(&self) -> bool {
         self.thread.as_ref().is_none_or(JoinHandle::is_finished)
     }
 
-    /// Sends everyone out, saves them, and closes the journal.
+    /// Logs every player out, saves them, and closes the journal.
     pub fn stop(self) -> Result<Summary, Error> {
         self.stopper.stop();
         self.wait()

@@ -1,4 +1,4 @@
-//! An operator's commands.
+//! Handles operator commands from the control channel.
 
 use std::collections::VecDeque;
 use std::net::SocketAddr;
@@ -14,39 +14,43 @@ use serde_json::{Value, json};
 use waystone_core::{Atlas, CHAT_BYTES, Name, Tick, clean_text};
 
 use super::spawn;
-use super::workers::News;
+use super::workers::WorkerEvent;
 use crate::Error;
-use crate::engine::{Errand, World};
+use crate::engine::{Moderation, ServerWorld};
 
 /// The most commands that may be waiting for the store.
-const MOST_ERRANDS: usize = 64;
+const MOST_MODERATIONS: usize = 64;
 
-pub(super) struct Desk {
+pub(super) struct OperatorCommands {
     listener: Listener,
     content: Option<PathBuf>,
-    /// Where the server listens for players, and for scrapers.
+    /// Where the server listens for players, and for metrics requests.
     address: SocketAddr,
     metrics: Option<SocketAddr>,
-    errands: VecDeque<(Reply, Name)>,
-    /// Who asked for the content that is being loaded.
+    moderations: VecDeque<(Reply, Name)>,
+    /// The reply to the `reload` command in progress.
     loading: Option<Reply>,
-    /// Answers that are given once their tick is on disk.
+    /// Replies that are sent once their tick is on disk.
     journalled: VecDeque<(Tick, Reply, Value)>,
 }
 
-impl Desk {
+impl OperatorCommands {
     pub(super) fn new(
         listener: Listener,
         content: Option<PathBuf>,
         address: SocketAddr,
         metrics: Option<SocketAddr>,
     ) -> Self {
-        let (errands, journalled) = Default::default();
-        Self { listener, content, address, metrics, errands, loading: None, journalled }
+        let (moderations, journalled) = Default::default();
+        Self { listener, content, address, metrics, moderations, loading: None, journalled }
     }
 
-    /// Takes the next command, if there is one, and says whether it was to hand over.
-    pub(super) fn attend(&mut self, world: &mut World, news: &Sender<News>) -> bool {
+    /// Handles the next command, if there is one. Returns true if it asks for a handover.
+    pub(super) fn handle_next(
+        &mut self,
+        world: &mut ServerWorld,
+        events: &Sender<WorkerEvent>,
+    ) -> bool {
         let Some(Command { request, reply, .. }) = self.listener.next_command(Duration::ZERO)
         else {
             return false;
@@ -61,11 +65,11 @@ impl Desk {
                 "metrics": self.metrics,
                 "players": players(world),
             }))),
-            Request::Kick { name } => self.errand(world, Errand::Kick, &name, reply),
-            Request::Ban { name } => self.errand(world, Errand::Ban, &name, reply),
-            Request::Unban { name } => self.errand(world, Errand::Unban, &name, reply),
+            Request::Kick { name } => self.moderate(world, Moderation::Kick, &name, reply),
+            Request::Ban { name } => self.moderate(world, Moderation::Ban, &name, reply),
+            Request::Unban { name } => self.moderate(world, Moderation::Unban, &name, reply),
             Request::Announce { text } => self.announce(world, &text, reply),
-            Request::Reload { dir } => self.load(world, dir, news.clone(), reply),
+            Request::Reload { dir } => self.load(world, dir, events.clone(), reply),
             Request::HandOver => {
                 reply.send(Ok(json!({ "address": self.address, "tick": world.realm().tick() })));
                 return true;
@@ -75,7 +79,7 @@ impl Desk {
         false
     }
 
-    pub(super) fn loaded(&mut self, world: &mut World, atlas: Result<Arc<Atlas>, Error>) {
+    pub(super) fn loaded(&mut self, world: &mut ServerWorld, atlas: Result<Arc<Atlas>, Error>) {
         let Some(reply) = self.loading.take() else { return };
         match atlas.and_then(|atlas| Ok((atlas.content_hash(), world.reload(atlas)?))) {
             Ok((hash, changed)) => {
@@ -85,41 +89,47 @@ impl Desk {
         }
     }
 
-    /// Gives the answers that were waiting for the disk or the store.
-    pub(super) fn answer(&mut self, world: &mut World) {
+    /// Sends the replies that were waiting for the disk or the store.
+    pub(super) fn answer(&mut self, world: &mut ServerWorld) {
         while let Some((_, reply, answer)) =
             self.journalled.pop_front_if(|(tick, ..)| *tick <= world.durable())
         {
             reply.send(Ok(answer));
         }
-        while let Some(known) = world.outbox.errands.pop_front()
-            && let Some((reply, name)) = self.errands.pop_front()
+        while let Some(known) = world.outbox.moderations.pop_front()
+            && let Some((reply, name)) = self.moderations.pop_front()
         {
             let unknown = || format!("nobody has the name {name}");
             reply.send(known.then(|| json!({ "name": name })).ok_or_else(unknown));
         }
     }
 
-    fn errand(&mut self, world: &mut World, errand: Errand, typed: &str, reply: Reply) {
+    fn moderate(
+        &mut self,
+        world: &mut ServerWorld,
+        moderation: Moderation,
+        typed: &str,
+        reply: Reply,
+    ) {
         let key = name_key(typed).ok();
         let is_meant = |name: &Name| name_key(&name.to_string()).ok() == key;
         let online = world.server().roll_call().map(|(name, ..)| name).find(is_meant);
         match online.map_or_else(|| typed.parse(), Ok) {
             Err(error) => reply.send(Err(format!("{typed:?} is not a name: {error}"))),
-            Ok(name) if errand == Errand::Kick && online.is_none() => {
+            Ok(name) if moderation == Moderation::Kick && online.is_none() => {
                 reply.send(Err(format!("{name} is not online")))
             }
-            Ok(_) if self.errands.len() >= MOST_ERRANDS => {
+            Ok(_) if self.moderations.len() >= MOST_MODERATIONS => {
                 reply.send(Err("the store is not answering".into()))
             }
             Ok(name) => {
-                world.errand(errand, name);
-                self.errands.push_back((reply, name));
+                world.moderate(moderation, name);
+                self.moderations.push_back((reply, name));
             }
         }
     }
 
-    fn announce(&mut self, world: &mut World, text: &str, reply: Reply) {
+    fn announce(&mut self, world: &mut ServerWorld, text: &str, reply: Reply) {
         let line = clean_text(text, usize::MAX);
         if line.trim().is_empty() || line.len() > CHAT_BYTES {
             let length = line.trim().len();
@@ -130,8 +140,15 @@ impl Desk {
         world.announce(line);
     }
 
-    /// Reading content and generating its lands take longer than a tick.
-    fn load(&mut self, world: &World, dir: Option<PathBuf>, news: Sender<News>, reply: Reply) {
+    /// Loads content on its own thread, because reading it and generating its lands take longer
+    /// than a tick.
+    fn load(
+        &mut self,
+        world: &ServerWorld,
+        dir: Option<PathBuf>,
+        events: Sender<WorkerEvent>,
+        reply: Reply,
+    ) {
         let Some(dir) = dir.or_else(|| self.content.clone()) else {
             return reply
                 .send(Err("the server was started without --content: name a folder".into()));
@@ -141,20 +158,20 @@ impl Desk {
         }
         let seed = world.realm().atlas().seed();
         let load = move || Ok(Atlas::new(seed, waystone_content::load(&dir)?)?);
-        match spawn("reload", move || _ = news.send(News::Loaded(load()))) {
+        match spawn("reload", move || _ = events.send(WorkerEvent::Loaded(load()))) {
             Ok(_) => self.loading = Some(reply),
             Err(error) => reply.send(Err(error.to_string())),
         }
     }
 
-    fn once_journalled(&mut self, world: &World, reply: Reply, mut answer: Value) {
+    fn once_journalled(&mut self, world: &ServerWorld, reply: Reply, mut answer: Value) {
         let tick = world.realm().tick().next();
         answer["tick"] = json!(tick);
         self.journalled.push_back((tick, reply, answer));
     }
 }
 
-fn players(world: &mut World) -> Vec<Value> {
+fn players(world: &mut ServerWorld) -> Vec<Value> {
     let roll: Vec<_> = world.server().roll_call().collect();
     let realm = world.realm();
     let entry = |(name, id, presence)| {

@@ -14,19 +14,19 @@ use net_udp::Port;
 use waystone_replay::{Folder, Volume};
 
 use super::folder::{self, Identity};
-use super::operator::Desk;
-use super::pace::Pace;
-use super::tick_loop::Host;
+use super::operator::OperatorCommands;
+use super::tick_loop::TickLoop;
+use super::timing::TickTimer;
 use super::workers::Workers;
-use super::{cores, house, succession};
-use crate::engine::{self, Origin, Settings};
+use super::{bots, cores, takeover};
+use crate::engine::{self, BootOptions, Settings};
 use crate::{Config, Error};
 
 /// With no tick for this long, the health check fails.
 const STALL: Duration = Duration::from_secs(2);
 const CONSUL_EVERY: Duration = Duration::from_secs(2);
 
-pub(super) fn start(config: Config, stopped: Receiver<()>) -> Result<Host, Error> {
+pub(super) fn start(config: Config, stopped: Receiver<()>) -> Result<TickLoop, Error> {
     let data = config.data.as_path();
     let content = config.content.as_deref().map(waystone_content::load).transpose()?.map(Arc::new);
     config.consul.as_deref().map(Consul::check_url).transpose()?;
@@ -35,8 +35,8 @@ pub(super) fn start(config: Config, stopped: Receiver<()>) -> Result<Host, Error
     let ((lock, predecessor), atlas) = match FolderLock::acquire(data) {
         Err(LockError::Held { .. }) if config.take_over => {
             let opened = or_local(store.take(), data)?;
-            let atlas = succession::rehearse(&config, store.insert(opened), content.as_ref())?;
-            (succession::take_over(data)?, atlas)
+            let atlas = takeover::preflight(&config, store.insert(opened), content.as_ref())?;
+            (takeover::take_over(data)?, atlas)
         }
         lock => ((lock?, None), None),
     };
@@ -50,42 +50,43 @@ pub(super) fn start(config: Config, stopped: Receiver<()>) -> Result<Host, Error
     let identity = Identity::open(data, config.world.as_deref(), &mut entropy)?;
     let secret = folder::secret_key(data, &mut entropy)?;
     let metrics = Metrics::new(&identity.world, STALL);
-    let scrape = |at| MetricsListener::bind(at, metrics.clone()).map_err(Error::scraping(at));
-    let scraped = config.metrics.map(scrape).transpose()?;
+    let scrape =
+        |at| MetricsListener::bind(at, metrics.clone()).map_err(Error::serving_metrics(at));
+    let metrics_listener = config.metrics.map(scrape).transpose()?;
 
-    let mut origin = Origin::new(&identity.world, identity.journal_id);
-    (origin.seed, origin.force) = (config.seed, config.take_over);
-    (origin.content, origin.atlas) = (content, atlas);
-    let (mut settings, house_token) = (Settings::new(metrics.clone()), Token(entropy.draw()));
+    let mut options = BootOptions::new(&identity.world, identity.journal_id);
+    (options.seed, options.force) = (config.seed, config.take_over);
+    (options.content, options.atlas) = (content, atlas);
+    let (mut settings, bot_token) = (Settings::new(metrics.clone()), Token(entropy.draw()));
     settings.guests = config.guests || address.ip().is_loopback();
-    (settings.house_token, settings.max_players, settings.step) =
-        (Some(house_token), config.max_players, cores::step);
+    (settings.bot_token, settings.max_players, settings.step) =
+        (Some(bot_token), config.max_players, cores::step);
     let volume = Folder::in_data(data).map_err(Error::io(format!("make {}", data.display())))?;
     let (journal, clock) = (volume.path().to_owned(), Instant::now());
     let mut store = or_local(store, data)?;
     let ours = net_proto::Entropy::new(entropy.draw());
-    let (world, mut scribe, mut clerk) =
-        engine::boot(Arc::new(volume), &mut store, &origin, settings, ours, || clock.elapsed())?;
-    config.retain_bytes.into_iter().for_each(|bytes| scribe.retain(bytes));
+    let (world, mut journal_writer, mut store_worker) =
+        engine::boot(Arc::new(volume), &mut store, &options, settings, ours, || clock.elapsed())?;
+    config.retain_bytes.into_iter().for_each(|bytes| journal_writer.retain(bytes));
     let key = secret.public();
-    clerk.advertise(config.advertise.clone().unwrap_or_else(|| address.to_string()), key);
+    store_worker.advertise(config.advertise.clone().unwrap_or_else(|| address.to_string()), key);
 
     let registration = Registration::new(&identity.world, address, CONSUL_EVERY);
     let consul =
         config.consul.as_deref().map(|url| Consul::register(url, registration, metrics.clone()));
-    let scraped_at = scraped.as_ref().map(MetricsListener::address);
+    let metrics_address = metrics_listener.as_ref().map(MetricsListener::address);
     let listener = Listener::open(data).map_err(Error::io("listen for an operator"))?;
     let port = Port::start(socket, secret, entropy, clock);
     let bots = (config.bots > 0)
-        .then(|| house::open(address, config.bots, identity.bot_prefix(), house_token));
+        .then(|| bots::start(address, config.bots, identity.bot_prefix(), bot_token));
     let (tick, players) = (world.realm().tick(), world.realm().players().len());
     tracing::info!(world = ?identity.world, %tick, players, %address, "serving");
-    Ok(Host {
+    Ok(TickLoop {
         world,
-        workers: Workers::start(scribe, clerk, store)?,
+        workers: Workers::start(journal_writer, store_worker, store)?,
         port: port.map_err(Error::io("start the network thread"))?,
-        desk: Desk::new(listener, config.content.clone(), address, scraped_at),
-        pace: Pace::new(clock.elapsed()),
+        commands: OperatorCommands::new(listener, config.content.clone(), address, metrics_address),
+        timer: TickTimer::new(clock.elapsed()),
         metrics,
         traffic: Default::default(),
         consul: consul.transpose()?,
@@ -97,7 +98,7 @@ pub(super) fn start(config: Config, stopped: Receiver<()>) -> Result<Host, Error
         clock,
         address,
         key,
-        scraped,
+        metrics_listener,
         lock,
     })
 }

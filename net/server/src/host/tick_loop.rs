@@ -9,27 +9,28 @@ use net_ops::{Consul, Count, FolderLock, Metrics, MetricsListener};
 use net_proto::link::PublicKey;
 use net_udp::{Port, Traffic};
 
-use super::operator::Desk;
-use super::pace::{Pace, Summary};
-use super::workers::{News, Workers};
+use super::operator::OperatorCommands;
+use super::timing::{Summary, TickTimer};
+use super::workers::{WorkerEvent, Workers};
 use super::{cores, folder};
 use crate::Error;
-use crate::engine::{Panic, World};
+use crate::engine::{Panic, ServerWorld};
 
-/// How long the last save may take. A successor makes it itself, so a handover hardly waits.
+/// How long to wait for the last save. A handover hardly waits, because the successor makes that
+/// save itself.
 const LAST_SAVE: Duration = Duration::from_secs(10);
 const LAST_SAVE_FOR_SUCCESSOR: Duration = Duration::from_millis(150);
 
-const HEAR_EVERY: Duration = Duration::from_millis(6);
-/// Chores wait this long into a tick, at most.
-const SENDING: Duration = Duration::from_millis(30);
+const POLL_EVERY: Duration = Duration::from_millis(6);
+/// The longest that housekeeping waits, from the tick's start, for its datagrams to be sent.
+const SEND_WAIT: Duration = Duration::from_millis(30);
 
-pub(super) struct Host {
-    pub(super) world: World,
+pub(super) struct TickLoop {
+    pub(super) world: ServerWorld,
     pub(super) workers: Workers,
     pub(super) port: Port,
-    pub(super) desk: Desk,
-    pub(super) pace: Pace,
+    pub(super) commands: OperatorCommands,
+    pub(super) timer: TickTimer,
     pub(super) metrics: Metrics,
     /// The port's totals, as last counted in the metrics.
     pub(super) traffic: Traffic,
@@ -43,42 +44,43 @@ pub(super) struct Host {
     pub(super) clock: Instant,
     pub(super) address: SocketAddr,
     pub(super) key: PublicKey,
-    pub(super) scraped: Option<MetricsListener>,
+    pub(super) metrics_listener: Option<MetricsListener>,
     pub(super) lock: FolderLock,
 }
 
 /// Why the world halted.
 enum Halt {
-    Emptied,
+    Drained,
     HandedOver,
     Stuck(Box<Panic>),
 }
 
-impl Host {
+impl TickLoop {
     pub(super) fn run(mut self) -> Result<Summary, Error> {
         let halt = self.serve().and_then(|halt| {
             let handing_over = matches!(halt, Halt::HandedOver);
             self.settle(if handing_over { LAST_SAVE_FOR_SUCCESSOR } else { LAST_SAVE })?;
             Ok(halt)
         });
-        self.metrics.set_unwell(Some("the server is stopping".into()));
+        self.metrics.set_unhealthy(Some("the server is stopping".into()));
         self.world.server().close_all(false);
         self.port.send(self.world.take_parcels(), None);
 
         let handed_over = matches!(halt, Ok(Halt::HandedOver));
         let (summary, saved) =
-            (self.pace.summary(self.world.realm(), handed_over), self.world.is_settled());
-        let resign = matches!(halt, Ok(Halt::Emptied)) && saved;
-        // A successor has the store open, and an unsaved stop has already waited for it in vain.
-        let patience = if saved && !handed_over { LAST_SAVE } else { Duration::ZERO };
-        let finished = self.workers.finish(resign, Instant::now() + patience);
+            (self.timer.summary(self.world.realm(), handed_over), self.world.is_settled());
+        let release_lease = matches!(halt, Ok(Halt::Drained)) && saved;
+        // Wait for the store to close only after a clean stop. In a handover the successor has it
+        // open, and after a failed save it has already timed out.
+        let timeout = if saved && !handed_over { LAST_SAVE } else { Duration::ZERO };
+        let finished = self.workers.finish(release_lease, Instant::now() + timeout);
         // A successor needs all of these, and takes them as soon as the lock is free.
-        drop((self.bots, self.port, self.scraped, self.desk));
+        drop((self.bots, self.port, self.metrics_listener, self.commands));
         self.consul.take_if(|_| handed_over).into_iter().for_each(Consul::hand_over);
         let outcome = match finished.and(halt)? {
             Halt::HandedOver => Ok(summary),
             _ if !saved => Err(Error::Unsaved),
-            Halt::Emptied => Ok(summary),
+            Halt::Drained => Ok(summary),
             Halt::Stuck(panic) => {
                 let journal = folder::set_aside(&self.journal, panic.tick())?;
                 Err(Error::Stuck { tick: panic.tick(), message: panic.message, journal })
@@ -90,25 +92,25 @@ impl Host {
 
     fn serve(&mut self) -> Result<Halt, Error> {
         while !self.world.is_halted() {
-            self.wait_until(self.clock + self.pace.due)?;
-            if self.desk.attend(&mut self.world, &self.workers.reporter) {
+            self.wait_until(self.clock + self.timer.due)?;
+            if self.commands.handle_next(&mut self.world, &self.workers.reporter) {
                 tracing::info!("handing over");
                 return Ok(Halt::HandedOver);
             }
             let began = Instant::now();
             if self.stopped.try_recv().is_ok() || self.stop_at.is_some_and(|at| began >= at) {
                 self.bots = None;
-                self.world.empty();
+                self.world.drain();
             }
-            self.hear_port();
+            self.poll_port();
             let parallel = cores::are_worth_using(self.world.realm());
             self.world.server().set_parallel(parallel);
-            self.world.server().set_load_shedding(self.pace.thrift);
+            self.world.server().set_load_shedding(self.timer.load_shedding);
             let ticked =
                 self.world.tick(began - self.clock, |parcels| self.port.send(parcels, None));
             self.dispatch()?;
             self.port.send(self.world.take_parcels(), Some(began));
-            self.pace.ticked(began - self.clock, self.world.realm().players().len());
+            self.timer.ticked(began - self.clock, self.world.realm().players().len());
             self.world
                 .outbox
                 .panics
@@ -117,58 +119,58 @@ impl Host {
             if let Err(panic) = ticked {
                 return Ok(Halt::Stuck(panic));
             }
-            self.await_sending(began + SENDING)?;
+            self.await_sending(began + SEND_WAIT)?;
             self.world.housekeep();
             self.dispatch()?;
         }
-        Ok(Halt::Emptied)
+        Ok(Halt::Drained)
     }
 
-    /// Deals with what arrives meanwhile, so that little of it is left for the tick.
+    /// Handles worker and network events until `due`, so that few are left for the tick.
     fn wait_until(&mut self, due: Instant) -> Result<(), Error> {
         loop {
-            self.hear_workers(due.min(Instant::now() + HEAR_EVERY))?;
+            self.poll_workers(due.min(Instant::now() + POLL_EVERY))?;
             if Instant::now() >= due {
                 return Ok(());
             }
-            self.hear_port();
+            self.poll_port();
         }
     }
 
-    /// Leaves the cores to the threads that are sending the tick, until they have, or `deadline`.
+    /// Leaves the CPU to the sending threads until the tick is sent, or until `deadline`.
     fn await_sending(&mut self, deadline: Instant) -> Result<(), Error> {
-        while self.pace.is_sending() && Instant::now() < deadline {
-            self.hear_workers(deadline.min(Instant::now() + HEAR_EVERY / 2))?;
-            self.hear_port();
+        while self.timer.is_sending() && Instant::now() < deadline {
+            self.poll_workers(deadline.min(Instant::now() + POLL_EVERY / 2))?;
+            self.poll_port();
         }
         Ok(())
     }
 
-    /// Halts the world, and waits up to `patience` for the disk and the store to have all of it.
-    fn settle(&mut self, patience: Duration) -> Result<(), Error> {
-        let deadline = Instant::now() + patience;
+    /// Halts the world, and waits up to `timeout` for the disk and the store to have its last tick.
+    fn settle(&mut self, timeout: Duration) -> Result<(), Error> {
+        let deadline = Instant::now() + timeout;
         loop {
             self.world.halt();
             self.dispatch()?;
-            if self.world.is_settled() || !self.hear_workers(deadline)? {
+            if self.world.is_settled() || !self.poll_workers(deadline)? {
                 return Ok(());
             }
         }
     }
 
-    /// Waits for news, and acts on it. False once `deadline` has come and there is none.
-    fn hear_workers(&mut self, deadline: Instant) -> Result<bool, Error> {
-        let Ok(first) = self.workers.news.recv_deadline(deadline) else { return Ok(false) };
-        let more: Vec<News> = self.workers.news.try_iter().take(1024).collect();
-        for news in [first].into_iter().chain(more) {
-            match news {
-                News::Durable(tick) => self.world.hear_durable(tick),
-                News::Answer(answer) => self.world.hear(answer),
-                News::Loaded(atlas) => self.desk.loaded(&mut self.world, atlas),
-                News::Failed(error) => return Err(error),
+    /// Waits for worker events, and handles them. Returns false once `deadline` has passed.
+    fn poll_workers(&mut self, deadline: Instant) -> Result<bool, Error> {
+        let Ok(first) = self.workers.events.recv_deadline(deadline) else { return Ok(false) };
+        let more: Vec<WorkerEvent> = self.workers.events.try_iter().take(1024).collect();
+        for event in [first].into_iter().chain(more) {
+            match event {
+                WorkerEvent::Durable(tick) => self.world.handle_durable(tick),
+                WorkerEvent::Answer(answer) => self.world.handle_answer(answer),
+                WorkerEvent::Loaded(atlas) => self.commands.loaded(&mut self.world, atlas),
+                WorkerEvent::Failed(error) => return Err(error),
             }
         }
-        self.desk.answer(&mut self.world);
+        self.commands.answer(&mut self.world);
         self.dispatch()?;
         let parcels = self.world.take_parcels();
         if !parcels.is_empty() {
@@ -177,13 +179,13 @@ impl Host {
         Ok(Instant::now() < deadline)
     }
 
-    fn hear_port(&mut self) {
+    fn poll_port(&mut self) {
         for report in self.port.reports() {
             for (link, event) in report.events {
                 self.world.handle(link, event, report.at);
             }
             for took in report.sent_after {
-                self.pace.sent(took);
+                self.timer.sent(took);
                 self.metrics.tick(took);
             }
             let (new, old) = (report.traffic, std::mem::replace(&mut self.traffic, report.traffic));
@@ -193,7 +195,8 @@ impl Host {
         }
     }
 
-    /// If the disk thread has gone, closing the journal tells why.
+    /// Passes the world's jobs to the workers. If the disk thread has ended, `Workers::finish`
+    /// returns its error.
     fn dispatch(&mut self) -> Result<(), Error> {
         if self.workers.dispatch(&mut self.world.outbox) {
             Ok(())

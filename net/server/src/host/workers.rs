@@ -1,4 +1,4 @@
-//! The threads that do what a tick must not wait for.
+//! The disk, store and password threads, which do the work that a tick must not wait for.
 
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
@@ -10,7 +10,7 @@ use waystone_core::{Atlas, Tick};
 
 use super::spawn;
 use crate::Error;
-use crate::engine::{Answer, Clerk, DiskJob, Outbox, PasswordJob, Scribe, StoreJob};
+use crate::engine::{Answer, DiskJob, JournalWriter, Outbox, PasswordJob, StoreJob, StoreWorker};
 
 /// When the disk is this many jobs behind, about ten seconds' worth, the tick waits for it.
 const MOST_DISK_JOBS: usize = 400;
@@ -18,7 +18,7 @@ const MOST_JOBS: usize = 256;
 const RETRY: Duration = Duration::from_millis(250);
 
 /// What a worker tells the tick thread.
-pub(super) enum News {
+pub(super) enum WorkerEvent {
     Durable(Tick),
     Answer(Answer),
     /// Content that an operator asked to reload, with its lands generated.
@@ -26,97 +26,119 @@ pub(super) enum News {
     Failed(Error),
 }
 
-enum Business {
+enum StoreRequest {
     Job(StoreJob),
-    /// Gives up the lease, and ends the thread.
-    Resign,
+    /// Releases the lease, and ends the thread.
+    ReleaseLease,
 }
 
 pub(super) struct Workers {
-    pub(super) news: Receiver<News>,
-    pub(super) reporter: Sender<News>,
+    pub(super) events: Receiver<WorkerEvent>,
+    pub(super) reporter: Sender<WorkerEvent>,
     disk: Sender<DiskJob>,
-    scribe: JoinHandle<Result<(), Error>>,
-    store: Sender<Business>,
+    journal_writer: JoinHandle<Result<(), Error>>,
+    store: Sender<StoreRequest>,
     /// Disconnects once the store is closed. Unlike joining the thread, waiting on it can time out.
     store_closed: Receiver<()>,
     passwords: Sender<PasswordJob>,
 }
 
 impl Workers {
-    pub(super) fn start(scribe: Scribe, clerk: Clerk, store: Store) -> Result<Self, Error> {
-        let (reporter, news) = bounded(4 * MOST_JOBS);
+    pub(super) fn start(
+        journal_writer: JournalWriter,
+        store_worker: StoreWorker,
+        store: Store,
+    ) -> Result<Self, Error> {
+        let (reporter, events) = bounded(4 * MOST_JOBS);
         let ((disk, writes), report) = (bounded(MOST_DISK_JOBS), reporter.clone());
-        let scribe = spawn("disk", move || write(scribe, &writes, &report))?;
-        let ((business, jobs), report) = (bounded(MOST_JOBS), reporter.clone());
+        let journal_writer =
+            spawn("disk", move || run_disk_jobs(journal_writer, &writes, &report))?;
+        let ((requests, jobs), report) = (bounded(MOST_JOBS), reporter.clone());
         let (store_open, store_closed) = bounded::<()>(0);
         spawn("store", move || {
-            attend(clerk, store, &jobs, &report);
+            run_store_jobs(store_worker, store, &jobs, &report);
             drop(store_open);
         })?;
         let ((passwords, checks), report) = (bounded(MOST_JOBS), reporter.clone());
         spawn("passwords", move || {
-            checks.iter().try_for_each(|job: PasswordJob| report.send(News::Answer(job.run())).ok())
+            checks
+                .iter()
+                .try_for_each(|job: PasswordJob| report.send(WorkerEvent::Answer(job.run())).ok())
         })?;
-        Ok(Self { news, reporter, disk, scribe, store: business, store_closed, passwords })
+        Ok(Self {
+            events,
+            reporter,
+            disk,
+            journal_writer,
+            store: requests,
+            store_closed,
+            passwords,
+        })
     }
 
-    /// Hands over the world's jobs. What the store has no room for stays in the outbox. False if
-    /// the journal has failed.
+    /// Sends the world's jobs to the workers. Store jobs that do not fit the queue stay in the
+    /// outbox. Returns false if the journal has failed.
     pub(super) fn dispatch(&self, outbox: &mut Outbox) -> bool {
         while !self.store.is_full()
             && let Some(job) = outbox.store.pop_front()
         {
-            _ = self.store.send(Business::Job(job));
+            _ = self.store.send(StoreRequest::Job(job));
         }
         outbox.passwords.drain(..).for_each(|job| _ = self.passwords.send(job));
         outbox.disk.drain(..).all(|job| self.disk.send(job).is_ok())
     }
 
     /// Closes the journal, and waits until `deadline` for the store to close. SQLite folds its
-    /// write-ahead log into the database only then. With `resign`, the lease is given up first.
-    pub(super) fn finish(self, resign: bool, deadline: Instant) -> Result<(), Error> {
-        let Self { news, disk, scribe, store, store_closed, .. } = self;
-        // The store's thread ends at the first answer that nobody hears.
-        let _news = (resign && store.try_send(Business::Resign).is_ok()).then_some(news);
+    /// write-ahead log into the database only then. With `release_lease`, the lease is released
+    /// first.
+    pub(super) fn finish(self, release_lease: bool, deadline: Instant) -> Result<(), Error> {
+        let Self { events, disk, journal_writer, store, store_closed, .. } = self;
+        // The store thread ends as soon as it cannot send an answer, so keep the receiver alive.
+        let _events =
+            (release_lease && store.try_send(StoreRequest::ReleaseLease).is_ok()).then_some(events);
         drop((disk, store));
         _ = store_closed.recv_deadline(deadline);
-        scribe.join().map_err(|_| Error::Thread("disk"))?
+        journal_writer.join().map_err(|_| Error::Thread("disk"))?
     }
 }
 
-/// Its error is its result: the tick thread learns of it when the next job cannot be sent.
-fn write(mut scribe: Scribe, jobs: &Receiver<DiskJob>, news: &Sender<News>) -> Result<(), Error> {
+/// The disk thread. It ends on an error, which the tick thread notices when it cannot send the next
+/// job.
+fn run_disk_jobs(
+    mut journal_writer: JournalWriter,
+    jobs: &Receiver<DiskJob>,
+    events: &Sender<WorkerEvent>,
+) -> Result<(), Error> {
     let mut told = None;
     while let Ok(first) = jobs.recv() {
         let durable =
-            scribe.work([first].into_iter().chain(jobs.try_iter().take(MOST_DISK_JOBS)))?;
-        // It may not wait for the tick thread, which may be waiting for it.
+            journal_writer.work([first].into_iter().chain(jobs.try_iter().take(MOST_DISK_JOBS)))?;
+        // Never block here: the tick thread may be blocked on this thread's queue.
         if told != Some(durable)
-            && !matches!(news.try_send(News::Durable(durable)), Err(TrySendError::Full(_)))
+            && !matches!(events.try_send(WorkerEvent::Durable(durable)), Err(TrySendError::Full(_)))
         {
             told = Some(durable);
         }
     }
-    scribe.finish()
+    journal_writer.finish()
 }
 
-fn attend(
-    mut clerk: Clerk,
+fn run_store_jobs(
+    mut store_worker: StoreWorker,
     mut store: Store,
-    jobs: &Receiver<Business>,
-    news: &Sender<News>,
+    jobs: &Receiver<StoreRequest>,
+    events: &Sender<WorkerEvent>,
 ) -> Option<()> {
     loop {
         let job = match jobs.recv().ok()? {
-            Business::Job(job) => job,
-            Business::Resign => return clerk.resign(&mut store).ok(),
+            StoreRequest::Job(job) => job,
+            StoreRequest::ReleaseLease => return store_worker.release_lease(&mut store).ok(),
         };
         loop {
-            let answer = clerk.work(&mut store, &job);
-            let away = answer.as_ref().is_ok_and(Answer::is_away);
-            news.send(answer.map_or_else(News::Failed, News::Answer)).ok()?;
-            if !away {
+            let answer = store_worker.work(&mut store, &job);
+            let unavailable = answer.as_ref().is_ok_and(Answer::is_unavailable);
+            events.send(answer.map_or_else(WorkerEvent::Failed, WorkerEvent::Answer)).ok()?;
+            if !unavailable {
                 break;
             }
             thread::sleep(RETRY);

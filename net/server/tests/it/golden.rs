@@ -1,4 +1,4 @@
-//! A data folder as the first release left it when it was killed. If this fails, mend the code:
+//! A data folder as the first release left it when it was killed. If this fails, fix the code:
 //! users have such folders.
 
 use std::fs;
@@ -10,7 +10,7 @@ use waystone_replay::{Journal, audit, verify};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::process::Server;
-use crate::{ask, folder, hear, log_in, potions};
+use crate::{ask, folder, log_in, potions, wait_for_notice};
 
 const FILES: [(&str, u64); 5] = [
     ("journal/00000000000000000000.replay", 0x91d7b6bd98777a08),
@@ -47,7 +47,10 @@ fn a_killed_first_release_is_resumed_with_its_key_its_players_and_all_that_they_
         let mut player =
             log_in(server.address, name, Proof::Password(Password("open sesame".into())));
         assert_eq!(potions(&mut player), left, "{name}");
-        hear(&mut player, |notice| matches!(notice, Notice::Pinned(key) if key.to_string() == KEY));
+        wait_for_notice(
+            &mut player,
+            |notice| matches!(notice, Notice::Pinned(key) if key.to_string() == KEY),
+        );
     }
     let summary = server.interrupt();
 

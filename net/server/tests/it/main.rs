@@ -22,7 +22,7 @@ use waystone_core::{Command, Scope};
 
 use self::process::{command, until};
 
-/// A place for a data folder, and what keeps it.
+/// A temporary folder, and a path in it for a data folder.
 fn folder() -> (TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
     let data = folder.path().join("data");
@@ -46,12 +46,12 @@ fn run_briefly(data: &Path, flags: &[&str]) -> Result<Value, String> {
     ask(data, &[flags, &["--listen", "127.0.0.1:0", "--seconds", "0"]].concat())
 }
 
-fn dial(server: SocketAddr, credentials: Option<Credentials>) -> Remote {
+fn connect(server: SocketAddr, credentials: Option<Credentials>) -> Remote {
     Remote::connect(server, credentials, None, Arc::new(MemoryCache::default())).unwrap()
 }
 
 fn log_in(server: SocketAddr, name: &str, proof: Proof) -> Remote {
-    let mut remote = dial(server, Some(Credentials { name: name.parse().unwrap(), proof }));
+    let mut remote = connect(server, Some(Credentials { name: name.parse().unwrap(), proof }));
     until(|| {
         remote.poll();
         assert!(!matches!(remote.client.status(), Status::Lobby | Status::Ended(_)));
@@ -61,7 +61,7 @@ fn log_in(server: SocketAddr, name: &str, proof: Proof) -> Remote {
 }
 
 /// Polls until a notice that is `wanted` comes.
-fn hear(remote: &mut Remote, wanted: impl Fn(&Notice) -> bool) {
+fn wait_for_notice(remote: &mut Remote, wanted: impl Fn(&Notice) -> bool) {
     until(|| {
         remote.poll();
         std::iter::from_fn(|| remote.client.poll_notice()).any(|notice| wanted(&notice))
@@ -70,7 +70,7 @@ fn hear(remote: &mut Remote, wanted: impl Fn(&Notice) -> bool) {
 
 fn discard_a_potion(remote: &mut Remote) {
     remote.client.command(Command::Destroy { place: Place::Bag(0), count: 1 }, remote.now());
-    hear(remote, |notice| matches!(notice, Notice::Outcome(_, _, Outcome::Done)));
+    wait_for_notice(remote, |notice| matches!(notice, Notice::Outcome(_, _, Outcome::Done)));
 }
 
 fn potions(remote: &mut Remote) -> u32 {

@@ -7,7 +7,7 @@ use waystone_core::{Channel, Command, Event, codec};
 use waystone_replay::{Journal, verify};
 
 use crate::process::{Server, until};
-use crate::{ask, folder, hear, log_in};
+use crate::{ask, folder, log_in, wait_for_notice};
 
 fn get(address: SocketAddr, path: &str) -> String {
     let (mut stream, mut answer) = (TcpStream::connect(address).unwrap(), String::new());
@@ -23,7 +23,7 @@ fn an_operator_announces_kicks_and_bans() {
     let server = Server::start(&data, &[]);
     let mut alice = log_in(server.address, "Alice", Proof::Guest);
     assert_eq!(ask(&data, &["announce", "Mind\u{1b} the gap"]).unwrap()["text"], "Mind the gap");
-    hear(
+    wait_for_notice(
         &mut alice,
         |notice| matches!(notice, Notice::Event(Event::Announced { text }) if text == "Mind the gap"),
     );

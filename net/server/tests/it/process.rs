@@ -140,7 +140,7 @@ impl Crowd {
 
 /// Verifies and audits a data folder, and checks that it has all that was `confirmed`. Returns its
 /// last hash, and how many confirmations there were.
-pub(crate) fn examine(data: &Path, confirmed: &Mutex<Confirmed>) -> (String, u64) {
+pub(crate) fn verify_and_audit(data: &Path, confirmed: &Mutex<Confirmed>) -> (String, u64) {
     let (confirmed, mut journalled) = (confirmed.lock().unwrap().clone(), BTreeMap::new());
     confirmed.keys().for_each(|(_, event)| _ = journalled.insert(event.clone(), 0));
     let mut count =

@@ -8,7 +8,7 @@ use net_proto::Proof;
 use waystone_core::Rng;
 use waystone_replay::{Journal, verify};
 
-use crate::process::{Crowd, Server, command, examine, until};
+use crate::process::{Crowd, Server, command, until, verify_and_audit};
 use crate::{ask, discard_a_potion, folder, log_in, potions, run_briefly};
 
 fn connected(data: &std::path::Path) -> usize {
@@ -25,7 +25,7 @@ fn bots_play_and_after_ctrl_c_the_journal_verifies_to_the_hash_printed() {
     let (confirmed, figures) = (crowd.confirmed.clone(), crowd.leave());
     assert_eq!((figures.connected, figures.dropped), (10, 0));
     let summary = server.interrupt();
-    let (hash, confirmations) = examine(&data, &confirmed);
+    let (hash, confirmations) = verify_and_audit(&data, &confirmed);
     assert_eq!((&summary["hash"], &summary["players_peak"]), (&hash.into(), &12.into()));
     assert!(confirmations > 0);
     assert!(run_briefly(&data, &[]).unwrap()["tick"].as_u64() > summary["tick"].as_u64());
@@ -54,7 +54,7 @@ fn players_come_back_by_themselves_after_a_kill_and_after_a_handover() {
     assert_eq!(ids(ask(&data, &["list"]).unwrap()), before);
     let (confirmed, figures) = (crowd.confirmed.clone(), crowd.leave());
     assert_eq!(figures.dropped, 0);
-    assert_eq!(third.interrupt()["hash"], examine(&data, &confirmed).0);
+    assert_eq!(third.interrupt()["hash"], verify_and_audit(&data, &confirmed).0);
 }
 
 #[test]
@@ -98,7 +98,7 @@ fn a_crowd_that_is_stepped_and_published_on_three_threads_verifies_on_one() {
     until(|| tick() > crowded + 20);
     let (confirmed, figures) = (crowd.confirmed.clone(), crowd.leave());
     assert_eq!((figures.connected, figures.dropped, figures.desyncs), (260, 0, 0));
-    assert_eq!(server.interrupt()["hash"], examine(&data, &confirmed).0);
+    assert_eq!(server.interrupt()["hash"], verify_and_audit(&data, &confirmed).0);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use net_testbed::{Agent, Cluster};
 use net_udp::Remote;
 
 use crate::process::{Crowd, Server, until};
-use crate::{ask, dial, discard_a_potion, folder, log_in, potions, run_briefly};
+use crate::{ask, connect, discard_a_potion, folder, log_in, potions, run_briefly};
 
 /// Waits for a save of a tick after the one that `remote` has.
 fn await_save(url: &str, world: &str, remote: &mut Remote) {
@@ -57,7 +57,7 @@ fn worlds_list_each_other_and_play_on_while_the_store_is_down() {
     let east = Server::start(&east, &["--store", &url, "--world", "east"]);
     let west = Server::start(&west, &["--store", &url, "--world", "west"]);
     let (mut alice, mut lobby) =
-        (log_in(east.address, "alice", Proof::Guest), dial(west.address, None));
+        (log_in(east.address, "alice", Proof::Guest), connect(west.address, None));
     let mut listed = Vec::new();
     until(|| {
         [&mut alice, &mut lobby].into_iter().for_each(|remote| remote.poll());

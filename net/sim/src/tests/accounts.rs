@@ -1,5 +1,5 @@
 use net_proto::{Notice, Outcome, Password, Proof, Status, Token};
-use net_server::engine::Errand;
+use net_server::engine::Moderation;
 use waystone_core::inventory::Place;
 use waystone_core::{Command, Scope, Tick};
 
@@ -72,10 +72,9 @@ fn a_second_login_replaces_an_account_but_not_a_guest() {
 }
 
 #[test]
-fn where_guests_may_not_play_the_house_token_still_gets_in() {
+fn where_guests_may_not_play_the_bot_token_still_gets_in() {
     let mut sim = Sim::with_one_world();
-    (sim.hosts[0].settings.guests, sim.hosts[0].settings.house_token) =
-        (false, Some(Token([7; 32])));
+    (sim.hosts[0].settings.guests, sim.hosts[0].settings.bot_token) = (false, Some(Token([7; 32])));
     assert_eq!(
         sim.log_in(0, "bob", Proof::Guest).unwrap_err(),
         "this world takes no guests: register or log in"
@@ -105,7 +104,7 @@ fn a_full_world_refuses_joins_with_its_cap_and_keeps_its_players() {
 fn logging_straight_back_in_finds_what_was_left_however_slow_the_store() {
     for gap_ms in [0, 30, 60, 120, 250, 500] {
         let mut sim = Sim::with_one_world();
-        sim.around.slowest_ms = 200;
+        sim.env.slowest_ms = 200;
         let alice = sim.log_in(0, "alice", register("open sesame")).unwrap();
         assert_eq!(sim.order(alice, DRINK), Outcome::Done);
         sim.client(alice).leave();
@@ -144,10 +143,10 @@ fn a_kick_ends_a_stay_and_a_ban_holds_in_every_world_until_it_is_lifted() {
     let mut sim = Sim::with_one_world();
     sim.add_host(2, Tick(0));
     let (alice, bob) = (sim.guest("alice"), sim.log_in(1, "bob", Proof::Guest).unwrap());
-    sim.world().errand(Errand::Kick, name("alice"));
+    sim.world().moderate(Moderation::Kick, name("alice"));
     assert_eq!(sim.ending(alice), "an operator removed you");
     sim.guest("alice");
-    sim.world().errand(Errand::Ban, name("bob"));
+    sim.world().moderate(Moderation::Ban, name("bob"));
     sim.run(2100);
     assert_eq!(
         sim.client(bob).status(),
@@ -155,6 +154,6 @@ fn a_kick_ends_a_stay_and_a_ban_holds_in_every_world_until_it_is_lifted() {
     );
     sim.run(500);
     assert_eq!(sim.log_in(0, "bob", Proof::Guest).unwrap_err(), "that name is banned");
-    sim.world().errand(Errand::Unban, name("bob"));
+    sim.world().moderate(Moderation::Unban, name("bob"));
     sim.guest("bob");
 }

@@ -4,7 +4,7 @@ use waystone_core::{Command, CommandKind, Event, Gait, Intent, Point, Refusal, S
 
 use super::{ATLAS, say};
 use crate::ms;
-use crate::network::Weather;
+use crate::network::LinkConditions;
 use crate::sim::Sim;
 
 #[test]
@@ -12,8 +12,12 @@ fn each_command_is_applied_once_at_any_delay_and_loss() {
     for (delay_ms, loss_percent) in [(0, 0), (0, 20), (150, 10), (300, 0), (300, 20)] {
         let mut sim = Sim::with_one_world();
         let alice = sim.guest("alice");
-        let weather = Weather::steady(delay_ms, loss_percent);
-        sim.players[alice].set_weather(Weather { jitter_ms: 60, duplicate_percent: 20, ..weather });
+        let link = LinkConditions::steady(delay_ms, loss_percent);
+        sim.players[alice].set_link(LinkConditions {
+            jitter_ms: 60,
+            duplicate_percent: 20,
+            ..link
+        });
         let tickets = Vec::from_iter((0..40).map(|_| {
             sim.run(150);
             sim.send(alice, Command::Target(None))
@@ -30,9 +34,9 @@ fn a_burst_of_400_is_throttled_and_nobody_is_dropped() {
     let mut sim = Sim::with_one_world();
     let (alice, bob) = (sim.guest("alice"), sim.guest("bob"));
     let tickets = Vec::from_iter((0..400).map(|_| sim.send(alice, Command::Target(None))));
-    let before = sim.around.now;
+    let before = sim.env.now;
     assert_eq!(sim.order(bob, say("still here")), Outcome::Done);
-    assert!(sim.around.now - before <= ms(150));
+    assert!(sim.env.now - before <= ms(150));
     sim.run(2500);
     let count = |outcome| {
         tickets.iter().filter(|&&ticket| sim.outcome(alice, ticket) == Some(outcome)).count()
@@ -46,8 +50,8 @@ fn a_burst_of_400_is_throttled_and_nobody_is_dropped() {
 fn a_respawn_that_fails_is_reported_with_its_kind_and_can_be_asked_again() {
     let mut sim = Sim::with_one_world();
     let alice = sim.guest("alice");
-    let weather = sim.players[alice].weather;
-    sim.players[alice].set_weather(Weather { cut_until: sim.around.now + ms(17_000), ..weather });
+    let link = sim.players[alice].link;
+    sim.players[alice].set_link(LinkConditions { cut_until: sim.env.now + ms(17_000), ..link });
     let (first, second) = (sim.send(alice, Command::Respawn), sim.send(alice, Command::Respawn));
     sim.run(16_000);
     assert_eq!(sim.outcome(alice, second), Some(Outcome::Failed(Failure::AlreadyAsked)));
@@ -68,10 +72,10 @@ fn a_client_rejoins_mid_fight_from_a_new_address_with_one_avatar_and_its_command
     sim.client(alice).set_intent(Intent { attack: true, gait: Gait::Still, ..Intent::default() });
     sim.within(10_000, |sim| sim.events(alice).any(|event| matches!(event, Event::Hit { .. })));
     let id = sim.id(alice);
-    sim.players[alice].move_house(&mut sim.around);
-    let before = sim.around.now;
+    sim.players[alice].change_address(&mut sim.env);
+    let before = sim.env.now;
     assert_eq!(sim.order(alice, say("once")), Outcome::Done);
-    assert!(sim.around.now - before < ms(1000));
+    assert!(sim.env.now - before < ms(1000));
     sim.within(20_000, |sim| {
         sim.events(alice).any(|event| matches!(event, Event::Died { unit: UnitId::Monster(_), .. }))
     });

@@ -6,15 +6,15 @@ use waystone_core::{Angle, Atlas, Content, Gait, Hash, Intent, Length, Rules};
 use waystone_replay::{Journal, Problem, verify};
 
 use super::ATLAS;
+use crate::invariants::converge;
 use crate::sim::Sim;
-use crate::verdict::converge;
 use crate::{Conditions, measure};
 
-/// Gives out a game in which players walk faster, so many times, as a faulty build might.
+/// Serves content in which players walk faster, a set number of times, to cause a desync.
 #[derive(Debug)]
-struct Crooked(Mutex<u32>);
+struct WrongContentCache(Mutex<u32>);
 
-impl ContentCache for Crooked {
+impl ContentCache for WrongContentCache {
     fn atlas(&self, rules: Rules, seed: u64, _: Hash) -> Option<Arc<Atlas>> {
         let (mut content, mut left) = (ATLAS.content().without_secrets(), self.0.lock().unwrap());
         if let Some(fewer) = left.checked_sub(1) {
@@ -29,9 +29,10 @@ impl ContentCache for Crooked {
 #[test]
 fn a_desync_is_reported_with_its_field_and_repaired_within_two_seconds() {
     let mut sim = Sim::with_one_world();
-    let (bob, crooked) = (sim.delver("bob"), Arc::new(Crooked(Mutex::new(u32::MAX))));
+    let (bob, crooked) =
+        (sim.guest_in_dungeon("bob"), Arc::new(WrongContentCache(Mutex::new(u32::MAX))));
     sim.cache = crooked.clone();
-    let alice = sim.delver("alice");
+    let alice = sim.guest_in_dungeon("alice");
     *crooked.0.lock().unwrap() = 0;
     sim.client(alice).set_intent(Intent::going(Gait::Walk, Angle::default()));
     sim.within(2000, |sim| {

@@ -4,12 +4,12 @@ use waystone_core::{Atlas, Command, Event, Scope, Tick};
 use waystone_replay::{audit, verify};
 
 use super::{ATLAS, say};
+use crate::invariants::converge;
 use crate::ms;
 use crate::sim::Sim;
-use crate::verdict::converge;
 
 /// Alice offers her three potions, and all that is left is for Bob to accept this version.
-fn haggle(sim: &mut Sim) -> (usize, usize, u32) {
+fn prepare_trade(sim: &mut Sim) -> (usize, usize, u32) {
     let (alice, bob) = (sim.guest("alice"), sim.guest("bob"));
     let (alice_id, bob_id) = (sim.id(alice), sim.id(bob));
     sim.order(alice, Command::TradeAsk(bob_id));
@@ -31,7 +31,7 @@ fn a_trade_happens_once_whichever_write_the_power_fails_at() {
     let mut lost_answers = 0;
     for writes in 0..12 {
         let mut sim = Sim::with_one_world();
-        let (alice, bob, version) = haggle(&mut sim);
+        let (alice, bob, version) = prepare_trade(&mut sim);
         sim.hosts[0].power_fails = true;
         sim.hosts[0].disk.fail_after(Some(writes));
         lost_answers += u32::from(sim.order(bob, Command::TradeAccept(version)) != Outcome::Done);
@@ -47,8 +47,8 @@ fn a_trade_happens_once_whichever_write_the_power_fails_at() {
 #[test]
 fn nothing_is_confirmed_until_it_is_on_disk() {
     let mut sim = Sim::with_one_world();
-    let (alice, bob, version) = haggle(&mut sim);
-    sim.hosts[0].process.as_mut().unwrap().disk_due = sim.around.now + ms(2000);
+    let (alice, bob, version) = prepare_trade(&mut sim);
+    sim.hosts[0].process.as_mut().unwrap().disk_due = sim.env.now + ms(2000);
     let ticket = sim.send(bob, Command::TradeAccept(version));
     sim.run(1900);
     let traded = |sim: &Sim| sim.events(alice).any(|event| matches!(event, Event::Traded { .. }));
@@ -65,7 +65,7 @@ fn nothing_is_confirmed_until_it_is_on_disk() {
 fn a_crash_or_a_handover_keeps_a_player_in_the_same_dungeon_copy() {
     for hand_over in [false, true] {
         let mut sim = Sim::with_one_world();
-        let alice = sim.delver("alice");
+        let alice = sim.guest_in_dungeon("alice");
         let (id, before) = (sim.id(alice), sim.client(alice).view(Scope::Zone).unwrap());
         if hand_over {
             sim.world().halt()
@@ -85,19 +85,19 @@ fn a_crash_or_a_handover_keeps_a_player_in_the_same_dungeon_copy() {
 #[test]
 fn a_store_outage_of_half_a_minute_stalls_no_tick_and_drops_nobody() {
     let mut sim = Sim::with_one_world();
-    let (alice, bob, version) = haggle(&mut sim);
+    let (alice, bob, version) = prepare_trade(&mut sim);
     let start = sim.realm().tick();
-    sim.around.store_away_until = sim.around.now + ms(30_000);
-    let deadline = sim.around.store_away_until;
+    sim.env.store_down_until = sim.env.now + ms(30_000);
+    let deadline = sim.env.store_down_until;
     sim.run(5000);
     assert_eq!(sim.order(bob, Command::TradeAccept(version)), Outcome::Done);
-    sim.players[bob].move_house(&mut sim.around);
+    sim.players[bob].change_address(&mut sim.env);
     assert_eq!(sim.order(bob, say("back with no store")), Outcome::Done);
     sim.client(alice).leave();
     assert!(
         sim.log_in(0, "carol", Proof::Guest).unwrap_err().starts_with("accounts cannot be reached")
     );
-    sim.within(30_000, |sim| sim.around.now >= deadline);
+    sim.within(30_000, |sim| sim.env.now >= deadline);
     assert_eq!(sim.realm().tick().since(start).0, 600);
     sim.run(1000);
     let again = sim.guest("alice");
@@ -107,7 +107,7 @@ fn a_store_outage_of_half_a_minute_stalls_no_tick_and_drops_nobody() {
 #[test]
 fn a_lost_folder_goes_back_to_the_last_save_and_its_process_is_fenced() {
     let mut sim = Sim::with_one_world();
-    let (alice, bob, version) = haggle(&mut sim);
+    let (alice, bob, version) = prepare_trade(&mut sim);
     sim.within(6000, |sim| sim.realm().tick() == Tick(101));
     assert_eq!(sim.order(bob, Command::TradeAccept(version)), Outcome::Done);
     (sim.hosts[0].process.as_mut().unwrap().endpoint, sim.hosts[0].start_at) = (None, None);
@@ -117,7 +117,7 @@ fn a_lost_folder_goes_back_to_the_last_save_and_its_process_is_fenced() {
     converge(&mut sim).unwrap();
     assert_eq!((potions(&mut sim, alice), potions(&mut sim, bob)), (3, 3));
 
-    sim.hosts[0].start_at = Some(sim.around.now);
+    sim.hosts[0].start_at = Some(sim.env.now);
     let refusal = sim.run_until(ms(100), |_| false).unwrap_err();
     assert!(refusal.ends_with("resuming this one would duplicate items"), "{refusal}");
 }
@@ -125,7 +125,7 @@ fn a_lost_folder_goes_back_to_the_last_save_and_its_process_is_fenced() {
 #[test]
 fn a_reload_reaches_every_client_and_the_journal_replays_across_it() {
     let mut sim = Sim::with_one_world();
-    let (alice, bob) = (sim.guest("alice"), sim.delver("bob"));
+    let (alice, bob) = (sim.guest("alice"), sim.guest_in_dungeon("bob"));
     let mut content = waystone_content::default_game();
     content.monsters.values_mut().for_each(|kind| kind.health = 7);
     assert!(sim.world().reload(Atlas::new(1, content.clone()).unwrap()).unwrap());

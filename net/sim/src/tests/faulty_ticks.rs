@@ -6,7 +6,7 @@ use super::say;
 use crate::ms;
 use crate::sim::Sim;
 
-fn is_cursed(input: &Input) -> bool {
+fn triggers_panic(input: &Input) -> bool {
     matches!(input, Input::Command(_, Command::Say(_, text)) if text == "boom")
 }
 
@@ -15,7 +15,7 @@ fn an_input_that_panics_is_kept_as_a_replay_and_left_out_and_play_goes_on() {
     let mut sim = Sim::with_one_world();
     sim.hosts[0].settings.step = |realm: &mut Realm, inputs: &[Input]| {
         realm.step(inputs);
-        assert!(!inputs.iter().any(is_cursed), "cursed");
+        assert!(!inputs.iter().any(triggers_panic), "cursed");
     };
     let (alice, bob) = (sim.guest("alice"), sim.guest("bob"));
     let (cursed, blessed) = (sim.send(alice, say("boom")), sim.send(bob, say("hello")));
@@ -30,7 +30,7 @@ fn an_input_that_panics_is_kept_as_a_replay_and_left_out_and_play_goes_on() {
     let cursed_ticks = |journal: &Journal| {
         let mut ticks = Vec::new();
         verify(journal, |world| {
-            ticks.extend(world.inputs().iter().any(is_cursed).then(|| world.tick()))
+            ticks.extend(world.inputs().iter().any(triggers_panic).then(|| world.tick()))
         })
         .unwrap();
         ticks
@@ -55,7 +55,7 @@ fn a_tick_that_panics_whatever_its_inputs_halts_the_world_with_everyone_saved() 
     assert_eq!(sim.run_until(ms(3000), |_| false).unwrap_err(), "tick 40 panics: doomed");
     sim.within(100, |sim| sim.hosts[0].process.is_none());
     assert_eq!(verify(&sim.journal(), |_| {}).unwrap().last_tick, Tick(39));
-    assert_eq!(sim.around.store.world("world1").unwrap().unwrap().saved_tick, 39);
+    assert_eq!(sim.env.store.world("world1").unwrap().unwrap().saved_tick, 39);
 
     // With its journal set aside, the same folder starts afresh, and its characters are free.
     sim.hosts[0].disk = Default::default();

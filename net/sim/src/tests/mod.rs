@@ -1,4 +1,4 @@
-//! Short stories about a server and a few clients. Each fails if the books ever do.
+//! Short tests with a server and a few clients. Each also fails if goods are ever not conserved.
 
 mod accounts;
 mod commands;
@@ -12,15 +12,15 @@ mod seeds;
 use std::sync::{Arc, LazyLock};
 
 use net_proto::{Client, Credentials, Notice, Outcome, Proof, Status, Ticket};
-use net_server::engine::World;
-use net_store::{Acquire, Change, Journal, Presence};
+use net_server::engine::ServerWorld;
+use net_store::{Acquire, Change, CharacterStatus, Journal};
 use waystone_core::{
     Atlas, Channel, Character, Command, Event, Name, PlayerId, Point, Realm, Scope, Tick, Unit,
     UnitId, codec,
 };
 
 use crate::ms;
-use crate::network::Weather;
+use crate::network::LinkConditions;
 use crate::sim::Sim;
 
 static ATLAS: LazyLock<Arc<Atlas>> =
@@ -54,7 +54,7 @@ impl Sim {
         assert!(self.run_until(ms(limit_ms), done).unwrap(), "not within {limit_ms} ms");
     }
 
-    fn world(&mut self) -> &mut World {
+    fn world(&mut self) -> &mut ServerWorld {
         &mut self.hosts[0].process.as_mut().unwrap().world
     }
 
@@ -79,18 +79,22 @@ impl Sim {
 
     /// Saves a character who has never played, at a place in the first land.
     fn place(&mut self, who: &str, position: Point) {
-        let (store, land) = (&mut self.around.store, ATLAS.content().world.start);
+        let (store, land) = (&mut self.env.store, ATLAS.content().world.start);
         let request = Acquire::new("setup", Journal::New(99), 1, ms(1));
         let lease = store.acquire(&request).unwrap();
         store.claim(&lease, who).unwrap();
         let bytes = codec::encode(&Character::new(name(who)).placed(land, position));
-        store.save(&lease, 0, &[Change::new(who, bytes, Presence::Released)]).unwrap();
+        store.save(&lease, 0, &[Change::new(who, bytes, CharacterStatus::Released)]).unwrap();
     }
 
     /// Tries to log in to a host, and gives the player's index or the denial.
     fn log_in(&mut self, host: usize, who: &str, proof: Proof) -> Result<usize, String> {
         let index = self.players.len();
-        self.add_player(host, Credentials { name: name(who), proof }, Weather::steady(10, 0));
+        self.add_player(
+            host,
+            Credentials { name: name(who), proof },
+            LinkConditions::steady(10, 0),
+        );
         self.within(3000, |sim| {
             sim.client(index).view(Scope::Zone).is_some() || sim.denial(index).is_some()
         });
@@ -109,7 +113,7 @@ impl Sim {
     }
 
     /// A guest who starts on the gate to the dungeon, and so is soon in it.
-    fn delver(&mut self, who: &str) -> usize {
+    fn guest_in_dungeon(&mut self, who: &str) -> usize {
         let gates = ATLAS.island(ATLAS.content().world.start).unwrap().gates();
         let gate = gates.iter().find(|gate| ATLAS.island(gate.leads_to).unwrap().is_dungeon());
         self.place(who, gate.unwrap().at);
@@ -153,7 +157,7 @@ impl Sim {
     }
 
     fn kill(&mut self, downtime_ms: u32) {
-        self.hosts[0].kill(&mut self.around, ms(downtime_ms));
+        self.hosts[0].kill(&mut self.env, ms(downtime_ms));
     }
 
     fn journal(&self) -> waystone_replay::Journal {

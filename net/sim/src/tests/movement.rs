@@ -2,9 +2,9 @@ use net_proto::Proof;
 use waystone_core::bot::{Bot, Profile};
 use waystone_core::{Angle, Gait, Intent, Rng, Scope, Tick, UnitId};
 
-use crate::network::Weather;
+use crate::invariants::converge;
+use crate::network::LinkConditions;
 use crate::sim::Sim;
-use crate::verdict::converge;
 use crate::{Conditions, measure, ms};
 
 fn roaming(delay_ms: u32, loss_percent: u32) -> crate::Measured {
@@ -82,7 +82,7 @@ fn the_clock_settles_within_two_ticks_under_skew_and_after_stalls() {
         assert!((0..=2).contains(&settled), "{settled}");
         // Left alone, it would drift by three ticks in all.
         for round in 0..10 {
-            let until = sim.around.now + ms(2000);
+            let until = sim.env.now + ms(2000);
             match round {
                 2 => sim.players[alice].frozen_until = until,
                 4 => sim.hosts[0].frozen_until = until,
@@ -104,16 +104,19 @@ fn the_clock_settles_within_two_ticks_under_skew_and_after_stalls() {
 fn views_agree_across_the_wrap_of_sixteen_and_of_thirty_two_bits() {
     for bits in [16, 32] {
         let mut sim = Sim::from_tick(Tick((1 << bits) - 100));
-        let (alice, delver) = (sim.guest("alice"), sim.delver("bob"));
+        let (alice, guest_in_dungeon) = (sim.guest("alice"), sim.guest_in_dungeon("bob"));
         let mut rng = Rng::new(1, 0);
         for _ in 0..30 {
             sim.client(alice).set_intent(Intent::going(Gait::Walk, rng.angle()));
-            sim.client(delver).set_intent(Intent::going(Gait::Walk, rng.angle()));
+            sim.client(guest_in_dungeon).set_intent(Intent::going(Gait::Walk, rng.angle()));
             sim.run(300);
         }
         assert!(sim.realm().tick().0 > 1 << bits);
         converge(&mut sim).unwrap();
-        assert_eq!(sim.client(alice).stats().reconnects + sim.client(delver).stats().desyncs, 0);
+        assert_eq!(
+            sim.client(alice).stats().reconnects + sim.client(guest_in_dungeon).stats().desyncs,
+            0
+        );
     }
 }
 
@@ -126,7 +129,7 @@ fn a_unit_that_idles_for_over_two_to_the_sixteen_ticks_is_still_seen_to_move() {
         0,
         Bot::new(Profile::Twitch, 1, "bot", 1).unwrap(),
         Proof::Guest,
-        Weather::steady(20, 5),
+        LinkConditions::steady(20, 5),
     );
     sim.run(67_000 * 50);
     sim.client(idler).set_intent(Intent::going(Gait::Walk, Angle::default()));
@@ -141,15 +144,15 @@ fn a_unit_that_idles_for_over_two_to_the_sixteen_ticks_is_still_seen_to_move() {
 
 #[test]
 fn an_overloaded_server_sends_half_the_datagrams_and_everyone_plays_on() {
-    let received = [1, 8].map(|thrift| {
+    let received = [1, 8].map(|level| {
         let mut sim = Sim::with_one_world();
-        let (alice, bob) = (sim.guest("alice"), sim.delver("bob"));
+        let (alice, bob) = (sim.guest("alice"), sim.guest_in_dungeon("bob"));
         for number in 1..=10 {
             let bot = Bot::new(Profile::Crowd, 1, "bot", number).unwrap();
-            sim.add_bot(0, bot, Proof::Guest, Weather::steady(20, 0));
+            sim.add_bot(0, bot, Proof::Guest, LinkConditions::steady(20, 0));
         }
         sim.run(2000);
-        sim.world().server().set_load_shedding(thrift);
+        sim.world().server().set_load_shedding(level);
         let before = [alice, bob].map(|player| sim.players[player].remote.traffic());
         sim.run(10_000);
         let after = [alice, bob].map(|player| sim.players[player].remote.traffic());

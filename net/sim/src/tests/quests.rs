@@ -3,7 +3,7 @@ use waystone_core::bot::{Bot, Profile};
 use waystone_core::{Command, Event, QuestStage, Scope};
 
 use super::ATLAS;
-use crate::network::Weather;
+use crate::network::LinkConditions;
 use crate::sim::Sim;
 
 fn stages(sim: &mut Sim, player: usize) -> Vec<QuestStage> {
@@ -40,7 +40,7 @@ fn a_bot_finishes_a_quest_over_a_lossy_network_while_its_server_keeps_crashing()
     let mut sim = Sim::with_one_world();
     for number in 1..=6 {
         let bot = Bot::new(Profile::Play, 1, "bot", number).unwrap();
-        sim.add_bot(0, bot, Proof::Guest, Weather::steady(40, 5));
+        sim.add_bot(0, bot, Proof::Guest, LinkConditions::steady(40, 5));
     }
     let finished = (0..20).any(|_| {
         sim.run(30_000);

@@ -1,5 +1,5 @@
-//! The little that differs between the databases. Rules are written once, above this, in SQL that
-//! both understand, with parameters `$1`, `$2` and so on.
+//! The database-specific code. The store's logic is written once, above this, in SQL that both
+//! databases understand, with parameters `$1`, `$2` and so on.
 
 mod postgres;
 mod sqlite;

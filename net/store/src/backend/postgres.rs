@@ -15,7 +15,7 @@ use super::value::{Value, unexpected};
 use super::{Backend, Param, Row};
 use crate::Error;
 
-/// Lets the server's own timeout, which says more, come first.
+/// Added to the client's timeout, so that the server's, which has a better message, fires first.
 const GRACE: Duration = Duration::from_millis(500);
 
 pub(crate) struct Postgres {
@@ -71,7 +71,7 @@ impl Postgres {
     }
 
     fn start_transaction(&mut self) -> Result<i64, Error> {
-        // A frozen process must lose its row locks before its successor tires of waiting for them.
+        // A frozen process must lose its row locks before its successor times out waiting for them.
         let statement_ms = self.settings.statement_timeout.as_millis();
         let idle_ms = statement_ms / 2;
         let sql = format!(
@@ -102,7 +102,7 @@ impl Backend for Postgres {
     }
 
     fn roll_back(&mut self) {
-        // Failing hangs up, which rolls back too.
+        // On failure the connection is closed, which also rolls back.
         let _ = self.script("ROLLBACK");
     }
 
@@ -175,12 +175,12 @@ fn read(row: &tokio_postgres::Row) -> Outcome<Row> {
 }
 
 fn classify(error: &tokio_postgres::Error, place: &str) -> Error {
-    let (passing, text) = if let Some(refusal) = error.as_db_error() {
+    let (transient, text) = if let Some(refusal) = error.as_db_error() {
         // Connection, deadlock, resources, shutdown or timeout, I/O, lock, standby, idle too long.
-        let passing = ["08", "40", "53", "57", "58", "55P03", "25006", "25P03"];
+        let transient = ["08", "40", "53", "57", "58", "55P03", "25006", "25P03"];
         // Only the message: the detail can quote a row, password hash and all.
         (
-            passing.iter().any(|class| refusal.code().code().starts_with(class)),
+            transient.iter().any(|class| refusal.code().code().starts_with(class)),
             refusal.message().into(),
         )
     } else if let Some(cause) = error.source() {
@@ -192,5 +192,5 @@ fn classify(error: &tokio_postgres::Error, place: &str) -> Error {
         (true, error.to_string())
     };
     let text = format!("{place}: {text}");
-    if passing { Error::Unavailable(text) } else { Error::Failed(text) }
+    if transient { Error::Unavailable(text) } else { Error::Failed(text) }
 }

@@ -33,7 +33,8 @@ impl Settings {
             return Err(unusable("write '@', '/' and '?' in a password as %40, %2F and %3F"));
         }
 
-        // The driver knows neither of these, nor the modes that verify.
+        // The driver does not support `sslrootcert`, `statement_timeout` or the verifying modes, so
+        // they are parsed here.
         let (base, query) = url.split_once('?').unwrap_or((url, ""));
         let (mut mode, mut roots, mut timeout, mut others) = (None, None, None, Vec::new());
         for pair in query.split('&').filter(|pair| !pair.is_empty()) {

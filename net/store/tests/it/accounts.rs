@@ -3,7 +3,7 @@ use std::time::Duration;
 use net_store::password::{self, Cost, Password};
 use net_store::{Admitted, Credentials, Lease, Refusal, Store, Terms, Token};
 
-use crate::database::{Database, MOST_ATTEMPTS, books, left};
+use crate::database::{Database, MOST_ATTEMPTS, character_rows, left};
 
 const HOUR: Duration = Duration::from_secs(3600);
 const ATTEMPT_WINDOW: Duration = Duration::from_secs(60);
@@ -79,7 +79,7 @@ pub(crate) fn guests_and_accounts_never_take_each_others_names(database: &Databa
             Ok(Err(Refusal::NoGuests))
         );
     }
-    assert_eq!(books(&mut store), ["Alice [5] r1 offline", "Bob [6] r1 offline"]);
+    assert_eq!(character_rows(&mut store), ["Alice [5] r1 offline", "Bob [6] r1 offline"]);
     assert_eq!(admit(&mut store, &east, &guest("bob"), 3).unwrap().character, Some(vec![6]));
     admit(&mut store, &east, &register("Carol", 1), 4).unwrap();
 }

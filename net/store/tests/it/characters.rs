@@ -1,6 +1,6 @@
-use net_store::{Change, Claim, Error, Journal, Presence};
+use net_store::{Change, CharacterStatus, Claim, Error, Journal};
 
-use crate::database::{Database, TTL, acquire, books, left, online};
+use crate::database::{Database, TTL, acquire, character_rows, left, online};
 
 pub(crate) fn a_character_is_in_one_world_even_when_that_is_down(database: &Database) {
     let (mut store, east, west) = database.east_and_west();
@@ -11,12 +11,12 @@ pub(crate) fn a_character_is_in_one_world_even_when_that_is_down(database: &Data
 
     assert_eq!(store.save(&west, 5, &[left("alice", 9)]).unwrap().not_held, ["alice"]);
     store.release_characters(&west, &["alice"]).unwrap();
-    assert_eq!(books(&mut store), ["alice [] r0 east"]);
+    assert_eq!(character_rows(&mut store), ["alice [] r0 east"]);
 
     store.save(&east, 7, &[online("alice", 2), left("ALICE", 3)]).unwrap();
     assert_eq!(store.claim(&west, "alice"), Ok(Claim::Saved(vec![3])));
     store.release_characters(&west, &["alice"]).unwrap();
-    assert_eq!(books(&mut store), ["alice [3] r1 offline"]);
+    assert_eq!(character_rows(&mut store), ["alice [3] r1 offline"]);
     let alice = &store.characters().unwrap()[0];
     assert_eq!((alice.saved_epoch, alice.saved_tick), (east.epoch(), 7));
 }
@@ -28,10 +28,10 @@ pub(crate) fn a_repeated_save_does_nothing_and_an_older_is_refused(database: &Da
     store.claim(&east, "alice").unwrap();
     assert!(store.save(&east, 7, &[left("alice", 3)]).unwrap().repeated);
     assert_eq!(store.save(&east, 6, &[]), Err(Error::StaleTick { tick: 6, saved_tick: 7 }));
-    assert_eq!(books(&mut store), ["alice [3] r1 east"]);
+    assert_eq!(character_rows(&mut store), ["alice [3] r1 east"]);
 
     store.save(&east, 7, &[left("alice", 4)]).unwrap();
-    assert_eq!(books(&mut store), ["alice [4] r2 offline"]);
+    assert_eq!(character_rows(&mut store), ["alice [4] r2 offline"]);
 }
 
 pub(crate) fn recovery_frees_strays_and_spares_those_who_moved_on(database: &Database) {
@@ -47,7 +47,7 @@ pub(crate) fn recovery_frees_strays_and_spares_those_who_moved_on(database: &Dat
     let replayed = [left("bob", 5), left("dave", 4)];
     assert_eq!(store.save_recovered(&east, 9, &replayed, &["Alice"]).unwrap().not_held, ["bob"]);
     assert_eq!(
-        books(&mut store),
+        character_rows(&mut store),
         ["alice [] r0 east", "bob [0] r2 offline", "carol [] r0 offline", "dave [4] r1 offline"]
     );
 }
@@ -65,7 +65,7 @@ pub(crate) fn names_match_loosely_and_keep_their_first_spelling(database: &Datab
         assert_eq!(store.claim(&east, first), Ok(Claim::New));
         assert_eq!(store.claim(&west, twin), Ok(Claim::HeldBy("east".into())), "{twin}");
     }
-    assert_eq!(books(&mut store), twins.map(|(first, _)| format!("{first} [] r0 east")));
+    assert_eq!(character_rows(&mut store), twins.map(|(first, _)| format!("{first} [] r0 east")));
     assert_eq!(store.claim(&west, "Zoe"), Ok(Claim::New));
     assert_eq!(store.claim(&west, &"a".repeat(64)), Ok(Claim::New));
     for bad in ["", "\u{3164}", "a\0", &"a".repeat(65)] {
@@ -75,7 +75,8 @@ pub(crate) fn names_match_loosely_and_keep_their_first_spelling(database: &Datab
 
 pub(crate) fn a_large_save_keeps_every_byte(database: &Database) {
     let (mut store, east, _) = database.east_and_west();
-    let change = |n: usize| Change::new(format!("{n:03}"), vec![n as u8; n], Presence::Online);
+    let change =
+        |n: usize| Change::new(format!("{n:03}"), vec![n as u8; n], CharacterStatus::Online);
     let changes: Vec<_> = (0..200).map(change).collect();
     for change in &changes {
         store.claim(&east, &change.name).unwrap();

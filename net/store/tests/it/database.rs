@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use net_store::{Acquire, Change, Error, Journal, Lease, Presence, Store};
+use net_store::{Acquire, Change, CharacterStatus, Error, Journal, Lease, Store};
 
 pub(crate) const TTL: Duration = Duration::from_secs(15);
 pub(crate) const MOST_ATTEMPTS: u32 = 5;
@@ -44,15 +44,15 @@ pub(crate) fn acquire(store: &mut Store, world: &str, journal: Journal) -> Resul
 }
 
 pub(crate) fn online(name: &str, gold: u8) -> Change {
-    Change::new(name, vec![gold], Presence::Online)
+    Change::new(name, vec![gold], CharacterStatus::Online)
 }
 
 pub(crate) fn left(name: &str, gold: u8) -> Change {
-    Change::new(name, vec![gold], Presence::Released)
+    Change::new(name, vec![gold], CharacterStatus::Released)
 }
 
 /// Each character as `name [gold] r<revision> <holder>`.
-pub(crate) fn books(store: &mut Store) -> Vec<String> {
+pub(crate) fn character_rows(store: &mut Store) -> Vec<String> {
     let lines = store.characters().unwrap().into_iter().map(|character| {
         let holder = character.held_by.unwrap_or("offline".into());
         let bytes = character.bytes.unwrap_or_default();

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use net_store::{Error, Journal, Listing};
 
-use crate::database::{Database, TTL, acquire, books, force, online};
+use crate::database::{Database, TTL, acquire, character_rows, force, online};
 
 pub(crate) fn a_restart_takes_the_lease_at_once_and_fences_the_old(database: &Database) {
     let (mut store, old, west) = database.east_and_west();
@@ -21,7 +21,7 @@ pub(crate) fn a_restart_takes_the_lease_at_once_and_fences_the_old(database: &Da
     assert_eq!(store.release_characters(&old, &["alice"]).unwrap_err(), fenced);
     store.release(&old).unwrap();
     store.save(&new, 41, &[online("alice", 2)]).unwrap();
-    assert_eq!(books(&mut store), ["alice [2] r2 east"]);
+    assert_eq!(character_rows(&mut store), ["alice [2] r2 east"]);
 }
 
 pub(crate) fn a_new_journal_needs_expiry_release_or_force(database: &Database) {
@@ -48,7 +48,7 @@ pub(crate) fn a_lost_folder_frees_its_characters_and_cannot_return(database: &Da
     store.set_clock(TTL);
     let new = acquire(&mut store, "east", Journal::New(u64::MAX)).unwrap();
     assert_eq!(new.previous().map(|was| (was.journal_id, was.saved_tick)), Some((1, 40)));
-    assert_eq!(books(&mut store), ["alice [1] r1 offline", "bob [] r0 west"]);
+    assert_eq!(character_rows(&mut store), ["alice [1] r1 offline", "bob [] r0 west"]);
     let world = store.world("east").unwrap().unwrap();
     assert_eq!((world.seed, world.saved_tick), (u64::MAX, 0));
 

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use net_store::{Error, Journal, Saved, Store};
 use net_testbed::{Cluster, PASSWORD};
 
-use crate::database::{Database, acquire, books, online};
+use crate::database::{Database, acquire, character_rows, online};
 
 #[test]
 #[ignore = "starts PostgreSQL"]
@@ -55,7 +55,7 @@ fn an_outage_passes_but_a_wrong_password_or_schema_does_not() {
     assert!(Store::open(&cluster.url()).unwrap_err().is_unavailable());
     cluster.restart();
     store.save(&east, 1, &[online("alice", 1)]).unwrap();
-    assert_eq!(books(&mut idle), ["alice [1] r1 east"]);
+    assert_eq!(character_rows(&mut idle), ["alice [1] r1 east"]);
 
     let wrong = Store::open(&cluster.url().replace(PASSWORD, "hunter2"));
     let Err(Error::Failed(why)) = wrong else { panic!("{wrong:?}") };
@@ -92,7 +92,7 @@ fn cut_off_and_retry(cluster: &Cluster, database: &str, answer: &'static [u8]) -
     armed.store(true, Ordering::SeqCst);
     assert!(store.save(&east, 1, &[online("alice", 1)]).unwrap_err().is_unavailable());
     let retry = store.save(&east, 1, &[online("alice", 1)]).unwrap();
-    assert_eq!(books(&mut store), ["alice [1] r1 east"]);
+    assert_eq!(character_rows(&mut store), ["alice [1] r1 east"]);
     retry
 }
 

@@ -1,6 +1,6 @@
 use net_store::{Error, Journal, Store};
 
-use crate::database::{Database, TTL, acquire, books, online};
+use crate::database::{Database, TTL, acquire, character_rows, online};
 
 #[test]
 fn a_newer_format_is_refused_in_plain_words_and_left_alone() {
@@ -25,7 +25,7 @@ fn a_save_that_fails_half_way_writes_nobody() {
                 BEGIN SELECT RAISE(FAIL, 'trapped'); END";
     rusqlite::Connection::open(&path).unwrap().execute_batch(trap).unwrap();
     assert!(store.save(&east, 1, &[online("alice", 1), online("bob", 1)]).is_err());
-    assert_eq!(books(&mut store), ["alice [] r0 east", "bob [] r0 east"]);
+    assert_eq!(character_rows(&mut store), ["alice [] r0 east", "bob [] r0 east"]);
 }
 
 #[test]

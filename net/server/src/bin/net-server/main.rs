@@ -22,7 +22,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const COMMAND_TIMEOUT: Duration = Duration::from_secs(60);
 
-/// A result, for people and as JSON.
+/// A command's result, as text and as JSON.
 type Outcome = Result<(String, Value), Box<dyn Error>>;
 
 fn main() -> ExitCode {
@@ -57,7 +57,7 @@ fn main() -> ExitCode {
     ExitCode::from(u8::from(outcome.is_err()))
 }
 
-/// A reader that has gone is no reason to stop a world.
+/// Ignores write errors, so that a closed standard output does not stop the server.
 fn say(line: &str) {
     _ = writeln!(io::stdout(), "{line}");
 }

@@ -1,11 +1,11 @@
-//! The part that writes the journal.
+//! Runs the engine's jobs against the journal.
 
 use waystone_core::{Hash, Input, Realm, Tick};
 use waystone_replay::Writer;
 
 use crate::Error;
 
-/// Something for the [`Scribe`] to do.
+/// A job for the [`JournalWriter`].
 #[derive(Debug)]
 pub struct DiskJob(pub(super) Task);
 
@@ -25,12 +25,12 @@ pub(super) enum Task {
 }
 
 /// Writes a world's journal. After an error it takes nothing more, and the server must stop.
-pub struct Scribe {
+pub struct JournalWriter {
     pub(super) writer: Writer,
     pub(super) retain_bytes: Option<u64>,
 }
 
-impl Scribe {
+impl JournalWriter {
     /// From now on, removes the oldest segments while the journal is larger than `bytes`.
     pub fn retain(&mut self, bytes: u64) {
         self.retain_bytes = Some(bytes);

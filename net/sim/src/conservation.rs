@@ -1,8 +1,8 @@
-//! Whether the store and the journals agree.
+//! Checks that items and gold are conserved between the journals and the store.
 //!
-//! The events of each journal say how much has come into characters' hands, tick by tick. Summed up
-//! to each journal's last saved tick, that must be just what the store's characters hold. So it
-//! holds at every save, and also if a journal is then lost.
+//! Each journal's events give what characters gained and lost, tick by tick. The sum up to each
+//! journal's last saved tick must equal what the store's characters hold. This is checked at every
+//! save, so it also holds if a journal is then lost.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,10 +13,10 @@ use waystone_core::{Cause, Character, Event, Holder, ItemId, Realm, Tick, codec}
 use crate::Checked;
 
 /// How much there is of each item, and under `None`, of gold.
-type Wealth = BTreeMap<Option<ItemId>, i128>;
+type Totals = BTreeMap<Option<ItemId>, i128>;
 
 #[derive(Debug, Default)]
-pub(crate) struct Books {
+pub(crate) struct ConservationCheck {
     /// By journal.
     accounts: BTreeMap<u64, Account>,
 }
@@ -28,15 +28,15 @@ struct Account {
     saved: Tick,
 }
 
-fn add(wealth: &mut Wealth, goods: &Goods, sign: i128) {
+fn add(totals: &mut Totals, goods: &Goods, sign: i128) {
     let (kind, amount) = match goods {
         Goods::Gold(gold) => (None, *gold),
         Goods::Items(stack) => (Some(stack.item), stack.count.into()),
     };
-    *wealth.entry(kind).or_default() += sign * i128::from(amount);
+    *totals.entry(kind).or_default() += sign * i128::from(amount);
 }
 
-impl Books {
+impl ConservationCheck {
     /// Notes the tick that `realm` has just taken.
     pub(crate) fn follow(&mut self, journal: u64, realm: &Realm) {
         let flows = &mut self.accounts.entry(journal).or_default().flows;
@@ -65,7 +65,7 @@ impl Books {
         let row = row.filter(|row| row.journal_id == journal).ok_or("a replaced journal saved")?;
         self.accounts.entry(journal).or_default().saved = Tick(row.saved_tick);
 
-        let (mut surplus, mut serials) = (Wealth::new(), BTreeSet::new());
+        let (mut surplus, mut serials) = (Totals::new(), BTreeSet::new());
         for bytes in
             store.characters().map_err(|error| error.to_string())?.iter().flat_map(|row| &row.bytes)
         {

@@ -1,4 +1,4 @@
-//! When each tick is due, how long ticks take, and what to give up when they take too long.
+//! Tick deadlines, tick timings, and the load-shedding level that follows from them.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
@@ -10,11 +10,11 @@ use waystone_core::{Hash, Realm, TICKS_PER_SECOND, Tick};
 
 use crate::engine::next_tick;
 
-/// While the mean tick takes longer than the first, far units are sent less and less often. That
-/// is undone once it is under the second.
-const STRAINED: Duration = Duration::from_millis(30);
-const EASY: Duration = Duration::from_millis(18);
-const MOST_THRIFT: u32 = 8;
+/// Load shedding rises while the mean tick takes longer than the first of these, so that far units
+/// are sent less often. It falls while the mean is under the second.
+const OVERLOADED_TICK: Duration = Duration::from_millis(30);
+const RECOVERED_TICK: Duration = Duration::from_millis(18);
+const MOST_LOAD_SHEDDING: u32 = 8;
 
 /// How a run went. The timings are over the ticks with at least 95% of the peak online.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -34,31 +34,32 @@ pub struct Summary {
     pub tick_ms_p99: f64,
     /// The longest of those.
     pub tick_ms_max: f64,
-    /// The most times less often that far units were sent: 1 if it was never overloaded.
+    /// The highest load-shedding level reached: far units were sent this many times less often. It
+    /// is 1 if the server was never overloaded.
     pub thrift_peak: u32,
     /// Whether it stopped for a successor, with its players still in the world.
     pub handed_over: bool,
 }
 
-/// The ticks that had one number of players.
+/// The timings of the ticks that had one particular player count.
 struct Band {
     micros: Histogram<u32>,
     elapsed: Duration,
 }
 
-pub(super) struct Pace {
+pub(super) struct TickTimer {
     pub(super) due: Duration,
     began: Duration,
     /// The population and the time since the tick before, for each tick that is being sent.
     unsent: VecDeque<(usize, Duration)>,
     bands: BTreeMap<usize, Band>,
-    /// The ticks since the thrift was last judged, and the time they took.
+    /// The ticks since the load-shedding level was last adjusted, and the time they took.
     recent: (u32, Duration),
-    pub(super) thrift: u32,
+    pub(super) load_shedding: u32,
     thrift_peak: u32,
 }
 
-impl Pace {
+impl TickTimer {
     pub(super) fn new(now: Duration) -> Self {
         Self {
             due: now + TICK,
@@ -66,7 +67,7 @@ impl Pace {
             unsent: VecDeque::new(),
             bands: BTreeMap::new(),
             recent: Default::default(),
-            thrift: 1,
+            load_shedding: 1,
             thrift_peak: 1,
         }
     }
@@ -99,12 +100,14 @@ impl Pace {
         self.recent = (self.recent.0 + 1, self.recent.1 + took);
         if self.recent.0 == TICKS_PER_SECOND {
             let mean = std::mem::take(&mut self.recent).1 / TICKS_PER_SECOND;
-            let thrift = self.thrift + u32::from(mean > STRAINED) - u32::from(mean < EASY);
-            let thrift = thrift.clamp(1, MOST_THRIFT);
-            if self.thrift == 1 && thrift > 1 {
+            let load_shedding = self.load_shedding + u32::from(mean > OVERLOADED_TICK)
+                - u32::from(mean < RECOVERED_TICK);
+            let load_shedding = load_shedding.clamp(1, MOST_LOAD_SHEDDING);
+            if self.load_shedding == 1 && load_shedding > 1 {
                 tracing::warn!(?mean, "ticks are slow, so far units are sent less often");
             }
-            (self.thrift, self.thrift_peak) = (thrift, self.thrift_peak.max(thrift));
+            (self.load_shedding, self.thrift_peak) =
+                (load_shedding, self.thrift_peak.max(load_shedding));
         }
     }
 
@@ -139,43 +142,43 @@ fn micros() -> Histogram<u32> {
 mod tests {
     use super::*;
 
-    fn run(pace: &mut Pace, ticks: u32, players: usize, took_ms: u64) {
+    fn run(timer: &mut TickTimer, ticks: u32, players: usize, took_ms: u64) {
         for _ in 0..ticks {
-            pace.ticked(pace.due + Duration::from_millis(3), players);
-            pace.sent(Duration::from_millis(took_ms));
+            timer.ticked(timer.due + Duration::from_millis(3), players);
+            timer.sent(Duration::from_millis(took_ms));
         }
     }
 
     #[test]
     fn late_ticks_do_not_drift_and_a_long_stall_is_not_made_up_for() {
         let start = Duration::ZERO;
-        let mut pace = Pace::new(start);
-        run(&mut pace, 99, 0, 1);
-        assert_eq!(pace.due, start + 100 * TICK);
-        pace.ticked(start + 200 * TICK, 0);
-        assert_eq!(pace.due, start + 201 * TICK);
+        let mut timer = TickTimer::new(start);
+        run(&mut timer, 99, 0, 1);
+        assert_eq!(timer.due, start + 100 * TICK);
+        timer.ticked(start + 200 * TICK, 0);
+        assert_eq!(timer.due, start + 201 * TICK);
     }
 
     #[test]
     fn timings_count_only_the_ticks_near_the_peak() {
-        let mut pace = Pace::new(Duration::ZERO);
+        let mut timer = TickTimer::new(Duration::ZERO);
         for (players, took_ms) in [(94, 900), (95, 10), (100, 2), (100, 2), (3, 900)] {
-            run(&mut pace, 50, players, took_ms);
+            run(&mut timer, 50, players, took_ms);
         }
         let atlas = waystone_core::Atlas::new(1, waystone_content::default_game()).unwrap();
-        let summary = pace.summary(&Realm::new(atlas), false);
+        let summary = timer.summary(&Realm::new(atlas), false);
         assert_eq!((summary.players_peak, summary.ticks_per_second), (100, 20.0));
         assert_eq!((summary.tick_ms_p50.round(), summary.tick_ms_max.round()), (2.0, 10.0));
     }
 
     #[test]
-    fn thrift_rises_while_ticks_are_slow_and_falls_when_they_are_quick() {
-        let mut pace = Pace::new(Duration::ZERO);
-        for (seconds, took_ms, thrift) in
+    fn load_shedding_rises_while_ticks_are_slow_and_falls_when_they_are_quick() {
+        let mut timer = TickTimer::new(Duration::ZERO);
+        for (seconds, took_ms, load_shedding) in
             [(3, 25, 1), (3, 40, 4), (3, 25, 4), (9, 40, 8), (9, 5, 1)]
         {
-            run(&mut pace, seconds * 20, 1, took_ms);
-            assert_eq!(pace.thrift, thrift);
+            run(&mut timer, seconds * 20, 1, took_ms);
+            assert_eq!(timer.load_shedding, load_shedding);
         }
     }
 }

@@ -1,4 +1,5 @@
-//! A tick that panics is never committed. It is kept as a replay, and run again without its cause.
+//! Recovery from a tick that panics. Such a tick is never committed: it is kept as a replay, and
+//! run again without the inputs that caused the panic.
 
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
@@ -7,7 +8,7 @@ use net_proto::Farewell;
 use waystone_core::{Input, Realm, Tick};
 use waystone_replay::Recorder;
 
-use super::World;
+use super::ServerWorld;
 
 /// A tick that panicked.
 #[derive(Clone, Debug)]
@@ -17,7 +18,7 @@ pub struct Panic {
     pub before: Realm,
     /// Its inputs.
     pub inputs: Vec<Input>,
-    /// What the panic said.
+    /// The panic's message.
     pub message: String,
 }
 
@@ -35,8 +36,8 @@ impl Panic {
     }
 }
 
-impl World {
-    /// Steps the realm, and leaves in `inputs` those that it stepped with.
+impl ServerWorld {
+    /// Steps the realm. Any input that panics is removed from `inputs`.
     pub(super) fn step(&mut self, inputs: &mut Vec<Input>) -> Result<(), Box<Panic>> {
         if self.before.tick() != self.realm.tick() {
             self.before.clone_from(&self.realm);
@@ -44,20 +45,20 @@ impl World {
         let Err(message) = self.attempt(inputs) else { return Ok(()) };
         let panic = Panic { before: self.before.clone(), inputs: inputs.clone(), message };
         self.outbox.panics.push_back(panic.clone());
-        let (mut kept, mut guilty) = (Vec::new(), Vec::new());
-        if self.rehearse(&[]) {
-            self.sift(inputs, &mut kept, &mut guilty);
+        let (mut kept, mut faulty) = (Vec::new(), Vec::new());
+        if self.dry_run(&[]) {
+            self.bisect(inputs, &mut kept, &mut faulty);
         }
-        // A player who cannot leave would panic every tick from now on.
-        if guilty.is_empty() || guilty.iter().any(|input| matches!(input, Input::Leave(_))) {
+        // A `Leave` cannot be dropped: it would be sent again, and panic, on every later tick.
+        if faulty.is_empty() || faulty.iter().any(|input| matches!(input, Input::Leave(_))) {
             return Err(Box::new(panic));
         }
-        guilty.iter().for_each(|input| self.turn_out(input));
+        faulty.iter().for_each(|input| self.disconnect_sender(input));
         *inputs = kept;
         self.attempt(inputs).map_err(|_| Box::new(panic))
     }
 
-    /// If the step panics, the realm is as it was.
+    /// Steps the realm, and restores it if the step panics.
     fn attempt(&mut self, inputs: &[Input]) -> Result<(), String> {
         let step = AssertUnwindSafe(|| (self.settings.step)(&mut self.realm, inputs));
         panic::catch_unwind(step).map_err(|payload| {
@@ -67,31 +68,32 @@ impl World {
         })
     }
 
-    /// Whether the tick would get through with these inputs.
-    fn rehearse(&mut self, inputs: &[Input]) -> bool {
+    /// Whether the tick runs without a panic on these inputs. The realm is left unchanged.
+    fn dry_run(&mut self, inputs: &[Input]) -> bool {
         let harmless = self.attempt(inputs).is_ok();
         self.realm.clone_from(&self.before);
         harmless
     }
 
-    /// Keeps all the `suspects` that it can, in order, by halving them.
-    fn sift(&mut self, suspects: &[Input], kept: &mut Vec<Input>, guilty: &mut Vec<Input>) {
-        let innocent = kept.len();
+    /// Bisects `suspects`, in order, into inputs that are safe to keep and inputs that panic.
+    fn bisect(&mut self, suspects: &[Input], kept: &mut Vec<Input>, faulty: &mut Vec<Input>) {
+        let known_good = kept.len();
         kept.extend_from_slice(suspects);
-        if self.rehearse(kept) {
+        if self.dry_run(kept) {
             return;
         }
-        kept.truncate(innocent);
+        kept.truncate(known_good);
         if let [one] = suspects {
-            return guilty.push(one.clone());
+            return faulty.push(one.clone());
         }
         let (first, second) = suspects.split_at(suspects.len() / 2);
-        self.sift(first, kept, guilty);
-        self.sift(second, kept, guilty);
+        self.bisect(first, kept, faulty);
+        self.bisect(second, kept, faulty);
     }
 
-    /// Ends the stay of whoever gave `input`, so their client reports it failed and sends it no more.
-    fn turn_out(&mut self, input: &Input) {
+    /// Disconnects the sender of `input`, so that their client reports it as failed and does not
+    /// resend it.
+    fn disconnect_sender(&mut self, input: &Input) {
         match *input {
             Input::Intent(player, _) | Input::Command(player, _) => {
                 if let Some(name) = self.realm.name(player) {

@@ -15,17 +15,17 @@ use waystone_replay::{Journal, Replay};
 use super::folder::Identity;
 use crate::{Config, Error, engine};
 
-/// How long the running server has to answer, and to let go.
-const PATIENCE: Duration = Duration::from_secs(30);
+/// How long the running server has to answer, and to release the folder lock.
+const TIMEOUT: Duration = Duration::from_secs(30);
 
-/// Tries what could fail, while the running server still serves. Returns the lands of new content,
-/// so that players need not wait for them either.
-pub(super) fn rehearse(
+/// Checks everything that could fail, while the old server is still serving. Returns the generated
+/// lands of any new content, so that players need not wait for those either.
+pub(super) fn preflight(
     config: &Config,
     store: &mut Store,
     content: Option<&Arc<Content>>,
 ) -> Result<Option<Arc<Atlas>>, Error> {
-    let running = control::send(&config.data, &Request::List, PATIENCE).map_err(Error::HandOver)?;
+    let running = control::send(&config.data, &Request::List, TIMEOUT).map_err(Error::HandOver)?;
     if let Some(Identity { world, journal_id }) =
         Identity::read(&config.data, config.world.as_deref())?
     {
@@ -33,10 +33,11 @@ pub(super) fn rehearse(
         known.ok_or(Error::OtherStore(world))?;
     }
     if let Some(at) = config.listen {
-        net_udp::bind(stand_in(at, &running["address"])).map_err(Error::listening(at))?;
+        net_udp::bind(probe_address(at, &running["address"])).map_err(Error::listening(at))?;
     }
     if let Some(at) = config.metrics {
-        TcpListener::bind(stand_in(at, &running["metrics"])).map_err(Error::scraping(at))?;
+        TcpListener::bind(probe_address(at, &running["metrics"]))
+            .map_err(Error::serving_metrics(at))?;
     }
     let mut replay = Replay::near(&Journal::at(&config.data), Tick(u64::MAX))?;
     while replay.step()? {}
@@ -48,14 +49,15 @@ pub(super) fn rehearse(
     content.map(prepare).transpose()
 }
 
-/// Has the running server stop, and locks the folder. Says where that server was listening.
+/// Tells the running server to stop, and locks the folder. Also returns the address that server
+/// listened on.
 pub(super) fn take_over(data: &Path) -> Result<(FolderLock, Option<SocketAddr>), Error> {
-    let reply = control::send(data, &Request::HandOver, PATIENCE).map_err(Error::HandOver)?;
-    Ok((FolderLock::acquire_within(data, PATIENCE)?, address(&reply["address"])))
+    let reply = control::send(data, &Request::HandOver, TIMEOUT).map_err(Error::HandOver)?;
+    Ok((FolderLock::acquire_within(data, TIMEOUT)?, address(&reply["address"])))
 }
 
-/// `wanted`, but on any port if its own is one that the running server will let go of.
-fn stand_in(wanted: SocketAddr, held: &Value) -> SocketAddr {
+/// The address to test-bind: `wanted`, but with any free port if the running server holds its port.
+fn probe_address(wanted: SocketAddr, held: &Value) -> SocketAddr {
     let is_held = address(held).is_some_and(|held| held.port() == wanted.port());
     SocketAddr::new(wanted.ip(), if is_held { 0 } else { wanted.port() })
 }

@@ -1,4 +1,4 @@
-//! What must hold once the faults are healed.
+//! The invariants that must hold once the faults have ended.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::net::SocketAddr;
@@ -6,15 +6,15 @@ use std::net::SocketAddr;
 use net_proto::link::MOST_DATAGRAM_BYTES;
 use net_proto::{Ending, Farewell, Notice, Outcome, Status};
 use waystone_core::{Event, EventKind, Name, Realm, Scope, View, codec};
-use waystone_replay::{FindingKind, Journal, Problem, World, audit};
+use waystone_replay::{FindingKind, Journal, Problem, ReplayWorld, audit};
 
 use crate::player::Player;
 use crate::sim::{STEP, Sim};
 use crate::{Checked, Coverage, ms};
 
-/// What clients were told, to hold against the journals.
+/// What clients were told, to compare with the journals.
 #[derive(Default)]
-pub(crate) struct Hearsay {
+pub(crate) struct ClientLog {
     probes: u64,
     /// Lines that were sent once, and how their commands ended.
     lines: Vec<(String, Outcome)>,
@@ -29,14 +29,14 @@ fn moves_goods(event: &Event) -> bool {
     )
 }
 
-impl Hearsay {
-    /// A line of chat that is like no other.
+impl ClientLog {
+    /// A unique line of chat.
     pub(crate) fn probe(&mut self) -> String {
         self.probes += 1;
         format!("probe {}", self.probes)
     }
 
-    /// Ends a client, and checks what can be checked of it alone.
+    /// Ends a client, runs the checks that need only that client, and records what it was told.
     pub(crate) fn collect(&mut self, mut player: Player, coverage: &mut Coverage) -> Checked {
         let name = player.credentials.name;
         if let Status::Ended(ending) = player.client().status()
@@ -80,7 +80,7 @@ impl Hearsay {
     }
 }
 
-/// Rests the bots, and waits for each client's view to be the server's at the same tick.
+/// Stops the bots, and waits for each client's view to equal the server's at the same tick.
 pub(crate) fn converge(sim: &mut Sim) -> Checked {
     sim.players.iter_mut().flat_map(|player| &mut player.pilot).for_each(|pilot| pilot.rest());
     let mut recent: BTreeMap<SocketAddr, VecDeque<Realm>> = BTreeMap::new();
@@ -130,32 +130,36 @@ fn agrees<'a>(player: &mut Player, mut realms: impl Iterator<Item = &'a Realm>) 
     }
 }
 
-/// Stops every world cleanly, and holds the journals against the store and against `hearsay`.
-pub(crate) fn judge(sim: &mut Sim, hearsay: &Hearsay, coverage: &mut Coverage) -> Checked {
+/// Stops every world cleanly, and checks the journals against the store and against `client_log`.
+pub(crate) fn check_final_state(
+    sim: &mut Sim,
+    client_log: &ClientLog,
+    coverage: &mut Coverage,
+) -> Checked {
     for host in &mut sim.hosts {
         host.start_at = None;
-        host.process.iter_mut().for_each(|process| process.world.empty());
+        host.process.iter_mut().for_each(|process| process.world.drain());
     }
     if !sim.run_until(ms(10_000), |sim| sim.hosts.iter().all(|host| host.process.is_none()))? {
         return Err("a server does not stop".into());
     }
-    let characters = sim.around.store.characters().map_err(|error| error.to_string())?;
+    let characters = sim.env.store.characters().map_err(|error| error.to_string())?;
     if let Some(held) = characters.iter().find(|character| character.held_by.is_some()) {
         return Err(format!("{} is still held after every world has stopped", held.name));
     }
-    if sim.around.network.longest() > MOST_DATAGRAM_BYTES {
-        return Err(format!("a datagram took {} bytes", sim.around.network.longest()));
+    if sim.env.network.longest() > MOST_DATAGRAM_BYTES {
+        return Err(format!("a datagram took {} bytes", sim.env.network.longest()));
     }
-    coverage.simulated_seconds = sim.around.now.as_secs();
+    coverage.simulated_seconds = sim.env.now.as_secs();
 
     let (goods, lines) = read_journals(sim, coverage)?;
-    for ((name, key), (event, times)) in &hearsay.confirmed {
+    for ((name, key), (event, times)) in &client_log.confirmed {
         if goods.get(key).is_none_or(|journalled| journalled < times) {
             return Err(format!("{name} was told of {event:?}, which no journal has as often"));
         }
         coverage.count("confirmations_checked", *times);
     }
-    for (line, outcome) in &hearsay.lines {
+    for (line, outcome) in &client_log.lines {
         match (outcome, lines.get(line).copied().unwrap_or(0)) {
             (Outcome::Done, 1) | (Outcome::Refused(_), 0) | (Outcome::Failed(_), 0..=1) => {}
             (_, times) => {
@@ -173,7 +177,7 @@ type Counts<T> = BTreeMap<T, u64>;
 fn read_journals(sim: &Sim, coverage: &mut Coverage) -> Checked<(Counts<Vec<u8>>, Counts<String>)> {
     let (mut goods, mut lines) = (Counts::new(), Counts::new());
     for host in &sim.hosts {
-        let watch = |world: &World| {
+        let watch = |world: &ReplayWorld| {
             for event in world.realm().into_iter().flat_map(Realm::events) {
                 match &event.event {
                     Event::Said { text, .. } => *lines.entry(text.clone()).or_default() += 1,

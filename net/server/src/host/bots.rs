@@ -1,4 +1,4 @@
-//! The server's own bots. They are clients like any other, on a thread of this process.
+//! The built-in bots. They are ordinary clients, on a thread of this process.
 
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 
@@ -9,8 +9,8 @@ use net_proto::{Proof, Token};
 use super::spawn;
 use crate::Error;
 
-/// Starts the bots, who play until what is returned is dropped.
-pub(super) fn open(
+/// Starts the bots. They play until the returned sender is dropped.
+pub(super) fn start(
     mut server: SocketAddr,
     count: u32,
     prefix: String,
