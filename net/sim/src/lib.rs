@@ -1,7 +1,7 @@
 //! The real server and clients, with a network, a disk and a store that fail, in virtual time.
 //!
 //! One seed decides everything, so a failure can be run again. [`run`] plays a seed's faults, heals
-//! them, and checks what must then hold. [`measure`] gives figures that need the server's truth
+//! them, and checks what must then hold. [`measure()`] gives figures that need the server's truth
 //! beside a client's view.
 //!
 //! This crate may not stand in for any code that ships: it replaces only threads, sockets, files
