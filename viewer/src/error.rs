@@ -11,16 +11,23 @@ pub(crate) enum Error {
     /// The replay cannot be read.
     #[error(transparent)]
     Replay(#[from] waystone_replay::Error),
-    /// There is no playing on this server.
+    /// The connection to a server cannot be made, or has ended for good.
     #[error("cannot play on {address}: {cause}")]
     Connect { address: String, cause: String },
     /// The viewer's own server cannot start, or has failed.
+    #[cfg(feature = "host")]
     #[error(transparent)]
     Server(#[from] net_server::Error),
-    /// A flag names something that is not there, or is in use.
+    /// The command line asks for something that is missing, in use, or left out of this build.
     #[error("{0}")]
     Refused(String),
     /// A file cannot be written.
     #[error("cannot write {}: {cause}", path.display())]
     Write { path: PathBuf, cause: String },
+}
+
+impl Error {
+    pub(crate) fn connect(address: &str, cause: impl ToString) -> Self {
+        Self::Connect { address: address.to_owned(), cause: cause.to_string() }
+    }
 }

@@ -5,6 +5,14 @@
 //!
 //! This crate may not hold a rule of the game: it asks, and shows what the world answers. It is
 //! the only crate that uses macroquad, which must stay on one thread.
+//!
+//! # Features
+//!
+//! All are on by default. With none, the viewer still plays back journals.
+//!
+//! - `udp` plays on a server over UDP.
+//! - `host` plays on a server embedded in the viewer. It turns on the other two.
+//! - `signals` stops cleanly on Ctrl-C or SIGTERM.
 
 mod error;
 mod figure;
@@ -26,7 +34,7 @@ use clap::Parser;
 
 use self::error::Error;
 use self::options::Options;
-use self::play::{Address, Play};
+use self::play::Play;
 use self::replay::Watch;
 
 /// Does what a command line asks, the program's name first, and returns when the window is closed.
@@ -47,9 +55,20 @@ fn open(options: &Options) -> Result<(), Error> {
         let watch = Watch::open(path, options)?;
         window::show(options, |_| Ok(watch))
     } else if let Some(address) = &options.connect {
-        let address = Address::find(address, None)?;
+        let address = play::resolve(address, None)?;
         window::show(options, |options| Play::connect(address, options))
     } else {
-        window::show(options, Play::host)
+        host(options)
     }
+}
+
+#[cfg(feature = "host")]
+fn host(options: &Options) -> Result<(), Error> {
+    window::show(options, play::EmbeddedPlay::start)
+}
+
+#[cfg(not(feature = "host"))]
+fn host(_: &Options) -> Result<(), Error> {
+    let cause = "this viewer was built without the `host` feature";
+    Err(Error::Refused(format!("cannot start a server of your own: {cause}")))
 }

@@ -1,8 +1,12 @@
 //! Measures what frames cost, for `--frames`.
 
 use std::time::{Duration, Instant};
+// wasm32 has no CPU clocks, so wall time stands in for them.
+#[cfg(target_family = "wasm")]
+pub(crate) use std::time::{Instant as ProcessTime, Instant as ThreadTime};
 
-use cpu_time::ProcessTime;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use cpu_time::{ProcessTime, ThreadTime};
 use serde_json::{Map, Value};
 
 /// The first frames build the land and compile shaders.

@@ -10,7 +10,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use cpu_time::ThreadTime;
 use egui_macroquad::egui::Context;
 use macroquad::input::{KeyCode, is_key_pressed, is_quit_requested, prevent_quit};
 use macroquad::miniquad::conf::{Conf, Platform};
@@ -18,7 +17,7 @@ use macroquad::window::{next_frame, screen_height, screen_width};
 use serde_json::{Map, Value};
 
 use crate::gfx::Gpu;
-use crate::meter::Meter;
+use crate::meter::{Meter, ThreadTime};
 use crate::scene::Scene;
 use crate::ui::{keyboard, theme};
 use crate::{Error, Options};
@@ -124,6 +123,7 @@ async fn run<S: Screen>(
 async fn frames(options: &Options, screen: &mut impl Screen) -> Result<Map<String, Value>, Error> {
     prevent_quit();
     // If the handler cannot be set, a signal still ends the program, and a journal survives that.
+    #[cfg(feature = "signals")]
     let _ = ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Ordering::Relaxed));
     egui_macroquad::cfg(theme::install);
     let gpu = Gpu::new().map_err(|error| Error::NoWindow(error.to_string()))?;

@@ -15,13 +15,15 @@ pub use figures::Figures;
 pub use pilot::{Pilot, Tally};
 pub use swarm::{Error, Plan, Swarm};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use waystone_core::bot::Profile;
-
 /// Reads a `--profile` flag, and lists the choices in the help. It is for Waystone's own
 /// programs, and no part of the API.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
-pub fn profile_parser() -> impl TypedValueParser<Value = Profile> {
+pub fn profile_parser() -> impl clap::builder::TypedValueParser<Value = waystone_core::bot::Profile>
+{
+    use clap::builder::{PossibleValuesParser, TypedValueParser};
+    use waystone_core::bot::Profile;
+
     PossibleValuesParser::new(Profile::ALL.iter().map(Profile::to_string))
         .try_map(|name| name.parse::<Profile>())
 }

@@ -3,25 +3,31 @@
 //! Every datagram passes through laminar's `ConnectionManager`, with our own `Connection` above it
 //! and a [`Transport`] beneath it: a real socket, or the simulator's.
 //!
-//! - [`Endpoint`] is a server's port, and [`Port`] runs one on threads of its own.
+//! - `Endpoint` is a server's port, and `Port` runs one on threads of its own. They need the
+//!   `server` feature, which is on by default.
 //! - [`Remote`] is a [`net_proto::Client`] with its socket.
 //! - [`Home`] is what a player's machine remembers.
 //!
 //! This crate may not read a message. It only moves them.
 
 mod desync;
+#[cfg(feature = "server")]
 mod endpoint;
 mod gate;
 mod home;
+#[cfg(feature = "server")]
 mod outlet;
+#[cfg(feature = "server")]
 mod port;
 mod remote;
 mod transport;
 mod wire;
 
 pub use desync::save_desync;
+#[cfg(feature = "server")]
 pub use endpoint::Endpoint;
 pub use home::Home;
+#[cfg(feature = "server")]
 pub use port::{Port, Report};
 pub use remote::Remote;
 pub use transport::{Traffic, Transport, bind, resolve, system_entropy};

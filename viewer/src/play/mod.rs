@@ -2,16 +2,19 @@
 
 mod backdrop;
 mod controls;
+#[cfg(feature = "host")]
+mod embedded;
 mod form;
 mod game;
-mod host;
 mod hud;
 mod lobby;
 mod session;
 #[cfg(test)]
 mod tests;
+mod transport;
 mod turn;
 
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use egui_macroquad::egui::{Align2, Context, RichText, Spinner, Ui};
@@ -20,11 +23,13 @@ use serde_json::{Map, Value};
 use waystone_core::{Intent, Scope, View};
 
 use self::backdrop::Backdrop;
+#[cfg(feature = "host")]
+pub(crate) use self::embedded::EmbeddedPlay;
 use self::game::Game;
-use self::host::Host;
 use self::lobby::{Lobby, Wish};
-pub(crate) use self::session::Address;
 use self::session::Session;
+use self::transport::Address;
+pub(crate) use self::transport::resolve;
 use self::turn::Turn;
 use crate::gfx::Orbit;
 use crate::scene::Scene;
@@ -40,7 +45,8 @@ const SILENCE: f32 = 1.5;
 /// The playing screen.
 pub(crate) struct Play {
     session: Session,
-    host: Option<Host>,
+    /// Whether the server runs inside the viewer, which then draws no backdrop while it connects.
+    is_embedded: bool,
     /// What to log in with, unasked.
     guest: Option<Credentials>,
     lobby: Lobby,
@@ -55,20 +61,7 @@ pub(crate) struct Play {
 }
 
 impl Play {
-    /// Starts a server, and joins it.
-    pub(crate) fn host(options: &Options) -> Result<Self, Error> {
-        let host = Host::start(options)?;
-        let name = options.name.unwrap_or_else(|| "Wanderer".parse().expect("it is a name"));
-        let guest = Credentials { name, proof: Proof::Guest };
-        let mut play = Self::new(host.address(), Some(guest), options)?;
-        play.game
-            .hud
-            .remark(format!("All of this is being recorded in {}.", options.data.display()));
-        play.host = Some(host);
-        Ok(play)
-    }
-
-    pub(crate) fn connect(address: Address, options: &Options) -> Result<Self, Error> {
+    pub(crate) fn connect(address: Rc<dyn Address>, options: &Options) -> Result<Self, Error> {
         let guest = options
             .name
             .filter(|_| options.guest)
@@ -76,11 +69,15 @@ impl Play {
         Self::new(address, guest, options)
     }
 
-    fn new(address: Address, guest: Option<Credentials>, options: &Options) -> Result<Self, Error> {
+    fn new(
+        address: Rc<dyn Address>,
+        guest: Option<Credentials>,
+        options: &Options,
+    ) -> Result<Self, Error> {
         let orbit = options.camera.unwrap_or_default();
         Ok(Self {
             session: Session::open(address, guest.clone())?,
-            host: None,
+            is_embedded: false,
             guest,
             lobby: Lobby::new(options.name),
             listed: None,
@@ -93,7 +90,7 @@ impl Play {
     }
 
     /// Leaves this server for the one at `address`, or stays and says why not.
-    fn redial(&mut self, address: Result<Address, Error>) {
+    fn redial(&mut self, address: Result<Rc<dyn Address>, Error>) {
         match address.and_then(|address| Session::open(address, self.guest.clone())) {
             Ok(session) => (self.session, self.view, self.listed) = (session, None, None),
             Err(error) => self.lobby.trouble = Some(error.to_string()),
@@ -149,7 +146,7 @@ impl Play {
     }
 
     fn outside(&mut self, ctx: &Context, scene: &mut Scene, status: &Status, passed: f32) {
-        if self.host.is_none() {
+        if !self.is_embedded {
             self.backdrop.get_or_insert_with(Backdrop::new).compose(ctx, scene, passed);
         }
         let is_asked = self.guest.is_none() || self.lobby.trouble.is_some();
@@ -164,16 +161,14 @@ impl Play {
                         self.guest = None;
                         self.session.client().log_in(credentials);
                     }
-                    Some(Wish::Visit(world)) => {
-                        self.redial(Address::find(&world.address, world.key))
-                    }
+                    Some(Wish::Visit(world)) => self.redial(resolve(&world.address, world.key)),
                     None => {}
                 }
             }
             Status::Ended(_) => {}
-            Status::Connecting if self.host.is_none() => {
+            Status::Connecting if !self.is_embedded => {
                 lobby::card(ctx, |ui| {
-                    waiting(ui, &format!("Connecting to {}…", self.session.address.text))
+                    waiting(ui, &format!("Connecting to {}…", self.session.address.text()))
                 });
             }
             _ => ui::window(ctx, "entering", Align2::CENTER_CENTER, [0.0; 2], |ui| {
@@ -187,7 +182,7 @@ impl Play {
         ui::dialog(ctx, "ended", |ui| {
             ui.set_width(380.0);
             ui.label(RichText::new("Not connected").heading().color(theme::MONSTER));
-            ui.label(format!("{}: {why}.", self.session.address.text));
+            ui.label(format!("{}: {why}.", self.session.address.text()));
             ui.add_space(8.0);
             ui.horizontal(|ui| {
                 if ui::action(ui, "Connect again", true) {
@@ -218,7 +213,7 @@ impl Screen for Play {
         ending.iter().for_each(|why| self.ended(ctx, why));
         let is_listed = status == Status::Lobby
             && self.listed.is_some_and(|listed| listed.elapsed() > LISTING / 10);
-        if self.game.hud.is_leaving || self.host.as_ref().is_some_and(Host::has_stopped) {
+        if self.game.hud.is_leaving {
             Progress::Over
         } else if is_in_world || is_listed || ending.is_some() {
             Progress::Ready
@@ -228,9 +223,9 @@ impl Screen for Play {
     }
 
     fn finish(self) -> Result<Map<String, Value>, Error> {
-        let failure = self.session.ending().map(|why| self.session.address.failure(why));
-        drop(self.session);
-        let report = self.host.map(Host::stop).transpose()?.unwrap_or_default();
-        failure.map_or(Ok(report), Err)
+        match self.session.ending() {
+            Some(why) => Err(Error::connect(self.session.address.text(), why)),
+            None => Ok(Map::new()),
+        }
     }
 }

@@ -1,0 +1,51 @@
+//! How the game reaches a server.
+//!
+//! A transport implements [`Address`] and [`Connection`], and supplies [`resolve`]. The rest of the
+//! game's UI names no socket and no key file.
+
+#[cfg(feature = "udp")]
+pub(super) mod udp;
+
+use std::time::Duration;
+
+use net_proto::{Client, Credentials, Notice};
+
+#[cfg(feature = "udp")]
+pub(crate) use self::udp::resolve;
+use crate::Error;
+
+/// A server that can be connected to, any number of times.
+pub(crate) trait Address {
+    /// The address as the user, or the list of worlds, wrote it.
+    fn text(&self) -> &str;
+
+    /// Starts to connect. With no `credentials`, the client waits in the lobby.
+    fn connect(&self, credentials: Option<Credentials>) -> Result<Box<dyn Connection>, Error>;
+}
+
+/// A protocol client, and the transport that carries its messages. Dropping it leaves the game.
+pub(crate) trait Connection {
+    fn client(&self) -> &Client;
+
+    fn client_mut(&mut self) -> &mut Client;
+
+    /// The time to give the client.
+    fn now(&self) -> Duration;
+
+    /// Receives and sends, and saves any new server key or desync report. Returns the client's
+    /// notices, and warnings to show the player.
+    fn poll(&mut self) -> (Vec<Notice>, Vec<String>);
+
+    /// Why the connection has ended for good, if it has.
+    fn ending(&self) -> Option<String>;
+}
+
+/// Refuses every address, since this build has no transport.
+#[cfg(not(feature = "udp"))]
+pub(crate) fn resolve(
+    text: &str,
+    _: Option<net_proto::link::PublicKey>,
+) -> Result<std::rc::Rc<dyn Address>, Error> {
+    let text = waystone_core::clean_text(text, 300);
+    Err(Error::connect(&text, "this viewer was built without the `udp` feature"))
+}
