@@ -7,22 +7,22 @@ use std::time::Duration;
 use net_proto::link::{HandshakeFilter, LinkEvent, SecretKey};
 use net_proto::{Entropy, LinkId, Parcel};
 
-use crate::wire::{Order, Wires};
+use crate::connection::{Connections, Control};
 use crate::{Traffic, Transport};
 
 /// The most datagrams that one poll takes, so that a flood cannot hold back what is to be sent.
 const MOST_DATAGRAMS: usize = 8192;
-/// Each costs three curve multiplications.
+/// Each handshake costs three curve multiplications.
 const HANDSHAKES_A_POLL: usize = 16;
 const MOST_HANDSHAKES: usize = 1024;
 const MOST_LINKS: usize = 32_768;
-/// From one host, unless it is this one.
+/// The most links from one IP address. Loopback has no limit.
 const MOST_LINKS_A_HOST: usize = 256;
 
 /// A server's port: any number of links on one socket.
 #[derive(Debug)]
 pub struct Endpoint<T: Transport> {
-    wires: Wires<T>,
+    connections: Connections<T>,
     key: SecretKey,
     entropy: Entropy,
     links: HashMap<SocketAddr, LinkId>,
@@ -32,10 +32,10 @@ pub struct Endpoint<T: Transport> {
 }
 
 impl<T: Transport> Endpoint<T> {
-    /// A port that proves `key` to whoever dials it.
+    /// An endpoint that authenticates itself to clients with `key`.
     pub fn new(transport: T, key: SecretKey, mut entropy: Entropy) -> Self {
         Self {
-            wires: Wires::new(transport, Some(HandshakeFilter::new(&mut entropy))),
+            connections: Connections::new(transport, Some(HandshakeFilter::new(&mut entropy))),
             key,
             entropy,
             links: HashMap::new(),
@@ -48,17 +48,17 @@ impl<T: Transport> Endpoint<T> {
     /// Queues a parcel for the next poll, unless its link has ended.
     pub fn send(&mut self, link: LinkId, parcel: Parcel) {
         if let Some(&address) = self.addresses.get(&link) {
-            self.wires.send(address, parcel);
+            self.connections.send(address, parcel);
         }
     }
 
-    /// Receives, sends what is due, and appends what the links said.
+    /// Receives, sends what is due, and appends the links' events.
     pub fn poll(&mut self, now: Duration, events: &mut Vec<(LinkId, LinkEvent)>) {
         for _ in 0..HANDSHAKES_A_POLL {
-            let Some((from, hello)) = self.wires.gate().hellos.pop_front() else { break };
+            let Some((from, hello)) = self.connections.socket().hellos.pop_front() else { break };
             if self.has_room(from) {
                 let (key, seed) = (self.key.clone(), self.entropy.draw());
-                self.wires.order(from, &Order::Accept { key, seed, hello });
+                self.connections.control(from, &Control::Accept { key, seed, hello });
             }
         }
         self.exchange(now, MOST_DATAGRAMS, events);
@@ -79,32 +79,38 @@ impl<T: Transport> Endpoint<T> {
         self.links.len()
     }
 
-    /// How many addresses it keeps anything about: open links, and handshakes with proven ones.
+    /// How many addresses it keeps anything about: open links, and handshakes in progress
+    /// with addresses that have answered the challenge.
     pub fn addresses_known(&mut self) -> usize {
-        self.wires.gate().linked.len()
+        self.connections.socket().linked.len()
     }
 
     /// What it has sent and received.
     pub fn traffic(&self) -> Traffic {
-        self.wires.traffic()
+        self.connections.traffic()
     }
 
     pub(crate) fn transport(&mut self) -> &mut T {
-        &mut self.wires.gate().transport
+        &mut self.connections.socket().transport
     }
 
     fn has_room(&mut self, from: SocketAddr) -> bool {
         let of_host = self.hosts.get(&from.ip()).filter(|_| !from.ip().is_loopback());
-        let linked = &self.wires.gate().linked;
+        let linked = &self.connections.socket().linked;
         linked.contains(&from)
             || linked.len() < MOST_LINKS.min(self.links.len() + MOST_HANDSHAKES)
                 && of_host.is_none_or(|&count| count < MOST_LINKS_A_HOST)
     }
 
-    fn exchange(&mut self, now: Duration, allowance: usize, events: &mut Vec<(LinkId, LinkEvent)>) {
-        self.wires.poll(now, allowance);
+    fn exchange(
+        &mut self,
+        now: Duration,
+        receive_limit: usize,
+        events: &mut Vec<(LinkId, LinkEvent)>,
+    ) {
+        self.connections.poll(now, receive_limit);
         let start = events.len();
-        while let Some((address, event)) = self.wires.next_event() {
+        while let Some((address, event)) = self.connections.next_event() {
             let link = match event {
                 LinkEvent::Opened(_) => Some(self.open(address)),
                 LinkEvent::Ended(_) => self.forget(address),

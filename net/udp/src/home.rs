@@ -1,4 +1,4 @@
-//! What a player's machine remembers: servers' keys, their content, and desync reports.
+//! A player's folder: servers' keys, their content, and desync reports.
 
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -23,19 +23,19 @@ pub struct Home {
 }
 
 impl Home {
-    /// The one at `folder`.
+    /// The player's folder at `folder`.
     pub fn at(folder: impl Into<PathBuf>) -> Self {
         Self { folder: folder.into(), memory: MemoryCache::default() }
     }
 
-    /// The one that `WAYSTONE_HOME` names, or else the usual place for this system.
+    /// The folder that `WAYSTONE_HOME` names, or else the usual place for this system.
     pub fn of_user() -> Self {
         let usual = || Some(ProjectDirs::from("", "", "waystone")?.data_local_dir().to_owned());
         let named = env::var_os("WAYSTONE_HOME").map(PathBuf::from);
         Self::at(named.or_else(usual).unwrap_or_else(|| "waystone-home".into()))
     }
 
-    /// Where it is.
+    /// Its path.
     pub fn folder(&self) -> &Path {
         &self.folder
     }
@@ -91,7 +91,7 @@ impl ContentCache for Home {
     }
 }
 
-/// Writes a file whole or not at all.
+/// Replaces a file atomically.
 fn replace(file: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = file.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;

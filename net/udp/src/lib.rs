@@ -6,22 +6,22 @@
 //! - `Endpoint` is a server's port, and `Port` runs one on threads of its own. They need the
 //!   `server` feature, which is on by default.
 //! - [`Remote`] is a [`net_proto::Client`] with its socket.
-//! - [`Home`] is what a player's machine remembers.
+//! - [`Home`] is a player's folder of server keys, cached content and desync reports.
 //!
 //! This crate may not read a message. It only moves them.
 
+#[cfg(feature = "server")]
+mod batch_sender;
+mod connection;
 mod desync;
 #[cfg(feature = "server")]
 mod endpoint;
-mod gate;
+mod filtered_socket;
 mod home;
-#[cfg(feature = "server")]
-mod outlet;
 #[cfg(feature = "server")]
 mod port;
 mod remote;
 mod transport;
-mod wire;
 
 pub use desync::save_desync;
 #[cfg(feature = "server")]

@@ -9,13 +9,14 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, TrySendError, bounde
 use net_proto::link::{LinkEvent, SecretKey};
 use net_proto::{Entropy, LinkId, Parcel};
 
-use crate::outlet::Outlet;
+use crate::batch_sender::BatchSender;
 use crate::{Endpoint, Traffic};
 
 /// How long the socket goes unread when there is nothing to send.
 const POLL_EVERY: Duration = Duration::from_millis(4);
 /// How long closing links have to deliver their last messages.
 const LINGER: Duration = Duration::from_millis(250);
+/// How long the socket may go unread while there is more to send.
 const MOST_UNREAD: Duration = Duration::from_millis(20);
 const MOST_BATCHES: usize = 64;
 const MOST_REPORTS: usize = 256;
@@ -26,7 +27,7 @@ const MOST_REPORTS: usize = 256;
 pub struct Report {
     /// When the poll began, since the port's origin.
     pub at: Duration,
-    /// What the links said.
+    /// The links' events.
     pub events: Vec<(LinkId, LinkEvent)>,
     /// For each stamped batch that has gone out, the time from its stamp to its last datagram.
     pub sent_after: Vec<Duration>,
@@ -45,15 +46,15 @@ pub struct Port {
 }
 
 impl Port {
-    /// Starts serving on a socket from [`bind`](crate::bind), and proves `key` to whoever dials
-    /// it. Its times count from `origin`.
+    /// Starts serving on a socket from [`bind`](crate::bind), and authenticates itself to clients
+    /// with `key`. Its times count from `origin`.
     pub fn start(
         socket: UdpSocket,
         key: SecretKey,
         entropy: Entropy,
         origin: Instant,
     ) -> io::Result<Self> {
-        let endpoint = Endpoint::new(Outlet::start(socket)?, key, entropy);
+        let endpoint = Endpoint::new(BatchSender::start(socket)?, key, entropy);
         let ((batches, inbox), (outbox, reports)) = (bounded(MOST_BATCHES), bounded(MOST_REPORTS));
         let serve = move || serve(endpoint, origin, &inbox, &outbox);
         let thread = thread::Builder::new().name("network".into()).spawn(serve)?;
@@ -63,13 +64,13 @@ impl Port {
     /// Queues parcels, and waits if the thread is far behind. A `stamp` asks how long they took.
     ///
     /// # Panics
-    /// If the thread has.
+    /// If the network thread has panicked.
     pub fn send(&self, parcels: Vec<(LinkId, Parcel)>, stamp: Option<Instant>) {
         let sent = self.batches.as_ref().and_then(|batches| batches.send((parcels, stamp)).ok());
         sent.expect("the network thread runs until its port is dropped");
     }
 
-    /// What the thread has to tell, for now.
+    /// The reports that are waiting. It does not block.
     pub fn reports(&self) -> impl Iterator<Item = Report> {
         self.reports.try_iter().take(MOST_REPORTS)
     }
@@ -83,7 +84,7 @@ impl Drop for Port {
 }
 
 fn serve(
-    mut endpoint: Endpoint<Outlet>,
+    mut endpoint: Endpoint<BatchSender>,
     origin: Instant,
     inbox: &Receiver<Batch>,
     outbox: &Sender<Report>,
@@ -98,8 +99,8 @@ fn serve(
         };
         let (at, sending) = (origin.elapsed(), !parcels.is_empty());
         parcels.into_iter().for_each(|(link, parcel)| endpoint.send(link, parcel));
-        // What a link has acknowledged may not be dropped. So while the tick loop is not
-        // listening, nothing is received, and it is the system that drops datagrams.
+        // A message that a link has acknowledged must not be dropped. So while the report queue
+        // is full, nothing is received, and the operating system drops datagrams instead.
         if sending || blocked {
             endpoint.flush(at, &mut events);
         }

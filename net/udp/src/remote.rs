@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use net_proto::link::PublicKey;
 use net_proto::{Client, ContentCache, Credentials, Entropy};
 
-use crate::wire::{Order, Wires};
+use crate::connection::{Connections, Control};
 use crate::{Traffic, Transport, bind, system_entropy};
 
 /// The most datagrams that one poll takes.
@@ -20,7 +20,7 @@ pub struct Remote<T: Transport = UdpSocket> {
     /// Give it intents and commands, and take its views and notices.
     pub client: Client,
     server: SocketAddr,
-    wires: Wires<T>,
+    connections: Connections<T>,
     entropy: Entropy,
     origin: Instant,
 }
@@ -63,7 +63,13 @@ impl Remote {
 impl<T: Transport> Remote<T> {
     /// A client on any transport, whose time is whatever [`Self::poll_at`] is told.
     pub fn new(transport: T, server: SocketAddr, client: Client, entropy: Entropy) -> Self {
-        Self { client, server, wires: Wires::new(transport, None), entropy, origin: Instant::now() }
+        Self {
+            client,
+            server,
+            connections: Connections::new(transport, None),
+            entropy,
+            origin: Instant::now(),
+        }
     }
 
     /// Receives, moves the client's time on to `now`, and sends.
@@ -71,11 +77,12 @@ impl<T: Transport> Remote<T> {
         self.exchange(now, MOST_DATAGRAMS);
         let dial = self.client.poll_dial(now);
         if let Some(pinned) = dial {
-            self.wires.order(self.server, &Order::Dial { pinned, seed: self.entropy.draw() });
+            self.connections
+                .control(self.server, &Control::Dial { pinned, seed: self.entropy.draw() });
         }
         let parcel = self.client.poll(now);
         if dial.is_some() || !parcel.is_empty() {
-            self.wires.send(self.server, parcel);
+            self.connections.send(self.server, parcel);
             // It receives nothing, or the end of the old link could be taken for the new one's.
             self.exchange(now, 0);
         }
@@ -83,17 +90,17 @@ impl<T: Transport> Remote<T> {
 
     /// What it has sent and received.
     pub fn traffic(&self) -> Traffic {
-        self.wires.traffic()
+        self.connections.traffic()
     }
 
-    /// What it sends and receives by.
+    /// Its transport.
     pub fn transport(&mut self) -> &mut T {
-        &mut self.wires.gate().transport
+        &mut self.connections.socket().transport
     }
 
-    fn exchange(&mut self, now: Duration, allowance: usize) {
-        self.wires.poll(now, allowance);
-        while let Some((_, event)) = self.wires.next_event() {
+    fn exchange(&mut self, now: Duration, receive_limit: usize) {
+        self.connections.poll(now, receive_limit);
+        while let Some((_, event)) = self.connections.next_event() {
             self.client.handle(event, now);
         }
     }

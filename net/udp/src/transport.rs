@@ -1,4 +1,4 @@
-//! What is beneath laminar.
+//! The datagram transport beneath laminar, and its implementation for a UDP socket.
 
 use std::fmt::Debug;
 use std::io;
@@ -11,7 +11,7 @@ use socket2::{Domain, Socket, Type};
 /// system may grant less than this.
 const BUFFER_BYTES: usize = 8 << 20;
 
-/// Sends and receives datagrams, and never waits.
+/// Sends and receives datagrams without blocking.
 pub trait Transport: Debug {
     /// Sends one datagram, or loses it.
     fn send(&mut self, to: SocketAddr, datagram: &[u8]);
@@ -36,7 +36,7 @@ impl Transport for UdpSocket {
     }
 }
 
-/// UDP payload, since a socket was made.
+/// Counts of UDP payload, since a socket was made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Traffic {
@@ -50,7 +50,7 @@ pub struct Traffic {
     pub longest: usize,
 }
 
-/// A socket that never waits, with large buffers.
+/// A non-blocking socket with large buffers.
 pub fn bind(address: SocketAddr) -> io::Result<UdpSocket> {
     let socket = Socket::new(Domain::for_address(address), Type::DGRAM, None)?;
     // Some systems refuse a size past their limit, where others cut it down.
@@ -68,7 +68,7 @@ pub fn resolve(address: &str) -> io::Result<SocketAddr> {
     first.ok_or_else(|| io::Error::other("it has no address"))
 }
 
-/// Secrets seeded by the operating system.
+/// A source of secret random bytes, seeded by the operating system.
 pub fn system_entropy() -> io::Result<Entropy> {
     let mut seed = [0; 32];
     getrandom::fill(&mut seed).map_err(|error| io::Error::other(error.to_string()))?;

@@ -1,4 +1,4 @@
-//! What a player's machine remembers.
+//! The player's folder: pinned keys and cached content.
 
 use std::fs;
 

@@ -1,5 +1,5 @@
 //! laminar's socket. laminar makes a connection for every sender and receives without limit, so
-//! what it sees is screened and counted here.
+//! datagrams are filtered and counted here before it sees them.
 
 use std::collections::{HashSet, VecDeque};
 use std::io;
@@ -11,32 +11,33 @@ use net_proto::link::{HandshakeFilter, Verdict};
 
 use crate::{Traffic, Transport};
 
-/// The most hellos that wait their turn. After a restart, every client's comes at once.
+/// The most hellos, the first message of a handshake, that may be queued. After a restart, every
+/// client's comes at once.
 const MOST_HELLOS: usize = 1024;
 
 #[derive(Debug)]
-pub(crate) struct Gate<T> {
+pub(crate) struct FilteredSocket<T> {
     pub(crate) transport: T,
-    /// A client has none, and hears only its server.
+    /// A client has none, and accepts datagrams only from its server.
     filter: Option<HandshakeFilter>,
     /// The addresses that have a link.
     pub(crate) linked: HashSet<SocketAddr>,
-    /// Hellos from proven addresses.
+    /// Hellos from addresses that have answered the filter's challenge.
     pub(crate) hellos: VecDeque<(SocketAddr, Vec<u8>)>,
     /// How many more datagrams this poll may take.
-    pub(crate) allowance: usize,
+    pub(crate) receive_limit: usize,
     pub(crate) now: Duration,
     pub(crate) traffic: Traffic,
 }
 
-impl<T: Transport> Gate<T> {
+impl<T: Transport> FilteredSocket<T> {
     pub(crate) fn new(transport: T, filter: Option<HandshakeFilter>) -> Self {
         Self {
             transport,
             filter,
             linked: HashSet::new(),
             hellos: VecDeque::new(),
-            allowance: 0,
+            receive_limit: 0,
             now: Duration::ZERO,
             traffic: Traffic::default(),
         }
@@ -64,17 +65,17 @@ impl<T: Transport> Gate<T> {
     }
 }
 
-impl<T: Transport> DatagramSocket for Gate<T> {
+impl<T: Transport> DatagramSocket for FilteredSocket<T> {
     fn send_packet(&mut self, to: &SocketAddr, datagram: &[u8]) -> io::Result<usize> {
         self.send(*to, datagram);
         Ok(datagram.len())
     }
 
     fn receive_packet<'a>(&mut self, buffer: &'a mut [u8]) -> io::Result<(&'a [u8], SocketAddr)> {
-        while self.allowance > 0
+        while self.receive_limit > 0
             && let Some((length, from)) = self.transport.receive(buffer)
         {
-            self.allowance -= 1;
+            self.receive_limit -= 1;
             self.traffic.received += length as u64;
             if self.screen(&buffer[..length], from) {
                 self.traffic.longest = self.traffic.longest.max(length);

@@ -1,5 +1,5 @@
-//! The thread that hands datagrams to the system. That takes about as long as making and sealing
-//! them, so it runs beside those.
+//! Sends datagrams in batches, on a thread of its own. The system calls take about as long as
+//! encoding and encrypting the datagrams, so they run in parallel with that work.
 
 use std::io;
 use std::net::{SocketAddr, UdpSocket};
@@ -11,47 +11,48 @@ use crossbeam_channel::{Receiver, Sender, bounded};
 
 use crate::Transport;
 
-const BURST_DATAGRAMS: usize = 128;
-const MOST_BURSTS: usize = 256;
+const BATCH_DATAGRAMS: usize = 128;
+const MOST_BATCHES: usize = 256;
 
 #[derive(Debug, Default)]
-struct Burst {
+struct DatagramBatch {
     bytes: Vec<u8>,
     datagrams: Vec<(SocketAddr, Range<usize>)>,
     stamp: Option<Instant>,
 }
 
-/// A socket whose sends are gathered into bursts. Dropping it sends those that were flushed.
+/// A socket whose sends are gathered into batches. Dropping it sends those that were flushed.
 #[derive(Debug)]
-pub(crate) struct Outlet {
+pub(crate) struct BatchSender {
     socket: UdpSocket,
-    burst: Burst,
-    bursts: Option<Sender<Burst>>,
+    batch: DatagramBatch,
+    batches: Option<Sender<DatagramBatch>>,
     timings: Receiver<Duration>,
     thread: Option<JoinHandle<()>>,
 }
 
-impl Outlet {
+impl BatchSender {
     pub(crate) fn start(socket: UdpSocket) -> io::Result<Self> {
-        let ((bursts, inbox), (timed, timings)) = (bounded(MOST_BURSTS), bounded(2 * MOST_BURSTS));
-        let twin = socket.try_clone()?;
+        let ((batches, inbox), (timed, timings)) =
+            (bounded(MOST_BATCHES), bounded(2 * MOST_BATCHES));
+        let sending_socket = socket.try_clone()?;
         let thread = thread::Builder::new().name("send".into()).spawn(move || {
-            for burst in inbox {
-                send_all(&twin, &burst);
-                burst.stamp.into_iter().for_each(|stamp| _ = timed.try_send(stamp.elapsed()));
+            for batch in inbox {
+                send_all(&sending_socket, &batch);
+                batch.stamp.into_iter().for_each(|stamp| _ = timed.try_send(stamp.elapsed()));
             }
         })?;
-        let (burst, bursts, thread) = (Burst::default(), Some(bursts), Some(thread));
-        Ok(Self { socket, burst, bursts, timings, thread })
+        let (batch, batches, thread) = (DatagramBatch::default(), Some(batches), Some(thread));
+        Ok(Self { socket, batch, batches, timings, thread })
     }
 
-    /// Lets go of what is gathered, and waits if the thread is far behind. A `stamp` asks for a
+    /// Hands the current batch to the thread, and blocks if its queue is full. A `stamp` asks for a
     /// [timing](Self::timings).
     pub(crate) fn flush(&mut self, stamp: Option<Instant>) {
-        if let Some(bursts) = &self.bursts
-            && (stamp.is_some() || !self.burst.datagrams.is_empty())
+        if let Some(batches) = &self.batches
+            && (stamp.is_some() || !self.batch.datagrams.is_empty())
         {
-            _ = bursts.send(Burst { stamp, ..std::mem::take(&mut self.burst) });
+            _ = batches.send(DatagramBatch { stamp, ..std::mem::take(&mut self.batch) });
         }
     }
 
@@ -61,12 +62,12 @@ impl Outlet {
     }
 }
 
-impl Transport for Outlet {
+impl Transport for BatchSender {
     fn send(&mut self, to: SocketAddr, datagram: &[u8]) {
-        let Burst { bytes, datagrams, .. } = &mut self.burst;
+        let DatagramBatch { bytes, datagrams, .. } = &mut self.batch;
         datagrams.push((to, bytes.len()..bytes.len() + datagram.len()));
         bytes.extend_from_slice(datagram);
-        if datagrams.len() == BURST_DATAGRAMS {
+        if datagrams.len() == BATCH_DATAGRAMS {
             self.flush(None);
         }
     }
@@ -76,16 +77,16 @@ impl Transport for Outlet {
     }
 }
 
-impl Drop for Outlet {
+impl Drop for BatchSender {
     fn drop(&mut self) {
-        self.bursts = None;
+        self.batches = None;
         _ = self.thread.take().map(JoinHandle::join);
     }
 }
 
 /// A datagram that the system refuses is lost, and the rest go on.
 #[cfg(target_os = "linux")]
-fn send_all(socket: &UdpSocket, Burst { bytes, datagrams, .. }: &Burst) {
+fn send_all(socket: &UdpSocket, DatagramBatch { bytes, datagrams, .. }: &DatagramBatch) {
     use rustix::net::{MMsgHdr, SendAncillaryBuffer, SendFlags, SocketAddrAny, sendmmsg};
 
     let mut parts = Vec::from_iter(datagrams.iter().map(|(to, range)| {
@@ -102,7 +103,7 @@ fn send_all(socket: &UdpSocket, Burst { bytes, datagrams, .. }: &Burst) {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn send_all(socket: &UdpSocket, Burst { bytes, datagrams, .. }: &Burst) {
+fn send_all(socket: &UdpSocket, DatagramBatch { bytes, datagrams, .. }: &DatagramBatch) {
     datagrams.iter().for_each(|(to, range)| _ = socket.send_to(&bytes[range.clone()], to));
 }
 
@@ -113,12 +114,13 @@ mod tests {
     #[test]
     fn a_datagram_that_the_system_refuses_holds_back_no_other() {
         let [ours, theirs] = [(); 2].map(|()| UdpSocket::bind("127.0.0.1:0").unwrap());
-        let (mut outlet, to) = (Outlet::start(ours).unwrap(), theirs.local_addr().unwrap());
+        let (mut batch_sender, to) =
+            (BatchSender::start(ours).unwrap(), theirs.local_addr().unwrap());
         for datagram in [&[1][..], &[0; 70_000], &[2, 2]] {
-            outlet.send(to, datagram);
+            batch_sender.send(to, datagram);
         }
-        outlet.flush(Some(Instant::now()));
-        outlet.timings.recv().unwrap();
+        batch_sender.flush(Some(Instant::now()));
+        batch_sender.timings.recv().unwrap();
         theirs.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
         assert_eq!([(); 2].map(|()| theirs.recv(&mut [0; 8]).unwrap()), [1, 2]);
     }

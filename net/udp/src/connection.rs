@@ -2,7 +2,8 @@
 //!
 //! laminar's own connection has no resend timer, handshake or encryption. It also keeps private the
 //! trait that a connection's events need, so its `Packet` stands in: the unreliable and the ordered
-//! kinds are the two channels, and the unordered kind holds an encoded [`Order`] or [`LinkEvent`].
+//! kinds are the two channels, and the unordered kind holds an encoded [`Control`] or
+//! [`LinkEvent`].
 
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
@@ -16,14 +17,14 @@ use net_proto::link::{HandshakeFilter, Link, LinkEnd, LinkEvent, PublicKey, Secr
 use serde::{Deserialize, Serialize};
 use waystone_core::codec;
 
-use crate::gate::Gate;
+use crate::filtered_socket::FilteredSocket;
 use crate::{Traffic, Transport};
 
-const OUR_OWN: &str = "this module encoded it";
+const ENCODED_HERE: &str = "this module encoded it";
 
-/// What a connection can be told, besides to send.
+/// A control message: anything that a connection is asked to do other than send data.
 #[derive(Serialize, Deserialize)]
-pub(crate) enum Order {
+pub(crate) enum Control {
     Dial { pinned: Option<PublicKey>, seed: [u8; 32] },
     Accept { key: SecretKey, seed: [u8; 32], hello: Vec<u8> },
     Close,
@@ -31,19 +32,20 @@ pub(crate) enum Order {
 
 /// The links of one socket, by address.
 #[derive(Debug)]
-pub(crate) struct Wires<T: Transport> {
-    manager: ConnectionManager<Gate<T>, Wire>,
+pub(crate) struct Connections<T: Transport> {
+    manager: ConnectionManager<FilteredSocket<T>, LinkConnection>,
     /// laminar wants instants. Only their differences matter, so virtual time works too.
     origin: Instant,
 }
 
-impl<T: Transport> Wires<T> {
+impl<T: Transport> Connections<T> {
     pub(crate) fn new(transport: T, filter: Option<HandshakeFilter>) -> Self {
-        let manager = ConnectionManager::new(Gate::new(transport, filter), Config::default());
+        let manager =
+            ConnectionManager::new(FilteredSocket::new(transport, filter), Config::default());
         Self { manager, origin: Instant::now() }
     }
 
-    pub(crate) fn gate(&mut self) -> &mut Gate<T> {
+    pub(crate) fn socket(&mut self) -> &mut FilteredSocket<T> {
         self.manager.socket_mut()
     }
 
@@ -51,9 +53,9 @@ impl<T: Transport> Wires<T> {
         self.manager.socket().traffic
     }
 
-    pub(crate) fn order(&mut self, to: SocketAddr, order: &Order) {
-        self.gate().linked.insert(to);
-        self.queue(Packet::reliable_unordered(to, codec::encode(order)));
+    pub(crate) fn control(&mut self, to: SocketAddr, control: &Control) {
+        self.socket().linked.insert(to);
+        self.queue(Packet::reliable_unordered(to, codec::encode(control)));
     }
 
     pub(crate) fn send(&mut self, to: SocketAddr, parcel: Parcel) {
@@ -64,23 +66,23 @@ impl<T: Transport> Wires<T> {
             self.queue(Packet::unreliable(to, message));
         }
         if parcel.close {
-            self.order(to, &Order::Close);
+            self.control(to, &Control::Close);
         }
     }
 
-    /// Receives up to `allowance` datagrams, and then sends what is due.
-    pub(crate) fn poll(&mut self, now: Duration, allowance: usize) {
-        let gate = self.gate();
-        (gate.now, gate.allowance) = (now, allowance);
+    /// Receives up to `receive_limit` datagrams, and then sends what is due.
+    pub(crate) fn poll(&mut self, now: Duration, receive_limit: usize) {
+        let socket = self.socket();
+        (socket.now, socket.receive_limit) = (now, receive_limit);
         self.manager.manual_poll(self.origin + now);
     }
 
-    /// The next thing that a link said. Take them all after each poll.
+    /// The next event from any link. Take them all after each poll.
     pub(crate) fn next_event(&mut self) -> Option<(SocketAddr, LinkEvent)> {
         loop {
             match self.manager.event_receiver().try_recv().ok()? {
                 SocketEvent::Packet(packet) => return Some((packet.addr(), unpack(&packet))),
-                SocketEvent::Disconnect(address) => _ = self.gate().linked.remove(&address),
+                SocketEvent::Disconnect(address) => _ = self.socket().linked.remove(&address),
                 SocketEvent::Connect(_) | SocketEvent::Timeout(_) => {}
             }
         }
@@ -103,39 +105,40 @@ fn unpack(packet: &Packet) -> LinkEvent {
     match (packet.delivery_guarantee(), packet.order_guarantee()) {
         (DeliveryGuarantee::Unreliable, _) => LinkEvent::Unreliable(packet.payload().to_vec()),
         (_, OrderingGuarantee::Ordered(_)) => LinkEvent::Reliable(packet.payload().to_vec()),
-        _ => codec::decode(packet.payload()).expect(OUR_OWN),
+        _ => codec::decode(packet.payload()).expect(ENCODED_HERE),
     }
 }
 
-/// laminar visits every one at each poll, so it is small, and knows when it has nothing to do.
+/// One peer's link, as a laminar connection. laminar visits every connection at each poll, so this
+/// is kept small, and skips its work until `idle_until`.
 #[derive(Debug)]
-struct Wire {
+struct LinkConnection {
     address: SocketAddr,
-    born: Instant,
+    created: Instant,
     idle_until: Instant,
     link: Option<Box<Link>>,
 }
 
-impl Wire {
-    fn obey(
+impl LinkConnection {
+    fn apply(
         &mut self,
         messenger: &mut impl ConnectionMessenger<SocketEvent>,
-        order: Order,
+        control: Control,
         now: Duration,
     ) {
-        match (order, &mut self.link) {
-            (Order::Dial { pinned, seed }, link) => {
+        match (control, &mut self.link) {
+            (Control::Dial { pinned, seed }, link) => {
                 *link = Some(Link::dial(pinned, seed, now).into())
             }
-            (Order::Accept { key, seed, hello }, link) => {
+            (Control::Accept { key, seed, hello }, link) => {
                 if link.as_mut().is_none_or(|link| link.yields_to(&hello, now)) {
                     *link = Link::accept(&key, seed, &hello, now).map(Box::new);
                     let ended = pack(self.address, LinkEvent::Ended(LinkEnd::Silence));
                     messenger.send_event(&self.address, ended);
                 }
             }
-            (Order::Close, Some(link)) => link.close(now),
-            (Order::Close, None) => {}
+            (Control::Close, Some(link)) => link.close(now),
+            (Control::Close, None) => {}
         }
     }
 
@@ -149,16 +152,16 @@ impl Wire {
     }
 }
 
-impl Connection for Wire {
+impl Connection for LinkConnection {
     type SendEvent = Packet;
     type ReceiveEvent = SocketEvent;
 
     fn create_connection(
         _: &mut impl ConnectionMessenger<SocketEvent>,
         address: SocketAddr,
-        born: Instant,
+        created: Instant,
     ) -> Self {
-        Self { address, born, idle_until: born, link: None }
+        Self { address, created, idle_until: created, link: None }
     }
 
     /// The endpoint limits handshakes. laminar's own count of them can underflow.
@@ -185,7 +188,7 @@ impl Connection for Wire {
     ) {
         self.idle_until = time;
         if let Some(link) = &mut self.link {
-            link.handle(datagram, time - self.born);
+            link.handle(datagram, time - self.created);
         }
         self.pass_on_events(messenger);
     }
@@ -199,8 +202,8 @@ impl Connection for Wire {
         self.idle_until = time;
         match (packet.delivery_guarantee(), packet.order_guarantee(), &mut self.link) {
             (DeliveryGuarantee::Reliable, OrderingGuarantee::None, _) => {
-                let order = codec::decode(packet.payload()).expect(OUR_OWN);
-                self.obey(messenger, order, time - self.born);
+                let control = codec::decode(packet.payload()).expect(ENCODED_HERE);
+                self.apply(messenger, control, time - self.created);
             }
             (DeliveryGuarantee::Reliable, _, Some(link)) => link.send_reliable(packet.payload()),
             (DeliveryGuarantee::Unreliable, _, Some(link)) => {
@@ -214,11 +217,11 @@ impl Connection for Wire {
         if time < self.idle_until {
             return;
         }
-        let now = time - self.born;
+        let now = time - self.created;
         while let Some(datagram) = self.link.as_mut().and_then(|link| link.poll_datagram(now)) {
             messenger.send_packet(&self.address, &datagram);
         }
-        self.idle_until = self.born + self.link.as_ref().map_or(now, |link| link.next_wake());
+        self.idle_until = self.created + self.link.as_ref().map_or(now, |link| link.next_wake());
         self.pass_on_events(messenger);
     }
 }
