@@ -1,19 +1,21 @@
 //! Bots that are real clients, to load a Waystone server with.
 //!
-//! A [`Pilot`] lets one bot play one client, on any network. A [`Swarm`] runs many over UDP, and
+//! A [`BotDriver`] lets one bot play one client, on any network. A [`Swarm`] runs many over UDP, and
 //! measures what they get.
 //!
 //! This crate may not reach into a server: a bot knows only what a player's client knows.
 
-mod crew;
-mod figures;
-mod member;
-mod pilot;
+mod aliases;
+mod bot_client;
+mod driver;
+mod stats;
 mod swarm;
+mod workers;
 
-pub use figures::Figures;
-pub use pilot::{Pilot, Tally};
-pub use swarm::{Error, Plan, Swarm};
+pub use aliases::{Figures, Pilot, Plan, Tally};
+pub use driver::{BotDriver, CommandCounts};
+pub use stats::SwarmStats;
+pub use swarm::{Error, Swarm, SwarmConfig};
 
 /// Reads a `--profile` flag, and lists the choices in the help. It is for Waystone's own
 /// programs, and no part of the API.

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use clap::Parser;
-use net_bots::{Error, Figures, Plan, Swarm};
+use net_bots::{Error, Swarm, SwarmConfig, SwarmStats};
 use waystone_core::bot::Profile;
 use waystone_core::clean_text;
 
@@ -45,13 +45,13 @@ struct Arguments {
     json: bool,
 }
 
-fn run(arguments: &Arguments) -> Result<Figures, Error> {
-    let mut plan = Plan::new(arguments.server, arguments.count);
-    (plan.profile, plan.seed) = (arguments.profile, arguments.seed);
-    plan.prefix.clone_from(&arguments.prefix);
-    let (mut swarm, interrupted) = (Swarm::new(&plan)?, || INTERRUPTED.load(Ordering::Relaxed));
+fn run(arguments: &Arguments) -> Result<SwarmStats, Error> {
+    let mut config = SwarmConfig::new(arguments.server, arguments.count);
+    (config.profile, config.seed) = (arguments.profile, arguments.seed);
+    config.prefix.clone_from(&arguments.prefix);
+    let (mut swarm, interrupted) = (Swarm::new(&config)?, || INTERRUPTED.load(Ordering::Relaxed));
     swarm.join(interrupted)?;
-    eprintln!("{} of {} bots are in", swarm.connected(), plan.count);
+    eprintln!("{} of {} bots are in", swarm.connected(), config.count);
     let start = Instant::now();
     if swarm.connected() > 0 {
         swarm.play(|_| interrupted() || start.elapsed().as_secs() >= arguments.seconds);
@@ -63,21 +63,21 @@ fn main() -> ExitCode {
     let arguments = Arguments::parse();
     // Without the handler, Ctrl-C still stops the bots, but with no figures.
     _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
-    let figures = match run(&arguments) {
-        Ok(figures) => figures,
+    let stats = match run(&arguments) {
+        Ok(stats) => stats,
         Err(error) => {
             eprintln!("error: {error}");
             return ExitCode::FAILURE;
         }
     };
-    for (trouble, count) in &figures.troubles {
+    for (trouble, count) in &stats.troubles {
         eprintln!("error: {count} bots at {}: {}", arguments.server, clean_text(trouble, 300));
     }
-    let json = serde_json::json!(figures);
+    let json = serde_json::json!(stats);
     _ = if arguments.json {
         writeln!(io::stdout(), "{json}")
     } else {
-        writeln!(io::stdout(), "{figures}")
+        writeln!(io::stdout(), "{stats}")
     };
-    ExitCode::from(u8::from(!figures.troubles.is_empty()))
+    ExitCode::from(u8::from(!stats.troubles.is_empty()))
 }

@@ -10,21 +10,21 @@ use net_udp::Remote;
 use waystone_core::bot::{Bot, Profile};
 use waystone_core::{Name, WordError};
 
-use crate::crew::Crew;
-use crate::member::{Member, Observer};
-use crate::{Figures, Pilot};
+use crate::bot_client::{BotClient, Shared};
+use crate::workers::Workers;
+use crate::{BotDriver, SwarmStats};
 
-/// How many may be on their way in at once.
+/// How many bots may be joining at once.
 const MOST_JOINING: usize = 64;
 /// Joining is given up after this long with nobody getting in.
-const PATIENCE: Duration = Duration::from_secs(15);
-/// How long the last commands have for their answers.
+const JOIN_TIMEOUT: Duration = Duration::from_secs(15);
+/// How long leaving waits for the answers to the last commands.
 const WIND_DOWN: Duration = Duration::from_secs(5);
 
 /// Which bots to run, and where.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Plan {
+pub struct SwarmConfig {
     /// The server.
     pub server: SocketAddr,
     /// How many bots.
@@ -39,8 +39,8 @@ pub struct Plan {
     pub proof: Proof,
 }
 
-impl Plan {
-    /// So many guests named `bot1` and on, who play.
+impl SwarmConfig {
+    /// `count` guests with the `play` profile, named `bot1`, `bot2` and so on.
     pub fn new(server: SocketAddr, count: u32) -> Self {
         let (profile, prefix) = (Profile::Play, "bot".into());
         Self { server, count, profile, prefix, seed: 1, proof: Proof::Guest }
@@ -62,131 +62,132 @@ pub enum Error {
 /// Many bots over UDP. Call [`join`](Self::join), [`play`](Self::play), [`leave`](Self::leave).
 pub struct Swarm {
     server: SocketAddr,
-    members: Vec<Member>,
+    bots: Vec<BotClient>,
     cache: Arc<dyn ContentCache>,
-    observer: Mutex<Observer>,
-    crew: Crew,
+    shared: Mutex<Shared>,
+    workers: Workers,
     /// How long a bot's socket may go unread. Each read is a system call.
     poll_every: Duration,
     measuring_since: Instant,
 }
 
 impl Swarm {
-    /// The bots of `plan`. None has a socket yet.
-    pub fn new(plan: &Plan) -> Result<Self, Error> {
+    /// The bots of `config`. None has a socket yet.
+    pub fn new(config: &SwarmConfig) -> Result<Self, Error> {
         // A socket each, and a few files besides. If it is refused, opening one will say so.
-        _ = rlimit::increase_nofile_limit(u64::from(plan.count) + 256);
-        let member = |number: u32| {
-            let bot = Bot::new(plan.profile, plan.seed, &plan.prefix, number)?;
-            Ok(Member::new(Pilot::new(bot, plan.proof.clone())))
+        _ = rlimit::increase_nofile_limit(u64::from(config.count) + 256);
+        let new_bot = |number: u32| {
+            let bot = Bot::new(config.profile, config.seed, &config.prefix, number)?;
+            Ok(BotClient::new(BotDriver::new(bot, config.proof.clone())))
         };
         Ok(Self {
-            server: plan.server,
-            members: (1..=plan.count).map(member).collect::<Result<_, Error>>()?,
+            server: config.server,
+            bots: (1..=config.count).map(new_bot).collect::<Result<_, Error>>()?,
             cache: Arc::new(MemoryCache::default()),
-            observer: Mutex::new(Observer::new()),
-            crew: Crew::for_bots(plan.count),
-            poll_every: Duration::from_micros(25 * u64::from(plan.count).clamp(200, 2000)),
+            shared: Mutex::new(Shared::new()),
+            workers: Workers::for_bots(config.count),
+            poll_every: Duration::from_micros(25 * u64::from(config.count).clamp(200, 2000)),
             measuring_since: Instant::now(),
         })
     }
 
-    /// Shows `watcher` every notice that a bot gets.
-    pub fn watch(&mut self, watcher: impl FnMut(Name, &Notice) + Send + 'static) {
-        self.observer().watcher = Box::new(watcher);
+    /// Calls `on_notice` with every notice that a bot gets.
+    pub fn watch(&mut self, on_notice: impl FnMut(Name, &Notice) + Send + 'static) {
+        self.shared().on_notice = Box::new(on_notice);
     }
 
-    /// Brings the bots in, until each is in or has failed, or `stop` says so. Those in play.
+    /// Connects the bots, until each has joined or failed, or `stop` returns true. Those that have
+    /// joined play meanwhile.
     pub fn join(&mut self, mut stop: impl FnMut() -> bool) -> Result<(), Error> {
         let (mut started, mut progress) = (0, (0, Instant::now()));
-        while !stop() && progress.1.elapsed() < PATIENCE {
-            let joining = self.members.iter().filter(|member| member.is_joining()).count();
-            if joining == 0 && started == self.members.len() {
+        while !stop() && progress.1.elapsed() < JOIN_TIMEOUT {
+            let joining = self.bots.iter().filter(|bot| bot.is_joining()).count();
+            if joining == 0 && started == self.bots.len() {
                 break;
             }
-            for member in self.members.iter_mut().skip(started).take(MOST_JOINING - joining) {
+            for bot in self.bots.iter_mut().skip(started).take(MOST_JOINING - joining) {
                 started += 1;
-                let credentials = Some(member.pilot.credentials().clone());
+                let credentials = Some(bot.driver.credentials().clone());
                 let remote = Remote::connect(self.server, credentials, None, self.cache.clone());
-                member.remote = Some(remote.map_err(|error| Error::Socket(started as u32, error))?);
+                bot.remote = Some(remote.map_err(|error| Error::Socket(started as u32, error))?);
             }
-            self.sweep();
+            self.poll_due();
             if self.connected() > progress.0 {
                 progress = (self.connected(), Instant::now());
             }
         }
         self.measuring_since = Instant::now();
-        self.observer().ages_ms.clear();
-        for member in &mut self.members {
-            member.before = member.remote.as_ref().map(Remote::traffic).unwrap_or_default();
+        self.shared().ages_ms.clear();
+        for bot in &mut self.bots {
+            bot.before = bot.remote.as_ref().map(Remote::traffic).unwrap_or_default();
         }
         Ok(())
     }
 
     /// How many have got into the world.
     pub fn connected(&self) -> usize {
-        self.members.iter().filter(|member| member.joined).count()
+        self.bots.iter().filter(|bot| bot.joined).count()
     }
 
     /// How many are in it now.
     pub fn playing(&self) -> usize {
-        self.members.iter().filter(|member| member.is_playing()).count()
+        self.bots.iter().filter(|bot| bot.is_playing()).count()
     }
 
-    /// Plays until `stop` says so.
+    /// Plays until `stop` returns true.
     pub fn play(&mut self, mut stop: impl FnMut(&Self) -> bool) {
         while !stop(self) {
-            self.sweep();
+            self.poll_due();
         }
     }
 
     /// Waits for the last answers, and leaves the game.
-    pub fn leave(mut self) -> Figures {
-        let mut figures = self.rates();
-        self.members.iter_mut().for_each(|member| member.pilot.rest());
+    pub fn leave(mut self) -> SwarmStats {
+        let mut stats = self.rates();
+        self.bots.iter_mut().for_each(|bot| bot.driver.rest());
         let deadline = Instant::now() + WIND_DOWN;
         self.play(|swarm| {
-            let mut remotes = swarm.members.iter().filter_map(|member| member.remote.as_ref());
+            let mut remotes = swarm.bots.iter().filter_map(|bot| bot.remote.as_ref());
             let settled = |remote: &Remote| {
                 remote.client.commands_pending() == 0
                     && remote.client.status() != Status::Reconnecting
             };
             Instant::now() >= deadline || remotes.all(settled)
         });
-        figures.longest_pause_ms = self.observer().longest_pause.as_secs_f64() * 1e3;
-        self.members.iter_mut().for_each(|member| member.leave(&mut figures));
-        figures
+        stats.longest_pause_ms = self.shared().longest_pause.as_secs_f64() * 1e3;
+        self.bots.iter_mut().for_each(|bot| bot.leave(&mut stats));
+        stats
     }
 
-    fn rates(&mut self) -> Figures {
+    fn rates(&mut self) -> SwarmStats {
         let seconds = self.measuring_since.elapsed().as_secs_f64().max(1e-3);
-        let mut figures = Figures {
+        let mut stats = SwarmStats {
             connected: self.connected() as u32,
-            world_age_ms_p50: self.observer().ages_ms.value_at_quantile(0.5) as f64,
-            world_age_ms_p99: self.observer().ages_ms.value_at_quantile(0.99) as f64,
-            ..Figures::default()
+            world_age_ms_p50: self.shared().ages_ms.value_at_quantile(0.5) as f64,
+            world_age_ms_p99: self.shared().ages_ms.value_at_quantile(0.99) as f64,
+            ..SwarmStats::default()
         };
-        for member in self.members.iter().filter(|member| member.joined) {
-            let traffic = member.remote.as_ref().map(Remote::traffic).unwrap_or_default();
-            let down = (traffic.received - member.before.received) as f64 / seconds;
-            let up = (traffic.sent - member.before.sent) as f64 / seconds;
-            figures.down_bytes_per_second += down / f64::from(figures.connected);
-            figures.up_bytes_per_second += up / f64::from(figures.connected);
-            figures.down_bytes_per_second_most = figures.down_bytes_per_second_most.max(down);
-            figures.longest_datagram = figures.longest_datagram.max(traffic.longest);
+        for bot in self.bots.iter().filter(|bot| bot.joined) {
+            let traffic = bot.remote.as_ref().map(Remote::traffic).unwrap_or_default();
+            let down = (traffic.received - bot.before.received) as f64 / seconds;
+            let up = (traffic.sent - bot.before.sent) as f64 / seconds;
+            stats.down_bytes_per_second += down / f64::from(stats.connected);
+            stats.up_bytes_per_second += up / f64::from(stats.connected);
+            stats.down_bytes_per_second_most = stats.down_bytes_per_second_most.max(down);
+            stats.longest_datagram = stats.longest_datagram.max(traffic.longest);
         }
-        figures
+        stats
     }
 
-    /// Gives a turn to each bot that is due one, and then yields the core for a moment.
-    fn sweep(&mut self) {
-        let (began, observer) = (Instant::now(), &self.observer);
-        let turn = |member: &mut Member| member.take_turn(began, self.poll_every, observer);
-        self.crew.round(&mut self.members, turn);
+    /// Polls each bot that is due, and then yields the core for a moment.
+    fn poll_due(&mut self) {
+        let (began, shared) = (Instant::now(), &self.shared);
+        let poll = |bot: &mut BotClient| bot.poll_if_due(began, self.poll_every, shared);
+        self.workers.round(&mut self.bots, poll);
         thread::sleep(Duration::from_millis(2).saturating_sub(began.elapsed()));
     }
 
-    fn observer(&mut self) -> &mut Observer {
-        self.observer.get_mut().unwrap_or_else(PoisonError::into_inner)
+    fn shared(&mut self) -> &mut Shared {
+        self.shared.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 }

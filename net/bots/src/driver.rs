@@ -1,4 +1,4 @@
-//! A bot at the controls of a client.
+//! Lets a bot play through a protocol client.
 
 use std::time::Duration;
 
@@ -8,13 +8,13 @@ use waystone_core::{Command, Intent, Tick, Ticks};
 
 /// With this many commands unanswered, it gives no more.
 const MOST_PENDING: usize = 4;
-/// The wait before it tries again after a passing denial.
+/// The wait before it tries again after a temporary denial.
 const RETRY: Duration = Duration::from_millis(500);
 
-/// What became of a pilot's commands.
+/// What became of a bot's commands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Tally {
+pub struct CommandCounts {
     /// Commands given.
     pub sent: u64,
     /// Those that the server applied or refused.
@@ -23,30 +23,30 @@ pub struct Tally {
     pub failed: u64,
 }
 
-/// A bot at the controls of a client.
+/// Gives a bot a client's views, and gives the client the bot's intents and commands.
 #[derive(Debug)]
-pub struct Pilot {
+pub struct BotDriver {
     bot: Bot,
     credentials: Credentials,
-    /// When it last thought, and how long it then wanted to wait.
-    thought: (Tick, Ticks),
+    /// When the bot last decided, and how long it then wanted to wait.
+    last_decision: (Tick, Ticks),
     resting: bool,
     retry_at: Option<Duration>,
     denial: Option<String>,
-    tally: Tally,
+    tally: CommandCounts,
 }
 
-impl Pilot {
-    /// One that logs in under its bot's name with `proof`.
+impl BotDriver {
+    /// A driver that logs in under its bot's name with `proof`.
     pub fn new(bot: Bot, proof: Proof) -> Self {
         Self {
             credentials: Credentials { name: bot.name(), proof },
             bot,
-            thought: Default::default(),
+            last_decision: Default::default(),
             resting: false,
             retry_at: None,
             denial: None,
-            tally: Tally::default(),
+            tally: CommandCounts::default(),
         }
     }
 
@@ -59,13 +59,14 @@ impl Pilot {
     pub fn steer(&mut self, client: &mut Client, now: Duration, mut watch: impl FnMut(&Notice)) {
         while let Some(notice) = client.poll_notice() {
             watch(&notice);
-            self.hear(notice, now);
+            self.handle_notice(notice, now);
         }
         if self.retry_at.take_if(|at| *at <= now).is_some() {
             client.log_in(self.credentials.clone());
         }
         // A client's tick may go back when its server restarts.
-        let due = client.tick().0.abs_diff(self.thought.0.0) >= u64::from(self.thought.1.0);
+        let due =
+            client.tick().0.abs_diff(self.last_decision.0.0) >= u64::from(self.last_decision.1.0);
         if self.resting {
             client.set_intent(Intent::default());
         } else if due
@@ -73,7 +74,7 @@ impl Pilot {
             && let Some(view) = client.view(self.bot.scope())
         {
             let decision = self.bot.think(&view);
-            self.thought = (client.tick(), decision.wait);
+            self.last_decision = (client.tick(), decision.wait);
             client.set_intent(decision.intent);
             if let Some(command) =
                 decision.command.filter(|_| client.commands_pending() < MOST_PENDING)
@@ -100,21 +101,21 @@ impl Pilot {
     }
 
     /// What became of its commands.
-    pub fn tally(&self) -> Tally {
+    pub fn tally(&self) -> CommandCounts {
         self.tally
     }
 
-    /// Why it was last turned away, unless it has got in since.
+    /// Why its login was last denied, unless it has got in since.
     pub fn denial(&self) -> Option<&str> {
         self.denial.as_deref()
     }
 
-    /// Whether it was turned away for good.
+    /// Whether its login was denied, and it will not try again.
     pub fn has_given_up(&self, client: &Client) -> bool {
         self.denial.is_some() && self.retry_at.is_none() && client.status() == Status::Lobby
     }
 
-    fn hear(&mut self, notice: Notice, now: Duration) {
+    fn handle_notice(&mut self, notice: Notice, now: Duration) {
         match notice {
             Notice::Outcome(_, _, Outcome::Failed(_)) => self.tally.failed += 1,
             Notice::Outcome(..) => self.tally.answered += 1,

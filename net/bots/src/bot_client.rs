@@ -8,24 +8,24 @@ use net_proto::{Notice, Status};
 use net_udp::{Remote, Traffic};
 use waystone_core::{Name, Tick};
 
-use crate::{Figures, Pilot};
+use crate::{BotDriver, SwarmStats};
 
-/// One on its way in is polled this often, so that its clock starts right.
+/// A bot that is joining is polled this often, so that its clock starts right.
 const JOINING_POLL: Duration = Duration::from_millis(5);
 
-type Watcher = Box<dyn FnMut(Name, &Notice) + Send>;
+type NoticeCallback = Box<dyn FnMut(Name, &Notice) + Send>;
 
-/// What all of a swarm's members report to.
-pub(crate) struct Observer {
-    pub(crate) watcher: Watcher,
+/// The notice callback and the measurements that all of a swarm's bots share.
+pub(crate) struct Shared {
+    pub(crate) on_notice: NoticeCallback,
     pub(crate) ages_ms: Histogram<u64>,
     pub(crate) longest_pause: Duration,
 }
 
-impl Observer {
+impl Shared {
     pub(crate) fn new() -> Self {
         Self {
-            watcher: Box::new(|_, _| {}),
+            on_notice: Box::new(|_, _| {}),
             ages_ms: Histogram::new_with_max(600_000, 3).expect("the bounds are fixed"),
             longest_pause: Duration::ZERO,
         }
@@ -33,8 +33,8 @@ impl Observer {
 }
 
 #[derive(Debug)]
-pub(crate) struct Member {
-    pub(crate) pilot: Pilot,
+pub(crate) struct BotClient {
+    pub(crate) driver: BotDriver,
     pub(crate) remote: Option<Remote>,
     pub(crate) joined: bool,
     /// Its traffic when measuring began.
@@ -44,10 +44,10 @@ pub(crate) struct Member {
     out_since: Option<Duration>,
 }
 
-impl Member {
-    pub(crate) fn new(pilot: Pilot) -> Self {
+impl BotClient {
+    pub(crate) fn new(driver: BotDriver) -> Self {
         Self {
-            pilot,
+            driver,
             remote: None,
             joined: false,
             before: Traffic::default(),
@@ -66,13 +66,13 @@ impl Member {
     }
 
     /// Plays and polls, if it is due to by `at`.
-    pub(crate) fn take_turn(&mut self, at: Instant, every: Duration, observer: &Mutex<Observer>) {
+    pub(crate) fn poll_if_due(&mut self, at: Instant, every: Duration, shared: &Mutex<Shared>) {
         let Some(remote) = self.remote.as_mut().filter(|_| self.due <= at) else { return };
-        let observer = || observer.lock().unwrap_or_else(PoisonError::into_inner);
-        let (now, name) = (remote.now(), self.pilot.credentials().name);
-        self.pilot.steer(&mut remote.client, now, |notice| {
+        let shared = || shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let (now, name) = (remote.now(), self.driver.credentials().name);
+        self.driver.steer(&mut remote.client, now, |notice| {
             self.joined |= matches!(notice, Notice::Entered(_));
-            (observer().watcher)(name, notice);
+            (shared().on_notice)(name, notice);
         });
         remote.poll_at(now);
         let client = &remote.client;
@@ -81,11 +81,11 @@ impl Member {
         match (age, self.out_since) {
             (None, None) if self.joined && !playing => self.out_since = Some(now),
             (Some(_), Some(since)) => {
-                let longest = &mut observer().longest_pause;
+                let longest = &mut shared().longest_pause;
                 (*longest, self.out_since) = ((now - since).max(*longest), None);
             }
             (Some(age), None) if self.tick != client.tick() => {
-                observer().ages_ms.saturating_record(age.as_millis() as u64);
+                shared().ages_ms.saturating_record(age.as_millis() as u64);
             }
             _ => {}
         }
@@ -94,35 +94,35 @@ impl Member {
         self.due = Instant::now() + client.next_wake(now).saturating_sub(now).min(most);
     }
 
-    /// Leaves the game, and adds its counts to `figures`.
-    pub(crate) fn leave(&mut self, figures: &mut Figures) {
+    /// Leaves the game, and adds its counts to `stats`.
+    pub(crate) fn leave(&mut self, stats: &mut SwarmStats) {
         let playing = |remote: &Remote| remote.client.status() == Status::Playing;
         if !self.remote.as_ref().is_some_and(playing) {
-            let trouble = self.trouble().or(self.pilot.denial().map(Into::into));
+            let trouble = self.trouble().or(self.driver.denial().map(Into::into));
             let trouble = trouble.unwrap_or_else(|| "not in the world at the end".into());
-            *figures.troubles.entry(trouble).or_default() += 1;
-            figures.dropped += u32::from(self.joined);
+            *stats.troubles.entry(trouble).or_default() += 1;
+            stats.dropped += u32::from(self.joined);
         }
         let Some(remote) = &mut self.remote else { return };
         remote.leave();
         let now = remote.now();
-        self.pilot.steer(&mut remote.client, now, |_| {});
-        let (tally, stats) = (self.pilot.tally(), remote.client.stats());
-        figures.commands_sent += tally.sent;
-        figures.commands_answered += tally.answered;
-        figures.commands_failed += tally.failed;
-        figures.corrections += stats.corrections;
-        figures.rollbacks += stats.rollbacks;
-        figures.desyncs += stats.desyncs;
-        figures.reconnects += stats.reconnects;
+        self.driver.steer(&mut remote.client, now, |_| {});
+        let (tally, client_stats) = (self.driver.tally(), remote.client.stats());
+        stats.commands_sent += tally.sent;
+        stats.commands_answered += tally.answered;
+        stats.commands_failed += tally.failed;
+        stats.corrections += client_stats.corrections;
+        stats.rollbacks += client_stats.rollbacks;
+        stats.desyncs += client_stats.desyncs;
+        stats.reconnects += client_stats.reconnects;
     }
 
-    /// Why it is out for good.
+    /// Why it has failed for good, if it has.
     fn trouble(&self) -> Option<String> {
         let client = &self.remote.as_ref()?.client;
         match client.status() {
             Status::Ended(ending) => Some(ending.to_string()),
-            _ => self.pilot.denial().filter(|_| self.pilot.has_given_up(client)).map(Into::into),
+            _ => self.driver.denial().filter(|_| self.driver.has_given_up(client)).map(Into::into),
         }
     }
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 /// What a swarm measured. Rates and ages count from when all had joined.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Figures {
+pub struct SwarmStats {
     /// Bots that got into the world.
     pub connected: u32,
     /// Of those, the ones that were out of it at the end.
@@ -45,7 +45,7 @@ pub struct Figures {
     pub reconnects: u64,
 }
 
-impl fmt::Display for Figures {
+impl fmt::Display for SwarmStats {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { connected, dropped, reconnects, corrections, rollbacks, desyncs, .. } = self;
         writeln!(
