@@ -14,7 +14,7 @@ pub(crate) enum Error {
     /// The connection to a server cannot be made, or has ended for good.
     #[error("cannot play on {address}: {cause}")]
     Connect { address: String, cause: String },
-    /// The viewer's own server cannot start, or has failed.
+    /// The embedded server cannot start, or has failed.
     #[cfg(feature = "host")]
     #[error(transparent)]
     Server(#[from] net_server::Error),

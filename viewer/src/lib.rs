@@ -34,8 +34,8 @@ use clap::Parser;
 
 use self::error::Error;
 use self::options::Options;
-use self::play::Play;
-use self::replay::Watch;
+use self::play::PlayScreen;
+use self::replay::ReplayScreen;
 
 /// Does what a command line asks, the program's name first, and returns when the window is closed.
 /// Call it once, on the main thread. Help and wrong usage end the process.
@@ -52,11 +52,11 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 fn open(options: &Options) -> Result<(), Error> {
     // A bad file or address needs no window to be told, and no server starts without one.
     if let Some(path) = &options.path {
-        let watch = Watch::open(path, options)?;
-        window::show(options, |_| Ok(watch))
+        let screen = ReplayScreen::open(path, options)?;
+        window::show(options, |_| Ok(screen))
     } else if let Some(address) = &options.connect {
         let address = play::resolve(address, None)?;
-        window::show(options, |options| Play::connect(address, options))
+        window::show(options, |options| PlayScreen::connect(address, options))
     } else {
         host(options)
     }
@@ -64,7 +64,7 @@ fn open(options: &Options) -> Result<(), Error> {
 
 #[cfg(feature = "host")]
 fn host(options: &Options) -> Result<(), Error> {
-    window::show(options, play::EmbeddedPlay::start)
+    window::show(options, play::EmbeddedScreen::start)
 }
 
 #[cfg(not(feature = "host"))]

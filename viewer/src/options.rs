@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Parser, ValueEnum};
 use waystone_core::{LandId, Name};
 
-use crate::gfx::{Budget, Orbit, Quality};
+use crate::gfx::{Orbit, Quality, QualitySettings};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -100,8 +100,8 @@ pub(crate) struct Options {
 }
 
 impl Options {
-    pub(crate) fn budget(&self) -> Budget {
-        self.quality.unwrap_or_else(Quality::guess).budget()
+    pub(crate) fn settings(&self) -> QualitySettings {
+        self.quality.unwrap_or_else(Quality::guess).settings()
     }
 }
 

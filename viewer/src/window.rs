@@ -29,7 +29,7 @@ const SETTLING_FRAMES: u32 = 4;
 
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-/// What fills the window.
+/// The window's content: the game, or a replay.
 pub(crate) trait Screen {
     /// Takes input, moves on by `passed` seconds, and composes `scene` and the panels.
     fn frame(&mut self, ctx: &Context, scene: &mut Scene, passed: f32) -> Progress;
@@ -57,11 +57,11 @@ pub(crate) fn show<S: Screen + 'static>(
         window_width: options.size[0].into(),
         window_height: options.size[1].into(),
         high_dpi: true,
-        sample_count: options.budget().samples,
+        sample_count: options.settings().samples,
         platform: Platform { swap_interval: options.frames.map(|_| 0), ..Platform::default() },
         ..Conf::default()
     };
-    // Miniquad panics when it cannot open a window. That is the user's trouble, and not a bug.
+    // Miniquad panics when it cannot open a window. That is reported as an error, not as a crash.
     let (is_open, usual, thread) =
         (Arc::new(AtomicBool::new(false)), panic::take_hook(), std::thread::current().id());
     let opened = Arc::clone(&is_open);
@@ -127,7 +127,7 @@ async fn frames(options: &Options, screen: &mut impl Screen) -> Result<Map<Strin
     let _ = ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Ordering::Relaxed));
     egui_macroquad::cfg(theme::install);
     let gpu = Gpu::new().map_err(|error| Error::NoWindow(error.to_string()))?;
-    let mut scene = Scene::new(gpu, options.budget(), options.content.clone());
+    let mut scene = Scene::new(gpu, options.settings(), options.content.clone());
     let (mut meter, mut ready_frames, mut last) =
         (options.frames.map(Meter::new), 0, Instant::now());
     loop {
@@ -140,7 +140,7 @@ async fn frames(options: &Options, screen: &mut impl Screen) -> Result<Map<Strin
             ctx.set_zoom_factor(theme::zoom(screen_width(), screen_height()))
         });
         egui_macroquad::ui(|ctx| {
-            keyboard::complete(ctx);
+            keyboard::add_missing_events(ctx);
             progress = screen.frame(ctx, &mut scene, passed.min(0.5));
         });
         let own_work = began.elapsed();

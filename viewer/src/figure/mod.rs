@@ -11,13 +11,13 @@ use macroquad::math::{Affine3A, Vec3, vec3};
 use waystone_core::content::{Figure, FigureLook, Skill};
 
 pub(crate) use self::held::held;
-pub(crate) use self::person::Dress;
+pub(crate) use self::person::Outfit;
 use self::pose::Joints;
 use crate::gfx::{Mesh, ease, metres, rgb};
 
-/// What a unit's body is doing, whatever it is drawn as.
+/// A unit's animation state, for a built-in figure and a model alike.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Stance {
+pub(crate) struct AnimationState {
     /// The clock of looping motions.
     pub(crate) seconds: f32,
     /// How much of a walk there is in it, from 0 to 1.
@@ -88,19 +88,20 @@ pub(crate) fn height(look: &FigureLook) -> f32 {
 pub(crate) fn draw(
     mesh: &mut Mesh,
     at: Affine3A,
-    (look, dress): (&FigureLook, &Dress),
-    stance: &Stance,
+    (look, outfit): (&FigureLook, &Outfit),
+    animation: &AnimationState,
     is_near: bool,
 ) -> Hands {
-    let colour = rgb(look.colour).lerp(vec3(1.6, 0.5, 0.4), stance.flinch * 0.6);
+    let colour = rgb(look.colour).lerp(vec3(1.6, 0.5, 0.4), animation.flinch * 0.6);
     let at = at * Affine3A::from_scale(Vec3::splat(height(look) / 1.8));
-    let joints = Joints::new(at, stance);
+    let joints = Joints::new(at, animation);
     match look.figure {
         Figure::Skeleton => skeleton::draw(mesh, &joints, colour, is_near),
         Figure::Ball => {
-            let squash = 1.0 - 0.7 * stance.dead.map_or(0.0, |dead| ease(0.0, 0.5, dead));
-            let hop = (stance.seconds * 6.0).sin().abs() * 0.4 * (stance.walk + stance.run);
-            let lunge = stance.swing.map_or(0.0, |swing| {
+            let squash = 1.0 - 0.7 * animation.dead.map_or(0.0, |dead| ease(0.0, 0.5, dead));
+            let hop =
+                (animation.seconds * 6.0).sin().abs() * 0.4 * (animation.walk + animation.run);
+            let lunge = animation.swing.map_or(0.0, |swing| {
                 let [wound, struck, recovered] = swing.phases();
                 (struck - 0.3 * wound) * (1.0 - recovered) * swing.weight
             });
@@ -110,7 +111,7 @@ pub(crate) fn draw(
             mesh.ball(at, 0.9, if is_near { 16 } else { 8 }, colour);
             return [None; 2];
         }
-        _ => person::draw(mesh, &joints, colour, dress, is_near),
+        _ => person::draw(mesh, &joints, colour, outfit, is_near),
     }
     joints.hands.map(Some)
 }

@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use macroquad::math::{Affine3A, EulerRot, Quat, Vec3, vec3};
 
-use super::{Stance, Stroke};
+use super::{AnimationState, Stroke};
 use crate::gfx::ease;
 
 pub(super) const THIGH: f32 = 0.4;
@@ -126,26 +126,26 @@ impl Pose {
         }
     }
 
-    fn of(stance: &Stance) -> Self {
-        let mut pose = Self::idle(stance.seconds);
-        let moving = stance.walk + stance.run;
+    fn of(animation: &AnimationState) -> Self {
+        let mut pose = Self::idle(animation.seconds);
+        let moving = animation.walk + animation.run;
         if moving > 0.001 {
-            let walk = Self::stride(stance.seconds * TAU * 1.15, 0.0);
-            let run = Self::stride(stance.seconds * TAU * 1.5, 1.0);
-            pose = pose.toward(walk.toward(run, stance.run / moving), moving);
+            let walk = Self::stride(animation.seconds * TAU * 1.15, 0.0);
+            let run = Self::stride(animation.seconds * TAU * 1.5, 1.0);
+            pose = pose.toward(walk.toward(run, animation.run / moving), moving);
         }
-        if let Some(swing) = stance.swing {
+        if let Some(swing) = animation.swing {
             let ([wound, struck, recovered], [up, down]) =
                 (swing.phases(), Self::keys(swing.stroke));
             let mut key = up.toward(down, struck);
             if swing.stroke != Stroke::Kick {
-                // Legs that are going somewhere keep going.
+                // The legs keep their walk or run during a swing.
                 key.legs = key.toward(pose, moving).legs;
             }
             pose = pose.toward(key, wound * (1.0 - recovered) * swing.weight);
         }
-        pose.trunk.y -= 0.3 * stance.flinch;
-        pose.toward(Self::fallen(), stance.dead.map_or(0.0, |dead| ease(0.0, 0.6, dead)))
+        pose.trunk.y -= 0.3 * animation.flinch;
+        pose.toward(Self::fallen(), animation.dead.map_or(0.0, |dead| ease(0.0, 0.6, dead)))
     }
 }
 
@@ -166,18 +166,18 @@ pub(super) struct Joints {
 }
 
 impl Joints {
-    pub(super) fn new(at: Affine3A, stance: &Stance) -> Self {
-        let pose = Pose::of(stance);
+    pub(super) fn new(at: Affine3A, animation: &AnimationState) -> Self {
+        let pose = Pose::of(animation);
         let joint = |offset: Vec3, yaw: f32, pitch: f32, roll: f32| {
             Affine3A::from_rotation_translation(
                 Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll),
                 offset,
             )
         };
-        let whirl = stance.swing.filter(|swing| swing.stroke == Stroke::Whirl);
+        let whirl = animation.swing.filter(|swing| swing.stroke == Stroke::Whirl);
         let spin =
             whirl.map_or(0.0, |swing| 2.0 * TAU * ease(0.0, swing.lasts.max(0.05), swing.elapsed));
-        let fall = stance.dead.map_or(0.0, |dead| (dead / 0.55).clamp(0.0, 1.0).powi(2));
+        let fall = animation.dead.map_or(0.0, |dead| (dead / 0.55).clamp(0.0, 1.0).powi(2));
         let root = at * joint(vec3(0.0, 0.14, 0.5) * fall, spin, -FRAC_PI_2 * fall, 0.0);
         let [rise, lean, twist] = pose.trunk.into();
         let hips = root * joint(Vec3::Y * (0.86 + rise), twist * 0.25, 0.0, 0.0);
@@ -204,8 +204,8 @@ impl Joints {
                 .map(|side| limb(hips, vec3(0.1, -0.02, 0.0), side, pose.legs[side], THIGH)),
             hands: [grip(0, pose.wrist), grip(1, 0.0)],
             wind: (0.1
-                + 0.16 * stance.walk
-                + stance.run * (0.28 + 0.08 * (stance.seconds * 11.0).sin()))
+                + 0.16 * animation.walk
+                + animation.run * (0.28 + 0.08 * (animation.seconds * 11.0).sin()))
                 * (1.0 - fall),
         }
     }

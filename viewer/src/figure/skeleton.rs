@@ -1,4 +1,4 @@
-//! The skeleton.
+//! The built-in skeleton monster.
 
 use macroquad::math::{Affine3A, Vec3, vec3};
 

@@ -86,7 +86,7 @@ impl Camera {
     }
 
     /// How far beyond its focus fog is pushed back, so that a view from on high is not all fog.
-    pub(crate) fn clearing(&self) -> f32 {
+    pub(crate) fn fog_offset(&self) -> f32 {
         (self.eye.distance(self.focus) - 12.0).max(0.0)
     }
 }

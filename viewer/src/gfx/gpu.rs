@@ -44,14 +44,14 @@ pub(crate) enum Layer {
     Decal,
     /// As a decal, but where two overlap the ground is darkened once.
     Shadow,
-    /// The faces of a solid mesh that have made way for the camera.
+    /// The faces of a solid mesh that have faded because they hide the camera's focus.
     Ghost,
     /// See-through.
-    Veil,
+    Translucent,
 }
 
-/// What one frame's air is like.
-pub(crate) struct Air {
+/// One frame's fog, and the time that drives the shader's wind and ripples.
+pub(crate) struct Fog {
     pub(crate) colour: Vec3,
     /// Where fog begins, and where it hides everything.
     pub(crate) range: Vec2,
@@ -140,7 +140,7 @@ pub(crate) struct Gpu {
     solid: Pipeline,
     two_sided: Pipeline,
     textured: Pipeline,
-    veil: Pipeline,
+    translucent: Pipeline,
     ghost: Pipeline,
     shadow: Pipeline,
     uniforms: Uniforms,
@@ -163,7 +163,7 @@ impl Gpu {
             BlendFactor::Value(alpha),
             BlendFactor::OneMinusValue(alpha),
         );
-        let veil = PipelineParams { color_blend: Some(over), ..two_sided };
+        let translucent = PipelineParams { color_blend: Some(over), ..two_sided };
         let once = StencilFaceState {
             fail_op: StencilOp::Keep,
             depth_fail_op: StencilOp::Keep,
@@ -174,13 +174,13 @@ impl Gpu {
             write_mask: !0,
         };
         let stencil_test = Some(StencilState { front: once, back: once });
-        let ghost = PipelineParams { cull_face: CullFace::Back, ..veil };
+        let ghost = PipelineParams { cull_face: CullFace::Back, ..translucent };
         let shadow = PipelineParams { stencil_test, ..ghost };
         Ok(Self {
             solid: pipeline(false, solid)?,
             two_sided: pipeline(false, two_sided)?,
             textured: pipeline(true, two_sided)?,
-            veil: pipeline(false, veil)?,
+            translucent: pipeline(false, translucent)?,
             ghost: pipeline(false, ghost)?,
             shadow: pipeline(false, shadow)?,
             uniforms: Uniforms::default(),
@@ -188,17 +188,17 @@ impl Gpu {
         })
     }
 
-    /// Begins a frame, filled with the colour of the air.
-    pub(crate) fn begin(&mut self, camera: &Camera, air: &Air) {
+    /// Begins a frame, cleared to the colour of the fog.
+    pub(crate) fn begin(&mut self, camera: &Camera, fog: &Fog) {
         self.triangles = 0;
         self.uniforms = Uniforms {
             matrix: camera.matrix.to_cols_array(),
-            eye: camera.eye.extend(air.seconds).into(),
+            eye: camera.eye.extend(fog.seconds).into(),
             focus: camera.focus.extend(0.0).into(),
-            fog: air.colour.extend(1.0).into(),
-            fog_range: air.range.extend(0.0).into(),
+            fog: fog.colour.extend(1.0).into(),
+            fog_range: fog.range.extend(0.0).into(),
         };
-        let color = Some(air.colour.extend(1.0).into());
+        let color = Some(fog.colour.extend(1.0).into());
         with_context(|context| {
             context.begin_default_pass(PassAction::Clear {
                 color,
@@ -213,7 +213,7 @@ impl Gpu {
             Layer::Solid => (self.solid, None),
             Layer::TwoSided => (self.two_sided, None),
             Layer::Textured(texture) => (self.textured, Some(texture.0)),
-            Layer::Sky | Layer::Decal | Layer::Veil => (self.veil, None),
+            Layer::Sky | Layer::Decal | Layer::Translucent => (self.translucent, None),
             Layer::Ghost => (self.ghost, None),
             Layer::Shadow => (self.shadow, None),
         };

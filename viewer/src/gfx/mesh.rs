@@ -11,9 +11,9 @@ use super::rgb;
 pub(crate) struct Vertex {
     pub(crate) position: Vec3,
     pub(crate) colour: [u8; 4],
-    /// Shimmer, sway, how far it shines through fog, and whether it makes way for the camera.
+    /// Shimmer, sway, how far it shines through fog, and whether it fades when it hides the focus.
     pub(crate) traits: [u8; 4],
-    /// A place in a texture or, for what makes way, where it stands.
+    /// Texture coordinates or, for an object that fades, its position on the ground.
     pub(crate) uv: Vec2,
 }
 
@@ -25,14 +25,14 @@ pub(crate) struct Light {
 }
 
 impl Light {
-    /// The way to the sun: south-west, and fairly high.
+    /// The direction of the sun: south-west, and fairly high.
     pub(crate) const SUN: Vec3 = Vec3::new(-0.53, 0.742, 0.41);
 
     pub(crate) fn of(look: &LandLook) -> Self {
         Self { sun: rgb(look.sun), ambient: rgb(look.ambient) }
     }
 
-    /// What falls on a surface that faces `normal`. Sunlight wraps a little, as if scattered.
+    /// The light on a surface that faces `normal`. Sunlight wraps a little, as if scattered.
     #[inline]
     pub(crate) fn on(&self, normal: Vec3) -> Vec3 {
         let sunlit = ((normal.dot(Self::SUN) + 0.25) / 1.25).max(0.0);
@@ -40,7 +40,7 @@ impl Light {
     }
 }
 
-/// What new faces are made of, beside their colour. Each share is from 0 to 1.
+/// The material of new faces, besides their colour. Each share is from 0 to 1.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Brush {
     /// How much it shines by itself.

@@ -10,9 +10,9 @@ mod quality;
 mod shapes;
 
 pub(crate) use camera::{Camera, Orbit};
-pub(crate) use gpu::{Air, Buffer, Gpu, Layer, Texture};
+pub(crate) use gpu::{Buffer, Fog, Gpu, Layer, Texture};
 pub(crate) use mesh::{Brush, Light, Mesh, Vertex};
-pub(crate) use quality::{Budget, Quality};
+pub(crate) use quality::{Quality, QualitySettings};
 
 use macroquad::math::Vec3;
 use waystone_core::Length;
@@ -41,15 +41,15 @@ pub(crate) fn ease(from: f32, to: f32, value: f32) -> f32 {
 
 /// Numbers that look random, and are the same in every frame and on every run.
 #[derive(Clone, Copy)]
-pub(crate) struct Dice(u32);
+pub(crate) struct VisualRng(u32);
 
-impl Dice {
+impl VisualRng {
     pub(crate) fn new(a: i32, b: i32) -> Self {
         Self((a as u32).wrapping_mul(0x85eb_ca6b) ^ (b as u32).wrapping_mul(0xc2b2_ae35))
     }
 
     pub(crate) fn of(text: &str) -> Self {
-        text.bytes().fold(Self(7), |dice, byte| Self::new(dice.0 as i32, byte.into()))
+        text.bytes().fold(Self(7), |rng, byte| Self::new(rng.0 as i32, byte.into()))
     }
 
     /// From 0 up to 1.

@@ -12,11 +12,11 @@ pub(crate) enum Quality {
 
 /// What a [`Quality`] allows. Distances are from the camera, in metres.
 #[derive(Clone, Copy)]
-pub(crate) struct Budget {
+pub(crate) struct QualitySettings {
     pub(crate) samples: i32,
-    /// How far the finest ground reaches, and the middling.
+    /// How far the finest and the medium level of ground detail reach.
     pub(crate) ground: [f32; 2],
-    /// Fog closes here at the latest.
+    /// The greatest distance at which fog hides everything.
     pub(crate) horizon: f32,
     /// How many figures have all their parts, and cast their true shadows.
     pub(crate) fine_figures: usize,
@@ -32,14 +32,20 @@ impl Quality {
         if cfg!(target_os = "linux") && is_software { Self::Low } else { Self::High }
     }
 
-    pub(crate) fn budget(self) -> Budget {
+    pub(crate) fn settings(self) -> QualitySettings {
         match self {
-            Self::Low => {
-                Budget { samples: 1, ground: [32.0, 70.0], horizon: 150.0, fine_figures: 8 }
-            }
-            Self::High => {
-                Budget { samples: 4, ground: [70.0, 150.0], horizon: 600.0, fine_figures: 48 }
-            }
+            Self::Low => QualitySettings {
+                samples: 1,
+                ground: [32.0, 70.0],
+                horizon: 150.0,
+                fine_figures: 8,
+            },
+            Self::High => QualitySettings {
+                samples: 4,
+                ground: [70.0, 150.0],
+                horizon: 600.0,
+                fine_figures: 48,
+            },
         }
     }
 }

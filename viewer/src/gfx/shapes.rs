@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use macroquad::math::{Affine3A, Quat, Vec3, vec3};
 
-use super::{Dice, Mesh};
+use super::{Mesh, VisualRng};
 
 const MOST_SIDES: usize = 16;
 
@@ -27,10 +27,10 @@ impl Mesh {
         sides: usize,
         profile: &[(f32, f32)],
         colour: Vec3,
-        (rough, dice): (f32, &mut Dice),
+        (rough, rng): (f32, &mut VisualRng),
     ) {
         self.turn(at, sides, profile, colour, |point| {
-            point + (vec3(dice.roll(), dice.roll(), dice.roll()) * 2.0 - 1.0) * rough
+            point + (vec3(rng.roll(), rng.roll(), rng.roll()) * 2.0 - 1.0) * rough
         });
     }
 

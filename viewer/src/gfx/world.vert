@@ -1,13 +1,13 @@
 attribute vec3 position;
 attribute vec4 colour;
-attribute vec4 traits; // shimmer, sway, glow, makes way
+attribute vec4 traits; // shimmer, sway, glow, fades when it hides the focus
 attribute vec2 uv;
 
 uniform mat4 matrix;
 uniform vec4 eye;   // and the time
 uniform vec4 focus; // and how far to draw things toward the eye
 uniform vec4 fog;   // its colour, and how much of it this layer takes
-uniform vec3 fog_range; // and whether this layer is of what makes way
+uniform vec3 fog_range; // and whether this layer draws the faded faces
 
 varying lowp vec4 shade;
 #ifdef TEXTURED

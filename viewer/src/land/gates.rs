@@ -6,7 +6,7 @@ use macroquad::math::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 use waystone_core::{Gateway, Island};
 
 use super::{Ground, flat};
-use crate::gfx::{Brush, Camera, Dice, Light, Mesh, metres, rgb};
+use crate::gfx::{Brush, Camera, Light, Mesh, VisualRng, metres, rgb};
 
 /// The colour of the sky beyond a gate.
 fn sky_beyond(island: &Island, gate: &Gateway) -> Vec3 {
@@ -28,7 +28,7 @@ pub(super) fn stonework(island: &Island) -> (Mesh, Mesh) {
     let ground = Ground(island);
     let (mut mesh, mut shadows) = (Mesh::new(Light::of(ground.look())), Mesh::default());
     let (rock, radius) = (rgb(ground.look().rock) * 1.12 + 0.03, slab_radius(island));
-    let mut dice = Dice::new(3, 4);
+    let mut rng = VisualRng::new(3, 4);
     for gate in island.gates() {
         let (centre, light) = (flat(gate.at), gate_colour(island, gate));
         let (foot, mark) = (ground.at(centre), mesh.mark());
@@ -41,10 +41,10 @@ pub(super) fn stonework(island: &Island) -> (Mesh, Mesh) {
         for stone in 0..6 {
             let at = ring((stone as f32 + 0.5) / 6.0, radius + 1.15);
             let is_tall = matches!(stone, 2 | 3);
-            let height = if is_tall { 3.3 } else { dice.between(1.5, 2.2) };
+            let height = if is_tall { 3.3 } else { rng.between(1.5, 2.2) };
             let profile = [(0.46, -0.6), (0.5, height * 0.45), (0.36, height)];
             let slender = at * Affine3A::from_scale(vec3(1.0, 1.0, 0.62));
-            mesh.lump(slender, 4, &profile, rock * dice.between(0.9, 1.1), (0.04, &mut dice));
+            mesh.lump(slender, 4, &profile, rock * rng.between(0.9, 1.1), (0.04, &mut rng));
             let rune = at
                 * Affine3A::from_scale_rotation_translation(
                     vec3(0.42, 1.0, 1.0),
@@ -76,34 +76,34 @@ pub(super) fn stonework(island: &Island) -> (Mesh, Mesh) {
         let steps = ((length - radius - 3.4) / 0.52).max(0.0) as u32;
         for step in 0..steps {
             let aside =
-                way.perp() * (dice.between(0.3, 0.45) * if step % 2 == 0 { 1.0 } else { -1.0 });
-            flagstone(&mut mesh, ground, way * (3.0 + step as f32 * 0.52) + aside, 0.42, &mut dice);
+                way.perp() * (rng.between(0.3, 0.45) * if step % 2 == 0 { 1.0 } else { -1.0 });
+            flagstone(&mut mesh, ground, way * (3.0 + step as f32 * 0.52) + aside, 0.42, &mut rng);
         }
     }
-    flagstone(&mut mesh, ground, Vec2::ZERO, 0.7, &mut dice);
+    flagstone(&mut mesh, ground, Vec2::ZERO, 0.7, &mut rng);
     for (out, count) in [(1.2, 7), (2.12, 13)] {
         for stone in 0..count {
             let place = Vec2::from_angle(stone as f32 * TAU / count as f32) * out;
-            flagstone(&mut mesh, ground, place, 0.47, &mut dice);
+            flagstone(&mut mesh, ground, place, 0.47, &mut rng);
         }
     }
     (mesh, shadows)
 }
 
-fn flagstone(mesh: &mut Mesh, ground: Ground<'_>, place: Vec2, radius: f32, dice: &mut Dice) {
+fn flagstone(mesh: &mut Mesh, ground: Ground<'_>, place: Vec2, radius: f32, rng: &mut VisualRng) {
     let colour =
-        rgb(ground.look().rock).lerp(rgb(ground.look().beach), 0.35) * dice.between(1.0, 1.2);
-    let turn = dice.roll() * TAU;
+        rgb(ground.look().rock).lerp(rgb(ground.look().beach), 0.35) * rng.between(1.0, 1.2);
+    let turn = rng.roll() * TAU;
     let corners: [Vec3; 6] = std::array::from_fn(|side| {
         let out =
-            Vec2::from_angle(turn - side as f32 * TAU / 6.0) * radius * dice.between(0.88, 1.08);
+            Vec2::from_angle(turn - side as f32 * TAU / 6.0) * radius * rng.between(0.88, 1.08);
         ground.at(place + out) + Vec3::Y * 0.03
     });
     mesh.face(&corners, colour);
 }
 
 /// Adds the light that rises from each gate.
-pub(crate) fn gate_light(veil: &mut Mesh, island: &Island, camera: &Camera, seconds: f32) {
+pub(crate) fn gate_light(translucent: &mut Mesh, island: &Island, camera: &Camera, seconds: f32) {
     const SIDES: usize = 12;
     let radius = slab_radius(island) - 0.05;
     for gate in island.gates() {
@@ -118,21 +118,21 @@ pub(crate) fn gate_light(veil: &mut Mesh, island: &Island, camera: &Camera, seco
                 let at = foot + Vec2::from_angle(turn).extend(0.0).xzy() * radius;
                 (at, at + Vec3::Y * (2.3 + 0.6 * (seconds * 1.7 + turn * 3.0).sin()))
             });
-            veil.blend(&[
+            translucent.blend(&[
                 (a, colour, 0.5),
                 (b, colour, 0.5),
                 (b_top, colour, 0.0),
                 (a_top, colour, 0.0),
             ]);
         }
-        let mut dice = Dice::new(5, 6);
+        let mut rng = VisualRng::new(5, 6);
         for _ in 0..14 {
-            let rise = (seconds * dice.between(0.15, 0.3) + dice.roll()).fract();
+            let rise = (seconds * rng.between(0.15, 0.3) + rng.roll()).fract();
             let round =
-                Vec2::from_angle(dice.roll() * TAU + rise * 4.0) * radius * dice.between(0.3, 0.9);
+                Vec2::from_angle(rng.roll() * TAU + rise * 4.0) * radius * rng.between(0.3, 0.9);
             let at = foot + vec3(round.x, rise * 3.6, round.y);
             let place = |x, y| at + (camera.right * x + camera.up * y) * 0.1 * (1.0 - rise);
-            veil.spot(colour.lerp(Vec3::ONE, 0.6), 1.0, place);
+            translucent.spot(colour.lerp(Vec3::ONE, 0.6), 1.0, place);
         }
     }
 }

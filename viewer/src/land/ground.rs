@@ -5,7 +5,7 @@ use waystone_core::content::LandLook;
 use waystone_core::{Island, Length, Point, Terrain};
 
 use super::{Detail, SIDE};
-use crate::gfx::{Brush, Dice, Mesh, ease, metres, rgb};
+use crate::gfx::{Brush, Mesh, VisualRng, ease, metres, rgb};
 
 /// East and south, in metres.
 pub(crate) fn flat(place: Point) -> Vec2 {
@@ -103,7 +103,7 @@ impl<'a> Ground<'a> {
         self.look().glow.0 as f32 / 1000.0
     }
 
-    /// Adds the square whose north-west corner is `corner`.
+    /// Adds the chunk whose north-west corner is `corner`.
     pub(super) fn build(self, mesh: &mut Mesh, corner: Vec2, detail: Detail) {
         let cells = [16, 8, 4][detail as usize];
         let step = SIDE / cells as f32;
@@ -117,12 +117,12 @@ impl<'a> Ground<'a> {
         {
             let [a, b, c, d] = [(0, 0), (0, 1), (1, 1), (1, 0)]
                 .map(|(east, south)| node(column + east, row + south));
-            let mut dice = Dice::new(a.0.x as i32, a.0.z as i32);
+            let mut rng = VisualRng::new(a.0.x as i32, a.0.z as i32);
             for facet in [[a, b, c], [a, c, d]] {
-                self.facet(mesh, facet, dice.between(-1.0, 1.0));
+                self.facet(mesh, facet, rng.between(-1.0, 1.0));
             }
         }
-        // A skirt hides the cracks beside a square of other detail.
+        // A skirt hides the cracks beside a chunk at another level of detail.
         for along in 0..cells {
             let (next, end) = (along + 1, cells);
             for (a, b) in [
@@ -139,13 +139,13 @@ impl<'a> Ground<'a> {
         }
     }
 
-    /// Adds one triangle of ground, and of the sea over it. `luck` tells it from its neighbours.
-    fn facet(self, mesh: &mut Mesh, corners: [(Vec3, Vec3); 3], luck: f32) {
+    /// Adds one triangle of ground, and of the sea over it. `random` varies its shade.
+    fn facet(self, mesh: &mut Mesh, corners: [(Vec3, Vec3); 3], random: f32) {
         let [a, b, c] = corners.map(|corner| corner.0);
         if a.y.max(b.y).max(c.y) > 0.0 {
             // Slopes are overstated, so that gentle hills still show their shape.
             let normal = ((b - a).cross(c - a) * vec3(1.7, 1.0, 1.7)).normalize();
-            let light = mesh.light.on(normal) * (1.0 + 0.022 * luck);
+            let light = mesh.light.on(normal) * (1.0 + 0.022 * random);
             mesh.blend(&corners.map(|(at, colour)| (at, colour * light, 1.0)));
         }
         if a.y.min(b.y).min(c.y) < 0.0 {
@@ -157,7 +157,7 @@ impl<'a> Ground<'a> {
                             * glow
                             * ease(0.45, 0.8, noise(at.xz() / 7.0))
                             * ease(-0.5, -2.0, at.y);
-                    let colour = self.sea_colour(at.y) * crust * (1.0 + 0.035 * luck);
+                    let colour = self.sea_colour(at.y) * crust * (1.0 + 0.035 * random);
                     (vec3(at.x, 0.0, at.z), mesh.lit(colour, Vec3::Y), 1.0)
                 });
                 mesh.blend(&corners);
@@ -169,7 +169,7 @@ impl<'a> Ground<'a> {
 /// Smooth noise from 0 to 1, with a feature in about each unit square.
 pub(super) fn noise(place: Vec2) -> f32 {
     let (cell, inside) = (place.floor().as_ivec2(), place - place.floor());
-    let at = |east, south| Dice::new(cell.x + east, cell.y + south).roll();
+    let at = |east, south| VisualRng::new(cell.x + east, cell.y + south).roll();
     let edge = |south| at(0, south) + (at(1, south) - at(0, south)) * ease(0.0, 1.0, inside.x);
     edge(0) + (edge(1) - edge(0)) * ease(0.0, 1.0, inside.y)
 }

@@ -1,6 +1,6 @@
 //! What never moves: the ground, the sea, trees, gates and the sky.
 //!
-//! A land is cut into squares. Each is built when first seen, at the detail that its distance
+//! A land is cut into square chunks. Each is built when first seen, at the detail that its distance
 //! needs, and then stays on the GPU.
 
 mod gates;
@@ -17,11 +17,11 @@ use waystone_core::Island;
 pub(crate) use self::gates::{gate_colour, gate_light};
 pub(crate) use self::ground::{Ground, flat, point};
 pub(crate) use self::sky::motes;
-use crate::gfx::{Air, Budget, Buffer, Camera, Gpu, Layer, Light, Mesh, metres, rgb};
+use crate::gfx::{Buffer, Camera, Fog, Gpu, Layer, Light, Mesh, QualitySettings, metres, rgb};
 
-/// The side of a square, in metres.
+/// The side of a chunk, in metres.
 const SIDE: f32 = 32.0;
-/// Past this many kept squares, those out of sight are let go.
+/// Past this many cached chunks, those out of sight are freed.
 const MOST_KEPT: usize = 300;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,8 +31,8 @@ enum Detail {
     Far,
 }
 
-/// One square at one level of detail.
-struct Square {
+/// One chunk at one level of detail.
+struct Chunk {
     ground: Buffer,
     trees: Buffer,
     undergrowth: Buffer,
@@ -42,9 +42,9 @@ struct Square {
 /// One land, ready to draw.
 pub(crate) struct Land {
     pub(crate) island: Arc<Island>,
-    budget: Budget,
+    settings: QualitySettings,
     trees: HashMap<IVec2, Vec<Vec2>>,
-    squares: HashMap<(IVec2, Detail), Square>,
+    chunks: HashMap<(IVec2, Detail), Chunk>,
     /// Nearest first, so that little is drawn only to be covered.
     in_sight: Vec<(IVec2, Detail)>,
     /// Those of them with trees that may stand between the camera and its focus.
@@ -56,7 +56,7 @@ pub(crate) struct Land {
 }
 
 impl Land {
-    pub(crate) fn new(island: &Arc<Island>, budget: Budget) -> Self {
+    pub(crate) fn new(island: &Arc<Island>, settings: QualitySettings) -> Self {
         let mut trees: HashMap<_, Vec<_>> = HashMap::new();
         for tree in island.terrain().trees().map(flat) {
             trees.entry((tree / SIDE).floor().as_ivec2()).or_default().push(tree);
@@ -64,9 +64,9 @@ impl Land {
         let (stones, shadows) = gates::stonework(island);
         Self {
             island: Arc::clone(island),
-            budget,
+            settings,
             trees,
-            squares: HashMap::new(),
+            chunks: HashMap::new(),
             in_sight: Vec::new(),
             in_the_way: Vec::new(),
             stones: Buffer::of(&stones),
@@ -76,14 +76,14 @@ impl Land {
         }
     }
 
-    pub(crate) fn air(&self, camera: &Camera, seconds: f32) -> Air {
+    pub(crate) fn fog(&self, camera: &Camera, seconds: f32) -> Fog {
         let look = &self.island.land().look;
         let range = vec2(metres(look.fog_near), metres(look.fog_far));
-        let range = range * (self.budget.horizon / range.y).min(1.0) + camera.clearing();
-        Air { colour: rgb(look.sky), range, seconds }
+        let range = range * (self.settings.horizon / range.y).min(1.0) + camera.fog_offset();
+        Fog { colour: rgb(look.sky), range, seconds }
     }
 
-    /// Finds the squares that `camera` sees within `reach`, and builds those that are new.
+    /// Finds the chunks that `camera` sees within `reach`, and builds those that are new.
     pub(crate) fn prepare(&mut self, camera: &Camera, reach: f32) {
         let ground = Ground(&self.island);
         let corner = |offset: f32| ((camera.eye.xz() + offset) / SIDE).floor().as_ivec2();
@@ -97,7 +97,7 @@ impl Land {
             }
         }
         seen.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let detail = |away: f32| match self.budget.ground {
+        let detail = |away: f32| match self.settings.ground {
             [near, _] if away < near => Detail::Near,
             [_, middle] if away < middle => Detail::Middle,
             _ => Detail::Far,
@@ -112,41 +112,41 @@ impl Land {
             .copied()
             .filter(|key| is_between(key.0.as_vec2() * SIDE))
             .collect();
-        if self.squares.len() > MOST_KEPT + self.in_sight.len() {
-            self.squares.retain(|key, _| self.in_sight.contains(key));
+        if self.chunks.len() > MOST_KEPT + self.in_sight.len() {
+            self.chunks.retain(|key, _| self.in_sight.contains(key));
         }
         for &(place, detail) in &self.in_sight {
             let trees = self.trees.get(&place).map_or(&[][..], Vec::as_slice);
             let build = || build(&self.island, place.as_vec2() * SIDE, detail, trees);
-            self.squares.entry((place, detail)).or_insert_with(build);
+            self.chunks.entry((place, detail)).or_insert_with(build);
         }
         let mut sky = self.heavens.clone();
         sky.vertices.iter_mut().for_each(|vertex| vertex.position += camera.eye);
         self.sky.fill(&sky);
     }
 
-    fn seen(&self) -> impl Iterator<Item = &Square> {
-        self.in_sight.iter().map(|key| &self.squares[key])
+    fn seen(&self) -> impl Iterator<Item = &Chunk> {
+        self.in_sight.iter().map(|key| &self.chunks[key])
     }
 
     /// Draws the ground, and the shadows of what stands still on it.
     pub(crate) fn draw_ground(&self, gpu: &mut Gpu) {
-        gpu.draw(Layer::Solid, self.seen().map(|square| &square.ground).chain([&self.stones]));
+        gpu.draw(Layer::Solid, self.seen().map(|chunk| &chunk.ground).chain([&self.stones]));
         gpu.draw(
             Layer::Shadow,
-            self.seen().map(|square| &square.shadows).chain([&self.stone_shadows]),
+            self.seen().map(|chunk| &chunk.shadows).chain([&self.stone_shadows]),
         );
     }
 
     /// Draws the trees, and the sky wherever nothing else is.
     pub(crate) fn draw_growth_and_sky(&self, gpu: &mut Gpu) {
-        gpu.draw(Layer::Solid, self.seen().flat_map(|square| [&square.trees, &square.undergrowth]));
+        gpu.draw(Layer::Solid, self.seen().flat_map(|chunk| [&chunk.trees, &chunk.undergrowth]));
         gpu.draw(Layer::Sky, [&self.sky]);
-        gpu.draw(Layer::Ghost, self.in_the_way.iter().map(|key| &self.squares[key].trees));
+        gpu.draw(Layer::Ghost, self.in_the_way.iter().map(|key| &self.chunks[key].trees));
     }
 }
 
-fn build(island: &Island, corner: Vec2, detail: Detail, places: &[Vec2]) -> Square {
+fn build(island: &Island, corner: Vec2, detail: Detail, places: &[Vec2]) -> Chunk {
     let mut meshes = [(); 4].map(|()| Mesh::new(Light::of(&island.land().look)));
     let [ground, trees, undergrowth, shadows] = &mut meshes;
     Ground(island).build(ground, corner, detail);
@@ -157,5 +157,5 @@ fn build(island: &Island, corner: Vec2, detail: Detail, places: &[Vec2]) -> Squa
         trees::undergrowth(undergrowth, Ground(island), corner);
     }
     let [ground, trees, undergrowth, shadows] = meshes.each_ref().map(Buffer::of);
-    Square { ground, trees, undergrowth, shadows }
+    Chunk { ground, trees, undergrowth, shadows }
 }

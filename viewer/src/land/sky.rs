@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use macroquad::math::{Vec3, vec3};
 use waystone_core::content::LandLook;
 
-use crate::gfx::{Camera, Dice, Light, Mesh, rgb};
+use crate::gfx::{Camera, Light, Mesh, VisualRng, rgb};
 
 const RADIUS: f32 = 2000.0;
 
@@ -41,16 +41,16 @@ pub(super) fn dome(look: &LandLook) -> Mesh {
     for (size, alpha) in [(520.0, 0.5), (130.0, 1.0), (110.0, 1.0), (90.0, 1.0)] {
         disc(&mut mesh, Light::SUN * RADIUS, size, sun.lerp(Vec3::ONE, 0.5), alpha);
     }
-    let mut dice = Dice::new(1, 2);
+    let mut rng = VisualRng::new(1, 2);
     if horizon.max_element() < 0.3 {
         for _ in 0..260 {
-            let at = toward(dice.roll() * TAU, 0.05 + dice.roll().powi(2) * 1.3);
+            let at = toward(rng.roll() * TAU, 0.05 + rng.roll().powi(2) * 1.3);
             disc(
                 &mut mesh,
                 at,
-                dice.between(3.0, 6.5),
+                rng.between(3.0, 6.5),
                 sun.lerp(Vec3::ONE, 0.7),
-                dice.between(0.4, 1.0),
+                rng.between(0.4, 1.0),
             );
         }
         return mesh;
@@ -58,10 +58,10 @@ pub(super) fn dome(look: &LandLook) -> Mesh {
     let (top, belly) =
         (horizon.lerp(sun * 0.5 + 0.5, horizon.max_element().powi(2)), horizon * 1.06);
     for cloud in 0..22 {
-        let (turn, rise) = ((cloud as f32 + dice.roll()) * TAU / 22.0, dice.between(0.06, 0.36));
-        let size = dice.between(0.018, 0.034) + rise * 0.05;
+        let (turn, rise) = ((cloud as f32 + rng.roll()) * TAU / 22.0, rng.between(0.06, 0.36));
+        let size = rng.between(0.018, 0.034) + rise * 0.05;
         for (along, bulk) in [(-1.7, 0.55), (1.8, 0.5), (0.8, 0.85), (-0.5, 1.1)] {
-            let bulk = bulk * size * dice.between(0.8, 1.2);
+            let bulk = bulk * size * rng.between(0.8, 1.2);
             let puff: [_; 7] = std::array::from_fn(|corner| {
                 let (sin, cos) = (corner as f32 * TAU / 12.0).sin_cos();
                 let at = toward(turn + along * size + cos * bulk * 1.7, rise + sin * bulk * 0.8);
@@ -74,17 +74,17 @@ pub(super) fn dome(look: &LandLook) -> Mesh {
 }
 
 /// Adds the sparks that drift over a land whose sea glows.
-pub(crate) fn motes(veil: &mut Mesh, look: &LandLook, camera: &Camera, seconds: f32) {
+pub(crate) fn motes(translucent: &mut Mesh, look: &LandLook, camera: &Camera, seconds: f32) {
     const SPAN: Vec3 = vec3(36.0, 12.0, 36.0);
-    let mut dice = Dice::new(8, 9);
+    let mut rng = VisualRng::new(8, 9);
     for _ in 0..look.glow.0 / 9 {
-        let start = vec3(dice.roll(), dice.roll(), dice.roll()) * SPAN;
-        let drift = vec3(dice.between(0.1, 0.5), dice.between(0.2, 0.6), dice.between(-0.2, 0.2));
+        let start = vec3(rng.roll(), rng.roll(), rng.roll()) * SPAN;
+        let drift = vec3(rng.between(0.1, 0.5), rng.between(0.2, 0.6), rng.between(-0.2, 0.2));
         let offset = (start + drift * seconds - camera.focus).rem_euclid(SPAN) - SPAN / 2.0;
         let (at, fade) = (camera.focus + offset, 1.0 - (offset / SPAN * 2.0).abs().max_element());
         if at.distance(camera.eye) > 3.0 {
             let place = |x, y| at + (camera.right * x + camera.up * y) * 0.07;
-            veil.spot(rgb(look.sea) + 0.25, (fade * 3.0).min(1.0), place);
+            translucent.spot(rgb(look.sea) + 0.25, (fade * 3.0).min(1.0), place);
         }
     }
 }

@@ -5,8 +5,8 @@ use gltf::{Animation, Document};
 use macroquad::math::{Quat, Vec3, Vec4};
 use waystone_core::content::Clips;
 
-use super::{Placing, numbers};
-use crate::figure::Stance;
+use super::{Transform, numbers};
+use crate::figure::AnimationState;
 use crate::gfx::ease;
 
 /// How fast the run is played when it stands in for a missing walk.
@@ -73,31 +73,31 @@ impl Motions {
         })
     }
 
-    /// Moves `placings`, which start at rest, into `stance`.
-    pub(super) fn apply(&self, stance: &Stance, placings: &mut [Placing]) {
-        let rest = placings.to_vec();
+    /// Moves `transforms`, which start at rest, into `animation`.
+    pub(super) fn apply(&self, animation: &AnimationState, transforms: &mut [Transform]) {
+        let rest = transforms.to_vec();
         let mut mix = |clip: &Option<Clip>, weight: f32, along: &dyn Fn(&Clip) -> f32| {
             let Some(clip) = clip.as_ref().filter(|_| weight > 0.001) else { return };
             let mut posed = rest.clone();
             clip.tracks.iter().for_each(|track| track.apply(along(clip), &mut posed));
-            for (placing, posed) in placings.iter_mut().zip(posed) {
-                placing.translation = placing.translation.lerp(posed.translation, weight);
-                placing.rotation = placing.rotation.lerp(posed.rotation, weight);
-                placing.scale = placing.scale.lerp(posed.scale, weight);
+            for (transform, posed) in transforms.iter_mut().zip(posed) {
+                transform.translation = transform.translation.lerp(posed.translation, weight);
+                transform.rotation = transform.rotation.lerp(posed.rotation, weight);
+                transform.scale = transform.scale.lerp(posed.scale, weight);
             }
         };
-        let looping = |clip: &Clip| (stance.seconds * clip.speed).rem_euclid(clip.seconds);
+        let looping = |clip: &Clip| (animation.seconds * clip.speed).rem_euclid(clip.seconds);
         mix(&self.idle, 1.0, &looping);
-        mix(&self.walk, (stance.walk / (1.0 - stance.run).max(0.001)).min(1.0), &looping);
-        mix(&self.run, stance.run, &looping);
-        if let Some(swing) = stance.swing {
+        mix(&self.walk, (animation.walk / (1.0 - animation.run).max(0.001)).min(1.0), &looping);
+        mix(&self.run, animation.run, &looping);
+        if let Some(swing) = animation.swing {
             let after = (swing.lasts - swing.lands).clamp(0.05, 0.8);
             let share = BLOW * (swing.elapsed / swing.lands.max(0.05)).min(1.0)
                 + (1.0 - BLOW) * ((swing.elapsed - swing.lands) / after).clamp(0.0, 1.0);
             let weight = ease(0.0, 0.1, share) * ease(1.0, 0.85, share) * swing.weight;
             mix(&self.attack, weight, &|clip| share * clip.seconds);
         }
-        if let Some(dead) = stance.dead {
+        if let Some(dead) = animation.dead {
             mix(&self.death, ease(0.0, 0.15, dead), &|_| dead);
         }
     }
@@ -172,17 +172,18 @@ impl Clip {
 }
 
 impl Track {
-    fn apply(&self, seconds: f32, placings: &mut [Placing]) {
+    fn apply(&self, seconds: f32, transforms: &mut [Transform]) {
         let next = self.times.partition_point(|&time| time <= seconds);
         let (from, to) = (next.saturating_sub(1), next.min(self.times.len() - 1));
         let gap = self.times[to] - self.times[from];
         let share =
             if gap > 0.0 && !self.is_stepped { (seconds - self.times[from]) / gap } else { 0.0 };
-        let (from, to, placing) = (self.values[from], self.values[to], &mut placings[self.node]);
+        let (from, to, transform) =
+            (self.values[from], self.values[to], &mut transforms[self.node]);
         match self.property {
-            Property::Translation => placing.translation = from.lerp(to, share).truncate(),
-            Property::Scale => placing.scale = from.lerp(to, share).truncate(),
-            _ => placing.rotation = Quat::from_vec4(from).lerp(Quat::from_vec4(to), share),
+            Property::Translation => transform.translation = from.lerp(to, share).truncate(),
+            Property::Scale => transform.scale = from.lerp(to, share).truncate(),
+            _ => transform.rotation = Quat::from_vec4(from).lerp(Quat::from_vec4(to), share),
         }
     }
 }

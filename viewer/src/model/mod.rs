@@ -1,7 +1,7 @@
 //! `.glb` models: reading them, finding their clips, and skinning them.
 
+mod cache;
 mod clips;
-mod library;
 mod numbers;
 mod read;
 #[cfg(test)]
@@ -10,9 +10,9 @@ mod tests;
 use macroquad::math::{Affine3A, Quat, Vec2, Vec3, Vec4};
 use macroquad::texture::Image;
 
+pub(crate) use self::cache::ModelCache;
 use self::clips::Motions;
-pub(crate) use self::library::Library;
-use crate::figure::{Hands, Stance};
+use crate::figure::{AnimationState, Hands};
 use crate::gfx::{Mesh, Vertex};
 
 /// A model that has been checked, so that no index in it is out of range.
@@ -29,18 +29,18 @@ pub(crate) struct Model {
     hands: [Option<usize>; 2],
     /// The lowest and the highest point, when idle.
     span: (f32, f32),
-    /// What was wrong with it, but not enough to refuse it.
+    /// Warnings: faults that were too small to refuse it for.
     warnings: Vec<String>,
 }
 
 struct Node {
     parent: Option<usize>,
-    rest: Placing,
+    rest: Transform,
 }
 
 /// A node's place within its parent.
 #[derive(Clone, Copy)]
-struct Placing {
+struct Transform {
     translation: Vec3,
     rotation: Quat,
     scale: Vec3,
@@ -51,12 +51,12 @@ struct Part {
     node: usize,
     skin: Option<usize>,
     image: Option<usize>,
-    corners: Vec<Corner>,
+    corners: Vec<SkinnedVertex>,
     indices: Vec<u32>,
 }
 
 #[derive(Clone, Copy)]
-struct Corner {
+struct SkinnedVertex {
     position: Vec3,
     normal: Vec3,
     colour: Vec3,
@@ -66,7 +66,7 @@ struct Corner {
 }
 
 impl Model {
-    /// What scales the model to stand `height` tall, with its feet on the ground.
+    /// The transform that scales the model to stand `height` tall, with its feet on the ground.
     pub(crate) fn fit(&self, height: f32) -> Affine3A {
         let (low, high) = self.span;
         Affine3A::from_scale(Vec3::splat(height / (high - low)))
@@ -74,12 +74,12 @@ impl Model {
     }
 
     /// Where every node is, for a model placed `at`.
-    fn pose(&self, at: Affine3A, stance: &Stance) -> Vec<Affine3A> {
-        let mut placings: Vec<_> = self.nodes.iter().map(|node| node.rest).collect();
-        self.motions.apply(stance, &mut placings);
+    fn pose(&self, at: Affine3A, animation: &AnimationState) -> Vec<Affine3A> {
+        let mut transforms: Vec<_> = self.nodes.iter().map(|node| node.rest).collect();
+        self.motions.apply(animation, &mut transforms);
         let mut posed = vec![at; self.nodes.len()];
         for &node in &self.order {
-            let Placing { translation, rotation, scale } = placings[node];
+            let Transform { translation, rotation, scale } = transforms[node];
             let parent = self.nodes[node].parent.map_or(at, |parent| posed[parent]);
             posed[node] =
                 parent * Affine3A::from_scale_rotation_translation(scale, rotation, translation);
@@ -87,8 +87,13 @@ impl Model {
         posed
     }
 
-    /// Calls `visit` with each corner of `part`, and what moves it into place.
-    fn skin(&self, part: &Part, posed: &[Affine3A], mut visit: impl FnMut(&Corner, Affine3A)) {
+    /// Calls `visit` with each vertex of `part`, and its skinning transform.
+    fn skin(
+        &self,
+        part: &Part,
+        posed: &[Affine3A],
+        mut visit: impl FnMut(&SkinnedVertex, Affine3A),
+    ) {
         let Some(skin) = part.skin else {
             return part.corners.iter().for_each(|corner| visit(corner, posed[part.node]));
         };
@@ -109,9 +114,14 @@ impl Model {
 
     /// Adds the posed model to `meshes`: the first takes parts with no image, and then there is
     /// one for each image.
-    pub(crate) fn draw(&self, meshes: &mut [Mesh], at: Affine3A, stance: &Stance) -> Hands {
-        let posed = self.pose(at, stance);
-        let flush = Vec3::ONE.lerp(Vec3::new(1.6, 0.5, 0.4), stance.flinch * 0.6);
+    pub(crate) fn draw(
+        &self,
+        meshes: &mut [Mesh],
+        at: Affine3A,
+        animation: &AnimationState,
+    ) -> Hands {
+        let posed = self.pose(at, animation);
+        let flush = Vec3::ONE.lerp(Vec3::new(1.6, 0.5, 0.4), animation.flinch * 0.6);
         for part in &self.parts {
             let mesh = &mut meshes[part.image.map_or(0, |image| image + 1)];
             let first = mesh.vertices.len() as u32;
@@ -129,9 +139,9 @@ impl Model {
         })
     }
 
-    /// The lowest and the highest point in `stance`.
-    fn measure(&self, at: Affine3A, stance: &Stance) -> (f32, f32) {
-        let (posed, mut span) = (self.pose(at, stance), (f32::MAX, f32::MIN));
+    /// The lowest and the highest point in `animation`.
+    fn measure(&self, at: Affine3A, animation: &AnimationState) -> (f32, f32) {
+        let (posed, mut span) = (self.pose(at, animation), (f32::MAX, f32::MIN));
         for part in &self.parts {
             self.skin(part, &posed, |corner, moved| {
                 let height = moved.transform_point3(corner.position).y;

@@ -1,4 +1,4 @@
-//! The numbers behind a glTF accessor. The `gltf` crate's own readers panic on a file that lies.
+//! The numbers behind a glTF accessor. The `gltf` crate's own readers panic on a malformed file.
 
 use gltf::accessor::DataType;
 use gltf::{Accessor, buffer};

@@ -8,10 +8,10 @@ use waystone_core::content;
 
 use super::clips::{Motions, words};
 use super::numbers::{bytes, rows};
-use super::{Corner, Model, Node, Part, Placing};
-use crate::figure::Stance;
+use super::{Model, Node, Part, SkinnedVertex, Transform};
+use crate::figure::AnimationState;
 
-/// Every corner is skinned in every frame, for each figure in sight.
+/// Every vertex is skinned in every frame, for each figure in sight.
 const MOST_CORNERS: usize = 200_000;
 
 impl Model {
@@ -40,7 +40,7 @@ impl Model {
         let mut model = Self {
             nodes: document
                 .nodes()
-                .map(|node| Node { parent: None, rest: placing(&node) })
+                .map(|node| Node { parent: None, rest: transform(&node) })
                 .collect(),
             order: Vec::new(),
             skins: document.skins().map(|skin| joints(&skin, &blob)).collect::<Result<_, _>>()?,
@@ -54,7 +54,7 @@ impl Model {
         model.read_scene(&document, &blob, &wanted.hide)?;
         model.read_images(&document, &blob);
         model.hands = [["r", "right"], ["l", "left"]].map(|side| model.free_hand(&document, side));
-        model.span = model.measure(Affine3A::IDENTITY, &Stance::default());
+        model.span = model.measure(Affine3A::IDENTITY, &AnimationState::default());
         if !(model.span.1 - model.span.0).is_normal() || model.span.1 < model.span.0 {
             return Err("it has no height: nothing in it is drawn".into());
         }
@@ -119,10 +119,10 @@ impl Model {
         let corner = |(index, &position): (usize, &[f32; 3])| {
             let weights =
                 weights.get(index).map_or(Vec4::X, |&row| Vec4::from(row).max(Vec4::ZERO));
-            Corner {
+            SkinnedVertex {
                 position: position.into(),
                 normal: normals.get(index).map_or(Vec3::Y, |&row| row.into()),
-                // glTF's colours are linear, and ours are as a screen shows them.
+                // glTF's colours are linear, and ours are gamma-encoded.
                 colour: (base * colours.get(index).map_or(Vec3::ONE, |&row| row.into()))
                     .powf(1.0 / 2.2),
                 uv: uvs.get(index).map_or(Vec2::ZERO, |&row| row.into()),
@@ -130,7 +130,7 @@ impl Model {
                 weights: weights / weights.element_sum().max(1e-6),
             }
         };
-        let corners: Vec<Corner> = positions.iter().enumerate().map(corner).collect();
+        let corners: Vec<SkinnedVertex> = positions.iter().enumerate().map(corner).collect();
         let mut indices: Vec<u32> = match primitive.indices() {
             Some(accessor) => {
                 rows(&accessor, blob)?.into_iter().map(|[index]| index as u32).collect()
@@ -223,9 +223,9 @@ fn validated(document: Document) -> Result<Document, String> {
     Document::from_json(root).map_err(|error| error.to_string())
 }
 
-fn placing(node: &gltf::Node<'_>) -> Placing {
+fn transform(node: &gltf::Node<'_>) -> Transform {
     let (translation, rotation, scale) = node.transform().decomposed();
-    Placing {
+    Transform {
         translation: translation.into(),
         rotation: Quat::from_array(rotation),
         scale: scale.into(),

@@ -74,9 +74,9 @@ fn read(clips: &[&str], wanted: &content::Model) -> Model {
 }
 
 /// Every vertex of a model that is fitted to `height`.
-fn corners(model: &Model, height: f32, stance: &Stance) -> Vec<Vec3> {
+fn corners(model: &Model, height: f32, animation: &AnimationState) -> Vec<Vec3> {
     let mut meshes = vec![Mesh::default(); model.images.len() + 1];
-    model.draw(&mut meshes, model.fit(height), stance);
+    model.draw(&mut meshes, model.fit(height), animation);
     meshes.iter().flat_map(|mesh| &mesh.vertices).map(|vertex| vertex.position).collect()
 }
 
@@ -94,10 +94,11 @@ fn in_file(file: &str) -> content::Model {
 #[test]
 fn a_model_is_skinned_from_its_bind_matrices_and_scaled_to_stand_on_the_ground() {
     let model = read(&["Death"], &content::Model::default());
-    let standing = corners(&model, 1.6, &Stance::default());
+    let standing = corners(&model, 1.6, &AnimationState::default());
     assert!(standing[0].abs_diff_eq(Vec3::ZERO, 1e-4), "{standing:?}");
     assert!(standing[2].abs_diff_eq(Vec3::new(0.0, 1.6, 0.0), 1e-4), "{standing:?}");
-    let dead = corners(&model, 1.6, &Stance { dead: Some(60.0), ..Stance::default() });
+    let dead =
+        corners(&model, 1.6, &AnimationState { dead: Some(60.0), ..AnimationState::default() });
     assert!(
         dead[2].abs_diff_eq(Vec3::new(0.0, 0.8, 0.8), 1e-4),
         "it stays on its last frame: {dead:?}"
@@ -129,7 +130,7 @@ fn clips_are_found_by_the_plainest_word_in_any_case_or_by_name() {
 fn a_missing_walk_is_the_run_played_slower() {
     let model = read(&["Run"], &content::Model::default());
     let tip = |seconds, walk, run| {
-        corners(&model, 2.0, &Stance { seconds, walk, run, ..Stance::default() })[2]
+        corners(&model, 2.0, &AnimationState { seconds, walk, run, ..AnimationState::default() })[2]
     };
     assert!(tip(1.0, 1.0, 0.0).abs_diff_eq(tip(0.4, 0.0, 1.0), 1e-4));
     assert!(tip(0.4, 0.0, 1.0).z > 0.5);
@@ -157,7 +158,7 @@ fn a_bad_file_is_refused_with_its_cause() {
         assert!(refusal(&glb(&file)).contains(cause), "{pointer}: {}", refusal(&glb(&file)));
     }
     let (folder, wanted) = (tempfile::tempdir().unwrap(), in_file("elf.glb"));
-    assert!(library::open(Some(folder.path()), &wanted).err().unwrap().contains("elf.glb"));
+    assert!(cache::open(Some(folder.path()), &wanted).err().unwrap().contains("elf.glb"));
 }
 
 #[test]
@@ -169,9 +170,13 @@ fn no_damaged_byte_panics() {
         let mut file = whole.clone();
         file[index] = byte;
         if let Ok(model) = Model::read(&file, &content::Model::default()) {
-            drawn += corners(&model, 1.0, &Stance { seconds: 0.5, run: 1.0, ..Stance::default() })
-                .len()
-                .min(1);
+            drawn += corners(
+                &model,
+                1.0,
+                &AnimationState { seconds: 0.5, run: 1.0, ..AnimationState::default() },
+            )
+            .len()
+            .min(1);
         }
     }
     assert!((500..whole.len() * 2).contains(&drawn), "{drawn} were drawn");
@@ -188,19 +193,19 @@ fn an_exported_rig_stands_upright_at_its_height_and_moves_in_every_motion() {
         .push(json!({ "rotation": [0, 1, 0, 0], "scale": [0.01, 0.01, 0.01], "children": [0, 2] }));
     file.0["scenes"][0]["nodes"] = json!([3]);
     let model = Model::read(&glb(&file), &content::Model::default()).unwrap();
-    let (still, tip) = (Stance::default(), |stance| corners(&model, 1.6, &stance)[2]);
+    let (still, tip) = (AnimationState::default(), |animation| corners(&model, 1.6, &animation)[2]);
     assert!(tip(still).abs_diff_eq(Vec3::Y * 1.6, 1e-4), "{}", tip(still));
 
     let swing =
         Swing { stroke: Stroke::Slash, elapsed: 0.25, lands: 0.25, lasts: 1.0, weight: 1.0 };
     // Half way through a clip, the upper half leans by 45 degrees.
     let leaning = Vec3::new(0.0, 0.8 + 0.8 * FRAC_1_SQRT_2, -0.8 * FRAC_1_SQRT_2);
-    for stance in [
-        Stance { seconds: 0.5, walk: 1.0, ..still },
-        Stance { seconds: 0.5, run: 1.0, ..still },
-        Stance { swing: Some(swing), ..still },
-        Stance { dead: Some(0.5), ..still },
+    for animation in [
+        AnimationState { seconds: 0.5, walk: 1.0, ..still },
+        AnimationState { seconds: 0.5, run: 1.0, ..still },
+        AnimationState { swing: Some(swing), ..still },
+        AnimationState { dead: Some(0.5), ..still },
     ] {
-        assert!(tip(stance).abs_diff_eq(leaning, 1e-3), "{} in {stance:?}", tip(stance));
+        assert!(tip(animation).abs_diff_eq(leaning, 1e-3), "{} in {animation:?}", tip(animation));
     }
 }

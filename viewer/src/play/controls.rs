@@ -1,13 +1,13 @@
-//! Turns keys and clicks into an intent, a target and errands.
+//! Turns keys and clicks into an intent, a target and a destination to run to.
 
 use std::f32::consts::TAU;
 
 use egui_macroquad::egui::Key;
 use waystone_core::{Angle, Command, Event, Gait, Intent, Length, NpcId, UnitId};
 
-use super::turn::Turn;
+use super::frame::PlayFrame;
 use crate::gfx::Orbit;
-use crate::scene::Thing;
+use crate::scene::Entity;
 use crate::ui::Keyboard;
 
 /// Tab picks among the monsters that are this near.
@@ -16,147 +16,155 @@ const TAB_REACH: Length = Length::metres(30);
 #[derive(Default)]
 pub(super) struct Controls {
     /// The target.
-    pub(super) chosen: Option<Thing>,
+    pub(super) selected: Option<Entity>,
     /// The NPC whose window is open.
-    pub(super) visiting: Option<NpcId>,
+    pub(super) open_npc: Option<NpcId>,
     /// What the player is running to.
-    errand: Option<Thing>,
+    destination: Option<Entity>,
     /// Whether to swing whenever the target is in reach.
     is_fighting: bool,
     has_clicked: bool,
 }
 
 impl Controls {
-    pub(super) fn choose(&mut self, turn: &mut Turn<'_>, thing: Option<Thing>) {
-        let monster = match thing {
-            Some(Thing::Unit(UnitId::Monster(id))) => Some(id),
+    pub(super) fn choose(&mut self, frame: &mut PlayFrame<'_>, entity: Option<Entity>) {
+        let monster = match entity {
+            Some(Entity::Unit(UnitId::Monster(id))) => Some(id),
             _ => None,
         };
-        if monster != turn.me.dealings.target && turn.unit.is_alive() {
-            turn.give(Command::Target(monster));
+        if monster != frame.me.dealings.target && frame.unit.is_alive() {
+            frame.queue(Command::Target(monster));
         }
-        (self.chosen, self.errand, self.is_fighting) = (thing, None, false);
+        (self.selected, self.destination, self.is_fighting) = (entity, None, false);
     }
 
-    /// A left click on `thing`, or on the ground.
-    pub(super) fn click(&mut self, turn: &mut Turn<'_>, thing: Option<Thing>) {
-        match thing {
+    /// A left click on `entity`, or on the ground.
+    pub(super) fn click(&mut self, frame: &mut PlayFrame<'_>, entity: Option<Entity>) {
+        match entity {
             None => self.has_clicked = true,
-            Some(Thing::Unit(UnitId::Player(_))) => self.choose(turn, thing),
-            Some(Thing::Unit(UnitId::Monster(_))) if thing != self.chosen => {
-                self.choose(turn, thing);
+            Some(Entity::Unit(UnitId::Player(_))) => self.choose(frame, entity),
+            Some(Entity::Unit(UnitId::Monster(_))) if entity != self.selected => {
+                self.choose(frame, entity);
                 self.is_fighting = true;
             }
-            Some(_) => self.approach(turn, thing),
+            Some(_) => self.approach(frame, entity),
         }
     }
 
-    /// Runs to `thing`, and fights it, picks it up or talks to it.
-    pub(super) fn approach(&mut self, turn: &mut Turn<'_>, thing: Option<Thing>) {
-        if thing.is_some() {
-            self.choose(turn, thing);
-            (self.errand, self.is_fighting) = (thing, true);
+    /// Runs to `entity`, and fights it, picks it up or talks to it.
+    pub(super) fn approach(&mut self, frame: &mut PlayFrame<'_>, entity: Option<Entity>) {
+        if entity.is_some() {
+            self.choose(frame, entity);
+            (self.destination, self.is_fighting) = (entity, true);
         }
     }
 
     /// Targets the next monster outward, and after the furthest the nearest.
-    pub(super) fn next_target(&mut self, turn: &mut Turn<'_>) {
-        let units = turn.view.units.iter().filter(|unit| unit.is_alive());
+    pub(super) fn next_target(&mut self, frame: &mut PlayFrame<'_>) {
+        let units = frame.view.units.iter().filter(|unit| unit.is_alive());
         let mut near: Vec<_> = units
             .filter(|unit| matches!(unit.id, UnitId::Monster(_)))
-            .filter(|unit| turn.reaches(TAB_REACH, unit.body.position))
-            .map(|unit| (turn.here().distance_squared(unit.body.position), Thing::Unit(unit.id)))
+            .filter(|unit| frame.reaches(TAB_REACH, unit.body.position))
+            .map(|unit| (frame.here().distance_squared(unit.body.position), Entity::Unit(unit.id)))
             .collect();
         near.sort_unstable();
-        let mut further = near.iter().skip_while(|near| Some(near.1) != self.chosen).skip(1);
-        self.choose(turn, further.next().or(near.first()).map(|near| near.1));
+        let mut further = near.iter().skip_while(|near| Some(near.1) != self.selected).skip(1);
+        self.choose(frame, further.next().or(near.first()).map(|near| near.1));
     }
 
     /// The target, if it is a monster.
-    fn foe(&self) -> Option<Thing> {
-        self.chosen.filter(|thing| matches!(thing, Thing::Unit(UnitId::Monster(_))))
+    fn foe(&self) -> Option<Entity> {
+        self.selected.filter(|entity| matches!(entity, Entity::Unit(UnitId::Monster(_))))
     }
 
     /// What E acts on: the monster targeted, else the nearest pile in reach, else the nearest NPC.
-    pub(super) fn at_hand(&self, turn: &Turn<'_>) -> Option<Thing> {
-        let (view, world) = (turn.view, &turn.content.world);
-        let piles = view.piles.iter().filter(|(_, pile)| pile.is_open_to(turn.me.id, view.tick));
-        let piles = piles.map(|(id, pile)| (0, pile.at, world.pickup_reach, Thing::Pile(*id)));
+    pub(super) fn interact_target(&self, frame: &PlayFrame<'_>) -> Option<Entity> {
+        let (view, world) = (frame.view, &frame.content.world);
+        let piles = view.piles.iter().filter(|(_, pile)| pile.is_open_to(frame.me.id, view.tick));
+        let piles = piles.map(|(id, pile)| (0, pile.at, world.pickup_reach, Entity::Pile(*id)));
         let npcs = view.island.npcs().iter();
-        let npcs = npcs.map(|npc| (1, npc.at, world.npc_reach, Thing::Npc(npc.id)));
-        let near = piles.chain(npcs).filter(|&(_, at, reach, _)| turn.reaches(reach, at));
-        let nearest = near.min_by_key(|&(rank, at, ..)| (rank, turn.here().distance_squared(at)));
-        self.foe().or(nearest.map(|(.., thing)| thing))
+        let npcs = npcs.map(|npc| (1, npc.at, world.npc_reach, Entity::Npc(npc.id)));
+        let near = piles.chain(npcs).filter(|&(_, at, reach, _)| frame.reaches(reach, at));
+        let nearest = near.min_by_key(|&(rank, at, ..)| (rank, frame.here().distance_squared(at)));
+        self.foe().or(nearest.map(|(.., entity)| entity))
     }
 
-    /// With no target, whoever the player trades blows with becomes it.
-    pub(super) fn hear(&mut self, turn: &mut Turn<'_>, event: &Event) {
+    /// With no target, targets whoever hits the player or is hit by them.
+    pub(super) fn on_event(&mut self, frame: &mut PlayFrame<'_>, event: &Event) {
         let Event::Hit { instigator, target, .. } = *event else { return };
-        let foe = if instigator == turn.unit.id { target } else { instigator };
-        let is_mine = [instigator, target].contains(&turn.unit.id);
-        if is_mine && self.errand.is_none() && !matches!(self.chosen, Some(Thing::Unit(_))) {
-            self.choose(turn, Some(Thing::Unit(foe)));
+        let foe = if instigator == frame.unit.id { target } else { instigator };
+        let is_mine = [instigator, target].contains(&frame.unit.id);
+        if is_mine && self.destination.is_none() && !matches!(self.selected, Some(Entity::Unit(_)))
+        {
+            self.choose(frame, Some(Entity::Unit(foe)));
         }
     }
 
-    /// What the player holds down in this frame.
-    pub(super) fn intent(&mut self, turn: &mut Turn<'_>, keys: &Keyboard, orbit: &Orbit) -> Intent {
-        self.let_go(turn);
+    /// The player's movement and attack intent for this frame.
+    pub(super) fn intent(
+        &mut self,
+        frame: &mut PlayFrame<'_>,
+        keys: &Keyboard,
+        orbit: &Orbit,
+    ) -> Intent {
+        self.drop_stale_targets(frame);
         let mut intent = Intent::default();
         if let Some(way) = keys.way(orbit) {
             let heading = Angle((way.x.atan2(way.y) / TAU * 65536.0).round() as i32 as u16);
             intent = Intent::going(if keys.shift { Gait::Run } else { Gait::Walk }, heading);
-            self.errand = None;
-        } else if let Some(heading) = self.run_errand(turn) {
+            self.destination = None;
+        } else if let Some(heading) = self.run_to_destination(frame) {
             intent = Intent::going(Gait::Run, heading);
         }
 
-        let reach = turn.me.sheet.stats(turn.content).weapon.reach;
+        let reach = frame.me.sheet.stats(frame.content).weapon.reach;
         let is_in_reach = self
             .foe()
-            .and_then(|foe| foe.place(turn.view))
-            .is_some_and(|at| turn.reaches(reach, at));
+            .and_then(|foe| foe.place(frame.view))
+            .is_some_and(|at| frame.reaches(reach, at));
         let swings = std::mem::take(&mut self.has_clicked) || keys.holds(Key::Space);
         self.is_fighting |= swings && is_in_reach;
         Intent { attack: swings || self.is_fighting && is_in_reach, ..intent }
     }
 
     /// Forgets what has died, gone or been left behind.
-    fn let_go(&mut self, turn: &Turn<'_>) {
-        self.chosen = self.chosen.filter(|&thing| turn.is_there(thing) && turn.unit.is_alive());
-        self.errand = self.errand.filter(|_| self.chosen.is_some());
-        let reach = turn.content.world.npc_reach;
-        let npc = self.visiting.and_then(|npc| Thing::Npc(npc).place(turn.view));
-        if !npc.is_some_and(|at| turn.reaches(reach, at) && turn.unit.is_alive()) {
-            self.visiting = None;
+    fn drop_stale_targets(&mut self, frame: &PlayFrame<'_>) {
+        self.selected =
+            self.selected.filter(|&entity| frame.is_there(entity) && frame.unit.is_alive());
+        self.destination = self.destination.filter(|_| self.selected.is_some());
+        let reach = frame.content.world.npc_reach;
+        let npc = self.open_npc.and_then(|npc| Entity::Npc(npc).place(frame.view));
+        if !npc.is_some_and(|at| frame.reaches(reach, at) && frame.unit.is_alive()) {
+            self.open_npc = None;
         }
     }
 
-    /// The way to the errand, or none once it is there.
-    fn run_errand(&mut self, turn: &mut Turn<'_>) -> Option<Angle> {
-        let (thing, world) = (self.errand?, &turn.content.world);
-        let reach = match thing {
-            Thing::Unit(_) => turn.me.sheet.stats(turn.content).weapon.reach,
-            Thing::Npc(_) => world.npc_reach,
-            Thing::Pile(_) => world.pickup_reach,
+    /// The heading to the destination. On arrival it picks up or talks, and returns none.
+    fn run_to_destination(&mut self, frame: &mut PlayFrame<'_>) -> Option<Angle> {
+        let (entity, world) = (self.destination?, &frame.content.world);
+        let reach = match entity {
+            Entity::Unit(_) => frame.me.sheet.stats(frame.content).weapon.reach,
+            Entity::Npc(_) => world.npc_reach,
+            Entity::Pile(_) => world.pickup_reach,
         };
-        // Well inside, because the server has the player a little behind where they are drawn.
-        let at = thing.place(turn.view)?;
-        if !turn.reaches(Length::from_bits(reach.bits() / 4 * 3), at) {
-            return Some(turn.view.island.terrain().steer(turn.here(), at));
+        // Stops well inside the reach, because the server has the player a little behind where
+        // they are drawn.
+        let at = entity.place(frame.view)?;
+        if !frame.reaches(Length::from_bits(reach.bits() / 4 * 3), at) {
+            return Some(frame.view.island.terrain().steer(frame.here(), at));
         }
-        match thing {
-            Thing::Unit(UnitId::Monster(_)) => return None,
-            Thing::Unit(_) => {}
-            Thing::Pile(pile) => turn.give(Command::PickUp(pile)),
-            Thing::Npc(npc) => {
-                self.visiting = Some(npc);
-                if turn.view.island.npc(npc).is_some_and(|(_, kind)| !kind.talk.is_empty()) {
-                    turn.give(Command::Talk(npc));
+        match entity {
+            Entity::Unit(UnitId::Monster(_)) => return None,
+            Entity::Unit(_) => {}
+            Entity::Pile(pile) => frame.queue(Command::PickUp(pile)),
+            Entity::Npc(npc) => {
+                self.open_npc = Some(npc);
+                if frame.view.island.npc(npc).is_some_and(|(_, kind)| !kind.talk.is_empty()) {
+                    frame.queue(Command::Talk(npc));
                 }
             }
         }
-        self.errand = None;
+        self.destination = None;
         None
     }
 }

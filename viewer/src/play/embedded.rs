@@ -8,21 +8,21 @@ use net_proto::{Credentials, Proof};
 use net_server::{Config, Running};
 use serde_json::{Map, Value};
 
-use super::Play;
+use super::PlayScreen;
 use super::transport::udp::UdpAddress;
 use crate::scene::Scene;
 use crate::window::{Progress, Screen};
 use crate::{Error, Options};
 
 /// The playing screen, with the embedded server that it is connected to.
-pub(crate) struct EmbeddedPlay {
-    play: Play,
+pub(crate) struct EmbeddedScreen {
+    play: PlayScreen,
     server: Running,
     /// The server's data folder.
     recording: String,
 }
 
-impl EmbeddedPlay {
+impl EmbeddedScreen {
     /// Starts a server on a loopback port, and joins it as a guest.
     pub(crate) fn start(options: &Options) -> Result<Self, Error> {
         let mut config = Config::new(&options.data);
@@ -39,15 +39,15 @@ impl EmbeddedPlay {
         let name = options.name.unwrap_or_else(|| "Wanderer".parse().expect("it is a name"));
         let guest = Credentials { name, proof: Proof::Guest };
         let address = Rc::new(UdpAddress::embedded(server.address()));
-        let mut play = Play::new(address, Some(guest), options)?;
+        let mut play = PlayScreen::new(address, Some(guest), options)?;
         play.is_embedded = true;
         let recording = options.data.display().to_string();
-        play.game.hud.remark(format!("All of this is being recorded in {recording}."));
+        play.game.hud.add_system_line(format!("All of this is being recorded in {recording}."));
         Ok(Self { play, server, recording })
     }
 }
 
-impl Screen for EmbeddedPlay {
+impl Screen for EmbeddedScreen {
     fn frame(&mut self, ctx: &Context, scene: &mut Scene, passed: f32) -> Progress {
         let progress = self.play.frame(ctx, scene, passed);
         if self.server.has_stopped() { Progress::Over } else { progress }

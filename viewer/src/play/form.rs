@@ -17,7 +17,7 @@ pub(super) struct Field<'a> {
 
 #[derive(Default)]
 pub(super) struct Form {
-    /// The field that has the keys.
+    /// The index of the field that has keyboard focus.
     pub(super) focus: usize,
     waiting: VecDeque<Event>,
 }
@@ -29,8 +29,9 @@ fn is_press(event: &Event, wanted: Key) -> bool {
 impl Form {
     /// Returns whether Enter was pressed.
     pub(super) fn show(&mut self, ui: &mut Ui, fields: &mut [Field<'_>]) -> bool {
-        let is_entered =
-            ui.input_mut(|input| self.deal(&mut input.events, input.modifiers.shift, fields.len()));
+        let is_entered = ui.input_mut(|input| {
+            self.route_keys(&mut input.events, input.modifiers.shift, fields.len())
+        });
         self.focus = self.focus.min(fields.len() - 1);
         let focus = Id::new(fields[self.focus].hint);
         if !ui.memory(|memory| memory.has_focus(focus))
@@ -52,7 +53,7 @@ impl Form {
     }
 
     /// Leaves in `events` the keys that are for one field. Returns whether they end with Enter.
-    fn deal(&mut self, events: &mut Vec<Event>, is_backward: bool, count: usize) -> bool {
+    fn route_keys(&mut self, events: &mut Vec<Event>, is_backward: bool, count: usize) -> bool {
         let has_tab = events.iter().any(|event| is_press(event, Key::Tab));
         self.waiting.extend(
             events.extract_if(.., |event| matches!(event, Event::Key { .. } | Event::Text(_))),

@@ -9,14 +9,14 @@ use crate::ui::{self, theme};
 
 const WIDTH: f32 = 320.0;
 
-/// What the user wants.
-pub(super) enum Wish {
+/// What the user asked for in the lobby.
+pub(super) enum LobbyAction {
     LogIn(Credentials),
-    Visit(WorldListing),
+    SwitchWorld(WorldListing),
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Way {
+enum LoginMode {
     #[default]
     LogIn,
     Register,
@@ -26,13 +26,13 @@ enum Way {
 #[derive(Default)]
 pub(super) struct Lobby {
     worlds: Vec<WorldListing>,
-    way: Way,
+    mode: LoginMode,
     form: Form,
     name: String,
     password: String,
     repeated: String,
     /// Why the last try did not work.
-    pub(super) trouble: Option<String>,
+    pub(super) error: Option<String>,
 }
 
 impl Lobby {
@@ -40,51 +40,54 @@ impl Lobby {
         Self { name: name.map(|name| name.to_string()).unwrap_or_default(), ..Self::default() }
     }
 
-    pub(super) fn hear(&mut self, notice: &Notice) {
+    pub(super) fn on_notice(&mut self, notice: &Notice) {
         match notice {
             Notice::Worlds(worlds) => self.worlds.clone_from(worlds),
-            Notice::Denied(denial) => self.trouble = Some(clean_text(&denial.reason, 400)),
-            Notice::Entered(_) => (self.password, self.repeated, self.trouble) = Default::default(),
+            Notice::Denied(denial) => self.error = Some(clean_text(&denial.reason, 400)),
+            Notice::Entered(_) => (self.password, self.repeated, self.error) = Default::default(),
             _ => {}
         }
     }
 
     /// While it `is_waiting` for the server's answer, the form can be read and not sent.
-    pub(super) fn show(&mut self, ctx: &Context, is_waiting: bool) -> Option<Wish> {
+    pub(super) fn show(&mut self, ctx: &Context, is_waiting: bool) -> Option<LobbyAction> {
         card(ctx, |ui| {
-            let visit = self.worlds(ui).map(Wish::Visit);
+            let switch_world = self.worlds(ui).map(LobbyAction::SwitchWorld);
             ui.add_space(8.0);
             ui.columns_const(|columns: &mut [Ui; 3]| {
-                let ways =
-                    [(Way::LogIn, "Log in"), (Way::Register, "Register"), (Way::Guest, "Guest")];
-                for (ui, (way, name)) in columns.iter_mut().zip(ways) {
+                let modes = [
+                    (LoginMode::LogIn, "Log in"),
+                    (LoginMode::Register, "Register"),
+                    (LoginMode::Guest, "Guest"),
+                ];
+                for (ui, (mode, name)) in columns.iter_mut().zip(modes) {
                     let tab = |ui: &mut Ui| {
                         ui.add(
-                            Button::new(name).selected(self.way == way).min_size(vec2(0.0, 26.0)),
+                            Button::new(name).selected(self.mode == mode).min_size(vec2(0.0, 26.0)),
                         )
                     };
                     if ui.vertical_centered_justified(tab).inner.clicked() {
-                        (self.way, self.trouble, self.form.focus) = (way, None, 0);
+                        (self.mode, self.error, self.form.focus) = (mode, None, 0);
                     }
                 }
             });
             let is_entered = self.fields(ui);
             ui.add_space(4.0);
-            let verb = match self.way {
+            let verb = match self.mode {
                 _ if is_waiting => "Logging in…",
-                Way::LogIn => "Play",
-                Way::Register => "Make the account, and play",
-                Way::Guest => "Play with no account",
+                LoginMode::LogIn => "Play",
+                LoginMode::Register => "Make the account, and play",
+                LoginMode::Guest => "Play with no account",
             };
             let is_clicked =
                 ui.vertical_centered_justified(|ui| ui::action(ui, verb, !is_waiting)).inner;
             let is_sent = is_clicked || !is_waiting && is_entered;
             let credentials = is_sent.then(|| self.credentials());
             if let Some(credentials) = &credentials {
-                self.trouble = credentials.as_ref().err().cloned();
+                self.error = credentials.as_ref().err().cloned();
             }
-            self.trouble.iter().for_each(|trouble| _ = ui.colored_label(theme::MONSTER, trouble));
-            visit.or(credentials.and_then(Result::ok).map(Wish::LogIn))
+            self.error.iter().for_each(|error| _ = ui.colored_label(theme::MONSTER, error));
+            switch_world.or(credentials.and_then(Result::ok).map(LobbyAction::LogIn))
         })
     }
 
@@ -117,10 +120,10 @@ impl Lobby {
             Field { text: &mut self.password, hint: "Password", is_secret: true },
             Field { text: &mut self.repeated, hint: "The password again", is_secret: true },
         ];
-        let count = match self.way {
-            Way::Guest => 1,
-            Way::LogIn => 2,
-            Way::Register => 3,
+        let count = match self.mode {
+            LoginMode::Guest => 1,
+            LoginMode::LogIn => 2,
+            LoginMode::Register => 3,
         };
         self.form.show(ui, &mut fields[..count])
     }
@@ -129,16 +132,16 @@ impl Lobby {
         let name =
             self.name.trim().parse().map_err(|why| format!("That name will not do: {why}."))?;
         let password = Password(self.password.clone());
-        let proof = match self.way {
-            Way::Guest => Proof::Guest,
+        let proof = match self.mode {
+            LoginMode::Guest => Proof::Guest,
             _ if self.password.is_empty() => {
                 return Err("Type a password, or play as a guest.".into());
             }
-            Way::LogIn => Proof::Password(password),
-            Way::Register if self.password != self.repeated => {
+            LoginMode::LogIn => Proof::Password(password),
+            LoginMode::Register if self.password != self.repeated => {
                 return Err("The two passwords differ.".into());
             }
-            Way::Register => Proof::Register(password),
+            LoginMode::Register => Proof::Register(password),
         };
         Ok(Credentials { name, proof })
     }

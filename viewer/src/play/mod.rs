@@ -5,6 +5,7 @@ mod controls;
 #[cfg(feature = "host")]
 mod embedded;
 mod form;
+mod frame;
 mod game;
 mod hud;
 mod lobby;
@@ -12,7 +13,6 @@ mod session;
 #[cfg(test)]
 mod tests;
 mod transport;
-mod turn;
 
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -24,13 +24,13 @@ use waystone_core::{Intent, Scope, View};
 
 use self::backdrop::Backdrop;
 #[cfg(feature = "host")]
-pub(crate) use self::embedded::EmbeddedPlay;
+pub(crate) use self::embedded::EmbeddedScreen;
+use self::frame::PlayFrame;
 use self::game::Game;
-use self::lobby::{Lobby, Wish};
+use self::lobby::{Lobby, LobbyAction};
 use self::session::Session;
 use self::transport::Address;
 pub(crate) use self::transport::resolve;
-use self::turn::Turn;
 use crate::gfx::Orbit;
 use crate::scene::Scene;
 use crate::ui::{self, theme};
@@ -43,11 +43,11 @@ const LISTING: Duration = Duration::from_secs(5);
 const SILENCE: f32 = 1.5;
 
 /// The playing screen.
-pub(crate) struct Play {
+pub(crate) struct PlayScreen {
     session: Session,
-    /// Whether the server runs inside the viewer, which then draws no backdrop while it connects.
+    /// Whether the server runs inside the viewer, in which case no backdrop is drawn.
     is_embedded: bool,
-    /// What to log in with, unasked.
+    /// The guest credentials to log in with automatically, skipping the lobby.
     guest: Option<Credentials>,
     lobby: Lobby,
     listed: Option<Instant>,
@@ -56,11 +56,11 @@ pub(crate) struct Play {
     orbit: Orbit,
     /// The last view, which is kept while there is no newer one.
     view: Option<View>,
-    /// Notices that wait for a view to be read against.
-    unheard: Vec<Notice>,
+    /// Notices that cannot be handled until there is a view.
+    pending_notices: Vec<Notice>,
 }
 
-impl Play {
+impl PlayScreen {
     pub(crate) fn connect(address: Rc<dyn Address>, options: &Options) -> Result<Self, Error> {
         let guest = options
             .name
@@ -85,7 +85,7 @@ impl Play {
             game: Game::new(orbit),
             orbit,
             view: None,
-            unheard: Vec::new(),
+            pending_notices: Vec::new(),
         })
     }
 
@@ -93,20 +93,20 @@ impl Play {
     fn redial(&mut self, address: Result<Rc<dyn Address>, Error>) {
         match address.and_then(|address| Session::open(address, self.guest.clone())) {
             Ok(session) => (self.session, self.view, self.listed) = (session, None, None),
-            Err(error) => self.lobby.trouble = Some(error.to_string()),
+            Err(error) => self.lobby.error = Some(error.to_string()),
         }
     }
 
-    fn listen(&mut self, scene: &mut Scene) -> Status {
-        let (notices, remarks) = self.session.poll();
-        notices.iter().for_each(|notice| self.lobby.hear(notice));
-        remarks.into_iter().for_each(|remark| self.game.hud.remark(remark));
-        self.unheard.extend(notices);
+    fn receive(&mut self, scene: &mut Scene) -> Status {
+        let (notices, warnings) = self.session.poll();
+        notices.iter().for_each(|notice| self.lobby.on_notice(notice));
+        warnings.into_iter().for_each(|warning| self.game.hud.add_system_line(warning));
+        self.pending_notices.extend(notices);
         let status = self.session.client().status();
         match self.session.client().view(Scope::Cells) {
             Some(view) => self.view = Some(view),
             None if status == Status::Lobby => {
-                self.unheard.clear();
+                self.pending_notices.clear();
                 if self.view.take().is_some() {
                     self.game = Game::new(self.orbit);
                     scene.clear_events();
@@ -118,22 +118,22 @@ impl Play {
     }
 
     fn in_world(&mut self, ctx: &Context, scene: &mut Scene, status: &Status) -> Option<()> {
-        let mut turn = Turn::new(self.view.as_ref()?)?;
-        let notices = std::mem::take(&mut self.unheard);
-        self.game.hear(&mut turn, &notices);
-        self.game.look(ctx, scene, &mut turn, self.session.moment());
+        let mut frame = PlayFrame::new(self.view.as_ref()?)?;
+        let notices = std::mem::take(&mut self.pending_notices);
+        self.game.on_notices(&mut frame, &notices);
+        self.game.compose(ctx, scene, &mut frame, self.session.moment());
         for notice in &notices {
             if let Notice::Event(event) = notice {
-                scene.show(event, turn.view, 0);
+                scene.show(event, frame.view, 0);
             }
         }
         let ping =
             self.session.client().round_trip().map(|time| format!("{} ms ping", time.as_millis()));
 
-        let intent = self.game.play(ctx, &mut turn, &ping.unwrap_or_default());
+        let intent = self.game.play(ctx, &mut frame, &ping.unwrap_or_default());
         self.session.send(
             if *status == Status::Playing { intent } else { Intent::default() },
-            turn.commands,
+            frame.commands,
         );
 
         let words = match status {
@@ -149,7 +149,7 @@ impl Play {
         if !self.is_embedded {
             self.backdrop.get_or_insert_with(Backdrop::new).compose(ctx, scene, passed);
         }
-        let is_asked = self.guest.is_none() || self.lobby.trouble.is_some();
+        let is_asked = self.guest.is_none() || self.lobby.error.is_some();
         match status {
             Status::Lobby | Status::LoggingIn if is_asked => {
                 if self.listed.is_none_or(|listed| listed.elapsed() > LISTING) {
@@ -157,11 +157,13 @@ impl Play {
                     self.session.client().list_worlds();
                 }
                 match self.lobby.show(ctx, *status == Status::LoggingIn) {
-                    Some(Wish::LogIn(credentials)) => {
+                    Some(LobbyAction::LogIn(credentials)) => {
                         self.guest = None;
                         self.session.client().log_in(credentials);
                     }
-                    Some(Wish::Visit(world)) => self.redial(resolve(&world.address, world.key)),
+                    Some(LobbyAction::SwitchWorld(world)) => {
+                        self.redial(resolve(&world.address, world.key))
+                    }
                     None => {}
                 }
             }
@@ -202,9 +204,9 @@ fn waiting(ui: &mut Ui, words: &str) {
     });
 }
 
-impl Screen for Play {
+impl Screen for PlayScreen {
     fn frame(&mut self, ctx: &Context, scene: &mut Scene, passed: f32) -> Progress {
-        let status = self.listen(scene);
+        let status = self.receive(scene);
         let is_in_world = self.in_world(ctx, scene, &status).is_some();
         if !is_in_world {
             self.outside(ctx, scene, &status, passed);

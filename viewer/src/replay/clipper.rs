@@ -12,7 +12,7 @@ use waystone_core::{Tick, ZoneId};
 use waystone_replay::Journal;
 
 use super::TIMELINE;
-use super::deck::Deck;
+use super::playhead::Playhead;
 use super::timeline::clock;
 use crate::ui::{self, paint, theme};
 use crate::window::unused_path;
@@ -20,7 +20,7 @@ use crate::window::unused_path;
 /// A new range reaches this many ticks each way from the playhead.
 const REACH: u64 = 200;
 
-/// What to tell the user, either way.
+/// The message for the user, on success or on failure.
 type Outcome = Result<String, String>;
 
 pub(super) struct Clipper {
@@ -47,8 +47,8 @@ impl Clipper {
     }
 
     /// Opens the window if need be, and returns the range.
-    fn open(&mut self, deck: &Deck) -> &mut (Tick, Tick) {
-        let ((first, last), now) = (deck.span(), deck.tick().0);
+    fn open(&mut self, playhead: &Playhead) -> &mut (Tick, Tick) {
+        let ((first, last), now) = (playhead.span(), playhead.tick().0);
         if self.range.is_none() {
             (self.file, self.outcome) = (unused_path("clip", "replay").display().to_string(), None);
         }
@@ -57,35 +57,35 @@ impl Clipper {
         self.range.get_or_insert(around)
     }
 
-    pub(super) fn toggle(&mut self, deck: &Deck) {
+    pub(super) fn toggle(&mut self, playhead: &Playhead) {
         if self.range.take().is_none() {
-            self.open(deck);
+            self.open(playhead);
         }
     }
 
-    pub(super) fn begin_here(&mut self, deck: &Deck) {
-        let range = self.open(deck);
-        *range = (deck.tick(), range.1.max(deck.tick()));
+    pub(super) fn begin_here(&mut self, playhead: &Playhead) {
+        let range = self.open(playhead);
+        *range = (playhead.tick(), range.1.max(playhead.tick()));
     }
 
-    pub(super) fn end_here(&mut self, deck: &Deck) {
-        let range = self.open(deck);
-        *range = (range.0.min(deck.tick()), deck.tick());
+    pub(super) fn end_here(&mut self, playhead: &Playhead) {
+        let range = self.open(playhead);
+        *range = (range.0.min(playhead.tick()), playhead.tick());
     }
 
     /// `zone` is the one being watched.
-    pub(super) fn show(&mut self, ctx: &Context, deck: &Deck, zone: ZoneId) {
+    pub(super) fn show(&mut self, ctx: &Context, playhead: &Playhead, zone: ZoneId) {
         if self.work.as_ref().is_some_and(|(thread, _)| thread.is_finished()) {
             self.finish();
         }
         let Some((mut from, mut to)) = self.range else { return };
         ui::window(ctx, "clip", Align2::RIGHT_BOTTOM, [-318.0 - 16.0, -TIMELINE], |ui| {
             ui.set_width(300.0);
-            let (is_closed, (first, last)) = (ui::title(ui, "Save a clip"), deck.span());
+            let (is_closed, (first, last)) = (ui::title(ui, "Save a clip"), playhead.span());
             Grid::new("range").min_col_width(40.0).show(ui, |ui| {
-                end(ui, ("From", "Here (I)"), &mut from, first..=last, deck);
+                end(ui, ("From", "Here (I)"), &mut from, first..=last, playhead);
                 to = to.max(from);
-                end(ui, ("To", "Here (O)"), &mut to, first..=last, deck);
+                end(ui, ("To", "Here (O)"), &mut to, first..=last, playhead);
             });
             self.range = (!is_closed).then_some((from.min(to), to));
             let why = "Leaves out the other zones, the chat and the loot tables";
@@ -141,7 +141,7 @@ fn end(
     (name, here): (&str, &str),
     tick: &mut Tick,
     span: RangeInclusive<Tick>,
-    deck: &Deck,
+    playhead: &Playhead,
 ) {
     ui.label(ui::dim(name));
     ui.add(
@@ -151,7 +151,7 @@ fn end(
     );
     ui.label(clock(*tick));
     if ui.button(here).clicked() {
-        *tick = deck.tick();
+        *tick = playhead.tick();
     }
     ui.end_row();
 }
@@ -174,7 +174,7 @@ fn save(
             path.display()
         )),
         Err(error) => {
-            // The first failure is the one worth telling.
+            // Only the first failure is reported.
             let _ = fs::remove_file(path);
             Err(error.to_string())
         }

@@ -7,16 +7,16 @@ use egui_macroquad::egui::{self, Align2, Color32, FontId, ScrollArea, Sense, Tex
 use waystone_core::Tick;
 use waystone_replay::{Journal, Line};
 
-use super::deck::Deck;
+use super::mark_index::Mark;
+use super::playhead::Playhead;
 use super::search::{Kinds, Page, Query};
-use super::survey::Mark;
 use super::timeline::clock;
 use crate::ui::{self, theme};
 
 const ROW: f32 = 20.0;
 /// A page that follows the playhead begins this many ticks before it.
 const LEAD: u64 = 100;
-/// Reading costs a core, so it starts again no oftener than this by itself.
+/// A search uses a whole core, so it restarts automatically no more often than this.
 const PATIENCE: Duration = Duration::from_millis(1500);
 
 pub(super) struct Events {
@@ -42,9 +42,9 @@ impl Events {
 
     /// Keeps the page in step. A search covers the whole journal; the plain list follows the
     /// playhead. Returns whether the page is settled.
-    pub(super) fn update(&mut self, deck: &Deck) -> bool {
+    pub(super) fn update(&mut self, playhead: &Playhead) -> bool {
         self.page.poll();
-        let ((first, last), now, page) = (deck.span(), deck.tick(), &self.page);
+        let ((first, last), now, page) = (playhead.span(), playhead.tick(), &self.page);
         let is_search = !self.query.text.trim().is_empty();
         let is_outside = !is_search && (now < page.from || now >= page.next() && page.is_full());
         let is_due = self.last_read.is_none_or(|last| last.elapsed() > PATIENCE);
@@ -71,7 +71,7 @@ impl Events {
     }
 
     /// Returns the line that was clicked.
-    pub(super) fn show(&mut self, ui: &mut Ui, deck: &Deck) -> Option<Line> {
+    pub(super) fn show(&mut self, ui: &mut Ui, playhead: &Playhead) -> Option<Line> {
         let field =
             TextEdit::singleline(&mut self.query.text).char_limit(100).desired_width(f32::INFINITY);
         ui.add(
@@ -99,14 +99,14 @@ impl Events {
         if self.page.lines.is_empty() {
             ui.label(ui::dim(if self.page.is_busy() { "Looking…" } else { "No such events." }));
         }
-        let clicked = self.rows(ui, deck);
-        self.footer(ui, deck);
+        let clicked = self.rows(ui, playhead);
+        self.footer(ui, playhead);
         clicked
     }
 
-    fn rows(&mut self, ui: &mut Ui, deck: &Deck) -> Option<Line> {
+    fn rows(&mut self, ui: &mut Ui, playhead: &Playhead) -> Option<Line> {
         let (lines, height) = (&self.page.lines, ui.available_height() - 26.0);
-        let past = lines.partition_point(|line| line.tick <= deck.tick());
+        let past = lines.partition_point(|line| line.tick <= playhead.tick());
         let mut area = ScrollArea::vertical().auto_shrink(false).max_height(height);
         let is_pointed_at = ui.rect_contains_pointer(ui.max_rect());
         if self.current.replace(past) != Some(past) && !is_pointed_at {
@@ -159,7 +159,7 @@ impl Events {
         clicked
     }
 
-    fn footer(&mut self, ui: &mut Ui, deck: &Deck) {
+    fn footer(&mut self, ui: &mut Ui, playhead: &Playhead) {
         let (page, mut turn) = (&self.page, None);
         ui.add_space(5.0);
         ui.horizontal(|ui| {
@@ -169,12 +169,12 @@ impl Events {
                 );
                 return;
             }
-            let (count, to) = (page.lines.len(), clock(page.next().min(deck.span().1)));
+            let (count, to) = (page.lines.len(), clock(page.next().min(playhead.span().1)));
             let more = if page.is_busy() { "…" } else { "" };
             ui.label(ui::dim(format!("{count} from {} to {to}{more}", clock(page.from))).small());
             if !page.query.text.trim().is_empty() {
-                if page.from > deck.span().0 && ui.small_button("First").clicked() {
-                    turn = Some(deck.span().0);
+                if page.from > playhead.span().0 && ui.small_button("First").clicked() {
+                    turn = Some(playhead.span().0);
                 }
                 if page.is_full() && !page.is_busy() && ui.small_button("More").clicked() {
                     turn = Some(page.next());

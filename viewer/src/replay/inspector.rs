@@ -1,4 +1,4 @@
-//! All the state of one thing at one tick.
+//! All the state of one entity at one tick.
 //!
 //! It is read from the zone's own serialised form, so state that the rules gain shows here with
 //! no change to the viewer.
@@ -10,11 +10,11 @@ use serde_json::{Map, Value, json};
 use waystone_core::inventory::{Goods, Serial, Stack};
 use waystone_core::{Tick, UnitId, View, Zone, ZoneId};
 
-use crate::scene::Thing;
+use crate::scene::Entity;
 use crate::ui::{self, items, paint, theme};
 
 /// What the user asked for in the inspector.
-pub(super) enum Asked {
+pub(super) enum InspectorAction {
     Close,
     History(Serial),
 }
@@ -22,8 +22,8 @@ pub(super) enum Asked {
 #[derive(Default)]
 pub(super) struct Inspector {
     state: Map<String, Value>,
-    /// Whose state that is, and when.
-    key: Option<(ZoneId, Thing, Tick)>,
+    /// The entity and the tick that the state was read for.
+    key: Option<(ZoneId, Entity, Tick)>,
     /// Reading costs time in proportion to the zone, so it may take only a tenth of the time.
     rests_until: Option<Instant>,
 }
@@ -34,32 +34,32 @@ impl Inspector {
         ui: &mut Ui,
         view: &View,
         zone: &Zone,
-        thing: Thing,
-    ) -> Option<Asked> {
-        let key = (zone.id(), thing, zone.tick());
+        entity: Entity,
+    ) -> Option<InspectorAction> {
+        let key = (zone.id(), entity, zone.tick());
         let began = Instant::now();
         let is_same_thing = self.key.is_some_and(|known| (known.0, known.1) == (key.0, key.1));
         if !is_same_thing || self.key != Some(key) && self.rests_until < Some(began) {
-            (self.key, self.state) = (Some(key), state(zone, thing));
+            (self.key, self.state) = (Some(key), state(zone, entity));
             self.rests_until = Some(began + began.elapsed() * 10);
         }
         let content = view.island.content();
-        let unit = if let Thing::Unit(unit) = thing { view.unit(unit) } else { None };
+        let unit = if let Entity::Unit(unit) = entity { view.unit(unit) } else { None };
         let pile =
-            view.piles.iter().find(|pile| Thing::Pile(pile.0) == thing).map(|pile| &pile.1.goods);
-        let name = match thing {
-            Thing::Unit(UnitId::Monster(id)) => {
+            view.piles.iter().find(|pile| Entity::Pile(pile.0) == entity).map(|pile| &pile.1.goods);
+        let name = match entity {
+            Entity::Unit(UnitId::Monster(id)) => {
                 unit.map(|unit| format!("{}#{id}", view.name(unit)))
             }
-            Thing::Unit(_) => unit.map(|unit| view.name(unit).to_owned()),
-            Thing::Npc(id) => view.island.npc(id).map(|(_, kind)| kind.name.clone()),
-            Thing::Pile(_) => pile.map(|goods| ui::goods_name(content, goods)),
+            Entity::Unit(_) => unit.map(|unit| view.name(unit).to_owned()),
+            Entity::Npc(id) => view.island.npc(id).map(|(_, kind)| kind.name.clone()),
+            Entity::Pile(_) => pile.map(|goods| ui::goods_name(content, goods)),
         };
-        let mut asked = ui::title(ui, name.as_deref().unwrap_or("Not here at this tick"))
-            .then_some(Asked::Close);
+        let mut action = ui::title(ui, name.as_deref().unwrap_or("Not here at this tick"))
+            .then_some(InspectorAction::Close);
         unit.into_iter().for_each(|unit| paint::vitals(ui, unit));
-        let stacks: Vec<&Stack> = match (thing, pile) {
-            (Thing::Unit(UnitId::Player(id)), _) => zone
+        let stacks: Vec<&Stack> = match (entity, pile) {
+            (Entity::Unit(UnitId::Player(id)), _) => zone
                 .sheet(id)
                 .into_iter()
                 .flat_map(|sheet| sheet.bag.iter())
@@ -76,7 +76,7 @@ impl Inspector {
                     let Some(serial) = stack.serial else { continue };
                     ui::tip(&slot, |ui| _ = ui.label(ui::dim("Click for its history")));
                     if slot.clicked() {
-                        asked = Some(Asked::History(serial));
+                        action = Some(InspectorAction::History(serial));
                     }
                 }
             });
@@ -84,17 +84,17 @@ impl Inspector {
             (ui.spacing_mut().indent, ui.spacing_mut().button_padding.y) = (14.0, 0.0);
             self.state.iter().for_each(|(key, value)| tree(ui, key, value, 0));
         });
-        asked
+        action
     }
 }
 
-/// Every row of the zone's tables that is about `thing`.
-fn state(zone: &Zone, thing: Thing) -> Map<String, Value> {
-    let (id, tables): (u32, &[&str]) = match thing {
-        Thing::Unit(UnitId::Player(id)) => (id.0, &["players", "sheets", "trades"]),
-        Thing::Unit(UnitId::Monster(id)) => (id.0, &["monsters"]),
-        Thing::Pile(id) => (id.0, &["piles"]),
-        Thing::Npc(id) => (id.0, &[]),
+/// Every row of the zone's tables that is about `entity`.
+fn state(zone: &Zone, entity: Entity) -> Map<String, Value> {
+    let (id, tables): (u32, &[&str]) = match entity {
+        Entity::Unit(UnitId::Player(id)) => (id.0, &["players", "sheets", "trades"]),
+        Entity::Unit(UnitId::Monster(id)) => (id.0, &["monsters"]),
+        Entity::Pile(id) => (id.0, &["piles"]),
+        Entity::Npc(id) => (id.0, &[]),
     };
     let mut all = serde_json::to_value(zone).unwrap_or_default();
     let mut rows = Map::new();
@@ -103,11 +103,11 @@ fn state(zone: &Zone, thing: Thing) -> Map<String, Value> {
         rows.extend(row.map(|row| (table.trim_end_matches('s').to_owned(), row.take())));
     }
     let island = zone.island();
-    let fixed = match thing {
-        Thing::Unit(UnitId::Monster(id)) => {
+    let fixed = match entity {
+        Entity::Unit(UnitId::Monster(id)) => {
             island.monster(id).map(|(home, kind)| json!({ "home": home, "kind": kind }))
         }
-        Thing::Npc(id) => island.npc(id).map(|(npc, kind)| json!({ "at": npc.at, "kind": kind })),
+        Entity::Npc(id) => island.npc(id).map(|(npc, kind)| json!({ "at": npc.at, "kind": kind })),
         _ => None,
     };
     rows.extend(fixed.map(|fixed| ("spawn".to_owned(), fixed)));

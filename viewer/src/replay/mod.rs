@@ -1,13 +1,13 @@
 //! Watching a journal.
 
 mod clipper;
-mod deck;
 mod events;
-mod eye;
 mod inspector;
+mod mark_index;
 mod overlays;
+mod playhead;
 mod search;
-mod survey;
+mod spectator;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -23,16 +23,16 @@ use waystone_core::{Scope, Tick, UnitId, View};
 use waystone_replay::Journal;
 
 use self::clipper::Clipper;
-use self::deck::{Deck, Motion, SPEEDS};
 use self::events::Events;
-use self::eye::{Eye, Following};
-use self::inspector::{Asked, Inspector};
-use self::survey::Survey;
+use self::inspector::{Inspector, InspectorAction};
+use self::mark_index::MarkIndex;
+use self::playhead::{PlaybackMode, Playhead, SPEEDS};
+use self::spectator::{Following, Spectator};
 use self::timeline::Timeline;
 use crate::gfx::{Orbit, hex};
 use crate::land::Ground;
 use crate::options::Overlay;
-use crate::scene::{Scene, Thing};
+use crate::scene::{Entity, Scene};
 use crate::ui::{self, Keyboard, keyboard, paint, theme};
 use crate::window::{Progress, Screen};
 use crate::{Error, Options};
@@ -57,27 +57,27 @@ const KEYS: &[(&str, &str)] = &[
 const TIMELINE: f32 = 130.0;
 
 /// The replay screen.
-pub(crate) struct Watch {
-    deck: Deck,
+pub(crate) struct ReplayScreen {
+    playhead: Playhead,
     clipper: Clipper,
-    survey: Survey,
+    mark_index: MarkIndex,
     events: Events,
     timeline: Timeline,
     inspector: Inspector,
-    eye: Eye,
+    spectator: Spectator,
     keyboard: Keyboard,
     orbit: Orbit,
     overlays: BTreeSet<Overlay>,
-    chosen: Option<Thing>,
+    selected: Option<Entity>,
     shows_panels: bool,
     shows_help: bool,
 }
 
-impl Watch {
+impl ReplayScreen {
     pub(crate) fn open(path: &Path, options: &Options) -> Result<Self, Error> {
         let journal = Journal::at(path);
-        let mut deck = Deck::open(&journal)?;
-        let (first, last) = deck.span();
+        let mut playhead = Playhead::open(&journal)?;
+        let (first, last) = playhead.span();
         match options.tick.map(Tick) {
             Some(tick) if !(first..=last).contains(&tick) => {
                 return Err(Error::Refused(format!(
@@ -85,18 +85,20 @@ impl Watch {
                     path.display()
                 )));
             }
-            Some(tick) => deck.seek(tick),
-            None if options.live => deck.set(Motion::Live),
+            Some(tick) => playhead.seek(tick),
+            None if options.live => playhead.set(PlaybackMode::Live),
             None => {}
         }
         if options.frames.is_none() && (options.tick.is_some() || options.screenshot.is_some()) {
-            deck.motion = Motion::Paused;
+            playhead.mode = PlaybackMode::Paused;
         }
-        let eye = Eye::new(deck.world(), options)?;
+        let spectator = Spectator::new(playhead.world(), options)?;
         Ok(Self {
-            chosen: eye.player(deck.world()).map(|player| Thing::Unit(UnitId::Player(player))),
+            selected: spectator
+                .player(playhead.world())
+                .map(|player| Entity::Unit(UnitId::Player(player))),
             clipper: Clipper::new(journal.clone()),
-            survey: Survey::start(journal.clone(), first),
+            mark_index: MarkIndex::start(journal.clone(), first),
             events: Events::new(journal, first),
             timeline: Timeline::default(),
             inspector: Inspector::default(),
@@ -109,45 +111,47 @@ impl Watch {
             keyboard: Keyboard::default(),
             shows_panels: true,
             shows_help: false,
-            deck,
-            eye,
+            playhead,
+            spectator,
         })
     }
 
     fn keys(&mut self, passed: f32) {
         if let Some(way) = self.keyboard.way(&self.orbit) {
-            self.eye.fly(
+            self.spectator.fly(
                 way * passed
                     * (6.0 + self.orbit.distance)
                     * if self.keyboard.shift { 3.0 } else { 1.0 },
             );
         }
-        let (deck, stride) = (&mut self.deck, if self.keyboard.shift { 100 } else { 1 });
+        let (playhead, stride) = (&mut self.playhead, if self.keyboard.shift { 100 } else { 1 });
         for &key in &self.keyboard.pressed {
             match key {
-                Key::Space if deck.motion == Motion::Paused => deck.set(Motion::Forward),
-                Key::Space => deck.set(Motion::Paused),
-                Key::R => deck.set(Motion::Reverse),
-                Key::L => deck.set(Motion::Live),
-                Key::ArrowLeft => deck.step(-stride),
-                Key::ArrowRight => deck.step(stride),
-                Key::ArrowUp => deck.speed = (deck.speed + 1).min(SPEEDS.len() - 1),
-                Key::ArrowDown => deck.speed = deck.speed.saturating_sub(1),
-                Key::Home => deck.seek(deck.span().0),
-                Key::End => deck.seek(deck.span().1),
+                Key::Space if playhead.mode == PlaybackMode::Paused => {
+                    playhead.set(PlaybackMode::Forward)
+                }
+                Key::Space => playhead.set(PlaybackMode::Paused),
+                Key::R => playhead.set(PlaybackMode::Reverse),
+                Key::L => playhead.set(PlaybackMode::Live),
+                Key::ArrowLeft => playhead.step(-stride),
+                Key::ArrowRight => playhead.step(stride),
+                Key::ArrowUp => playhead.speed = (playhead.speed + 1).min(SPEEDS.len() - 1),
+                Key::ArrowDown => playhead.speed = playhead.speed.saturating_sub(1),
+                Key::Home => playhead.seek(playhead.span().0),
+                Key::End => playhead.seek(playhead.span().1),
                 Key::F => {
-                    if let Some(Thing::Unit(UnitId::Player(id))) = self.chosen {
-                        self.eye.following =
-                            deck.world().name(id).map_or(Following::Nobody, Following::Player);
+                    if let Some(Entity::Unit(UnitId::Player(id))) = self.selected {
+                        self.spectator.following =
+                            playhead.world().name(id).map_or(Following::Nobody, Following::Player);
                     }
                 }
-                Key::I => self.clipper.begin_here(deck),
-                Key::O => self.clipper.end_here(deck),
+                Key::I => self.clipper.begin_here(playhead),
+                Key::O => self.clipper.end_here(playhead),
                 Key::P => self.shows_panels ^= true,
                 Key::F1 => self.shows_help ^= true,
                 Key::Escape if self.shows_help => self.shows_help = false,
                 Key::Escape if self.clipper.range.is_some() => self.clipper.range = None,
-                Key::Escape => self.chosen = None,
+                Key::Escape => self.selected = None,
                 _ => {
                     if let Some(&overlay) =
                         keyboard::digit(key).and_then(|index| Overlay::value_variants().get(index))
@@ -161,69 +165,72 @@ impl Watch {
 
     /// Composes the scene, and returns the view that it shows.
     fn compose(&mut self, ctx: &Context, scene: &mut Scene) -> Option<View> {
-        let fresh = std::mem::take(&mut self.deck.fresh);
-        if std::mem::take(&mut self.deck.has_jumped) {
+        let new_events = std::mem::take(&mut self.playhead.new_events);
+        if std::mem::take(&mut self.playhead.has_jumped) {
             scene.clear_events();
         }
-        let world = self.deck.world();
-        let zone = self.eye.zone(world)?;
+        let world = self.playhead.world();
+        let zone = self.spectator.zone(world)?;
         let view = zone.view(None, Scope::Zone);
-        scene.advance(&view, world.tick(), self.deck.fraction);
+        scene.advance(&view, world.tick(), self.playhead.fraction);
         for (tick, happened) in
-            fresh.iter().filter(|(_, happened)| happened.zone.is_none_or(|id| id == zone.id()))
+            new_events.iter().filter(|(_, happened)| happened.zone.is_none_or(|id| id == zone.id()))
         {
             scene.show(&happened.event, &view, world.tick().since(*tick).0.into());
         }
         if let Some((place, _)) =
-            self.eye.player(world).and_then(|player| scene.place(UnitId::Player(player)))
+            self.spectator.player(world).and_then(|player| scene.place(UnitId::Player(player)))
         {
-            self.eye.focus = place;
+            self.spectator.focus = place;
         }
 
         let pointer = ui::world(ctx, &mut self.orbit, 260.0);
-        let focus = Ground(&view.island).surface(self.eye.focus) + Vec3::Y;
+        let focus = Ground(&view.island).surface(self.spectator.focus) + Vec3::Y;
         scene.compose(&view, &self.orbit, focus, ctx.screen_rect());
         let pointed = pointer.hover_pos().and_then(|at| scene.pick(at, |_| true));
         if pointed.is_some() {
             ctx.set_cursor_icon(CursorIcon::PointingHand);
         }
         if pointer.clicked() {
-            self.chosen = pointed;
+            self.selected = pointed;
         }
         for overlay in &self.overlays {
-            overlay.draw(scene, &view, zone, (self.eye.focus, self.orbit.distance));
+            overlay.draw(scene, &view, zone, (self.spectator.focus, self.orbit.distance));
         }
-        self.chosen.into_iter().for_each(|thing| scene.highlight(&view, thing, hex(0xffffff)));
-        scene.annotate(ctx, &view, self.chosen);
+        self.selected.into_iter().for_each(|entity| scene.highlight(&view, entity, hex(0xffffff)));
+        scene.annotate(ctx, &view, self.selected);
         Some(view)
     }
 
     fn panels(&mut self, ctx: &Context, view: &View) {
         let screen = ctx.screen_rect();
-        let (world, height) = (self.deck.world(), screen.height() - TIMELINE - 30.0);
+        let (world, height) = (self.playhead.world(), screen.height() - TIMELINE - 30.0);
         let Some(zone) = world.zone(view.zone) else { return };
         ui::panel(ctx, "eye", Align2::LEFT_TOP, [8.0, 8.0], |ui| {
             ui.set_width(250.0);
             ui.set_max_height(height);
-            self.eye.show(ui, world, zone);
+            self.spectator.show(ui, world, zone);
             overlay_switches(ui, &mut self.overlays);
-            let Some(thing) = self.chosen else { return };
+            let Some(entity) = self.selected else { return };
             ui.separator();
-            match self.inspector.show(ui, view, zone, thing) {
-                Some(Asked::Close) => self.chosen = None,
-                Some(Asked::History(serial)) => self.events.query.text = format!("#{serial}"),
+            match self.inspector.show(ui, view, zone, entity) {
+                Some(InspectorAction::Close) => self.selected = None,
+                Some(InspectorAction::History(serial)) => {
+                    self.events.query.text = format!("#{serial}")
+                }
                 None => {}
             }
         });
         let clicked = ui::panel(ctx, "events", Align2::RIGHT_TOP, [-8.0, 8.0], |ui| {
             ui.set_width(300.0);
             ui.set_height(height.min(340.0));
-            self.events.show(ui, &self.deck)
+            self.events.show(ui, &self.playhead)
         });
         if let Some(line) = clicked {
-            self.deck.motion = Motion::Paused;
-            self.deck.seek(line.tick);
-            self.chosen = self.eye.visit(self.deck.world(), &line).map(Thing::Unit);
+            self.playhead.mode = PlaybackMode::Paused;
+            self.playhead.seek(line.tick);
+            self.selected =
+                self.spectator.go_to_event(self.playhead.world(), &line).map(Entity::Unit);
         }
         ui::panel(ctx, "timeline", Align2::CENTER_BOTTOM, [0.0, -8.0], |ui| {
             ui.set_width(screen.width() - 36.0);
@@ -233,14 +240,14 @@ impl Watch {
             };
             if egui::Sides::new()
                 .height(24.0)
-                .show(ui, |ui| timeline::transport(ui, &mut self.deck), right)
+                .show(ui, |ui| timeline::transport(ui, &mut self.playhead), right)
                 .1
             {
-                self.clipper.toggle(&self.deck);
+                self.clipper.toggle(&self.playhead);
             }
-            self.timeline.show(ui, &mut self.deck, &self.survey.bins(), self.clipper.range);
+            self.timeline.show(ui, &mut self.playhead, &self.mark_index.bins(), self.clipper.range);
         });
-        self.clipper.show(ctx, &self.deck, view.zone);
+        self.clipper.show(ctx, &self.playhead, view.zone);
     }
 }
 
@@ -268,30 +275,34 @@ fn overlay_switches(ui: &mut Ui, overlays: &mut BTreeSet<Overlay>) {
     });
 }
 
-impl Screen for Watch {
+impl Screen for ReplayScreen {
     fn frame(&mut self, ctx: &Context, scene: &mut Scene, passed: f32) -> Progress {
         self.keyboard.read(ctx);
         self.keys(passed);
-        self.deck.advance(passed);
-        let is_listed = self.events.update(&self.deck);
+        self.playhead.advance(passed);
+        let is_listed = self.events.update(&self.playhead);
         if let Some(view) = self.compose(ctx, scene).filter(|_| self.shows_panels) {
             self.panels(ctx, &view);
         }
-        if let Some(fault) = self.deck.fault() {
+        if let Some(fault) = self.playhead.fault() {
             ui::panel(ctx, "fault", Align2::CENTER_BOTTOM, [0.0, -TIMELINE - 6.0], |ui| {
                 ui.set_max_width(600.0);
                 ui.colored_label(theme::MONSTER, fault);
             });
         }
         self.shows_help = self.shows_help && ui::help(ctx, KEYS);
-        self.keyboard.settle(ctx);
-        if is_listed && self.survey.bins().is_whole { Progress::Ready } else { Progress::Loading }
+        self.keyboard.update_focus(ctx);
+        if is_listed && self.mark_index.bins().is_complete {
+            Progress::Ready
+        } else {
+            Progress::Loading
+        }
     }
 
     fn finish(mut self) -> Result<Map<String, Value>, Error> {
         self.clipper.finish();
-        self.deck.fault().into_iter().for_each(|fault| eprintln!("warning: {fault}"));
-        let world = self.deck.world();
+        self.playhead.fault().into_iter().for_each(|fault| eprintln!("warning: {fault}"));
+        let world = self.playhead.world();
         Ok(Map::from_iter([
             ("tick".into(), world.tick().0.into()),
             ("hash".into(), world.hash().to_string().into()),

@@ -1,4 +1,4 @@
-//! What the rules see, drawn on the ground.
+//! Debug overlays on the ground: sight, leashes, targets, paths and cells.
 
 use macroquad::math::{Vec2, Vec3, vec2};
 use waystone_core::{Cell, Motion, Point, Ticks, Unit, UnitId, View, Zone};

@@ -8,7 +8,7 @@ use waystone_core::inventory::Serial;
 use waystone_core::{Event, Tick};
 use waystone_replay::{History, Journal, Line, Replay, Story};
 
-use super::survey::Mark;
+use super::mark_index::Mark;
 
 /// A page ends with the tick that brings it to this many lines.
 const PAGE: usize = 1000;
@@ -148,7 +148,7 @@ impl Page {
 
 fn first_holders(journal: &Journal, serial: Serial) -> Vec<String> {
     let mut history = History::of(serial);
-    // The search itself meets any fault, and tells it.
+    // The search itself meets any fault, and reports it.
     Replay::open(journal).iter().for_each(|replay| history.follow(replay.world()));
     history.opening
 }

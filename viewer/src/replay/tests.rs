@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 use waystone_core::{Event, Hash, Tick};
 use waystone_replay::{Journal, Line, Story};
 
-use super::deck::{Deck, Motion};
+use super::mark_index::{Bins, Mark};
+use super::playhead::{PlaybackMode, Playhead};
 use super::search::{Kinds, Page, Query};
-use super::survey::{Bins, Mark};
 
 pub(super) fn sample() -> Journal {
     Journal::at(Path::new(env!("CARGO_MANIFEST_DIR")).join("../replays/sample.replay"))
@@ -44,27 +44,30 @@ fn the_sample_verifies_and_has_every_kind_of_mark() {
 
 #[test]
 fn every_way_to_a_tick_gives_the_hash_of_straight_play() {
-    let (mut deck, last) = (Deck::open(&sample()).unwrap(), hashes().len() as u64 - 1);
-    let check = |deck: &Deck, tick: u64| {
-        assert_eq!((deck.tick(), deck.world().hash()), (Tick(tick), hashes()[tick as usize]));
+    let (mut playhead, last) = (Playhead::open(&sample()).unwrap(), hashes().len() as u64 - 1);
+    let check = |playhead: &Playhead, tick: u64| {
+        assert_eq!(
+            (playhead.tick(), playhead.world().hash()),
+            (Tick(tick), hashes()[tick as usize])
+        );
     };
     for tick in [last, 0, 1, 2500, 2499, 2510, 599, 600, 601, 1200, 17] {
-        deck.seek(Tick(tick));
-        check(&deck, tick);
+        playhead.seek(Tick(tick));
+        check(&playhead, tick);
     }
-    deck.step(-1);
-    check(&deck, 16);
-    deck.step(-100);
-    check(&deck, 0);
-    deck.seek(Tick(1210));
-    deck.set(Motion::Reverse);
-    (0..4).for_each(|_| deck.advance(0.26));
-    check(&deck, 1190);
-    deck.seek(Tick(u64::MAX));
-    check(&deck, last);
-    deck.set(Motion::Forward);
-    check(&deck, 0);
-    assert_eq!(deck.fault(), None);
+    playhead.step(-1);
+    check(&playhead, 16);
+    playhead.step(-100);
+    check(&playhead, 0);
+    playhead.seek(Tick(1210));
+    playhead.set(PlaybackMode::Reverse);
+    (0..4).for_each(|_| playhead.advance(0.26));
+    check(&playhead, 1190);
+    playhead.seek(Tick(u64::MAX));
+    check(&playhead, last);
+    playhead.set(PlaybackMode::Forward);
+    check(&playhead, 0);
+    assert_eq!(playhead.fault(), None);
 }
 
 #[test]

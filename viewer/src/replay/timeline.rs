@@ -5,8 +5,8 @@ use egui_macroquad::egui::{
 };
 use waystone_core::{TICKS_PER_SECOND, Tick};
 
-use super::deck::{Deck, Motion, SPEEDS};
-use super::survey::{Bins, Mark};
+use super::mark_index::{Bins, Mark};
+use super::playhead::{PlaybackMode, Playhead, SPEEDS};
 use crate::ui::{self, icons, theme};
 
 const LANE: f32 = 12.0;
@@ -23,51 +23,52 @@ pub(super) fn clock(tick: Tick) -> String {
     }
 }
 
-/// The buttons that move the deck, and where it is.
-pub(super) fn transport(ui: &mut Ui, deck: &mut Deck) {
+/// The playback buttons, and the playhead's time, tick and hash.
+pub(super) fn transport(ui: &mut Ui, playhead: &mut Playhead) {
     if icons::button(ui, "previous", false).on_hover_text("Back one tick (Left)").clicked() {
-        deck.step(-1);
+        playhead.step(-1);
     }
-    for (icon, motion, tip) in [
-        ("reverse", Motion::Reverse, "Play backward (R)"),
-        ("pause", Motion::Paused, "Pause (Space)"),
-        ("play", Motion::Forward, "Play (Space)"),
+    for (icon, mode, tip) in [
+        ("reverse", PlaybackMode::Reverse, "Play backward (R)"),
+        ("pause", PlaybackMode::Paused, "Pause (Space)"),
+        ("play", PlaybackMode::Forward, "Play (Space)"),
     ] {
-        if icons::button(ui, icon, deck.motion == motion).on_hover_text(tip).clicked() {
-            deck.set(motion);
+        if icons::button(ui, icon, playhead.mode == mode).on_hover_text(tip).clicked() {
+            playhead.set(mode);
         }
     }
     if icons::button(ui, "next", false).on_hover_text("On one tick (Right)").clicked() {
-        deck.step(1);
+        playhead.step(1);
     }
     let speed = |index: usize| format!("{}×", SPEEDS[index]);
     ComboBox::from_id_salt("speed").width(64.0).height(300.0).show_index(
         ui,
-        &mut deck.speed,
+        &mut playhead.speed,
         SPEEDS.len(),
         speed,
     );
-    let live = egui::Button::new("Live").selected(deck.motion == Motion::Live);
+    let live = egui::Button::new("Live").selected(playhead.mode == PlaybackMode::Live);
     if ui.add(live).on_hover_text("Keep up with a running server (L)").clicked() {
-        deck.set(Motion::Live);
+        playhead.set(PlaybackMode::Live);
     }
     ui.add_space(8.0);
     ui.label(
-        RichText::new(format!("{} / {}", clock(deck.tick()), clock(deck.span().1))).size(17.0),
+        RichText::new(format!("{} / {}", clock(playhead.tick()), clock(playhead.span().1)))
+            .size(17.0),
     );
     ui.add_space(8.0);
     ui.label(ui::dim("tick"));
-    let mut tick = deck.tick().0;
+    let mut tick = playhead.tick().0;
     if ui
         .add(egui::DragValue::new(&mut tick).update_while_editing(false))
         .on_hover_text("Drag, or click to type a tick")
         .changed()
     {
-        deck.motion = Motion::Paused;
-        deck.seek(Tick(tick));
+        playhead.mode = PlaybackMode::Paused;
+        playhead.seek(Tick(tick));
     }
     ui.label(ui::dim("hash"));
-    ui.label(ui::dim(deck.world().hash().to_string()).monospace());
+    ui.label(ui::dim(playhead.world().hash().to_string()).monospace());
 }
 
 /// The stretch of the journal that the lanes show.
@@ -82,7 +83,7 @@ impl Timeline {
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
-        deck: &mut Deck,
+        playhead: &mut Playhead,
         bins: &Bins,
         clip: Option<(Tick, Tick)>,
     ) {
@@ -95,14 +96,14 @@ impl Timeline {
             pointer.map(|at| f64::from((at.x - track.left()) / track.width()).clamp(0.0, 1.0));
         let scroll = ui.input(|input| input.smooth_scroll_delta.y);
         let (start, length) =
-            self.stretch(deck, along.filter(|_| scroll != 0.0).map(|along| (along, scroll)));
+            self.stretch(playhead, along.filter(|_| scroll != 0.0).map(|along| (along, scroll)));
         let x =
             |tick: Tick| track.left() + ((tick.0 as f64 - start) / length) as f32 * track.width();
         let pointed = along.map(|along| Tick((start + along * length).round() as u64));
         if let Some(tick) =
             pointed.filter(|_| response.is_pointer_button_down_on() || response.clicked())
         {
-            deck.seek(tick);
+            playhead.seek(tick);
         }
 
         let lanes = track.with_min_y(track.top() + RULER);
@@ -122,12 +123,16 @@ impl Timeline {
             Rect::from_x_y_ranges(x(from)..=x(to), lanes.y_range()).intersect(lanes)
         };
         painter.rect_filled(
-            between(deck.span().0, deck.tick()),
+            between(playhead.span().0, playhead.tick()),
             3.0,
             Color32::from_rgb(26, 32, 46),
         );
-        if !bins.is_whole {
-            painter.rect_filled(between(bins.reached, deck.span().1), 0.0, Color32::from_gray(44));
+        if !bins.is_complete {
+            painter.rect_filled(
+                between(bins.reached, playhead.span().1),
+                0.0,
+                Color32::from_gray(44),
+            );
         }
         let steps = [1, 5, 10, 30, 60, 300, 600, 1800, 3600, 21_600, 86_400]
             .map(|seconds| seconds * u64::from(TICKS_PER_SECOND));
@@ -174,7 +179,7 @@ impl Timeline {
                 egui::StrokeKind::Outside,
             );
         }
-        let head = pos2(x(deck.tick()), lanes.top());
+        let head = pos2(x(playhead.tick()), lanes.top());
         painter.vline(head.x, lanes.y_range(), (2.0, Color32::WHITE));
         painter.add(Shape::convex_polygon(
             vec![head + vec2(-6.0, -8.0), head + vec2(6.0, -8.0), head],
@@ -194,14 +199,15 @@ impl Timeline {
     }
 
     /// The first tick shown and how many are, after any scroll at a share of the way along.
-    fn stretch(&mut self, deck: &Deck, scroll: Option<(f64, f32)>) -> (f64, f64) {
-        let (first, last) = (deck.span().0.0 as f64, deck.span().1.0 as f64);
-        let (all, now) = ((last - first).max(1.0), deck.tick().0 as f64);
+    fn stretch(&mut self, playhead: &Playhead, scroll: Option<(f64, f32)>) -> (f64, f64) {
+        let (first, last) = (playhead.span().0.0 as f64, playhead.span().1.0 as f64);
+        let (all, now) = ((last - first).max(1.0), playhead.tick().0 as f64);
         let (mut start, mut length) = self.zoom.unwrap_or((first, all));
         if let Some((along, scroll)) = scroll {
             let wanted = (length * f64::from(-scroll * 0.006).exp()).max(100.0);
             (start, length) = (start + along * (length - wanted), wanted);
-        } else if deck.motion != Motion::Paused && !(start..=start + length).contains(&now) {
+        } else if playhead.mode != PlaybackMode::Paused && !(start..=start + length).contains(&now)
+        {
             start = now - length / 2.0;
         }
         self.zoom = (length < all).then(|| (start.min(last - length).max(first), length));

@@ -7,9 +7,9 @@ use egui_macroquad::egui::{Align2, Color32, FontId, Painter, vec2};
 use macroquad::math::{Vec2, Vec3, vec3};
 use waystone_core::{Event, Tick, UnitId, View};
 
-use super::cast::{Cast, Moment};
-use super::{Lens, Shown, Thing};
-use crate::gfx::{Camera, Dice, Mesh, ease, hex};
+use super::interpolation::{Interpolator, Moment};
+use super::{Entity, OnScreen, Viewport};
+use crate::gfx::{Camera, Mesh, VisualRng, ease, hex};
 use crate::land::Ground;
 use crate::ui::{paint, theme};
 
@@ -17,10 +17,10 @@ use crate::ui::{paint, theme};
 const MOST: usize = 160;
 
 struct Effect {
-    on: Thing,
+    on: Entity,
     born: Tick,
-    /// Tells it from others on the same thing.
-    dice: Dice,
+    /// Varies it from other effects on the same entity.
+    rng: VisualRng,
     shape: Shape,
 }
 
@@ -54,20 +54,20 @@ impl Effects {
     pub(super) fn add(&mut self, event: &Event, view: &View, ago: u64) {
         let me = view.me.as_ref().map(|me| UnitId::Player(me.id));
         let born = Tick(view.tick.0.saturating_sub(ago));
-        let mut add = |on: Thing, shape: Shape| {
+        let mut add = |on: Entity, shape: Shape| {
             if matches!(shape, Shape::Speech(_)) {
                 self.0.retain(|old| old.on != on || !matches!(old.shape, Shape::Speech(_)));
             }
             self.0.push_back(Effect {
                 on,
                 born,
-                dice: Dice::new(born.0 as i32, self.0.len() as i32),
+                rng: VisualRng::new(born.0 as i32, self.0.len() as i32),
                 shape,
             });
             self.0.drain(..self.0.len().saturating_sub(MOST));
         };
         let number = |text: String, colour, size| Shape::Number { text, colour, size };
-        let on = |player| Thing::Unit(UnitId::Player(player));
+        let on = |player| Entity::Unit(UnitId::Player(player));
         match *event {
             Event::Hit { instigator, target, damage, absorbed, .. } => {
                 let size =
@@ -77,11 +77,11 @@ impl Effects {
                     UnitId::Player(_) => theme::MONSTER,
                     UnitId::Monster(_) => Color32::from_rgb(255, 236, 140),
                 };
-                add(Thing::Unit(target), number(damage.to_string(), colour, size));
-                add(Thing::Unit(target), Shape::Sparks);
+                add(Entity::Unit(target), number(damage.to_string(), colour, size));
+                add(Entity::Unit(target), Shape::Sparks);
             }
             Event::Missed { unit } if Some(unit) == me => {
-                add(Thing::Unit(unit), number("miss".into(), theme::TEXT, 15.0))
+                add(Entity::Unit(unit), number("miss".into(), theme::TEXT, 15.0))
             }
             Event::Healed { player, amount } => {
                 add(on(player), number(format!("+{amount}"), theme::NPC, 22.0));
@@ -100,31 +100,41 @@ impl Effects {
         }
     }
 
-    /// Drops what is over, and what a replay has gone back before.
+    /// Drops effects that have ended, and those that begin after a replay's current tick.
     pub(super) fn expire(&mut self, now: Moment) {
         self.0.retain(|effect| {
             effect.born <= now.tick && now.since(effect.born) < effect.shape.seconds()
         });
     }
 
-    pub(super) fn sketch(&self, veil: &mut Mesh, camera: &Camera, cast: &Cast, ground: Ground<'_>) {
+    pub(super) fn add_meshes(
+        &self,
+        translucent: &mut Mesh,
+        camera: &Camera,
+        interpolator: &Interpolator,
+        ground: Ground<'_>,
+    ) {
         for effect in &self.0 {
-            let Thing::Unit(unit) = effect.on else { continue };
-            let Some(foot) = cast.get(unit).map(|actor| ground.at(actor.place)) else { continue };
-            let (age, mut dice) =
-                ((cast.now.since(effect.born) / effect.shape.seconds()).max(0.0), effect.dice);
+            let Entity::Unit(unit) = effect.on else { continue };
+            let Some(foot) = interpolator.get(unit).map(|actor| ground.at(actor.place)) else {
+                continue;
+            };
+            let (age, mut rng) = (
+                (interpolator.now.since(effect.born) / effect.shape.seconds()).max(0.0),
+                effect.rng,
+            );
             let mut spark = |at: Vec3, colour: Vec3| {
-                veil.spot(colour, 1.0, |x, y| {
+                translucent.spot(colour, 1.0, |x, y| {
                     at + (camera.right * x + camera.up * y) * 0.11 * (1.0 - age)
                 });
             };
             for _ in 0..12 {
-                let (turn, reach) = (dice.roll() * TAU, dice.roll());
+                let (turn, reach) = (rng.roll() * TAU, rng.roll());
                 match effect.shape {
                     Shape::Sparks => {
                         let out = Vec2::from_angle(turn) * (0.15 + age * (0.3 + reach * 0.7));
                         spark(
-                            foot + vec3(out.x, 1.2 + age * dice.between(-0.5, 0.8), out.y),
+                            foot + vec3(out.x, 1.2 + age * rng.between(-0.5, 0.8), out.y),
                             hex(0xfff0b0),
                         );
                     }
@@ -138,19 +148,27 @@ impl Effects {
         }
     }
 
-    pub(super) fn paint(&self, painter: &Painter, lens: &Lens, shown: &[Shown], now: Moment) {
+    pub(super) fn paint(
+        &self,
+        painter: &Painter,
+        viewport: &Viewport,
+        shown: &[OnScreen],
+        now: Moment,
+    ) {
         for effect in &self.0 {
-            let Some(shown) = shown.iter().find(|shown| shown.thing == effect.on) else { continue };
+            let Some(shown) = shown.iter().find(|shown| shown.entity == effect.on) else {
+                continue;
+            };
             let top = shown.foot + Vec3::Y * (shown.height + 0.22);
-            let is_near = top.distance(lens.camera.eye) < 36.0 + lens.camera.clearing();
-            let Some(at) = lens.project(top).filter(|_| is_near) else { continue };
-            let (age, mut dice) = (now.since(effect.born).max(0.0), effect.dice);
+            let is_near = top.distance(viewport.camera.eye) < 36.0 + viewport.camera.fog_offset();
+            let Some(at) = viewport.project(top).filter(|_| is_near) else { continue };
+            let (age, mut rng) = (now.since(effect.born).max(0.0), effect.rng);
             let mut painter = painter.clone();
             painter.set_opacity(ease(0.0, 0.4, effect.shape.seconds() - age));
             match &effect.shape {
                 Shape::Number { text, colour, size } => {
                     let drift =
-                        vec2(dice.between(-34.0, 34.0), -dice.between(34.0, 60.0)) * age.sqrt();
+                        vec2(rng.between(-34.0, 34.0), -rng.between(34.0, 60.0)) * age.sqrt();
                     paint::text(
                         &painter,
                         at + drift - vec2(0.0, 22.0),

@@ -1,12 +1,12 @@
-//! Models the units, NPCs and piles that are in sight.
+//! Builds the meshes of the units, NPCs and piles that are in sight.
 
 use macroquad::math::{Affine3A, Quat, Vec2, Vec3, vec3};
 use waystone_core::content::{Content, FigureLook};
 use waystone_core::inventory::Goods;
 use waystone_core::{ItemId, Pile, UnitId, View};
 
-use super::{Scene, Shown, Thing, radians};
-use crate::figure::{self, Dress, Stance};
+use super::{Entity, OnScreen, Scene, radians};
+use crate::figure::{self, AnimationState, Outfit};
 use crate::gfx::{Camera, Mesh, ease, hex, metres, rgb};
 use crate::land::{Ground, flat};
 
@@ -16,128 +16,140 @@ const NEAR: f32 = 30.0;
 /// Beyond this distance a figure would be a few pixels.
 const FURTHEST: f32 = 150.0;
 
-/// Someone to draw.
-struct Extra<'a> {
-    thing: Thing,
+/// A unit or an NPC to draw.
+struct FigureInstance<'a> {
+    entity: Entity,
     foot: Vec3,
     yaw: f32,
     look: &'a FigureLook,
-    dress: Dress,
-    stance: Stance,
+    outfit: Outfit,
+    animation: AnimationState,
     held: [Option<ItemId>; 2],
 }
 
 impl Scene {
     pub(super) fn add_figures(&mut self, view: &View, camera: &Camera, reach: f32) {
         let (ground, content) = (Ground(&view.island), view.island.content());
-        let (reach, seconds) = (reach.min(FURTHEST + camera.clearing()), self.cast.now.seconds());
+        let (reach, seconds) =
+            (reach.min(FURTHEST + camera.fog_offset()), self.interpolator.now.seconds());
         let in_sight = |place: Vec2, height: f32| {
             let foot = ground.at(place);
             let centre = foot + Vec3::Y * height / 2.0;
             (foot.distance(camera.eye) < reach && camera.sees(centre, height)).then_some(foot)
         };
         let units = view.units.iter().filter_map(|unit| {
-            let actor = self.cast.get(unit.id)?;
+            let actor = self.interpolator.get(unit.id)?;
             let look = match unit.id {
                 UnitId::Player(_) => &content.player.look,
                 UnitId::Monster(id) => &view.island.monster(id)?.1.look,
             };
-            Some(Extra {
-                thing: Thing::Unit(unit.id),
+            Some(FigureInstance {
+                entity: Entity::Unit(unit.id),
                 foot: in_sight(actor.place, figure::height(look))?,
                 yaw: actor.yaw,
                 look,
-                dress: Dress::of(view.name(unit)),
-                stance: actor.stance,
+                outfit: Outfit::of(view.name(unit)),
+                animation: actor.animation,
                 held: [unit.identity.main_hand, unit.identity.off_hand],
             })
         });
         let npcs = view.island.npcs().iter().filter_map(|npc| {
             let kind = view.island.npc(npc.id)?.1;
-            Some(Extra {
-                thing: Thing::Npc(npc.id),
+            Some(FigureInstance {
+                entity: Entity::Npc(npc.id),
                 foot: in_sight(flat(npc.at), figure::height(&kind.look))?,
                 yaw: radians(npc.yaw),
                 look: &kind.look,
-                dress: Dress::of_npc(kind),
-                stance: Stance { seconds: seconds + npc.id.0 as f32, ..Stance::default() },
+                outfit: Outfit::of_npc(kind),
+                animation: AnimationState {
+                    seconds: seconds + npc.id.0 as f32,
+                    ..AnimationState::default()
+                },
                 held: [None; 2],
             })
         });
-        let mut extras: Vec<_> = units.chain(npcs).collect();
-        let away = |extra: &Extra<'_>| extra.foot.distance(camera.eye);
-        // Those at the focus come first, so the player is never one of the coarse.
-        let order = |extra: &Extra<'_>| away(extra) + extra.foot.distance(camera.focus) * 1.5;
-        extras.sort_by(|a, b| order(a).total_cmp(&order(b)));
-        for (rank, extra) in extras.iter().enumerate() {
-            let is_near = rank < self.budget.fine_figures
-                && away(extra) < NEAR * figure::height(extra.look).max(1.8) / 1.8;
-            self.add_figure(extra, content, ground, is_near);
+        let mut instances: Vec<_> = units.chain(npcs).collect();
+        let away = |instance: &FigureInstance<'_>| instance.foot.distance(camera.eye);
+        // Those at the focus come first, so the player is always drawn in full detail.
+        let order = |instance: &FigureInstance<'_>| {
+            away(instance) + instance.foot.distance(camera.focus) * 1.5
+        };
+        instances.sort_by(|a, b| order(a).total_cmp(&order(b)));
+        for (rank, instance) in instances.iter().enumerate() {
+            let is_near = rank < self.settings.fine_figures
+                && away(instance) < NEAR * figure::height(instance.look).max(1.8) / 1.8;
+            self.add_figure(instance, content, ground, is_near);
         }
         for (id, pile) in &view.piles {
             if let Some(foot) = in_sight(flat(pile.at), 1.0) {
                 self.add_pile(pile, content, foot, seconds + id.0 as f32);
-                self.shown.push(Shown { thing: Thing::Pile(*id), foot, height: 0.5 });
+                self.shown.push(OnScreen { entity: Entity::Pile(*id), foot, height: 0.5 });
             }
         }
     }
 
     fn add_figure(
         &mut self,
-        extra: &Extra<'_>,
+        instance: &FigureInstance<'_>,
         content: &Content,
         ground: Ground<'_>,
         is_near: bool,
     ) {
-        let Extra { thing, foot, look, ref stance, .. } = *extra;
+        let FigureInstance { entity, foot, look, ref animation, .. } = *instance;
         let place = Vec2::new(foot.x, foot.z);
-        let (slope, sketch) = (ground.slope(place), &mut self.sketch);
+        let (slope, meshes) = (ground.slope(place), &mut self.meshes);
         // The dead lie along the slope.
-        let fallen = stance.dead.map_or(0.0, |dead| ease(0.0, 0.6, dead));
+        let fallen = animation.dead.map_or(0.0, |dead| ease(0.0, 0.6, dead));
         let tilt = Quat::from_rotation_arc(
             Vec3::Y,
             vec3(-slope.x * fallen, 1.0, -slope.y * fallen).normalize(),
         );
-        let at = Affine3A::from_rotation_translation(tilt * Quat::from_rotation_y(extra.yaw), foot);
+        let at =
+            Affine3A::from_rotation_translation(tilt * Quat::from_rotation_y(instance.yaw), foot);
         let mut cast_shadow = |mesh: &Mesh, mark| {
             if is_near {
-                sketch.shadows.shadow(mesh, mark, foot, slope);
+                meshes.shadows.shadow(mesh, mark, foot, slope);
             }
         };
-        let mark = sketch.solid.mark();
+        let mark = meshes.solid.mark();
         let (hands, height) = match self.models.get(look.model.as_ref()) {
             Some(loaded) => {
                 let height = metres(look.height);
-                (loaded.add(at * loaded.model.fit(height), stance, &mut cast_shadow), height)
+                (loaded.add(at * loaded.model.fit(height), animation, &mut cast_shadow), height)
             }
             None => {
-                let hands =
-                    figure::draw(&mut sketch.solid, at, (look, &extra.dress), stance, is_near);
+                let hands = figure::draw(
+                    &mut meshes.solid,
+                    at,
+                    (look, &instance.outfit),
+                    animation,
+                    is_near,
+                );
                 (hands, figure::height(look))
             }
         };
-        for (hand, item) in hands.into_iter().zip(extra.held) {
+        for (hand, item) in hands.into_iter().zip(instance.held) {
             let Some((hand, item)) = hand.zip(item.and_then(|item| content.items.get(&item)))
             else {
                 continue;
             };
             let hand = hand * Affine3A::from_scale(Vec3::splat(item.look.scale.0 as f32 / 1000.0));
             match self.models.get(item.look.model.as_ref()) {
-                Some(loaded) => _ = loaded.add(hand, &Stance::default(), &mut cast_shadow),
-                None => figure::held(&mut sketch.solid, hand, &item.look),
+                Some(loaded) => _ = loaded.add(hand, &AnimationState::default(), &mut cast_shadow),
+                None => figure::held(&mut meshes.solid, hand, &item.look),
             }
         }
-        cast_shadow(&sketch.solid, mark);
+        cast_shadow(&meshes.solid, mark);
         if !is_near {
             let spread = |x, z| ground.at(place + Vec2::new(x, z) * height * 0.4);
-            sketch.decals.spot(Vec3::ZERO, 0.55, spread);
+            meshes.decals.spot(Vec3::ZERO, 0.55, spread);
         }
-        self.shown.push(Shown { thing, foot, height: height * (1.0 - 0.7 * fallen) });
+        self.shown.push(OnScreen { entity, foot, height: height * (1.0 - 0.7 * fallen) });
     }
 
     fn add_pile(&mut self, pile: &Pile, content: &Content, foot: Vec3, seconds: f32) {
         const GOLD: Vec3 = hex(0xffd24a);
-        let (mesh, at) = (&mut self.sketch.solid, Affine3A::from_translation(foot));
+        let (mesh, at) = (&mut self.meshes.solid, Affine3A::from_translation(foot));
         match &pile.goods {
             Goods::Gold(_) => {
                 for (east, south, height) in
@@ -156,7 +168,7 @@ impl Scene {
         }
         let glow = 0.3 + 0.1 * (seconds * 3.0).sin();
         for across in [Vec3::X * 0.1, Vec3::Z * 0.1] {
-            self.sketch.veil.blend(&[
+            self.meshes.translucent.blend(&[
                 (foot - across, GOLD, glow),
                 (foot + across, GOLD, glow),
                 (foot + Vec3::Y * 1.8, GOLD, 0.0),

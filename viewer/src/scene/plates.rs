@@ -7,7 +7,7 @@ use egui_macroquad::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, TextFor
 use macroquad::math::Vec3;
 use waystone_core::{Unit, UnitId, View};
 
-use super::{Lens, Shown, Thing};
+use super::{Entity, OnScreen, Viewport};
 use crate::gfx::ease;
 use crate::land::{Ground, flat, gate_colour};
 use crate::ui::{self, badge, paint, theme};
@@ -21,25 +21,25 @@ const TIERS: u8 = 2;
 
 /// How far each plate has faded in, and how far it has risen to clear a nearer one.
 #[derive(Default)]
-pub(super) struct Plates(BTreeMap<Thing, (f32, f32)>);
+pub(super) struct Nameplates(BTreeMap<Entity, (f32, f32)>);
 
-impl Plates {
+impl Nameplates {
     pub(super) fn paint(
         &mut self,
         painter: &Painter,
-        lens: &Lens,
+        viewport: &Viewport,
         view: &View,
-        shown: &[Shown],
-        chosen: Option<Thing>,
+        shown: &[OnScreen],
+        selected: Option<Entity>,
     ) {
-        let (camera, ground) = (&lens.camera, Ground(&view.island));
-        let furthest = READABLE + camera.clearing();
+        let (camera, ground) = (&viewport.camera, Ground(&view.island));
+        let furthest = READABLE + camera.fog_offset();
         let fade = |at: Vec3| ease(furthest + 8.0, furthest, at.distance(camera.eye));
         for gate in view.island.gates() {
             let top = ground.at(flat(gate.at)) + Vec3::Y * 4.3;
             let land = view.island.content().lands.get(&gate.leads_to);
             if let Some((at, land)) =
-                lens.project(top).zip(land).filter(|_| !ground.hides(camera.eye, top))
+                viewport.project(top).zip(land).filter(|_| !ground.hides(camera.eye, top))
             {
                 let colour = paint::colour(gate_colour(&view.island, gate).lerp(Vec3::ONE, 0.6));
                 paint::text(
@@ -56,19 +56,21 @@ impl Plates {
         let step = painter.ctx().input(|input| input.unstable_dt) * 6.0;
         let (before, mut taken) = (std::mem::take(&mut self.0), Vec::<Rect>::new());
         let (first, rest): (Vec<_>, Vec<_>) =
-            shown.iter().partition(|shown| Some(shown.thing) == chosen);
+            shown.iter().partition(|shown| Some(shown.entity) == selected);
         let (mut plates, mut badges) = (Vec::new(), Vec::new());
-        for &Shown { thing, foot, height } in first.into_iter().chain(rest) {
+        for &OnScreen { entity, foot, height } in first.into_iter().chain(rest) {
             let top = foot + Vec3::Y * (height + 0.22);
-            let near = if Some(thing) == chosen { 1.0 } else { fade(top) };
-            let stage = if let Thing::Npc(npc) = thing { badge::of(view, npc) } else { None };
+            let near = if Some(entity) == selected { 1.0 } else { fade(top) };
+            let stage = if let Entity::Npc(npc) = entity { badge::of(view, npc) } else { None };
             let is_wanted = near > 0.0 || stage.is_some();
             let Some(at) =
-                lens.project(top).filter(|_| is_wanted && !ground.hides(camera.eye, top))
+                viewport.project(top).filter(|_| is_wanted && !ground.hides(camera.eye, top))
             else {
                 continue;
             };
-            let Some((title, unit)) = title(view, thing, Some(thing) == chosen) else { continue };
+            let Some((title, unit)) = title(view, entity, Some(entity) == selected) else {
+                continue;
+            };
             let title = painter.layout_job(title);
             let room = |rise: f32| {
                 Rect::from_center_size(
@@ -76,7 +78,7 @@ impl Plates {
                     vec2(title.size().x.max(BAR), TIER - 2.0),
                 )
             };
-            // Only those at arm's length pile up, or a crowd would be all names.
+            // Only the nearest plates stack up, or a crowd would be all names.
             let is_close = top.distance(camera.focus) < 5.0;
             let mut rises = (0..=if is_close { 3 * TIERS } else { 0 })
                 .map(|third| f32::from(third) * TIER / 3.0);
@@ -84,13 +86,13 @@ impl Plates {
             taken.extend(rise.map(room));
             let goal = f32::from(rise.is_some());
             let (shown, risen) =
-                before.get(&thing).map_or((goal, rise.unwrap_or(0.0)), |&(shown, risen)| {
+                before.get(&entity).map_or((goal, rise.unwrap_or(0.0)), |&(shown, risen)| {
                     (
                         shown + (goal - shown).clamp(-step, step),
                         risen + (rise.unwrap_or(risen) - risen) * step.min(0.5) * 2.0,
                     )
                 });
-            self.0.insert(thing, (shown, risen));
+            self.0.insert(entity, (shown, risen));
             // A badge shows from further off than a name, and stays above a crowd that hides the name.
             badges.extend(stage.map(|stage| {
                 (at - vec2(0.0, 12.0 + (risen + 22.0) * near), 9.0 + 3.0 * near, stage)
@@ -112,13 +114,13 @@ impl Plates {
 const BAR: f32 = 56.0;
 
 /// The words of a plate, and the unit whose bars go under them.
-fn title(view: &View, thing: Thing, is_chosen: bool) -> Option<(LayoutJob, Option<&Unit>)> {
+fn title(view: &View, entity: Entity, is_chosen: bool) -> Option<(LayoutJob, Option<&Unit>)> {
     let mut job = LayoutJob::default();
     let mut add = |text: &str, size, colour| {
         job.append(text, 0.0, TextFormat::simple(FontId::proportional(size), colour))
     };
-    let unit = match thing {
-        Thing::Unit(id) => {
+    let unit = match entity {
+        Entity::Unit(id) => {
             let unit = view.unit(id)?;
             if !unit.is_alive() && !is_chosen && matches!(id, UnitId::Monster(_)) {
                 return None;
@@ -127,11 +129,11 @@ fn title(view: &View, thing: Thing, is_chosen: bool) -> Option<(LayoutJob, Optio
             add(view.name(unit), 13.5, theme::name_colour(id));
             Some(unit)
         }
-        Thing::Npc(id) => {
+        Entity::Npc(id) => {
             add(&view.island.npc(id)?.1.name, 13.5, theme::NPC);
             None
         }
-        Thing::Pile(id) => {
+        Entity::Pile(id) => {
             let (_, pile) = view.piles.iter().find(|pile| pile.0 == id)?;
             let is_open = view.me.as_ref().is_none_or(|me| pile.is_open_to(me.id, view.tick));
             add(

@@ -5,7 +5,7 @@ use waystone_core::{NpcId, QuestStage, View};
 
 use super::theme;
 
-/// What an NPC most has for the player, if anything.
+/// The most urgent stage among an NPC's quests for the player, if it has any.
 pub(crate) fn of(view: &View, npc: NpcId) -> Option<QuestStage> {
     view.quests_at(npc).iter().map(|quest| quest.stage).max()
 }

@@ -8,7 +8,8 @@ use macroquad::math::Vec2;
 
 use crate::gfx::Orbit;
 
-/// Call [`read`](Self::read) before a frame's panels, and [`settle`](Self::settle) after them.
+/// Call [`read`](Self::read) before a frame's panels, and [`update_focus`](Self::update_focus)
+/// after them.
 #[derive(Default)]
 pub(crate) struct Keyboard {
     down: BTreeSet<Key>,
@@ -52,8 +53,8 @@ impl Keyboard {
         self.pressed.last() == Some(&Key::Enter)
     }
 
-    /// Notes whether a text field has the keys. A button may not keep them, or Space would press it.
-    pub(crate) fn settle(&mut self, ctx: &Context) {
+    /// Notes whether a text field has focus. A button may not keep it, or Space would press it.
+    pub(crate) fn update_focus(&mut self, ctx: &Context) {
         let focused = ctx.memory(|memory| memory.focused());
         self.is_typing = focused.is_some_and(|id| TextEdit::load_state(ctx, id).is_some());
         if let Some(id) = focused.filter(|_| !self.is_typing || self.pressed.contains(&Key::Tab)) {
@@ -81,7 +82,7 @@ pub(crate) fn digit(key: Key) -> Option<usize> {
 
 /// Tells egui what its backend leaves out: F1, the state of Shift, and keys that were let go while
 /// another window had them.
-pub(crate) fn complete(ctx: &Context) {
+pub(crate) fn add_missing_events(ctx: &Context) {
     const HELD: [(Key, KeyCode); 5] = [
         (Key::W, KeyCode::W),
         (Key::A, KeyCode::A),

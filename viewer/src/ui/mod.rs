@@ -14,8 +14,8 @@ pub(crate) use self::items::goods_name;
 pub(crate) use self::keyboard::Keyboard;
 use crate::gfx::Orbit;
 
-/// The world behind every panel, as something to point at. Dragging it turns `orbit`, and
-/// scrolling over it zooms out to at most `furthest`.
+/// The area behind every panel, which takes pointer input for the world. Dragging it turns
+/// `orbit`, and scrolling over it zooms out to at most `furthest`.
 pub(crate) fn world(ctx: &Context, orbit: &mut Orbit, furthest: f32) -> Response {
     let area = egui::CentralPanel::default().frame(egui::Frame::NONE);
     let response =

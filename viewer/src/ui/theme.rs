@@ -1,4 +1,4 @@
-//! Colours, type and frames.
+//! Colours, fonts and frames.
 
 use egui_macroquad::egui::{
     Color32, Context, CornerRadius, FontId, Frame, Shadow, Stroke, TextStyle, Theme, Visuals, vec2,
@@ -31,12 +31,12 @@ pub(crate) fn health_colour(unit: UnitId) -> Color32 {
     }
 }
 
-/// For what is always on the screen.
+/// The frame of a panel that is always on the screen.
 pub(crate) fn panel() -> Frame {
     Frame::NONE.fill(PANEL).stroke(Stroke::new(1.0_f32, EDGE)).corner_radius(7).inner_margin(9)
 }
 
-/// For what is opened and closed.
+/// The frame of a window that is opened and closed.
 pub(crate) fn window() -> Frame {
     panel()
         .fill(Color32::from_rgb(22, 26, 36))

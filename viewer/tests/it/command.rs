@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use waystone_core::Tick;
 use waystone_replay::{Journal, Replay};
 
-use crate::desk::{Desk, viewer};
+use crate::harness::{ViewerWindow, viewer};
 
 const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../replays/sample.replay");
 
@@ -41,7 +41,7 @@ fn what_cannot_be_shown_gets_a_plain_message_and_exit_1() {
 fn a_screenshot_shows_the_meadows_at_the_tick_asked_for() {
     let folder = tempfile::tempdir().unwrap();
     let arguments = [SAMPLE, "--tick", "700", "--land", "meadows", "--screenshot", "shot.png"];
-    let report = Desk::open(viewer(folder.path()).args(arguments)).outcome(|_| {}).unwrap();
+    let report = ViewerWindow::open(viewer(folder.path()).args(arguments)).outcome(|_| {}).unwrap();
     let hash = Replay::at(&Journal::at(SAMPLE), Tick(700)).unwrap().world().hash();
     assert_eq!(report["hash"], hash.to_string());
 

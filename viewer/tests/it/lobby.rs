@@ -8,7 +8,7 @@ use net_testbed::Cluster;
 use net_udp::Home;
 use waystone_core::Event;
 
-use crate::desk::{Desk, Witness, viewer, wait};
+use crate::harness::{JournalTail, ViewerWindow, viewer, wait};
 
 /// With one world listed, and with two.
 const REGISTER: [u32; 2] = [272, 260];
@@ -35,17 +35,19 @@ fn a_player_registers_in_the_lobby_and_is_back_by_themselves_after_a_restart() {
     let mut config = config(folder.path(), "main");
     let server = Running::start(config.clone()).unwrap();
     config.listen = Some(server.address());
-    let desk = Desk::open(viewer(folder.path()).args(["--connect", &server.address().to_string()]));
-    let mut journal = Witness::of(&config.data);
+    let window = ViewerWindow::open(
+        viewer(folder.path()).args(["--connect", &server.address().to_string()]),
+    );
+    let mut journal = JournalTail::of(&config.data);
     let register = || {
-        desk.at(REGISTER, "click 1");
+        window.at(REGISTER, "click 1");
         // As fast as a password manager types.
         for (text, next) in
             [("ann", "Tab"), ("a-good-password", "Tab"), ("a-good-password", "Return")]
         {
-            desk.send("key ctrl+a");
-            desk.send(&format!("type --delay 0 {text}"));
-            desk.send(&format!("key {next}"));
+            window.send("key ctrl+a");
+            window.send(&format!("type --delay 0 {text}"));
+            window.send(&format!("key {next}"));
         }
     };
     journal.sees("ann joins", register, ann_joins);
@@ -66,13 +68,13 @@ fn a_click_on_another_world_goes_there_and_pins_its_key() {
         Running::start(config).unwrap()
     });
     let arguments = ["--name", "ann", "--connect", &east.address().to_string()];
-    let desk = Desk::open(viewer(folder.path()).args(arguments));
+    let window = ViewerWindow::open(viewer(folder.path()).args(arguments));
     let key = Home::at(folder.path()).key_file(&west.address().to_string());
     let enter = || match key.exists() {
-        false => desk.at(SECOND_WORLD, "click 1"),
-        true => desk.at(GUEST_OF_TWO, "click 1 sleep 0.3 key Return"),
+        false => window.at(SECOND_WORLD, "click 1"),
+        true => window.at(GUEST_OF_TWO, "click 1 sleep 0.3 key Return"),
     };
-    Witness::of(&folder.path().join("west")).sees("ann joins the west", enter, ann_joins);
+    JournalTail::of(&folder.path().join("west")).sees("ann joins the west", enter, ann_joins);
 }
 
 #[test]
@@ -84,7 +86,7 @@ fn a_changed_key_is_refused_until_the_file_that_the_message_names_is_deleted() {
     let visit = || {
         let arguments =
             ["--connect", &address, "--name", "ann", "--guest", "--screenshot", "a.png"];
-        Desk::open(viewer(folder.path()).args(arguments)).outcome(|_| {})
+        ViewerWindow::open(viewer(folder.path()).args(arguments)).outcome(|_| {})
     };
     visit().unwrap();
     other.listen = Some(first.address());

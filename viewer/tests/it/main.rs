@@ -1,7 +1,7 @@
 //! The viewer as a program. The ignored tests need `Xvfb`, `xdotool` and PostgreSQL.
 
 mod command;
-mod desk;
+mod harness;
 #[cfg(unix)]
 mod lobby;
 mod play;

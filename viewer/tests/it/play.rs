@@ -5,7 +5,7 @@ use std::fs;
 use waystone_core::{Event, Length, Tick, UnitId};
 use waystone_replay::{Journal, Story, verify};
 
-use crate::desk::{Desk, Witness, viewer, wait};
+use crate::harness::{JournalTail, ViewerWindow, viewer, wait};
 
 const SKY: [u32; 2] = [640, 60];
 const FIRST_SLOT: [u32; 2] = [996, 468];
@@ -18,46 +18,46 @@ const QUIT: [u32; 2] = [640, 390];
 fn a_player_walks_kills_dresses_chats_travels_dies_and_respawns_and_the_recording_holds_it_all() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("game.toml"), include_str!("game.toml")).unwrap();
-    let mut desk = Desk::open(
+    let mut window = ViewerWindow::open(
         viewer(folder.path()).args("--content . --seed 1 --bots 0 --name Zoë".split(' ')),
     );
     let data = folder.path().join("waystone-data");
-    let mut journal = Witness::of(&data);
+    let mut journal = JournalTail::of(&data);
     journal.sees("Zoë arrives", wait, |event| matches!(event, Event::Arrived { .. }));
 
     let step = || {
-        desk.at(SKY, "keydown w");
-        desk.send("keyup w");
+        window.at(SKY, "keydown w");
+        window.send("keyup w");
     };
     journal.until("W walks north", step, |journal| journal.place().z < Length::metres(-1));
-    desk.send("key Tab e");
+    window.send("key Tab e");
     journal.sees("the skeleton dies", wait, |event| matches!(event, Event::Died { .. }));
 
-    desk.send("key b");
+    window.send("key b");
     let drag = || {
-        desk.at(FIRST_SLOT, "mousedown 1");
-        desk.at(HEAD_SLOT, "mouseup 1");
+        window.at(FIRST_SLOT, "mousedown 1");
+        window.at(HEAD_SLOT, "mouseup 1");
     };
     journal.sees("the cap is worn", drag, |event| matches!(event, Event::Equipped { .. }));
 
     let before = journal.place();
-    desk.send("key b Return w a s d space w w w Return");
+    window.send("key b Return w a s d space w w w Return");
     journal.sees("a line is said", wait, |event| matches!(event, Event::Said { .. }));
     assert_eq!(journal.place(), before);
 
-    desk.send("keydown shift keydown d");
+    window.send("keydown shift keydown d");
     journal.sees("Zoë dies", wait, |event| {
         matches!(event, Event::Died { unit: UnitId::Player(_), .. })
     });
-    desk.send("keyup d keyup shift");
+    window.send("keyup d keyup shift");
     journal.sees(
         "Zoë respawns",
-        || desk.at(RESPAWN, "click 1"),
+        || window.at(RESPAWN, "click 1"),
         |event| matches!(event, Event::Respawned { .. }),
     );
-    let report = desk.outcome(|desk| {
-        desk.send("key Escape");
-        desk.at(QUIT, "click 1");
+    let report = window.outcome(|window| {
+        window.send("key Escape");
+        window.at(QUIT, "click 1");
     });
     let report = report.unwrap();
 

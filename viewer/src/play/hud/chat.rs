@@ -7,7 +7,7 @@ use egui_macroquad::egui::{
 };
 use waystone_core::{CHAT_BYTES, Channel, Command, clean_text};
 
-use super::Turn;
+use super::PlayFrame;
 use crate::ui::{self, paint, theme};
 
 const WIDTH: f32 = 372.0;
@@ -49,7 +49,7 @@ impl Chat {
         self.state = State::Opening;
     }
 
-    pub(super) fn show(&mut self, ctx: &Context, turn: &mut Turn<'_>) {
+    pub(super) fn show(&mut self, ctx: &Context, frame: &mut PlayFrame<'_>) {
         let corner = ctx.screen_rect().left_bottom() + vec2(10.0, -10.0);
         let is_open = self.state != State::Closed;
         // It exists while closed too, because egui gives a new area no keys in its first frame.
@@ -59,7 +59,7 @@ impl Chat {
                 theme::panel().show(ui, |ui| {
                     ui.set_width(WIDTH);
                     self.history(ui);
-                    self.field(ui, turn);
+                    self.field(ui, frame);
                 });
             }
         });
@@ -91,7 +91,7 @@ impl Chat {
         });
     }
 
-    fn field(&mut self, ui: &mut Ui, turn: &mut Turn<'_>) {
+    fn field(&mut self, ui: &mut Ui, frame: &mut PlayFrame<'_>) {
         let id = Id::new("line");
         if std::mem::replace(&mut self.state, State::Open) == State::Opening {
             ui.memory_mut(|memory| memory.request_focus(id));
@@ -109,7 +109,7 @@ impl Chat {
             self.draft.clear();
         } else if ui.input(|input| input.key_pressed(Key::Enter)) {
             match parse(std::mem::take(&mut self.draft).trim()) {
-                Ok(command) => turn.commands.extend(command),
+                Ok(command) => frame.commands.extend(command),
                 Err(words) => self.add(theme::MONSTER, words),
             }
         }

@@ -10,8 +10,8 @@ use waystone_core::content::Skill;
 use waystone_core::inventory::{Place, Stack};
 use waystone_core::{Command, Cooldown, SkillId, TICKS_PER_SECOND, Ticks};
 
-use super::{Controls, Turn};
-use crate::scene::Thing;
+use super::{Controls, PlayFrame};
+use crate::scene::Entity;
 use crate::ui::{self, Keyboard, items, keyboard, paint, theme};
 
 const SIDE: f32 = 50.0;
@@ -20,18 +20,18 @@ const ROW: usize = 9;
 const MOST_ITEMS: usize = 3;
 
 /// In the order that they are learnt. Those still to learn hold their place, if all fit a row.
-fn skills<'a>(turn: &Turn<'a>) -> Vec<(SkillId, &'a Skill)> {
-    let all = &turn.content.skills;
+fn skills<'a>(frame: &PlayFrame<'a>) -> Vec<(SkillId, &'a Skill)> {
+    let all = &frame.content.skills;
     let mut skills: Vec<_> = all.iter().map(|(&id, skill)| (id, skill)).collect();
-    skills.retain(|&(id, _)| all.len() <= ROW || turn.me.sheet.knows(turn.content, id));
+    skills.retain(|&(id, _)| all.len() <= ROW || frame.me.sheet.knows(frame.content, id));
     skills.sort_by_key(|&(id, skill)| (skill.level, id));
     skills
 }
 
 /// For each kind of usable item in the bag: where one is, all there are, and the cooldown.
-fn usables(turn: &Turn<'_>) -> Vec<(Place, Stack, Ticks)> {
-    let bag = &turn.me.sheet.bag;
-    let usable = turn.content.items.iter().filter_map(|(&id, item)| {
+fn usables(frame: &PlayFrame<'_>) -> Vec<(Place, Stack, Ticks)> {
+    let bag = &frame.me.sheet.bag;
+    let usable = frame.content.items.iter().filter_map(|(&id, item)| {
         let cooldown = item.on_use.as_ref()?.cooldown;
         let (place, _) =
             bag.iter().filter(|held| held.1.item == id).min_by_key(|held| held.1.count)?;
@@ -40,17 +40,17 @@ fn usables(turn: &Turn<'_>) -> Vec<(Place, Stack, Ticks)> {
     usable.take(MOST_ITEMS).collect()
 }
 
-pub(super) fn press(turn: &mut Turn<'_>, key: Key) {
+pub(super) fn press(frame: &mut PlayFrame<'_>, key: Key) {
     let command = match keyboard::digit(key) {
-        Some(index) => skills(turn).get(index).map(|&(id, _)| Command::Cast(id)),
-        None if key == Key::Q => usables(turn).first().map(|&(place, ..)| Command::Use(place)),
+        Some(index) => skills(frame).get(index).map(|&(id, _)| Command::Cast(id)),
+        None if key == Key::Q => usables(frame).first().map(|&(place, ..)| Command::Use(place)),
         None => None,
     };
-    turn.commands.extend(command);
+    frame.commands.extend(command);
 }
 
-pub(super) fn show(ctx: &Context, turn: &mut Turn<'_>, controls: &Controls, keys: &Keyboard) {
-    if let Some(words) = hint(turn, controls).filter(|_| turn.unit.is_alive()) {
+pub(super) fn show(ctx: &Context, frame: &mut PlayFrame<'_>, controls: &Controls, keys: &Keyboard) {
+    if let Some(words) = hint(frame, controls).filter(|_| frame.unit.is_alive()) {
         let painter = ctx.layer_painter(LayerId::background());
         let words = painter.layout_no_wrap(words, FontId::proportional(16.0), theme::GOLD);
         paint::label(
@@ -60,7 +60,7 @@ pub(super) fn show(ctx: &Context, turn: &mut Turn<'_>, controls: &Controls, keys
             words,
         );
     }
-    let (skills, usables) = (skills(turn), usables(turn));
+    let (skills, usables) = (skills(frame), usables(frame));
     if skills.is_empty() && usables.is_empty() {
         return;
     }
@@ -72,16 +72,16 @@ pub(super) fn show(ctx: &Context, turn: &mut Turn<'_>, controls: &Controls, keys
         ui.horizontal_wrapped(|ui| {
             for (index, (id, skill)) in skills.into_iter().enumerate() {
                 let key = Key::from_name(&(index + 1).to_string());
-                if skill_slot(ui, turn, side, (id, skill), key.map(|key| (key, keys))) {
-                    turn.give(Command::Cast(id));
+                if skill_slot(ui, frame, side, (id, skill), key.map(|key| (key, keys))) {
+                    frame.queue(Command::Cast(id));
                 }
             }
             for (index, (place, stack, cooldown)) in usables.into_iter().enumerate() {
-                let slot = items::shown(ui, side, turn.content, &stack);
-                let wait = turn.me.sheet.wait(Cooldown::Item(stack.item), turn.view.tick);
+                let slot = items::shown(ui, side, frame.content, &stack);
+                let wait = frame.me.sheet.wait(Cooldown::Item(stack.item), frame.view.tick);
                 finish(ui, &slot, (wait, cooldown), (index == 0).then_some((Key::Q, keys)));
                 if slot.clicked() {
-                    turn.give(Command::Use(place));
+                    frame.queue(Command::Use(place));
                 }
             }
         });
@@ -89,14 +89,14 @@ pub(super) fn show(ctx: &Context, turn: &mut Turn<'_>, controls: &Controls, keys
 }
 
 /// What E would do.
-fn hint(turn: &Turn<'_>, controls: &Controls) -> Option<String> {
-    match controls.at_hand(turn)? {
-        Thing::Npc(npc) if controls.visiting != Some(npc) => {
-            Some(format!("E: talk to the {}", turn.view.island.npc(npc)?.1.name))
+fn hint(frame: &PlayFrame<'_>, controls: &Controls) -> Option<String> {
+    match controls.interact_target(frame)? {
+        Entity::Npc(npc) if controls.open_npc != Some(npc) => {
+            Some(format!("E: talk to the {}", frame.view.island.npc(npc)?.1.name))
         }
-        Thing::Pile(id) => {
-            let (_, pile) = turn.view.piles.iter().find(|pile| pile.0 == id)?;
-            Some(format!("E: pick up {}", ui::goods_name(turn.content, &pile.goods)))
+        Entity::Pile(id) => {
+            let (_, pile) = frame.view.piles.iter().find(|pile| pile.0 == id)?;
+            Some(format!("E: pick up {}", ui::goods_name(frame.content, &pile.goods)))
         }
         _ => None,
     }
@@ -105,13 +105,13 @@ fn hint(turn: &Turn<'_>, controls: &Controls) -> Option<String> {
 /// Returns whether it was clicked.
 fn skill_slot(
     ui: &mut Ui,
-    turn: &Turn<'_>,
+    frame: &PlayFrame<'_>,
     side: f32,
     (id, skill): (SkillId, &Skill),
     key: Option<(Key, &Keyboard)>,
 ) -> bool {
     let (slot, is_known) =
-        (items::slot(ui, side, Sense::CLICK), turn.me.sheet.knows(turn.content, id));
+        (items::slot(ui, side, Sense::CLICK), frame.me.sheet.knows(frame.content, id));
     items::icon(ui.painter(), slot.rect, &skill.look);
     if !is_known {
         ui.painter().rect_filled(
@@ -120,7 +120,7 @@ fn skill_slot(
             Color32::from_rgba_unmultiplied(24, 28, 38, 205),
         );
     }
-    let wait = turn.me.sheet.wait(Cooldown::Skill(id), turn.view.tick);
+    let wait = frame.me.sheet.wait(Cooldown::Skill(id), frame.view.tick);
     finish(ui, &slot, (wait, skill.cooldown), key);
     ui::tip(&slot, |ui| {
         ui.set_max_width(260.0);
@@ -157,14 +157,14 @@ fn finish(ui: &Ui, slot: &Response, (wait, whole): (Ticks, Ticks), key: Option<(
     }
 }
 
-/// A shadow over the last `share` of a clock's face.
+/// The cooldown sweep: shades the last `share` of a full turn.
 fn sweep(place: Rect, share: f32) -> Mesh {
     const STEPS: u32 = 8;
     let (mut mesh, shade) = (Mesh::default(), Color32::from_black_alpha(185));
     mesh.colored_vertex(place.center(), shade);
     for step in 0..=STEPS {
-        let turn = -0.25 - share * step as f32 / STEPS as f32;
-        mesh.colored_vertex(place.center() + Vec2::angled(turn * TAU) * place.width(), shade);
+        let turns = -0.25 - share * step as f32 / STEPS as f32;
+        mesh.colored_vertex(place.center() + Vec2::angled(turns * TAU) * place.width(), shade);
     }
     (1..=STEPS).for_each(|step| mesh.add_triangle(0, step, step + 1));
     mesh

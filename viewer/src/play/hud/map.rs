@@ -11,7 +11,7 @@ use egui_macroquad::egui::{
 use macroquad::math::{Vec2, Vec3, vec2, vec3};
 use waystone_core::{Island, MonsterId, Point, QuestStage, Terrain, UnitId, View};
 
-use super::Turn;
+use super::PlayFrame;
 use crate::gfx::{Light, Orbit, metres, rgb};
 use crate::land::{Ground, flat, gate_colour};
 use crate::scene::radians;
@@ -55,7 +55,7 @@ fn picture(island: &Island) -> ColorImage {
 }
 
 /// A piece of the land, laid on the screen.
-struct Chart<'a> {
+struct MapView<'a> {
     painter: &'a Painter,
     centre: Pos2,
     /// The place at its centre.
@@ -65,7 +65,7 @@ struct Chart<'a> {
     radius: f32,
 }
 
-impl Chart<'_> {
+impl MapView<'_> {
     fn offset(&self, place: Point) -> egui::Vec2 {
         egui::Vec2::from((flat(place) - self.origin).to_array()) * self.points_per_metre
     }
@@ -87,7 +87,7 @@ impl Chart<'_> {
         self.centre + offset * (self.radius / offset.length()).min(1.0)
     }
 
-    /// The most pressing is on top, and one who is owed a visit is shown from anywhere.
+    /// Quest badges, with the most urgent on top. One that is ready to turn in stays at the rim.
     fn badges(&self, view: &View) {
         let npcs = view.island.npcs().iter();
         let mut badges =
@@ -100,14 +100,14 @@ impl Chart<'_> {
         }
     }
 
-    fn marks(&self, turn: &Turn<'_>, orbit: &Orbit, size: f32) {
-        let (view, island) = (turn.view, &turn.view.island);
+    fn marks(&self, frame: &PlayFrame<'_>, orbit: &Orbit, size: f32) {
+        let (view, island) = (frame.view, &frame.view.island);
         island.npcs().iter().for_each(|npc| self.dot(npc.at, size, theme::NPC));
         view.piles.iter().for_each(|(_, pile)| self.dot(pile.at, size * 0.8, theme::GOLD));
-        for unit in view.units.iter().filter(|unit| unit.id != turn.unit.id && unit.is_alive()) {
+        for unit in view.units.iter().filter(|unit| unit.id != frame.unit.id && unit.is_alive()) {
             let at = unit.body.position;
             match unit.id {
-                UnitId::Player(id) if turn.is_mate(id) => {
+                UnitId::Player(id) if frame.is_mate(id) => {
                     _ = self.painter.circle(
                         self.pinned(at),
                         size * 1.3,
@@ -122,8 +122,8 @@ impl Chart<'_> {
             let colour = paint::colour(gate_colour(island, gate));
             self.painter.circle(self.pinned(gate.at), size * 1.6, colour, (1.5, Color32::WHITE));
         }
-        self.badges(turn.view);
-        let me = self.centre + self.offset(turn.here());
+        self.badges(frame.view);
+        let me = self.centre + self.offset(frame.here());
         let toward = |yaw: f32, length: f32| me + egui::vec2(yaw.sin(), yaw.cos()) * length;
         let mut sight = Mesh::default();
         sight.colored_vertex(me, Color32::from_white_alpha(110));
@@ -132,7 +132,7 @@ impl Chart<'_> {
         });
         sight.add_triangle(0, 1, 2);
         self.painter.add(sight);
-        let yaw = radians(turn.unit.body.yaw);
+        let yaw = radians(frame.unit.body.yaw);
         let arrow = vec![toward(yaw, 9.0), toward(yaw - 2.4, 7.0), toward(yaw + 2.4, 7.0)];
         self.painter.add(Shape::convex_polygon(arrow, Color32::WHITE, (1.5, theme::WELL)));
     }
@@ -151,7 +151,7 @@ impl Map {
     pub(super) fn corner(
         &mut self,
         ctx: &Context,
-        turn: &Turn<'_>,
+        frame: &PlayFrame<'_>,
         orbit: &Orbit,
         link: &str,
     ) -> bool {
@@ -159,9 +159,9 @@ impl Map {
         let painter = &ctx.layer_painter(egui::LayerId::background());
         let (centre, origin) = (
             ctx.screen_rect().right_top() + egui::vec2(-RADIUS - 16.0, RADIUS + 16.0),
-            flat(turn.here()),
+            flat(frame.here()),
         );
-        let mut disc = Mesh::with_texture(self.texture(ctx, &turn.view.island));
+        let mut disc = Mesh::with_texture(self.texture(ctx, &frame.view.island));
         for side in 0..SIDES {
             let out = egui::Vec2::angled(side as f32 * TAU / SIDES as f32);
             let uv = pos2(0.5, 0.5) + (egui::vec2(origin.x, origin.y) + out * RANGE) / span();
@@ -171,8 +171,8 @@ impl Map {
         painter.add(disc);
         painter.circle_stroke(centre, RADIUS - 1.0, (5.0, theme::window().fill));
         painter.circle_stroke(centre, RADIUS + 3.0, theme::window().stroke);
-        Chart { painter, centre, origin, points_per_metre: RADIUS / RANGE, radius: RADIUS - 3.0 }
-            .marks(turn, orbit, 2.4);
+        MapView { painter, centre, origin, points_per_metre: RADIUS / RANGE, radius: RADIUS - 3.0 }
+            .marks(frame, orbit, 2.4);
         let north = centre - egui::vec2(0.0, RADIUS + 3.0);
         painter.circle(north, 8.0, theme::window().fill, theme::window().stroke);
         paint::text(painter, north, Align2::CENTER_CENTER, "N", 11.0, theme::GOLD);
@@ -181,7 +181,7 @@ impl Map {
             painter,
             below,
             Align2::CENTER_TOP,
-            &turn.view.island.land().name,
+            &frame.view.island.land().name,
             16.0,
             Color32::WHITE,
         );
@@ -200,9 +200,9 @@ impl Map {
     }
 
     /// The whole land, with the homes of its monsters. Returns whether it is still open.
-    pub(super) fn whole(&mut self, ctx: &Context, turn: &Turn<'_>, orbit: &Orbit) -> bool {
+    pub(super) fn whole(&mut self, ctx: &Context, frame: &PlayFrame<'_>, orbit: &Orbit) -> bool {
         const SIDE: f32 = 520.0;
-        let island = &turn.view.island;
+        let island = &frame.view.island;
         let texture = self.texture(ctx, island);
         ui::dialog(ctx, "map", |ui| {
             ui.set_width(SIDE);
@@ -216,7 +216,7 @@ impl Map {
             );
             let (centre, points_per_metre) = (response.rect.center(), SIDE / span());
             let chart =
-                Chart { painter, centre, origin: Vec2::ZERO, points_per_metre, radius: SIDE };
+                MapView { painter, centre, origin: Vec2::ZERO, points_per_metre, radius: SIDE };
             // Enough for any land that a map could make sense of.
             let homes = (1..=island.monster_count().min(2000))
                 .filter_map(|id| island.monster(MonsterId(id)));
@@ -227,7 +227,7 @@ impl Map {
                     theme::MONSTER.gamma_multiply(0.55),
                 )
             });
-            chart.marks(turn, orbit, 2.2);
+            chart.marks(frame, orbit, 2.2);
             ui.horizontal(|ui| {
                 for (colour, name) in [
                     (theme::GOLD, "Quests"),

@@ -1,16 +1,16 @@
-//! The panels of play. Each reads a [`Turn`], and gives its commands to it.
+//! The panels of play. Each reads a [`PlayFrame`], and queues its commands there.
 
 mod bag;
 mod chat;
 mod death;
-mod frames;
 mod hotbar;
 mod map;
-mod news;
+mod messages;
 mod npc;
 mod quests;
 mod toasts;
 mod trade;
+mod unit_frames;
 
 use std::collections::VecDeque;
 
@@ -18,16 +18,16 @@ use egui_macroquad::egui::{Align2, Button, Context, Key, RichText};
 use net_proto::Outcome;
 use waystone_core::{Command, CommandKind, Event, Name};
 
-use self::bag::{Bag, Counter};
+use self::bag::{Bag, Counterparty};
 use self::chat::Chat;
 use self::death::Death;
 use self::map::Map;
-use self::npc::Dealer;
+use self::npc::NpcWindow;
 use self::quests::Quests;
 use self::toasts::Toasts;
-use self::trade::Trading;
+use self::trade::TradeWindow;
 use super::controls::Controls;
-use super::turn::Turn;
+use super::frame::PlayFrame;
 use crate::gfx::Orbit;
 use crate::ui::{self, Keyboard, theme};
 
@@ -48,7 +48,7 @@ const KEYS: &[(&str, &str)] = &[
 
 /// What may lie over the middle of the screen.
 #[derive(Clone, Copy, PartialEq)]
-enum Sheet {
+enum Modal {
     Map,
     Help,
     Menu,
@@ -58,13 +58,13 @@ enum Sheet {
 pub(super) struct Hud {
     bag: Bag,
     chat: Chat,
-    dealer: Dealer,
+    npc_window: NpcWindow,
     quests: Quests,
-    trading: Trading,
+    trade_window: TradeWindow,
     death: Death,
     map: Map,
     toasts: Toasts,
-    sheet: Option<Sheet>,
+    modal: Option<Modal>,
     /// Whom each invitation that awaits its outcome is for.
     invited: VecDeque<Name>,
     /// Whether the player has asked to leave the game.
@@ -72,123 +72,128 @@ pub(super) struct Hud {
 }
 
 impl Hud {
-    pub(super) fn hear(&mut self, turn: &Turn<'_>, event: &Event) {
-        if let Some((colour, text)) = news::tell(turn, event) {
+    pub(super) fn on_event(&mut self, frame: &PlayFrame<'_>, event: &Event) {
+        if let Some((colour, text)) = messages::chat_line(frame, event) {
             self.chat.add(colour, text);
         }
-        if let Some(words) = news::headline(turn, event) {
+        if let Some(words) = messages::toast(frame, event) {
             self.toasts.cheer(words);
         }
-        self.dealer.hear(event);
-        self.death.hear(turn, event);
+        self.npc_window.on_event(event);
+        self.death.on_event(frame, event);
     }
 
-    /// Says why a command came to nothing, if it did.
-    pub(super) fn conclude(&mut self, turn: &Turn<'_>, kind: CommandKind, outcome: Outcome) {
-        let trouble = match outcome {
+    /// Shows why a command was refused or failed, if it was.
+    pub(super) fn on_outcome(
+        &mut self,
+        frame: &PlayFrame<'_>,
+        kind: CommandKind,
+        outcome: Outcome,
+    ) {
+        let error = match outcome {
             Outcome::Done => None,
-            Outcome::Refused(refusal) => Some(refusal.words(turn.content)),
+            Outcome::Refused(refusal) => Some(refusal.words(frame.content)),
             Outcome::Failed(failure) => Some(format!("That request failed: {failure}.")),
         };
         if kind == CommandKind::PartyInvite
             && let Some(name) = self.invited.pop_front()
-            && trouble.is_none()
+            && error.is_none()
         {
             self.chat.add(theme::SHIELD, format!("You invite {name}."));
         }
         match kind {
-            CommandKind::Respawn => self.death.answered(trouble),
-            // The controls give these by themselves.
+            CommandKind::Respawn => self.death.answered(error),
+            // The controls send these automatically, so a refusal is not shown.
             CommandKind::Target => {}
-            _ => trouble.into_iter().for_each(|words| self.toasts.warn(words)),
+            _ => error.into_iter().for_each(|words| self.toasts.warn(words)),
         }
     }
 
     /// Adds a line of the viewer's own to the chat.
-    pub(super) fn remark(&mut self, text: String) {
-        self.chat.add(news::ASIDE, text);
+    pub(super) fn add_system_line(&mut self, text: String) {
+        self.chat.add(messages::ASIDE, text);
     }
 
-    pub(super) fn enter(&mut self, turn: &Turn<'_>) {
-        self.toasts.announce(turn.view.island.land().name.clone());
+    pub(super) fn enter(&mut self, frame: &PlayFrame<'_>) {
+        self.toasts.announce(frame.view.island.land().name.clone());
     }
 
-    pub(super) fn press(&mut self, turn: &mut Turn<'_>, controls: &mut Controls, key: Key) {
+    pub(super) fn press(&mut self, frame: &mut PlayFrame<'_>, controls: &mut Controls, key: Key) {
         match key {
             Key::Enter => self.chat.open(),
             Key::B | Key::I => self.bag.is_open ^= true,
-            Key::M => self.toggle(Sheet::Map),
-            Key::F1 | Key::H => self.toggle(Sheet::Help),
-            Key::Escape => self.back_out(turn, controls),
-            Key::R if !turn.unit.is_alive() => self.death.ask(turn),
-            _ if !turn.unit.is_alive() => {}
-            Key::Tab => controls.next_target(turn),
-            Key::E => controls.approach(turn, controls.at_hand(turn)),
-            _ => hotbar::press(turn, key),
+            Key::M => self.toggle(Modal::Map),
+            Key::F1 | Key::H => self.toggle(Modal::Help),
+            Key::Escape => self.back_out(frame, controls),
+            Key::R if !frame.unit.is_alive() => self.death.ask(frame),
+            _ if !frame.unit.is_alive() => {}
+            Key::Tab => controls.next_target(frame),
+            Key::E => controls.approach(frame, controls.interact_target(frame)),
+            _ => hotbar::press(frame, key),
         }
     }
 
-    fn toggle(&mut self, sheet: Sheet) {
-        self.sheet = (self.sheet != Some(sheet)).then_some(sheet);
+    fn toggle(&mut self, modal: Modal) {
+        self.modal = (self.modal != Some(modal)).then_some(modal);
     }
 
     /// Closes whatever is on top.
-    fn back_out(&mut self, turn: &mut Turn<'_>, controls: &mut Controls) {
-        if self.sheet.take().is_some() || self.bag.cancel() {
+    fn back_out(&mut self, frame: &mut PlayFrame<'_>, controls: &mut Controls) {
+        if self.modal.take().is_some() || self.bag.cancel() {
             return;
         }
-        if turn.me.dealings.trade.is_some() {
-            turn.give(Command::TradeCancel);
-        } else if self.bag.is_open || controls.visiting.is_some() {
-            (self.bag.is_open, controls.visiting) = (false, None);
-        } else if controls.chosen.is_some() {
-            controls.choose(turn, None);
+        if frame.me.dealings.trade.is_some() {
+            frame.queue(Command::TradeCancel);
+        } else if self.bag.is_open || controls.open_npc.is_some() {
+            (self.bag.is_open, controls.open_npc) = (false, None);
+        } else if controls.selected.is_some() {
+            controls.choose(frame, None);
         } else {
-            self.sheet = Some(Sheet::Menu);
+            self.modal = Some(Modal::Menu);
         }
     }
 
-    /// Shows every panel. `link` is a few words on the connection.
+    /// Shows every panel. `link` is the connection's status, such as its ping.
     pub(super) fn show(
         &mut self,
         ctx: &Context,
-        turn: &mut Turn<'_>,
+        frame: &mut PlayFrame<'_>,
         controls: &mut Controls,
         (keys, orbit, link): (&Keyboard, &Orbit, &str),
     ) {
-        if self.sheet.is_none() {
-            self.death.show(ctx, turn);
+        if self.modal.is_none() {
+            self.death.show(ctx, frame);
         }
-        frames::show(ctx, turn, controls, &mut self.quests);
-        hotbar::show(ctx, turn, controls, keys);
-        if self.map.corner(ctx, turn, orbit, link) {
-            self.toggle(Sheet::Map);
+        unit_frames::show(ctx, frame, controls, &mut self.quests);
+        hotbar::show(ctx, frame, controls, keys);
+        if self.map.corner(ctx, frame, orbit, link) {
+            self.toggle(Modal::Map);
         }
-        self.chat.show(ctx, turn);
+        self.chat.show(ctx, frame);
         self.buttons(ctx);
-        let counter = match &turn.me.dealings.trade {
+        let counterparty = match &frame.me.dealings.trade {
             Some(trade) => {
-                controls.visiting = None;
-                self.trading.show(ctx, turn, trade);
-                Some(Counter::Trade(trade))
+                controls.open_npc = None;
+                self.trade_window.show(ctx, frame, trade);
+                Some(Counterparty::Trade(trade))
             }
             None => {
-                self.trading = Trading::default();
+                self.trade_window = TradeWindow::default();
                 let merchant =
-                    self.dealer.show(ctx, turn, &mut controls.visiting, &mut self.quests);
-                merchant.map(Counter::Merchant)
+                    self.npc_window.show(ctx, frame, &mut controls.open_npc, &mut self.quests);
+                merchant.map(Counterparty::Merchant)
             }
         };
-        self.bag.show(ctx, turn, counter);
+        self.bag.show(ctx, frame, counterparty);
         self.toasts.show(ctx);
-        let is_open = match self.sheet {
-            Some(Sheet::Map) => self.map.whole(ctx, turn, orbit),
-            Some(Sheet::Help) => ui::help(ctx, KEYS),
-            Some(Sheet::Menu) => self.menu(ctx),
+        let is_open = match self.modal {
+            Some(Modal::Map) => self.map.whole(ctx, frame, orbit),
+            Some(Modal::Help) => ui::help(ctx, KEYS),
+            Some(Modal::Menu) => self.menu(ctx),
             None => false,
         };
-        self.sheet = self.sheet.filter(|_| is_open);
-        for command in &turn.commands {
+        self.modal = self.modal.filter(|_| is_open);
+        for command in &frame.commands {
             if let Command::PartyInvite(name) = command {
                 self.invited.push_back(*name);
             }
@@ -203,20 +208,20 @@ impl Hud {
                     ui.add(button.fill(theme::PANEL).min_size([0.0, 28.0].into())).clicked()
                 };
                 self.bag.is_open ^= button("Bag", "B");
-                for (name, key, sheet) in [
-                    ("Map", "M", Sheet::Map),
-                    ("Help", "F1", Sheet::Help),
-                    ("Menu", "Esc", Sheet::Menu),
+                for (name, key, modal) in [
+                    ("Map", "M", Modal::Map),
+                    ("Help", "F1", Modal::Help),
+                    ("Menu", "Esc", Modal::Menu),
                 ] {
                     if button(name, key) {
-                        self.toggle(sheet);
+                        self.toggle(modal);
                     }
                 }
             });
         });
     }
 
-    /// Returns whether a sheet is still open.
+    /// Returns whether a modal is still open.
     fn menu(&mut self, ctx: &Context) -> bool {
         ui::dialog(ctx, "menu", |ui| {
             ui.set_width(200.0);
@@ -225,7 +230,7 @@ impl Hud {
                 ui.add_space(6.0);
                 let resumes = ui::action(ui, "Back to the game", true);
                 if ui::choice(ui, "Controls") {
-                    self.sheet = Some(Sheet::Help);
+                    self.modal = Some(Modal::Help);
                 }
                 self.is_leaving |= ui::choice(ui, "Quit");
                 !resumes

@@ -7,18 +7,18 @@ use waystone_core::content::{Healer, NpcKind, Ware};
 use waystone_core::inventory::Stack;
 use waystone_core::{Command, Event, NpcId, SkillId};
 
-use super::trade::{CORNER, COUNTER};
-use super::{Quests, Turn};
+use super::trade::{CORNER, WINDOW_ID};
+use super::{PlayFrame, Quests};
 use crate::ui::{self, items, theme};
 
 const SIDE: f32 = 40.0;
 
-/// Who last spoke to the player, and which of their lines.
+/// The NPC window. It holds the NPC who last spoke to the player, and the index of their line.
 #[derive(Default)]
-pub(super) struct Dealer(Option<(NpcId, u32)>);
+pub(super) struct NpcWindow(Option<(NpcId, u32)>);
 
-impl Dealer {
-    pub(super) fn hear(&mut self, event: &Event) {
+impl NpcWindow {
+    pub(super) fn on_event(&mut self, event: &Event) {
         if let Event::Talked { npc, line, .. } = *event {
             self.0 = Some((npc, line));
         }
@@ -28,30 +28,30 @@ impl Dealer {
     pub(super) fn show(
         &self,
         ctx: &Context,
-        turn: &mut Turn<'_>,
-        visiting: &mut Option<NpcId>,
+        frame: &mut PlayFrame<'_>,
+        open_npc: &mut Option<NpcId>,
         quests: &mut Quests,
     ) -> Option<NpcId> {
-        let (npc, (_, kind)) = visiting.and_then(|npc| Some((npc, turn.view.island.npc(npc)?)))?;
-        ui::window(ctx, COUNTER, Align2::LEFT_TOP, CORNER, |ui| {
+        let (npc, (_, kind)) = open_npc.and_then(|npc| Some((npc, frame.view.island.npc(npc)?)))?;
+        ui::window(ctx, WINDOW_ID, Align2::LEFT_TOP, CORNER, |ui| {
             ui.set_width(330.0);
             ui.set_max_height(370.0);
             if ui::title(ui, &kind.name) {
-                *visiting = None;
+                *open_npc = None;
             }
 
             ScrollArea::vertical().id_salt(npc.0).show(ui, |ui| {
-                self.speech(ui, turn, npc, kind);
-                kind.merchant.iter().for_each(|wares| merchant(ui, turn, npc, wares));
-                kind.healer.iter().for_each(|part| healer(ui, turn, npc, part));
-                kind.trainer.iter().for_each(|&skill| lesson(ui, turn, npc, skill));
-                quests.offers(ui, turn, npc);
+                self.speech(ui, frame, npc, kind);
+                kind.merchant.iter().for_each(|wares| merchant(ui, frame, npc, wares));
+                kind.healer.iter().for_each(|part| healer(ui, frame, npc, part));
+                kind.trainer.iter().for_each(|&skill| lesson(ui, frame, npc, skill));
+                quests.offers(ui, frame, npc);
             });
         });
         kind.merchant.as_ref().map(|_| npc)
     }
 
-    fn speech(&self, ui: &mut Ui, turn: &mut Turn<'_>, npc: NpcId, kind: &NpcKind) {
+    fn speech(&self, ui: &mut Ui, frame: &mut PlayFrame<'_>, npc: NpcId, kind: &NpcKind) {
         let line =
             self.0.filter(|said| said.0 == npc).and_then(|(_, line)| kind.talk.get(line as usize));
         if !kind.talk.is_empty() {
@@ -59,7 +59,7 @@ impl Dealer {
             ui.add_space(4.0);
         }
         if kind.talk.len() > 1 && ui::choice(ui, "Tell me more") {
-            turn.give(Command::Talk(npc));
+            frame.queue(Command::Talk(npc));
         }
     }
 }
@@ -92,8 +92,8 @@ fn row(
     end.inner
 }
 
-fn merchant(ui: &mut Ui, turn: &mut Turn<'_>, npc: NpcId, wares: &[Ware]) {
-    let (content, sheet) = (turn.content, &turn.me.sheet);
+fn merchant(ui: &mut Ui, frame: &mut PlayFrame<'_>, npc: NpcId, wares: &[Ware]) {
+    let (content, sheet) = (frame.content, &frame.me.sheet);
     for &Ware { item, price, .. } in wares {
         ui.horizontal(|ui| {
             items::shown(ui, SIDE, content, &Stack::new(item, 1));
@@ -105,15 +105,15 @@ fn merchant(ui: &mut Ui, turn: &mut Turn<'_>, npc: NpcId, wares: &[Ware]) {
                 } else {
                     1
                 };
-                turn.give(Command::Buy { npc, item, count: affordable.min(most.into()) as u32 });
+                frame.queue(Command::Buy { npc, item, count: affordable.min(most.into()) as u32 });
             }
         });
     }
     ui.label(ui::dim("Shift buys a stack. To sell, right-click an item in your bag.").small());
 }
 
-fn healer(ui: &mut Ui, turn: &mut Turn<'_>, npc: NpcId, healer: &Healer) {
-    let is_hurt = turn.unit.condition.health < turn.unit.identity.max_health;
+fn healer(ui: &mut Ui, frame: &mut PlayFrame<'_>, npc: NpcId, healer: &Healer) {
+    let is_hurt = frame.unit.condition.health < frame.unit.identity.max_health;
     for (icon, words, price, button, command) in [
         (
             "heart",
@@ -127,18 +127,18 @@ fn healer(ui: &mut Ui, turn: &mut Turn<'_>, npc: NpcId, healer: &Healer) {
         ui.horizontal(|ui| {
             let place = items::slot(ui, SIDE, Sense::hover()).rect;
             ui::icons::draw(ui.painter(), place.shrink(5.0), icon, None);
-            if row(ui, words, (price, turn.me.sheet.gold), button) {
-                turn.give(command);
+            if row(ui, words, (price, frame.me.sheet.gold), button) {
+                frame.queue(command);
             }
         });
     }
 }
 
-fn lesson(ui: &mut Ui, turn: &mut Turn<'_>, npc: NpcId, id: SkillId) {
-    let Some(skill) = turn.content.skills.get(&id) else { return };
-    let (verb, price) = match turn.me.sheet.knows(turn.content, id) {
+fn lesson(ui: &mut Ui, frame: &mut PlayFrame<'_>, npc: NpcId, id: SkillId) {
+    let Some(skill) = frame.content.skills.get(&id) else { return };
+    let (verb, price) = match frame.me.sheet.knows(frame.content, id) {
         true => ("Known".into(), 0),
-        false if turn.unit.identity.level < skill.level => {
+        false if frame.unit.identity.level < skill.level => {
             (format!("Level {}", skill.level), skill.price)
         }
         false => ("Learn".to_owned(), skill.price),
@@ -149,10 +149,10 @@ fn lesson(ui: &mut Ui, turn: &mut Turn<'_>, npc: NpcId, id: SkillId) {
         if row(
             ui,
             (&skill.name, &items::effects(skill)),
-            (price, turn.me.sheet.gold),
+            (price, frame.me.sheet.gold),
             (&verb, verb == "Learn"),
         ) {
-            turn.give(Command::Learn { npc, skill: id });
+            frame.queue(Command::Learn { npc, skill: id });
         }
     });
 }

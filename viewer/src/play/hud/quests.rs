@@ -5,7 +5,7 @@ use waystone_core::content::Quest;
 use waystone_core::inventory::Stack;
 use waystone_core::{Command, NpcId, QuestId, QuestStage, QuestStatus};
 
-use super::Turn;
+use super::PlayFrame;
 use crate::ui::{self, badge, items, theme};
 
 #[derive(Default)]
@@ -18,34 +18,34 @@ pub(super) struct Quests {
 
 impl Quests {
     /// The quests of `npc`, in its window.
-    pub(super) fn offers(&mut self, ui: &mut Ui, turn: &mut Turn<'_>, npc: NpcId) {
-        for status in turn.view.quests_at(npc) {
+    pub(super) fn offers(&mut self, ui: &mut Ui, frame: &mut PlayFrame<'_>, npc: NpcId) {
+        for status in frame.view.quests_at(npc) {
             let quest = status.id;
             ui.separator();
-            heading(ui, turn, &status, 16.0);
+            heading(ui, frame, &status, 16.0);
             status.quest.into_iter().for_each(|quest| story(ui, quest));
-            progress(ui, turn, &status);
+            progress(ui, frame, &status);
             if status.stage != QuestStage::RewardWaits {
-                status.quest.into_iter().for_each(|quest| reward(ui, turn, quest));
+                status.quest.into_iter().for_each(|quest| reward(ui, frame, quest));
             }
             ui.horizontal(|ui| {
                 match status.stage {
                     QuestStage::Offered if ui::action(ui, "Take the quest", true) => {
-                        turn.give(Command::QuestTake { npc, quest })
+                        frame.queue(Command::QuestTake { npc, quest })
                     }
                     QuestStage::Ready if ui::action(ui, "Turn in", true) => {
-                        turn.give(Command::QuestTurnIn { npc, quest })
+                        frame.queue(Command::QuestTurnIn { npc, quest })
                     }
                     _ => {}
                 }
-                self.buttons(ui, turn, &status);
+                self.buttons(ui, frame, &status);
             });
         }
     }
 
     /// The player's quests, if there are any, in a panel of this size at most.
-    pub(super) fn tracker(&mut self, ui: &mut Ui, turn: &mut Turn<'_>, size: Vec2) {
-        let log = turn.view.quest_log();
+    pub(super) fn tracker(&mut self, ui: &mut Ui, frame: &mut PlayFrame<'_>, size: Vec2) {
+        let log = frame.view.quest_log();
         if log.is_empty() {
             return;
         }
@@ -56,42 +56,42 @@ impl Quests {
             ScrollArea::vertical().id_salt("tracker").show(ui, |ui| {
                 for (index, status) in log.iter().enumerate() {
                     ui.add_space(if index > 0 { 5.0 } else { 0.0 });
-                    self.entry(ui, turn, status);
+                    self.entry(ui, frame, status);
                 }
             });
         });
     }
 
-    fn entry(&mut self, ui: &mut Ui, turn: &mut Turn<'_>, status: &QuestStatus<'_>) {
-        if heading(ui, turn, status, 14.0) {
+    fn entry(&mut self, ui: &mut Ui, frame: &mut PlayFrame<'_>, status: &QuestStatus<'_>) {
+        if heading(ui, frame, status, 14.0) {
             self.unfolded = (self.unfolded != Some(status.id)).then_some(status.id);
         }
-        progress(ui, turn, status);
-        let giver = status.quest.and_then(|quest| turn.content.npcs.get(&quest.giver));
+        progress(ui, frame, status);
+        let giver = status.quest.and_then(|quest| frame.content.npcs.get(&quest.giver));
         if let Some(giver) = giver.filter(|_| status.stage == QuestStage::Ready) {
             ui.label(RichText::new(format!("Return to the {}", giver.name)).size(13.0));
         }
         let is_unfolded = self.unfolded == Some(status.id);
         if let Some(quest) = status.quest.filter(|_| is_unfolded) {
             story(ui, quest);
-            reward(ui, turn, quest);
+            reward(ui, frame, quest);
         }
         if is_unfolded || status.stage == QuestStage::RewardWaits {
-            ui.horizontal(|ui| self.buttons(ui, turn, status));
+            ui.horizontal(|ui| self.buttons(ui, frame, status));
         }
     }
 
     /// What can be done with a quest anywhere.
-    fn buttons(&mut self, ui: &mut Ui, turn: &mut Turn<'_>, status: &QuestStatus<'_>) {
+    fn buttons(&mut self, ui: &mut Ui, frame: &mut PlayFrame<'_>, status: &QuestStatus<'_>) {
         match status.stage {
             QuestStage::RewardWaits if ui.button("Collect").clicked() => {
-                turn.give(Command::QuestCollect(status.id))
+                frame.queue(Command::QuestCollect(status.id))
             }
             QuestStage::UnderWay | QuestStage::Ready if self.doubted == Some(status.id) => {
                 // Keep is where Abandon was, so that a double click loses nothing.
                 let keeps = ui.add(Button::new("Keep").min_size([74.0, 0.0].into())).clicked();
                 if ui.button(RichText::new("Give it up").color(theme::MONSTER)).clicked() {
-                    turn.give(Command::QuestAbandon(status.id));
+                    frame.queue(Command::QuestAbandon(status.id));
                     self.doubted = None;
                 }
                 self.doubted = self.doubted.filter(|_| !keeps);
@@ -105,11 +105,12 @@ impl Quests {
 }
 
 /// Returns whether it was clicked.
-fn heading(ui: &mut Ui, turn: &Turn<'_>, status: &QuestStatus<'_>, size: f32) -> bool {
+fn heading(ui: &mut Ui, frame: &PlayFrame<'_>, status: &QuestStatus<'_>, size: f32) -> bool {
     let row = ui.horizontal(|ui| {
         let (place, _) = ui.allocate_exact_size(Vec2::splat(size + 2.0), Sense::hover());
         badge::paint(ui.painter(), place.center(), size / 2.0, status.stage);
-        let name = RichText::new(turn.content.quest_name(&status.id)).size(size).color(theme::GOLD);
+        let name =
+            RichText::new(frame.content.quest_name(&status.id)).size(size).color(theme::GOLD);
         ui.add(Label::new(name).truncate().sense(Sense::CLICK))
     });
     row.inner.on_hover_cursor(CursorIcon::PointingHand).clicked()
@@ -122,18 +123,18 @@ fn story(ui: &mut Ui, quest: &Quest) {
 }
 
 /// The tasks, or what is left of the reward.
-fn progress(ui: &mut Ui, turn: &Turn<'_>, status: &QuestStatus<'_>) {
+fn progress(ui: &mut Ui, frame: &PlayFrame<'_>, status: &QuestStatus<'_>) {
     for task in &status.tasks {
         let colour = if task.done == task.needed { theme::NPC } else { theme::TEXT };
-        ui.label(RichText::new(task.words(turn.content)).size(13.0).color(colour));
+        ui.label(RichText::new(task.words(frame.content)).size(13.0).color(colour));
     }
     for goods in status.waiting {
-        let words = format!("{} waits for room", ui::goods_name(turn.content, goods));
+        let words = format!("{} waits for room", ui::goods_name(frame.content, goods));
         ui.label(RichText::new(words).size(13.0));
     }
 }
 
-fn reward(ui: &mut Ui, turn: &Turn<'_>, quest: &Quest) {
+fn reward(ui: &mut Ui, frame: &PlayFrame<'_>, quest: &Quest) {
     const SIDE: f32 = 32.0;
     if quest.experience == 0 && quest.gold == 0 && quest.items.is_empty() {
         return;
@@ -148,7 +149,7 @@ fn reward(ui: &mut Ui, turn: &Turn<'_>, quest: &Quest) {
             items::gold(ui, quest.gold.into());
         }
         for given in &quest.items {
-            items::shown(ui, SIDE, turn.content, &Stack::new(given.item, given.count));
+            items::shown(ui, SIDE, frame.content, &Stack::new(given.item, given.count));
         }
     });
 }

@@ -1,4 +1,4 @@
-//! Words that come up over the world, and fade.
+//! Toasts: short messages that appear over the world, and fade.
 
 use egui_macroquad::egui::{Align2, Color32, Context, FontId, Id, LayerId, Order, pos2, vec2};
 

@@ -53,7 +53,7 @@ pub(super) struct Bins {
     /// The last tick counted.
     pub(super) reached: Tick,
     /// Whether it has come to the end of the journal, at least once.
-    pub(super) is_whole: bool,
+    pub(super) is_complete: bool,
 }
 
 impl Bins {
@@ -81,16 +81,16 @@ impl Bins {
 }
 
 /// The counts so far. Its thread follows a growing journal, and ends when this is dropped.
-pub(super) struct Survey(Arc<Mutex<Bins>>);
+pub(super) struct MarkIndex(Arc<Mutex<Bins>>);
 
-impl Survey {
+impl MarkIndex {
     pub(super) fn start(journal: Journal, first: Tick) -> Self {
         let bins = Arc::new(Mutex::new(Bins { first, reached: first, ..Bins::default() }));
         let shared = Arc::downgrade(&bins);
         std::thread::spawn(move || {
-            // The deck meets the same faults, and tells the user.
+            // The playhead meets the same faults, and reports them.
             let _ = count(&journal, &shared);
-            shared.upgrade().inspect(|bins| lock(bins).is_whole = true);
+            shared.upgrade().inspect(|bins| lock(bins).is_complete = true);
         });
         Self(bins)
     }
@@ -113,7 +113,7 @@ fn count(journal: &Journal, shared: &Weak<Mutex<Bins>>) -> waystone_replay::Resu
             let marks = world.events().iter().filter_map(|happened| Mark::of(&happened.event));
             marks.for_each(|mark| bins.count(world.tick(), mark));
         } else {
-            lock(&bins).is_whole = true;
+            lock(&bins).is_complete = true;
             std::thread::sleep(Duration::from_millis(500));
             playback.refresh()?;
         }

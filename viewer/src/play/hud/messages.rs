@@ -1,18 +1,18 @@
-//! Events, in the words that the chat tells them to the player.
+//! The wording of events, for the chat and for toasts.
 
 use egui_macroquad::egui::Color32;
 use waystone_core::{Cause, Channel, Event, Holder};
 
-use super::Turn;
+use super::PlayFrame;
 use crate::ui::{goods_name, theme};
 
 /// The colour of lines that matter least.
 pub(super) const ASIDE: Color32 = Color32::from_rgb(204, 210, 220);
 
-/// None for what the screen shows well enough, and for other people's business.
-pub(super) fn tell(turn: &Turn<'_>, event: &Event) -> Option<(Color32, String)> {
-    let (me, content) = (turn.me.id, turn.content);
-    let other = |player, with| turn.name(if player == me { with } else { player });
+/// None for events that the scene already shows, and for those that concern only other players.
+pub(super) fn chat_line(frame: &PlayFrame<'_>, event: &Event) -> Option<(Color32, String)> {
+    let (me, content) = (frame.me.id, frame.content);
+    let other = |player, with| frame.name(if player == me { with } else { player });
     let goods =
         |verb: &str, goods| (theme::GOLD, format!("You {verb} {}.", goods_name(content, goods)));
     let mine = Holder::Player(me);
@@ -73,7 +73,7 @@ pub(super) fn tell(turn: &Turn<'_>, event: &Event) -> Option<(Color32, String)> 
             goods("collect", what)
         }
         Event::TradeAsked { player, with } if player == me => {
-            (ASIDE, format!("You ask {} to trade.", turn.name(with)))
+            (ASIDE, format!("You ask {} to trade.", frame.name(with)))
         }
         Event::TradeEnded { player, with } if [player, with].contains(&me) => {
             (ASIDE, format!("The trade with {} is off.", other(player, with)))
@@ -92,9 +92,9 @@ pub(super) fn tell(turn: &Turn<'_>, event: &Event) -> Option<(Color32, String)> 
     })
 }
 
-/// What is worth a toast.
-pub(super) fn headline(turn: &Turn<'_>, event: &Event) -> Option<String> {
-    let (me, content) = (turn.me.id, turn.content);
+/// The toast for an event, if it deserves one.
+pub(super) fn toast(frame: &PlayFrame<'_>, event: &Event) -> Option<String> {
+    let (me, content) = (frame.me.id, frame.content);
     Some(match *event {
         Event::QuestTaken { player, quest } if player == me => {
             format!("New quest: {}", content.quest_name(&quest))

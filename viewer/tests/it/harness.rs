@@ -1,4 +1,4 @@
-//! A viewer on a display of its own, with a hand on its keys and an eye on a journal.
+//! Runs the viewer under Xvfb, sends it input with xdotool, and follows its server's journal.
 
 use std::io::{BufRead, BufReader, read_to_string};
 use std::path::Path;
@@ -11,9 +11,9 @@ use waystone_core::{Event, Point, UnitId};
 use waystone_replay::{Journal, Playback};
 
 /// Generous, because a loaded machine may draw only a frame or two each second.
-const PATIENCE: Duration = Duration::from_secs(90);
+const TIMEOUT: Duration = Duration::from_secs(90);
 /// Long enough for a frame to see one move of the mouse before the next.
-const BEAT: Duration = Duration::from_millis(250);
+const MOUSE_PAUSE: Duration = Duration::from_millis(250);
 
 /// The viewer, working and keeping its files in `folder`, with no display.
 pub(crate) fn viewer(folder: &Path) -> Command {
@@ -31,13 +31,13 @@ impl Drop for Process {
     }
 }
 
-pub(crate) struct Desk {
+pub(crate) struct ViewerWindow {
     viewer: Process,
     display: String,
     _server: Process,
 }
 
-impl Desk {
+impl ViewerWindow {
     /// Starts `viewer` in a window of 640 by 360, which is the layout at half its size.
     pub(crate) fn open(viewer: &mut Command) -> Self {
         let mut server = Command::new("Xvfb");
@@ -66,9 +66,9 @@ impl Desk {
     /// Puts the mouse at a place in the layout of 1280 by 720, and sends `words` there.
     pub(crate) fn at(&self, [x, y]: [u32; 2], words: &str) {
         self.send(&format!("mousemove {} {}", x / 2, y / 2));
-        sleep(BEAT);
+        sleep(MOUSE_PAUSE);
         self.send(words);
-        sleep(BEAT);
+        sleep(MOUSE_PAUSE);
     }
 
     /// Does `act` over and over until the viewer exits, and returns its report or its error.
@@ -87,21 +87,21 @@ impl Desk {
     }
 }
 
-/// The act of doing nothing.
+/// An `act` that does nothing.
 pub(crate) fn wait() {}
 
 fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
     let began = Instant::now();
     while !is_so() {
-        assert!(began.elapsed() < PATIENCE, "gave up waiting until {what}");
+        assert!(began.elapsed() < TIMEOUT, "gave up waiting until {what}");
         sleep(Duration::from_millis(50));
     }
 }
 
 /// Follows the journal of a running server that has one player.
-pub(crate) struct Witness(Playback);
+pub(crate) struct JournalTail(Playback);
 
-impl Witness {
+impl JournalTail {
     pub(crate) fn of(data: &Path) -> Self {
         let mut playback = None;
         eventually("there is a journal", || {
@@ -134,8 +134,8 @@ impl Witness {
 
     /// As [`Self::until`], for an event.
     pub(crate) fn sees(&mut self, what: &str, act: impl Fn(), is_it: impl Fn(&Event) -> bool) {
-        self.until(what, act, |witness| {
-            witness.0.world().events().iter().any(|happened| is_it(&happened.event))
+        self.until(what, act, |journal| {
+            journal.0.world().events().iter().any(|happened| is_it(&happened.event))
         });
     }
 }

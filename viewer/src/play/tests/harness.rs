@@ -1,4 +1,5 @@
-//! Zoë at the screen, Боб beside her, and a realm that takes one tick for each frame.
+//! A harness that runs the panels with no window, against a realm that steps once each frame. Zoë
+//! is the local player, and Боб stands beside her.
 
 use std::collections::VecDeque;
 
@@ -12,8 +13,8 @@ use waystone_core::{
 };
 
 use crate::gfx::Orbit;
+use crate::play::frame::PlayFrame;
 use crate::play::game::Game;
-use crate::play::turn::Turn;
 use crate::ui::{items, theme};
 
 const ZOE: PlayerId = PlayerId(1);
@@ -24,7 +25,7 @@ const GAME: &str = r#"
     item = [{ id = "bone", name = "Bone", stack = 50, value = 2 }, { id = "cap", equip = { slot = "head" } }]
 "#;
 
-pub(super) struct Table {
+pub(super) struct Harness {
     realm: Realm,
     ctx: Context,
     game: Game,
@@ -35,11 +36,11 @@ pub(super) struct Table {
     pub(super) events: Vec<Event>,
     pub(super) intent: Intent,
     pub(super) shift: bool,
-    /// What the next command meets, in place of the realm.
+    /// If set, the next command fails with this and never reaches the realm.
     pub(super) failure: Option<Failure>,
 }
 
-impl Table {
+impl Harness {
     /// A small game, with `more` rows.
     pub(super) fn new(more: &str) -> Self {
         let game = waystone_content::parse(&format!("{GAME}{more}"))
@@ -53,10 +54,10 @@ impl Table {
         let (ctx, game) = (Context::default(), Game::new(Orbit::default()));
         theme::install(&ctx);
         let (commands, notices, shapes, events, intent, shift, failure) = Default::default();
-        let mut table =
+        let mut harness =
             Self { realm, ctx, game, commands, notices, shapes, events, intent, shift, failure };
-        table.wait(2);
-        table
+        harness.wait(2);
+        harness
     }
 
     pub(super) fn view(&self) -> View {
@@ -75,9 +76,9 @@ impl Table {
         self.me().sheet.bag.get(place).map(|stack| (stack.item.to_string(), stack.count))
     }
 
-    fn frame(&mut self, events: Vec<egui::Event>) {
+    fn run_frame(&mut self, events: Vec<egui::Event>) {
         let view = self.view();
-        let mut turn = Turn::new(&view).unwrap();
+        let mut frame = PlayFrame::new(&view).unwrap();
         let input = RawInput {
             screen_rect: Some(Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 720.0))),
             time: Some(self.realm.tick().0 as f64 / 20.0),
@@ -85,10 +86,10 @@ impl Table {
             events,
             ..RawInput::default()
         };
-        self.game.hear(&mut turn, &std::mem::take(&mut self.notices));
-        let output = self.ctx.run(input, |ctx| self.intent = self.game.play(ctx, &mut turn, ""));
+        self.game.on_notices(&mut frame, &std::mem::take(&mut self.notices));
+        let output = self.ctx.run(input, |ctx| self.intent = self.game.play(ctx, &mut frame, ""));
         self.shapes = output.shapes.into_iter().map(|clipped| clipped.shape).collect();
-        self.commands.extend(turn.commands);
+        self.commands.extend(frame.commands);
 
         let command = self.commands.pop_front();
         let failure = self.failure.take_if(|_| command.is_some());
@@ -116,11 +117,11 @@ impl Table {
     }
 
     pub(super) fn wait(&mut self, frames: u32) {
-        (0..frames).for_each(|_| self.frame(Vec::new()));
+        (0..frames).for_each(|_| self.run_frame(Vec::new()));
     }
 
     fn act(&mut self, events: Vec<egui::Event>) {
-        self.frame(events);
+        self.run_frame(events);
         self.wait(3);
     }
 
@@ -157,8 +158,8 @@ impl Table {
     }
 
     fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
-        self.frame(vec![egui::Event::PointerMoved(pos)]);
-        self.frame(vec![egui::Event::PointerButton {
+        self.run_frame(vec![egui::Event::PointerMoved(pos)]);
+        self.run_frame(vec![egui::Event::PointerButton {
             pos,
             button,
             pressed,

@@ -20,7 +20,7 @@ pub(super) enum Following {
     Nobody,
 }
 
-pub(super) struct Eye {
+pub(super) struct Spectator {
     zone: ZoneId,
     pub(super) following: Following,
     /// The place that the camera circles.
@@ -31,7 +31,7 @@ fn named(world: &World, name: Name) -> Option<PlayerId> {
     world.players().iter().copied().find(|&id| world.name(id) == Some(name))
 }
 
-impl Eye {
+impl Spectator {
     pub(super) fn new(world: &World, options: &Options) -> Result<Self, Error> {
         let zones =
             world.zones().filter(|zone| options.land.is_none_or(|land| land == zone.land()));
@@ -80,7 +80,7 @@ impl Eye {
     }
 
     /// Turns to where an event happened, and returns whom it is about.
-    pub(super) fn visit(&mut self, world: &World, line: &Line) -> Option<UnitId> {
+    pub(super) fn go_to_event(&mut self, world: &World, line: &Line) -> Option<UnitId> {
         self.zone = line.zone.unwrap_or(self.zone);
         if let Some((name, id)) =
             line.players.iter().find_map(|&name| Some((name, named(world, name)?)))

@@ -10,7 +10,7 @@ use crate::scene::TICK_SECONDS;
 pub(super) const SPEEDS: [f32; 9] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0];
 /// Events of this many ticks ago may still be on the screen.
 const LINGERING: u64 = 28;
-/// A frame replays for no longer than this, so a speed that is out of reach costs no frames.
+/// A frame replays for no longer than this, so too high a speed does not slow the frame rate.
 const BUDGET: Duration = Duration::from_millis(40);
 /// How often the journal is looked at for more, in seconds.
 const REFRESH: f32 = 0.25;
@@ -18,7 +18,7 @@ const REFRESH: f32 = 0.25;
 const LIVE_LAG: u64 = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Motion {
+pub(super) enum PlaybackMode {
     Paused,
     Forward,
     Reverse,
@@ -26,29 +26,29 @@ pub(super) enum Motion {
     Live,
 }
 
-pub(super) struct Deck {
+pub(super) struct Playhead {
     playback: Playback,
-    pub(super) motion: Motion,
+    pub(super) mode: PlaybackMode,
     /// An index of [`SPEEDS`].
     pub(super) speed: usize,
-    /// How far the picture has got from the tick before.
+    /// How far the frame is from the previous tick to this one, from 0 to 1.
     pub(super) fraction: f32,
     /// Events that have not been shown yet.
-    pub(super) fresh: Vec<(Tick, RealmEvent)>,
-    /// Whether it has jumped since the picture was last told.
+    pub(super) new_events: Vec<(Tick, RealmEvent)>,
+    /// Whether it has jumped since the scene was last composed.
     pub(super) has_jumped: bool,
     since_refresh: f32,
     failure: Option<String>,
 }
 
-impl Deck {
+impl Playhead {
     pub(super) fn open(journal: &Journal) -> waystone_replay::Result<Self> {
         Ok(Self {
             playback: Playback::open(journal)?,
-            motion: Motion::Forward,
+            mode: PlaybackMode::Forward,
             speed: 2,
             fraction: 1.0,
-            fresh: Vec::new(),
+            new_events: Vec::new(),
             has_jumped: false,
             since_refresh: 0.0,
             failure: None,
@@ -73,29 +73,29 @@ impl Deck {
         self.failure.clone().or_else(|| self.playback.fault().map(ToString::to_string))
     }
 
-    /// Sets it going, from the other end if there is nowhere to go.
-    pub(super) fn set(&mut self, motion: Motion) {
+    /// Changes the mode. Playing from the very end starts again at the other end.
+    pub(super) fn set(&mut self, mode: PlaybackMode) {
         let (first, last) = self.span();
-        match motion {
-            Motion::Forward if self.tick() == last => self.seek(first),
-            Motion::Reverse if self.tick() == first => self.seek(last),
-            Motion::Live => self.seek(Tick(last.0.saturating_sub(LIVE_LAG))),
+        match mode {
+            PlaybackMode::Forward if self.tick() == last => self.seek(first),
+            PlaybackMode::Reverse if self.tick() == first => self.seek(last),
+            PlaybackMode::Live => self.seek(Tick(last.0.saturating_sub(LIVE_LAG))),
             _ => {}
         }
-        self.motion = motion;
+        self.mode = mode;
     }
 
     /// Pauses, so many ticks on or back.
     pub(super) fn step(&mut self, ticks: i64) {
-        self.motion = Motion::Paused;
+        self.mode = PlaybackMode::Paused;
         self.seek(Tick(self.tick().0.saturating_add_signed(ticks)));
     }
 
     /// Goes to `tick`, by way of the ticks whose events still show there.
     pub(super) fn seek(&mut self, tick: Tick) {
         let tick = tick.min(self.span().1);
-        if self.motion == Motion::Live {
-            self.motion = Motion::Forward;
+        if self.mode == PlaybackMode::Live {
+            self.mode = PlaybackMode::Forward;
         }
         if !(self.tick().0..self.tick().0.saturating_add(LINGERING)).contains(&tick.0) {
             self.jump(Tick(tick.0.saturating_sub(LINGERING)));
@@ -114,11 +114,11 @@ impl Deck {
         }
         let (first, last) = self.span();
         let behind = last.since(self.tick()).0 as f32 / LIVE_LAG as f32;
-        let speed = match self.motion {
-            Motion::Paused => return self.fraction = 1.0,
-            Motion::Forward => SPEEDS[self.speed],
-            Motion::Reverse => -SPEEDS[self.speed],
-            Motion::Live => 0.8 + 0.2 * behind,
+        let speed = match self.mode {
+            PlaybackMode::Paused => return self.fraction = 1.0,
+            PlaybackMode::Forward => SPEEDS[self.speed],
+            PlaybackMode::Reverse => -SPEEDS[self.speed],
+            PlaybackMode::Live => 0.8 + 0.2 * behind,
         };
         self.fraction += seconds * speed / TICK_SECONDS;
         if self.fraction < 0.0 {
@@ -126,15 +126,15 @@ impl Deck {
             self.jump(Tick(self.tick().0.saturating_sub(back as u64)));
             self.fraction += back;
             if self.tick() == first {
-                self.motion = Motion::Paused;
+                self.mode = PlaybackMode::Paused;
             }
         }
         let began = Instant::now();
         while self.fraction > 1.0 && began.elapsed() < BUDGET && self.forward() {
             self.fraction -= 1.0;
         }
-        if self.fraction > 1.0 && self.tick() == last && self.motion == Motion::Forward {
-            self.motion = Motion::Paused;
+        if self.fraction > 1.0 && self.tick() == last && self.mode == PlaybackMode::Forward {
+            self.mode = PlaybackMode::Paused;
         }
         self.fraction = self.fraction.min(1.0);
     }
@@ -142,7 +142,7 @@ impl Deck {
     fn jump(&mut self, tick: Tick) {
         let sought = self.playback.seek(tick);
         self.check(sought);
-        self.fresh.clear();
+        self.new_events.clear();
         self.has_jumped = true;
     }
 
@@ -150,10 +150,11 @@ impl Deck {
         let stepped = self.playback.step();
         let (moved, now) = (self.check(stepped) == Some(true), self.tick());
         if moved {
-            let stale =
-                self.fresh.partition_point(|(tick, _)| u64::from(now.since(*tick).0) > LINGERING);
-            self.fresh.drain(..stale);
-            self.fresh
+            let stale = self
+                .new_events
+                .partition_point(|(tick, _)| u64::from(now.since(*tick).0) > LINGERING);
+            self.new_events.drain(..stale);
+            self.new_events
                 .extend(self.playback.world().events().iter().map(|event| (now, event.clone())));
         }
         moved
@@ -162,7 +163,7 @@ impl Deck {
     fn check<T>(&mut self, result: waystone_replay::Result<T>) -> Option<T> {
         result
             .map_err(|error| {
-                (self.failure, self.motion) = (Some(error.to_string()), Motion::Paused)
+                (self.failure, self.mode) = (Some(error.to_string()), PlaybackMode::Paused)
             })
             .ok()
     }

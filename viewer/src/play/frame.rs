@@ -3,9 +3,9 @@
 use waystone_core::content::Content;
 use waystone_core::{Command, Length, Me, PlayerId, Point, Unit, UnitId, View};
 
-use crate::scene::Thing;
+use crate::scene::Entity;
 
-pub(super) struct Turn<'a> {
+pub(super) struct PlayFrame<'a> {
     pub(super) view: &'a View,
     pub(super) me: &'a Me,
     pub(super) unit: &'a Unit,
@@ -13,14 +13,14 @@ pub(super) struct Turn<'a> {
     pub(super) commands: Vec<Command>,
 }
 
-impl<'a> Turn<'a> {
-    /// None if the view is an onlooker's.
+impl<'a> PlayFrame<'a> {
+    /// None if the view has no player of its own.
     pub(super) fn new(view: &'a View) -> Option<Self> {
         let (me, unit, content) = (view.me.as_ref()?, view.my_unit()?, view.island.content());
         Some(Self { view, me, unit, content, commands: Vec::new() })
     }
 
-    pub(super) fn give(&mut self, command: Command) {
+    pub(super) fn queue(&mut self, command: Command) {
         self.commands.push(command);
     }
 
@@ -33,10 +33,10 @@ impl<'a> Turn<'a> {
     }
 
     /// Whether it is in view, and is not a dead monster.
-    pub(super) fn is_there(&self, thing: Thing) -> bool {
-        match thing {
-            Thing::Unit(id @ UnitId::Monster(_)) => self.view.unit(id).is_some_and(Unit::is_alive),
-            _ => thing.place(self.view).is_some(),
+    pub(super) fn is_there(&self, entity: Entity) -> bool {
+        match entity {
+            Entity::Unit(id @ UnitId::Monster(_)) => self.view.unit(id).is_some_and(Unit::is_alive),
+            _ => entity.place(self.view).is_some(),
         }
     }
 

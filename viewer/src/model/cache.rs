@@ -7,7 +7,7 @@ use macroquad::math::Affine3A;
 use waystone_core::{clean_text, content};
 
 use super::Model;
-use crate::figure::{Hands, Stance};
+use crate::figure::{AnimationState, Hands};
 use crate::gfx::{Buffer, Gpu, Layer, Light, Mesh, Texture};
 
 const MOST_BYTES: u64 = 64 << 20;
@@ -25,24 +25,24 @@ impl Loaded {
     pub(crate) fn add(
         &mut self,
         at: Affine3A,
-        stance: &Stance,
+        animation: &AnimationState,
         mut added: impl FnMut(&Mesh, (usize, usize)),
     ) -> Hands {
         let marks: Vec<_> = self.meshes.iter().map(Mesh::mark).collect();
-        let hands = self.model.draw(&mut self.meshes, at, stance);
+        let hands = self.model.draw(&mut self.meshes, at, animation);
         self.meshes.iter().zip(marks).for_each(|(mesh, mark)| added(mesh, mark));
         hands
     }
 }
 
 /// Reads models from the content folder. One that cannot be read is reported once.
-pub(crate) struct Library {
+pub(crate) struct ModelCache {
     folder: Option<PathBuf>,
     models: Vec<(content::Model, Option<Loaded>)>,
     light: Light,
 }
 
-impl Library {
+impl ModelCache {
     pub(crate) fn new(folder: Option<PathBuf>) -> Self {
         Self { folder, models: Vec::new(), light: Light::default() }
     }
@@ -54,7 +54,7 @@ impl Library {
         loaded.flat_map(|loaded| &mut loaded.meshes).for_each(|mesh| mesh.reset(light));
     }
 
-    /// None if the built-in shape must do.
+    /// None if there is no usable model, and the built-in shape is to be drawn.
     pub(crate) fn get(&mut self, wanted: Option<&content::Model>) -> Option<&mut Loaded> {
         let wanted = wanted?;
         let index =
