@@ -1,0 +1,5 @@
+//! `net-proto`.
+
+mod client;
+mod link;
+mod server;

@@ -1,0 +1,5 @@
+//! `waystone-replay`.
+
+mod journal;
+mod tools;
+mod volume;
