@@ -1,4 +1,4 @@
-//! The one movement function. The server, prediction and extrapolation all call [`Body::advance`].
+//! The one movement function, [`Body::advance_by`]. [`Mobility`](crate::Mobility) gives it its inputs.
 
 use serde::{Deserialize, Serialize};
 

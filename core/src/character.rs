@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::content::{Content, Stat, Weapon, WornSlot};
+use crate::content::{Content, MonsterKind, Stat, Weapon, WornSlot};
 use crate::inventory::{Bag, Goods, MOST_GOLD, Place};
 use crate::{Angle, ItemId, LandId, Name, Point, QuestBook, SkillId, Tick, Ticks};
 use waystone_kernel::tagged;
@@ -31,6 +31,9 @@ tagged! {
         7 => pub shield_wait: Ticks,
         /// How long until they have their whole burst of chat back.
         8 => pub chat_wait: Ticks,
+        /// If they are dead, how long until they may respawn. They then arrive dead, whatever
+        /// their health. Rules 1 neither set nor read it.
+        9 => pub respawn_wait: Option<Ticks>,
     }
 }
 
@@ -78,24 +81,31 @@ pub enum Cooldown {
     Skill(SkillId),
     /// Every item with this id.
     Item(ItemId),
+    /// The next plain swing, after one was cut short.
+    Swing,
+    /// Every gate.
+    Gate,
 }
 
 /// Text formats get words, which can be the key of a JSON object.
 impl Serialize for Cooldown {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (index, kind, id) = match self {
-            Self::Skill(skill) => (0, "skill", skill.0),
-            Self::Item(item) => (1, "item", item.0),
+            Self::Skill(skill) => (0, "skill", Some(skill.0)),
+            Self::Item(item) => (1, "item", Some(item.0)),
+            Self::Swing => (2, "swing", None),
+            Self::Gate => (3, "gate", None),
         };
-        if serializer.is_human_readable() {
-            serializer.collect_str(&format_args!("{kind} {id}"))
-        } else {
-            serializer.serialize_newtype_variant("Cooldown", index, kind, &id)
+        match (serializer.is_human_readable(), id) {
+            (true, Some(id)) => serializer.collect_str(&format_args!("{kind} {id}")),
+            (false, Some(id)) => serializer.serialize_newtype_variant("Cooldown", index, kind, &id),
+            (_, None) => serializer.serialize_unit_variant("Cooldown", index, kind),
         }
     }
 }
 
-/// What a player's level and worn items add up to. It is never stored, so it can gain a stat.
+/// A unit's numbers: what a player's level and worn items add up to, or those of a monster's kind.
+/// It is never stored, so it can gain a stat.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct UnitStats {
@@ -113,6 +123,19 @@ pub struct UnitStats {
     pub weapon: Weapon,
     /// What is in their main hand and in the other, which every view of them shows.
     pub(crate) hands: [Option<ItemId>; 2],
+}
+
+impl UnitStats {
+    pub(crate) fn of_monster(kind: &MonsterKind) -> Self {
+        Self {
+            level: kind.level,
+            max_health: kind.health,
+            max_shield: kind.shield,
+            armour: kind.armour,
+            weapon: kind.attack,
+            ..Self::default()
+        }
+    }
 }
 
 impl Sheet {

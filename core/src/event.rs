@@ -6,7 +6,7 @@ use strum::{Display, EnumDiscriminants, VariantArray};
 use crate::inventory::Goods;
 use crate::{
     Channel, Character, ItemId, LandId, MonsterId, MonsterKindId, Name, NpcId, PartyId, PileId,
-    PlayerId, Point, QuestId, Refusal, Request, SkillId, UnitId, ZoneId,
+    PlayerId, Point, QuestId, Refusal, Request, SkillId, Ticks, UnitId, ZoneId,
 };
 
 /// An event, and where it happened.
@@ -124,6 +124,31 @@ pub enum Event {
     RewardHeld { player: PlayerId, quest: QuestId, goods: Goods },
     /// Goods that were waiting went into a player's bag or purse.
     RewardCollected { player: PlayerId, quest: QuestId, goods: Goods },
+    /// Why a monster has just given up. Nothing can hurt it until it is home.
+    Evading { monster: MonsterId, reason: EvadeReason },
+    /// A player who asked to log out is in a fight, and stays for at most `wait`.
+    LogoutDelayed { player: PlayerId, wait: Ticks },
+    /// A kill paid a player nothing, because this monster has paid them in another copy. It can pay
+    /// them again after `wait`.
+    LockedOut { player: PlayerId, monster: MonsterId, wait: Ticks },
+    /// A player is put out of a dungeon copy, having left the party that it belongs to.
+    Expelled { player: PlayerId },
+    /// A monster was added to a zone.
+    Spawned { monster: MonsterId, kind: MonsterKindId, at: Point },
+    /// A spawned monster was removed.
+    Despawned { monster: MonsterId, kind: MonsterKindId },
+}
+
+/// Why a monster gave up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum EvadeReason {
+    /// Its target died, or left the zone.
+    TargetGone,
+    /// Its target went further from its home than it follows.
+    Leashed,
+    /// It could get no nearer to its target.
+    Unreachable,
 }
 
 /// Who has some goods.
@@ -199,6 +224,7 @@ impl Event {
             Self::Healed { player, .. } | Self::Levelled { player, .. } => {
                 Audience::Near(UnitId::Player(player))
             }
+            Self::Evading { monster, .. } => Audience::Near(UnitId::Monster(monster)),
             Self::Made { cause: Cause::Login, .. }
             | Self::Destroyed { cause: Cause::Logout, .. } => Audience::Nobody,
             Self::Passed { from: Held(player), to: Held(with), .. }
@@ -224,12 +250,48 @@ impl Event {
             | Self::QuestAbandoned { player, .. }
             | Self::RewardHeld { player, .. }
             | Self::RewardCollected { player, .. }
+            | Self::LogoutDelayed { player, .. }
+            | Self::LockedOut { player, .. }
+            | Self::Expelled { player }
             | Self::PartyJoined { player, .. }
             | Self::PartyLeft { player, .. } => Audience::Player(player),
             Self::Said { player, channel: Channel::Party, .. } => Audience::PartyOf(player),
             Self::Said { .. } | Self::Announced { .. } => Audience::Everyone,
-            _ => Audience::Nobody,
+            // No wildcard, so that a new event does not compile until it has an audience.
+            Self::Refused { .. }
+            | Self::Joined { .. }
+            | Self::Left { .. }
+            | Self::Arrived { .. }
+            | Self::Travelled { .. }
+            | Self::CopyMade { .. }
+            | Self::CopyDropped { .. }
+            | Self::Engaged { .. }
+            | Self::GaveUp { .. }
+            | Self::CameHome { .. }
+            | Self::Revived { .. }
+            | Self::Swung { .. }
+            | Self::Missed { .. }
+            | Self::KnockedBack { .. }
+            | Self::Shielded { .. }
+            | Self::Made { .. }
+            | Self::Destroyed { .. }
+            | Self::Passed { .. }
+            | Self::Equipped { .. }
+            | Self::Reloaded
+            | Self::Spawned { .. }
+            | Self::Despawned { .. } => Audience::Nobody,
         }
+    }
+
+    /// Of an event for those [near](Audience::Near), the players who did it or to whom it was done.
+    /// They must be told, even if others miss it.
+    pub fn participants(&self) -> [Option<PlayerId>; 2] {
+        let Audience::Near(subject) = self.audience() else { return [None; 2] };
+        let cause = match *self {
+            Self::Hit { instigator: unit, .. } | Self::Died { killer: unit, .. } => Some(unit),
+            _ => None,
+        };
+        [Some(subject), cause.filter(|&cause| cause != subject)].map(|unit| unit?.player())
     }
 }
 

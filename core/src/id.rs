@@ -77,3 +77,13 @@ pub enum UnitId {
     /// A monster.
     Monster(MonsterId),
 }
+
+impl UnitId {
+    pub(crate) fn player(self) -> Option<PlayerId> {
+        if let Self::Player(id) = self { Some(id) } else { None }
+    }
+
+    pub(crate) fn monster(self) -> Option<MonsterId> {
+        if let Self::Monster(id) = self { Some(id) } else { None }
+    }
+}

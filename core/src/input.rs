@@ -8,7 +8,8 @@ use strum::{Display, EnumDiscriminants, VariantArray};
 use crate::content::{Content, Prize};
 use crate::inventory::Place;
 use crate::{
-    Angle, Character, ItemId, MonsterId, Name, NpcId, PileId, PlayerId, QuestId, Rules, SkillId,
+    Angle, Character, Entity, EntityId, ItemId, Mobility, MonsterId, MonsterKindId, Name, NpcId,
+    PileId, PlayerId, Point, QuestId, Rules, SkillId, UnitId, ZoneId,
 };
 
 /// The longest line of chat, in bytes. A longer one is cut.
@@ -25,7 +26,7 @@ pub enum Input {
     Command(PlayerId, Command),
     /// A player comes online, under an id such as [`Realm::next_player_id`](crate::Realm::next_player_id).
     Join(PlayerId, Box<Character>),
-    /// A player goes offline.
+    /// A player goes offline at once, as when the server stops or an operator removes them.
     Leave(PlayerId),
     /// Reseeds the generator of loot, which otherwise follows from the public seed.
     Reseed {
@@ -44,6 +45,27 @@ pub enum Input {
     /// The world plays by these rules from now on, as if its content were reloaded under them. It
     /// cannot go back to earlier ones.
     Adopt(Rules),
+    /// A player asks to go offline. From rules 2, one who is in a fight stays until it ends, or for
+    /// as long as content says. An [`Input::Intent`] meanwhile calls it off.
+    LogOut(PlayerId),
+    /// An operator, or a program that embeds the world, changes one zone.
+    Edit(ZoneId, Box<Edit>),
+}
+
+/// A change to one zone from outside the game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Edit {
+    /// Adds a monster of this kind, with its home here. Once killed, it does not come back.
+    Spawn(MonsterKindId, Point),
+    /// Removes a monster that was spawned.
+    Despawn(MonsterId),
+    /// Sets how a unit moves while it is in this zone. With none, it moves as content says.
+    SetMobility(UnitId, Option<Mobility>),
+    /// Adds or replaces an entity of the program's own class. Those near see it; no rule reads it.
+    Place(Entity),
+    /// Removes one of those.
+    Remove(EntityId),
 }
 
 /// What a player is holding down.

@@ -2,14 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::content::{Content, WornSlot};
+use crate::content::{Content, Pace, WornSlot};
 use crate::inventory::Place;
-use crate::{CommandKind, ItemId, LandId, Name, QuestId, SkillId, TICKS_PER_SECOND, Ticks};
+use crate::{
+    ClassId, CommandKind, Entity, ItemId, LandId, MonsterKindId, Name, QuestId, SkillId,
+    TICKS_PER_SECOND, Ticks,
+};
 
 /// Which kind of input was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "each is the variant of `Input` with that name")]
+#[expect(missing_docs, reason = "each is the `Input` with that name, and `Leave` is `LogOut` too")]
 pub enum Request {
     Intent,
     Command(CommandKind),
@@ -19,6 +22,7 @@ pub enum Request {
     Give,
     Reload,
     Adopt,
+    Edit,
 }
 
 /// Why an input changed nothing. [`Refusal::words`] says what each means.
@@ -83,6 +87,15 @@ pub enum Refusal {
     TasksLeft(QuestId),
     RewardWaits(QuestId),
     NoRewardWaits(QuestId),
+    NoSuchZone,
+    NoSuchUnit,
+    NoSuchEntity,
+    UnknownMonster(MonsterKindId),
+    NotWalkable,
+    NotSpawned,
+    ZoneFull { most: u32 },
+    BadSpeed,
+    BadEntity,
 }
 
 impl Refusal {
@@ -168,6 +181,22 @@ impl Refusal {
             Self::TasksLeft(id) => return format!("There is more to do for {}.", quest(id)),
             Self::RewardWaits(id) => return format!("Collect the reward for {} first.", quest(id)),
             Self::NoRewardWaits(id) => return format!("No reward waits for {}.", quest(id)),
+            Self::NoSuchZone => "There is no such zone.",
+            Self::NoSuchUnit => "There is no such player or monster in that zone.",
+            Self::NoSuchEntity => "No such entity was placed in that zone.",
+            Self::UnknownMonster(kind) => return format!("{kind} is not a monster in this game."),
+            Self::NotWalkable => "Nobody can stand there, or walk there from the land's middle.",
+            Self::NotSpawned => "Only a monster that was spawned can be removed.",
+            Self::ZoneFull { most } => {
+                return format!("A zone holds at most {most} of those. Remove one first.");
+            }
+            Self::BadSpeed => return format!("A speed must be from 0 to {} m/s.", Pace::MOST),
+            Self::BadEntity => {
+                let (first, most) = (ClassId::FIRST_FREE.0, Entity::MOST_BYTES);
+                return format!(
+                    "An entity needs a class from {first} on, and at most {most} bytes."
+                );
+            }
             Self::LandChanged(land) => {
                 return format!(
                     "The land {land} cannot be removed, or change its kind, in a running world."

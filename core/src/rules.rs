@@ -1,17 +1,10 @@
 //! Every change ever made to what the world does with an input.
 //!
-//! A change takes the next number and one switch here, named for what it changes:
-//!
-//! ```text
-//! /// Rules 2: a shield that refills does not wait for the fight to end.
-//! pub(crate) fn shields_refill_in_a_fight(self) -> bool {
-//!     self.0 >= 2
-//! }
-//! ```
-//!
-//! The old behaviour stays beside the new for good. `docs/extending.md` has the whole recipe.
+//! A change takes one switch here, named for what it changes. The old behaviour stays for good.
+//! `docs/extending.md` has the whole recipe.
 
 use std::fmt;
+use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -26,7 +19,7 @@ impl Rules {
     /// The rules of the first release.
     pub const FIRST: Self = Self(1);
     /// The newest that this build knows, which new worlds play by.
-    pub const LATEST: Self = Self(1);
+    pub const LATEST: Self = Self(2);
 
     /// The rules with this number, if this build knows them.
     pub fn numbered(number: u32) -> Option<Self> {
@@ -39,11 +32,73 @@ impl Rules {
     }
 }
 
+/// Rules 2.
+impl Rules {
+    /// A monster follows an attacker past its leash, as far as the blow came from.
+    pub(crate) fn monsters_answer_from_afar(self) -> bool {
+        self.0 >= 2
+    }
+
+    /// A monster that gives up says why, and nothing hurts it on its way home.
+    pub(crate) fn monsters_evade(self) -> bool {
+        self.0 >= 2
+    }
+
+    /// A player who logs out in a fight stays for a while.
+    pub(crate) fn fights_delay_logouts(self) -> bool {
+        self.0 >= 2
+    }
+
+    /// Logging out does not skip the wait to respawn.
+    pub(crate) fn the_dead_wait_offline(self) -> bool {
+        self.0 >= 2
+    }
+
+    /// A kill pays those who dealt the damage, and not only the last blow.
+    pub(crate) fn credit_follows_damage(self) -> bool {
+        self.0 >= 2
+    }
+
+    /// A dungeon's monster pays a character only once for each respawn, in any copy.
+    pub(crate) fn dungeons_lock_out(self) -> bool {
+        self.0 >= 2
+    }
+
+    /// Whoever leaves a party is put out of its dungeon copy.
+    pub(crate) fn copies_expel_outsiders(self) -> bool {
+        self.0 >= 2
+    }
+
+    /// Cutting a swing short after its blow does not bring the next one sooner.
+    pub(crate) fn swings_keep_their_rate(self) -> bool {
+        self.0 >= 2
+    }
+
+    /// A player who has come through a gate can take no other for a moment.
+    pub(crate) fn gates_do_not_bounce(self) -> bool {
+        self.0 >= 2
+    }
+}
+
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
     }
 }
+
+impl FromStr for Rules {
+    type Err = UnknownRules;
+
+    fn from_str(text: &str) -> Result<Self, UnknownRules> {
+        text.parse().ok().and_then(Self::numbered).ok_or(UnknownRules)
+    }
+}
+
+/// The text is not the number of any rules that this build knows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("this build knows rules {} to {}", Rules::FIRST, Rules::LATEST)]
+#[non_exhaustive]
+pub struct UnknownRules;
 
 impl<'de> Deserialize<'de> for Rules {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

@@ -1,11 +1,13 @@
-//! Which fields of two zones or realms differ. It walks their JSON form, so it misses none.
+//! Which fields of two zones or realms differ. It names the rows of the kernel's diff.
 
 use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::Serialize;
-use serde_json::Value;
 use waystone_core::{MonsterId, PlayerId, Realm, Zone, ZoneId};
+use waystone_kernel::FieldDiff;
+
+use crate::error::printable;
 
 /// One field that differs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -42,7 +44,7 @@ impl Difference {
 /// Every field in which two zones differ.
 pub fn diff_zones(left: &Zone, right: &Zone) -> Vec<Difference> {
     let player = |id: PlayerId| Some(left.sheet(id).or(right.sheet(id))?.name.to_string());
-    let monster = |id: MonsterId| Some(left.island().monster(id)?.1.name.clone());
+    let monster = |id: MonsterId| Some(left.monster(id).or(right.monster(id))?.1.name.clone());
     let zone = format!("zone {}", left.id());
     compare(left, right, |table, key| {
         let id = key.parse().ok()?;
@@ -50,6 +52,7 @@ pub fn diff_zones(left: &Zone, right: &Zone) -> Vec<Difference> {
             "players" | "sheets" => ("player", player(PlayerId(id))),
             "trades" => ("trade of player", player(PlayerId(id))),
             "monsters" => ("monster", monster(MonsterId(id))),
+            "fights" => ("fight of monster", monster(MonsterId(id))),
             "piles" => ("pile", None),
             other => (other, None),
         };
@@ -62,7 +65,7 @@ pub fn diff_zones(left: &Zone, right: &Zone) -> Vec<Difference> {
 /// Every field in which two realms differ: their own first, then each zone's.
 pub fn diff_realms(left: &Realm, right: &Realm) -> Vec<Difference> {
     let own = |realm: &Realm| {
-        let mut whole = readable(realm);
+        let mut whole = serde_json::to_value(realm).expect(READABLE);
         let mut own = whole["realm"].take();
         for key in ["rules", "seed", "content"] {
             own[key] = whole[key].take();
@@ -101,9 +104,7 @@ fn owned_by(owner: &str, mut difference: Difference) -> Difference {
     difference
 }
 
-fn readable(state: &impl Serialize) -> Value {
-    serde_json::to_value(state).expect("state has only keys and numbers that JSON can hold")
-}
+const READABLE: &str = "state has only keys and numbers that JSON can hold";
 
 /// `entity` names a table's row. A field that is in no row gets no entity.
 fn compare<T: Serialize>(
@@ -111,43 +112,11 @@ fn compare<T: Serialize>(
     right: &T,
     entity: impl Fn(&str, &str) -> Option<String>,
 ) -> impl Iterator<Item = Difference> {
-    let mut found = Vec::new();
-    walk(&mut Vec::new(), Some(&readable(left)), Some(&readable(right)), &mut found);
-    found.into_iter().map(move |(path, left, right)| {
+    let found = waystone_kernel::diff(left, right).expect(READABLE).into_iter();
+    found.map(move |FieldDiff { path, left, right, .. }| {
         let row = path.get(..2).and_then(|row| entity(&row[0], &row[1]));
         let field = path[if row.is_some() { 2 } else { 0 }..].join(".");
+        let [left, right] = [left, right].map(|side| side.map_or(ABSENT.into(), printable));
         Difference { entity: row.unwrap_or_default(), field, left, right }
     })
-}
-
-fn walk(
-    path: &mut Vec<String>,
-    left: Option<&Value>,
-    right: Option<&Value>,
-    found: &mut Vec<(Vec<String>, String, String)>,
-) {
-    let mut descend = |key: String, left, right| {
-        path.push(key);
-        walk(path, left, right, found);
-        path.pop();
-    };
-    match (left, right) {
-        _ if left == right => {}
-        (Some(Value::Object(left)), Some(Value::Object(right))) => {
-            // Ids come in the order of their numbers, not of their digits.
-            let keys = left.keys().chain(right.keys()).map(|key| (key.parse::<u64>().ok(), key));
-            for (_, key) in BTreeSet::from_iter(keys) {
-                descend(key.clone(), left.get(key), right.get(key));
-            }
-        }
-        (Some(Value::Array(left)), Some(Value::Array(right))) => {
-            for index in 0..left.len().max(right.len()) {
-                descend(index.to_string(), left.get(index), right.get(index));
-            }
-        }
-        _ => {
-            let show = |side: Option<&Value>| side.map_or(ABSENT.into(), crate::error::printable);
-            found.push((path.clone(), show(left), show(right)));
-        }
-    }
 }

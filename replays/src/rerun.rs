@@ -138,7 +138,7 @@ impl Tally {
             let (total, by) = match *event {
                 Event::Died { unit: UnitId::Monster(id), .. } => {
                     let zone = zone.and_then(|zone| realm.zone(zone));
-                    if let Some((_, kind)) = zone.and_then(|zone| zone.island().monster(id)) {
+                    if let Some((_, kind)) = zone.and_then(|zone| zone.monster(id)) {
                         *self.kills_of.entry(kind.name.clone()).or_default() += 1;
                     }
                     (&mut self.kills, 1)

@@ -103,9 +103,12 @@ impl Simulation {
         let tick = self.realm.tick().next().0;
         if tick.is_multiple_of(LOGOUT_TICKS)
             && let Some(turn) = (tick / LOGOUT_TICKS).checked_rem(self.slots.len() as u64)
-            && let BotStatus::Online { player, .. } = self.slots[turn as usize].status
+            && let slot = &mut self.slots[turn as usize]
+            && let BotStatus::Online { player, .. } = slot.status
         {
-            self.inputs.push(Input::Leave(player));
+            // It thinks no more until it has gone, since an intent would call the logout off.
+            slot.wakes = Tick(u64::MAX);
+            self.inputs.push(Input::LogOut(player));
         }
         if (tick + NOTICE_TICKS).is_multiple_of(RELOAD_TICKS) {
             self.inputs.push(Input::Announce("The content is reloaded in ten seconds.".into()));

@@ -29,9 +29,11 @@ impl Line {
     /// Describes one of the [events](ReplayWorld::events) of `world`.
     pub fn new(world: &ReplayWorld, happened: &RealmEvent) -> Self {
         let players = RefCell::new(Vec::new());
+        let zone = happened.zone.and_then(|zone| world.zone(zone));
         let narrator = Narrator {
             content: world.atlas().content(),
-            island: happened.zone.and_then(|zone| world.zone(zone)).map(|zone| &**zone.island()),
+            island: zone.map(|zone| &**zone.island()),
+            zone,
             name: &|id| world.name(id).inspect(|&name| players.borrow_mut().push(name)),
         };
         let text = narrator.tell(&happened.event);

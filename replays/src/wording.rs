@@ -2,8 +2,8 @@
 
 use waystone_core::inventory::Goods;
 use waystone_core::{
-    Channel, Content, Event, Holder, Island, LandId, MonsterId, Name, NpcId, PlayerId, Point,
-    Request, UnitId,
+    Channel, Content, EvadeReason, Event, Holder, Island, LandId, MonsterId, MonsterKindId, Name,
+    NpcId, PlayerId, Point, Request, TICKS_PER_SECOND, Ticks, UnitId, Zone,
 };
 
 use crate::ReplayWorld;
@@ -16,6 +16,8 @@ pub struct Narrator<'a> {
     pub content: &'a Content,
     /// The land that the event's monsters and NPCs belong to, if it is known.
     pub island: Option<&'a Island>,
+    /// The zone, if it is known. Only it can name a monster that was spawned.
+    pub zone: Option<&'a Zone>,
     /// Finds a player's name. One with none is called `player#7`.
     pub name: &'a dyn Fn(PlayerId) -> Option<Name>,
 }
@@ -23,7 +25,7 @@ pub struct Narrator<'a> {
 impl<'a> Narrator<'a> {
     /// A narrator that knows the content, but no land or player names.
     pub fn new(content: &'a Content) -> Self {
-        Self { content, island: None, name: &|_| None }
+        Self { content, island: None, zone: None, name: &|_| None }
     }
 
     /// One line, with no tick and no full stop.
@@ -178,6 +180,29 @@ impl<'a> Narrator<'a> {
             Event::RewardCollected { player, quest, ref goods } => {
                 on_quest(player, &format!("collects {} from", self.goods(goods)), quest)
             }
+            Event::Evading { monster, reason } => {
+                let why = match reason {
+                    EvadeReason::TargetGone => "its target is gone",
+                    EvadeReason::Leashed => "its target is too far from its home",
+                    EvadeReason::Unreachable => "it cannot reach its target",
+                    _ => "it has no reason to fight",
+                };
+                by_monster(monster, &format!("cannot be hurt until it is home, as {why}"))
+            }
+            Event::LogoutDelayed { player, wait } => {
+                by(player, &format!("is in a fight, and stays for up to {} s", seconds(wait)))
+            }
+            Event::LockedOut { player, monster, wait } => {
+                let (monster, wait) = (self.monster(monster), seconds(wait));
+                by(player, &format!("is not paid, as {monster} cannot pay them again for {wait} s"))
+            }
+            Event::Expelled { player } => by(player, "is put out of a copy that is not theirs"),
+            Event::Spawned { monster, kind, at } => {
+                (self.monster_of(monster, kind), format!("is spawned at {at}"))
+            }
+            Event::Despawned { monster, kind } => {
+                (self.monster_of(monster, kind), "is removed".into())
+            }
             _ => (event.kind().to_string(), "happens".into()),
         }
     }
@@ -194,8 +219,13 @@ impl<'a> Narrator<'a> {
     }
 
     fn monster(&self, id: MonsterId) -> String {
-        let kind = self.island.and_then(|island| island.monster(id));
+        let kind = self.zone.and_then(|zone| zone.monster(id));
+        let kind = kind.or_else(|| self.island?.monster(id));
         format!("{}#{id}", kind.map_or("monster", |(_, kind)| &kind.name))
+    }
+
+    fn monster_of(&self, id: MonsterId, kind: MonsterKindId) -> String {
+        format!("{}#{id}", self.content.monster_name(&kind))
     }
 
     pub(crate) fn holder(&self, holder: Holder) -> String {
@@ -221,7 +251,11 @@ pub(crate) fn with_narrator(
     tell: impl FnOnce(Narrator<'_>) -> String,
 ) -> String {
     let content = world.atlas().content();
-    printable(tell(Narrator { content, island: None, name: &|id| world.name(id) }))
+    printable(tell(Narrator { name: &|id| world.name(id), ..Narrator::new(content) }))
+}
+
+fn seconds(wait: Ticks) -> u32 {
+    wait.0.div_ceil(TICKS_PER_SECOND)
 }
 
 fn asked(request: Request) -> String {

@@ -41,6 +41,10 @@ table! {
         shield_refill_ms: Ticks = 8_000,
         /// How long a monster may take to walk home before it is put there.
         return_limit_ms: Ticks = 10_000,
+        /// The longest that a player who logs out in a fight stays. If left out, 10 s.
+        logout_wait_ms: Option<Ticks>,
+        /// How long after one gate a player can take no other. If left out, 2 s.
+        gate_wait_ms: Option<Ticks>,
     }
 }
 
@@ -62,6 +66,8 @@ impl World {
             chat_interval: self.chat_interval_ms,
             shield_refill: self.shield_refill_ms,
             return_limit: self.return_limit_ms,
+            logout_wait: self.logout_wait_ms,
+            gate_wait: self.gate_wait_ms,
         })
     }
 }

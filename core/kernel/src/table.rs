@@ -69,6 +69,18 @@ impl<K: Copy + Ord + Serialize, V: Serialize> Table<K, V> {
         Some(self.row_mut(self.position(key)?))
     }
 
+    /// As [`Self::get_mut`], after adding the default row if there was none.
+    pub fn get_or_default(&mut self, key: K) -> &mut V
+    where
+        V: Default,
+    {
+        let index = self.keys.binary_search(&key).unwrap_or_else(|index| {
+            self.insert(key, V::default());
+            index
+        });
+        self.row_mut(index)
+    }
+
     /// A number that changes whenever the row at `index` does. Ask after a rehash.
     pub fn stamp(&self, index: usize) -> u64 {
         self.digests[index]

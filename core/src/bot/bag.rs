@@ -1,7 +1,7 @@
 //! What to pick up, wear, keep and throw away.
 
-use super::legs::Stride;
-use super::{SIGHT, Turn};
+use super::steering::Movement;
+use super::{Context, SIGHT};
 use crate::content::Stat;
 use crate::inventory::{Place, Stack};
 use crate::{Command, Gait, ItemId, Length, Pile};
@@ -9,7 +9,7 @@ use crate::{Command, Gait, ItemId, Length, Pile};
 /// It makes room when fewer slots than this are free.
 const SPARE_SLOTS: usize = 3;
 
-impl<'a> Turn<'a> {
+impl<'a> Context<'a> {
     pub(super) fn wear_better(&mut self) {
         if self.is_free()
             && let Some((from, to)) =
@@ -20,7 +20,7 @@ impl<'a> Turn<'a> {
     }
 
     /// Goes for the nearest thing on the ground, if it has room. What it dropped it leaves a while.
-    pub(super) fn gather(&mut self) -> Option<Stride> {
+    pub(super) fn gather(&mut self) -> Option<Movement> {
         let wanted = |pile: &Pile| {
             pile.shared <= self.view.tick
                 && pile.at.within(SIGHT, self.here)

@@ -1,24 +1,24 @@
 //! Fighting, and staying alive.
 
-use super::errands::Errand;
-use super::legs::Stride;
-use super::{SIGHT, Turn};
+use super::plans::Plan;
+use super::steering::Movement;
+use super::{Context, SIGHT};
 use crate::content::Skill;
-use crate::{Action, Command, Cooldown, Gait, Intent, Length, Ticks, UnitId};
+use crate::{Command, Gait, Intent, Length, UnitId};
 
 /// How far from the home it came to hunt at it follows a monster.
 const HUNTING_GROUND: Length = Length::metres(12);
 
-impl Turn<'_> {
+impl Context<'_> {
     /// Closes with the nearest monster and strikes it, if it is hunting and there is one.
-    pub(super) fn fight(&mut self) -> Option<Stride> {
-        let Errand::Hunt(home) = self.bot.errand else { return None };
+    pub(super) fn fight(&mut self) -> Option<Movement> {
+        let Plan::Hunt(home) = self.bot.plan else { return None };
         let monsters = self.view.units.iter().rev().map_while(|unit| match unit.id {
             UnitId::Monster(id) => Some((id, unit)),
             UnitId::Player(_) => None,
         });
         let (id, foe) = monsters
-            .filter(|(_, unit)| unit.is_alive())
+            .filter(|(_, unit)| self.view.may_harm(self.unit.id, unit))
             .map(|(id, unit)| (id, unit.body.position))
             .filter(|&(_, at)| at.within(SIGHT, self.here) && at.within(HUNTING_GROUND, home))
             .min_by_key(|&(_, at)| at.distance_squared(self.here))
@@ -33,7 +33,7 @@ impl Turn<'_> {
         }
         let here = self.here;
         self.cast(|skill| skill.strikes() && foe.within(skill.reach, here));
-        Some(Stride { intent: Intent { attack: true, ..Intent::default() }, ..self.stand() })
+        Some(Movement { intent: Intent { attack: true, ..Intent::default() }, ..self.stand() })
     }
 
     /// Below half health it heals as it can. Below a quarter it may run for a healer.
@@ -43,33 +43,20 @@ impl Turn<'_> {
             return;
         }
         self.cast(|skill| skill.heal.is_some() || skill.shield.is_some());
-        let sheet = &self.me.sheet;
-        let remedy = sheet.bag.iter().find(|(_, stack)| {
-            self.is_remedy(stack.item)
-                && sheet.wait(Cooldown::Item(stack.item), self.view.tick) == Ticks(0)
-        });
-        if let Some((place, _)) = remedy {
-            self.order(Command::Use(place));
+        let remedies = self.me.sheet.bag.iter().filter(|(_, stack)| self.is_remedy(stack.item));
+        if let Some(drink) = self.first_allowed(remedies.map(|(place, _)| Command::Use(place))) {
+            self.order(drink);
         } else if health <= most / 4
-            && matches!(self.bot.errand, Errand::Hunt(_))
+            && matches!(self.bot.plan, Plan::Hunt(_))
             && self.once_in(3)
             && let Some(visit) = self.plan_visit(|kind| kind.healer.is_some())
         {
-            self.take_up(Errand::Visit(visit), 20);
+            self.take_up(Plan::Visit(visit), 20);
         }
     }
 
     fn cast(&mut self, suits: impl Fn(&Skill) -> bool) {
-        let casting = matches!(self.unit.condition.action, Action::Swing { skill: Some(_), .. });
-        if casting || !self.is_free() {
-            return;
-        }
-        let sheet = &self.me.sheet;
-        let ready = self.content.skills.iter().find(|&(&id, skill)| {
-            suits(skill)
-                && sheet.wait(Cooldown::Skill(id), self.view.tick) == Ticks(0)
-                && sheet.knows(self.content, id)
-        });
-        ready.into_iter().for_each(|(&id, _)| self.order(Command::Cast(id)));
+        let skills = self.content.skills.iter().filter(|(_, skill)| suits(skill));
+        self.order_first(skills.map(|(&id, _)| Command::Cast(id)));
     }
 }

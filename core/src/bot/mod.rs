@@ -2,22 +2,22 @@
 //! the network, and it knows no id of any game.
 
 mod bag;
-mod company;
-mod errands;
 mod fight;
-mod legs;
+mod npcs;
+mod plans;
 mod quests;
+mod social;
+mod steering;
 mod trade;
-mod visits;
 
 use strum::{Display, EnumString, VariantArray};
 
-use self::errands::Errand;
-use self::legs::Stride;
-use self::trade::Haggle;
+use self::plans::Plan;
+use self::steering::Movement;
+use self::trade::TradeProgress;
 use crate::{
-    Action, Command, Content, Intent, Length, Me, Name, PlayerId, Point, Rng, Scope,
-    TICKS_PER_SECOND, Tick, Ticks, Unit, View, WordError, ZoneId,
+    Command, Content, Intent, Length, Me, Name, PlayerId, Point, Rng, Scope, TICKS_PER_SECOND,
+    Tick, Ticks, Unit, View, WordError, ZoneId,
 };
 
 /// How far a bot that fights looks.
@@ -74,8 +74,8 @@ pub struct Bot {
     now: Tick,
     /// Who and where it was in its last view, and that view's tick.
     seen: Option<(PlayerId, ZoneId, Tick)>,
-    errand: Errand,
-    /// When it gives the errand up.
+    plan: Plan,
+    /// When it gives the plan up.
     deadline: Tick,
     /// Where it last set off from, and when.
     set_off: Option<(Point, Tick)>,
@@ -83,7 +83,7 @@ pub struct Bot {
     free: Tick,
     /// A revision of its bag that a command is about to end, and when to stop waiting for that.
     stale_bag: Option<(u64, Tick)>,
-    haggle: Option<Haggle>,
+    trading: Option<TradeProgress>,
     /// How many invitations it has sent as the leader of a party.
     invitations: u32,
 }
@@ -99,12 +99,12 @@ impl Bot {
             rng: Rng::new(seed, number.into()),
             now: Tick(0),
             seen: None,
-            errand: Errand::Wait,
+            plan: Plan::Wait,
             deadline: Tick(0),
             set_off: None,
             free: Tick(0),
             stale_bag: None,
-            haggle: None,
+            trading: None,
             invitations: 0,
         })
     }
@@ -127,9 +127,10 @@ impl Bot {
         };
         let elapsed = self.keep_time(me.id, view);
         let (content, here) = (&**view.island.content(), unit.body.position);
-        let mut turn = Turn { bot: self, view, content, me, unit, here, elapsed, command: None };
-        let Stride { intent, wait } = turn.decide();
-        Decision { intent, command: turn.command, wait }
+        let mut context =
+            Context { bot: self, view, content, me, unit, here, elapsed, command: None };
+        let Movement { intent, wait } = context.decide();
+        Decision { intent, command: context.command, wait }
     }
 
     /// Moves its clock on, and returns by how much. In a new place it forgets its plans.
@@ -137,7 +138,7 @@ impl Bot {
         let elapsed = match self.seen.replace((me, view.zone, view.tick)) {
             Some((was, zone, tick)) if (was, zone) == (me, view.zone) => view.tick.since(tick),
             _ => {
-                (self.deadline, self.set_off, self.haggle) = (self.now, None, None);
+                (self.deadline, self.set_off, self.trading) = (self.now, None, None);
                 Ticks(0)
             }
         };
@@ -147,7 +148,7 @@ impl Bot {
 }
 
 /// One thought of one bot. Each concern is in the file named for it.
-struct Turn<'a> {
+struct Context<'a> {
     bot: &'a mut Bot,
     view: &'a View,
     content: &'a Content,
@@ -158,31 +159,29 @@ struct Turn<'a> {
     command: Option<Command>,
 }
 
-impl Turn<'_> {
+impl Context<'_> {
     /// The first concern to give an order has its way, so the urgent ones come first.
-    fn decide(&mut self) -> Stride {
-        if let Action::Dead { since } = self.unit.condition.action {
-            if self.view.tick.since(since) >= self.content.player.respawn_wait {
-                self.order(Command::Respawn);
-            }
+    fn decide(&mut self) -> Movement {
+        if !self.unit.is_alive() {
+            self.order_first([Command::Respawn]);
             self.bot.deadline = self.bot.now;
             return self.stand();
         }
         if !matches!(self.bot.profile, Profile::Play | Profile::Dungeon) {
-            return self.run_errand();
+            return self.follow_plan();
         }
         self.tend_wounds();
         self.wear_better();
-        let stride = self.trade().or_else(|| self.fight()).or_else(|| self.gather());
-        let stride = stride.unwrap_or_else(|| self.run_errand());
+        let movement = self.trade().or_else(|| self.fight()).or_else(|| self.gather());
+        let movement = movement.unwrap_or_else(|| self.follow_plan());
         if self.bot.profile == Profile::Dungeon {
-            self.muster();
+            self.form_party();
         } else {
-            self.mingle();
+            self.socialise();
             self.tend_quests();
             self.tidy_bag();
         }
-        stride
+        movement
     }
 
     /// Whether its last command has had time to show.
@@ -205,6 +204,17 @@ impl Turn<'_> {
                 (self.bot.now + ANSWER, changes_bag.then_some(stale));
             self.command = Some(command);
         }
+    }
+
+    /// The first of `commands` that the rules would take.
+    fn first_allowed(&self, commands: impl IntoIterator<Item = Command>) -> Option<Command> {
+        commands.into_iter().find(|command| self.view.may(command).is_ok())
+    }
+
+    /// Sends the first of `commands` that the rules would take, if it is free to.
+    fn order_first(&mut self, commands: impl IntoIterator<Item = Command>) {
+        let command = self.is_free().then(|| self.first_allowed(commands)).flatten();
+        command.into_iter().for_each(|command| self.order(command));
     }
 
     /// True about once in so many seconds, however often it thinks.

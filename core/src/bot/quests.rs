@@ -1,11 +1,11 @@
 //! Taking quests, hunting for them, and turning them in.
 
-use super::Turn;
-use super::errands::Errand;
+use super::Context;
+use super::plans::Plan;
 use crate::content::Goal;
 use crate::{Command, ItemId, MonsterId, NpcId, QuestStage, Rng};
 
-impl Turn<'_> {
+impl Context<'_> {
     /// What there is to do about quests at an NPC.
     pub(super) fn quest_business(&self, npc: NpcId) -> Option<Command> {
         self.view.quests_at(npc).into_iter().find_map(|status| match status.stage {
@@ -16,11 +16,11 @@ impl Turn<'_> {
     }
 
     /// A trip in this land that would further a quest: to a giver, or after what one wants killed.
-    pub(super) fn quest_errand(&mut self) -> Option<Errand> {
+    pub(super) fn quest_plan(&mut self) -> Option<Plan> {
         let view = self.view;
         let mut npcs = view.island.npcs().iter();
         if let Some(giver) = npcs.find(|npc| self.quest_business(npc.id).is_some()) {
-            return Some(Errand::Visit(self.visit_to(giver)));
+            return Some(Plan::Visit(self.visit_to(giver)));
         }
         let wanted = self.open_goals();
         let homes = &view.island.homes;
@@ -30,10 +30,10 @@ impl Turn<'_> {
             wanted.contains(&Goal::Kill(homes.kind_id(index as usize))).then_some(home)
         };
         let drawn = (0..4).filter_map(|_| draw(&mut self.bot.rng));
-        drawn.min_by_key(|home| home.distance_squared(self.here)).map(Errand::Hunt)
+        drawn.min_by_key(|home| home.distance_squared(self.here)).map(Plan::Hunt)
     }
 
-    /// Collects a reward once there is room, and now and then loses heart.
+    /// Collects a reward once there is room, and now and then abandons a quest.
     pub(super) fn tend_quests(&mut self) {
         if !self.once_in(5) {
             return;

@@ -1,8 +1,8 @@
 //! Trading with other players.
 
-use super::errands::Errand;
-use super::legs::Stride;
-use super::{Profile, Turn};
+use super::plans::Plan;
+use super::steering::Movement;
+use super::{Context, Profile};
 use crate::{Command, Length, Motion, PlayerId, Tick, Ticks, Unit, UnitId};
 
 /// How long it waits for the other side, first to answer and then to accept.
@@ -10,34 +10,36 @@ const PATIENCE: Ticks = Ticks(160);
 
 /// Its part in a trade that it has asked for or agreed to.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Haggle {
+pub(super) struct TradeProgress {
     until: Tick,
     offered: bool,
 }
 
-impl<'a> Turn<'a> {
+impl<'a> Context<'a> {
     /// Stands and deals, if it is in a trade or about to be.
-    pub(super) fn trade(&mut self) -> Option<Stride> {
+    pub(super) fn trade(&mut self) -> Option<Movement> {
         let now = self.bot.now;
         if let Some(trade) = &self.me.dealings.trade {
-            let haggle = *self.bot.haggle.get_or_insert(Haggle { until: now, offered: false });
-            if haggle.until <= now || self.once_in(30) {
+            let trading =
+                *self.bot.trading.get_or_insert(TradeProgress { until: now, offered: false });
+            if trading.until <= now || self.once_in(30) {
                 self.order(Command::TradeCancel);
-            } else if !haggle.offered && self.is_free() {
-                self.bot.haggle = Some(Haggle { until: now + PATIENCE, offered: true });
+            } else if !trading.offered && self.is_free() {
+                self.bot.trading = Some(TradeProgress { until: now + PATIENCE, offered: true });
                 self.make_offer();
             } else if !trade.mine.accepted {
                 self.order(Command::TradeAccept(trade.version));
             }
             return Some(self.stand());
         }
-        self.bot.haggle = self.bot.haggle.filter(|haggle| !haggle.offered && now < haggle.until);
-        if self.bot.haggle.is_none() && self.is_free() {
+        self.bot.trading =
+            self.bot.trading.filter(|trading| !trading.offered && now < trading.until);
+        if self.bot.trading.is_none() && self.is_free() {
             let plays = self.bot.profile == Profile::Play;
-            let idle = matches!(self.bot.errand, Errand::Wait | Errand::Visit(_));
+            let idle = matches!(self.bot.plan, Plan::Wait | Plan::Visit(_));
             let asked_by = self.me.dealings.asked_by;
             let partner = match asked_by {
-                Some(suitor) if plays && !self.one_in(4) => Some(suitor),
+                Some(asker) if plays && !self.one_in(4) => Some(asker),
                 Some(_) => {
                     self.order(Command::TradeCancel);
                     None
@@ -48,9 +50,9 @@ impl<'a> Turn<'a> {
                 None => None,
             };
             self.order(Command::TradeAsk(partner?));
-            self.bot.haggle = Some(Haggle { until: now + PATIENCE, offered: false });
+            self.bot.trading = Some(TradeProgress { until: now + PATIENCE, offered: false });
         }
-        self.bot.haggle.map(|_| self.stand())
+        self.bot.trading.map(|_| self.stand())
     }
 
     /// The nearest other player within `range` who is alive and standing.

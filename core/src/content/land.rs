@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Content, LandLook};
-use crate::{GateId, LandId, Length, Point, Ratio};
+use crate::{Angle, GateId, LandId, Length, Point, Ratio};
 use waystone_kernel::tagged;
 
 tagged! {
@@ -74,6 +74,12 @@ impl Content {
     pub(crate) fn way_out(&self, dungeon: LandId) -> Option<&Gate> {
         let mut twins = self.gates_in(dungeon).filter_map(|gate| self.gates.get(&gate.twin));
         twins.find(|twin| self.is_open(twin.land))
+    }
+
+    /// The land and place at which someone is put who must leave `dungeon`.
+    pub(crate) fn outside(&self, dungeon: LandId) -> Option<(LandId, Point)> {
+        let gate = self.way_out(dungeon).filter(|_| !self.is_open(dungeon))?;
+        Some((gate.land, gate.at + Angle::SOUTH.step(self.world.gate_exit)))
     }
 
     /// Whether a leash round `home` would reach the middle, or anywhere that a traveller arrives.

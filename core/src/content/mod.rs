@@ -5,6 +5,7 @@
 
 mod check;
 mod creature;
+mod effect;
 mod item;
 mod land;
 mod look;
@@ -15,13 +16,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub use check::{Fault, Problem, Table};
 pub use creature::{Camps, Healer, Loot, MonsterKind, NpcKind, NpcSpawn, Prize, Spawn, Ware};
+pub(crate) use effect::{Effect, effects_on_target};
 pub use item::{Equip, Item, Roll, Stat, Stats, Use, Weapon, WornSlot};
 pub use land::{Gate, Land, LandKind, Relief};
 pub use look::{Clips, Colour, Figure, FigureLook, ItemLook, LandLook, Model, TreeShape};
 pub use player::{KitItem, Pace, PlayerRules, Skill, WorldRules};
 pub use quest::{Goal, Quest, Reward, Task};
 
-use crate::{GateId, Hash, ItemId, LandId, MonsterKindId, NpcKindId, QuestId, SkillId};
+use crate::{GateId, Hash, ItemId, LandId, MonsterKindId, NpcKindId, QuestId, Refusal, SkillId};
 use waystone_kernel::tagged;
 
 tagged! {
@@ -87,6 +89,12 @@ impl Content {
     /// What players call a monster of `kind`: its name, or its id if content no longer has it.
     pub fn monster_name<'a>(&'a self, kind: &'a MonsterKindId) -> &'a str {
         self.monsters.get(kind).map_or(kind.0.as_str(), |kind| &kind.name)
+    }
+
+    /// Refuses an unknown item, or more of it than so many slots hold.
+    pub(crate) fn check_count(&self, item: ItemId, count: u32, slots: u32) -> Result<(), Refusal> {
+        let most = self.items.get(&item).ok_or(Refusal::UnknownItem(item))?.stack * slots;
+        if (1..=most).contains(&count) { Ok(()) } else { Err(Refusal::BadCount { most }) }
     }
 
     /// How many of `item` fit one slot. One that content no longer has does not stack.

@@ -35,6 +35,22 @@ tagged! {
         14 => pub shield_refill: Ticks,
         /// How long a monster may take to walk home before it is put there.
         15 => pub return_limit: Ticks,
+        /// The longest that a player who logs out in a fight stays. See [`Self::logout_wait`].
+        16 => pub logout_wait: Option<Ticks>,
+        /// How long after one gate a player can take no other. See [`Self::gate_wait`].
+        17 => pub gate_wait: Option<Ticks>,
+    }
+}
+
+impl WorldRules {
+    /// The longest that a player who logs out in a fight stays: 10 s, unless it is set.
+    pub fn logout_wait(&self) -> Ticks {
+        self.logout_wait.unwrap_or(Ticks::from_millis(10_000))
+    }
+
+    /// How long after one gate a player can take no other: 2 s, unless it is set.
+    pub fn gate_wait(&self) -> Ticks {
+        self.gate_wait.unwrap_or(Ticks::from_millis(2_000))
     }
 }
 
@@ -90,6 +106,11 @@ tagged! {
         /// Running.
         2 => pub run: Length,
     }
+}
+
+impl Pace {
+    /// At this speed a stride is still shorter than a tree is wide.
+    pub(crate) const MOST: Length = Length::metres(10);
 }
 
 tagged! {

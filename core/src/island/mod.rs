@@ -2,10 +2,11 @@
 
 mod camps;
 mod homes;
+mod steering;
 
 use std::sync::Arc;
 
-pub(crate) use homes::Homes;
+pub(crate) use homes::{HomeIndex, Homes};
 
 use crate::content::{Content, Land, LandKind, MonsterKind, NpcKind, Quest};
 use crate::{
@@ -150,12 +151,14 @@ impl Island {
         Some((npc, &self.content.npcs[&npc.kind]))
     }
 
-    /// How many monsters each copy has. Their ids run from 1 to this.
+    /// How many monsters content puts in each copy. Their ids run from 1 to this, and those of
+    /// spawned monsters follow.
     pub fn monster_count(&self) -> u32 {
         self.homes.len() as u32
     }
 
-    /// One monster's home and kind.
+    /// The home and kind of one of those. [`Zone::monster`](crate::Zone::monster) and
+    /// [`View::monster`](crate::View::monster) know spawned monsters too.
     pub fn monster(&self, id: MonsterId) -> Option<(Point, &MonsterKind)> {
         let index = id.0.checked_sub(1)? as usize;
         (index < self.homes.len()).then(|| self.homes.get(index))
@@ -173,6 +176,11 @@ impl Island {
         let (npc, _) = self.npc(npc).ok_or(Refusal::NoSuchNpc)?;
         let quest = self.content.quests.get(&id);
         quest.filter(|quest| quest.giver == npc.kind).ok_or(Refusal::NotOffered)
+    }
+
+    /// Whether the monsters of a zone of `self` can carry on in `other`.
+    pub(crate) fn has_same_monsters(&self, other: &Self) -> bool {
+        self.homes.same_as(&other.homes) && self.terrain == other.terrain
     }
 
     /// The world's seed plus the land's offset.

@@ -2,7 +2,7 @@
 
 use super::state::{DungeonCopy, Owner};
 use super::{Realm, ZoneJob};
-use crate::{Cause, Event, LandId, PartyId, PlayerId, RealmEvent, Zone, ZoneId};
+use crate::{Cause, Event, LandId, PartyId, PlayerId, RealmEvent, Zone, ZoneId, ZoneInput};
 
 impl Realm {
     /// Gives each open land its one zone, if it has none.
@@ -54,6 +54,19 @@ impl Realm {
         }
     }
 
+    /// Puts a player out of the copy that they are in, unless it is theirs or their party's.
+    pub(super) fn expel_if_outsider(&mut self, player: PlayerId) {
+        let Ok(member) = self.member(player) else { return };
+        let is_theirs = |copy: &DungeonCopy| match copy.owner {
+            Owner::Player(name) => name == member.name,
+            Owner::Party(party) => Some(party) == member.party,
+        };
+        let is_outsider = self.state.copies.get(member.zone).is_some_and(|copy| !is_theirs(copy));
+        if is_outsider && self.atlas.rules().copies_expel_outsiders() {
+            self.post(member.zone, ZoneInput::Expel(player));
+        }
+    }
+
     pub(super) fn mark_empty_copies(&mut self) {
         let drops = self.tick() + self.atlas.content().world.copy_kept;
         for job in self.zones.iter().filter(|job| job.has_stepped() && job.is_empty_copy()) {
@@ -77,7 +90,8 @@ impl Realm {
         for job in Vec::from_iter(self.zones.extract_if(.., is_due)) {
             let (id, zone) = (Some(job.id()), job.zone());
             self.book(id, Cause::Expired, |ledger| {
-                zone.piles().for_each(|(pile, lying)| ledger.sweep(pile, lying.goods.clone()));
+                zone.piles()
+                    .for_each(|(pile, lying)| ledger.destroy_pile(pile, lying.goods.clone()));
             });
             self.events
                 .push(RealmEvent { zone: id, event: Event::CopyDropped { land: zone.land() } });

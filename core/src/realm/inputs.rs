@@ -3,9 +3,10 @@
 use super::Realm;
 use super::state::Member;
 use crate::inventory::MOST_GOLD;
+use crate::permission::may_command;
 use crate::{
-    Cause, Character, Command, Event, Input, Intent, Name, PlayerId, Point, Refusal, Request,
-    UnitId, ZoneInput,
+    Cause, Character, Command, Edit, Event, Input, Intent, Name, PlayerId, Point, Refusal, Request,
+    UnitId, ZoneId, ZoneInput,
 };
 
 impl Realm {
@@ -24,6 +25,13 @@ impl Realm {
                 Input::Leave(id) => {
                     (Some(id), Request::Leave, self.forward(id, ZoneInput::Leave(id)))
                 }
+                Input::LogOut(id) => {
+                    // A client of the first release, which follows a dungeon's inputs, lacks `LogOut`.
+                    let may_wait = self.atlas.rules().fights_delay_logouts();
+                    let input = if may_wait { ZoneInput::LogOut(id) } else { ZoneInput::Leave(id) };
+                    (Some(id), Request::Leave, self.forward(id, input))
+                }
+                Input::Edit(zone, ref edit) => (None, Request::Edit, self.edit(zone, edit)),
                 Input::Announce(ref text) => (None, Request::Announce, self.announce(text)),
                 Input::Give(id, prize, count) => {
                     (Some(id), Request::Give, self.give(id, prize, count))
@@ -60,23 +68,33 @@ impl Realm {
         match *command {
             Command::Say(channel, ref text) => self.say(id, channel, text),
             Command::Buy { npc, item, count } => {
-                self.alive(id).and_then(|()| self.order(id, npc, item, count))
+                self.may(id, command).and_then(|()| self.order(id, npc, item, count))
             }
             Command::QuestTurnIn { npc, quest } => {
-                self.alive(id).and_then(|()| self.ready_reward(id, npc, quest))
+                self.may(id, command).and_then(|()| self.ready_reward(id, npc, quest))
             }
-            Command::PartyInvite(name) => self.alive(id).and_then(|()| self.invite(id, name)),
-            Command::PartyAccept => self.alive(id).and_then(|()| self.accept_invitation(id)),
-            Command::PartyDecline => self.alive(id).and_then(|()| self.decline_invitation(id)),
-            Command::PartyLeave => self.alive(id).and_then(|()| self.leave_party(id)),
+            Command::PartyInvite(name) => {
+                self.may(id, command).and_then(|()| self.invite(id, name))
+            }
+            Command::PartyAccept => self.may(id, command).and_then(|()| self.accept_invitation(id)),
+            Command::PartyDecline => {
+                self.may(id, command).and_then(|()| self.decline_invitation(id))
+            }
+            Command::PartyLeave => self.may(id, command).and_then(|()| self.leave_party(id)),
             _ => self.forward(id, ZoneInput::Command(id, command.clone())),
         }
     }
 
-    fn alive(&self, id: PlayerId) -> Result<(), Refusal> {
-        // A traveller has no unit yet, and is never dead.
+    fn may(&self, id: PlayerId, command: &Command) -> Result<(), Refusal> {
+        // A traveller has no unit yet, and counts as alive.
         let unit = self.zone(self.member(id)?.zone).and_then(|zone| zone.unit(UnitId::Player(id)));
-        if unit.is_none_or(|unit| unit.is_alive()) { Ok(()) } else { Err(Refusal::Dead) }
+        may_command(command, unit.is_none_or(|unit| unit.is_alive()))
+    }
+
+    fn edit(&mut self, zone: ZoneId, edit: &Edit) -> Result<(), Refusal> {
+        self.zone(zone).ok_or(Refusal::NoSuchZone)?;
+        self.send(zone, ZoneInput::Edit(Box::new(edit.clone())));
+        Ok(())
     }
 
     fn join(&mut self, id: PlayerId, character: &Character) -> Result<(), Refusal> {

@@ -11,7 +11,7 @@ use crate::{Event, Hash, Island, Zone, ZoneId, ZoneInput};
 pub struct ZoneJob {
     zone: Box<Zone>,
     label: Label,
-    stage: Stage,
+    progress: Progress,
     pub(super) inputs: Vec<ZoneInput>,
 }
 
@@ -26,7 +26,7 @@ struct Label {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Stage {
+enum Progress {
     Stopped,
     Due,
     Stepped,
@@ -36,10 +36,10 @@ impl ZoneJob {
     /// Steps the zone, if it is to step this tick and has not yet.
     #[inline]
     pub fn run(&mut self) {
-        if self.stage == Stage::Due {
+        if self.progress == Progress::Due {
             self.zone.step(&self.inputs);
             self.relabel();
-            self.stage = Stage::Stepped;
+            self.progress = Progress::Stepped;
         }
     }
 
@@ -50,7 +50,7 @@ impl ZoneJob {
             dungeon: zone.island().is_dungeon(),
             empty: zone.players().is_empty(),
         };
-        Self { zone: Box::new(zone), label, stage: Stage::Stopped, inputs: Vec::new() }
+        Self { zone: Box::new(zone), label, progress: Progress::Stopped, inputs: Vec::new() }
     }
 
     pub(super) fn zone(&self) -> &Zone {
@@ -79,19 +79,19 @@ impl ZoneJob {
     }
 
     pub(super) fn has_stepped(&self) -> bool {
-        self.stage == Stage::Stepped
+        self.progress == Progress::Stepped
     }
 
     /// Every zone is to step, but for an empty copy with no inputs.
     pub(super) fn schedule(&mut self) {
         let stopped = self.is_empty_copy() && self.inputs.is_empty();
-        self.stage = if stopped { Stage::Stopped } else { Stage::Due };
+        self.progress = if stopped { Progress::Stopped } else { Progress::Due };
     }
 
     /// Takes the state of another job's zone, as if it had not stepped.
     pub(super) fn restore(&mut self, source: &Self) {
         self.zone.clone_from(&source.zone);
-        (self.label, self.stage) = (source.label, Stage::Stopped);
+        (self.label, self.progress) = (source.label, Progress::Stopped);
     }
 
     fn relabel(&mut self) {

@@ -38,7 +38,7 @@ impl Realm {
         item: ItemId,
         count: u32,
     ) -> Result<(), Refusal> {
-        self.check_count(item, count, 1)?;
+        self.atlas.content().check_count(item, count, 1)?;
         // A lockstep client sees the rolls, so only what is on sale may draw on the generator.
         self.zone_of(id).ok_or(Refusal::NotOnline)?.island().price(npc, item)?;
         let stack = self.mint(item, count);
@@ -61,7 +61,7 @@ impl Realm {
     pub(super) fn give(&mut self, id: PlayerId, prize: Prize, count: u32) -> Result<(), Refusal> {
         self.member(id)?;
         match prize {
-            Prize::Item(item) => self.check_count(item, count, BAG_SLOTS as u32)?,
+            Prize::Item(item) => self.atlas.content().check_count(item, count, BAG_SLOTS as u32)?,
             Prize::Gold if count == 0 => return Err(Refusal::BadCount { most: u32::MAX }),
             Prize::Gold => {}
         }
@@ -99,13 +99,6 @@ impl Realm {
             ));
         });
         spare
-    }
-
-    /// Refuses an unknown item, or more of it than `slots` hold.
-    fn check_count(&self, item: ItemId, count: u32, slots: u32) -> Result<(), Refusal> {
-        let most =
-            self.atlas.content().items.get(&item).ok_or(Refusal::UnknownItem(item))?.stack * slots;
-        if (1..=most).contains(&count) { Ok(()) } else { Err(Refusal::BadCount { most }) }
     }
 
     fn mint_prize(&mut self, prize: Prize, count: u32) -> Vec<Goods> {

@@ -5,6 +5,7 @@ mod copies;
 mod directory;
 mod inputs;
 mod jobs;
+mod lockouts;
 mod mint;
 mod parties;
 mod reload;
@@ -78,6 +79,7 @@ impl Realm {
         self.zones.sort_unstable_by_key(ZoneJob::id);
         self.route_outboxes();
         self.expire_copies();
+        self.sweep_lockouts();
         self.rehash();
         &self.events
     }

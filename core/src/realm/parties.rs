@@ -52,6 +52,7 @@ impl Realm {
         for player in std::iter::once(player).chain(last) {
             self.set_party(player, None);
             self.emit(Event::PartyLeft { player, party });
+            self.expel_if_outsider(player);
         }
         Ok(())
     }

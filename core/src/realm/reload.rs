@@ -25,7 +25,9 @@ impl Realm {
         if rules < self.atlas.rules() {
             return Err(Refusal::EarlierRules);
         }
-        self.rebuild(rules, &Arc::clone(self.atlas.content()))
+        self.rebuild(rules, &Arc::clone(self.atlas.content()))?;
+        self.players().to_vec().into_iter().for_each(|player| self.expel_if_outsider(player));
+        Ok(())
     }
 
     fn rebuild(&mut self, rules: Rules, content: &Arc<Content>) -> Result<(), Refusal> {
@@ -40,7 +42,11 @@ impl Realm {
                 job.rebind(island);
             }
         }
-        self.atlas = atlas;
+        for old in std::mem::replace(&mut self.atlas, atlas).islands() {
+            if !self.atlas.island(old.id()).is_some_and(|new| old.has_same_monsters(new)) {
+                self.forget_lockouts(old.id());
+            }
+        }
         self.open_lands();
         self.emit(Event::Reloaded);
         Ok(())

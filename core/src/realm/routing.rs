@@ -10,7 +10,7 @@ impl Realm {
         for (zone, inputs) in std::mem::take(&mut self.state.mail).into_rows() {
             for input in inputs {
                 // News of someone who has since gone must not wake an empty dungeon.
-                let stale = matches!(input, ZoneInput::Party(id, _)
+                let stale = matches!(input, ZoneInput::Party(id, _) | ZoneInput::Expel(id)
                     if !self.member(id).is_ok_and(|member| member.zone == zone));
                 if !stale {
                     self.send(zone, input);
@@ -34,10 +34,13 @@ impl Realm {
                     self.carry(player, character, intent)
                 }
                 Outgoing::Left(player, character) => self.see_off(player, character),
-                Outgoing::Slain { kind, killer, at } => {
+                Outgoing::Paid { monster, players, wait } => {
+                    self.lock_out(zone, monster, &players, wait)
+                }
+                Outgoing::Loot { kind, player, at } => {
                     let goods = self.roll_loot(kind);
                     if !goods.is_empty() {
-                        self.post(zone, ZoneInput::Grant(killer, goods, Some(at), Cause::Loot));
+                        self.post(zone, ZoneInput::Grant(player, goods, Some(at), Cause::Loot));
                     }
                 }
             }
@@ -46,10 +49,7 @@ impl Realm {
 
     /// Gives a zone an input for the tick after this one.
     pub(super) fn post(&mut self, zone: ZoneId, input: ZoneInput) {
-        match self.state.mail.get_mut(zone) {
-            Some(inputs) => inputs.push(input),
-            None => self.state.mail.insert(zone, vec![input]),
-        }
+        self.state.mail.get_or_default(zone).push(input);
     }
 
     fn carry(&mut self, player: PlayerId, character: Box<Character>, intent: Intent) {
@@ -58,8 +58,9 @@ impl Realm {
         match (zone, self.state.roster.get_mut(player)) {
             (Some(zone), Some(member)) => {
                 member.zone = zone;
-                let party = member.party;
+                let (party, land) = (member.party, character.land);
                 self.post(zone, ZoneInput::Arrive(player, character, intent, party));
+                self.post_lockouts(zone, land, player);
             }
             // With nowhere to go, what they carry is still saved.
             _ => self.see_off(player, character),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::codec::digest;
 use crate::inventory::Serial;
-use crate::{LandId, Name, PartyId, PlayerId, Rng, Tick, ZoneId, ZoneInput};
+use crate::{LandId, MonsterId, Name, PartyId, PlayerId, Rng, Tick, ZoneId, ZoneInput};
 use waystone_kernel::{Hashed, Table, state};
 
 state! {
@@ -17,6 +17,8 @@ state! {
         4 => copies: Table<ZoneId, DungeonCopy>,
         /// What each zone gets at the start of the next tick. Travellers wait here.
         5 => mail: Table<ZoneId, Vec<ZoneInput>>,
+        /// The dungeon monsters that have lately paid each character, online or not.
+        6 => lockouts: Table<Name, Vec<Lockout>>,
     }
 }
 
@@ -57,6 +59,14 @@ pub(super) struct DungeonCopy {
     pub(super) owner: Owner,
     /// Set while it is empty.
     pub(super) drops: Option<Tick>,
+}
+
+/// A dungeon monster that cannot pay a character again, in any copy, until it would have respawned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Lockout {
+    pub(super) land: LandId,
+    pub(super) monster: MonsterId,
+    pub(super) until: Tick,
 }
 
 /// Whose a dungeon copy is. A player's goes by name, so logging in again makes no fresh one.

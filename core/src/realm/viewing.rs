@@ -76,7 +76,7 @@ impl Realm {
         let zone = self.zone_of(player)?;
         let character = zone.saved_character(player).or_else(|| {
             let (_, character) = self.travellers().find(|&(id, _)| id == player)?;
-            Some(as_saved(zone.island(), character.clone()))
+            Some(as_saved(self.atlas.content(), character.clone()))
         })?;
         Some(Character { chat_wait: self.chat_wait(player), ..character })
     }

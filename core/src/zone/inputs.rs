@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::Step;
-use super::state::Seat;
+use super::units::PlayerRef;
 use crate::inventory::{Goods, Stack};
+use crate::permission::{Asker, Surroundings, may_command, require};
 use crate::{
-    Cause, Character, Command, CommandKind, Event, Intent, NpcId, PartyId, PlayerId, Point,
-    QuestId, Refusal, Request,
+    Cause, Character, Command, CommandKind, Edit, Event, Intent, Length, MonsterId, NpcId, PartyId,
+    Pile, PileId, PlayerId, Point, QuestId, Refusal, Request, Ticks, Unit, UnitId,
 };
 
 /// Something that happens to one zone. The realm makes these from its own inputs and from what
@@ -32,18 +33,29 @@ pub enum ZoneInput {
     /// A player wants to turn in a quest, whose items the realm has numbered and rolled in case
     /// they can.
     TurnIn(PlayerId, NpcId, QuestId, Vec<Stack>),
+    /// As [`Input::LogOut`](crate::Input::LogOut).
+    LogOut(PlayerId),
+    /// A player has no right to this dungeon copy any more, and is put outside.
+    Expel(PlayerId),
+    /// These monsters have paid a player who has just arrived, and cannot again for so long.
+    LockOut(PlayerId, Vec<(MonsterId, Ticks)>),
+    /// As [`Input::Edit`](crate::Input::Edit).
+    Edit(Box<Edit>),
 }
 
-impl Step<'_> {
+impl<'a> Step<'a> {
     pub(super) fn apply_inputs(&mut self, inputs: &[ZoneInput]) {
         for input in inputs {
-            if let Err((player, request, reason)) = self.apply(input) {
-                self.emit(Event::Refused { player: Some(player), request, reason });
+            if let Err((player, request, reason)) = self.apply_input(input) {
+                self.emit(Event::Refused { player, request, reason });
             }
         }
     }
 
-    fn apply(&mut self, input: &ZoneInput) -> Result<(), (PlayerId, Request, Refusal)> {
+    fn apply_input(
+        &mut self,
+        input: &ZoneInput,
+    ) -> Result<(), (Option<PlayerId>, Request, Refusal)> {
         let (player, request, result) = match *input {
             ZoneInput::Intent(id, intent) => (id, Request::Intent, self.hold(id, intent)),
             ZoneInput::Command(id, ref command) => {
@@ -56,12 +68,12 @@ impl Step<'_> {
             ZoneInput::Purchase(id, npc, ref stack) => (
                 id,
                 Request::Command(CommandKind::Buy),
-                self.living(id).and_then(|seat| self.buy(seat, npc, stack)),
+                self.living(id).and_then(|who| self.buy(who, npc, stack)),
             ),
             ZoneInput::TurnIn(id, npc, quest, ref items) => (
                 id,
                 Request::Command(CommandKind::QuestTurnIn),
-                self.living(id).and_then(|seat| self.turn_in(seat, npc, quest, items)),
+                self.living(id).and_then(|who| self.turn_in(who, npc, quest, items)),
             ),
             ZoneInput::Party(id, party) => {
                 self.state.players.get_mut(id).into_iter().for_each(|player| player.party = party);
@@ -70,33 +82,46 @@ impl Step<'_> {
             ZoneInput::Grant(id, ref goods, at, cause) => {
                 (id, Request::Give, self.grant(id, goods, at, cause))
             }
+            ZoneInput::LogOut(id) => (id, Request::Leave, self.log_out(id)),
+            ZoneInput::Expel(id) => {
+                self.expel(id);
+                return Ok(());
+            }
+            ZoneInput::LockOut(id, ref waits) => {
+                self.lock_out(id, waits);
+                return Ok(());
+            }
+            ZoneInput::Edit(ref edit) => {
+                return self.edit(edit).map_err(|reason| (None, Request::Edit, reason));
+            }
         };
-        result.map_err(|reason| (player, request, reason))
+        result.map_err(|reason| (Some(player), request, reason))
     }
 
     fn command(&mut self, id: PlayerId, command: &Command) -> Result<(), Refusal> {
-        let seat = if *command == Command::Respawn { self.present(id)? } else { self.living(id)? };
+        let who = self.present(id)?;
+        may_command(command, self.is_alive(who))?;
         match *command {
-            Command::Target(monster) => self.pick(seat, monster),
-            Command::Cast(skill) => self.cast(seat, skill),
-            Command::Respawn => self.respawn(seat),
-            Command::Move { from, to, count } => self.shift(seat, from, to, count),
-            Command::Use(place) => self.use_item(seat, place),
-            Command::Drop { place, count } => self.drop_item(seat, place, count),
-            Command::Destroy { place, count } => self.discard(seat, place, count),
-            Command::PickUp(pile) => self.pick_up(seat, pile),
-            Command::Talk(npc) => self.talk(seat, npc),
-            Command::Sell { npc, place, count } => self.sell(seat, npc, place, count),
-            Command::Heal(npc) => self.visit_healer(seat, npc),
-            Command::Bind(npc) => self.bind(seat, npc),
-            Command::Learn { npc, skill } => self.learn(seat, npc, skill),
-            Command::TradeAsk(with) => self.ask_trade(seat, with),
-            Command::TradeOffer { ref items, gold } => self.offer(seat, items, gold),
-            Command::TradeAccept(version) => self.accept_trade(seat, version),
-            Command::TradeCancel => self.cancel_trade(seat),
-            Command::QuestTake { npc, quest } => self.take_quest(seat, npc, quest),
-            Command::QuestAbandon(quest) => self.abandon_quest(seat, quest),
-            Command::QuestCollect(quest) => self.collect_reward(seat, quest),
+            Command::Target(monster) => self.target(who, monster),
+            Command::Cast(skill) => self.cast_skill(who, skill),
+            Command::Respawn => self.respawn(who),
+            Command::Move { from, to, count } => self.shift(who, from, to, count),
+            Command::Use(place) => self.use_item(who, place),
+            Command::Drop { place, count } => self.drop_item(who, place, count),
+            Command::Destroy { place, count } => self.discard(who, place, count),
+            Command::PickUp(pile) => self.pick_up(who, pile),
+            Command::Talk(npc) => self.talk(who, npc),
+            Command::Sell { npc, place, count } => self.sell(who, npc, place, count),
+            Command::Heal(npc) => self.visit_healer(who, npc),
+            Command::Bind(npc) => self.bind(who, npc),
+            Command::Learn { npc, skill } => self.learn(who, npc, skill),
+            Command::TradeAsk(with) => self.ask_trade(who, with),
+            Command::TradeOffer { ref items, gold } => self.offer(who, items, gold),
+            Command::TradeAccept(version) => self.accept_trade(who, version),
+            Command::TradeCancel => self.cancel_trade(who),
+            Command::QuestTake { npc, quest } => self.take_quest(who, npc, quest),
+            Command::QuestAbandon(quest) => self.abandon_quest(who, quest),
+            Command::QuestCollect(quest) => self.collect_reward(who, quest),
             // The realm keeps these to itself.
             Command::Buy { .. }
             | Command::QuestTurnIn { .. }
@@ -108,12 +133,36 @@ impl Step<'_> {
         }
     }
 
-    fn present(&self, id: PlayerId) -> Result<Seat, Refusal> {
-        self.state.seat(id).ok_or(Refusal::NotOnline)
+    fn present(&self, id: PlayerId) -> Result<PlayerRef, Refusal> {
+        self.state.find_player(id).ok_or(Refusal::NotOnline)
     }
 
-    fn living(&self, id: PlayerId) -> Result<Seat, Refusal> {
-        let seat = self.present(id)?;
-        if self.state.player(seat).is_alive() { Ok(seat) } else { Err(Refusal::Dead) }
+    fn living(&self, id: PlayerId) -> Result<PlayerRef, Refusal> {
+        let who = self.present(id)?;
+        require(self.is_alive(who), Refusal::Dead).map(|()| who)
+    }
+
+    /// A player, for asking what they may do.
+    pub(super) fn asker(&self, who: PlayerRef) -> Asker<'a, '_, Self> {
+        let (unit, sheet) = (self.state.player_unit(self.derived, who), self.state.sheet(who));
+        Asker { island: self.island, now: self.now, id: who.id, unit, sheet, around: self }
+    }
+}
+
+impl Surroundings for Step<'_> {
+    fn unit(&self, id: UnitId) -> Option<Unit> {
+        Some(self.state.unit(self.island, self.derived, self.state.find(id)?))
+    }
+
+    fn pile(&self, id: PileId) -> Option<&Pile> {
+        self.state.piles.get(id)
+    }
+
+    fn piles_of(&self, owner: PlayerId) -> usize {
+        self.state.piles.rows().iter().filter(|pile| pile.owner == owner).count()
+    }
+
+    fn target_within(&self, player: PlayerId, reach: Length) -> Option<MonsterId> {
+        self.aim(self.state.find_player(player)?, reach)
     }
 }

@@ -1,35 +1,46 @@
 //! One running copy of a land. A zone is deterministic by itself, and holds no secret.
+//!
+//! | Folder | Concern |
+//! |---|---|
+//! | `combat` | casts, effects, death and who is paid for a kill |
+//! | `mind` | monsters: what they notice and decide, and how they come and go |
+//! | `ground` | movement, gates, and finding what is near |
+//! | `goods` | bags, piles, NPCs, trade and quests |
+//! | `players` | arriving, leaving, levels and respawning |
 
-mod belongings;
-mod damage;
-mod gates;
+mod combat;
+mod edits;
+mod goods;
+mod ground;
 mod inputs;
-mod monsters;
-mod npcs;
-mod piles;
+mod loading;
+mod mind;
 mod players;
-mod quests;
 mod state;
-mod swings;
-mod trade;
+mod timers;
+mod units;
 mod viewing;
 
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
+use waystone_kernel::Hashed;
 
-use self::damage::Hit;
+use self::combat::Impact;
 pub use self::inputs::ZoneInput;
+pub use self::loading::LoadError;
 pub(crate) use self::players::as_saved;
 use self::state::Header;
 pub(crate) use self::state::State;
-use crate::codec::{self, CodecError};
+use self::timers::Timers;
+use self::units::{PlayerRef, UnitRef};
+use crate::grid::Grid;
+use crate::island::HomeIndex;
 use crate::ledger::Ledger;
 use crate::{
-    Atlas, Cause, Character, Content, Event, Hash, Intent, Island, LandId, MonsterKindId, PlayerId,
-    Point, Rng, Tick, UnitStats, ZoneId,
+    Character, Content, Event, Hash, Intent, Island, LandId, MonsterId, MonsterKindId, PlayerId,
+    Point, Rng, Rules, Sheet, Tick, Ticks, UnitStats, ZoneId, codec,
 };
-use waystone_kernel::Hashed;
 
 /// One running copy of a land.
 ///
@@ -40,11 +51,19 @@ pub struct Zone {
     island: Arc<Island>,
     state: State,
     hash: Hash,
-    /// For each monster, the low byte of the tick at which it next acts.
-    alarms: Vec<u8>,
-    /// For each player, what their sheet adds up to.
-    stats: Vec<UnitStats>,
+    derived: Derived,
     scratch: Scratch,
+}
+
+/// What follows from the state, and is kept to save working it out.
+#[derive(Clone, Debug, Default)]
+struct Derived {
+    /// When each monster next acts.
+    timers: Timers,
+    /// What each player's sheet adds up to.
+    stats: Vec<UnitStats>,
+    /// The homes of the spawned monsters, if there are any. Saves share it until it changes.
+    spawned: Option<Arc<HomeIndex>>,
 }
 
 /// What the last step wrote. It is kept so that a steady tick allocates nothing.
@@ -52,11 +71,17 @@ pub struct Zone {
 struct Scratch {
     events: Vec<Event>,
     outbox: Vec<Outgoing>,
-    hits: Vec<Hit>,
+    /// The harm that has landed and is yet to be dealt.
+    impacts: Vec<Impact>,
     /// The monsters that act this tick.
     awake: Vec<usize>,
     /// A monster, how far it is from a player that it sees, and that player.
     sightings: Vec<(usize, u64, PlayerId)>,
+    /// Where the players are, if `players_are_indexed`. It is filled only when it is asked.
+    player_grid: Grid,
+    players_are_indexed: bool,
+    /// Whether the players' swings have had their turn in this tick.
+    players_have_swung: bool,
 }
 
 /// What a zone asks of the realm.
@@ -66,33 +91,20 @@ pub(crate) enum Outgoing {
     Travel(PlayerId, Box<Character>, Intent),
     /// This player has gone offline.
     Left(PlayerId, Box<Character>),
-    /// Roll the loot for this kill.
-    Slain { kind: MonsterKindId, killer: PlayerId, at: Point },
+    /// Roll the loot of a monster of this kind, which fell here.
+    Loot { kind: MonsterKindId, player: PlayerId, at: Point },
+    /// This monster of a dungeon has paid these players, and may not again for so long.
+    Paid { monster: MonsterId, players: Vec<PlayerId>, wait: Ticks },
 }
 
-/// Why saved bytes do not make a zone or a realm.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum LoadError {
-    /// They do not decode.
-    #[error("the saved state does not decode: {0}")]
-    Codec(#[from] CodecError),
-    /// They were saved under another seed, other content or other rules.
-    #[error("the state was saved under another seed, other content or other rules")]
-    OtherWorld,
-    /// They decode to something that no run could reach.
-    #[error("the saved state is impossible: {0}")]
-    Impossible(&'static str),
-}
-
-/// One tick of one zone. Each phase is in the file named for it.
+/// One tick of one zone. Each phase is in the folder of its concern.
 struct Step<'a> {
     now: Tick,
+    rules: Rules,
     island: &'a Island,
     content: &'a Content,
     state: &'a mut State,
-    alarms: &'a mut [u8],
-    stats: &'a mut Vec<UnitStats>,
+    derived: &'a mut Derived,
     out: &'a mut Scratch,
 }
 
@@ -101,6 +113,7 @@ impl Zone {
     pub fn step(&mut self, inputs: &[ZoneInput]) -> &[Event] {
         self.scratch.events.clear();
         self.scratch.outbox.clear();
+        (self.scratch.players_are_indexed, self.scratch.players_have_swung) = (false, false);
         self.state.header.tick = self.tick().next();
         let mut step = self.open();
         step.wake_monsters();
@@ -109,9 +122,10 @@ impl Zone {
         step.swing_players();
         step.notice_players();
         step.run_monsters();
-        step.deal_damage();
+        step.deal_harm();
         step.refill_shields();
         step.pass_gates();
+        step.finish_logouts();
         step.review_trades();
         step.expire_piles();
         self.rehash();
@@ -143,16 +157,6 @@ impl Zone {
         self.hash
     }
 
-    /// Its state as bytes, for [`Self::load`].
-    pub fn save(&self) -> Vec<u8> {
-        codec::encode(&self.state)
-    }
-
-    /// The zone that was saved as `bytes`, which need not be trusted.
-    pub fn load(atlas: &Atlas, bytes: &[u8]) -> Result<Self, LoadError> {
-        Self::from_state(atlas, codec::decode(bytes)?)
-    }
-
     pub(crate) fn new(id: ZoneId, island: &Arc<Island>, tick: Tick) -> Self {
         let header = Header {
             id,
@@ -162,35 +166,23 @@ impl Zone {
             last_pile: 0,
         };
         let mut zone = Self::around(island, State { header, ..State::default() });
-        zone.populate();
-        zone
-    }
-
-    pub(crate) fn from_state(atlas: &Atlas, state: State) -> Result<Self, LoadError> {
-        let island = atlas.island(state.header.land).ok_or(LoadError::OtherWorld)?;
-        if !state.monsters.keys().iter().map(|id| id.0).eq(1..=island.monster_count()) {
-            return Err(LoadError::OtherWorld);
-        }
-        if state.players.keys() != state.sheets.keys() {
-            return Err(LoadError::Impossible("a zone's players and their sheets differ"));
-        }
-        let mut zone = Self::around(island, state);
-        zone.open().set_all_alarms();
+        zone.open().populate();
         zone.rehash();
-        Ok(zone)
+        zone
     }
 
     /// Carries on under new content. Monsters start afresh if their homes or the ground changed.
     pub(crate) fn rebind(&mut self, island: &Arc<Island>) {
         let old = std::mem::replace(&mut self.island, Arc::clone(island));
-        self.open().refit_players();
-        self.open().refit_piles();
-        if old.homes.same_as(&island.homes) && old.terrain() == island.terrain() {
-            self.open().refit_monsters();
-            self.rehash();
+        let mut step = self.open();
+        step.refit_players();
+        step.refit_piles();
+        if old.has_same_monsters(island) {
+            step.refit_monsters()
         } else {
-            self.populate();
+            step.populate()
         }
+        self.rehash();
     }
 
     pub(crate) fn take_output(
@@ -200,36 +192,20 @@ impl Zone {
     }
 
     fn around(island: &Arc<Island>, state: State) -> Self {
-        let alarms = vec![0; state.monsters.len()];
-        let sheets = state.sheets.rows().iter();
-        let stats = sheets.map(|sheet| sheet.stats(island.content())).collect();
+        let stats = state.sheets.rows().iter().map(|sheet| sheet.stats(island.content())).collect();
         Self {
             island: Arc::clone(island),
             state,
             hash: Hash::default(),
-            alarms,
-            stats,
+            derived: Derived { stats, ..Derived::default() },
             scratch: Scratch::default(),
         }
     }
 
-    fn populate(&mut self) {
-        self.alarms = vec![0; self.island.homes.len()];
-        self.open().spawn_monsters();
-        self.rehash();
-    }
-
     fn open(&mut self) -> Step<'_> {
-        let Self { island, state, alarms, stats, scratch, .. } = self;
-        Step {
-            now: state.header.tick,
-            island,
-            content: island.content(),
-            state,
-            alarms,
-            stats,
-            out: scratch,
-        }
+        let Self { island, state, derived, scratch, .. } = self;
+        let (now, rules, content) = (state.header.tick, island.rules(), island.content());
+        Step { now, rules, island, content, state, derived, out: scratch }
     }
 
     fn rehash(&mut self) {
@@ -243,13 +219,13 @@ impl Step<'_> {
         self.out.events.push(event);
     }
 
-    fn ledger(&mut self, cause: Cause) -> Ledger<'_> {
-        Ledger { events: &mut self.out.events, cause }
+    /// The ledger, and a player's sheet for it to work on.
+    fn account<C>(&mut self, who: PlayerRef, cause: C) -> (Ledger<'_, C>, &mut Sheet) {
+        (Ledger { events: &mut self.out.events, cause }, self.state.sheet_mut(who))
     }
 
-    /// The ledger, and the sheet of the player at `seat` for it to work on.
-    fn account(&mut self, seat: state::Seat, cause: Cause) -> (Ledger<'_>, &mut crate::Sheet) {
-        (Ledger { events: &mut self.out.events, cause }, self.state.sheets.row_mut(seat.index))
+    fn is_alive(&self, who: PlayerRef) -> bool {
+        self.state.vitals(UnitRef::Player(who)).is_alive()
     }
 }
 
@@ -259,8 +235,7 @@ impl Clone for Zone {
             island: Arc::clone(&self.island),
             state: self.state.clone(),
             hash: self.hash,
-            alarms: self.alarms.clone(),
-            stats: self.stats.clone(),
+            derived: self.derived.clone(),
             scratch: Scratch::default(),
         }
     }
@@ -269,8 +244,10 @@ impl Clone for Zone {
         self.island.clone_from(&source.island);
         self.state.clone_from(&source.state);
         self.hash = source.hash;
-        self.alarms.clone_from(&source.alarms);
-        self.stats.clone_from(&source.stats);
+        let Derived { timers, stats, spawned } = &mut self.derived;
+        timers.clone_from(&source.derived.timers);
+        stats.clone_from(&source.derived.stats);
+        spawned.clone_from(&source.derived.spawned);
     }
 }
 

@@ -1,13 +1,15 @@
 //! All that a zone stores.
 
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize, Serializer};
+use waystone_kernel::{Hashed, Table, state, tagged};
 
 use crate::codec::digest;
 use crate::{
-    Body, Intent, LandId, MonsterId, Offer, PartyId, Pile, PileId, PlayerId, Rng, Sheet, SkillId,
-    Tick, Ticks, ZoneId,
+    Body, Entity, EntityId, Intent, LandId, Length, Mobility, MonsterId, MonsterKindId, Offer,
+    PartyId, Pile, PileId, PlayerId, Point, Rng, Sheet, SkillId, Tick, Ticks, UnitId, ZoneId,
 };
-use waystone_kernel::{Hashed, Table, state};
 
 state! {
     /// A new feature's state goes in a new table, which costs nothing until it has a row. A row's
@@ -17,11 +19,24 @@ state! {
         /// What changes from tick to tick. It has the same keys as `sheets`.
         2 => players: Table<PlayerId, Player>,
         3 => sheets: Table<PlayerId, Sheet>,
-        /// In the order of the island's homes.
+        /// One for each of the island's homes, and then one for each row of `spawned`.
         4 => monsters: Table<MonsterId, Monster>,
         5 => piles: Table<PileId, Pile>,
         /// A trade is open when two rows name each other.
-        6 => trades: Table<PlayerId, Side>,
+        6 => trades: Table<PlayerId, TradeSide>,
+        7 => counters: Counters,
+        /// The kind and home of each monster that content did not put here.
+        8 => spawned: Table<MonsterId, (MonsterKindId, Point)>,
+        /// The monsters that have been attacked since they were last at home.
+        9 => fights: Table<MonsterId, Fight>,
+        /// The units that do not move as content says.
+        10 => mobility: Table<UnitKey, Mobility>,
+        /// The entities that were placed from outside.
+        11 => placed: Table<EntityId, Entity>,
+        /// When each player who is waiting out a fight goes offline.
+        12 => logouts: Table<PlayerId, Tick>,
+        /// For each player, the monsters that cannot pay them, and until when.
+        13 => lockouts: Table<PlayerId, BTreeMap<MonsterId, Tick>>,
     }
 }
 
@@ -40,37 +55,30 @@ impl Hashed for Header {
     }
 }
 
-/// A player who is in the zone, and their position in `players`, `sheets` and `stats`. It holds
-/// until someone arrives or departs.
-#[derive(Clone, Copy)]
-pub(super) struct Seat {
-    pub(super) id: PlayerId,
-    pub(super) index: usize,
+tagged! {
+    /// The last ids given out, beside those in the header, which cannot grow.
+    pub(crate) struct Counters {
+        1 => pub(super) last_monster: u32,
+    }
 }
 
-impl State {
-    pub(super) fn seat(&self, id: PlayerId) -> Option<Seat> {
-        Some(Seat { id, index: self.players.position(id)? })
+impl Hashed for Counters {
+    fn rehash(&mut self) -> u64 {
+        if *self == Self::default() { 0 } else { digest(self) }
     }
+}
 
-    pub(super) fn seat_at(&self, index: usize) -> Seat {
-        Seat { id: self.players.keys()[index], index }
-    }
+/// A unit as the key of a table. Text formats get words, which can be the key of a JSON object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+pub(crate) struct UnitKey(pub(super) UnitId);
 
-    pub(super) fn player(&self, seat: Seat) -> &Player {
-        &self.players.rows()[seat.index]
-    }
-
-    pub(super) fn player_mut(&mut self, seat: Seat) -> &mut Player {
-        self.players.row_mut(seat.index)
-    }
-
-    pub(super) fn sheet(&self, seat: Seat) -> &Sheet {
-        &self.sheets.rows()[seat.index]
-    }
-
-    pub(super) fn sheet_mut(&mut self, seat: Seat) -> &mut Sheet {
-        self.sheets.row_mut(seat.index)
+impl Serialize for UnitKey {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            unit if !serializer.is_human_readable() => unit.serialize(serializer),
+            UnitId::Player(id) => serializer.collect_str(&format_args!("player {id}")),
+            UnitId::Monster(id) => serializer.collect_str(&format_args!("monster {id}")),
+        }
     }
 }
 
@@ -84,12 +92,6 @@ pub(crate) struct Player {
     pub(super) party: Option<PartyId>,
     /// The last to ask them to trade.
     pub(super) asked_by: Option<PlayerId>,
-}
-
-impl Player {
-    pub(super) fn is_alive(&self) -> bool {
-        !matches!(self.activity, Activity::Dead { .. })
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -121,9 +123,15 @@ impl Vitals {
         Self { health, shield, refills: Tick(0) }
     }
 
+    /// The one definition of being alive, which [`Unit::is_alive`](crate::Unit::is_alive) shows.
+    #[inline]
+    pub(super) fn is_alive(&self) -> bool {
+        self.health > 0
+    }
+
     /// How much shield is due back at `now`.
     pub(super) fn refill(&self, now: Tick, max_shield: u32) -> u32 {
-        if self.health > 0 && self.refills <= now {
+        if self.is_alive() && self.refills <= now {
             max_shield.saturating_sub(self.shield)
         } else {
             0
@@ -159,7 +167,7 @@ pub(super) enum Mind {
         provoked: bool,
         swing_started: Option<Tick>,
     },
-    /// On its way home, where it is put at `by` if it has not arrived. It can still be hurt.
+    /// On its way home, where it is put at `by` if it has not arrived.
     Returning {
         by: Tick,
     },
@@ -178,9 +186,21 @@ impl Mind {
     }
 }
 
+tagged! {
+    /// What a monster remembers of being attacked.
+    pub(crate) struct Fight {
+        /// How far from home it follows, if that is further than its leash.
+        1 => pub(super) range: Length,
+        /// The health and shield that each player has taken off it, in the order that they began.
+        2 => pub(super) damage: Vec<(PlayerId, u64)>,
+        /// The nearest that it has got to its target since its last swing, and when.
+        3 => pub(super) nearest: Option<(Length, Tick)>,
+    }
+}
+
 /// One player's side of a trade.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Side {
+pub(crate) struct TradeSide {
     pub(super) with: PlayerId,
     pub(super) offer: Offer,
     pub(super) version: u32,

@@ -2,45 +2,48 @@
 
 use std::sync::Arc;
 
-use super::Zone;
 use super::players::as_saved;
-use super::state::{Activity, Mind, Seat};
+use super::state::{Activity, Mind, State, Vitals};
+use super::units::{MonsterRef, PlayerRef, UnitRef};
+use super::{Derived, Zone};
+use crate::content::MonsterKind;
 use crate::inventory::Goods;
 use crate::{
-    Action, Character, Condition, Holder, Identity, Intent, Interactions, Me, MonsterId, Party,
-    Pile, PileId, PlayerId, Point, Scope, Sheet, Trade, Unit, UnitId, View,
+    Action, Character, ClassId, Condition, Entity, EntityId, Holder, Identity, Intent,
+    Interactions, Island, Me, MonsterId, Party, Pile, PileId, PlayerId, Point, Scope, Sheet, Trade,
+    Unit, UnitDetails, UnitId, View,
 };
 
 impl Zone {
     /// The zone as `player` sees it, less their [`Party`], which only the realm knows. With no
     /// player, or one who is not here, it is an onlooker's view from the middle.
     pub fn view(&self, player: Option<PlayerId>, scope: Scope) -> View {
-        let seat = player.and_then(|id| self.state.seat(id));
-        let eye = seat.map_or(Point::MIDDLE, |seat| self.state.player(seat).body.position);
+        let who = player.and_then(|id| self.state.find_player(id));
+        let eye = who.map_or(Point::MIDDLE, |who| self.state.player(who).body.position);
         let players = (self.state.players.rows().iter().enumerate())
             .filter(|(_, player)| scope.holds(eye, player.body.position));
         let monsters = (self.state.monsters.rows().iter().enumerate())
             .filter(|(_, monster)| scope.holds(eye, monster.body.position_at(self.tick())));
         // A unit is large, so they are counted first and each is written once.
-        let players = Vec::from_iter(players.map(|(index, _)| self.state.seat_at(index)));
-        let monsters = Vec::from_iter(monsters.map(|(index, _)| index));
-        let mut units = Vec::with_capacity(players.len() + monsters.len());
-        units.extend(players.into_iter().map(|seat| self.player_unit(seat)));
-        units.extend(monsters.into_iter().map(|index| self.monster_unit(index)));
-        let piles = self.piles().filter(|(_, pile)| scope.holds(eye, pile.at));
-        View {
-            tick: self.tick(),
-            zone: self.id(),
-            island: Arc::clone(&self.island),
-            units,
-            piles: piles.map(|(id, pile)| (id, pile.clone())).collect(),
-            me: seat.map(|seat| Me {
-                id: seat.id,
-                sheet: self.state.sheet(seat).clone(),
-                dealings: self.interactions_at(seat),
-                company: Party::default(),
-            }),
+        let players = players.map(|(index, _)| UnitRef::Player(self.state.player_at(index)));
+        let monsters = monsters.map(|(index, _)| UnitRef::Monster(self.state.monster_at(index)));
+        let seen = Vec::from_iter(players.chain(monsters));
+        let mut view = View::empty(self.tick(), self.id(), Arc::clone(&self.island));
+        view.units.reserve(seen.len());
+        for unit in seen {
+            view.push_unit(self.show(unit), self.state.details(&self.island, unit));
         }
+        let piles = self.piles().filter(|(_, pile)| scope.holds(eye, pile.at));
+        view.piles = piles.map(|(id, pile)| (id, pile.clone())).collect();
+        let placed = self.state.placed.rows().iter();
+        view.entities = placed.filter(|entity| scope.holds(eye, entity.at())).cloned().collect();
+        view.me = who.map(|who| Me {
+            id: who.id,
+            sheet: self.state.sheet(who).clone(),
+            dealings: self.interactions_at(who),
+            company: Party::default(),
+        });
+        view
     }
 
     /// Who is here, in order.
@@ -50,17 +53,51 @@ impl Zone {
 
     /// One player or monster.
     pub fn unit(&self, id: UnitId) -> Option<Unit> {
-        match id {
-            UnitId::Player(id) => Some(self.player_unit(self.state.seat(id)?)),
-            UnitId::Monster(id) => Some(self.monster_unit(self.state.monsters.position(id)?)),
-        }
+        Some(self.show(self.state.find(id)?))
     }
 
     /// The players, then the monsters, in the order of their ids.
     pub fn units(&self) -> impl Iterator<Item = Unit> {
-        let players =
-            (0..self.state.players.len()).map(|index| self.player_unit(self.state.seat_at(index)));
-        players.chain((0..self.state.monsters.len()).map(|index| self.monster_unit(index)))
+        let state = &self.state;
+        let player = |index: usize| state.player_unit(&self.derived, state.player_at(index));
+        let monster = |index: usize| state.monster_unit(&self.island, state.monster_at(index));
+        (0..state.players.len()).map(player).chain((0..state.monsters.len()).map(monster))
+    }
+
+    /// What sets a unit apart.
+    #[inline]
+    pub fn details(&self, id: UnitId) -> UnitDetails {
+        self.state.find(id).map(|unit| self.state.details(&self.island, unit)).unwrap_or_default()
+    }
+
+    /// A monster's home and kind.
+    pub fn monster(&self, id: MonsterId) -> Option<(Point, &MonsterKind)> {
+        Some(self.state.home(&self.island, self.state.find_monster(id)?))
+    }
+
+    /// Every entity, piles too, in the order of their ids. Each has a number that differs whenever
+    /// the entity does, so that only those that changed need be [read](Self::entity).
+    pub fn entity_stamps(&self) -> impl Iterator<Item = (EntityId, u64)> {
+        let State { piles, placed, .. } = &self.state;
+        let pile = |index: usize| (piles.keys()[index].into(), piles.stamp(index));
+        let other = |index: usize| (placed.keys()[index], placed.stamp(index));
+        (0..piles.len()).map(pile).chain((0..placed.len()).map(other))
+    }
+
+    /// One entity.
+    pub fn entity(&self, id: EntityId) -> Option<Entity> {
+        match id.class {
+            ClassId::PILE => {
+                let pile = self.state.piles.get(PileId(id.number))?;
+                Some(Entity::new(id.number, pile.at, pile))
+            }
+            _ => self.state.placed.get(id).cloned(),
+        }
+    }
+
+    /// Whether a player has asked to log out, and is waiting out a fight.
+    pub fn is_logging_out(&self, player: PlayerId) -> bool {
+        self.state.logouts.get(player).is_some()
     }
 
     /// What lies on the ground, in the order of the ids.
@@ -75,12 +112,12 @@ impl Zone {
 
     /// A number that differs whenever a player's [sheet](Self::sheet) does.
     pub fn sheet_stamp(&self, player: PlayerId) -> Option<u64> {
-        Some(self.state.sheets.stamp(self.state.seat(player)?.index))
+        Some(self.state.sheets.stamp(self.state.find_player(player)?.index))
     }
 
     /// Whom a player is fighting or trading with.
     pub fn interactions(&self, player: PlayerId) -> Option<Interactions> {
-        Some(self.interactions_at(self.state.seat(player)?))
+        Some(self.interactions_at(self.state.find_player(player)?))
     }
 
     /// What a player is holding down, if they are here and alive.
@@ -88,7 +125,7 @@ impl Zone {
         self.state
             .players
             .get(player)
-            .filter(|player| player.is_alive())
+            .filter(|player| player.vitals.is_alive())
             .map(|player| player.intent)
     }
 
@@ -111,30 +148,47 @@ impl Zone {
 
     /// A player as they would be saved if they left now.
     pub(crate) fn saved_character(&self, player: PlayerId) -> Option<Character> {
-        Some(as_saved(&self.island, self.state.character(self.state.seat(player)?)))
+        Some(as_saved(
+            self.island.content(),
+            self.state.character(&self.island, self.state.find_player(player)?),
+        ))
     }
 
-    fn interactions_at(&self, seat: Seat) -> Interactions {
-        let trade = self.state.open_trade(seat.id).map(|(mine, theirs)| Trade {
+    fn interactions_at(&self, who: PlayerRef) -> Interactions {
+        let trade = self.state.open_trade(who.id).map(|(mine, theirs)| Trade {
             with: mine.with,
             version: mine.version,
             mine: mine.offer.clone(),
             theirs: theirs.offer.clone(),
         });
         Interactions {
-            target: self.state.player(seat).target,
-            asked_by: self.state.suitor(seat),
+            target: self.state.player(who).target,
+            asked_by: self.state.trade_asker(who),
             trade,
         }
     }
 
     #[inline]
-    fn player_unit(&self, seat: Seat) -> Unit {
-        let (player, sheet) = (self.state.player(seat), self.state.sheet(seat));
-        let stats = &self.stats[seat.index];
+    fn show(&self, unit: UnitRef) -> Unit {
+        self.state.unit(&self.island, &self.derived, unit)
+    }
+}
+
+impl State {
+    #[inline]
+    pub(super) fn unit(&self, island: &Island, derived: &Derived, unit: UnitRef) -> Unit {
+        match unit {
+            UnitRef::Player(who) => self.player_unit(derived, who),
+            UnitRef::Monster(it) => self.monster_unit(island, it),
+        }
+    }
+
+    #[inline]
+    pub(super) fn player_unit(&self, derived: &Derived, who: PlayerRef) -> Unit {
+        let (player, stats) = (self.player(who), &derived.stats[who.index]);
         let [main_hand, off_hand] = stats.hands;
         let identity = Identity {
-            name: sheet.name,
+            name: self.sheet(who).name,
             level: stats.level,
             max_health: stats.max_health,
             max_shield: stats.max_shield,
@@ -142,43 +196,30 @@ impl Zone {
             off_hand,
         };
         let action = match player.activity {
-            Activity::Idle => Action::Idle,
-            Activity::Swinging(swing) => Action::Swing {
-                started: swing.started,
-                lands: swing.blow.lands,
-                lasts: swing.blow.swing,
-                skill: swing.skill,
-            },
             Activity::Dead { since } => Action::Dead { since },
+            _ => player.cast().map_or(Action::Idle, Action::from),
         };
-        let condition =
-            Condition { health: player.vitals.health, shield: player.vitals.shield, action };
-        Unit { id: UnitId::Player(seat.id), body: player.body, identity, condition }
+        let condition = condition(player.vitals, action);
+        Unit { id: UnitId::Player(who.id), body: player.body, identity, condition }
     }
 
     #[inline]
-    fn monster_unit(&self, index: usize) -> Unit {
-        let (monster, (_, kind)) =
-            (&self.state.monsters.rows()[index], self.island.homes.get(index));
+    fn monster_unit(&self, island: &Island, it: MonsterRef) -> Unit {
+        let (monster, (_, kind)) = (&self.monsters.rows()[it.index], self.home(island, it));
         let action = match monster.mind {
-            Mind::Chasing { swing_started: Some(started), .. } => Action::Swing {
-                started,
-                lands: kind.attack.lands,
-                lasts: kind.attack.swing,
-                skill: None,
-            },
             Mind::Dead { since } => Action::Dead { since },
-            _ => Action::Idle,
+            _ => monster.cast(kind).map_or(Action::Idle, Action::from),
         };
         Unit {
-            id: UnitId::Monster(self.state.monsters.keys()[index]),
-            body: monster.body.at(self.tick()),
+            id: UnitId::Monster(it.id),
+            body: monster.body.at(self.header.tick),
             identity: Identity::of_monster(kind),
-            condition: Condition {
-                health: monster.vitals.health,
-                shield: monster.vitals.shield,
-                action,
-            },
+            condition: condition(monster.vitals, action),
         }
     }
+}
+
+#[inline]
+fn condition(Vitals { health, shield, .. }: Vitals, action: Action) -> Condition {
+    Condition { health, shield, action }
 }

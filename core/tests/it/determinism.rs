@@ -60,18 +60,22 @@ fn any_play_conserves_goods_rolls_back_to_the_same_hash_and_reaches_every_event(
 #[test]
 fn zones_on_threads_of_their_own_give_the_same_hash() {
     let worlds = atlases(6);
-    let mut serial = Chaos::play(&worlds, &bytes(6, 3_000)).realm;
-    let mut parallel = serial.clone();
-    assert!(serial.players().len() > 1);
-    for _ in 0..100 {
-        parallel.step_with(&[], |jobs| {
+    let serial = Chaos::play(&worlds[..1], &bytes(6, 12_000));
+    let (mut parallel, mut busy_ticks) = (Realm::new(Arc::clone(&worlds[0])), 0);
+    for (inputs, events, hash) in &serial.history {
+        parallel.step_with(inputs, |jobs| {
             std::thread::scope(|scope| {
                 jobs.iter_mut().for_each(|job| _ = scope.spawn(|| job.run()))
             });
         });
-        assert_eq!(serial.step(&[]), parallel.events());
-        assert_eq!(serial.hash(), parallel.hash());
+        assert_eq!((parallel.events(), parallel.hash()), (&events[..], *hash));
+        let zones = BTreeSet::from_iter(events.iter().filter_map(|event| event.zone));
+        busy_ticks += u32::from(zones.len() > 1);
     }
+    assert!(busy_ticks > 50, "events in several zones at once on {busy_ticks} ticks");
+    let [hits, journeys] =
+        [EventKind::Hit, EventKind::Travelled].map(|kind| serial.reached.events[&kind]);
+    assert!(hits > 50 && journeys > 5, "{hits} hits and {journeys} journeys");
 }
 
 #[test]

@@ -7,7 +7,8 @@ use waystone_core::{Command, EventKind, Input, PlayerId, ZoneId};
 
 use crate::world::{ANN, BOB, SECOND, World, count, id, m, monster};
 
-const PIT: &str = "spawn = [{ monster = 'mouse', land = 'pit', at = [8, -20] },
+const PIT: &str = "world.gate_wait_ms = 0
+    spawn = [{ monster = 'mouse', land = 'pit', at = [8, -20] },
     { monster = 'reaper', land = 'pit', at = [-8, -10] }]";
 
 fn enter(world: &mut World, player: PlayerId) -> ZoneId {

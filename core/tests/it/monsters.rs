@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use waystone_core::{
     Angle, Atlas, Character, Command, Event, EventKind, Gait, Input, Intent, Length, MonsterId,
-    Motion, Point, Realm, RealmEvent, UnitId,
+    Motion, Point, Realm, RealmEvent, Rules, UnitId,
 };
 
 use crate::world::{ANN, ATTACK, BASE, BOB, SECOND, World, count, game, hits, id, m, mm};
@@ -189,10 +189,10 @@ fn a_monster_goes_home_and_heals_when_its_quarry_leaves_the_leash_or_dies_or_log
 }
 
 #[test]
-fn a_monster_hit_on_any_tick_round_its_leash_is_soon_home_and_attackable() {
+fn under_rules_1_a_monster_hit_on_any_tick_round_its_leash_is_soon_home_and_attackable() {
     let mut hit_when_giving_up = false;
     for delay in 0..20 {
-        let mut world = World::new(SKELETON);
+        let mut world = World::under(Rules::FIRST, 1, game(BASE, SKELETON));
         world.join("ann", mm(0, 17_500));
         world.hold(ANN, Intent::going(Gait::Walk, Angle::NORTH));
         world.wait(delay);

@@ -153,3 +153,27 @@ fn a_view_holds_the_players_cell_and_two_each_way_in_their_own_copy() {
     assert_eq!(Vec::from_iter(seen), [UnitId::Player(ANN), monster(1), monster(3)]);
     assert_eq!(Cell::of(mm(-1, 32_000)), Cell { column: -1, row: 1 });
 }
+
+#[test]
+fn steering_goes_round_every_gate_but_the_one_that_it_is_sent_to() {
+    let (world, mut rng) = (World::new(""), Rng::new(1, 0));
+    let (island, gate, reach) = (world.field().island(), m(0, -10), Length::metres(1));
+    let mut crossings = 0;
+    for _ in 0..500 {
+        let [mut at, goal] = [(); 2].map(|()| rng.point_near(gate, Length::metres(6)));
+        if at.within(reach, gate) {
+            continue;
+        }
+        crossings += u32::from(at.within(at.distance(goal), gate));
+        let arrives = (0..200).any(|_| {
+            at = at + island.steer(at, goal).step(Length::millimetres(155));
+            assert!(
+                goal.within(reach + Length::millimetres(200), gate) || !at.within(reach, gate),
+                "{goal}"
+            );
+            at.within(Length::millimetres(160), goal)
+        });
+        assert!(arrives, "{at} is short of {goal}");
+    }
+    assert!(crossings > 100);
+}

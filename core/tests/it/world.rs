@@ -7,8 +7,8 @@ use waystone_content::Source;
 use waystone_core::content::Prize;
 use waystone_core::inventory::{Place, Stack};
 use waystone_core::{
-    Angle, Atlas, Character, Command, Content, Event, EventKind, Gait, Input, Intent, Length,
-    MonsterId, PlayerId, Point, Realm, Refusal, Sheet, Unit, UnitId, Zone, ZoneId,
+    Angle, Atlas, Character, Command, Content, Edit, Event, EventKind, Gait, Input, Intent, Length,
+    MonsterId, PlayerId, Point, Realm, Refusal, Rules, Sheet, Unit, UnitId, Zone, ZoneId,
 };
 
 use crate::chaos::Inspector;
@@ -76,7 +76,11 @@ impl World {
     }
 
     pub(crate) fn of(seed: u64, content: Content) -> Self {
-        let realm = Realm::new(Atlas::new(seed, content).unwrap());
+        Self::under(Rules::LATEST, seed, content)
+    }
+
+    pub(crate) fn under(rules: Rules, seed: u64, content: Content) -> Self {
+        let realm = Realm::new(Atlas::under(rules, seed, content).unwrap());
         Self { inspector: Inspector::new(&realm), realm }
     }
 
@@ -152,6 +156,12 @@ impl World {
     /// Swings once, and waits for as long as a sword's swing takes.
     pub(crate) fn swing(&mut self, player: PlayerId) -> Vec<Event> {
         [self.hold(player, ATTACK), self.hold(player, Intent::default()), self.wait(39)].concat()
+    }
+
+    /// Steps one tick with an edit of the field.
+    pub(crate) fn edit(&mut self, edit: Edit) -> Result<Vec<Event>, Refusal> {
+        let events = self.step([Input::Edit(self.field().id(), Box::new(edit))]);
+        refusals(&events).first().map_or(Ok(events), |&reason| Err(reason))
     }
 
     pub(crate) fn give(&mut self, player: PlayerId, item: &str, count: u32) {

@@ -39,7 +39,7 @@ pub type Forger<'a> = &'a mut dyn FnMut(Layer, &[u8]) -> Option<Vec<u8>>;
 pub struct Harness {
     realm: Realm,
     server: Server,
-    seats: Vec<Seat>,
+    peers: Vec<Peer>,
     cache: Arc<dyn ContentCache>,
     filter: HandshakeFilter,
     entropy: Entropy,
@@ -48,7 +48,7 @@ pub struct Harness {
 }
 
 #[derive(Debug)]
-struct Seat {
+struct Peer {
     bot: Bot,
     client: Client,
     near: Option<Link>,
@@ -59,14 +59,14 @@ impl Harness {
     /// One where nobody has dialled yet.
     pub fn new(atlas: Arc<Atlas>, cache: Arc<dyn ContentCache>) -> Self {
         let (realm, mut entropy, now) = (Realm::new(atlas), Entropy::new([0; 32]), Duration::ZERO);
-        let seat = |(profile, number): (Profile, u32)| {
+        let peer = |(profile, number): (Profile, u32)| {
             let bot = Bot::new(profile, 1, "p", number).expect("the name is plain");
-            Seat { client: client(&bot, &cache, now), bot, near: None, far: None }
+            Peer { client: client(&bot, &cache, now), bot, near: None, far: None }
         };
-        let seats =
-            [(Profile::Crowd, 1), (Profile::Play, 2), (Profile::Twitch, 3)].map(seat).into();
+        let peers =
+            [(Profile::Crowd, 1), (Profile::Play, 2), (Profile::Twitch, 3)].map(peer).into();
         let (server, filter) = (Server::new(&realm, now), HandshakeFilter::new(&mut entropy));
-        Self { realm, server, seats, cache, filter, entropy, links: 0, now }
+        Self { realm, server, peers, cache, filter, entropy, links: 0, now }
     }
 
     /// Runs one tick, and checks what no forgery may change.
@@ -83,47 +83,47 @@ impl Harness {
         self.listen(0, &parcels, &mut |_, _| None);
         (1..3).for_each(|index| self.listen(index, &parcels, forger));
 
-        let honest = &self.seats[0].client;
+        let honest = &self.peers[0].client;
         assert!(self.realm.tick().0 < 10 || honest.status() == Status::Playing);
         assert_eq!(honest.stats().reconnects, 0);
         assert!(self.server.population() <= 3);
     }
 
     fn speak(&mut self, index: usize, forger: Forger<'_>) {
-        let (seat, now) = (&mut self.seats[index], self.now);
-        if matches!(seat.client.status(), Status::Ended(_) | Status::Lobby) {
-            seat.client = client(&seat.bot, &self.cache, now);
-            seat.far.take().into_iter().for_each(|(id, _)| {
+        let (peer, now) = (&mut self.peers[index], self.now);
+        if matches!(peer.client.status(), Status::Ended(_) | Status::Lobby) {
+            peer.client = client(&peer.bot, &self.cache, now);
+            peer.far.take().into_iter().for_each(|(id, _)| {
                 self.server.handle(id, LinkEvent::Ended(LinkEnd::Silence), now)
             });
         }
-        if let Some(pinned) = seat.client.poll_dial(now) {
-            seat.near = Some(Link::dial(pinned, self.entropy.draw(), now));
+        if let Some(pinned) = peer.client.poll_dial(now) {
+            peer.near = Some(Link::dial(pinned, self.entropy.draw(), now));
         }
-        if let Some(view) = seat.client.view(Scope::Zone) {
-            let decision = seat.bot.think(&view);
-            seat.client.set_intent(decision.intent);
-            decision.command.into_iter().for_each(|command| _ = seat.client.command(command, now));
+        if let Some(view) = peer.client.view(Scope::Zone) {
+            let decision = peer.bot.think(&view);
+            peer.client.set_intent(decision.intent);
+            decision.command.into_iter().for_each(|command| _ = peer.client.command(command, now));
         }
-        while seat.client.poll_notice().is_some() {}
-        let (parcel, Some(near)) = (seat.client.poll(now), &mut seat.near) else { return };
+        while peer.client.poll_notice().is_some() {}
+        let (parcel, Some(near)) = (peer.client.poll(now), &mut peer.near) else { return };
         let from = SocketAddr::from(([192, 0, 2, 2], index as u16));
         for datagram in transmit(near, Some(&parcel), now, forger) {
-            match self.filter.screen(&datagram, from, seat.far.is_some(), now) {
+            match self.filter.screen(&datagram, from, peer.far.is_some(), now) {
                 Verdict::Pass => {
-                    seat.far.iter_mut().for_each(|(_, far)| far.handle(&datagram, now))
+                    peer.far.iter_mut().for_each(|(_, far)| far.handle(&datagram, now))
                 }
                 Verdict::Reply(reply) => {
                     assert!(reply.len() <= datagram.len());
                     near.handle(&reply, now);
                 }
                 Verdict::Admit
-                    if seat.far.as_mut().is_none_or(|(_, far)| far.yields_to(&datagram, now)) =>
+                    if peer.far.as_mut().is_none_or(|(_, far)| far.yields_to(&datagram, now)) =>
                 {
                     self.links += 1;
                     let link = Link::accept(&KEY, self.entropy.draw(), &datagram, now);
                     let old = std::mem::replace(
-                        &mut seat.far,
+                        &mut peer.far,
                         link.map(|link| (LinkId(self.links), link)),
                     );
                     old.into_iter().for_each(|(id, _)| {
@@ -133,15 +133,15 @@ impl Harness {
                 Verdict::Admit | Verdict::Ignore => {}
             }
         }
-        if let Some((id, far)) = &mut seat.far
+        if let Some((id, far)) = &mut peer.far
             && deliver(far, forger, |event| self.server.handle(*id, event, now))
         {
-            seat.far = None;
+            peer.far = None;
         }
     }
 
     fn listen(&mut self, index: usize, parcels: &[(LinkId, Parcel)], forger: Forger<'_>) {
-        let (Seat { client, near: Some(near), far, .. }, now) = (&mut self.seats[index], self.now)
+        let (Peer { client, near: Some(near), far, .. }, now) = (&mut self.peers[index], self.now)
         else {
             return;
         };
@@ -156,9 +156,9 @@ impl Harness {
     fn admit(&mut self) {
         while let Some(event) = self.server.poll_event() {
             let ServerEvent::LogIn(link, _) = event else { continue };
-            let is_theirs = |seat: &Seat| seat.far.as_ref().is_some_and(|far| far.0 == link);
-            let Some(index) = self.seats.iter().position(is_theirs) else { continue };
-            let (name, token) = (self.seats[index].bot.name(), Token(self.entropy.draw()));
+            let is_theirs = |peer: &Peer| peer.far.as_ref().is_some_and(|far| far.0 == link);
+            let Some(index) = self.peers.iter().position(is_theirs) else { continue };
+            let (name, token) = (self.peers[index].bot.name(), Token(self.entropy.draw()));
             let (atlas, mut character) = (self.realm.atlas(), Character::new(name));
             let gates =
                 atlas.island(atlas.content().world.start).map_or(&[][..], |start| start.gates());

@@ -145,7 +145,7 @@ pub(crate) enum ToClient {
     /// The inputs of a lockstep tick that has more than intents.
     Step(Tick, Vec<ZoneInput>),
     /// The server's zone at the tick of a desync, if it still could make it.
-    Autopsy(Option<Vec<u8>>),
+    DesyncZone(Option<Vec<u8>>),
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use clap::{Parser, Subcommand};
-use net_bots::Plan;
+use net_bots::SwarmConfig;
 use net_proto::MemoryCache;
 use net_udp::Remote;
 use waystone_core::Rng;
@@ -67,7 +67,7 @@ fn main() {
         let folder = tempfile::tempdir().unwrap();
         let data = folder.path().join("data");
         let server = Server::start(&data, &["--max-players", &count.to_string()]);
-        let mut plan = Plan::new(server.address, count);
+        let mut plan = SwarmConfig::new(server.address, count);
         plan.profile = arguments.profile;
         let (crowd, time) = (Crowd::gather(&plan), Duration::from_secs(arguments.seconds));
         match arguments.run {

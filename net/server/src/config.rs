@@ -5,6 +5,8 @@ use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use waystone_core::Rules;
+
 /// The server's configuration. Each field is the flag of the same name.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -40,6 +42,9 @@ pub struct Config {
     pub take_over: bool,
     /// How many built-in bots to run.
     pub lifetime: Option<Duration>,
+    /// The rules to play by. A world under earlier ones adopts them, and one under later ones is
+    /// refused.
+    pub rules: Rules,
 }
 
 impl Config {
@@ -66,6 +71,7 @@ impl Config {
             consul: None,
             take_over: false,
             lifetime: None,
+            rules: Rules::LATEST,
         }
     }
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use waystone_core::{FaultyContent, Tick};
+use waystone_core::{FaultyContent, Rules, Tick};
 
 /// Why a server did not start, or stopped.
 #[derive(Debug, thiserror::Error)]
@@ -50,6 +50,11 @@ pub enum Error {
          Move the `journal` folder away to start from the store's last save."
     )]
     Outdated { ends: Tick, saved: Tick },
+    #[error(
+        "this world plays by rules {world}, and cannot go back to rules {asked}\n\
+         Leave out --rules, or start another world in a new --data folder."
+    )]
+    EarlierRules { asked: Rules, world: Rules },
     #[error(
         "the journal has {name} in this world, and the store has them in world {world:?}\n\
          The store is older than the journal. Start and stop that world first."

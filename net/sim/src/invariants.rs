@@ -116,7 +116,8 @@ fn agrees<'a>(player: &mut Player, mut realms: impl Iterator<Item = &'a Realm>) 
     let (tick, ours) = player.client().confirmed_view(Scope::Cells).ok_or("has no view")?;
     let realm = realms.find(|realm| realm.tick() == tick).ok_or(format!("is at tick {tick}"))?;
     let theirs = realm.player_named(name).and_then(|id| realm.view(id, Scope::Cells));
-    let View { zone, units, piles, me, .. } = theirs.ok_or("is not in the world")?;
+    let View { zone, units, piles, me, details, entities, .. } =
+        theirs.ok_or("is not in the world")?;
     let unit = units.iter().find(|&unit| ours.unit(unit.id) != Some(unit));
     match unit {
         _ if player.client().commands_pending() > 0 => Err("has commands pending".into()),
@@ -125,6 +126,11 @@ fn agrees<'a>(player: &mut Player, mut realms: impl Iterator<Item = &'a Realm>) 
             Err("has units that are gone".into())
         }
         _ if ours.piles != piles => Err(format!("has {:?}, and the server {piles:?}", ours.piles)),
+        _ if (&ours.details, &ours.entities) != (&details, &entities) => Err(format!(
+            "has {:?}, and the server {:?}",
+            (ours.details, ours.entities),
+            (details, entities)
+        )),
         _ if ours.me != me => Err(format!("has {:?}, and the server {me:?}", ours.me)),
         _ => Ok(()),
     }

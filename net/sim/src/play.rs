@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use net_bots::Pilot;
+use net_bots::BotDriver;
 use net_proto::{Password, Proof};
 use waystone_core::bot::{Bot, Profile};
 use waystone_core::inventory::Place;
@@ -99,7 +99,7 @@ impl Run {
         let skew_ppm = self.rng.between_signed(-500, 500);
         let player = self.sim.add_bot(host, bot, proof, link);
         player.skew_ppm = skew_ppm;
-        player.pilot.iter_mut().filter(|_| number > BOTS).for_each(Pilot::rest);
+        player.pilot.iter_mut().filter(|_| number > BOTS).for_each(BotDriver::rest);
     }
 
     /// Makes the characters with idle bots trade. They stand together, and trade far more often

@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use net_bots::Pilot;
+use net_bots::BotDriver;
 use net_proto::{Client, ContentCache, Credentials, Notice, Status, Ticket};
 use net_udp::Remote;
 
@@ -15,7 +15,7 @@ use crate::network::{LinkConditions, Socket};
 pub(crate) struct Player {
     pub(crate) remote: Remote<Socket>,
     pub(crate) credentials: Credentials,
-    pub(crate) pilot: Option<Pilot>,
+    pub(crate) pilot: Option<BotDriver>,
     pub(crate) server: SocketAddr,
     /// Everything that its client has told it.
     pub(crate) notices: Vec<Notice>,

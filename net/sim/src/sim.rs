@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use net_bots::Pilot;
+use net_bots::BotDriver;
 use net_proto::{ContentCache, Credentials, MemoryCache, Proof};
 use net_server::engine::{BootOptions, ServerWorld};
 use net_store::Store;
@@ -77,7 +77,7 @@ impl Sim {
         proof: Proof,
         link: LinkConditions,
     ) -> &mut Player {
-        let pilot = Pilot::new(bot, proof);
+        let pilot = BotDriver::new(bot, proof);
         let player = self.add_player(host, pilot.credentials().clone(), link);
         player.pilot = Some(pilot);
         player

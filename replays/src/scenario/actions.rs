@@ -4,7 +4,7 @@
 use waystone_core::content::{Prize, WornSlot};
 use waystone_core::inventory::Place;
 use waystone_core::{
-    Channel, Command, Gait, Input, Intent, MonsterId, Name, NpcId, PileId, QuestId,
+    Channel, Command, Edit, Gait, Input, Intent, MonsterId, Name, NpcId, PileId, QuestId,
 };
 
 use super::roster::Roster;
@@ -28,10 +28,28 @@ pub(super) fn read(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Action>
 }
 
 fn operator_action(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Action> {
-    if words.choose("something that the operator does", &[("announce", true), ("give", false)])? {
-        let text = words.text();
-        return Ok(Box::new(move |runner| runner.send(Input::Announce(text.clone()))));
-    }
+    type Parser = fn(&mut Words<'_>, &Roster<'_>) -> Parsed<Action>;
+    let verbs: [(&str, Parser); 3] = [("announce", announce), ("give", give), ("spawn", spawn)];
+    words.choose("something that the operator does", &verbs)?(words, roster)
+}
+
+fn announce(words: &mut Words<'_>, _: &Roster<'_>) -> Parsed<Action> {
+    let text = words.text();
+    Ok(Box::new(move |runner| runner.send(Input::Announce(text.clone()))))
+}
+
+fn spawn(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Action> {
+    let kind = words.id("a monster", &roster.content.monsters)?;
+    words.expect("at")?;
+    let edit = Edit::Spawn(kind, words.point()?);
+    let land = if words.eat("in") { roster.open_land(words)? } else { roster.content.world.start };
+    Ok(Box::new(move |runner| {
+        let zone = runner.realm.zones().find(|zone| zone.land() == land).map(|zone| zone.id());
+        runner.send(Input::Edit(zone.unwrap_or_default(), Box::new(edit.clone())))
+    }))
+}
+
+fn give(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Action> {
     let (name, count) = (player(words, roster)?, words.count()?.unwrap_or(1));
     let prize = if words.eat("gold") {
         Prize::Gold
@@ -116,7 +134,7 @@ const VERBS: &[(&str, Option<Verb>)] = &[
         Some(|words, roster| words.choose("something done with a quest", QUEST)?(words, roster)),
     ),
     ("say", Some(|words, _| always(Command::Say(Channel::World, words.text())))),
-    ("logout", Some(|_, _| Ok(Box::new(|actor| actor.runner.send(Input::Leave(actor.id)))))),
+    ("logout", Some(|_, _| Ok(Box::new(|actor| actor.runner.send(Input::LogOut(actor.id)))))),
     ("login", None),
 ];
 

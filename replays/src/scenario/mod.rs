@@ -10,7 +10,7 @@ mod words;
 use std::path::Path;
 
 use waystone_content::{Diagnostic, Report, Source, SourceFile};
-use waystone_core::{Atlas, Content, Input, Realm, Tick};
+use waystone_core::{Atlas, Content, Input, Realm, Rules, Tick};
 
 use self::runner::Runner;
 use self::script::Script;
@@ -28,7 +28,12 @@ impl Scenario {
     /// The scenario in a file, at tick 0, or every fault in it. It is played under `game`, or else
     /// the game that it holds, or else the default one.
     pub fn load(path: &Path, game: Option<Content>) -> Result<Self, Report> {
-        Self::new(SourceFile::read(path)?, game)
+        Self::load_under(Rules::LATEST, path, game)
+    }
+
+    /// As [`Self::load`], played by `rules` and not by the latest.
+    pub fn load_under(rules: Rules, path: &Path, game: Option<Content>) -> Result<Self, Report> {
+        Self::new(rules, SourceFile::read(path)?, game)
     }
 
     /// As [`Self::load`], from a text that faults will call `name`.
@@ -37,7 +42,7 @@ impl Scenario {
         text: impl Into<Vec<u8>>,
         game: Option<Content>,
     ) -> Result<Self, Report> {
-        Self::new(SourceFile::new(Source::new(name, text))?, game)
+        Self::new(Rules::LATEST, SourceFile::new(Source::new(name, text))?, game)
     }
 
     /// The tick that it ends at.
@@ -74,7 +79,7 @@ impl Scenario {
         Ok(true)
     }
 
-    fn new(source_file: SourceFile, game: Option<Content>) -> Result<Self, Report> {
+    fn new(rules: Rules, source_file: SourceFile, game: Option<Content>) -> Result<Self, Report> {
         let (lines, own_game) = words::lines(source_file.text());
         let game = match (game, own_game) {
             (Some(game), _) => game,
@@ -85,7 +90,7 @@ impl Scenario {
         };
         let mut diagnostics = Vec::new();
         let seed = script::seed(&lines, &mut diagnostics);
-        let atlas = Atlas::new(seed, game).map_err(|faults| {
+        let atlas = Atlas::under(rules, seed, game).map_err(|faults| {
             source_file
                 .check([Diagnostic::new(0..0, faults.to_string())])
                 .expect_err("there is a diagnostic")

@@ -113,7 +113,7 @@ impl<'a> Roster<'a> {
         }
     }
 
-    fn open_land(&self, words: &mut Words<'_>) -> Parsed<LandId> {
+    pub(super) fn open_land(&self, words: &mut Words<'_>) -> Parsed<LandId> {
         let land = words.id("a land", &self.content.lands)?;
         let dungeon = || words.error("nobody starts or is bound in a dungeon; walk in by its gate");
         if self.content.lands[&land].kind == LandKind::Open { Ok(land) } else { Err(dungeon()) }

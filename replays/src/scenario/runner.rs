@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use waystone_core::inventory::Place;
 use waystone_core::{
-    Atlas, Character, Event, Gait, Input, Intent, ItemId, LandId, Length, MonsterId, Name, Npc,
-    NpcKindId, PlayerId, Point, Realm, UnitId, Zone,
+    Atlas, Character, Cooldown, Event, Gait, Input, Intent, ItemId, LandId, Length, MonsterId,
+    Name, Npc, NpcKindId, PlayerId, Point, Realm, Rules, Ticks, UnitId, Zone,
 };
 
 /// What a line does: it adds inputs to the coming tick.
@@ -72,6 +72,13 @@ impl Runner {
     }
 
     pub(super) fn log_in(&mut self, name: Name) -> RunResult {
+        // One who is waiting out a fight is taken up again where they stand.
+        if let Some(controls) = self.online.get(&name)
+            && self.realm.zone_of(controls.id).is_some_and(|zone| zone.is_logging_out(controls.id))
+        {
+            self.inputs.push(Input::Intent(controls.id, Intent::default()));
+            return Ok(());
+        }
         let character = self.offline.remove(&name).ok_or(format!("{name} is still online"))?;
         self.join(character);
         Ok(())
@@ -89,12 +96,13 @@ impl Runner {
         let mut intents = Vec::new();
         for controls in self.online.values_mut() {
             controls.steer(&self.realm);
-            if std::mem::replace(&mut controls.sent, controls.held) != controls.held {
-                intents.push(Input::Intent(controls.id, controls.held));
+            let intent = controls.intent(&self.realm);
+            if std::mem::replace(&mut controls.sent, intent) != intent {
+                intents.push(Input::Intent(controls.id, intent));
             }
         }
         // Intents go before any logout and after any login of the same tick.
-        let leaving = self.inputs.iter().position(|input| matches!(input, Input::Leave(_)));
+        let leaving = self.inputs.iter().position(|input| matches!(input, Input::LogOut(_)));
         let joined = self.inputs.iter().rposition(|input| matches!(input, Input::Join(..)));
         let at = leaving.unwrap_or(self.inputs.len()).max(joined.map_or(0, |at| at + 1));
         self.inputs.splice(at..at, intents);
@@ -106,7 +114,9 @@ impl Runner {
                 }
                 // Dying or respawning releases every key.
                 Event::Died { unit: UnitId::Player(id), .. }
-                | Event::Respawned { player: id, .. } => {
+                | Event::Respawned { player: id, .. }
+                | Event::LogoutDelayed { player: id, .. }
+                | Event::Expelled { player: id } => {
                     let matching = self.online.values_mut().filter(|controls| controls.id == *id);
                     matching.for_each(|controls| {
                         *controls = Controls { id: *id, ..Controls::default() }
@@ -119,12 +129,38 @@ impl Runner {
 }
 
 impl Controls {
+    /// What is held, except that a player stands and waits in a gate that is not ready for them.
+    fn intent(&self, realm: &Realm) -> Intent {
+        let is_in_gate = || {
+            let (gate, _) =
+                self.goal.filter(|goal| matches!(goal, Goal::Land(_)))?.find(realm, self.id)?;
+            let zone = realm.zone_of(self.id)?;
+            zone.sheet(self.id)
+                .filter(|sheet| sheet.wait(Cooldown::Gate, zone.tick()) > Ticks(0))?;
+            let here = position(zone, UnitId::Player(self.id))?;
+            Some(here.within(zone.island().content().world.gate_reach, gate))
+        };
+        if is_in_gate() == Some(true) {
+            Intent { gait: Gait::Still, ..self.held }
+        } else {
+            self.held
+        }
+    }
+
     fn steer(&mut self, realm: &Realm) {
         let (Some(goal), Some(zone)) = (self.goal, realm.zone_of(self.id)) else { return };
         let here = position(zone, UnitId::Player(self.id));
         match (goal.find(realm, self.id), here) {
             (Some((place, near)), Some(here)) if !here.within(near, place) => {
-                self.held.heading = zone.island().terrain().steer(here, place);
+                // A script may name a place beyond a gate to go through it. Under rules 1 it gives
+                // the inputs that it always gave.
+                let island = zone.island();
+                let is_direct = matches!(goal, Goal::Point(_)) || island.rules() == Rules::FIRST;
+                self.held.heading = if is_direct {
+                    island.terrain().steer(here, place)
+                } else {
+                    island.steer(here, place)
+                };
             }
             (Some(_), None) => {}
             _ => (self.held.gait, self.goal) = (Gait::Still, None),

@@ -14,6 +14,11 @@ const LOOK_TICKS: u64 = 20;
 const BOT_STRIDE: Length = Length::metres(2);
 const MONSTER_STRIDE: Length = Length::millimetres(200);
 
+/// Only an operator spawns monsters, and a lockout in the default game needs a kill in two copies
+/// within ten seconds. The random players of the core's tests reach these.
+const BEYOND_BOTS: [EventKind; 3] =
+    [EventKind::Spawned, EventKind::Despawned, EventKind::LockedOut];
+
 #[derive(Default)]
 pub(crate) struct Census {
     commands: BTreeSet<CommandKind>,
@@ -46,7 +51,8 @@ impl Census {
     /// The kinds of command and of event that have not occurred.
     pub(crate) fn missing(&self) -> Vec<String> {
         let commands = CommandKind::ALL.iter().filter(|kind| !self.commands.contains(kind));
-        let events = EventKind::ALL.iter().filter(|kind| !self.events.contains(kind));
+        let expected = EventKind::ALL.iter().filter(|kind| !BEYOND_BOTS.contains(kind));
+        let events = expected.filter(|kind| !self.events.contains(kind));
         commands.map(ToString::to_string).chain(events.map(ToString::to_string)).collect()
     }
 

@@ -10,5 +10,6 @@ mod damage;
 mod golden;
 mod playback;
 mod recovery;
+mod rules;
 mod runs;
 mod scenarios;

@@ -7,7 +7,7 @@ use waystone_core::{Angle, Command, Event, Gait, Intent, Length, NpcId, UnitId};
 
 use super::frame::PlayFrame;
 use crate::gfx::Orbit;
-use crate::scene::Entity;
+use crate::scene::SceneObject;
 use crate::ui::Keyboard;
 
 /// Tab picks among the monsters that are this near.
@@ -16,20 +16,20 @@ const TAB_REACH: Length = Length::metres(30);
 #[derive(Default)]
 pub(super) struct Controls {
     /// The target.
-    pub(super) selected: Option<Entity>,
+    pub(super) selected: Option<SceneObject>,
     /// The NPC whose window is open.
     pub(super) open_npc: Option<NpcId>,
     /// What the player is running to.
-    destination: Option<Entity>,
+    destination: Option<SceneObject>,
     /// Whether to swing whenever the target is in reach.
     is_fighting: bool,
     has_clicked: bool,
 }
 
 impl Controls {
-    pub(super) fn choose(&mut self, frame: &mut PlayFrame<'_>, entity: Option<Entity>) {
+    pub(super) fn choose(&mut self, frame: &mut PlayFrame<'_>, entity: Option<SceneObject>) {
         let monster = match entity {
-            Some(Entity::Unit(UnitId::Monster(id))) => Some(id),
+            Some(SceneObject::Unit(UnitId::Monster(id))) => Some(id),
             _ => None,
         };
         if monster != frame.me.dealings.target && frame.unit.is_alive() {
@@ -39,11 +39,11 @@ impl Controls {
     }
 
     /// A left click on `entity`, or on the ground.
-    pub(super) fn click(&mut self, frame: &mut PlayFrame<'_>, entity: Option<Entity>) {
+    pub(super) fn click(&mut self, frame: &mut PlayFrame<'_>, entity: Option<SceneObject>) {
         match entity {
             None => self.has_clicked = true,
-            Some(Entity::Unit(UnitId::Player(_))) => self.choose(frame, entity),
-            Some(Entity::Unit(UnitId::Monster(_))) if entity != self.selected => {
+            Some(SceneObject::Unit(UnitId::Player(_))) => self.choose(frame, entity),
+            Some(SceneObject::Unit(UnitId::Monster(_))) if entity != self.selected => {
                 self.choose(frame, entity);
                 self.is_fighting = true;
             }
@@ -52,7 +52,7 @@ impl Controls {
     }
 
     /// Runs to `entity`, and fights it, picks it up or talks to it.
-    pub(super) fn approach(&mut self, frame: &mut PlayFrame<'_>, entity: Option<Entity>) {
+    pub(super) fn approach(&mut self, frame: &mut PlayFrame<'_>, entity: Option<SceneObject>) {
         if entity.is_some() {
             self.choose(frame, entity);
             (self.destination, self.is_fighting) = (entity, true);
@@ -65,7 +65,9 @@ impl Controls {
         let mut near: Vec<_> = units
             .filter(|unit| matches!(unit.id, UnitId::Monster(_)))
             .filter(|unit| frame.reaches(TAB_REACH, unit.body.position))
-            .map(|unit| (frame.here().distance_squared(unit.body.position), Entity::Unit(unit.id)))
+            .map(|unit| {
+                (frame.here().distance_squared(unit.body.position), SceneObject::Unit(unit.id))
+            })
             .collect();
         near.sort_unstable();
         let mut further = near.iter().skip_while(|near| Some(near.1) != self.selected).skip(1);
@@ -73,17 +75,18 @@ impl Controls {
     }
 
     /// The target, if it is a monster.
-    fn foe(&self) -> Option<Entity> {
-        self.selected.filter(|entity| matches!(entity, Entity::Unit(UnitId::Monster(_))))
+    fn foe(&self) -> Option<SceneObject> {
+        self.selected.filter(|entity| matches!(entity, SceneObject::Unit(UnitId::Monster(_))))
     }
 
     /// What E acts on: the monster targeted, else the nearest pile in reach, else the nearest NPC.
-    pub(super) fn interact_target(&self, frame: &PlayFrame<'_>) -> Option<Entity> {
+    pub(super) fn interact_target(&self, frame: &PlayFrame<'_>) -> Option<SceneObject> {
         let (view, world) = (frame.view, &frame.content.world);
         let piles = view.piles.iter().filter(|(_, pile)| pile.is_open_to(frame.me.id, view.tick));
-        let piles = piles.map(|(id, pile)| (0, pile.at, world.pickup_reach, Entity::Pile(*id)));
+        let piles =
+            piles.map(|(id, pile)| (0, pile.at, world.pickup_reach, SceneObject::Pile(*id)));
         let npcs = view.island.npcs().iter();
-        let npcs = npcs.map(|npc| (1, npc.at, world.npc_reach, Entity::Npc(npc.id)));
+        let npcs = npcs.map(|npc| (1, npc.at, world.npc_reach, SceneObject::Npc(npc.id)));
         let near = piles.chain(npcs).filter(|&(_, at, reach, _)| frame.reaches(reach, at));
         let nearest = near.min_by_key(|&(rank, at, ..)| (rank, frame.here().distance_squared(at)));
         self.foe().or(nearest.map(|(.., entity)| entity))
@@ -94,9 +97,11 @@ impl Controls {
         let Event::Hit { instigator, target, .. } = *event else { return };
         let foe = if instigator == frame.unit.id { target } else { instigator };
         let is_mine = [instigator, target].contains(&frame.unit.id);
-        if is_mine && self.destination.is_none() && !matches!(self.selected, Some(Entity::Unit(_)))
+        if is_mine
+            && self.destination.is_none()
+            && !matches!(self.selected, Some(SceneObject::Unit(_)))
         {
-            self.choose(frame, Some(Entity::Unit(foe)));
+            self.choose(frame, Some(SceneObject::Unit(foe)));
         }
     }
 
@@ -133,7 +138,7 @@ impl Controls {
             self.selected.filter(|&entity| frame.is_there(entity) && frame.unit.is_alive());
         self.destination = self.destination.filter(|_| self.selected.is_some());
         let reach = frame.content.world.npc_reach;
-        let npc = self.open_npc.and_then(|npc| Entity::Npc(npc).place(frame.view));
+        let npc = self.open_npc.and_then(|npc| SceneObject::Npc(npc).place(frame.view));
         if !npc.is_some_and(|at| frame.reaches(reach, at) && frame.unit.is_alive()) {
             self.open_npc = None;
         }
@@ -143,21 +148,21 @@ impl Controls {
     fn run_to_destination(&mut self, frame: &mut PlayFrame<'_>) -> Option<Angle> {
         let (entity, world) = (self.destination?, &frame.content.world);
         let reach = match entity {
-            Entity::Unit(_) => frame.me.sheet.stats(frame.content).weapon.reach,
-            Entity::Npc(_) => world.npc_reach,
-            Entity::Pile(_) => world.pickup_reach,
+            SceneObject::Unit(_) => frame.me.sheet.stats(frame.content).weapon.reach,
+            SceneObject::Npc(_) => world.npc_reach,
+            SceneObject::Pile(_) => world.pickup_reach,
         };
         // Stops well inside the reach, because the server has the player a little behind where
         // they are drawn.
         let at = entity.place(frame.view)?;
         if !frame.reaches(Length::from_bits(reach.bits() / 4 * 3), at) {
-            return Some(frame.view.island.terrain().steer(frame.here(), at));
+            return Some(frame.view.island.steer(frame.here(), at));
         }
         match entity {
-            Entity::Unit(UnitId::Monster(_)) => return None,
-            Entity::Unit(_) => {}
-            Entity::Pile(pile) => frame.queue(Command::PickUp(pile)),
-            Entity::Npc(npc) => {
+            SceneObject::Unit(UnitId::Monster(_)) => return None,
+            SceneObject::Unit(_) => {}
+            SceneObject::Pile(pile) => frame.queue(Command::PickUp(pile)),
+            SceneObject::Npc(npc) => {
                 self.open_npc = Some(npc);
                 if frame.view.island.npc(npc).is_some_and(|(_, kind)| !kind.talk.is_empty()) {
                     frame.queue(Command::Talk(npc));

@@ -3,7 +3,7 @@
 use waystone_core::content::Content;
 use waystone_core::{Command, Length, Me, PlayerId, Point, Unit, UnitId, View};
 
-use crate::scene::Entity;
+use crate::scene::SceneObject;
 
 pub(super) struct PlayFrame<'a> {
     pub(super) view: &'a View,
@@ -24,6 +24,11 @@ impl<'a> PlayFrame<'a> {
         self.commands.push(command);
     }
 
+    /// Whether the rules would take `command`, or their words for why not.
+    pub(super) fn may(&self, command: &Command) -> Result<(), String> {
+        self.view.may(command).map_err(|refusal| refusal.words(self.content))
+    }
+
     pub(super) fn here(&self) -> Point {
         self.unit.body.position
     }
@@ -33,9 +38,11 @@ impl<'a> PlayFrame<'a> {
     }
 
     /// Whether it is in view, and is not a dead monster.
-    pub(super) fn is_there(&self, entity: Entity) -> bool {
+    pub(super) fn is_there(&self, entity: SceneObject) -> bool {
         match entity {
-            Entity::Unit(id @ UnitId::Monster(_)) => self.view.unit(id).is_some_and(Unit::is_alive),
+            SceneObject::Unit(id @ UnitId::Monster(_)) => {
+                self.view.unit(id).is_some_and(Unit::is_alive)
+            }
             _ => entity.place(self.view).is_some(),
         }
     }

@@ -10,7 +10,7 @@ use super::frame::PlayFrame;
 use super::hud::Hud;
 use crate::gfx::{Orbit, hex};
 use crate::land::{Ground, flat};
-use crate::scene::{Entity, Scene};
+use crate::scene::{Scene, SceneObject};
 use crate::ui::{self, Keyboard};
 
 const FURTHEST: f32 = 26.0;
@@ -65,7 +65,7 @@ impl Game {
         let focus = Ground(&view.island).surface(place) + Vec3::Y * SHOULDER;
         scene.compose(view, &self.orbit, focus, ctx.screen_rect());
 
-        let is_wanted = |entity| entity != Entity::Unit(me) && frame.is_there(entity);
+        let is_wanted = |entity| entity != SceneObject::Unit(me) && frame.is_there(entity);
         let pointed = pointer.hover_pos().and_then(|at| scene.pick(at, is_wanted));
         if pointed.is_some() {
             ctx.set_cursor_icon(CursorIcon::PointingHand);
@@ -77,10 +77,10 @@ impl Game {
         }
         if let Some(entity) = self.controls.selected {
             let colour = match entity {
-                Entity::Unit(UnitId::Monster(_)) => 0xff5044,
-                Entity::Unit(_) => 0xffffff,
-                Entity::Npc(_) => 0x80f088,
-                Entity::Pile(_) => 0xfad06e,
+                SceneObject::Unit(UnitId::Monster(_)) => 0xff5044,
+                SceneObject::Unit(_) => 0xffffff,
+                SceneObject::Npc(_) => 0x80f088,
+                SceneObject::Pile(_) => 0xfad06e,
             };
             scene.highlight(view, entity, hex(colour));
         }

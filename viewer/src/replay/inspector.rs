@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use waystone_core::inventory::{Goods, Serial, Stack};
 use waystone_core::{Tick, UnitId, View, Zone, ZoneId};
 
-use crate::scene::Entity;
+use crate::scene::SceneObject;
 use crate::ui::{self, items, paint, theme};
 
 /// What the user asked for in the inspector.
@@ -23,7 +23,7 @@ pub(super) enum InspectorAction {
 pub(super) struct Inspector {
     state: Map<String, Value>,
     /// The entity and the tick that the state was read for.
-    key: Option<(ZoneId, Entity, Tick)>,
+    key: Option<(ZoneId, SceneObject, Tick)>,
     /// Reading costs time in proportion to the zone, so it may take only a tenth of the time.
     rests_until: Option<Instant>,
 }
@@ -34,7 +34,7 @@ impl Inspector {
         ui: &mut Ui,
         view: &View,
         zone: &Zone,
-        entity: Entity,
+        entity: SceneObject,
     ) -> Option<InspectorAction> {
         let key = (zone.id(), entity, zone.tick());
         let began = Instant::now();
@@ -44,22 +44,25 @@ impl Inspector {
             self.rests_until = Some(began + began.elapsed() * 10);
         }
         let content = view.island.content();
-        let unit = if let Entity::Unit(unit) = entity { view.unit(unit) } else { None };
-        let pile =
-            view.piles.iter().find(|pile| Entity::Pile(pile.0) == entity).map(|pile| &pile.1.goods);
+        let unit = if let SceneObject::Unit(unit) = entity { view.unit(unit) } else { None };
+        let pile = view
+            .piles
+            .iter()
+            .find(|pile| SceneObject::Pile(pile.0) == entity)
+            .map(|pile| &pile.1.goods);
         let name = match entity {
-            Entity::Unit(UnitId::Monster(id)) => {
+            SceneObject::Unit(UnitId::Monster(id)) => {
                 unit.map(|unit| format!("{}#{id}", view.name(unit)))
             }
-            Entity::Unit(_) => unit.map(|unit| view.name(unit).to_owned()),
-            Entity::Npc(id) => view.island.npc(id).map(|(_, kind)| kind.name.clone()),
-            Entity::Pile(_) => pile.map(|goods| ui::goods_name(content, goods)),
+            SceneObject::Unit(_) => unit.map(|unit| view.name(unit).to_owned()),
+            SceneObject::Npc(id) => view.island.npc(id).map(|(_, kind)| kind.name.clone()),
+            SceneObject::Pile(_) => pile.map(|goods| ui::goods_name(content, goods)),
         };
         let mut action = ui::title(ui, name.as_deref().unwrap_or("Not here at this tick"))
             .then_some(InspectorAction::Close);
         unit.into_iter().for_each(|unit| paint::vitals(ui, unit));
         let stacks: Vec<&Stack> = match (entity, pile) {
-            (Entity::Unit(UnitId::Player(id)), _) => zone
+            (SceneObject::Unit(UnitId::Player(id)), _) => zone
                 .sheet(id)
                 .into_iter()
                 .flat_map(|sheet| sheet.bag.iter())
@@ -89,12 +92,12 @@ impl Inspector {
 }
 
 /// Every row of the zone's tables that is about `entity`.
-fn state(zone: &Zone, entity: Entity) -> Map<String, Value> {
+fn state(zone: &Zone, entity: SceneObject) -> Map<String, Value> {
     let (id, tables): (u32, &[&str]) = match entity {
-        Entity::Unit(UnitId::Player(id)) => (id.0, &["players", "sheets", "trades"]),
-        Entity::Unit(UnitId::Monster(id)) => (id.0, &["monsters"]),
-        Entity::Pile(id) => (id.0, &["piles"]),
-        Entity::Npc(id) => (id.0, &[]),
+        SceneObject::Unit(UnitId::Player(id)) => (id.0, &["players", "sheets", "trades"]),
+        SceneObject::Unit(UnitId::Monster(id)) => (id.0, &["monsters"]),
+        SceneObject::Pile(id) => (id.0, &["piles"]),
+        SceneObject::Npc(id) => (id.0, &[]),
     };
     let mut all = serde_json::to_value(zone).unwrap_or_default();
     let mut rows = Map::new();
@@ -104,10 +107,12 @@ fn state(zone: &Zone, entity: Entity) -> Map<String, Value> {
     }
     let island = zone.island();
     let fixed = match entity {
-        Entity::Unit(UnitId::Monster(id)) => {
-            island.monster(id).map(|(home, kind)| json!({ "home": home, "kind": kind }))
+        SceneObject::Unit(UnitId::Monster(id)) => {
+            zone.monster(id).map(|(home, kind)| json!({ "home": home, "kind": kind }))
         }
-        Entity::Npc(id) => island.npc(id).map(|(npc, kind)| json!({ "at": npc.at, "kind": kind })),
+        SceneObject::Npc(id) => {
+            island.npc(id).map(|(npc, kind)| json!({ "at": npc.at, "kind": kind }))
+        }
         _ => None,
     };
     rows.extend(fixed.map(|fixed| ("spawn".to_owned(), fixed)));
@@ -160,7 +165,7 @@ fn tree(ui: &mut Ui, key: &str, value: &Value, depth: u32) {
     }
     let title =
         RichText::new(name).size(12.5).color(if depth == 0 { theme::GOLD } else { theme::DIM });
-    let is_open = !matches!(key, "bag" | "kind" | "stats");
+    let is_open = !matches!(key, "bag" | "kind");
     CollapsingHeader::new(title).default_open(is_open).show(ui, |ui| {
         children.into_iter().for_each(|(key, value)| tree(ui, &key, value, depth + 1));
     });

@@ -32,7 +32,7 @@ use self::timeline::Timeline;
 use crate::gfx::{Orbit, hex};
 use crate::land::Ground;
 use crate::options::Overlay;
-use crate::scene::{Entity, Scene};
+use crate::scene::{Scene, SceneObject};
 use crate::ui::{self, Keyboard, keyboard, paint, theme};
 use crate::window::{Progress, Screen};
 use crate::{Error, Options};
@@ -68,7 +68,7 @@ pub(crate) struct ReplayScreen {
     keyboard: Keyboard,
     orbit: Orbit,
     overlays: BTreeSet<Overlay>,
-    selected: Option<Entity>,
+    selected: Option<SceneObject>,
     shows_panels: bool,
     shows_help: bool,
 }
@@ -96,7 +96,7 @@ impl ReplayScreen {
         Ok(Self {
             selected: spectator
                 .player(playhead.world())
-                .map(|player| Entity::Unit(UnitId::Player(player))),
+                .map(|player| SceneObject::Unit(UnitId::Player(player))),
             clipper: Clipper::new(journal.clone()),
             mark_index: MarkIndex::start(journal.clone(), first),
             events: Events::new(journal, first),
@@ -140,7 +140,7 @@ impl ReplayScreen {
                 Key::Home => playhead.seek(playhead.span().0),
                 Key::End => playhead.seek(playhead.span().1),
                 Key::F => {
-                    if let Some(Entity::Unit(UnitId::Player(id))) = self.selected {
+                    if let Some(SceneObject::Unit(UnitId::Player(id))) = self.selected {
                         self.spectator.following =
                             playhead.world().name(id).map_or(Following::Nobody, Following::Player);
                     }
@@ -230,7 +230,7 @@ impl ReplayScreen {
             self.playhead.mode = PlaybackMode::Paused;
             self.playhead.seek(line.tick);
             self.selected =
-                self.spectator.go_to_event(self.playhead.world(), &line).map(Entity::Unit);
+                self.spectator.go_to_event(self.playhead.world(), &line).map(SceneObject::Unit);
         }
         ui::panel(ctx, "timeline", Align2::CENTER_BOTTOM, [0.0, -8.0], |ui| {
             ui.set_width(screen.width() - 36.0);

@@ -49,9 +49,7 @@ impl Overlay {
                 continue;
             };
             let (monster, target) = match unit.id {
-                UnitId::Monster(id) => {
-                    (view.island.monster(id), zone.quarry(id).map(UnitId::Player))
-                }
+                UnitId::Monster(id) => (view.monster(id), zone.quarry(id).map(UnitId::Player)),
                 UnitId::Player(id) => (
                     None,
                     zone.interactions(id).and_then(|dealings| dealings.target).map(UnitId::Monster),
@@ -93,16 +91,12 @@ impl Overlay {
 
 /// Where a unit will be if it decides nothing new, by the world's own movement function.
 fn path(unit: &Unit, view: &View) -> Vec<Point> {
-    let pace = match unit.id {
-        UnitId::Monster(id) => view.island.monster(id).map(|(_, kind)| kind.pace),
-        UnitId::Player(_) => Some(view.island.content().player.pace),
-    };
-    let mut body = unit.body;
-    match (body.motion, pace) {
-        (Motion::Stroll(stroll), _) if stroll.to != body.position => vec![stroll.to],
-        (Motion::Walk | Motion::Run, Some(pace)) => (1..=LOOK_AHEAD)
+    let (mut body, mobility) = (unit.body, view.mobility(unit.id));
+    match body.motion {
+        Motion::Stroll(stroll) if stroll.to != body.position => vec![stroll.to],
+        Motion::Walk | Motion::Run => (1..=LOOK_AHEAD)
             .filter_map(|ahead| {
-                body.advance(view.tick + Ticks(ahead), pace, view.island.terrain());
+                mobility.advance(&mut body, Ticks(1), view.tick + Ticks(ahead), &view.island);
                 (ahead % 4 == 0).then_some(body.position)
             })
             .collect(),

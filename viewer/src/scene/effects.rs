@@ -8,7 +8,7 @@ use macroquad::math::{Vec2, Vec3, vec3};
 use waystone_core::{Event, Tick, UnitId, View};
 
 use super::interpolation::{Interpolator, Moment};
-use super::{Entity, OnScreen, Viewport};
+use super::{OnScreen, SceneObject, Viewport};
 use crate::gfx::{Camera, Mesh, VisualRng, ease, hex};
 use crate::land::Ground;
 use crate::ui::{paint, theme};
@@ -17,7 +17,7 @@ use crate::ui::{paint, theme};
 const MOST: usize = 160;
 
 struct Effect {
-    on: Entity,
+    on: SceneObject,
     born: Tick,
     /// Varies it from other effects on the same entity.
     rng: VisualRng,
@@ -54,7 +54,7 @@ impl Effects {
     pub(super) fn add(&mut self, event: &Event, view: &View, ago: u64) {
         let me = view.me.as_ref().map(|me| UnitId::Player(me.id));
         let born = Tick(view.tick.0.saturating_sub(ago));
-        let mut add = |on: Entity, shape: Shape| {
+        let mut add = |on: SceneObject, shape: Shape| {
             if matches!(shape, Shape::Speech(_)) {
                 self.0.retain(|old| old.on != on || !matches!(old.shape, Shape::Speech(_)));
             }
@@ -67,7 +67,7 @@ impl Effects {
             self.0.drain(..self.0.len().saturating_sub(MOST));
         };
         let number = |text: String, colour, size| Shape::Number { text, colour, size };
-        let on = |player| Entity::Unit(UnitId::Player(player));
+        let on = |player| SceneObject::Unit(UnitId::Player(player));
         match *event {
             Event::Hit { instigator, target, damage, absorbed, .. } => {
                 let size =
@@ -77,11 +77,11 @@ impl Effects {
                     UnitId::Player(_) => theme::MONSTER,
                     UnitId::Monster(_) => Color32::from_rgb(255, 236, 140),
                 };
-                add(Entity::Unit(target), number(damage.to_string(), colour, size));
-                add(Entity::Unit(target), Shape::Sparks);
+                add(SceneObject::Unit(target), number(damage.to_string(), colour, size));
+                add(SceneObject::Unit(target), Shape::Sparks);
             }
             Event::Missed { unit } if Some(unit) == me => {
-                add(Entity::Unit(unit), number("miss".into(), theme::TEXT, 15.0))
+                add(SceneObject::Unit(unit), number("miss".into(), theme::TEXT, 15.0))
             }
             Event::Healed { player, amount } => {
                 add(on(player), number(format!("+{amount}"), theme::NPC, 22.0));
@@ -115,7 +115,7 @@ impl Effects {
         ground: Ground<'_>,
     ) {
         for effect in &self.0 {
-            let Entity::Unit(unit) = effect.on else { continue };
+            let SceneObject::Unit(unit) = effect.on else { continue };
             let Some(foot) = interpolator.get(unit).map(|actor| ground.at(actor.place)) else {
                 continue;
             };

@@ -5,7 +5,7 @@ use waystone_core::content::{Content, FigureLook};
 use waystone_core::inventory::Goods;
 use waystone_core::{ItemId, Pile, UnitId, View};
 
-use super::{Entity, OnScreen, Scene, radians};
+use super::{OnScreen, Scene, SceneObject, radians};
 use crate::figure::{self, AnimationState, Outfit};
 use crate::gfx::{Camera, Mesh, ease, hex, metres, rgb};
 use crate::land::{Ground, flat};
@@ -18,7 +18,7 @@ const FURTHEST: f32 = 150.0;
 
 /// A unit or an NPC to draw.
 struct FigureInstance<'a> {
-    entity: Entity,
+    entity: SceneObject,
     foot: Vec3,
     yaw: f32,
     look: &'a FigureLook,
@@ -41,10 +41,10 @@ impl Scene {
             let actor = self.interpolator.get(unit.id)?;
             let look = match unit.id {
                 UnitId::Player(_) => &content.player.look,
-                UnitId::Monster(id) => &view.island.monster(id)?.1.look,
+                UnitId::Monster(id) => &view.monster(id)?.1.look,
             };
             Some(FigureInstance {
-                entity: Entity::Unit(unit.id),
+                entity: SceneObject::Unit(unit.id),
                 foot: in_sight(actor.place, figure::height(look))?,
                 yaw: actor.yaw,
                 look,
@@ -56,7 +56,7 @@ impl Scene {
         let npcs = view.island.npcs().iter().filter_map(|npc| {
             let kind = view.island.npc(npc.id)?.1;
             Some(FigureInstance {
-                entity: Entity::Npc(npc.id),
+                entity: SceneObject::Npc(npc.id),
                 foot: in_sight(flat(npc.at), figure::height(&kind.look))?,
                 yaw: radians(npc.yaw),
                 look: &kind.look,
@@ -83,7 +83,7 @@ impl Scene {
         for (id, pile) in &view.piles {
             if let Some(foot) = in_sight(flat(pile.at), 1.0) {
                 self.add_pile(pile, content, foot, seconds + id.0 as f32);
-                self.shown.push(OnScreen { entity: Entity::Pile(*id), foot, height: 0.5 });
+                self.shown.push(OnScreen { entity: SceneObject::Pile(*id), foot, height: 0.5 });
             }
         }
     }

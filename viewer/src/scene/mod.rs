@@ -24,13 +24,13 @@ use crate::model::ModelCache;
 
 /// Something in the world that can be pointed at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Entity {
+pub(crate) enum SceneObject {
     Unit(UnitId),
     Npc(NpcId),
     Pile(PileId),
 }
 
-impl Entity {
+impl SceneObject {
     /// Where it is, if it is in view.
     pub(crate) fn place(self, view: &View) -> Option<Point> {
         match self {
@@ -44,7 +44,7 @@ impl Entity {
 /// An entity that is on the screen in this frame.
 #[derive(Clone, Copy)]
 struct OnScreen {
-    entity: Entity,
+    entity: SceneObject,
     foot: Vec3,
     height: f32,
 }
@@ -167,9 +167,9 @@ impl Scene {
     }
 
     /// Draws a ring on the ground around an entity.
-    pub(crate) fn highlight(&mut self, view: &View, entity: Entity, colour: Vec3) {
+    pub(crate) fn highlight(&mut self, view: &View, entity: SceneObject, colour: Vec3) {
         let place = match entity {
-            Entity::Unit(unit) => self.place(unit).map(|(place, _)| place),
+            SceneObject::Unit(unit) => self.place(unit).map(|(place, _)| place),
             _ => entity.place(view).map(flat),
         };
         if let Some(place) = place {
@@ -178,7 +178,12 @@ impl Scene {
     }
 
     /// Writes names, bars and floating numbers. `selected` always gets its plate.
-    pub(crate) fn annotate(&mut self, ctx: &egui::Context, view: &View, selected: Option<Entity>) {
+    pub(crate) fn annotate(
+        &mut self,
+        ctx: &egui::Context,
+        view: &View,
+        selected: Option<SceneObject>,
+    ) {
         let Some(viewport) = self.viewport else { return };
         let painter = ctx.layer_painter(egui::LayerId::background());
         self.plates.paint(&painter, &viewport, view, &self.shown, selected);
@@ -186,7 +191,11 @@ impl Scene {
     }
 
     /// The nearest entity under the pointer that `is_wanted`.
-    pub(crate) fn pick(&self, pointer: Pos2, is_wanted: impl Fn(Entity) -> bool) -> Option<Entity> {
+    pub(crate) fn pick(
+        &self,
+        pointer: Pos2,
+        is_wanted: impl Fn(SceneObject) -> bool,
+    ) -> Option<SceneObject> {
         let viewport = self.viewport?;
         let miss = |shown: &OnScreen| {
             let (foot, head) = (
@@ -234,7 +243,8 @@ impl Scene {
 
     /// How many figures, and how many triangles, the last frame drew.
     pub(crate) fn load(&self) -> (usize, usize) {
-        let figures = self.shown.iter().filter(|shown| !matches!(shown.entity, Entity::Pile(_)));
+        let figures =
+            self.shown.iter().filter(|shown| !matches!(shown.entity, SceneObject::Pile(_)));
         (figures.count(), self.gpu.triangles)
     }
 }

@@ -7,7 +7,7 @@ use egui_macroquad::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, TextFor
 use macroquad::math::Vec3;
 use waystone_core::{Unit, UnitId, View};
 
-use super::{Entity, OnScreen, Viewport};
+use super::{OnScreen, SceneObject, Viewport};
 use crate::gfx::ease;
 use crate::land::{Ground, flat, gate_colour};
 use crate::ui::{self, badge, paint, theme};
@@ -21,7 +21,7 @@ const TIERS: u8 = 2;
 
 /// How far each plate has faded in, and how far it has risen to clear a nearer one.
 #[derive(Default)]
-pub(super) struct Nameplates(BTreeMap<Entity, (f32, f32)>);
+pub(super) struct Nameplates(BTreeMap<SceneObject, (f32, f32)>);
 
 impl Nameplates {
     pub(super) fn paint(
@@ -30,7 +30,7 @@ impl Nameplates {
         viewport: &Viewport,
         view: &View,
         shown: &[OnScreen],
-        selected: Option<Entity>,
+        selected: Option<SceneObject>,
     ) {
         let (camera, ground) = (&viewport.camera, Ground(&view.island));
         let furthest = READABLE + camera.fog_offset();
@@ -61,7 +61,8 @@ impl Nameplates {
         for &OnScreen { entity, foot, height } in first.into_iter().chain(rest) {
             let top = foot + Vec3::Y * (height + 0.22);
             let near = if Some(entity) == selected { 1.0 } else { fade(top) };
-            let stage = if let Entity::Npc(npc) = entity { badge::of(view, npc) } else { None };
+            let stage =
+                if let SceneObject::Npc(npc) = entity { badge::of(view, npc) } else { None };
             let is_wanted = near > 0.0 || stage.is_some();
             let Some(at) =
                 viewport.project(top).filter(|_| is_wanted && !ground.hides(camera.eye, top))
@@ -114,13 +115,13 @@ impl Nameplates {
 const BAR: f32 = 56.0;
 
 /// The words of a plate, and the unit whose bars go under them.
-fn title(view: &View, entity: Entity, is_chosen: bool) -> Option<(LayoutJob, Option<&Unit>)> {
+fn title(view: &View, entity: SceneObject, is_chosen: bool) -> Option<(LayoutJob, Option<&Unit>)> {
     let mut job = LayoutJob::default();
     let mut add = |text: &str, size, colour| {
         job.append(text, 0.0, TextFormat::simple(FontId::proportional(size), colour))
     };
     let unit = match entity {
-        Entity::Unit(id) => {
+        SceneObject::Unit(id) => {
             let unit = view.unit(id)?;
             if !unit.is_alive() && !is_chosen && matches!(id, UnitId::Monster(_)) {
                 return None;
@@ -129,11 +130,11 @@ fn title(view: &View, entity: Entity, is_chosen: bool) -> Option<(LayoutJob, Opt
             add(view.name(unit), 13.5, theme::name_colour(id));
             Some(unit)
         }
-        Entity::Npc(id) => {
+        SceneObject::Npc(id) => {
             add(&view.island.npc(id)?.1.name, 13.5, theme::NPC);
             None
         }
-        Entity::Pile(id) => {
+        SceneObject::Pile(id) => {
             let (_, pile) = view.piles.iter().find(|pile| pile.0 == id)?;
             let is_open = view.me.as_ref().is_none_or(|me| pile.is_open_to(me.id, view.tick));
             add(

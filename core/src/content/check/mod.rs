@@ -222,8 +222,8 @@ impl At<'_> {
     }
 
     fn pace(&mut self, pace: Pace) {
-        // At 10 m/s a stride is still shorter than a tree is wide.
-        self.key("walk").millimetres(pace.walk, 100..=10_000);
-        self.key("run").millimetres(pace.run, 100..=10_000);
+        let speeds = 100..=Pace::MOST.to_millimetres();
+        self.key("walk").millimetres(pace.walk, speeds.clone());
+        self.key("run").millimetres(pace.run, speeds);
     }
 }

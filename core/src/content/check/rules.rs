@@ -38,6 +38,9 @@ fn world(at: &mut At<'_>) {
     at.key("chat_interval_ms").time(world.chat_interval, 1);
     at.key("shield_refill_ms").time(world.shield_refill, 1);
     at.key("return_limit_ms").time(world.return_limit, 1);
+    for (key, wait) in [("logout_wait_ms", world.logout_wait), ("gate_wait_ms", world.gate_wait)] {
+        wait.into_iter().for_each(|wait| _ = at.key(key).time(wait, 0));
+    }
 }
 
 fn player(at: &mut At<'_>) {

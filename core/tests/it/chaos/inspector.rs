@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use waystone_core::content::WornSlot;
-use waystone_core::inventory::Place;
+use waystone_core::inventory::{Place, Stack};
 use waystone_core::{
-    Action, CHAT_BYTES, Event, Input, Motion, PlayerId, Realm, Scope, Unit, UnitId, Zone, ZoneId,
+    Action, CHAT_BYTES, Command, Cooldown, Event, Input, Motion, PlayerId, Realm, Rules, Scope,
+    Ticks, Unit, UnitId, Zone, ZoneId, ZoneInput,
 };
 
 use super::books::Books;
@@ -35,6 +36,7 @@ impl Inspector {
         parties_agree(realm);
         events_are_sound(realm);
         for zone in realm.zones() {
+            copy_holds_one_party(realm, zone);
             zone.units().for_each(|unit| unit_is_sound(zone, &unit));
             assert!(zone.piles().all(|(_, pile)| pile.expires > zone.tick()), "a pile is overdue");
         }
@@ -86,6 +88,7 @@ impl Inspector {
             if let Some((shadow, inputs)) =
                 self.shadows.get_mut(&zone.id()).zip(realm.zone_inputs(zone.id()))
             {
+                inputs.first().into_iter().for_each(|first| view_and_rules_agree(shadow, first));
                 shadow.step(inputs);
             }
             let shadow = self.shadows.entry(zone.id()).or_insert_with(|| zone.clone());
@@ -94,12 +97,49 @@ impl Inspector {
     }
 }
 
+/// What a player's view says that they may do is what the zone then lets them do.
+fn view_and_rules_agree(zone: &Zone, input: &ZoneInput) {
+    use Command::{TradeAccept, TradeAsk, TradeCancel, TradeOffer};
+    let (player, command) = match *input {
+        ZoneInput::Command(player, ref command) => (player, command.clone()),
+        ZoneInput::Purchase(player, npc, Stack { item, count, .. }) => {
+            (player, Command::Buy { npc, item, count })
+        }
+        ZoneInput::TurnIn(player, npc, quest, _) => (player, Command::QuestTurnIn { npc, quest }),
+        _ => return,
+    };
+    let foreseen = zone.view(Some(player), Scope::Zone).may(&command).err();
+    let refusal =
+        zone.clone().step(std::slice::from_ref(input)).iter().find_map(|event| match event {
+            Event::Refused { reason, .. } => Some(*reason),
+            _ => None,
+        });
+    let turns_on_others =
+        matches!(command, TradeAsk(_) | TradeOffer { .. } | TradeAccept(_) | TradeCancel);
+    assert!(
+        foreseen == refusal || turns_on_others && foreseen.is_none(),
+        "{command:?}: {foreseen:?} {refusal:?}"
+    );
+}
+
 fn parties_agree(realm: &Realm) {
     let most = realm.atlas().content().world.party_size as usize;
     for id in realm.players() {
         let party = realm.party_of(*id);
         assert!(party.is_empty() || party.contains(id) && (2..=most).contains(&party.len()));
         assert!(party.iter().all(|&mate| realm.party_of(mate) == party));
+    }
+}
+
+/// Whoever has just left the party is put outside on the next tick.
+fn copy_holds_one_party(realm: &Realm, zone: &Zone) {
+    let is_settling = |event: &Event| matches!(event, Event::PartyLeft { .. } | Event::Reloaded);
+    if let [first, others @ ..] = zone.players()
+        && zone.island().is_dungeon()
+        && realm.atlas().rules() > Rules::FIRST
+        && !realm.events().iter().any(|event| is_settling(&event.event))
+    {
+        assert!(others.iter().all(|other| realm.party_of(*first).contains(other)), "{others:?}");
     }
 }
 
@@ -140,10 +180,11 @@ fn unit_is_sound(zone: &Zone, unit: &Unit) {
             );
             let reach = island.content().world.gate_reach;
             let in_gate = island.gates().iter().any(|gate| gate.at.within(reach, at));
-            assert!(island.terrain().reachable(at) && !(in_gate && unit.is_alive()), "{unit:?}");
+            let may_pass = unit.is_alive() && sheet.wait(Cooldown::Gate, zone.tick()) == Ticks(0);
+            assert!(island.terrain().reachable(at) && !(in_gate && may_pass), "{unit:?}");
         }
         UnitId::Monster(id) => {
-            let (home, kind) = island.monster(id).unwrap();
+            let (home, kind) = zone.monster(id).unwrap();
             let strolling = matches!(unit.body.motion, Motion::Stroll(_));
             assert!(!strolling || home.within(kind.wander, at), "{unit:?}");
             assert!(unit.condition.shield <= kind.shield, "{unit:?}");

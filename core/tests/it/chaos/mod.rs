@@ -3,6 +3,7 @@
 //! The property tests feed it seeded bytes, and the fuzzers in `fuzz/` include this module.
 
 mod books;
+mod edits;
 mod inspector;
 mod players;
 
@@ -20,7 +21,7 @@ pub(crate) const GAME: &str = include_str!("game.toml");
 const MOST_TICKS: usize = 4_000;
 
 /// [`GAME`], then the games that it may be reloaded to: one with other numbers and other items and quests, and
-/// one with other ground and another land.
+/// one with other ground and another land. Then the same three under the first rules.
 pub(crate) fn atlases(seed: u64) -> Vec<Arc<Atlas>> {
     let retuned = GAME
         .replace("\"bone\"", "\"skull\"")
@@ -31,12 +32,15 @@ pub(crate) fn atlases(seed: u64) -> Vec<Arc<Atlas>> {
         .replace("health = 40", "health = 9")
         .replace("\"brew\"", "\"stew\"")
         .replace("\"potion\", count = 2", "\"potion\"")
+        .replace("\"warden\"", "\"jailer\"")
         .replace("leash = 5", "leash = 2")
         .replace("pile_kept_ms = 6000", "pile_kept_ms = 900");
     let rebuilt = GAME.replace("offset = 1", "offset = 7").replace("at = [-6, 2]", "at = [-6, 4]")
         + "[[land]]\nid = 'moor'\nradius = 30";
-    let atlas = |text| Atlas::new(seed, waystone_content::parse(text).unwrap()).unwrap();
-    [GAME, &retuned, &rebuilt].map(atlas).into()
+    let games =
+        [GAME, &retuned, &rebuilt].map(|text| Arc::new(waystone_content::parse(text).unwrap()));
+    let under = |rules| games.clone().map(|game| Atlas::under(rules, seed, game).unwrap());
+    [Rules::LATEST, Rules::FIRST].map(under).concat()
 }
 
 /// Choices, read from bytes. They are all zero once the bytes run out.
@@ -99,15 +103,19 @@ pub(crate) struct Chaos<'a> {
     store: BTreeMap<Name, Character>,
     pending: Vec<Input>,
     /// The inputs of each tick, and what they led to.
-    history: Vec<(Vec<Input>, Vec<RealmEvent>, waystone_core::Hash)>,
+    pub(crate) history: Vec<(Vec<Input>, Vec<RealmEvent>, waystone_core::Hash)>,
     /// The realm as it was before some tick of `history`.
     mark: (usize, Realm),
 }
 
 impl<'a> Chaos<'a> {
-    /// Plays `bytes` under the first of `atlases`, and may reload to the others.
+    /// Plays `bytes` under the first of `atlases`, and may reload to the others. One run in four
+    /// begins under the first rules, if any of them is, and may adopt the latest.
     pub(crate) fn play(atlases: &'a [Arc<Atlas>], bytes: &[u8]) -> Self {
-        let realm = Realm::new(Arc::clone(&atlases[0]));
+        let mut dice = Dice(bytes);
+        let old = atlases.iter().find(|atlas| atlas.rules() == Rules::FIRST);
+        let start = old.filter(|_| dice.below(4) == 3).unwrap_or(&atlases[0]);
+        let realm = Realm::new(Arc::clone(start));
         let mut chaos = Self {
             inspector: Inspector::new(&realm),
             mark: (0, realm.clone()),
@@ -118,7 +126,6 @@ impl<'a> Chaos<'a> {
             pending: Vec::new(),
             history: Vec::new(),
         };
-        let mut dice = Dice(bytes);
         while !dice.0.is_empty() && chaos.history.len() < MOST_TICKS {
             chaos.act(&mut dice);
         }
@@ -140,7 +147,7 @@ impl<'a> Chaos<'a> {
                 self.pending.extend(dice.pick(content.chain([faulty.into()])).map(Input::Reload));
                 self.step();
             }
-            67 if dice.below(32) == 0 => {
+            67 if dice.below(8) == 0 => {
                 self.pending.push(Input::Adopt(Rules::LATEST));
                 self.step();
             }
@@ -185,11 +192,16 @@ impl<'a> Chaos<'a> {
     }
 }
 
-/// Spares a reload from generating its lands again.
+/// Spares a reload or an adoption from generating its lands again.
 fn prepare(realm: &mut Realm, atlases: &[Arc<Atlas>], inputs: &[Input]) {
-    if let Some(Input::Reload(content)) = inputs.last()
-        && let Some(atlas) = atlases.iter().find(|atlas| Arc::ptr_eq(atlas.content(), content))
-    {
+    let (rules, content) = match inputs.last() {
+        Some(Input::Reload(content)) => (realm.atlas().rules(), content),
+        Some(&Input::Adopt(rules)) => (rules, realm.atlas().content()),
+        _ => return,
+    };
+    let fits =
+        |atlas: &&Arc<Atlas>| atlas.rules() == rules && Arc::ptr_eq(atlas.content(), content);
+    if let Some(atlas) = atlases.iter().find(fits) {
         _ = realm.prepare_reload(Arc::clone(atlas));
     }
 }

@@ -10,6 +10,7 @@ use waystone_core::{
 };
 
 use super::Dice;
+use super::edits::edit;
 
 const NAMES: [&str; 5] = ["ann", "bob", "cy", "dee", "éva"];
 const LINES: [&str; 4] = ["hello", "", "\x1b[2J\u{202e}", "ÿ\n"];
@@ -30,7 +31,8 @@ pub(super) fn act(
     let view = realm.zone_of(id).unwrap().view(Some(id), Scope::Zone);
     let command = |command| Input::Command(id, command);
     let input = match dice.below(64) {
-        0 => Input::Leave(id),
+        0 => [Input::Leave(id), Input::LogOut(id), Input::LogOut(id)][dice.below(3)].clone(),
+        62 => edit(&view, dice),
         1 => Input::Give(id, Prize::Item(item(&view, dice)), count(dice)),
         2 => operator_or_stranger(id, dice),
         3..20 => Input::Intent(id, intent(&view, dice)),

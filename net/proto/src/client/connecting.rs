@@ -54,7 +54,7 @@ pub enum Ending {
 }
 
 #[derive(Debug)]
-pub(super) enum Line {
+pub(super) enum LinkState {
     Down { dial_at: Duration },
     Dialling,
     Lobby { retry_at: Option<Duration> },
@@ -66,21 +66,21 @@ pub(super) enum Line {
 impl Client {
     /// How it stands with its server.
     pub fn status(&self) -> Status {
-        match &self.line {
-            Line::Ended(ending) => Status::Ended(ending.clone()),
-            Line::Playing => Status::Playing,
-            Line::Lobby { retry_at: None } => Status::Lobby,
+        match &self.link_state {
+            LinkState::Ended(ending) => Status::Ended(ending.clone()),
+            LinkState::Playing => Status::Playing,
+            LinkState::Lobby { retry_at: None } => Status::Lobby,
             _ if self.visit.is_some() => Status::Reconnecting,
-            Line::Down { .. } | Line::Dialling => Status::Connecting,
-            Line::Lobby { .. } | Line::LoggingIn => Status::LoggingIn,
+            LinkState::Down { .. } | LinkState::Dialling => Status::Connecting,
+            LinkState::Lobby { .. } | LinkState::LoggingIn => Status::LoggingIn,
         }
     }
 
     /// Whether to [dial](crate::link::Link::dial) a new link now, in place of any old one, and if
     /// so with which key pinned.
     pub fn poll_dial(&mut self, now: Duration) -> Option<Option<PublicKey>> {
-        matches!(self.line, Line::Down { dial_at } if dial_at <= now).then(|| {
-            self.line = Line::Dialling;
+        matches!(self.link_state, LinkState::Down { dial_at } if dial_at <= now).then(|| {
+            self.link_state = LinkState::Dialling;
             self.pinned
         })
     }
@@ -88,14 +88,14 @@ impl Client {
     /// Logs in, at once if it is in the lobby and otherwise when it gets there.
     pub fn log_in(&mut self, credentials: Credentials) {
         (self.credentials, self.stay) = (Some(credentials), None);
-        if matches!(self.line, Line::Lobby { .. }) {
+        if matches!(self.link_state, LinkState::Lobby { .. }) {
             self.show_credentials();
         }
     }
 
     /// Asks for a [`Notice::Worlds`], if it is in the lobby.
     pub fn list_worlds(&mut self) {
-        if matches!(self.line, Line::Lobby { .. } | Line::LoggingIn) {
+        if matches!(self.link_state, LinkState::Lobby { .. } | LinkState::LoggingIn) {
             self.send(&ToServer::ListWorlds);
         }
     }
@@ -106,11 +106,11 @@ impl Client {
     }
 
     pub(super) fn keep_time(&mut self, now: Duration) {
-        match self.line {
-            Line::Down { .. } | Line::Dialling if now >= self.deadline => {
+        match self.link_state {
+            LinkState::Down { .. } | LinkState::Dialling if now >= self.deadline => {
                 self.end(Ending::Unreachable)
             }
-            Line::Lobby { retry_at: Some(at) } if now >= at => self.show_credentials(),
+            LinkState::Lobby { retry_at: Some(at) } if now >= at => self.show_credentials(),
             _ => {}
         }
     }
@@ -123,26 +123,27 @@ impl Client {
     }
 
     pub(super) fn broken(&mut self, end: LinkEnd, now: Duration) {
-        match (&self.line, end) {
-            (Line::Ended(_) | Line::Down { .. }, _) => return,
+        match (&self.link_state, end) {
+            (LinkState::Ended(_) | LinkState::Down { .. }, _) => return,
             (_, LinkEnd::OtherKey(_) | LinkEnd::OtherVersion(_)) => {
                 return self.end(Ending::Link(end));
             }
-            (Line::Dialling, _) => {}
+            (LinkState::Dialling, _) => {}
             (line, _) => {
-                self.stats.reconnects += u64::from(matches!(line, Line::Playing));
+                self.stats.reconnects += u64::from(matches!(line, LinkState::Playing));
                 self.deadline = now + PATIENCE;
             }
         }
-        self.line = Line::Down { dial_at: now + REDIAL };
+        self.link_state = LinkState::Down { dial_at: now + REDIAL };
         (self.parcel, self.visit_number, self.content_asked, self.clock) =
             (Parcel::default(), None, None, None);
         self.inbox.clear();
     }
 
     pub(super) fn end(&mut self, ending: Ending) {
-        if !matches!(self.line, Line::Ended(_)) {
-            (self.line, self.visit_number, self.parcel.close) = (Line::Ended(ending), None, true);
+        if !matches!(self.link_state, LinkState::Ended(_)) {
+            (self.link_state, self.visit_number, self.parcel.close) =
+                (LinkState::Ended(ending), None, true);
             self.inbox.clear();
             self.notices.extend(self.commands.abandon());
         }
@@ -159,8 +160,8 @@ impl Client {
         // The sheet is kept to draw with; the server sends it all again, and the rest unless empty.
         let sheet = std::mem::take(&mut self.me).sheet;
         (self.me.id, self.me.sheet) = (welcome.player, sheet);
-        (self.line, self.stay, self.serial) =
-            (Line::Playing, Some((welcome.name, welcome.token)), 0);
+        (self.link_state, self.stay, self.serial) =
+            (LinkState::Playing, Some((welcome.name, welcome.token)), 0);
         if let Some(Credentials { proof, .. }) = &mut self.credentials
             && let Proof::Register(password) = proof
         {
@@ -170,13 +171,13 @@ impl Client {
 
     pub(super) fn denied(&mut self, denial: Denial, now: Duration) {
         if denial.passing && self.visit.is_some() && now < self.deadline {
-            self.line = Line::Lobby { retry_at: Some(now + RETRY) };
+            self.link_state = LinkState::Lobby { retry_at: Some(now + RETRY) };
         } else if self.stay.take().is_some() {
             // The token is spent, but the credentials behind it may still be good.
             self.show_credentials();
         } else {
-            (self.line, self.credentials, self.visit) =
-                (Line::Lobby { retry_at: None }, None, None);
+            (self.link_state, self.credentials, self.visit) =
+                (LinkState::Lobby { retry_at: None }, None, None);
             self.notices.extend(self.commands.abandon());
             self.notices.push_back(Notice::Denied(denial));
         }
@@ -185,14 +186,14 @@ impl Client {
     fn show_credentials(&mut self) {
         let resume =
             self.stay.map(|(name, token)| Credentials { name, proof: Proof::Resume(token) });
-        self.line = Line::Lobby { retry_at: None };
+        self.link_state = LinkState::Lobby { retry_at: None };
         match resume
             .or_else(|| self.credentials.clone())
             .map(|credentials| codec::encode(&ToServer::LogIn(credentials)))
         {
             Some(message) if message.len() <= MOST_REQUEST_BYTES => {
                 self.parcel.reliable.push(message);
-                self.line = Line::LoggingIn;
+                self.link_state = LinkState::LoggingIn;
             }
             Some(_) => {
                 self.credentials = None;

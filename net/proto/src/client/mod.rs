@@ -5,9 +5,9 @@ mod cache;
 mod clock;
 mod commands;
 mod connecting;
-mod hearing;
-mod steering;
-mod visit;
+mod prediction;
+mod receiving;
+mod zone;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -22,10 +22,10 @@ pub use self::cache::{ContentCache, MemoryCache};
 use self::clock::Clock;
 use self::commands::Commands;
 pub use self::commands::{Failure, Outcome, Ticket};
-use self::connecting::Line;
+use self::connecting::LinkState;
 pub use self::connecting::{Ending, Status};
-use self::steering::Intents;
-use self::visit::Visit;
+use self::prediction::Intents;
+use self::zone::FollowedZone;
 use crate::link::{MOST_REQUEST_BYTES, PublicKey};
 use crate::message::{InputPacket, ToClient, ToServer, low_bits};
 use crate::{Credentials, Denial, Desync, Parcel, TICK, Token, WorldListing};
@@ -67,7 +67,7 @@ pub struct ClientStats {
 /// The player's side of the game.
 #[derive(Debug)]
 pub struct Client {
-    line: Line,
+    link_state: LinkState,
     /// When it gives up, while it is not connected.
     deadline: Duration,
     pinned: Option<PublicKey>,
@@ -80,7 +80,7 @@ pub struct Client {
     inbox: VecDeque<ToClient>,
     content_asked: Option<Hash>,
     /// It outlasts its link, so that there is something to draw while reconnecting.
-    visit: Option<Visit>,
+    visit: Option<FollowedZone>,
     /// The number of the visit, while the server is still sending it.
     visit_number: Option<u8>,
     clock: Option<Clock>,
@@ -105,7 +105,7 @@ impl Client {
         now: Duration,
     ) -> Self {
         Self {
-            line: Line::Down { dial_at: now },
+            link_state: LinkState::Down { dial_at: now },
             deadline: now + connecting::FIRST_PATIENCE,
             pinned,
             credentials,
@@ -144,9 +144,9 @@ impl Client {
     pub fn command(&mut self, command: Command, now: Duration) -> Ticket {
         let (ticket, kind) = (self.commands.ticket(), command.kind());
         let message = codec::encode(&ToServer::Command(command.clone()));
-        let begun = match self.line {
+        let begun = match self.link_state {
             _ if message.len() > MOST_REQUEST_BYTES => Err(Failure::TooLarge),
-            Line::Playing => self.commands.begin(ticket, command, now),
+            LinkState::Playing => self.commands.begin(ticket, command, now),
             _ => Err(Failure::NotConnected),
         };
         match begun {

@@ -48,7 +48,7 @@ fn what_a_server_says() {
     for (farewell, number) in farewells.into_iter().zip(0..) {
         check(ToClient::Farewell(farewell), &[&[3, number]]);
     }
-    check(ToClient::Autopsy(Some(vec![8])), &[&[12, 1, 1, 8]]);
+    check(ToClient::DesyncZone(Some(vec![8])), &[&[12, 1, 1, 8]]);
 }
 
 /// These are the core's types, but no journal holds them, so no golden replay pins them.

@@ -48,7 +48,7 @@ impl Feed {
     }
 
     /// The newest tick's inputs, if they must go reliably.
-    pub(crate) fn weighty(&self) -> Option<&[ZoneInput]> {
+    pub(crate) fn reliable_inputs(&self) -> Option<&[ZoneInput]> {
         self.steps.back().map(|(inputs, _)| &inputs[..]).filter(|inputs| intents(inputs).is_none())
     }
 

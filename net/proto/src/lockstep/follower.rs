@@ -85,7 +85,7 @@ impl Follower {
     }
 
     /// Takes in a run that was sent at `sent`.
-    pub(crate) fn hear_run(&mut self, sent: Tick, run: Run) {
+    pub(crate) fn on_run(&mut self, sent: Tick, run: Run) {
         let (first, count) = (sent.0.saturating_sub(run.behind.into()), run.ticks.len());
         for (index, intents) in run.ticks.into_iter().enumerate() {
             let Some(waiting) = self.slot(Tick(first.saturating_add(index as u64))) else {
@@ -106,7 +106,7 @@ impl Follower {
         }
     }
 
-    pub(crate) fn hear_step(&mut self, tick: Tick, inputs: Vec<ZoneInput>) {
+    pub(crate) fn on_step(&mut self, tick: Tick, inputs: Vec<ZoneInput>) {
         if let Some(waiting) = self.slot(tick) {
             waiting.inputs = Some(inputs);
         }

@@ -3,9 +3,11 @@
 //! Intents ride the unreliable channel, repeated until they are acknowledged. A tick with any other
 //! input may confirm a trade or loot, so its inputs go reliably, once they are on disk.
 
+#[cfg(feature = "server")]
 mod feed;
 mod follower;
 
+#[cfg(feature = "server")]
 pub(crate) use feed::Feed;
 pub use follower::Desync;
 pub(crate) use follower::Follower;

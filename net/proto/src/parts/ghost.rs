@@ -1,12 +1,11 @@
 //! A unit as a client last heard of it. It is moved on only when someone looks.
 
-use waystone_core::content::Pace;
 use waystone_core::{
-    Angle, Body, Condition, Identity, Length, Motion, Point, TICKS_PER_SECOND, Terrain, Tick,
-    Ticks, Unit, UnitId,
+    Angle, Body, Condition, Gait, Identity, Island, Length, Mobility, Motion, Point,
+    TICKS_PER_SECOND, Tick, Ticks, Unit, UnitDetails, UnitId,
 };
 
-use super::record::Fix;
+use super::record::TimedBody;
 
 /// A unit is moved on for no longer than this after its last record, which would have been
 /// followed by another.
@@ -32,18 +31,47 @@ enum Course {
 
 #[derive(Debug)]
 struct Known {
-    fix: Fix,
+    fix: TimedBody,
     condition: Condition,
     identity: Identity,
+    details: UnitDetails,
+    mobility: Mobility,
 }
 
 impl Ghost {
-    pub(super) fn new(fix: Fix, condition: Condition, identity: Identity) -> Self {
-        let (at, course) = course_of(fix.body);
-        Self { at, tick: fix.tick, course, known: Box::new(Known { fix, condition, identity }) }
+    /// None if the record makes no sense on this island.
+    pub(super) fn new(
+        (id, island): (UnitId, &Island),
+        fix: TimedBody,
+        condition: Condition,
+        identity: Option<Identity>,
+        details: UnitDetails,
+    ) -> Option<Self> {
+        let identity = match id {
+            UnitId::Player(_) => identity?,
+            UnitId::Monster(id) => Identity::of_monster(details.monster(island, id)?.1),
+        };
+        let ((at, course), mobility) = (course_of(fix.body), details.mobility(island, id));
+        let known = Box::new(Known { fix, condition, identity, details, mobility });
+        Some(Self { at, tick: fix.tick, course, known })
     }
 
-    pub(super) fn set_fix(&mut self, fix: Fix) {
+    pub(super) fn details(&self) -> UnitDetails {
+        self.known.details
+    }
+
+    pub(super) fn mobility(&self) -> Mobility {
+        self.known.mobility
+    }
+
+    /// Takes a new heading or gait at `tick`.
+    pub(super) fn turn(&mut self, tick: Tick, yaw: Angle, motion: Motion, island: &Island) {
+        let mut body = Body { yaw, motion, ..self.body_at(Tick(tick.0.saturating_sub(1)), island) };
+        self.known.mobility.advance(&mut body, Ticks(1), tick, island);
+        self.set_fix(TimedBody { body, tick });
+    }
+
+    pub(super) fn set_fix(&mut self, fix: TimedBody) {
         (self.at, self.course) = course_of(fix.body);
         (self.tick, self.known.fix) = (fix.tick, fix);
     }
@@ -57,17 +85,11 @@ impl Ghost {
     }
 
     /// False only if it cannot be within `range` of `eye` at `tick`.
-    pub(super) fn may_be_within(
-        &self,
-        range: Length,
-        eye: Point,
-        tick: Tick,
-        pace: impl FnOnce() -> Pace,
-    ) -> bool {
+    pub(super) fn may_be_within(&self, range: Length, eye: Point, tick: Tick) -> bool {
         let strayed = match self.course {
             Course::Bound(reach) => reach,
             Course::Heading { running, .. } => {
-                let speed = if running { pace().run } else { pace().walk };
+                let speed = self.known.mobility.speed(if running { Gait::Run } else { Gait::Walk });
                 // Sliding round a tree can add to a stride, but not as much again.
                 let stride = speed.scaled(2, TICKS_PER_SECOND as i32) + Length::millimetres(1);
                 stride.scaled(tick.0.abs_diff(self.tick.0).min(MOST_EXTRAPOLATION.into()) as i32, 1)
@@ -76,13 +98,13 @@ impl Ghost {
         eye.within(range + strayed, self.at)
     }
 
-    pub(super) fn body_at(&mut self, tick: Tick, pace: Pace, terrain: &Terrain) -> Body {
+    pub(super) fn body_at(&mut self, tick: Tick, island: &Island) -> Body {
         if self.tick > tick {
             self.set_fix(self.known.fix);
         }
         let Course::Heading { yaw, running, ticks_left } = &mut self.course else {
             let mut body = self.known.fix.body;
-            body.advance(tick, pace, terrain);
+            self.known.mobility.advance(&mut body, Ticks(1), tick, island);
             return body;
         };
         let motion = if *running { Motion::Run } else { Motion::Walk };
@@ -90,7 +112,7 @@ impl Ghost {
         let ticks = Ticks(tick.since(self.tick).0.min((*ticks_left).into()));
         *ticks_left -= ticks.0 as u16;
         self.tick = self.tick + ticks;
-        body.advance_by(ticks, self.tick, pace, terrain);
+        self.known.mobility.advance(&mut body, ticks, self.tick, island);
         self.at = body.position;
         body
     }

@@ -22,7 +22,7 @@ const ALLOWANCE_BYTES: usize = 110;
 /// What is far always gets this much, so that a crowd cannot starve it.
 const TRICKLE_BYTES: usize = 24;
 /// The allowance starts at this and stops at this, so a new view fills quickly.
-const SAVED_BYTES: usize = 3000;
+const SAVED_BYTES: isize = 3000;
 /// Combat text may take this much of a part.
 const EVENT_BYTES: usize = 160;
 /// A part is taken as lost after this many more, even if nothing says so.
@@ -47,7 +47,7 @@ struct Knowledge {
 
 /// What a part held, in case it is lost.
 #[derive(Debug, Default)]
-struct Flight {
+struct SentPart {
     tick: Tick,
     things: Vec<Sent>,
     gone: Vec<Key>,
@@ -65,12 +65,13 @@ struct Sent {
 pub(crate) struct Interest {
     knowledge: Vec<Knowledge>,
     gone: VecDeque<Key>,
-    flights: VecDeque<Flight>,
+    flights: VecDeque<SentPart>,
     /// Spent flights, for their allocations.
-    spare: Vec<Flight>,
+    spare: Vec<SentPart>,
     /// Where each ring left off, so that whatever has waited longest in it goes next.
     cursors: [usize; 4],
-    allowance: usize,
+    /// Below zero after a record that was larger than what was left.
+    allowance: isize,
 }
 
 impl Interest {
@@ -117,10 +118,15 @@ impl Interest {
     ) {
         let Some(own_slot) = scene.slot(me) else { return };
         if self.flights.len() >= MOST_IN_FLIGHT {
-            self.land_oldest(scene, false);
+            self.settle_oldest(scene, false);
         }
-        let mut part =
-            Part { scene, flight: self.spare.pop().unwrap_or_default(), start: bytes.len(), bytes };
+        let mut part = Part {
+            scene,
+            flight: self.spare.pop().unwrap_or_default(),
+            start: bytes.len(),
+            bytes,
+            budget: PART_BYTES,
+        };
         part.flight.tick = scene.tick;
         let eye = scene.things[own_slot].position;
         let [close, near, middle] =
@@ -129,25 +135,29 @@ impl Interest {
         self.write_own(&mut part, own_slot);
         self.write_gone(&mut part);
         let limit = part.used() + EVENT_BYTES;
-        for (_, event) in scene.events.iter().filter(|(slot, _)| middle.contains(*slot)) {
-            part.append([event, &[]], limit);
+        for event in scene.events.iter().filter(|event| middle.contains(event.slot)) {
+            if !event.participants.into_iter().flatten().any(|id| UnitId::Player(id) == me) {
+                part.append([&event.record, &[]], limit);
+            }
         }
         self.write_ring(&mut part, 0, close, PART_BYTES * 2 / 3);
         self.write_ring(&mut part, 1, near, PART_BYTES - 2 * TRICKLE_BYTES);
 
         let earned =
             (ALLOWANCE_BYTES / shedding).saturating_sub(part.used()).max(TRICKLE_BYTES / shedding);
-        self.allowance = (self.allowance + earned).min(SAVED_BYTES);
-        let (before, room) = (part.used(), self.allowance.min(PART_BYTES - part.used()));
+        self.allowance = (self.allowance + earned as isize).min(SAVED_BYTES);
+        let before = part.used();
+        // Any allowance buys one more record, or small ones would starve a large one for good.
+        part.budget = before.saturating_add_signed(self.allowance);
         // The furthest ring goes first on every third tick, which gives it a third of the bytes.
         let rings = [(2, middle), (3, scene.map.cells(eye))];
         let first = usize::from(scene.tick.0.is_multiple_of(3));
         for (ring, area) in [rings[first], rings[1 - first]] {
-            if !self.write_ring(&mut part, ring, area, before + room) {
+            if !self.write_ring(&mut part, ring, area, PART_BYTES) {
                 break;
             }
         }
-        self.allowance -= part.used() - before;
+        self.allowance -= (part.used() - before) as isize;
         self.flights.push_back(part.flight);
     }
 
@@ -156,11 +166,11 @@ impl Interest {
         while let Some(age) =
             self.flights.front().and_then(|flight| applied.0.checked_sub(flight.tick.0))
         {
-            self.land_oldest(scene, age < 32 && missed >> age & 1 == 0);
+            self.settle_oldest(scene, age < 32 && missed >> age & 1 == 0);
         }
     }
 
-    fn land_oldest(&mut self, scene: &Scene, arrived: bool) {
+    fn settle_oldest(&mut self, scene: &Scene, arrived: bool) {
         let Some(mut flight) = self.flights.pop_front() else { return };
         for sent in flight.things.drain(..) {
             let slot = sent.slot as usize;
@@ -244,9 +254,11 @@ impl Interest {
 /// A part that is being written.
 struct Part<'a> {
     scene: &'a Scene,
-    flight: Flight,
+    flight: SentPart,
     bytes: &'a mut Vec<u8>,
     start: usize,
+    /// No record begins once this much is used.
+    budget: usize,
 }
 
 impl Part<'_> {
@@ -255,7 +267,8 @@ impl Part<'_> {
     }
 
     fn append(&mut self, records: [&[u8]; 2], limit: usize) -> bool {
-        let fits = self.used() + records[0].len() + records[1].len() <= limit;
+        let fits =
+            self.used() < self.budget && self.used() + records[0].len() + records[1].len() <= limit;
         if fits {
             let records = records.iter().filter(|record| !record.is_empty());
             records.for_each(|record| self.bytes.extend_from_slice(record));

@@ -2,24 +2,22 @@
 //!
 //! A unit is sent when it *decides* something. In between, both ends move it with the core's one
 //! movement function, so the client has its exact place at no cost.
+//!
+//! Nothing here knows what a unit's details or an entity's payload hold, so a feature of the game
+//! changes nothing here.
 
+#[cfg(feature = "server")]
+mod encoded;
 mod ghost;
+#[cfg(feature = "server")]
 mod interest;
 mod record;
 mod replica;
+#[cfg(feature = "server")]
 mod scene;
+#[cfg(feature = "server")]
 mod slots;
-mod thing;
 
-pub(crate) use interest::Interest;
 pub(crate) use replica::Replica;
-pub(crate) use scene::Scene;
-use waystone_core::content::Pace;
-use waystone_core::{Island, UnitId};
-
-fn pace_of(island: &Island, unit: UnitId) -> Pace {
-    match unit {
-        UnitId::Player(_) => island.content().player.pace,
-        UnitId::Monster(id) => island.monster(id).map(|(_, kind)| kind.pace).unwrap_or_default(),
-    }
-}
+#[cfg(feature = "server")]
+pub(crate) use {interest::Interest, scene::Scene};

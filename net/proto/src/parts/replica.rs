@@ -5,12 +5,11 @@ use std::sync::Arc;
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 use waystone_core::{
-    Body, Event, Identity, Island, Pile, PileId, Point, Scope, Tick, Unit, UnitId, View, ZoneId,
+    Entity, EntityId, Event, Island, Mobility, Point, Scope, Tick, Unit, UnitId, View, ZoneId,
 };
 
 use super::ghost::Ghost;
-use super::pace_of;
-use super::record::{Fix, Key, Record};
+use super::record::{Key, Record};
 
 #[derive(Debug)]
 pub(crate) struct Replica {
@@ -20,7 +19,7 @@ pub(crate) struct Replica {
     tick: Tick,
     applied: u32,
     ghosts: IndexMap<UnitId, Ghost, FixedState>,
-    piles: IndexMap<PileId, Pile, FixedState>,
+    entities: IndexMap<EntityId, Entity, FixedState>,
 }
 
 impl Replica {
@@ -33,7 +32,7 @@ impl Replica {
             tick,
             applied: 0,
             ghosts: IndexMap::default(),
-            piles: IndexMap::default(),
+            entities: IndexMap::default(),
         }
     }
 
@@ -70,37 +69,36 @@ impl Replica {
         Some(())
     }
 
-    /// A unit as it is at `tick`.
-    pub(crate) fn unit(&mut self, id: UnitId, tick: Tick) -> Option<Unit> {
+    /// A unit as it is at `tick`, and how it moves.
+    pub(crate) fn unit(&mut self, id: UnitId, tick: Tick) -> Option<(Unit, Mobility)> {
         let ghost = self.ghosts.get_mut(&id)?;
-        let body = ghost.body_at(tick, pace_of(&self.island, id), self.island.terrain());
-        Some(ghost.unit(id, body))
+        let body = ghost.body_at(tick, &self.island);
+        Some((ghost.unit(id, body), ghost.mobility()))
     }
 
     /// The zone at `tick`, round `eye`, without what is private. It always holds `me`.
     pub(crate) fn view(&mut self, tick: Tick, eye: Point, scope: Scope, me: UnitId) -> View {
         // The server has already left out what is beyond the cells.
         let scope = if scope == Scope::Cells { Scope::Zone } else { scope };
-        let mut units = Vec::new();
+        let mut view = View::empty(tick, self.zone, Arc::clone(&self.island));
         for (&id, ghost) in &mut self.ghosts {
-            let pace = || pace_of(&self.island, id);
             if let Scope::Within(range) = scope
                 && id != me
-                && !ghost.may_be_within(range, eye, tick, pace)
+                && !ghost.may_be_within(range, eye, tick)
             {
                 continue;
             }
-            let body = ghost.body_at(tick, pace(), self.island.terrain());
+            let body = ghost.body_at(tick, &self.island);
             if id == me || scope.holds(eye, body.position) {
-                units.push(ghost.unit(id, body));
+                view.push_unit(ghost.unit(id, body), ghost.details());
             }
         }
-        units.sort_by_cached_key(|unit| unit.id);
-        let piles = self.piles.iter().filter(|(_, pile)| scope.holds(eye, pile.at));
-        let mut piles: Vec<_> = piles.map(|(&id, pile)| (id, pile.clone())).collect();
-        piles.sort_unstable_by_key(|&(id, _)| id);
-        let mut view = View::empty(tick, self.zone, Arc::clone(&self.island));
-        (view.units, view.piles) = (units, piles);
+        view.units.sort_by_cached_key(|unit| unit.id);
+        view.details.sort_unstable_by_key(|&(id, _)| id);
+        let near = self.entities.values().filter(|entity| scope.holds(eye, entity.at()));
+        let mut near = Vec::from_iter(near);
+        near.sort_unstable_by_key(|entity| entity.id());
+        near.into_iter().for_each(|entity| view.push_entity(entity.clone()));
         view
     }
 
@@ -108,25 +106,17 @@ impl Replica {
     /// lost, and the server will send it whole.
     fn take_in(&mut self, record: Record) -> Option<()> {
         match record {
-            Record::Gone(Key::Pile(id)) => _ = self.piles.swap_remove(&id),
-            Record::Pile(id, pile) => _ = self.piles.insert(id, pile),
+            Record::Gone(Key::Entity(id)) => _ = self.entities.swap_remove(&id),
+            Record::Entity(entity) => _ = self.entities.insert(entity.id(), entity),
             Record::Gone(Key::Unit(id)) => _ = self.ghosts.swap_remove(&id),
-            Record::Unit(id, fix, condition, identity) => {
-                let identity = match id {
-                    UnitId::Player(_) => identity?,
-                    UnitId::Monster(id) => Identity::of_monster(self.island.monster(id)?.1),
-                };
-                self.ghosts.insert(id, Ghost::new(fix, condition, identity));
+            Record::Unit(id, body, condition, identity, details) => {
+                let ghost = Ghost::new((id, &self.island), body, condition, identity, details)?;
+                self.ghosts.insert(id, ghost);
             }
             Record::Body(id, fix) => self.ghosts.get_mut(&id)?.set_fix(fix),
             Record::Condition(id, condition) => self.ghosts.get_mut(&id)?.set_condition(condition),
             Record::Turn(id, tick, yaw, motion) => {
-                let (pace, terrain) = (pace_of(&self.island, id), self.island.terrain());
-                let ghost = self.ghosts.get_mut(&id)?;
-                let before = ghost.body_at(Tick(tick.0.saturating_sub(1)), pace, terrain);
-                let mut body = Body { yaw, motion, ..before };
-                body.advance(tick, pace, terrain);
-                ghost.set_fix(Fix { body, tick });
+                self.ghosts.get_mut(&id)?.turn(tick, yaw, motion, &self.island);
             }
             Record::Event(_) => {}
         }

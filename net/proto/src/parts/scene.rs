@@ -1,28 +1,31 @@
 //! The server's picture of an open zone, shared by everyone who watches it: what changed this
 //! tick, where everything is, and each thing's records, already encoded.
 
-use waystone_core::{Audience, Body, Event, Island, Motion, Pile, Point, Tick, Unit, UnitId, Zone};
+use waystone_core::{
+    Audience, Body, Event, Motion, PlayerId, Tick, Ticks, Unit, UnitDetails, UnitId, Zone,
+};
 
-use super::pace_of;
+use super::encoded::Encoded;
 use super::record::{BODY_TICKS, Key, Record};
 use super::slots::{Map, Slots};
-use super::thing::Thing;
 
-/// What a thing looked like, to tell what has changed.
+/// What a thing was like at the last tick, to tell what has changed.
 #[derive(Debug)]
-enum Look {
-    /// As of the last tick, and its body as of [`Thing::fixed`].
-    Unit(Unit, Body),
-    Pile(Pile),
+#[expect(clippy::large_enum_variant, reason = "nearly all are units")]
+enum Baseline {
+    /// The body is as of [`Encoded::fixed`].
+    Unit(Unit, UnitDetails, Body),
+    /// Its stamp.
+    Entity(u64),
 }
 
-impl Look {
-    fn position(&self) -> Point {
-        match self {
-            Self::Unit(unit, _) => unit.body.position,
-            Self::Pile(pile) => pile.at,
-        }
-    }
+/// An event for those near a unit.
+#[derive(Debug)]
+pub(super) struct NearEvent {
+    pub(super) slot: usize,
+    /// They are told reliably instead.
+    pub(super) participants: [Option<PlayerId>; 2],
+    pub(super) record: Vec<u8>,
 }
 
 /// The slots whose records changed this tick.
@@ -36,13 +39,12 @@ pub(super) struct Changes {
 #[derive(Debug, Default)]
 pub(crate) struct Scene {
     pub(super) tick: Tick,
-    /// A thing that has gone stays here for one more tick, so that watchers can name it.
-    pub(super) things: Vec<Thing>,
-    looks: Vec<Look>,
+    /// A thing that has gone stays here for one more tick, so that clients can be told which.
+    pub(super) things: Vec<Encoded>,
+    baselines: Vec<Baseline>,
     pub(super) changes: Changes,
     pub(super) map: Map,
-    /// This tick's events, each with the slot of the unit that it is about.
-    pub(super) events: Vec<(usize, Vec<u8>)>,
+    pub(super) events: Vec<NearEvent>,
     /// What is here, in order, and its slots.
     present: Vec<(Key, usize)>,
     free: Vec<usize>,
@@ -53,24 +55,26 @@ impl Scene {
     pub(crate) fn update(&mut self, zone: &Zone) {
         self.tick = zone.tick();
         self.events.clear();
-        let most = self.things.len()
-            + zone.players().len()
-            + zone.island().monster_count() as usize
-            + zone.piles().count();
+        let units = zone.units().map(|unit| {
+            (Key::Unit(unit.id), Baseline::Unit(unit, zone.details(unit.id), unit.body))
+        });
+        let entities =
+            zone.entity_stamps().map(|(id, stamp)| (Key::Entity(id), Baseline::Entity(stamp)));
+        let things = units.chain(entities);
+        // Each of them may be new, and the count is exact.
+        let most = self.things.len() + things.size_hint().0;
         for set in [&mut self.changes.whole, &mut self.changes.body, &mut self.changes.condition] {
             set.reset(most.div_ceil(64));
         }
-        let units = zone.units().map(|unit| (Key::Unit(unit.id), Look::Unit(unit, unit.body)));
-        let piles = zone.piles().map(|(id, pile)| (Key::Pile(id), Look::Pile(pile.clone())));
         let mut before = std::mem::take(&mut self.present).into_iter().peekable();
         let mut gone = Vec::new();
-        for (key, look) in units.chain(piles) {
+        for (key, now) in things {
             gone.extend(
                 std::iter::from_fn(|| before.next_if(|&(old, _)| old < key)).map(|(_, slot)| slot),
             );
             let slot = match before.next_if(|&(old, _)| old == key) {
-                Some((_, slot)) => self.compare(slot, look, zone.island()),
-                None => self.introduce(key, look),
+                Some((_, slot)) => self.compare(slot, now, zone),
+                None => self.introduce(key, now, zone),
             };
             self.present.push((key, slot));
         }
@@ -81,9 +85,12 @@ impl Scene {
 
     /// Adds one of this tick's events, if it is for those nearby.
     pub(crate) fn show(&mut self, event: &Event) {
-        if let Audience::Near(unit) = event.audience() {
-            self.events
-                .extend(self.slot(unit).map(|slot| (slot, encoded(&Record::Event(event.clone())))));
+        if let Audience::Near(unit) = event.audience()
+            && let Some(slot) = self.slot(unit)
+        {
+            let mut record = Vec::new();
+            Record::Event(event.clone()).write(&mut record);
+            self.events.push(NearEvent { slot, participants: event.participants(), record });
         }
     }
 
@@ -99,68 +106,70 @@ impl Scene {
         Some(self.present[self.present.binary_search_by_key(&key, |&(key, _)| key).ok()?].1)
     }
 
-    fn introduce(&mut self, key: Key, look: Look) -> usize {
+    fn introduce(&mut self, key: Key, baseline: Baseline, zone: &Zone) -> usize {
         let slot = self.free.pop().unwrap_or(self.things.len());
-        let thing = Thing::new(key, self.tick, look.position());
+        let thing = Encoded::new(key, self.tick);
         if slot == self.things.len() {
             self.things.push(thing);
-            self.looks.push(look);
+            self.baselines.push(baseline);
         } else {
-            (self.things[slot], self.looks[slot]) = (thing, look);
+            (self.things[slot], self.baselines[slot]) = (thing, baseline);
         }
-        self.encode(slot)
+        self.encode(slot, zone)
     }
 
-    fn compare(&mut self, slot: usize, look: Look, island: &Island) -> usize {
-        let (thing, now) = (&mut self.things[slot], self.tick);
-        thing.position = look.position();
-        match (&mut self.looks[slot], look) {
-            (Look::Unit(last, fixed_body), Look::Unit(unit, _)) => {
+    fn compare(&mut self, slot: usize, baseline: Baseline, zone: &Zone) -> usize {
+        let (thing, now, island) = (&mut self.things[slot], self.tick, zone.island());
+        match (&mut self.baselines[slot], baseline) {
+            (Baseline::Unit(last, last_details, fixed_body), Baseline::Unit(unit, details, _)) => {
+                thing.position = unit.body.position;
+                let mobility = details.mobility(island, unit.id);
                 let stepped = |mut body: Body| {
-                    body.advance(now, pace_of(island, unit.id), island.terrain());
+                    mobility.advance(&mut body, Ticks(1), now, island);
                     body
                 };
                 let Body { yaw, motion, .. } = unit.body;
                 let stale = matches!(motion, Motion::Walk | Motion::Run)
                     && now.0 - thing.fixed.0 >= BODY_TICKS;
-                let moved = stale || stepped(last.body) != unit.body;
+                // The client moves a body by the details, so new ones come with a fresh body.
+                let altered = *last_details != details;
+                let moved = stale || altered || stepped(last.body) != unit.body;
                 if moved {
-                    let turned = !matches!(motion, Motion::Stroll(_))
+                    let turned = !altered
+                        && !matches!(motion, Motion::Stroll(_))
                         && stepped(Body { yaw, motion, ..last.body }) == unit.body;
                     (thing.fixed, thing.turned, *fixed_body) = (now, turned, unit.body);
                     self.changes.body.insert(slot);
                 }
-                let (hurt, renamed) =
-                    (last.condition != unit.condition, last.identity != unit.identity);
-                *last = unit;
+                let hurt = last.condition != unit.condition;
+                let whole = altered || last.identity != unit.identity;
+                (*last, *last_details) = (unit, details);
                 if hurt {
                     self.changes.condition.insert(slot);
                 }
-                if renamed {
+                if whole {
                     self.changes.whole.insert(slot);
                 }
-                if moved || hurt || renamed { self.encode(slot) } else { slot }
+                if moved || hurt || whole { self.encode(slot, zone) } else { slot }
             }
-            (Look::Pile(last), Look::Pile(pile)) if *last != pile => {
-                *last = pile;
+            (Baseline::Entity(last), Baseline::Entity(stamp)) if *last != stamp => {
+                *last = stamp;
                 self.changes.whole.insert(slot);
-                self.encode(slot)
+                self.encode(slot, zone)
             }
             _ => slot,
         }
     }
 
-    fn encode(&mut self, slot: usize) -> usize {
-        match &self.looks[slot] {
-            Look::Unit(unit, body) => self.things[slot].encode_unit(unit, *body),
-            Look::Pile(pile) => self.things[slot].encode_pile(pile),
+    fn encode(&mut self, slot: usize, zone: &Zone) -> usize {
+        let thing = &mut self.things[slot];
+        match (&self.baselines[slot], thing.key) {
+            (Baseline::Unit(unit, details, body), _) => thing.encode_unit(unit, *details, *body),
+            (_, Key::Entity(id)) => {
+                zone.entity(id).into_iter().for_each(|it| thing.encode_entity(it))
+            }
+            (_, Key::Unit(_)) => unreachable!("a key and its baseline are made together"),
         }
         slot
     }
-}
-
-fn encoded(record: &Record) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    record.write(&mut bytes);
-    bytes
 }

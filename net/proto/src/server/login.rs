@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use waystone_core::{Character, Input, Name, PlayerId, codec};
 
-use super::session::{Connection, Seat, Session};
+use super::connection::Connection;
+use super::session::{Control, Session};
 use super::{LinkId, Peer, Presence, Server, ServerEvent};
 use crate::message::{ToClient, ToServer, Welcome};
 use crate::{Credentials, Denial, Farewell, Proof, Token};
@@ -25,10 +26,10 @@ impl Server {
         self.next_player = PlayerId(player.0.checked_add(1).unwrap_or(1));
         self.sessions.insert(
             player,
-            Session { seat: Seat::Leaving, ..Session::new(name, 0, Duration::ZERO) },
+            Session { control: Control::Evicted, ..Session::new(name, 0, Duration::ZERO) },
         );
         self.joins.push(Input::Join(player, Box::new(character)));
-        self.seat(link, player, token, false);
+        self.welcome(link, player, token, false);
     }
 
     /// Lets `link` play a character who is in the world and not leaving it, in place of any other
@@ -38,7 +39,7 @@ impl Server {
             self.names.get(&name).filter(|_| self.presence(name) != Some(Presence::Leaving));
         if let Some(&player) = present.filter(|_| self.is_waiting(link)) {
             self.detach(player, Some(Farewell::Replaced), Duration::MAX);
-            self.seat(link, player, token, resumed);
+            self.welcome(link, player, token, resumed);
         }
     }
 
@@ -61,7 +62,7 @@ impl Server {
     }
 
     /// None if the request is not allowed.
-    pub(super) fn hear_in_lobby(&mut self, link: LinkId, message: ToServer) -> Option<()> {
+    pub(super) fn on_in_lobby(&mut self, link: LinkId, message: ToServer) -> Option<()> {
         let Some(Peer::Lobby { requests, asking, .. }) = self.peers.get_mut(&link) else {
             return None;
         };
@@ -82,7 +83,7 @@ impl Server {
         Some(())
     }
 
-    pub(super) fn turn_out_idlers(&mut self, now: Duration) {
+    pub(super) fn close_idle_links(&mut self, now: Duration) {
         let idle = self
             .peers
             .iter()
@@ -100,7 +101,7 @@ impl Server {
         (session.presence() != Presence::Leaving).then_some(given)
     }
 
-    fn seat(&mut self, link: LinkId, player: PlayerId, token: Token, resumed: bool) {
+    fn welcome(&mut self, link: LinkId, player: PlayerId, token: Token, resumed: bool) {
         let waiting = self.is_waiting(link);
         let Some(session) = self.sessions.get_mut(&player).filter(|_| waiting) else { return };
         let mut connection = Connection::new(link);
@@ -114,7 +115,7 @@ impl Server {
             answers,
         };
         connection.post(self.tick.next(), &ToClient::Welcome(welcome));
-        (session.seat, session.token) = (Seat::Taken(Box::new(connection)), Some(token));
+        (session.control, session.token) = (Control::Connected(Box::new(connection)), Some(token));
         self.peers.insert(link, Peer::Playing(player));
     }
 }

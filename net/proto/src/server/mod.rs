@@ -5,19 +5,20 @@
 //! realm, journal the tick, and [`Server::publish`]. What is said between ticks comes from
 //! [`Server::take_parcels`].
 
-mod following;
+mod connection;
 mod login;
 mod publish;
 mod requests;
 mod session;
+mod subscription;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use waystone_core::{Hash, Input, Name, PlayerId, Realm, Tick, ZoneId, codec};
+use waystone_core::{Hash, Input, Name, PlayerId, Realm, Rules, Tick, ZoneId, codec};
 
-use self::following::Stage;
-use self::session::Session;
+use self::session::{Control, Session};
+use self::subscription::ZoneStream;
 use crate::message::ToClient;
 use crate::{Credentials, Farewell, Parcel, WorldListing};
 
@@ -40,7 +41,7 @@ pub enum ServerEvent {
 pub enum Presence {
     /// In the world, with a connection.
     Connected,
-    /// In the world, while their client has time to come back.
+    /// In the world, while their client has time to come back, or until their fight ends.
     Lingering,
     /// On the way out.
     Leaving,
@@ -65,7 +66,7 @@ pub struct Server {
     names: BTreeMap<Name, PlayerId>,
     next_player: PlayerId,
     /// The zones that someone is following.
-    stages: BTreeMap<ZoneId, Stage>,
+    streams: BTreeMap<ZoneId, ZoneStream>,
     content: PublicContent,
     worlds: Vec<WorldListing>,
     /// The realm's tick, and when its inputs were collected.
@@ -81,8 +82,8 @@ pub struct Server {
 /// What clients may know of the content.
 #[derive(Debug)]
 struct PublicContent {
-    /// The hash of the whole content that it was made from.
-    source: Hash,
+    /// The rules, and the hash of the whole content, that it was made for.
+    source: (Rules, Hash),
     hash: Hash,
     message: Vec<u8>,
 }
@@ -91,7 +92,11 @@ impl PublicContent {
     fn of(realm: &Realm) -> Self {
         let content = realm.atlas().content().without_secrets();
         let message = codec::encode(&ToClient::Content(codec::encode(&content)));
-        Self { source: realm.atlas().content_hash(), hash: content.hash(), message }
+        Self { source: Self::source(realm), hash: content.hash(), message }
+    }
+
+    fn source(realm: &Realm) -> (Rules, Hash) {
+        (realm.atlas().rules(), realm.atlas().content_hash())
     }
 }
 
@@ -107,7 +112,7 @@ impl Server {
             names: sessions.iter().map(|(&player, session)| (session.name, player)).collect(),
             sessions,
             next_player: realm.next_player_id(),
-            stages: BTreeMap::new(),
+            streams: BTreeMap::new(),
             content: PublicContent::of(realm),
             worlds: Vec::new(),
             tick: realm.tick(),
@@ -123,7 +128,7 @@ impl Server {
     /// Appends the inputs for the next tick: at most one intent and one command for each player.
     pub fn collect_inputs(&mut self, realm: &Realm, now: Duration, inputs: &mut Vec<Input>) {
         self.tick_time = now;
-        self.turn_out_idlers(now);
+        self.close_idle_links(now);
         inputs.append(&mut self.joins);
         for (&player, session) in &mut self.sessions {
             session.collect_inputs(player, realm, now, inputs);
@@ -176,10 +181,11 @@ impl Server {
         Some(self.sessions[self.names.get(&name)?].presence())
     }
 
-    /// Closes a character's connection, if any, and takes them out of the world on the next tick.
+    /// Closes a character's connection, if any, and takes them out of the world on the next tick,
+    /// even from a fight.
     pub fn expel(&mut self, name: Name, why: Farewell) {
         if let Some(&player) = self.names.get(&name) {
-            self.detach(player, Some(why), Duration::ZERO);
+            self.evict(player, why);
         }
     }
 
@@ -194,13 +200,21 @@ impl Server {
     /// Closes every connection, with word that the server will be back. With `empty`, everyone
     /// leaves the world on the next tick; otherwise they stay in it for a successor.
     pub fn close_all(&mut self, empty: bool) {
-        let until = if empty { Duration::ZERO } else { Duration::MAX };
         for player in self.sessions.keys().copied().collect::<Vec<_>>() {
-            self.detach(player, Some(Farewell::Restarting), until);
+            if empty {
+                self.evict(player, Farewell::Restarting);
+            } else {
+                self.detach(player, Some(Farewell::Restarting), Duration::MAX);
+            }
         }
         for link in std::mem::take(&mut self.peers).into_keys() {
             self.say_farewell(link, Farewell::Restarting);
         }
+    }
+
+    fn evict(&mut self, player: PlayerId, why: Farewell) {
+        self.detach(player, Some(why), Duration::ZERO);
+        self.sessions.entry(player).and_modify(|session| session.control = Control::Evicted);
     }
 
     /// Parts a character from their link. They stay in the world until `until`.

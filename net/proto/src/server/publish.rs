@@ -3,8 +3,9 @@
 use rayon::prelude::*;
 use waystone_core::{Audience, Event, PlayerId, Realm, RealmEvent, Request, Tick, codec};
 
-use super::following::{Broadcast, Stage};
+use super::connection::Broadcast;
 use super::session::Session;
+use super::subscription::ZoneStream;
 use super::{LinkId, PublicContent, Server};
 use crate::Parcel;
 use crate::message::ToClient;
@@ -27,21 +28,22 @@ impl Server {
         mut send: impl FnMut(Vec<(LinkId, Parcel)>),
     ) {
         self.tick = realm.tick();
-        if self.content.source != realm.atlas().content_hash() {
+        if self.content.source != PublicContent::source(realm) {
+            // Every client enters its zone again, under the new rules or content.
             self.content = PublicContent::of(realm);
-            self.stages.clear();
+            self.streams.clear();
             self.sessions
                 .values_mut()
                 .filter_map(Session::connection)
                 .for_each(|connection| connection.visit = None);
         }
-        self.update_stages(realm);
+        self.update_streams(realm);
         realm.events().iter().for_each(|event| self.route(realm, event));
 
-        let Self { stages, tick_time, shedding, .. } = self;
+        let Self { streams, tick_time, shedding, .. } = self;
         let broadcast = Broadcast {
             realm,
-            stages,
+            streams,
             content: self.content.hash,
             durable,
             tick_time: *tick_time,
@@ -78,18 +80,18 @@ impl Server {
     /// Whether any message is waiting for its tick to be on disk.
     pub fn is_holding(&mut self) -> bool {
         let mut connections = self.sessions.values_mut().filter_map(Session::connection);
-        connections.any(|connection| !connection.outbox.is_empty())
+        connections.any(|connection| connection.outbox.iter().any(|&(tick, _)| tick > Tick(0)))
     }
 
     /// Brings up to date each zone that someone is in, and forgets the rest.
-    fn update_stages(&mut self, realm: &Realm) {
-        self.stages.retain(|&id, _| realm.zone(id).is_some_and(|zone| !zone.players().is_empty()));
+    fn update_streams(&mut self, realm: &Realm) {
+        self.streams.retain(|&id, _| realm.zone(id).is_some_and(|zone| !zone.players().is_empty()));
         for zone in realm.zones().filter(|zone| !zone.players().is_empty()) {
             let inputs = realm.zone_inputs(zone.id()).unwrap_or_default();
-            self.stages
+            self.streams
                 .entry(zone.id())
-                .and_modify(|stage| stage.update(zone, inputs))
-                .or_insert_with(|| Stage::new(zone, realm.tick()));
+                .and_modify(|stream| stream.update(zone, inputs))
+                .or_insert_with(|| ZoneStream::new(zone, realm.tick()));
         }
     }
 
@@ -112,9 +114,14 @@ impl Server {
         let message = || codec::encode(&ToClient::Event(event.clone()));
         match event.audience() {
             Audience::Near(_) => {
-                if let Some(Stage::Parts(scene)) = zone.and_then(|zone| self.stages.get_mut(&zone))
+                if let Some(ZoneStream::Parts(scene)) =
+                    zone.and_then(|zone| self.streams.get_mut(&zone))
                 {
                     scene.show(event);
+                    // It confirms no goods, so it need not wait for the disk.
+                    for player in event.participants().into_iter().flatten() {
+                        self.tell_at(Tick(0), &[player], &message());
+                    }
                 }
             }
             Audience::Player(player) => self.tell(&[player], &message()),
@@ -126,9 +133,14 @@ impl Server {
     }
 
     fn tell(&mut self, players: &[PlayerId], message: &[u8]) {
+        self.tell_at(self.tick, players, message);
+    }
+
+    /// Sends `message` reliably, once `tick` is on disk.
+    fn tell_at(&mut self, tick: Tick, players: &[PlayerId], message: &[u8]) {
         for player in players {
             if let Some(connection) = self.sessions.get_mut(player).and_then(Session::connection) {
-                connection.outbox.push_back((self.tick, message.to_vec()));
+                connection.outbox.push_back((tick, message.to_vec()));
             }
         }
     }

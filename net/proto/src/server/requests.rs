@@ -21,14 +21,14 @@ impl Server {
         };
         let understood = match (event, player) {
             (LinkEvent::Reliable(bytes), None) => {
-                codec::decode(&bytes).ok().and_then(|message| self.hear_in_lobby(link, message))
+                codec::decode(&bytes).ok().and_then(|message| self.on_in_lobby(link, message))
             }
             (LinkEvent::Reliable(bytes), Some(player)) => {
-                codec::decode(&bytes).ok().and_then(|message| self.hear(player, message))
+                codec::decode(&bytes).ok().and_then(|message| self.on_message(player, message))
             }
             (LinkEvent::Unreliable(bytes), Some(player)) => codec::decode(&bytes)
                 .ok()
-                .and_then(|packet| self.hear_input_packet(player, packet, now)),
+                .and_then(|packet| self.on_input_packet(player, packet, now)),
             (LinkEvent::Ended(end), Some(player)) => {
                 return self.detach(
                     player,
@@ -47,7 +47,7 @@ impl Server {
     }
 
     /// None if the message is not allowed.
-    fn hear(&mut self, player: PlayerId, message: ToServer) -> Option<()> {
+    fn on_message(&mut self, player: PlayerId, message: ToServer) -> Option<()> {
         let session = self.sessions.get_mut(&player)?;
         let name = session.name;
         let connection = session.connection()?;
@@ -75,7 +75,7 @@ impl Server {
         Some(())
     }
 
-    fn hear_input_packet(
+    fn on_input_packet(
         &mut self,
         player: PlayerId,
         packet: InputPacket,
@@ -101,7 +101,7 @@ impl Server {
             .as_mut()
             .filter(|visit| visit.number == packet.visit && applied <= self.tick)
         {
-            visit.acknowledge(&self.stages, applied, packet.missed);
+            visit.acknowledge(&self.streams, applied, packet.missed);
         }
         Some(())
     }

@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use waystone_core::{Command, Hash, Input, Intent, Name, PlayerId, Realm, Refusal, Tick, codec};
+use waystone_core::{Input, Intent, Name, PlayerId, Realm, Refusal, Tick};
 
-use super::following::{Private, Visit};
+use super::connection::Connection;
 use super::{LinkId, Presence};
 use crate::message::{Answer, ToClient};
 use crate::{COMMAND_WINDOW, Token};
@@ -18,7 +18,7 @@ pub(super) struct Session {
     pub(super) name: Name,
     /// None after a restart, until the store has vouched for one.
     pub(super) token: Option<Token>,
-    pub(super) seat: Seat,
+    pub(super) control: Control,
     /// How many commands have gone to the realm.
     pub(super) commands: u64,
     /// The answer to the command that this tick applies.
@@ -27,51 +27,16 @@ pub(super) struct Session {
 }
 
 #[derive(Debug)]
-pub(super) enum Seat {
-    Taken(Box<Connection>),
-    Empty { until: Duration },
-    Leaving,
-}
-
-#[derive(Debug)]
-pub(super) struct Connection {
-    pub(super) link: LinkId,
-    pub(super) queue: VecDeque<Command>,
-    /// What to hold from each tick on, as the newest input packet has it.
-    pub(super) schedule: VecDeque<(Tick, Intent)>,
-    pub(super) held: Intent,
-    /// The newest input packet's serial, and when it came if the client is yet to be told.
-    pub(super) serial: Option<u64>,
-    pub(super) arrived: Option<Duration>,
-    /// Reliable messages, each waiting for its tick to be on disk.
-    pub(super) outbox: VecDeque<(Tick, Vec<u8>)>,
-    pub(super) visit: Option<Visit>,
-    pub(super) visits: u8,
-    pub(super) private: Private,
-    pub(super) content_sent: Option<Hash>,
-}
-
-impl Connection {
-    pub(super) fn new(link: LinkId) -> Self {
-        Self {
-            link,
-            queue: VecDeque::new(),
-            schedule: VecDeque::new(),
-            held: Intent::default(),
-            serial: None,
-            arrived: None,
-            outbox: VecDeque::new(),
-            visit: None,
-            visits: 0,
-            private: Private::default(),
-            content_sent: None,
-        }
-    }
-
-    /// Sends `message` once `tick` is on disk.
-    pub(super) fn post(&mut self, tick: Tick, message: &ToClient) {
-        self.outbox.push_back((tick, codec::encode(message)));
-    }
+pub(super) enum Control {
+    Connected(Box<Connection>),
+    /// The character stands still, and logs out at this time.
+    Detached {
+        until: Duration,
+    },
+    /// They have logged out, and the world is keeping them until their fight ends.
+    LoggedOut,
+    /// They go on the next tick, even from a fight.
+    Evicted,
 }
 
 impl Session {
@@ -79,7 +44,7 @@ impl Session {
         Self {
             name,
             token: None,
-            seat: Seat::Empty { until: now + LINGER },
+            control: Control::Detached { until: now + LINGER },
             commands,
             answering: None,
             answers: VecDeque::new(),
@@ -87,25 +52,25 @@ impl Session {
     }
 
     pub(super) fn presence(&self) -> Presence {
-        match self.seat {
-            Seat::Taken(_) => Presence::Connected,
-            Seat::Empty { until: Duration::ZERO } | Seat::Leaving => Presence::Leaving,
-            Seat::Empty { .. } => Presence::Lingering,
+        match self.control {
+            Control::Connected(_) => Presence::Connected,
+            Control::Detached { until: Duration::ZERO } | Control::Evicted => Presence::Leaving,
+            Control::Detached { .. } | Control::LoggedOut => Presence::Lingering,
         }
     }
 
     pub(super) fn connection(&mut self) -> Option<&mut Connection> {
-        if let Seat::Taken(connection) = &mut self.seat { Some(connection) } else { None }
+        if let Control::Connected(connection) = &mut self.control { Some(connection) } else { None }
     }
 
-    /// Empties the seat until `until`, and returns the link that had it. Commands that were still
+    /// Leaves the character with no link until `until`, and returns the link that they had. Commands that were still
     /// queued are forgotten; a client that comes back sends them again.
     pub(super) fn detach(&mut self, until: Duration) -> Option<LinkId> {
         if self.presence() == Presence::Leaving {
             return None;
         }
         let link = self.connection().map(|connection| connection.link);
-        self.seat = Seat::Empty { until };
+        self.control = Control::Detached { until };
         link
     }
 
@@ -116,8 +81,10 @@ impl Session {
         now: Duration,
         inputs: &mut Vec<Input>,
     ) {
-        let (intent, command) = match &mut self.seat {
-            Seat::Taken(connection) => {
+        let zone = realm.zone_of(player);
+        let is_logging_out = zone.is_some_and(|zone| zone.is_logging_out(player));
+        let (intent, command) = match &mut self.control {
+            Control::Connected(connection) => {
                 while let Some((_, intent)) =
                     connection.schedule.pop_front_if(|(from, _)| *from <= realm.tick().next())
                 {
@@ -125,17 +92,19 @@ impl Session {
                 }
                 (connection.held, connection.queue.pop_front())
             }
-            Seat::Empty { until } if now < *until => (Intent::default(), None),
-            Seat::Empty { .. } | Seat::Leaving => {
-                self.seat = Seat::Leaving;
-                return inputs.push(Input::Leave(player));
+            Control::Detached { until } if now < *until => (Intent::default(), None),
+            Control::Detached { .. } | Control::LoggedOut => {
+                self.control = Control::LoggedOut;
+                return inputs.extend((!is_logging_out).then_some(Input::LogOut(player)));
             }
+            Control::Evicted => return inputs.push(Input::Leave(player)),
         };
         // The zone forgets an intent at death, so it is the zone's that counts, not the last sent.
-        let zone = realm.zone_of(player);
         let differs = zone.and_then(|zone| zone.intent(player)).map(|held| held != intent);
         let travelling = || zone.is_some_and(|zone| zone.sheet_stamp(player).is_none());
-        if differs.unwrap_or_else(travelling) {
+        // An intent calls off the logout of a character whose player is back.
+        let is_back = is_logging_out && self.presence() == Presence::Connected;
+        if is_back || differs.unwrap_or_else(travelling) {
             inputs.push(Input::Intent(player, intent));
         }
         if let Some(command) = command {

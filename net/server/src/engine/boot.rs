@@ -34,6 +34,8 @@ pub struct BootOptions {
     pub first_tick: Tick,
     /// Lets a new journal take the world from a folder whose lease has not ended.
     pub force: bool,
+    /// The rules to play by from the first new tick on.
+    pub rules: Rules,
 }
 
 impl BootOptions {
@@ -47,12 +49,17 @@ impl BootOptions {
             atlas: None,
             first_tick: Tick(0),
             force: false,
+            rules: Rules::LATEST,
         }
     }
 
     fn atlas(&self, seed: u64, content: Arc<Content>) -> Result<Arc<Atlas>, Error> {
-        let fits = |atlas: &Arc<Atlas>| atlas.is_of(Rules::LATEST, seed, &content);
-        Ok(self.atlas.clone().filter(fits).map_or_else(|| Atlas::new(seed, content), Ok)?)
+        let fits = |atlas: &Arc<Atlas>| atlas.is_of(self.rules, seed, &content);
+        Ok(self
+            .atlas
+            .clone()
+            .filter(fits)
+            .map_or_else(|| Atlas::under(self.rules, seed, content), Ok)?)
     }
 }
 
@@ -76,6 +83,7 @@ pub fn boot(
             }
         }
     })?;
+    recovered.iter().try_for_each(|(realm, _)| check_rules(realm, options.rules))?;
     let (journal, seed) = match (&recovered, &known) {
         (Some(_), None) => return Err(Error::OtherStore(options.world.clone())),
         (Some((realm, _)), _) if ours.is_some() && realm.tick() < saved => {
@@ -140,8 +148,9 @@ pub fn boot(
     // Each lease has a unique epoch, so no two worlds make the same item serial.
     let reseed = Input::Reseed { secret: world.secret(), series: lease.epoch() };
     world.pending.push(reseed);
-    if world.realm.atlas().rules() < Rules::LATEST {
-        world.pending.push(Input::Adopt(Rules::LATEST));
+    if world.realm.atlas().rules() < options.rules {
+        tracing::info!(rules = %options.rules, "adopting later rules");
+        world.pending.push(Input::Adopt(options.rules));
     }
     let differs = |content: &Arc<Content>| content != world.realm.atlas().content();
     if let Some(content) = options.content.clone().filter(differs) {
@@ -150,6 +159,12 @@ pub fn boot(
     world.heartbeat();
     let store_worker = StoreWorker { lease, listing: Listing::default() };
     Ok((world, JournalWriter { writer, retain_bytes: None }, store_worker))
+}
+
+/// Refuses to take a world back to earlier rules.
+pub(crate) fn check_rules(realm: &Realm, asked: Rules) -> Result<(), Error> {
+    let world = realm.atlas().rules();
+    if asked < world { Err(Error::EarlierRules { asked, world }) } else { Ok(()) }
 }
 
 /// Claims the journal's characters that the store does not list as held by this world.

@@ -30,6 +30,7 @@ use net_proto::{Entropy, Farewell, LinkId, Parcel, Server, Token};
 use net_store::password::Cost;
 use waystone_core::{Atlas, Input, Name, Realm, Tick};
 
+pub(crate) use self::boot::check_rules;
 pub use self::boot::{BootOptions, boot};
 pub use self::journal_writer::{DiskJob, JournalWriter};
 use self::logins::Logins;
@@ -193,9 +194,9 @@ impl ServerWorld {
         self.outbox.store.push_back(StoreJob(Job::Moderation(moderation, name)));
     }
 
-    /// Tells everyone something, on the next tick.
-    pub fn announce(&mut self, text: String) {
-        self.pending.push(Input::Announce(text));
+    /// Gives the realm an operator's input on the next tick.
+    pub fn submit(&mut self, input: Input) {
+        self.pending.push(input);
     }
 
     /// Changes to the content of `atlas` on the next tick, unless it is the same. Says whether it

@@ -3,7 +3,7 @@
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use crossbeam_channel::{Sender, TryRecvError, bounded};
-use net_bots::{Plan, Swarm};
+use net_bots::{Swarm, SwarmConfig};
 use net_proto::{Proof, Token};
 
 use super::spawn;
@@ -21,7 +21,7 @@ pub(super) fn start(
         SocketAddr::V4(_) => server.set_ip(Ipv4Addr::LOCALHOST.into()),
         SocketAddr::V6(_) => server.set_ip(Ipv6Addr::LOCALHOST.into()),
     }
-    let mut plan = Plan::new(server, count);
+    let mut plan = SwarmConfig::new(server, count);
     (plan.prefix, plan.proof) = (prefix, Proof::Resume(token));
     let (mut swarm, (open, closed)) = (Swarm::new(&plan)?, bounded(0));
     spawn("bots", move || {

@@ -11,7 +11,7 @@ use net_ops::control::{Command, Listener, Reply, Request};
 use net_proto::Presence;
 use net_store::name_key;
 use serde_json::{Value, json};
-use waystone_core::{Atlas, CHAT_BYTES, Name, Tick, clean_text};
+use waystone_core::{Atlas, CHAT_BYTES, Input, Name, Tick, clean_text};
 
 use super::spawn;
 use super::workers::WorkerEvent;
@@ -137,7 +137,7 @@ impl OperatorCommands {
                 .send(Err(format!("an announcement takes 1 to {CHAT_BYTES} bytes, not {length}")));
         }
         self.once_journalled(world, reply, json!({ "text": line }));
-        world.announce(line);
+        world.submit(Input::Announce(line));
     }
 
     /// Loads content on its own thread, because reading it and generating its lands take longer
@@ -156,8 +156,8 @@ impl OperatorCommands {
         if self.loading.is_some() {
             return reply.send(Err("another reload is under way".into()));
         }
-        let seed = world.realm().atlas().seed();
-        let load = move || Ok(Atlas::new(seed, waystone_content::load(&dir)?)?);
+        let (rules, seed) = (world.realm().atlas().rules(), world.realm().atlas().seed());
+        let load = move || Ok(Atlas::under(rules, seed, waystone_content::load(&dir)?)?);
         match spawn("reload", move || _ = events.send(WorkerEvent::Loaded(load()))) {
             Ok(_) => self.loading = Some(reply),
             Err(error) => reply.send(Err(error.to_string())),

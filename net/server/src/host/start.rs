@@ -56,7 +56,7 @@ pub(super) fn start(config: Config, stopped: Receiver<()>) -> Result<TickLoop, E
 
     let mut options = BootOptions::new(&identity.world, identity.journal_id);
     (options.seed, options.force) = (config.seed, config.take_over);
-    (options.content, options.atlas) = (content, atlas);
+    (options.content, options.atlas, options.rules) = (content, atlas, config.rules);
     let (mut settings, bot_token) = (Settings::new(metrics.clone()), Token(entropy.draw()));
     settings.guests = config.guests || address.ip().is_loopback();
     (settings.bot_token, settings.max_players, settings.step) =

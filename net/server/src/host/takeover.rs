@@ -42,8 +42,9 @@ pub(super) fn preflight(
     let mut replay = Replay::near(&Journal::at(&config.data), Tick(u64::MAX))?;
     while replay.step()? {}
     let mut realm = replay.realm()?.clone();
+    engine::check_rules(&realm, config.rules)?;
     let prepare = |content: &Arc<Content>| {
-        let atlas = Atlas::new(realm.atlas().seed(), Arc::clone(content))?;
+        let atlas = Atlas::under(config.rules, realm.atlas().seed(), Arc::clone(content))?;
         engine::prepare_reload(&mut realm, Arc::clone(&atlas)).map(|()| atlas)
     };
     content.map(prepare).transpose()

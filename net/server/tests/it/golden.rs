@@ -5,12 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use net_proto::{Notice, Password, Proof};
-use waystone_core::Tick;
+use waystone_core::{Rules, Tick};
 use waystone_replay::{Journal, audit, verify};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::process::Server;
-use crate::{ask, folder, log_in, potions, wait_for_notice};
+use crate::{ask, folder, log_in, potions, run_briefly, wait_for_notice};
 
 const FILES: [(&str, u64); 5] = [
     ("journal/00000000000000000000.replay", 0x91d7b6bd98777a08),
@@ -61,4 +61,21 @@ fn a_killed_first_release_is_resumed_with_its_key_its_players_and_all_that_they_
     let books = books.unwrap();
     assert_eq!((books.findings, passed), (vec![], Some(left.hash)));
     assert_eq!(summary["hash"], books.extent.hash.to_string());
+}
+
+#[test]
+fn its_world_stays_on_rules_1_if_asked_then_adopts_the_latest_and_never_goes_back() {
+    let (_folder, data) = copy_of_the_folder();
+    let rules_played = || {
+        let mut rules = Vec::new();
+        verify(&Journal::at(&data), |world| rules.push(world.atlas().rules())).unwrap();
+        rules.dedup();
+        rules
+    };
+    run_briefly(&data, &["--rules", "1"]).unwrap();
+    assert_eq!(rules_played(), [Rules::FIRST]);
+    run_briefly(&data, &[]).unwrap();
+    let error = run_briefly(&data, &["--rules", "1"]).unwrap_err();
+    assert!(error.contains("cannot go back to rules 1"), "{error}");
+    assert_eq!(rules_played(), [Rules::FIRST, Rules::LATEST]);
 }

@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use net_bots::{Figures, Plan, Swarm};
+use net_bots::{Swarm, SwarmConfig, SwarmStats};
 use net_proto::Notice;
 use serde_json::Value;
 use waystone_core::{Event, Name, codec};
@@ -100,12 +100,12 @@ pub(crate) struct Crowd {
     pub(crate) playing: Arc<AtomicUsize>,
     pub(crate) confirmed: Arc<Mutex<Confirmed>>,
     stop: Arc<AtomicBool>,
-    thread: JoinHandle<Figures>,
+    thread: JoinHandle<SwarmStats>,
 }
 
 impl Crowd {
     /// Returns once they have joined.
-    pub(crate) fn gather(plan: &Plan) -> Self {
+    pub(crate) fn gather(plan: &SwarmConfig) -> Self {
         let (playing, stop) = (Arc::<AtomicUsize>::default(), Arc::<AtomicBool>::default());
         let (confirmed, mut swarm) =
             (Arc::<Mutex<Confirmed>>::default(), Swarm::new(plan).unwrap());
@@ -132,7 +132,7 @@ impl Crowd {
         Self { playing, confirmed, stop, thread }
     }
 
-    pub(crate) fn leave(self) -> Figures {
+    pub(crate) fn leave(self) -> SwarmStats {
         self.stop.store(true, Relaxed);
         self.thread.join().unwrap()
     }

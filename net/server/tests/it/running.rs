@@ -3,7 +3,7 @@ use std::net::{TcpListener, UdpSocket};
 use std::process::Command;
 use std::sync::atomic::Ordering::Relaxed;
 
-use net_bots::Plan;
+use net_bots::SwarmConfig;
 use net_proto::Proof;
 use waystone_core::Rng;
 use waystone_replay::{Journal, verify};
@@ -20,7 +20,7 @@ fn connected(data: &std::path::Path) -> usize {
 fn bots_play_and_after_ctrl_c_the_journal_verifies_to_the_hash_printed() {
     let (_folder, data) = folder();
     let server = Server::start(&data, &["--bots", "2"]);
-    let crowd = Crowd::gather(&Plan::new(server.address, 10));
+    let crowd = Crowd::gather(&SwarmConfig::new(server.address, 10));
     until(|| connected(&data) == 12);
     let (confirmed, figures) = (crowd.confirmed.clone(), crowd.leave());
     assert_eq!((figures.connected, figures.dropped), (10, 0));
@@ -35,7 +35,7 @@ fn bots_play_and_after_ctrl_c_the_journal_verifies_to_the_hash_printed() {
 fn players_come_back_by_themselves_after_a_kill_and_after_a_handover() {
     let (_folder, data) = folder();
     let first = Server::start(&data, &[]);
-    let (address, crowd) = (first.address, Crowd::gather(&Plan::new(first.address, 10)));
+    let (address, crowd) = (first.address, Crowd::gather(&SwarmConfig::new(first.address, 10)));
     let ids = |list: serde_json::Value| {
         Vec::from_iter(
             list["players"].as_array().unwrap().iter().map(|player| player["id"].clone()),
@@ -92,7 +92,7 @@ fn a_crowd_that_is_stepped_and_published_on_three_threads_verifies_on_one() {
     let mut command = command(&data, &["--listen", "127.0.0.1:0"]);
     command.env("RAYON_NUM_THREADS", "3");
     let server = Server::spawn(command, &data);
-    let crowd = Crowd::gather(&Plan::new(server.address, 260));
+    let crowd = Crowd::gather(&SwarmConfig::new(server.address, 260));
     let tick = || ask(&data, &["list"]).unwrap()["tick"].as_u64().unwrap();
     let crowded = tick();
     until(|| tick() > crowded + 20);
@@ -105,7 +105,7 @@ fn a_crowd_that_is_stepped_and_published_on_three_threads_verifies_on_one() {
 fn junk_on_the_port_disturbs_no_player() {
     let (_folder, data) = folder();
     let server = Server::start(&data, &[]);
-    let (crowd, mut rng) = (Crowd::gather(&Plan::new(server.address, 3)), Rng::new(1, 0));
+    let (crowd, mut rng) = (Crowd::gather(&SwarmConfig::new(server.address, 3)), Rng::new(1, 0));
     for _ in 0..200 {
         let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
         for kind in 0..8 {

@@ -1,4 +1,4 @@
-use net_bots::Plan;
+use net_bots::SwarmConfig;
 use net_proto::{Notice, Password, Proof, Status};
 use net_store::Store;
 use net_testbed::{Agent, Cluster};
@@ -88,7 +88,7 @@ fn worlds_list_each_other_and_play_on_while_the_store_is_down() {
 fn a_world_is_in_consul_with_its_players_until_it_stops() {
     let (agent, (_folder, data)) = (Agent::start(), folder());
     let server = Server::start(&data, &["--consul", &agent.url(), "--world", "east"]);
-    let crowd = Crowd::gather(&Plan::new(server.address, 3));
+    let crowd = Crowd::gather(&SwarmConfig::new(server.address, 3));
     let entries = agent.wait_for(|entries| {
         entries.iter().any(|entry| {
             let passing = entry["Checks"]

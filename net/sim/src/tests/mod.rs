@@ -7,6 +7,8 @@ mod durability;
 mod faulty_ticks;
 mod movement;
 mod quests;
+mod replication;
+mod rules;
 mod seeds;
 
 use std::sync::{Arc, LazyLock};
@@ -15,8 +17,8 @@ use net_proto::{Client, Credentials, Notice, Outcome, Proof, Status, Ticket};
 use net_server::engine::ServerWorld;
 use net_store::{Acquire, Change, CharacterStatus, Journal};
 use waystone_core::{
-    Atlas, Channel, Character, Command, Event, Name, PlayerId, Point, Realm, Scope, Tick, Unit,
-    UnitId, codec,
+    Atlas, Channel, Character, Command, Edit, Event, Input, MonsterId, Name, PlayerId, Point,
+    Realm, Scope, Tick, Unit, UnitId, codec,
 };
 
 use crate::ms;
@@ -154,6 +156,22 @@ impl Sim {
         self.within(2000, |sim| matches!(sim.client(player).status(), Status::Ended(_)));
         let Status::Ended(ending) = self.client(player).status() else { unreachable!() };
         ending.to_string()
+    }
+
+    /// Changes the zone that a player is in, on the next tick.
+    fn edit(&mut self, player: usize, edit: Edit) {
+        let id = self.id(player);
+        let zone = self.realm().zone_of(id).unwrap().id();
+        self.world().submit(Input::Edit(zone, Box::new(edit)));
+    }
+
+    /// A guest who starts beside a monster, which is soon after them.
+    fn guest_in_a_fight(&mut self, who: &str) -> usize {
+        let island = ATLAS.island(ATLAS.content().world.start).unwrap();
+        self.place(who, island.monster(MonsterId(1)).unwrap().0);
+        let player = self.guest(who);
+        self.within(5000, |sim| sim.events(player).any(|event| matches!(event, Event::Hit { .. })));
+        player
     }
 
     fn kill(&mut self, downtime_ms: u32) {

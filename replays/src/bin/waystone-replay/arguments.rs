@@ -6,7 +6,7 @@ use clap::error::ErrorKind;
 use clap::{Args, Parser, Subcommand, value_parser};
 use waystone_core::bot::Profile;
 use waystone_core::inventory::Serial;
-use waystone_core::{Name, Word};
+use waystone_core::{Name, Rules, Word};
 
 macro_rules! example {
     ($($line:literal),+) => { concat!("Example:", $("\n  waystone-replay ", $line),+) };
@@ -99,6 +99,9 @@ pub(crate) struct Simulate {
     /// The game's folder [default: the built-in game]
     #[arg(long, value_name = "DIR")]
     pub(crate) content: Option<PathBuf>,
+    /// The rules to play by
+    #[arg(long, value_name = "N", default_value_t = Rules::LATEST)]
+    pub(crate) rules: Rules,
     /// How they play: play, roam, twitch, crowd or dungeon
     #[arg(long, value_name = "NAME", default_value_t)]
     pub(crate) profile: Profile,
@@ -117,6 +120,9 @@ pub(crate) struct Record {
     /// The game's folder [default: the scenario's own game, or else the built-in one]
     #[arg(long, value_name = "DIR")]
     pub(crate) content: Option<PathBuf>,
+    /// The rules to play by
+    #[arg(long, value_name = "N", default_value_t = Rules::LATEST)]
+    pub(crate) rules: Rules,
 }
 
 #[derive(Args)]

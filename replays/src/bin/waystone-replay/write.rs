@@ -15,7 +15,7 @@ use crate::console::{Console, Outcome};
 
 pub(crate) fn simulate(console: &mut Console, arguments: &Simulate) -> Outcome {
     let content = waystone_content::load_or_default(arguments.content.as_deref())?;
-    let atlas = Atlas::new(arguments.seed, content)?;
+    let atlas = Atlas::under(arguments.rules, arguments.seed, content)?;
     atlas.warnings().for_each(|warning| console.warn(warning));
     let pool = rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.into()).build()?;
     let mut simulation = Simulation::new(atlas, arguments.profile, arguments.bots);
@@ -39,7 +39,7 @@ pub(crate) fn simulate(console: &mut Console, arguments: &Simulate) -> Outcome {
 
 pub(crate) fn record(console: &mut Console, arguments: &Record) -> Outcome {
     let game = arguments.content.as_deref().map(waystone_content::load).transpose()?;
-    let mut scenario = Scenario::load(&arguments.scenario, game)?;
+    let mut scenario = Scenario::load_under(arguments.rules, &arguments.scenario, game)?;
     scenario.realm().atlas().warnings().for_each(|warning| console.warn(warning));
     console.expect(Tick(0)..=scenario.last_tick());
     let mut recorder = Recorder::new(Vec::new(), scenario.realm())?;

@@ -18,7 +18,7 @@ pub(super) struct Death {
 fn times(frame: &PlayFrame<'_>) -> Option<(Ticks, Ticks)> {
     let Action::Dead { since } = frame.unit.condition.action else { return None };
     let ready = since + frame.content.player.respawn_wait;
-    Some((frame.view.tick.since(since), ready.since(frame.view.tick)))
+    Some((frame.view.tick.since(since), ready.since(frame.view.tick.next())))
 }
 
 impl Death {
@@ -32,7 +32,7 @@ impl Death {
     }
 
     pub(super) fn ask(&mut self, frame: &mut PlayFrame<'_>) {
-        if !self.is_asking && times(frame).is_some_and(|(_, wait)| wait.0 == 0) {
+        if !self.is_asking && frame.may(&Command::Respawn).is_ok() {
             (self.is_asking, self.error) = (true, None);
             frame.queue(Command::Respawn);
         }
@@ -65,7 +65,7 @@ impl Death {
                 };
                 ui.label(RichText::new(countdown).size(18.0).color(theme::GOLD));
                 let words = if self.is_asking { "Respawning…" } else { "Respawn (R)" };
-                if ui::action(ui, words, wait.0 == 0 && !self.is_asking) {
+                if ui::action(ui, words, frame.may(&Command::Respawn).is_ok() && !self.is_asking) {
                     self.ask(frame);
                 }
                 if let Some(error) = &self.error {

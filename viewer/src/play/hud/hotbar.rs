@@ -11,7 +11,7 @@ use waystone_core::inventory::{Place, Stack};
 use waystone_core::{Command, Cooldown, SkillId, TICKS_PER_SECOND, Ticks};
 
 use super::{Controls, PlayFrame};
-use crate::scene::Entity;
+use crate::scene::SceneObject;
 use crate::ui::{self, Keyboard, items, keyboard, paint, theme};
 
 const SIDE: f32 = 50.0;
@@ -91,10 +91,10 @@ pub(super) fn show(ctx: &Context, frame: &mut PlayFrame<'_>, controls: &Controls
 /// What E would do.
 fn hint(frame: &PlayFrame<'_>, controls: &Controls) -> Option<String> {
     match controls.interact_target(frame)? {
-        Entity::Npc(npc) if controls.open_npc != Some(npc) => {
+        SceneObject::Npc(npc) if controls.open_npc != Some(npc) => {
             Some(format!("E: talk to the {}", frame.view.island.npc(npc)?.1.name))
         }
-        Entity::Pile(id) => {
+        SceneObject::Pile(id) => {
             let (_, pile) = frame.view.piles.iter().find(|pile| pile.0 == id)?;
             Some(format!("E: pick up {}", ui::goods_name(frame.content, &pile.goods)))
         }

@@ -1,7 +1,7 @@
 //! The wording of events, for the chat and for toasts.
 
 use egui_macroquad::egui::Color32;
-use waystone_core::{Cause, Channel, Event, Holder};
+use waystone_core::{Cause, Channel, Event, Holder, TICKS_PER_SECOND};
 
 use super::PlayFrame;
 use crate::ui::{goods_name, theme};
@@ -87,6 +87,17 @@ pub(super) fn chat_line(frame: &PlayFrame<'_>, event: &Event) -> Option<(Color32
         }
         Event::PartyLeft { player, .. } if player == me => {
             (theme::SHIELD, "You are no longer in a party.".into())
+        }
+        Event::Expelled { player } if player == me => {
+            (theme::SHIELD, "That dungeon is your old party's, so you are put outside.".into())
+        }
+        Event::LockedOut { player, wait, .. } if player == me => {
+            let seconds = wait.0.div_ceil(TICKS_PER_SECOND);
+            (ASIDE, format!("That monster has paid you lately. It pays again in {seconds} s."))
+        }
+        Event::Evading { monster, .. } if frame.me.dealings.target == Some(monster) => {
+            let name = &frame.view.monster(monster)?.1.name;
+            (ASIDE, format!("The {name} gives up, and cannot be hurt until it is home."))
         }
         _ => return None,
     })

@@ -69,7 +69,7 @@ fn row(
     ui: &mut Ui,
     (name, note): (&str, &str),
     (price, purse): (u32, u64),
-    (verb, is_open): (&str, bool),
+    (verb, allowed): (&str, Result<(), String>),
 ) -> bool {
     ui.vertical(|ui| {
         ui.set_width(160.0);
@@ -78,8 +78,9 @@ fn row(
         ui.label(ui::dim(note).small());
     });
     let end = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        let is_open = is_open && u64::from(price) <= purse;
-        let button = ui.add_enabled(is_open, Button::new(verb).min_size([60.0, 26.0].into()));
+        let button = Button::new(verb).min_size([60.0, 26.0].into());
+        let button = ui.add_enabled(allowed.is_ok(), button);
+        let button = button.on_disabled_hover_text(allowed.err().unwrap_or_default());
         if price > 0 {
             items::coin(ui);
             ui.colored_label(
@@ -98,7 +99,8 @@ fn merchant(ui: &mut Ui, frame: &mut PlayFrame<'_>, npc: NpcId, wares: &[Ware]) 
         ui.horizontal(|ui| {
             items::shown(ui, SIDE, content, &Stack::new(item, 1));
             let note = format!("You have {}", sheet.bag.count(item));
-            if row(ui, (content.item_name(&item), &note), (price, sheet.gold), ("Buy", true)) {
+            let button = ("Buy", frame.may(&Command::Buy { npc, item, count: 1 }));
+            if row(ui, (content.item_name(&item), &note), (price, sheet.gold), button) {
                 let affordable = sheet.gold.checked_div(price.into()).unwrap_or(u64::MAX);
                 let most = if ui.input(|input| input.modifiers.shift) {
                     content.stack_limit(item)
@@ -113,21 +115,14 @@ fn merchant(ui: &mut Ui, frame: &mut PlayFrame<'_>, npc: NpcId, wares: &[Ware]) 
 }
 
 fn healer(ui: &mut Ui, frame: &mut PlayFrame<'_>, npc: NpcId, healer: &Healer) {
-    let is_hurt = frame.unit.condition.health < frame.unit.identity.max_health;
-    for (icon, words, price, button, command) in [
-        (
-            "heart",
-            ("Healing", "Back to full health"),
-            healer.price,
-            ("Heal", is_hurt),
-            Command::Heal(npc),
-        ),
-        ("gem", ("Binding", "Wake here when you die"), 0, ("Bind", true), Command::Bind(npc)),
+    for (icon, words, price, verb, command) in [
+        ("heart", ("Healing", "Back to full health"), healer.price, "Heal", Command::Heal(npc)),
+        ("gem", ("Binding", "Wake here when you die"), 0, "Bind", Command::Bind(npc)),
     ] {
         ui.horizontal(|ui| {
             let place = items::slot(ui, SIDE, Sense::hover()).rect;
             ui::icons::draw(ui.painter(), place.shrink(5.0), icon, None);
-            if row(ui, words, (price, frame.me.sheet.gold), button) {
+            if row(ui, words, (price, frame.me.sheet.gold), (verb, frame.may(&command))) {
                 frame.queue(command);
             }
         });
@@ -150,7 +145,7 @@ fn lesson(ui: &mut Ui, frame: &mut PlayFrame<'_>, npc: NpcId, id: SkillId) {
             ui,
             (&skill.name, &items::effects(skill)),
             (price, frame.me.sheet.gold),
-            (&verb, verb == "Learn"),
+            (&verb, frame.may(&Command::Learn { npc, skill: id })),
         ) {
             frame.queue(Command::Learn { npc, skill: id });
         }

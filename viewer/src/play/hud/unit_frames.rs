@@ -5,7 +5,7 @@ use waystone_core::{Command, Unit, UnitId};
 
 use super::{Controls, PlayFrame, Quests};
 use crate::gfx::metres;
-use crate::scene::Entity;
+use crate::scene::SceneObject;
 use crate::ui::{self, paint, theme};
 
 const WIDTH: f32 = 216.0;
@@ -28,7 +28,7 @@ pub(super) fn show(
         }
         quests.tracker(ui, frame, vec2(WIDTH - 36.0, (CHAT_TOP - ui.cursor().top()).max(80.0)));
     });
-    if let Some(Entity::Unit(id)) = controls.selected
+    if let Some(SceneObject::Unit(id)) = controls.selected
         && let Some(unit) = frame.view.unit(id)
     {
         ui::panel(ctx, "target", Align2::LEFT_TOP, [WIDTH + 38.0, 10.0], |ui| {

@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand};
 use net_ops::control::Request;
 use net_server::{Config, Secret};
+use waystone_core::Rules;
 
 const EXAMPLES: &str = "Examples:
   net-server --bots 20                      serve on 127.0.0.1:7777, with company
@@ -44,6 +45,9 @@ pub(crate) struct Serve {
     /// A folder of content [default: the world's own, or for a new one the embedded game]
     #[arg(long, value_name = "DIR")]
     content: Option<PathBuf>,
+    /// Keep the world on these rules, so that old clients can play. A world never goes back
+    #[arg(long, value_name = "N", default_value_t = Rules::LATEST)]
+    rules: Rules,
     /// The name of a new world [default: main]
     #[arg(long, value_name = "NAME")]
     world: Option<String>,
@@ -105,6 +109,7 @@ impl Serve {
         config.advertise = self.advertise;
         config.seed = self.seed;
         config.content = self.content;
+        config.rules = self.rules;
         config.world = self.world;
         config.bots = self.bots;
         config.guests = self.guests;

@@ -1,0 +1,171 @@
+//! What can be seen of a zone. Viewers and bots read a [`View`], and cannot tell whether a live
+//! realm, a replay, parts from a server or a lockstep copy made it.
+
+mod details;
+mod private;
+mod scope;
+mod unit;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::details::UnitDetails;
+pub use self::private::{Interactions, Mate, Me, Offer, Party, Trade};
+pub use self::scope::{Cell, Scope};
+pub use self::unit::{Action, Condition, Identity, Unit};
+use crate::content::MonsterKind;
+use crate::inventory::Goods;
+use crate::permission::{Asker, Surroundings, may_harm};
+use crate::{
+    Command, Entity, EntityClass, Island, Length, Mobility, MonsterId, PileId, PlayerId, Point,
+    Refusal, Tick, UnitId, ZoneId,
+};
+
+/// A zone at one tick, as someone sees it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct View {
+    /// The zone's own clock, which every other tick in here is measured by. A dungeon's falls
+    /// behind the realm's while it is empty.
+    pub tick: Tick,
+    /// Which zone.
+    pub zone: ZoneId,
+    /// Its ground, gates and NPCs, and the content.
+    pub island: Arc<Island>,
+    /// The players, then the monsters, in the order of their ids.
+    pub units: Vec<Unit>,
+    /// What lies on the ground, in the order of the ids.
+    pub piles: Vec<(PileId, Pile)>,
+    /// What only the one who is looking may see. None for an onlooker.
+    pub me: Option<Me>,
+    /// The details of each unit that has any, in the order of their ids.
+    pub details: Vec<(UnitId, UnitDetails)>,
+    /// Every entity but the piles, in the order of their ids.
+    pub entities: Vec<Entity>,
+}
+
+impl View {
+    /// A view of bare land, for a client to fill with what it has been sent.
+    pub fn empty(tick: Tick, zone: ZoneId, island: Arc<Island>) -> Self {
+        let (units, piles, details, entities) = Default::default();
+        Self { tick, zone, island, units, piles, me: None, details, entities }
+    }
+
+    /// Adds a unit. The lists must end up in the order of their ids.
+    #[inline]
+    pub fn push_unit(&mut self, unit: Unit, details: UnitDetails) {
+        if details != UnitDetails::default() {
+            self.details.push((unit.id, details));
+        }
+        self.units.push(unit);
+    }
+
+    /// Adds an entity, to [`Self::piles`] if it is one.
+    pub fn push_entity(&mut self, entity: Entity) {
+        match entity.payload() {
+            Some(pile) => self.piles.push((PileId(entity.id().number), pile)),
+            None => self.entities.push(entity),
+        }
+    }
+
+    /// Each of [`Self::entities`] that is of one class, with its payload.
+    pub fn entities_of<T: EntityClass>(&self) -> impl Iterator<Item = (&Entity, T)> {
+        self.entities.iter().filter_map(|entity| Some((entity, entity.payload()?)))
+    }
+
+    /// What sets a unit apart.
+    pub fn details(&self, id: UnitId) -> UnitDetails {
+        let found = self.details.binary_search_by_key(&id, |details| details.0);
+        found.map(|index| self.details[index].1).unwrap_or_default()
+    }
+
+    /// A monster's home and kind.
+    pub fn monster(&self, id: MonsterId) -> Option<(Point, &MonsterKind)> {
+        self.details(UnitId::Monster(id)).monster(&self.island, id)
+    }
+
+    /// How a unit moves.
+    pub fn mobility(&self, id: UnitId) -> Mobility {
+        self.details(id).mobility(&self.island, id)
+    }
+
+    /// Whether the one who is looking may give `command` on the next tick, by the rules' own checks.
+    ///
+    /// The world may still refuse what turns on other players or on the realm: the steps of a
+    /// trade, parties and chat. What is out of view counts as not there.
+    pub fn may(&self, command: &Command) -> Result<(), Refusal> {
+        let (me, &unit) = self.me.as_ref().zip(self.my_unit()).ok_or(Refusal::NotOnline)?;
+        let (island, now) = (&*self.island, self.tick.next());
+        Asker { island, now, id: me.id, unit, sheet: &me.sheet, around: self }.may(command)
+    }
+
+    /// Whether `source` may harm `target`, if it is in reach.
+    pub fn may_harm(&self, source: UnitId, target: &Unit) -> bool {
+        may_harm(source, target.id, target.is_alive(), self.details(target.id).evading)
+    }
+
+    /// A unit, if it is in view.
+    pub fn unit(&self, id: UnitId) -> Option<&Unit> {
+        Some(&self.units[self.units.binary_search_by_key(&id, |unit| unit.id).ok()?])
+    }
+
+    /// The unit of the one who is looking.
+    pub fn my_unit(&self) -> Option<&Unit> {
+        self.unit(UnitId::Player(self.me.as_ref()?.id))
+    }
+
+    /// What to call a unit: a player's name, or a monster's kind.
+    pub fn name<'a>(&'a self, unit: &'a Unit) -> &'a str {
+        match unit.id {
+            UnitId::Player(_) => unit.identity.name.0.as_str(),
+            UnitId::Monster(id) => self.monster(id).map_or("", |(_, kind)| &kind.name),
+        }
+    }
+}
+
+impl Surroundings for View {
+    fn unit(&self, id: UnitId) -> Option<Unit> {
+        self.unit(id).copied()
+    }
+
+    fn pile(&self, id: PileId) -> Option<&Pile> {
+        self.piles.iter().find(|pile| pile.0 == id).map(|pile| &pile.1)
+    }
+
+    fn piles_of(&self, owner: PlayerId) -> usize {
+        self.piles.iter().filter(|(_, pile)| pile.owner == owner).count()
+    }
+
+    fn target_within(&self, player: PlayerId, reach: Length) -> Option<MonsterId> {
+        let (me, now) = (self.unit(UnitId::Player(player))?, self.tick.next());
+        let is_near = |unit: &Unit| me.body.position.within(reach, unit.body.position_at(now));
+        self.units.iter().find_map(|unit| match unit.id {
+            UnitId::Monster(id) if is_near(unit) && self.may_harm(me.id, unit) => Some(id),
+            _ => None,
+        })
+    }
+}
+
+/// Goods on the ground.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Pile {
+    /// Where.
+    pub at: Point,
+    /// What.
+    pub goods: Goods,
+    /// Who alone may take it at first.
+    pub owner: PlayerId,
+    /// When anyone may.
+    pub shared: Tick,
+    /// When it goes.
+    pub expires: Tick,
+}
+
+impl Pile {
+    /// Whether `player` may take it at `now`.
+    pub fn is_open_to(&self, player: PlayerId, now: Tick) -> bool {
+        self.owner == player || self.shared <= now
+    }
+}

@@ -1,0 +1,5 @@
+//! Where things are: movement, gates, and finding what is near.
+
+mod gates;
+mod movement;
+mod nearby;

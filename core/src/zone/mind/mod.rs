@@ -1,0 +1,92 @@
+//! Phases: monsters wake, notice players, and act.
+//!
+//! A wanderer is touched once for each rest and walk, and noticing starts from the players, so a
+//! tick costs what happens in it and not how many monsters there are.
+
+mod chasing;
+mod population;
+mod wandering;
+
+use crate::zone::Step;
+use crate::zone::state::Mind;
+use crate::zone::units::MonsterRef;
+use crate::{Angle, Event, Length, Tick};
+
+impl Step<'_> {
+    pub(super) fn wake_monsters(&mut self) {
+        let mut awake = std::mem::take(&mut self.out.awake);
+        awake.clear();
+        let ringing = self.derived.timers.ringing(self.now);
+        awake.extend(ringing.filter(|&index| self.due(self.state.monster_at(index)) <= self.now));
+        self.out.awake = awake;
+    }
+
+    pub(super) fn notice_players(&mut self) {
+        let mut sightings = std::mem::take(&mut self.out.sightings);
+        for (id, player) in self.state.players.iter().filter(|row| row.1.vitals.is_alive()) {
+            let place = player.body.position;
+            self.homes_near(place, Length::ZERO).for_each(|it| {
+                let (home, kind) = self.state.home(self.island, it);
+                let monster = &self.state.monsters.rows()[it.index];
+                if home.within(kind.leash, place)
+                    && kind.sight > Length::ZERO
+                    && monster.mind.is_watching()
+                {
+                    let eye = monster.body.position_at(self.now);
+                    if eye.within(kind.sight, place) {
+                        sightings.push((it.index, eye.distance_squared(place), id));
+                    }
+                }
+            });
+        }
+        sightings.sort_unstable();
+        sightings.dedup_by_key(|sighting| sighting.0);
+        for (index, _, nearest) in sightings.drain(..) {
+            self.engage(self.state.monster_at(index), nearest, false);
+        }
+        self.out.sightings = sightings;
+    }
+
+    pub(super) fn run_monsters(&mut self) {
+        let mut position = 0;
+        while let Some(&index) = self.out.awake.get(position) {
+            let it = self.state.monster_at(index);
+            match self.state.mind(it) {
+                Mind::Wandering { .. } => self.wander(it),
+                Mind::Chasing { player, .. } => self.chase(it, player),
+                Mind::Returning { by } => self.go_home(it, by),
+                Mind::Dead { .. } if index >= self.state.residents() => {
+                    // That takes it out of `awake` too.
+                    self.despawn(it);
+                    continue;
+                }
+                Mind::Dead { .. } => {
+                    self.put_home(it, Angle::SOUTH);
+                    self.emit(Event::Revived { monster: it.id });
+                }
+            }
+            self.set_timer(it);
+            position += 1;
+        }
+    }
+
+    pub(super) fn set_mind(&mut self, it: MonsterRef, mind: Mind) {
+        self.state.monsters.row_mut(it.index).mind = mind;
+        self.set_timer(it);
+    }
+
+    #[inline]
+    fn set_timer(&mut self, it: MonsterRef) {
+        self.derived.timers.set(it.index, self.due(it), self.now);
+    }
+
+    /// When a monster next has something to do.
+    #[inline]
+    fn due(&self, it: MonsterRef) -> Tick {
+        match self.state.mind(it) {
+            Mind::Wandering { until } => until,
+            Mind::Dead { since } => since + self.state.home(self.island, it).1.respawn,
+            Mind::Chasing { .. } | Mind::Returning { .. } => self.now,
+        }
+    }
+}

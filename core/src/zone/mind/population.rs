@@ -1,0 +1,131 @@
+//! How monsters come and go: those that content puts in a land, and those that are spawned.
+
+use std::sync::Arc;
+
+use waystone_kernel::Table;
+
+use super::wandering::wander_radius;
+use crate::island::HomeIndex;
+use crate::permission::require;
+use crate::zone::Step;
+use crate::zone::state::{Mind, Monster, UnitKey, Vitals};
+use crate::zone::units::MonsterRef;
+use crate::{Body, Event, MonsterId, MonsterKindId, Motion, Point, Refusal, Tick, UnitId};
+
+/// The most spawned monsters in a zone at once.
+const MOST_SPAWNED: u32 = 1_024;
+
+impl Step<'_> {
+    /// Starts the land's monsters afresh, and forgets all about any others.
+    pub(crate) fn populate(&mut self) {
+        let ids = (1..=self.island.monster_count()).map(MonsterId);
+        self.state.monsters = ids.map(|id| (id, unborn())).collect();
+        let state = &mut *self.state;
+        (state.spawned, state.fights, state.lockouts) = Default::default();
+        let mobility = std::mem::take(&mut state.mobility).into_rows();
+        state.mobility = Table::from_iter(mobility.filter(|(key, _)| key.0.player().is_some()));
+        (0..self.state.monsters.len()).for_each(|index| self.give_birth(index));
+        self.index_monsters();
+    }
+
+    pub(crate) fn spawn(&mut self, kind: MonsterKindId, home: Point) -> Result<(), Refusal> {
+        require(self.content.monsters.contains_key(&kind), Refusal::UnknownMonster(kind))?;
+        let terrain = self.island.terrain();
+        require(terrain.reachable(home) && terrain.clear_line(home, home), Refusal::NotWalkable)?;
+        // Ids are never used twice, so nothing that names a monster that has gone finds another.
+        let last = self.state.counters.last_monster.max(self.island.monster_count());
+        let id = last.checked_add(1).filter(|_| self.state.spawned.len() < MOST_SPAWNED as usize);
+        let id = MonsterId(id.ok_or(Refusal::ZoneFull { most: MOST_SPAWNED })?);
+        let index = self.state.monsters.len();
+        self.state.counters.last_monster = id.0;
+        self.state.spawned.insert(id, (kind, home));
+        self.state.monsters.insert(id, unborn());
+        self.give_birth(index);
+        self.derived.timers.resize(index + 1);
+        self.set_timer(MonsterRef { id, index });
+        self.index_spawned();
+        self.emit(Event::Spawned { monster: id, kind, at: home });
+        Ok(())
+    }
+
+    /// Removes a monster, which must be a spawned one.
+    pub(crate) fn despawn(&mut self, it: MonsterRef) {
+        self.emit(Event::Despawned { monster: it.id, kind: self.state.kind_id(self.island, it) });
+        self.forget(it);
+        self.index_spawned();
+    }
+
+    /// Fits every monster to new numbers for its kind. A spawned one goes if its kind has.
+    pub(crate) fn refit_monsters(&mut self) {
+        for index in (self.state.residents()..self.state.monsters.len()).rev() {
+            let it = self.state.monster_at(index);
+            if !self.content.monsters.contains_key(&self.state.kind_id(self.island, it)) {
+                self.forget(it);
+            }
+        }
+        (0..self.state.monsters.len())
+            .for_each(|index| self.refit_monster(self.state.monster_at(index)));
+        self.index_monsters();
+    }
+
+    /// Works out the timers and the index of homes from the state.
+    pub(crate) fn index_monsters(&mut self) {
+        self.derived.timers.resize(self.state.monsters.len());
+        (0..self.state.monsters.len())
+            .for_each(|index| self.set_timer(self.state.monster_at(index)));
+        self.index_spawned();
+    }
+
+    fn index_spawned(&mut self) {
+        let rows = self.state.spawned.rows();
+        self.derived.spawned =
+            (!rows.is_empty()).then(|| Arc::new(HomeIndex::new(self.content, rows)));
+    }
+
+    fn give_birth(&mut self, index: usize) {
+        let yaw = self.state.header.rng.angle();
+        self.put_home(self.state.monster_at(index), yaw);
+    }
+
+    fn forget(&mut self, it: MonsterRef) {
+        self.state.monsters.remove(it.id);
+        self.state.spawned.remove(it.id);
+        self.state.fights.remove(it.id);
+        self.state.mobility.remove(UnitKey(UnitId::Monster(it.id)));
+        self.derived.timers.remove(it.index);
+        self.out.awake.retain(|&index| index != it.index);
+        self.out.awake.iter_mut().filter(|index| **index > it.index).for_each(|index| *index -= 1);
+    }
+
+    fn refit_monster(&mut self, it: MonsterRef) {
+        let (home, kind) = self.state.home(self.island, it);
+        let Monster { body, mind, .. } = self.state.monsters.rows()[it.index];
+        // A wanderer is looked for only near its home, so it must be inside its new circle.
+        let ends = match body.motion {
+            Motion::Stroll(stroll) => [stroll.from, stroll.to],
+            _ => [body.position; 2],
+        };
+        let strayed = !ends.iter().all(|&end| home.within(wander_radius(kind), end));
+        if strayed && matches!(mind, Mind::Wandering { .. }) {
+            self.put_home(it, body.yaw);
+        }
+        let Monster { vitals, mind, .. } = self.state.monsters.row_mut(it.index);
+        *vitals = match mind {
+            Mind::Wandering { .. } => Vitals::full(kind.health, kind.shield),
+            _ => Vitals {
+                health: vitals.health.min(kind.health),
+                shield: vitals.shield.min(kind.shield),
+                ..*vitals
+            },
+        };
+    }
+}
+
+/// A row that is about to be [put home](Step::put_home).
+fn unborn() -> Monster {
+    Monster {
+        body: Body::default(),
+        vitals: Vitals::default(),
+        mind: Mind::Dead { since: Tick(0) },
+    }
+}

@@ -1,0 +1,57 @@
+//! A monster at home: it rests, strolls, and rests again.
+
+use crate::body::stride;
+use crate::content::MonsterKind;
+use crate::zone::Step;
+use crate::zone::state::{Mind, Vitals};
+use crate::zone::units::{MonsterRef, UnitRef};
+use crate::{Angle, Body, Gait, Length, Motion, Stroll, Ticks};
+
+/// How many places a wanderer considers for one walk, before it rests again instead.
+const PICKS: u32 = 4;
+
+/// How far from home a walk may end. The margin keeps rounding along it inside the circle.
+pub(super) fn wander_radius(kind: &MonsterKind) -> Length {
+    (kind.wander - Length::from_bits(2)).max(Length::ZERO)
+}
+
+impl Step<'_> {
+    /// Puts a monster at home, at full health, beginning to rest.
+    pub(super) fn put_home(&mut self, it: MonsterRef, yaw: Angle) {
+        let (home, kind) = self.state.home(self.island, it);
+        let monster = self.state.monsters.row_mut(it.index);
+        monster.body = Body { position: home, yaw, motion: Motion::Still };
+        monster.vitals = Vitals::full(kind.health, kind.shield);
+        self.wander(it);
+    }
+
+    /// Plans the next rest, and the walk after it if the way is clear.
+    pub(super) fn wander(&mut self, it: MonsterRef) {
+        let (home, kind) = self.state.home(self.island, it);
+        let stride = stride(self.mobility(UnitRef::Monster(it)).speed(Gait::Walk)).bits() as u32;
+        let (monster, rng) = (self.state.monsters.row_mut(it.index), &mut self.state.header.rng);
+        monster.body.halt(self.now);
+        let departs = self.now + Ticks(rng.between(kind.rest_min.0, kind.rest_max.0));
+        let (from, terrain) = (monster.body.position, self.island.terrain());
+        let mut picks = (0..PICKS).map(|_| rng.point_near(home, wander_radius(kind)));
+        let mut until = departs;
+        // Hard by a tree at the rim of its circle, the tree would hide nearly all the rest.
+        if stride > 0
+            && let Some(to) =
+                picks.find(|&to| from != to && terrain.is_roomy(to) && terrain.clear_line(from, to))
+        {
+            let lasts = Ticks((from.distance(to).bits() as u32).div_ceil(stride));
+            monster.body.motion = Motion::Stroll(Stroll { from, to, departs, lasts });
+            until = departs + lasts;
+        }
+        monster.mind = Mind::Wandering { until };
+    }
+
+    /// Stops a wanderer where it is, to plan again: a stroll keeps the speed that it began with.
+    pub(crate) fn end_stroll(&mut self, it: MonsterRef) {
+        if matches!(self.state.mind(it), Mind::Wandering { .. }) {
+            self.state.body_mut(UnitRef::Monster(it)).halt(self.now);
+            self.set_mind(it, Mind::Wandering { until: self.now });
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! The player's own intents, by tick, and where they lead before the server has said.
+
+use std::collections::VecDeque;
+
+use waystone_core::{Body, Intent, Island, Mobility, Tick, Ticks};
+
+use crate::message::MOST_INTENTS;
+
+/// Prediction stops this far past the server's last word.
+const MOST_AHEAD: u64 = 40;
+
+/// What was held from each tick on.
+#[derive(Debug, Default)]
+pub(super) struct Intents(VecDeque<(Tick, Intent)>);
+
+impl Intents {
+    /// Holds `intent` from `tick` on. The clock may have gone back.
+    pub(super) fn hold(&mut self, tick: Tick, intent: Intent) {
+        while self.0.pop_back_if(|(from, _)| *from >= tick).is_some() {}
+        if self.0.back().is_none_or(|&(_, held)| held != intent) {
+            self.0.push_back((tick, intent));
+        }
+        if self.0.len() > MOST_INTENTS {
+            self.0.pop_front();
+        }
+    }
+
+    pub(super) fn at(&self, tick: Tick) -> Intent {
+        self.0
+            .iter()
+            .rev()
+            .find(|(from, _)| *from <= tick)
+            .map(|&(_, intent)| intent)
+            .unwrap_or_default()
+    }
+
+    /// Whether anything changes after `tick`.
+    pub(super) fn change_after(&self, tick: Tick) -> bool {
+        self.0.back().is_some_and(|&(from, _)| from > tick)
+    }
+
+    /// The intent in force at `tick` and each change since, as ticks after it.
+    pub(super) fn since(&self, tick: Tick) -> Vec<(u16, Intent)> {
+        let first = self.0.iter().rposition(|&(from, _)| from <= tick).unwrap_or(0);
+        self.0
+            .range(first..)
+            .map(|&(from, intent)| (from.since(tick).0.try_into().unwrap_or(u16::MAX), intent))
+            .collect()
+    }
+}
+
+/// The player's own body: the server's last word on it, then a guess for each tick since.
+#[derive(Debug, Default)]
+pub(super) struct Prediction {
+    first: Tick,
+    bodies: VecDeque<Body>,
+    /// None while the player is dead.
+    mobility: Option<Mobility>,
+}
+
+impl Prediction {
+    /// Takes the server's word, and says whether it put the player somewhere else than the guess.
+    pub(super) fn reconcile(&mut self, tick: Tick, body: Body, mobility: Option<Mobility>) -> bool {
+        self.bodies.drain(..(tick.since(self.first).0 as usize).min(self.bodies.len()));
+        let guess = self.bodies.front().copied();
+        if guess != Some(body) || mobility != self.mobility {
+            self.bodies.clear();
+            self.bodies.push_back(body);
+        }
+        (self.first, self.mobility) = (tick, mobility);
+        guess.is_some_and(|guess| guess.position != body.position)
+    }
+
+    /// The guess for `until`, made with the same movement function that the server uses.
+    pub(super) fn predict(
+        &mut self,
+        until: Tick,
+        intents: &Intents,
+        island: &Island,
+    ) -> Option<Body> {
+        let ahead = u64::from(until.since(self.first).0).min(MOST_AHEAD) as usize;
+        while self.bodies.len() <= ahead {
+            let (mut body, tick) =
+                (*self.bodies.back()?, Tick(self.first.0.saturating_add(self.bodies.len() as u64)));
+            if let Some(mobility) = &self.mobility {
+                body.follow(intents.at(tick));
+                mobility.advance(&mut body, Ticks(1), tick, island);
+            }
+            self.bodies.push_back(body);
+        }
+        Some(self.bodies[ahead])
+    }
+}

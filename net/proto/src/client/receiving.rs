@@ -1,0 +1,174 @@
+//! What the server says.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use waystone_core::codec::CodecError;
+use waystone_core::{Content, Event, Tick, Zone, codec};
+
+use super::clock::Clock;
+use super::connecting::LinkState;
+use super::prediction::Intents;
+use super::zone::{FollowedZone, Mode};
+use super::{Client, Ending, Notice};
+use crate::Farewell;
+use crate::link::{LinkEnd, LinkEvent};
+use crate::message::{Entry, SnapshotHeader, ToClient, ToServer, from_low_bits};
+
+/// A game loop that has this many notices unread misses events, but never an outcome.
+const MOST_NOTICES: usize = 4096;
+/// A server that sends this many messages, and not the content that they wait for, is given up.
+const MOST_WAITING: usize = 1 << 16;
+
+fn show(notices: &mut VecDeque<Notice>, event: Event) {
+    if notices.len() < MOST_NOTICES {
+        notices.push_back(Notice::Event(event));
+    }
+}
+
+impl Client {
+    /// Takes in what the link said at `now`. It need not be trusted.
+    pub fn handle(&mut self, event: LinkEvent, now: Duration) {
+        let understood = match (event, &self.link_state) {
+            (LinkEvent::Opened(key), LinkState::Dialling) => return self.opened(key),
+            (LinkEvent::Ended(end), _) => return self.broken(end, now),
+            (LinkEvent::Opened(_), _)
+            | (_, LinkState::Down { .. } | LinkState::Dialling | LinkState::Ended(_)) => return,
+            (LinkEvent::Reliable(bytes), _) => self.on_reliable(&bytes, now),
+            (LinkEvent::Unreliable(bytes), _) => self.on_snapshot(&bytes, now),
+        };
+        if understood.is_none() {
+            self.end(Ending::Garbled);
+        }
+    }
+
+    fn on_reliable(&mut self, bytes: &[u8], now: Duration) -> Option<()> {
+        match self.decode(bytes)? {
+            ToClient::Content(bytes) => {
+                let content = self.decode::<Content>(&bytes)?;
+                self.cache.keep(Some(content).filter(|content| content.check().is_empty())?);
+            }
+            // It must not wait for content that will now never come.
+            farewell @ ToClient::Farewell(_) => self.inbox.push_front(farewell),
+            message if self.inbox.len() < MOST_WAITING => self.inbox.push_back(message),
+            _ => return None,
+        }
+        while let Some(message) = self.inbox.pop_front() {
+            match message {
+                ToClient::Enter(entry) => {
+                    if !self.enter(entry, now)? {
+                        break;
+                    }
+                }
+                message => self.on_message(message, now),
+            }
+        }
+        Some(())
+    }
+
+    /// Content comes before anything that it turns on, so a newer server is always noticed here.
+    fn decode<T: DeserializeOwned>(&mut self, bytes: &[u8]) -> Option<T> {
+        let decoded = codec::decode(bytes);
+        if let Err(CodecError::Newer(_)) = decoded {
+            self.end(Ending::Outdated);
+        }
+        decoded.ok()
+    }
+
+    fn on_message(&mut self, message: ToClient, now: Duration) {
+        match message {
+            ToClient::Worlds(worlds) => self.notices.push_back(Notice::Worlds(worlds)),
+            ToClient::Denied(denial) => self.denied(denial, now),
+            ToClient::Welcome(welcome) => self.welcomed(&welcome),
+            ToClient::Farewell(Farewell::Restarting) => self.broken(LinkEnd::Goodbye, now),
+            ToClient::Farewell(farewell) => self.end(Ending::Farewell(farewell)),
+            ToClient::Answer(answer) => self.notices.extend(self.commands.answer(answer)),
+            ToClient::Event(event) => show(&mut self.notices, event),
+            ToClient::Sheet(mut sheet, bag) => {
+                sheet.bag = bag.unwrap_or_else(|| std::mem::take(&mut self.me.sheet.bag));
+                self.me.sheet = *sheet;
+            }
+            ToClient::Interactions(dealings) => self.me.dealings = dealings,
+            ToClient::Party(company) => self.me.company = company,
+            ToClient::Step(tick, inputs) => {
+                let was_broken = self.is_broken();
+                if let (Some(FollowedZone { mode: Mode::Lockstep(follower), .. }), Some(_)) =
+                    (&mut self.visit, self.visit_number)
+                {
+                    follower.on_step(tick, inputs);
+                    self.stats.rollbacks +=
+                        follower.confirm(|event| show(&mut self.notices, event));
+                }
+                self.report_desync(was_broken);
+            }
+            ToClient::DesyncZone(theirs) => {
+                if let Some(FollowedZone { mode: Mode::Lockstep(follower), atlas, .. }) =
+                    &self.visit
+                {
+                    let theirs = theirs.and_then(|bytes| Zone::load(atlas, &bytes).ok());
+                    self.notices.extend(
+                        follower
+                            .evidence(atlas.seed(), theirs)
+                            .map(|desync| Notice::Desync(Box::new(desync))),
+                    );
+                }
+            }
+            ToClient::Content(_) | ToClient::Enter(_) => {}
+        }
+    }
+
+    /// Says whether the messages after it may be heard yet. None if it makes no sense.
+    fn enter(&mut self, entry: Entry, now: Duration) -> Option<bool> {
+        self.visit_number = None;
+        let Some(atlas) = self.cache.atlas(entry.rules, entry.seed, entry.content) else {
+            // Content may have changed again since, and then the server no longer has this.
+            let overtaken = self.inbox.iter().any(|message| matches!(message, ToClient::Enter(_)));
+            if !overtaken {
+                if self.content_asked.replace(entry.content) != Some(entry.content) {
+                    self.send(&ToServer::NeedContent);
+                }
+                self.inbox.push_front(ToClient::Enter(entry));
+            }
+            return Some(overtaken);
+        };
+        (self.visit, self.visit_number) =
+            (Some(FollowedZone::begin(&entry, atlas, self.me.id)?), Some(entry.visit));
+        if self.clock.is_none() {
+            (self.clock, self.tick, self.intents) =
+                (Some(Clock::new(entry.tick, now)), entry.tick, Intents::default());
+        }
+        self.notices.push_back(Notice::Entered(entry.land));
+        Some(true)
+    }
+
+    fn on_snapshot(&mut self, mut bytes: &[u8], now: Duration) -> Option<()> {
+        let SnapshotHeader { visit: number, tick, arrival } =
+            codec::decode_front(&mut bytes).ok()?;
+        let was_broken = self.is_broken();
+        // One from another visit is late from the last zone, or early for the next.
+        let (Some(visit), Some(clock), true) =
+            (&mut self.visit, &mut self.clock, self.visit_number == Some(number))
+        else {
+            return Some(());
+        };
+        let tick = Tick(from_low_bits(tick, visit.confirmed_tick().0));
+        clock.heard(tick, arrival, now);
+        visit.on_message(tick, bytes, &mut self.stats, |event| show(&mut self.notices, event))?;
+        self.report_desync(was_broken);
+        Some(())
+    }
+
+    fn is_broken(&self) -> bool {
+        matches!(&self.visit, Some(FollowedZone { mode: Mode::Lockstep(follower), .. }) if follower.is_broken())
+    }
+
+    fn report_desync(&mut self, was_broken: bool) {
+        if let (Some(visit), Some(number), true) =
+            (&self.visit, self.visit_number, self.is_broken() && !was_broken)
+        {
+            self.stats.desyncs += 1;
+            self.send(&ToServer::Desync { visit: number, tick: visit.confirmed_tick() });
+        }
+    }
+}
