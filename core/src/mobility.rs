@@ -2,7 +2,7 @@
 
 use waystone_kernel::tagged;
 
-use crate::content::Pace;
+use crate::content::{Content, MonsterKind, Pace};
 use crate::{Body, Gait, Island, Length, Tick, Ticks};
 
 tagged! {
@@ -35,6 +35,13 @@ impl Mobility {
     #[inline]
     pub fn advance(&self, body: &mut Body, ticks: Ticks, now: Tick, island: &Island) {
         body.advance_by(ticks, now, self.pace, island.terrain());
+    }
+
+    /// What was `set` for a unit, or else what content says of a monster of this kind, or of a
+    /// player. Nothing else looks a speed up.
+    #[inline]
+    pub(crate) fn of(set: Option<&Self>, kind: Option<&MonsterKind>, content: &Content) -> Self {
+        set.copied().unwrap_or_else(|| Self::at(kind.map_or(content.player.pace, |kind| kind.pace)))
     }
 
     pub(crate) fn is_possible(&self) -> bool {

@@ -155,16 +155,42 @@ impl<K, V> Table<K, V> {
 }
 
 impl<K: Serialize, V: Serialize> Hashed for Table<K, V> {
+    #[inline]
     fn rehash(&mut self) -> u64 {
-        for index in self.stale.drain(..).map(|index| index as usize) {
-            self.digests[index] = digest(&(&self.keys[index], &self.rows[index])).max(STALE + 1);
-            self.sum = self.sum.wrapping_add(self.digests[index]);
+        if !self.stale.is_empty() {
+            self.digest_stale_rows();
         }
         self.sum
     }
 }
 
+impl<K: Serialize, V: Serialize> Table<K, V> {
+    #[inline(never)]
+    fn digest_stale_rows(&mut self) {
+        for index in self.stale.drain(..).map(|index| index as usize) {
+            self.digests[index] = digest(&(&self.keys[index], &self.rows[index])).max(STALE + 1);
+            self.sum = self.sum.wrapping_add(self.digests[index]);
+        }
+    }
+}
+
 impl<K: Copy + Ord, V: Clone> Table<K, V> {
+    /// Out of line, so that state with many tables pays little for those that are the same.
+    #[inline(never)]
+    fn copy_from(&mut self, source: &Self) {
+        // `all` would stop early, and so compare one key at a time.
+        let pairs = self.keys.iter().zip(&source.keys);
+        if pairs.fold(self.keys.len() != source.keys.len(), |differ, (a, b)| differ | (a != b)) {
+            self.align(source);
+        }
+        self.copy_changes(source);
+        for index in source.stale.iter().map(|&index| index as usize) {
+            self.rows[index].clone_from(&source.rows[index]);
+        }
+        self.sum = source.sum;
+        self.stale.clone_from(&source.stale);
+    }
+
     /// Takes on the keys of `source`, keeping the rows that it already has for them.
     fn align(&mut self, source: &Self) {
         let Self { keys, rows, digests, .. } = std::mem::take(self);
@@ -209,21 +235,11 @@ impl<K: Copy + Ord, V: Clone> Clone for Table<K, V> {
     }
 
     /// Copies only the rows that differ.
+    #[inline]
     fn clone_from(&mut self, source: &Self) {
-        if self.sum == source.sum && self.stale.is_empty() && source.stale.is_empty() {
-            return;
+        if self.sum != source.sum || !self.stale.is_empty() || !source.stale.is_empty() {
+            self.copy_from(source);
         }
-        // `all` would stop early, and so compare one key at a time.
-        let pairs = self.keys.iter().zip(&source.keys);
-        if pairs.fold(self.keys.len() != source.keys.len(), |differ, (a, b)| differ | (a != b)) {
-            self.align(source);
-        }
-        self.copy_changes(source);
-        for index in source.stale.iter().map(|&index| index as usize) {
-            self.rows[index].clone_from(&source.rows[index]);
-        }
-        self.sum = source.sum;
-        self.stale.clone_from(&source.stale);
     }
 }
 

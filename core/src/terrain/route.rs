@@ -21,8 +21,9 @@ impl Terrain {
     /// Whether every place on the straight line between two places is walkable. It may say no
     /// for a line that only passes close to deep water.
     pub fn clear_line(&self, from: Point, to: Point) -> bool {
-        Self::along(from, to)
-            .all(|square| !self.deep(square) && self.tree_across(square, from, to).is_none())
+        Self::all_along(from, to, |square| {
+            !self.deep(square) && self.tree_across(square, from, to).is_none()
+        })
     }
 
     /// Whether `place` is well clear of every tree.
@@ -35,7 +36,7 @@ impl Terrain {
         let ahead = |to: Point, most: Length| {
             if from.within(most, to) { to } else { from + (to - from).with_length(most) }
         };
-        let dry = Self::along(from, ahead(to, WATER_AHEAD)).all(|square| !self.deep(square));
+        let dry = Self::all_along(from, ahead(to, WATER_AHEAD), |square| !self.deep(square));
         let aim = if dry { to } else { self.round_water(from, to) };
         let near = ahead(aim, TREES_AHEAD);
         let trees =
@@ -52,8 +53,10 @@ impl Terrain {
         }
     }
 
-    /// The cells near a line. A long line is cut up, so that few cells far from it are included.
-    fn along(from: Point, to: Point) -> impl Iterator<Item = Square> {
+    /// Whether every cell near a line `passes`. A long line is cut up, so that few cells far from
+    /// it are included.
+    #[inline]
+    fn all_along(from: Point, to: Point, passes: impl Fn(Square) -> bool) -> bool {
         let line = to - from;
         let pieces = (line.x.abs().max(line.z.abs()).bits() >> 18) + 1;
         let cut = move |piece: i32| match piece {
@@ -61,7 +64,18 @@ impl Terrain {
             _ if piece == pieces => to,
             _ => from + line.scaled(piece, pieces),
         };
-        (0..pieces).flat_map(move |piece| Square::between(cut(piece), cut(piece + 1)))
+        // Every wanderer's walk comes here, and plain loops are quicker than nested iterators.
+        for piece in 0..pieces {
+            let (a, b) = (Square::of(cut(piece)), Square::of(cut(piece + 1)));
+            for row in a.row.min(b.row)..a.row.max(b.row) + 1 {
+                for column in a.column.min(b.column)..a.column.max(b.column) + 1 {
+                    if !passes(Square { column, row }) {
+                        return false;
+                    }
+                }
+            }
+        }
+        true
     }
 
     #[inline]

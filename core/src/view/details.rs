@@ -33,16 +33,10 @@ impl UnitDetails {
         }
     }
 
-    /// How the unit that has these details moves. Nothing else looks a speed up.
+    /// How the unit that has these details moves.
     #[inline]
     pub fn mobility(&self, island: &Island, unit: UnitId) -> Mobility {
-        self.mobility.unwrap_or_else(|| {
-            Mobility::at(match unit {
-                UnitId::Player(_) => island.content().player.pace,
-                UnitId::Monster(id) => {
-                    self.monster(island, id).map(|(_, kind)| kind.pace).unwrap_or_default()
-                }
-            })
-        })
+        let kind = unit.monster().and_then(|id| self.monster(island, id)).map(|(_, kind)| kind);
+        Mobility::of(self.mobility.as_ref(), kind, island.content())
     }
 }

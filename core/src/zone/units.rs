@@ -104,11 +104,15 @@ impl State {
     pub(super) fn home<'a>(&self, island: &'a Island, it: MonsterRef) -> (Point, &'a MonsterKind) {
         match it.index.checked_sub(self.residents()) {
             None => island.homes.get(it.index),
-            Some(index) => {
-                let (kind, home) = &self.spawned.rows()[index];
-                (*home, &island.content().monsters[kind])
-            }
+            Some(index) => self.spawned_home(island, index),
         }
+    }
+
+    /// Out of line, since [`Self::home`] is on every hot path.
+    #[inline(never)]
+    fn spawned_home<'a>(&self, island: &'a Island, index: usize) -> (Point, &'a MonsterKind) {
+        let (kind, home) = &self.spawned.rows()[index];
+        (*home, &island.content().monsters[kind])
     }
 
     pub(super) fn kind_id(&self, island: &Island, it: MonsterRef) -> MonsterKindId {
@@ -172,7 +176,8 @@ impl State {
 }
 
 impl Step<'_> {
-    #[inline]
+    // Inlined, a caller reads only the field that it wants.
+    #[inline(always)]
     pub(super) fn stats(&self, unit: UnitRef) -> UnitStats {
         match unit {
             UnitRef::Player(who) => self.derived.stats[who.index],
@@ -180,8 +185,12 @@ impl Step<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn mobility(&self, unit: UnitRef) -> Mobility {
-        self.state.details(self.island, unit).mobility(self.island, unit.id())
+        let kind = match unit {
+            UnitRef::Player(_) => None,
+            UnitRef::Monster(it) => Some(self.state.home(self.island, it).1),
+        };
+        Mobility::of(self.state.mobility.get(UnitKey(unit.id())), kind, self.content)
     }
 }

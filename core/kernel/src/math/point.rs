@@ -54,13 +54,11 @@ impl Point {
     }
 
     /// A step in the same direction, of another length. No step stays no step.
-    #[inline]
     pub fn with_length(self, length: Length) -> Self {
         self.scaled(length.bits(), Self::MIDDLE.distance(self).bits())
     }
 
     /// The nearest place on the line from `from` to `to`.
-    #[inline]
     pub fn nearest_on_line(self, from: Self, to: Self) -> Self {
         let line = to - from;
         let (along, whole) = (line.dot(self - from), line.dot(line));

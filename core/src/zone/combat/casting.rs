@@ -67,7 +67,7 @@ impl Step<'_> {
     }
 
     /// Lands or ends a unit's cast if it is time to, and says whether they are still casting.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn continue_cast(&mut self, caster: UnitRef) -> bool {
         let cast = match caster {
             UnitRef::Player(who) => self.state.player(who).cast(),

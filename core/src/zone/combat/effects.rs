@@ -111,7 +111,7 @@ impl Step<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn refill_shield(&mut self, unit: UnitRef) {
         let amount = self.state.vitals(unit).refill(self.now, self.stats(unit).max_shield);
         if amount > 0 {

@@ -41,7 +41,7 @@ impl Step<'_> {
         if self.island.terrain().reachable(place) { place } else { Point::MIDDLE }
     }
 
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self, unit: UnitRef) {
         self.mobility(unit).advance(self.state.body_mut(unit), Ticks(1), self.now, self.island);
     }

@@ -81,7 +81,7 @@ impl Step<'_> {
     }
 
     /// When a monster next has something to do.
-    #[inline]
+    #[inline(always)]
     fn due(&self, it: MonsterRef) -> Tick {
         match self.state.mind(it) {
             Mind::Wandering { until } => until,
