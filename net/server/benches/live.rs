@@ -59,7 +59,7 @@ fn main() {
     let arguments = Arguments::parse();
     if let None | Some(Run::Load) = arguments.run {
         println!(
-            "| Bots | Ticks/s | Tick p50 | Tick p99 | Thrift | World age p99 | Down, each | Up, each | Dropped | Server CPU | Server memory |"
+            "| Bots | Ticks/s | Tick p50 | Tick p99 | Shedding | World age p99 | Down, each | Up, each | Dropped | Server CPU | Server memory |"
         );
         println!("|{}", "--:|".repeat(11));
     }
