@@ -53,7 +53,7 @@ impl Atlas {
         Ok(Arc::new(Self { rules, seed, content_hash: content.hash(), content, islands }))
     }
 
-    /// Whether [`Self::under`] would make just this again.
+    /// Whether [`Self::under`] would make an identical atlas from these.
     pub fn is_of(&self, rules: Rules, seed: u64, content: &Content) -> bool {
         (self.rules, self.seed) == (rules, seed) && *self.content == *content
     }
@@ -68,7 +68,7 @@ impl Atlas {
         self.seed
     }
 
-    /// The game.
+    /// The game's content.
     pub fn content(&self) -> &Arc<Content> {
         &self.content
     }

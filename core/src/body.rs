@@ -5,18 +5,18 @@ use serde::{Deserialize, Serialize};
 use crate::content::Pace;
 use crate::{Angle, Gait, Intent, Length, Point, TICKS_PER_SECOND, Terrain, Tick, Ticks};
 
-/// Where a unit is, and how it goes on until it next decides something.
+/// Where a unit is, and how it moves until it next decides something.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Body {
     /// Where it is.
     pub position: Point,
     /// Where it faces.
     pub yaw: Angle,
-    /// How it goes on.
+    /// How it moves.
     pub motion: Motion,
 }
 
-/// How a body goes on.
+/// How a body moves between decisions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Motion {
     /// It stays.
@@ -44,7 +44,7 @@ pub struct Stroll {
 }
 
 impl Body {
-    /// Takes up a player's held movement.
+    /// Sets the motion and yaw from a player's intent.
     #[inline]
     pub fn follow(&mut self, intent: Intent) {
         self.motion = match intent.gait {
@@ -90,7 +90,7 @@ impl Body {
         }
     }
 
-    /// The body with a stroll worked out up to `now`, however long ago it was last looked at.
+    /// The body with a stroll worked out up to `now`, however long ago it was last updated.
     #[inline]
     pub(crate) fn at(self, now: Tick) -> Self {
         match self.motion {

@@ -12,10 +12,10 @@ use waystone_kernel::tagged;
 tagged! {
     /// A player outside any zone. Their clock stands at tick 0, so each cooldown is the time left.
     ///
-    /// Whatever no longer fits the world is put right on joining: an unknown land or unwalkable
+    /// Whatever no longer fits the world is corrected on joining: an unknown land or unwalkable
     /// place becomes a land's middle, and no health becomes full health.
     pub struct Character {
-        /// What only they may see.
+        /// Their private state.
         1 => pub sheet: Sheet,
         /// The land they are in.
         2 => pub land: LandId,
@@ -29,7 +29,7 @@ tagged! {
         6 => pub shield: u32,
         /// How long until their shield refills.
         7 => pub shield_wait: Ticks,
-        /// How long until they have their whole burst of chat back.
+        /// How long until their chat rate limit has fully recovered.
         8 => pub chat_wait: Ticks,
         /// If they are dead, how long until they may respawn. They then arrive dead, whatever
         /// their health. Rules 1 neither set nor read it.
@@ -66,7 +66,7 @@ tagged! {
         6 => pub bind: Option<(LandId, Point)>,
         /// When each skill or item can next be used.
         7 => pub cooldowns: BTreeMap<Cooldown, Tick>,
-        /// Whether they have had the kit.
+        /// Whether they have been given the starting kit.
         8 => pub has_kit: bool,
         /// Their quests.
         9 => pub quests: QuestBook,
@@ -87,7 +87,7 @@ pub enum Cooldown {
     Gate,
 }
 
-/// Text formats get words, which can be the key of a JSON object.
+/// Text formats get a string, so that it can be the key of a JSON object.
 impl Serialize for Cooldown {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (index, kind, id) = match self {
@@ -111,9 +111,9 @@ impl Serialize for Cooldown {
 pub struct UnitStats {
     /// Their level.
     pub level: u32,
-    /// Their most health.
+    /// Their maximum health.
     pub max_health: u32,
-    /// Their most shield.
+    /// Their maximum shield.
     pub max_shield: u32,
     /// Taken off each blow they receive.
     pub armour: u32,
@@ -196,7 +196,7 @@ impl Sheet {
         MOST_GOLD.saturating_sub(self.gold)
     }
 
-    /// Carries the cooldowns from a clock that shows `from` to one that shows `to`.
+    /// Converts the cooldowns from a clock that shows `from` to one that shows `to`.
     pub(crate) fn change_clock(&mut self, from: Tick, to: Tick) {
         self.cooldowns.retain(|_, ready| *ready > from);
         self.cooldowns.values_mut().for_each(|ready| *ready = to + ready.since(from));

@@ -15,7 +15,7 @@ tagged! {
         /// The kills that have counted toward each quest that is taken.
         1 => pub(crate) taken: BTreeMap<QuestId, BTreeMap<MonsterKindId, u32>>,
         2 => pub(crate) finished: BTreeSet<QuestId>,
-        /// Rewards that had no room. They are made, and in the books as the player's.
+        /// Rewards that had no room. They already exist, and count as the player's goods.
         3 => pub(crate) held: BTreeMap<QuestId, Vec<Goods>>,
     }
 }
@@ -54,7 +54,7 @@ pub enum QuestStage {
     Ready,
 }
 
-/// One quest, as it stands for one player.
+/// One player's progress in one quest.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct QuestStatus<'a> {
@@ -62,7 +62,8 @@ pub struct QuestStatus<'a> {
     pub id: QuestId,
     /// How far along they are.
     pub stage: QuestStage,
-    /// Its row. Only a quest whose reward waits is shown after the content has dropped it.
+    /// Its definition in the content. Only a quest whose reward waits is shown after the content
+    /// has dropped it.
     pub quest: Option<&'a Quest>,
     /// Each task, until it is turned in.
     pub tasks: Vec<TaskStatus>,
@@ -70,7 +71,7 @@ pub struct QuestStatus<'a> {
     pub waiting: &'a [Goods],
 }
 
-/// One task, as it stands for one player.
+/// One player's progress in one task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TaskStatus {
@@ -99,7 +100,7 @@ impl TaskStatus {
 }
 
 impl Sheet {
-    /// How a quest stands for them, unless they neither have it nor could take it.
+    /// Their progress in a quest, unless they neither have it nor could take it.
     pub fn quest<'a>(&'a self, content: &'a Content, id: QuestId) -> Option<QuestStatus<'a>> {
         let quest = content.quests.get(&id);
         let status = |stage, tasks, waiting| Some(QuestStatus { id, stage, quest, tasks, waiting });
@@ -127,7 +128,7 @@ impl Sheet {
         if book.taken.contains_key(&id) {
             Err(Refusal::AlreadyOnQuest(id))
         } else if book.held.contains_key(&id) {
-            // Or a repeatable quest would be a bag without end.
+            // Otherwise a repeatable quest's held rewards would be unlimited storage.
             Err(Refusal::RewardWaits(id))
         } else if book.has_finished(id) && !quest.repeatable {
             Err(Refusal::AlreadyFinished(id))

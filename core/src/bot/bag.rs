@@ -10,17 +10,18 @@ use crate::{Command, Gait, ItemId, Length, Pile};
 const SPARE_SLOTS: usize = 3;
 
 impl<'a> Context<'a> {
-    pub(super) fn wear_better(&mut self) {
-        if self.is_free()
+    pub(super) fn equip_upgrades(&mut self) {
+        if self.can_send()
             && let Some((from, to)) =
-                self.carried().find_map(|(from, stack)| Some((from, self.improves(stack)?)))
+                self.carried().find_map(|(from, stack)| Some((from, self.upgrade_slot(stack)?)))
         {
-            self.order(Command::Move { from, to, count: 0 });
+            self.send(Command::Move { from, to, count: 0 });
         }
     }
 
-    /// Goes for the nearest thing on the ground, if it has room. What it dropped it leaves a while.
-    pub(super) fn gather(&mut self) -> Option<Movement> {
+    /// Goes for the nearest thing on the ground, if it has room. It skips piles that are not yet
+    /// shared, so it does not pick up what it has just dropped.
+    pub(super) fn pick_up_loot(&mut self) -> Option<Movement> {
         let wanted = |pile: &Pile| {
             pile.shared <= self.view.tick
                 && pile.at.within(SIGHT, self.here)
@@ -36,7 +37,7 @@ impl<'a> Context<'a> {
         if !pile.at.within(self.content.world.pickup_reach, self.here) {
             return Some(self.go(pile.at, Length::ZERO, Gait::Run));
         }
-        self.order(Command::PickUp(*id));
+        self.send(Command::PickUp(*id));
         Some(self.stand())
     }
 
@@ -54,25 +55,27 @@ impl<'a> Context<'a> {
                 .map(|((from, stack), to)| Command::Move { from, to, count: stack.count / 2 }),
             _ => None,
         };
-        command.into_iter().for_each(|command| self.order(command));
+        command.into_iter().for_each(|command| self.send(command));
     }
 
     /// What it carries and has no use for.
     pub(super) fn junk(&self) -> impl Iterator<Item = (Place, &'a Stack)> {
         self.carried()
-            .filter(|(_, stack)| !self.is_remedy(stack.item) && self.improves(stack).is_none())
-            .filter(|(_, stack)| !self.is_asked_for(stack.item))
+            .filter(|(_, stack)| {
+                !self.is_healing_item(stack.item) && self.upgrade_slot(stack).is_none()
+            })
+            .filter(|(_, stack)| !self.is_quest_item(stack.item))
     }
 
-    pub(super) fn is_remedy(&self, item: ItemId) -> bool {
+    pub(super) fn is_healing_item(&self, item: ItemId) -> bool {
         self.content.items.get(&item).is_some_and(|item| item.on_use.is_some())
     }
 
     /// The worn place where `stack` would do better than what is there.
-    pub(super) fn improves(&self, stack: &Stack) -> Option<Place> {
+    pub(super) fn upgrade_slot(&self, stack: &Stack) -> Option<Place> {
         let place = Place::Worn(self.content.items.get(&stack.item)?.equip.as_ref()?.slot);
-        let worn = self.me.sheet.bag.get(place).map_or(0, |worn| self.merit(worn));
-        (self.merit(stack) > worn).then_some(place)
+        let worn = self.me.sheet.bag.get(place).map_or(0, |worn| self.gear_score(worn));
+        (self.gear_score(stack) > worn).then_some(place)
     }
 
     fn carried(&self) -> impl Iterator<Item = (Place, &'a Stack)> + use<'a> {
@@ -80,7 +83,7 @@ impl<'a> Context<'a> {
     }
 
     /// A rough measure of what wearing `stack` is worth, in points of health.
-    fn merit(&self, stack: &Stack) -> i64 {
+    fn gear_score(&self, stack: &Stack) -> i64 {
         let Some(item) = self.content.items.get(&stack.item) else { return 0 };
         let modifiers = item.equip.iter().flat_map(|equip| &equip.modifiers).chain(&stack.rolls);
         let weight = |stat| if matches!(stat, Stat::Damage | Stat::Armour) { 5 } else { 1 };

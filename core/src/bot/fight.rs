@@ -6,8 +6,8 @@ use super::{Context, SIGHT};
 use crate::content::Skill;
 use crate::{Command, Gait, Intent, Length, UnitId};
 
-/// How far from the home it came to hunt at it follows a monster.
-const HUNTING_GROUND: Length = Length::metres(12);
+/// It follows a monster no further than this from the home that its plan hunts at.
+const HUNT_RADIUS: Length = Length::metres(12);
 
 impl Context<'_> {
     /// Closes with the nearest monster and strikes it, if it is hunting and there is one.
@@ -20,12 +20,12 @@ impl Context<'_> {
         let (id, foe) = monsters
             .filter(|(_, unit)| self.view.may_harm(self.unit.id, unit))
             .map(|(id, unit)| (id, unit.body.position))
-            .filter(|&(_, at)| at.within(SIGHT, self.here) && at.within(HUNTING_GROUND, home))
+            .filter(|&(_, at)| at.within(SIGHT, self.here) && at.within(HUNT_RADIUS, home))
             .min_by_key(|&(_, at)| at.distance_squared(self.here))
             .filter(|_| self.bot.now < self.bot.deadline)?;
         let reach = self.me.sheet.stats(self.content).weapon.reach;
         if self.me.dealings.target != Some(id) {
-            self.order(Command::Target(Some(id)));
+            self.send(Command::Target(Some(id)));
         }
         if !foe.within(reach, self.here) {
             // It stops short, since the monster is likely to come the rest of the way.
@@ -37,26 +37,28 @@ impl Context<'_> {
     }
 
     /// Below half health it heals as it can. Below a quarter it may run for a healer.
-    pub(super) fn tend_wounds(&mut self) {
+    pub(super) fn heal_if_hurt(&mut self) {
         let (health, most) = (self.unit.condition.health, self.unit.identity.max_health);
         if health > most / 2 {
             return;
         }
         self.cast(|skill| skill.heal.is_some() || skill.shield.is_some());
-        let remedies = self.me.sheet.bag.iter().filter(|(_, stack)| self.is_remedy(stack.item));
-        if let Some(drink) = self.first_allowed(remedies.map(|(place, _)| Command::Use(place))) {
-            self.order(drink);
+        let healing_items =
+            self.me.sheet.bag.iter().filter(|(_, stack)| self.is_healing_item(stack.item));
+        if let Some(drink) = self.first_allowed(healing_items.map(|(place, _)| Command::Use(place)))
+        {
+            self.send(drink);
         } else if health <= most / 4
             && matches!(self.bot.plan, Plan::Hunt(_))
             && self.once_in(3)
             && let Some(visit) = self.plan_visit(|kind| kind.healer.is_some())
         {
-            self.take_up(Plan::Visit(visit), 20);
+            self.start_plan(Plan::Visit(visit), 20);
         }
     }
 
     fn cast(&mut self, suits: impl Fn(&Skill) -> bool) {
         let skills = self.content.skills.iter().filter(|(_, skill)| suits(skill));
-        self.order_first(skills.map(|(&id, _)| Command::Cast(id)));
+        self.send_first(skills.map(|(&id, _)| Command::Cast(id)));
     }
 }

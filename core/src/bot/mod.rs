@@ -1,5 +1,5 @@
-//! A player made of code. It sees only a [`View`], so it plays the same in a simulation and over
-//! the network, and it knows no id of any game.
+//! A computer-controlled player. It sees only a [`View`], so it plays the same in a simulation and
+//! over the network. It hard-codes no content id, so it plays any game.
 
 mod bag;
 mod fight;
@@ -23,9 +23,9 @@ use crate::{
 /// How far a bot that fights looks.
 const SIGHT: Length = Length::metres(8);
 /// How long it allows for a command to show in its view.
-const ANSWER: Ticks = Ticks(16);
-/// As `ANSWER`, for a command that would do harm if it were sent twice.
-const BAG_ANSWER: Ticks = Ticks(100);
+const COMMAND_WAIT: Ticks = Ticks(16);
+/// As `COMMAND_WAIT`, for a command that would do harm if it were sent twice.
+const BAG_COMMAND_WAIT: Ticks = Ticks(100);
 
 /// How a bot behaves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
@@ -62,7 +62,7 @@ pub struct Decision {
     pub wait: Ticks,
 }
 
-/// A player made of code.
+/// A computer-controlled player.
 #[derive(Clone, Debug)]
 pub struct Bot {
     name: Name,
@@ -77,11 +77,11 @@ pub struct Bot {
     plan: Plan,
     /// When it gives the plan up.
     deadline: Tick,
-    /// Where it last set off from, and when.
-    set_off: Option<(Point, Tick)>,
+    /// Where and when it last checked its progress, to detect that it is stuck.
+    progress_check: Option<(Point, Tick)>,
     /// When it may next send a command.
-    free: Tick,
-    /// A revision of its bag that a command is about to end, and when to stop waiting for that.
+    next_command_at: Tick,
+    /// The bag revision that its last command will change, and when to stop waiting for the change.
     stale_bag: Option<(u64, Tick)>,
     trading: Option<TradeProgress>,
     /// How many invitations it has sent as the leader of a party.
@@ -101,8 +101,8 @@ impl Bot {
             seen: None,
             plan: Plan::Wait,
             deadline: Tick(0),
-            set_off: None,
-            free: Tick(0),
+            progress_check: None,
+            next_command_at: Tick(0),
             stale_bag: None,
             trading: None,
             invitations: 0,
@@ -125,7 +125,7 @@ impl Bot {
         let (Some(me), Some(unit)) = (&view.me, view.my_unit()) else {
             return Decision { wait: Ticks(4), ..Decision::default() };
         };
-        let elapsed = self.keep_time(me.id, view);
+        let elapsed = self.advance_clock(me.id, view);
         let (content, here) = (&**view.island.content(), unit.body.position);
         let mut context =
             Context { bot: self, view, content, me, unit, here, elapsed, command: None };
@@ -134,11 +134,11 @@ impl Bot {
     }
 
     /// Moves its clock on, and returns by how much. In a new place it forgets its plans.
-    fn keep_time(&mut self, me: PlayerId, view: &View) -> Ticks {
+    fn advance_clock(&mut self, me: PlayerId, view: &View) -> Ticks {
         let elapsed = match self.seen.replace((me, view.zone, view.tick)) {
             Some((was, zone, tick)) if (was, zone) == (me, view.zone) => view.tick.since(tick),
             _ => {
-                (self.deadline, self.set_off, self.trading) = (self.now, None, None);
+                (self.deadline, self.progress_check, self.trading) = (self.now, None, None);
                 Ticks(0)
             }
         };
@@ -147,7 +147,7 @@ impl Bot {
     }
 }
 
-/// One thought of one bot. Each concern is in the file named for it.
+/// The state for one call of [`Bot::think`]. Each behaviour has its own file.
 struct Context<'a> {
     bot: &'a mut Bot,
     view: &'a View,
@@ -160,61 +160,61 @@ struct Context<'a> {
 }
 
 impl Context<'_> {
-    /// The first concern to give an order has its way, so the urgent ones come first.
+    /// Only the first command of a decision is sent, so the urgent behaviours run first.
     fn decide(&mut self) -> Movement {
         if !self.unit.is_alive() {
-            self.order_first([Command::Respawn]);
+            self.send_first([Command::Respawn]);
             self.bot.deadline = self.bot.now;
             return self.stand();
         }
         if !matches!(self.bot.profile, Profile::Play | Profile::Dungeon) {
             return self.follow_plan();
         }
-        self.tend_wounds();
-        self.wear_better();
-        let movement = self.trade().or_else(|| self.fight()).or_else(|| self.gather());
+        self.heal_if_hurt();
+        self.equip_upgrades();
+        let movement = self.trade().or_else(|| self.fight()).or_else(|| self.pick_up_loot());
         let movement = movement.unwrap_or_else(|| self.follow_plan());
         if self.bot.profile == Profile::Dungeon {
             self.form_party();
         } else {
             self.socialise();
-            self.tend_quests();
+            self.manage_quests();
             self.tidy_bag();
         }
         movement
     }
 
-    /// Whether its last command has had time to show.
-    fn is_free(&self) -> bool {
+    /// Whether its last command has had time to show in the view, so that it may send another.
+    fn can_send(&self) -> bool {
         let (now, revision) = (self.bot.now, self.me.sheet.bag.revision());
-        self.bot.free <= now
+        self.bot.next_command_at <= now
             && self.bot.stale_bag.is_none_or(|(stale, until)| stale != revision || until <= now)
     }
 
-    /// Sends `command`, if it is free to.
-    fn order(&mut self, command: Command) {
+    /// Sends `command`, unless the last one is pending.
+    fn send(&mut self, command: Command) {
         use Command::{Buy, Destroy, Drop, Move, Sell};
-        if self.is_free() {
+        if self.can_send() {
             let changes_bag = matches!(
                 command,
                 Move { .. } | Drop { .. } | Destroy { .. } | Buy { .. } | Sell { .. }
             );
-            let stale = (self.me.sheet.bag.revision(), self.bot.now + BAG_ANSWER);
-            (self.bot.free, self.bot.stale_bag) =
-                (self.bot.now + ANSWER, changes_bag.then_some(stale));
+            let stale = (self.me.sheet.bag.revision(), self.bot.now + BAG_COMMAND_WAIT);
+            (self.bot.next_command_at, self.bot.stale_bag) =
+                (self.bot.now + COMMAND_WAIT, changes_bag.then_some(stale));
             self.command = Some(command);
         }
     }
 
-    /// The first of `commands` that the rules would take.
+    /// The first of `commands` that the rules allow.
     fn first_allowed(&self, commands: impl IntoIterator<Item = Command>) -> Option<Command> {
         commands.into_iter().find(|command| self.view.may(command).is_ok())
     }
 
-    /// Sends the first of `commands` that the rules would take, if it is free to.
-    fn order_first(&mut self, commands: impl IntoIterator<Item = Command>) {
-        let command = self.is_free().then(|| self.first_allowed(commands)).flatten();
-        command.into_iter().for_each(|command| self.order(command));
+    /// Sends the first of `commands` that the rules allow, unless the last one is pending.
+    fn send_first(&mut self, commands: impl IntoIterator<Item = Command>) {
+        let command = self.can_send().then(|| self.first_allowed(commands)).flatten();
+        command.into_iter().for_each(|command| self.send(command));
     }
 
     /// True about once in so many seconds, however often it thinks.

@@ -1,4 +1,4 @@
-//! Calling on an NPC, for whatever its parts offer.
+//! Visiting an NPC to talk, quest, shop, heal or train.
 
 use super::plans::{NpcVisit, Plan};
 use super::steering::Movement;
@@ -7,8 +7,8 @@ use crate::content::{NpcKind, Ware};
 use crate::inventory::Stack;
 use crate::{Command, Gait, Length, Npc, NpcId};
 
-/// It buys remedies until it has this many.
-const REMEDIES: u64 = 3;
+/// It buys healing items until it has this many.
+const HEALING_ITEMS: u64 = 3;
 
 impl Context<'_> {
     /// A visit to any NPC of this land whose kind `suits`.
@@ -21,7 +21,7 @@ impl Context<'_> {
     }
 
     pub(super) fn visit_to(&mut self, npc: &Npc) -> NpcVisit {
-        let spot = self.somewhere(npc.at, self.content.world.npc_reach.scaled(1, 2));
+        let spot = self.random_place(npc.at, self.content.world.npc_reach.scaled(1, 2));
         NpcVisit { npc: npc.id, spot, greeted: false }
     }
 
@@ -31,27 +31,27 @@ impl Context<'_> {
         if !npc.at.within(reach, self.here) {
             return self.go(visit.spot, Length::ZERO, Gait::Run);
         }
-        if !self.is_free() {
+        if !self.can_send() {
             return self.stand();
         }
         if !visit.greeted && !kind.talk.is_empty() {
             self.bot.plan = Plan::Visit(NpcVisit { greeted: true, ..visit });
-            self.order(Command::Talk(npc.id));
-        } else if let Some(command) = self.business(npc.id, kind) {
-            self.order(command);
+            self.send(Command::Talk(npc.id));
+        } else if let Some(command) = self.npc_command(npc.id, kind) {
+            self.send(command);
         } else if let Some(next) =
             self.plan_visit(|_| true).filter(|next| next.npc != npc.id && self.one_in(2))
         {
-            self.take_up(Plan::Visit(next), 20);
+            self.start_plan(Plan::Visit(next), 20);
         } else {
-            self.take_up(Plan::Wait, 2);
+            self.start_plan(Plan::Wait, 2);
         }
         self.stand()
     }
 
-    fn business(&self, npc: NpcId, kind: &NpcKind) -> Option<Command> {
+    fn npc_command(&self, npc: NpcId, kind: &NpcKind) -> Option<Command> {
         let shop = || self.shop(npc, kind.merchant.as_ref()?);
-        let quest = || self.quest_business(npc).filter(|_| self.bot.profile == Profile::Play);
+        let quest = || self.quest_command(npc).filter(|_| self.bot.profile == Profile::Play);
         (quest().or_else(shop)).or_else(|| self.see_healer(npc)).or_else(|| self.train(npc, kind))
     }
 
@@ -62,8 +62,8 @@ impl Context<'_> {
             return Some(sale);
         }
         let needed = |item| {
-            self.is_remedy(item) && sheet.bag.count(item) < REMEDIES
-                || self.improves(&Stack::new(item, 1)).is_some()
+            self.is_healing_item(item) && sheet.bag.count(item) < HEALING_ITEMS
+                || self.upgrade_slot(&Stack::new(item, 1)).is_some()
         };
         let wanted = wares.iter().filter(|ware| needed(ware.item));
         self.first_allowed(wanted.map(|ware| Command::Buy { npc, item: ware.item, count: 1 }))

@@ -49,8 +49,8 @@ impl Context<'_> {
         }
     }
 
-    /// Takes up a plan, with time to get there and `stay` seconds more.
-    pub(super) fn take_up(&mut self, plan: Plan, stay: u32) {
+    /// Starts a plan, with time to get there and `stay` seconds more.
+    pub(super) fn start_plan(&mut self, plan: Plan, stay: u32) {
         let goal = match plan {
             Plan::Wait => self.here,
             Plan::Stroll(goal) | Plan::Hunt(goal) | Plan::Gate(goal) => goal,
@@ -71,8 +71,8 @@ impl Context<'_> {
             Profile::Crowd => CROWD_RADIUS,
             Profile::Roam | Profile::Twitch => island.land().relief.radius,
         };
-        let to = self.somewhere(Point::MIDDLE, radius);
-        self.take_up(Plan::Stroll(to), 10);
+        let to = self.random_place(Point::MIDDLE, radius);
+        self.start_plan(Plan::Stroll(to), 10);
     }
 
     fn choose_trip(&mut self) {
@@ -85,9 +85,10 @@ impl Context<'_> {
             2..9 => nearest_home(self.view, &mut self.bot.rng, here, 2).map(Plan::Hunt),
             _ => None,
         });
-        let plan = plan.unwrap_or_else(|| Plan::Stroll(self.somewhere(here, Length::metres(60))));
+        let plan =
+            plan.unwrap_or_else(|| Plan::Stroll(self.random_place(here, Length::metres(60))));
         let stay = self.bot.rng.between(15, 40);
-        self.take_up(plan, stay);
+        self.start_plan(plan, stay);
     }
 
     fn choose_dungeon_plan(&mut self) {
@@ -101,11 +102,11 @@ impl Context<'_> {
             self.bot.deadline =
                 self.bot.now + Ticks((CAMP_TICKS - self.view.tick.0 % CAMP_TICKS) as u32);
         } else if self.awaits_party() {
-            self.take_up(Plan::Wait, 1);
+            self.start_plan(Plan::Wait, 1);
         } else {
             let way_in = gates.iter().find(|gate| !self.content.is_open(gate.leads_to));
             let gate = way_in.or_else(|| self.bot.rng.pick(gates));
-            self.take_up(gate.map_or(Plan::Wait, |gate| Plan::Gate(gate.at)), 20);
+            self.start_plan(gate.map_or(Plan::Wait, |gate| Plan::Gate(gate.at)), 20);
         }
     }
 }

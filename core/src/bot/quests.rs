@@ -7,7 +7,7 @@ use crate::{Command, ItemId, MonsterId, NpcId, QuestStage, Rng};
 
 impl Context<'_> {
     /// What there is to do about quests at an NPC.
-    pub(super) fn quest_business(&self, npc: NpcId) -> Option<Command> {
+    pub(super) fn quest_command(&self, npc: NpcId) -> Option<Command> {
         self.view.quests_at(npc).into_iter().find_map(|status| match status.stage {
             QuestStage::Ready => Some(Command::QuestTurnIn { npc, quest: status.id }),
             QuestStage::Offered => Some(Command::QuestTake { npc, quest: status.id }),
@@ -15,11 +15,11 @@ impl Context<'_> {
         })
     }
 
-    /// A trip in this land that would further a quest: to a giver, or after what one wants killed.
+    /// A plan in this land that advances a quest: visit a giver, or hunt a monster that one needs.
     pub(super) fn quest_plan(&mut self) -> Option<Plan> {
         let view = self.view;
         let mut npcs = view.island.npcs().iter();
-        if let Some(giver) = npcs.find(|npc| self.quest_business(npc.id).is_some()) {
+        if let Some(giver) = npcs.find(|npc| self.quest_command(npc.id).is_some()) {
             return Some(Plan::Visit(self.visit_to(giver)));
         }
         let wanted = self.open_goals();
@@ -34,16 +34,16 @@ impl Context<'_> {
     }
 
     /// Collects a reward once there is room, and now and then abandons a quest.
-    pub(super) fn tend_quests(&mut self) {
+    pub(super) fn manage_quests(&mut self) {
         if !self.once_in(5) {
             return;
         }
         let has_room = self.me.sheet.bag.free_slots().next().is_some();
         for status in self.view.quest_log() {
             match status.stage {
-                QuestStage::RewardWaits if has_room => self.order(Command::QuestCollect(status.id)),
+                QuestStage::RewardWaits if has_room => self.send(Command::QuestCollect(status.id)),
                 QuestStage::UnderWay if self.one_in(400) => {
-                    self.order(Command::QuestAbandon(status.id));
+                    self.send(Command::QuestAbandon(status.id));
                 }
                 _ => {}
             }
@@ -51,7 +51,7 @@ impl Context<'_> {
     }
 
     /// Whether a quest that it has taken asks for `item`.
-    pub(super) fn is_asked_for(&self, item: ItemId) -> bool {
+    pub(super) fn is_quest_item(&self, item: ItemId) -> bool {
         let taken = self.me.sheet.quests.taken.keys().filter_map(|id| self.content.quests.get(id));
         taken.flat_map(|quest| &quest.tasks).any(|task| task.goal == Goal::Bring(item))
     }

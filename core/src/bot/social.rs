@@ -6,7 +6,7 @@ use crate::{Channel, Command, Name, Tick};
 /// How many bots of the `Dungeon` profile make a party, if the game allows that many.
 const PARTY: u32 = 5;
 /// When one of them stops waiting for the others, and goes in alone.
-const STOPS_WAITING: Tick = Tick(600);
+const PARTY_DEADLINE: Tick = Tick(600);
 /// A line to the world goes to everybody, so with thousands of bots each must be nearly silent.
 const WORLD_CHAT_SECONDS: u32 = 1_800;
 
@@ -19,36 +19,36 @@ const WORLD_LINES: [&str; 4] = [
 const PARTY_LINES: [&str; 4] = ["On my way.", "Wait for me.", "Nice hit!", "I need to restock."];
 
 impl Context<'_> {
-    /// Joins, forms and leaves parties as the mood takes it, and chats.
+    /// Joins, forms and leaves parties at random, and chats.
     pub(super) fn socialise(&mut self) {
         let (party, size) = (self.me.company.party.len(), self.content.world.party_size as usize);
         if self.me.company.invited_by.is_some() {
             let answer = if self.one_in(3) { Command::PartyDecline } else { Command::PartyAccept };
-            self.order(answer);
+            self.send(answer);
         } else if party > 0 && self.once_in(240) {
-            self.order(Command::PartyLeave);
+            self.send(Command::PartyLeave);
         } else if party > 0 && self.once_in(120) {
             self.say(Channel::Party, &PARTY_LINES);
         } else if self.once_in(WORLD_CHAT_SECONDS) {
             self.say(Channel::World, &WORLD_LINES);
         } else if party < size
             && self.once_in(180)
-            && let Some((id, unit)) = self.bystander(SIGHT)
+            && let Some((id, unit)) = self.nearest_idle_player(SIGHT)
             && self.me.company.party.iter().all(|mate| mate.id != id)
         {
-            self.order(Command::PartyInvite(unit.identity.name));
+            self.send(Command::PartyInvite(unit.identity.name));
         }
     }
 
     /// Gathers the bots with neighbouring numbers into a party, which the first of them leads.
     pub(super) fn form_party(&mut self) {
-        let (company, (first, size)) = (&self.me.company, self.band());
+        let (company, (first, size)) = (&self.me.company, self.party_group());
         let has = |name| company.party.iter().any(|mate| mate.name == name);
-        if !self.is_free() {
+        if !self.can_send() {
             return;
         }
         if self.bot.number == first {
-            // A band may be short for good, so after a few rounds it asks only now and then.
+            // A group may never fill, so after a few rounds it asks only now and then.
             if company.party.len() < size as usize
                 && (self.bot.invitations < 3 * size || self.once_in(5))
             {
@@ -56,15 +56,13 @@ impl Context<'_> {
                 let missing = Vec::from_iter(mates.filter(|&name| !has(name)));
                 self.bot.invitations = self.bot.invitations.saturating_add(1);
                 let turn = (self.bot.invitations as usize).checked_rem(missing.len());
-                turn.into_iter().for_each(|turn| self.order(Command::PartyInvite(missing[turn])));
+                turn.into_iter().for_each(|turn| self.send(Command::PartyInvite(missing[turn])));
             }
         } else if let Some(leader) = self.name_of(first) {
             match company.invited_by {
-                Some(host) if host == leader => self.order(Command::PartyAccept),
-                Some(_) => self.order(Command::PartyDecline),
-                None if !company.party.is_empty() && !has(leader) => {
-                    self.order(Command::PartyLeave)
-                }
+                Some(host) if host == leader => self.send(Command::PartyAccept),
+                Some(_) => self.send(Command::PartyDecline),
+                None if !company.party.is_empty() && !has(leader) => self.send(Command::PartyLeave),
                 None => {}
             }
         }
@@ -72,11 +70,13 @@ impl Context<'_> {
 
     /// Whether going into a dungeon now would put it in a copy without its party.
     pub(super) fn awaits_party(&self) -> bool {
-        self.me.company.party.is_empty() && self.band().1 > 1 && self.bot.now < STOPS_WAITING
+        self.me.company.party.is_empty()
+            && self.party_group().1 > 1
+            && self.bot.now < PARTY_DEADLINE
     }
 
-    /// The first number of its band, and how many are in it.
-    fn band(&self) -> (u32, u32) {
+    /// The first bot number in the group that should form its party, and the group's size.
+    fn party_group(&self) -> (u32, u32) {
         let size = self.content.world.party_size.clamp(1, PARTY);
         (self.bot.number.saturating_sub(1) / size * size + 1, size)
     }
@@ -87,7 +87,7 @@ impl Context<'_> {
 
     fn say(&mut self, channel: Channel, lines: &[&str]) {
         if let Some(&line) = self.bot.rng.pick(lines) {
-            self.order(Command::Say(channel, line.into()));
+            self.send(Command::Say(channel, line.into()));
         }
     }
 }

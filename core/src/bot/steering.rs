@@ -1,10 +1,10 @@
-//! Getting about, on a heading that is held for about a second.
+//! Steering, on a heading that is held for about a second.
 
 use super::{Context, Profile};
 use crate::{Angle, Gait, Intent, Length, Point, TICKS_PER_SECOND, Ticks};
 
 /// How far outside a gate's reach to stay. It allows for a view that lags.
-const GATE_BERTH: Length = Length::metres(2);
+const GATE_MARGIN: Length = Length::metres(2);
 /// Beyond this distance from its goal, a bot does not hold a straight line.
 const SWAYS_BEYOND: Length = Length::metres(8);
 
@@ -16,7 +16,7 @@ pub(super) struct Movement {
 
 impl Context<'_> {
     pub(super) fn stand(&mut self) -> Movement {
-        self.bot.set_off = None;
+        self.bot.progress_check = None;
         Movement { intent: Intent::default(), wait: Ticks(self.bot.rng.between(8, 16)) }
     }
 
@@ -45,32 +45,32 @@ impl Context<'_> {
         Movement { intent: Intent::going(gait, heading), wait: Ticks(wait) }
     }
 
-    /// Whether it has got next to nowhere in two seconds of trying.
+    /// Whether it has barely moved in two seconds of trying.
     fn is_stuck(&mut self, speed: Length) -> bool {
         let now = self.bot.now;
-        let (from, since) = *self.bot.set_off.get_or_insert((self.here, now));
+        let (from, since) = *self.bot.progress_check.get_or_insert((self.here, now));
         if now.since(since).0 < 2 * TICKS_PER_SECOND {
             return false;
         }
-        self.bot.set_off = Some((self.here, now));
+        self.bot.progress_check = Some((self.here, now));
         from.within(speed.scaled(1, 3), self.here)
     }
 
     fn misses_gates(&self, heading: Angle, ahead: Length, goal: Point) -> bool {
-        let (step, berth) = (heading.step(ahead), self.content.world.gate_reach + GATE_BERTH);
+        let (step, clearance) = (heading.step(ahead), self.content.world.gate_reach + GATE_MARGIN);
         self.view.island.gates().iter().all(|gate| {
             gate.at == goal
                 || (gate.at - self.here).dot(step) <= 0
-                || !gate.at.within(berth, gate.at.nearest_on_line(self.here, self.here + step))
+                || !gate.at.within(clearance, gate.at.nearest_on_line(self.here, self.here + step))
         })
     }
 
     /// A place that can be walked to, within `radius` of `centre` and clear of every gate.
-    pub(super) fn somewhere(&mut self, centre: Point, radius: Length) -> Point {
-        let (island, berth) = (&self.view.island, self.content.world.gate_reach + GATE_BERTH);
+    pub(super) fn random_place(&mut self, centre: Point, radius: Length) -> Point {
+        let (island, clearance) = (&self.view.island, self.content.world.gate_reach + GATE_MARGIN);
         let fits = |&place: &Point| {
             island.terrain().reachable(place)
-                && island.gates().iter().all(|gate| !gate.at.within(berth, place))
+                && island.gates().iter().all(|gate| !gate.at.within(clearance, place))
         };
         (0..16).map(|_| self.bot.rng.point_near(centre, radius)).find(fits).unwrap_or(centre)
     }

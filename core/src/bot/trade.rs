@@ -6,9 +6,9 @@ use super::{Context, Profile};
 use crate::{Command, Length, Motion, PlayerId, Tick, Ticks, Unit, UnitId};
 
 /// How long it waits for the other side, first to answer and then to accept.
-const PATIENCE: Ticks = Ticks(160);
+const TRADE_TIMEOUT: Ticks = Ticks(160);
 
-/// Its part in a trade that it has asked for or agreed to.
+/// Its progress in a trade that it has asked for or agreed to.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct TradeProgress {
     until: Tick,
@@ -16,47 +16,48 @@ pub(super) struct TradeProgress {
 }
 
 impl<'a> Context<'a> {
-    /// Stands and deals, if it is in a trade or about to be.
+    /// Stands still and trades, if it is in a trade or about to be.
     pub(super) fn trade(&mut self) -> Option<Movement> {
         let now = self.bot.now;
         if let Some(trade) = &self.me.dealings.trade {
             let trading =
                 *self.bot.trading.get_or_insert(TradeProgress { until: now, offered: false });
             if trading.until <= now || self.once_in(30) {
-                self.order(Command::TradeCancel);
-            } else if !trading.offered && self.is_free() {
-                self.bot.trading = Some(TradeProgress { until: now + PATIENCE, offered: true });
+                self.send(Command::TradeCancel);
+            } else if !trading.offered && self.can_send() {
+                self.bot.trading =
+                    Some(TradeProgress { until: now + TRADE_TIMEOUT, offered: true });
                 self.make_offer();
             } else if !trade.mine.accepted {
-                self.order(Command::TradeAccept(trade.version));
+                self.send(Command::TradeAccept(trade.version));
             }
             return Some(self.stand());
         }
         self.bot.trading =
             self.bot.trading.filter(|trading| !trading.offered && now < trading.until);
-        if self.bot.trading.is_none() && self.is_free() {
+        if self.bot.trading.is_none() && self.can_send() {
             let plays = self.bot.profile == Profile::Play;
             let idle = matches!(self.bot.plan, Plan::Wait | Plan::Visit(_));
             let asked_by = self.me.dealings.asked_by;
             let partner = match asked_by {
                 Some(asker) if plays && !self.one_in(4) => Some(asker),
                 Some(_) => {
-                    self.order(Command::TradeCancel);
+                    self.send(Command::TradeCancel);
                     None
                 }
-                None if plays && self.once_in(if idle { 60 } else { 600 }) => {
-                    self.bystander(self.content.world.trade_reach.scaled(1, 2)).map(|(id, _)| id)
-                }
+                None if plays && self.once_in(if idle { 60 } else { 600 }) => self
+                    .nearest_idle_player(self.content.world.trade_reach.scaled(1, 2))
+                    .map(|(id, _)| id),
                 None => None,
             };
-            self.order(Command::TradeAsk(partner?));
-            self.bot.trading = Some(TradeProgress { until: now + PATIENCE, offered: false });
+            self.send(Command::TradeAsk(partner?));
+            self.bot.trading = Some(TradeProgress { until: now + TRADE_TIMEOUT, offered: false });
         }
         self.bot.trading.map(|_| self.stand())
     }
 
     /// The nearest other player within `range` who is alive and standing.
-    pub(super) fn bystander(&self, range: Length) -> Option<(PlayerId, &'a Unit)> {
+    pub(super) fn nearest_idle_player(&self, range: Length) -> Option<(PlayerId, &'a Unit)> {
         let others = self.view.units.iter().filter_map(|unit| match unit.id {
             UnitId::Player(id) if id != self.me.id && unit.is_alive() => Some((id, unit)),
             _ => None,
@@ -71,6 +72,6 @@ impl<'a> Context<'a> {
     fn make_offer(&mut self) {
         let items = Vec::from_iter(self.junk().last().map(|(place, _)| (place, 0)));
         let price = if items.is_empty() { self.bot.rng.between(1, 9) } else { 0 };
-        self.order(Command::TradeOffer { items, gold: self.me.sheet.gold.min(price.into()) });
+        self.send(Command::TradeOffer { items, gold: self.me.sheet.gold.min(price.into()) });
     }
 }

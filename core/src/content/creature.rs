@@ -13,13 +13,13 @@ tagged! {
         1 => pub name: String,
         /// Shown to players; no rule reads it.
         2 => pub level: u32,
-        /// Its most health.
+        /// Its maximum health.
         3 => pub health: u32,
-        /// Its most shield.
+        /// Its maximum shield.
         4 => pub shield: u32,
         /// Taken off each blow it receives.
         5 => pub armour: u32,
-        /// What killing it gives.
+        /// The experience for killing it.
         6 => pub experience: u32,
         /// How it strikes.
         7 => pub attack: Weapon,
@@ -48,7 +48,7 @@ tagged! {
     /// One thing that a kill may pay.
     #[derive(Copy)]
     pub struct Loot {
-        /// What.
+        /// Gold or an item.
         1 => pub prize: Prize,
         /// How often.
         2 => pub chance: Ratio,
@@ -102,7 +102,7 @@ tagged! {
 }
 
 tagged! {
-    /// What the NPCs of one kind share. What they do is the parts they have.
+    /// What the NPCs of one kind share. Each service is an optional field.
     pub struct NpcKind {
         /// What players call one.
         1 => pub name: String,
@@ -123,7 +123,7 @@ tagged! {
     /// Something a merchant sells.
     #[derive(Copy)]
     pub struct Ware {
-        /// What.
+        /// The item.
         1 => pub item: ItemId,
         /// Gold for one.
         2 => pub price: u32,
@@ -131,7 +131,7 @@ tagged! {
 }
 
 tagged! {
-    /// The part that lets an NPC heal and set the bind point.
+    /// Lets an NPC heal and set the bind point.
     pub struct Healer {
         /// Gold for a healing.
         1 => pub price: u32,

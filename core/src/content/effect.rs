@@ -12,12 +12,12 @@ pub(crate) enum Effect {
     Push(Length),
     /// Restores up to this much health.
     Heal(u32),
-    /// Adds this much shield, which may take it that far past its most.
+    /// Adds this much shield, which may take it that far past its maximum.
     Shield(u32),
 }
 
 impl Effect {
-    /// Whether only an enemy may do it, and a monster answers it.
+    /// Whether only an enemy may do it, and a monster retaliates.
     pub(crate) fn is_harmful(self) -> bool {
         matches!(self, Self::Damage(_) | Self::Push(_))
     }

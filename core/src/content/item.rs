@@ -8,7 +8,7 @@ use crate::{Length, Ticks};
 use waystone_kernel::tagged;
 
 tagged! {
-    /// An item is the parts it has. The code knows no item types.
+    /// An item, defined by which optional components it has. The code knows no item types.
     pub struct Item {
         /// What players call it.
         1 => pub name: String,
@@ -45,7 +45,7 @@ tagged! {
 }
 
 tagged! {
-    /// The part that lets an item be worn.
+    /// The component that lets an item be worn.
     pub struct Equip {
         /// Where.
         1 => pub slot: WornSlot,
@@ -75,7 +75,7 @@ impl WornSlot {
     /// All of them, in order.
     pub const ALL: &[Self] = &Self::EACH;
 
-    /// As an array, whose length is no promise.
+    /// The same as an array. It is private, so that adding a slot breaks no user.
     pub(crate) const EACH: [Self; 5] =
         [Self::MainHand, Self::OffHand, Self::Head, Self::Body, Self::Feet];
 }
@@ -93,11 +93,11 @@ pub enum Stat {
     /// Added to each blow.
     #[default]
     Damage,
-    /// Added to the most health.
+    /// Added to maximum health.
     Health,
     /// Taken off each blow received.
     Armour,
-    /// Added to the most shield.
+    /// Added to maximum shield.
     Shield,
 }
 
@@ -124,7 +124,7 @@ tagged! {
 }
 
 tagged! {
-    /// The part that lets an item be used up.
+    /// The component that lets an item be used up.
     pub struct Use {
         /// Health restored.
         1 => pub heal: u32,

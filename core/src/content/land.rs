@@ -70,13 +70,13 @@ impl Content {
         self.lands.get(&land).is_some_and(|land| land.kind == LandKind::Open)
     }
 
-    /// The gate in an open land that is the twin of a dungeon's way out.
+    /// The gate in an open land that a dungeon's exit leads to.
     pub(crate) fn way_out(&self, dungeon: LandId) -> Option<&Gate> {
         let mut twins = self.gates_in(dungeon).filter_map(|gate| self.gates.get(&gate.twin));
         twins.find(|twin| self.is_open(twin.land))
     }
 
-    /// The land and place at which someone is put who must leave `dungeon`.
+    /// Where to put a player who must leave `dungeon`.
     pub(crate) fn outside(&self, dungeon: LandId) -> Option<(LandId, Point)> {
         let gate = self.way_out(dungeon).filter(|_| !self.is_open(dungeon))?;
         Some((gate.land, gate.at + Angle::SOUTH.step(self.world.gate_exit)))

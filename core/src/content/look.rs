@@ -88,7 +88,7 @@ tagged! {
     pub struct Model {
         /// Its path inside the content folder, with `/` between names.
         1 => pub file: String,
-        /// Clips chosen by name. The others are found by word.
+        /// Clips chosen by name. The others are found by a keyword in their names.
         2 => pub clips: Clips,
         /// Nodes not to draw.
         3 => pub hide: Vec<String>,
@@ -118,7 +118,7 @@ tagged! {
         1 => pub icon: String,
         /// Colours the icon, and the item in a hand.
         2 => pub tint: Option<Colour>,
-        /// Its size in a hand, beside the usual.
+        /// Its size in a hand, relative to the default.
         3 => pub scale: Ratio,
         /// A model to hold instead of the built-in one.
         4 => pub model: Option<Model>,

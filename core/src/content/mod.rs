@@ -1,7 +1,7 @@
 //! The game as data. These are the compiled types; `waystone-content` reads them from TOML.
 //!
 //! Nothing here is trusted until [`Content::check`] finds no fault, which
-//! [`Atlas::new`](crate::Atlas::new) insists on.
+//! [`Atlas::new`](crate::Atlas::new) requires.
 
 mod check;
 mod creature;
@@ -29,13 +29,13 @@ use waystone_kernel::tagged;
 tagged! {
     /// A whole game.
     pub struct Content {
-        /// What holds everywhere.
+        /// Settings for the whole world.
         1 => pub world: WorldRules,
-        /// What holds for every player.
+        /// Settings for every player.
         2 => pub player: PlayerRules,
         /// The islands.
         3 => pub lands: BTreeMap<LandId, Land>,
-        /// The ways between them.
+        /// The gates between lands.
         4 => pub gates: BTreeMap<GateId, Gate>,
         /// The kinds of monster.
         5 => pub monsters: BTreeMap<MonsterKindId, MonsterKind>,

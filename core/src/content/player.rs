@@ -3,7 +3,7 @@ use crate::{ItemId, LandId, Length, Ticks};
 use waystone_kernel::tagged;
 
 tagged! {
-    /// Numbers that hold everywhere.
+    /// Settings for the whole world.
     pub struct WorldRules {
         /// The open land where new characters begin, at its middle.
         1 => pub start: LandId,
@@ -55,15 +55,15 @@ impl WorldRules {
 }
 
 tagged! {
-    /// Numbers that hold for every player.
+    /// Settings for every player.
     pub struct PlayerRules {
-        /// The most health at level 1.
+        /// Maximum health at level 1.
         1 => pub health: u32,
-        /// Added to the most health for each level after the first.
+        /// Added to maximum health for each level after the first.
         2 => pub health_per_level: u32,
         /// Added to each blow for each level after the first.
         3 => pub damage_per_level: u32,
-        /// The most shield.
+        /// Maximum shield.
         4 => pub shield: u32,
         /// Going from level n to the next takes n times this much experience.
         5 => pub experience_per_level: u32,
@@ -109,7 +109,7 @@ tagged! {
 }
 
 impl Pace {
-    /// At this speed a stride is still shorter than a tree is wide.
+    /// At this speed one tick's step is still shorter than a tree is wide.
     pub(crate) const MOST: Length = Length::metres(10);
 }
 
@@ -117,7 +117,7 @@ tagged! {
     /// One stack of the kit.
     #[derive(Copy)]
     pub struct KitItem {
-        /// What.
+        /// Which item.
         1 => pub item: ItemId,
         /// How many.
         2 => pub count: u32,
@@ -127,7 +127,7 @@ tagged! {
 }
 
 tagged! {
-    /// A skill is the effects it has.
+    /// A skill, defined by which effects it has.
     pub struct Skill {
         /// What players call it.
         1 => pub name: String,
@@ -153,7 +153,7 @@ tagged! {
         11 => pub knockback: Option<Length>,
         /// Effect: restores this much of the caster's health.
         12 => pub heal: Option<u32>,
-        /// Effect: gives the caster this much shield, on top of their most.
+        /// Effect: gives the caster this much shield, on top of their maximum.
         13 => pub shield: Option<u32>,
         /// How it is drawn on the hotbar.
         14 => pub look: ItemLook,

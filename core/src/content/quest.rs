@@ -33,7 +33,7 @@ tagged! {
     /// One thing that a quest asks.
     #[derive(Copy)]
     pub struct Task {
-        /// What.
+        /// What it counts.
         1 => pub goal: Goal,
         /// How many.
         2 => pub count: u32,
@@ -60,7 +60,7 @@ tagged! {
     /// One stack that a quest pays.
     #[derive(Copy)]
     pub struct Reward {
-        /// What.
+        /// Which item.
         1 => pub item: ItemId,
         /// How many, up to what a slot holds.
         2 => pub count: u32,

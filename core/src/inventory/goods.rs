@@ -40,7 +40,7 @@ impl FromStr for Serial {
 tagged! {
     /// Some of one item.
     pub struct Stack {
-        /// What.
+        /// Which item.
         1 => pub item: ItemId,
         /// How many.
         2 => pub count: u32,
@@ -62,7 +62,7 @@ impl Stack {
         self.serial.is_none() && self.rolls.is_empty()
     }
 
-    /// Whether any run could make it.
+    /// Whether it is valid: not empty, and a single item if it has a serial or rolls.
     pub(crate) fn is_possible(&self) -> bool {
         self.count == 1 || self.count > 1 && self.is_plain()
     }
@@ -72,7 +72,7 @@ impl Stack {
     }
 }
 
-/// Anything that the books count.
+/// Gold or items: anything whose making, passing and destruction are accounted for.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Goods {
     /// So much gold.

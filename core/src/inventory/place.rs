@@ -36,7 +36,7 @@ impl fmt::Display for Place {
     }
 }
 
-/// Text formats get words, which can be the key of a JSON object.
+/// Text formats get a string, so that it can be the key of a JSON object.
 impl Serialize for Place {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {

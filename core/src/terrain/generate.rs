@@ -3,7 +3,7 @@
 //! The middle, the gates and the straight roads between them are raised above the sea and cleared
 //! of wild trees, so they are walkable and connected by construction, whatever the seed.
 
-use super::noise::{FULL, Noise, ease, scatter};
+use super::noise::{FULL, Noise, ease, hash_point};
 use super::{Ground, Square, Terrain};
 use crate::content::Relief;
 use crate::{Length, Point, Ratio, Rng};
@@ -64,7 +64,7 @@ impl Terrain {
             if lowest < -relief.wading {
                 return Ground::DEEP;
             }
-            let luck = scatter(tree_seed, column, row);
+            let luck = hash_point(tree_seed, column, row);
             let thickness = (ease(2 * woods.at(column, row) - FULL * 3 / 4) + FULL / 16).min(FULL);
             let grows = (luck >> 32) as u32 % (Ratio::ONE.0 * FULL as u32)
                 < relief.woods.0 * thickness as u32

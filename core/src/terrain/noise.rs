@@ -3,8 +3,8 @@
 /// The top of the noise's range.
 pub(super) const FULL: i32 = 1 << 12;
 
-/// Unrelated bits for each point of a lattice (the SplitMix64 finaliser).
-pub(super) fn scatter(seed: u64, column: i32, row: i32) -> u64 {
+/// A hash of a point of a lattice (the SplitMix64 finaliser).
+pub(super) fn hash_point(seed: u64, column: i32, row: i32) -> u64 {
     let place = (u64::from(column as u32) << 32) | u64::from(row as u32);
     let mut bits =
         (seed ^ place.wrapping_mul(0x9e37_79b9_7f4a_7c15)).wrapping_add(seed.rotate_left(29));
@@ -29,7 +29,7 @@ pub(super) struct Noise {
 impl Noise {
     pub(super) fn new(seed: u64, shift: u32) -> Self {
         let width = (super::Terrain::CELLS >> shift) + 2;
-        let value = |index: i32| (scatter(seed, index % width, index / width) >> 52) as i32;
+        let value = |index: i32| (hash_point(seed, index % width, index / width) >> 52) as i32;
         Self { shift, width, lattice: (0..width * width).map(value).collect() }
     }
 

@@ -1,4 +1,4 @@
-//! Finding the way: straight where that is clear, round trees by their edge, round water by search.
+//! Pathfinding: straight where that is clear, round trees by their edge, round water by search.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
@@ -7,9 +7,10 @@ use super::{Square, Terrain};
 use crate::{Angle, Length, Point};
 
 /// Lines keep this far from a tree's centre, so that rounding never puts a walker inside one.
-const BERTH: Length = Length::millimetres(460);
-/// From this far, a tree hides only a fifth of all directions. None is this near another cell.
-const ELBOW_ROOM: Length = Length::millimetres(740);
+const TREE_CLEARANCE: Length = Length::millimetres(460);
+/// From this far, a tree blocks only a fifth of all directions. No tree is this near the edge of
+/// its cell.
+const ROOMY_DISTANCE: Length = Length::millimetres(740);
 /// How far ahead a traveller looks for water.
 const WATER_AHEAD: Length = Length::metres(24);
 /// How far ahead a traveller looks for trees.
@@ -28,7 +29,7 @@ impl Terrain {
 
     /// Whether `place` is well clear of every tree.
     pub(crate) fn is_roomy(&self, place: Point) -> bool {
-        self.tree(Square::of(place)).is_none_or(|tree| !tree.within(ELBOW_ROOM, place))
+        self.tree(Square::of(place)).is_none_or(|tree| !tree.within(ROOMY_DISTANCE, place))
     }
 
     /// The direction to take now, to get from one place to another. Ask again every tick or so.
@@ -46,7 +47,8 @@ impl Terrain {
         match in_the_way.min_by_key(|&tree| from.distance_squared(tree)) {
             None => Angle::toward(from, aim),
             Some(tree) => {
-                let beside = (tree - from).sideways().with_length(BERTH + Length::millimetres(200));
+                let beside =
+                    (tree - from).sideways().with_length(TREE_CLEARANCE + Length::millimetres(200));
                 let pass = if beside.dot(aim - from) >= 0 { tree + beside } else { tree - beside };
                 Angle::toward(from, pass)
             }
@@ -80,10 +82,10 @@ impl Terrain {
 
     #[inline]
     fn tree_across(&self, square: Square, from: Point, to: Point) -> Option<Point> {
-        self.tree(square).filter(|tree| tree.within(BERTH, tree.nearest_on_line(from, to)))
+        self.tree(square).filter(|tree| tree.within(TREE_CLEARANCE, tree.nearest_on_line(from, to)))
     }
 
-    /// The next place on a dry way to `to`, or to as near it as the search gets (A*).
+    /// The next place on a path round deep water to `to`, or to as near it as the search gets (A*).
     fn round_water(&self, from: Point, to: Point) -> Point {
         let (start, goal) = (Square::of(from), Square::of(to));
         let left =

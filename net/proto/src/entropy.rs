@@ -14,7 +14,7 @@ impl Entropy {
         Self(seed)
     }
 
-    /// The next secret. The state moves on one way, so reading it later reveals no earlier secret.
+    /// The next secret. The state is hashed forward, so a leak of it reveals no earlier secret.
     pub fn draw(&mut self) -> [u8; 32] {
         let secret = keyed_hash(&self.0, b"draw");
         self.0 = keyed_hash(&self.0, b"next");

@@ -1,6 +1,6 @@
-//! A server and three clients with forged packets between them, for the fuzzer and its test.
+//! The fuzz harness: a server and three clients, with forged packets injected between them.
 //!
-//! The first client's packets are left alone, and it must never notice.
+//! The first client's packets are never forged, and it must stay connected throughout.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -19,19 +19,19 @@ use crate::{
 
 const KEY: SecretKey = SecretKey([1; 32]);
 
-/// Where a forgery goes in.
+/// Where a forged packet is injected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layer {
     /// Before decryption.
     Datagram,
-    /// Just after it.
+    /// Just after decryption.
     Frame,
     /// After the channels.
     Message,
 }
 
-/// Is shown a true packet, and may give a forgery to deliver before it. It is asked until it
-/// gives none.
+/// Takes a real packet, and may return a forged one to deliver before it. It is called until it
+/// returns `None`.
 pub type Forger<'a> = &'a mut dyn FnMut(Layer, &[u8]) -> Option<Vec<u8>>;
 
 /// A server and three clients, the last of whom is in a dungeon.
@@ -51,17 +51,17 @@ pub struct Harness {
 struct Peer {
     bot: Bot,
     client: Client,
-    near: Option<Link>,
-    far: Option<(LinkId, Link)>,
+    client_link: Option<Link>,
+    server_link: Option<(LinkId, Link)>,
 }
 
 impl Harness {
-    /// One where nobody has dialled yet.
+    /// A harness in which no client has dialled yet.
     pub fn new(atlas: Arc<Atlas>, cache: Arc<dyn ContentCache>) -> Self {
         let (realm, mut entropy, now) = (Realm::new(atlas), Entropy::new([0; 32]), Duration::ZERO);
         let peer = |(profile, number): (Profile, u32)| {
             let bot = Bot::new(profile, 1, "p", number).expect("the name is plain");
-            Peer { client: client(&bot, &cache, now), bot, near: None, far: None }
+            Peer { client: client(&bot, &cache, now), bot, client_link: None, server_link: None }
         };
         let peers =
             [(Profile::Crowd, 1), (Profile::Play, 2), (Profile::Twitch, 3)].map(peer).into();
@@ -69,19 +69,19 @@ impl Harness {
         Self { realm, server, peers, cache, filter, entropy, links: 0, now }
     }
 
-    /// Runs one tick, and checks what no forgery may change.
+    /// Runs one tick, and checks the invariants that no forged packet may break.
     pub fn tick(&mut self, forger: Forger<'_>) {
         self.now += TICK;
-        self.speak(0, &mut |_, _| None);
-        (1..3).for_each(|index| self.speak(index, forger));
+        self.send_to_server(0, &mut |_, _| None);
+        (1..3).for_each(|index| self.send_to_server(index, forger));
         self.admit();
         let mut inputs = Vec::new();
         self.server.collect_inputs(&self.realm, self.now, &mut inputs);
         self.realm.step(&inputs);
         let mut parcels = self.server.take_parcels();
         self.server.publish(&self.realm, self.realm.tick(), |batch| parcels.extend(batch));
-        self.listen(0, &parcels, &mut |_, _| None);
-        (1..3).for_each(|index| self.listen(index, &parcels, forger));
+        self.send_to_client(0, &parcels, &mut |_, _| None);
+        (1..3).for_each(|index| self.send_to_client(index, &parcels, forger));
 
         let honest = &self.peers[0].client;
         assert!(self.realm.tick().0 < 10 || honest.status() == Status::Playing);
@@ -89,16 +89,16 @@ impl Harness {
         assert!(self.server.population() <= 3);
     }
 
-    fn speak(&mut self, index: usize, forger: Forger<'_>) {
+    fn send_to_server(&mut self, index: usize, forger: Forger<'_>) {
         let (peer, now) = (&mut self.peers[index], self.now);
         if matches!(peer.client.status(), Status::Ended(_) | Status::Lobby) {
             peer.client = client(&peer.bot, &self.cache, now);
-            peer.far.take().into_iter().for_each(|(id, _)| {
+            peer.server_link.take().into_iter().for_each(|(id, _)| {
                 self.server.handle(id, LinkEvent::Ended(LinkEnd::Silence), now)
             });
         }
         if let Some(pinned) = peer.client.poll_dial(now) {
-            peer.near = Some(Link::dial(pinned, self.entropy.draw(), now));
+            peer.client_link = Some(Link::dial(pinned, self.entropy.draw(), now));
         }
         if let Some(view) = peer.client.view(Scope::Zone) {
             let decision = peer.bot.think(&view);
@@ -106,24 +106,29 @@ impl Harness {
             decision.command.into_iter().for_each(|command| _ = peer.client.command(command, now));
         }
         while peer.client.poll_notice().is_some() {}
-        let (parcel, Some(near)) = (peer.client.poll(now), &mut peer.near) else { return };
+        let (parcel, Some(client_link)) = (peer.client.poll(now), &mut peer.client_link) else {
+            return;
+        };
         let from = SocketAddr::from(([192, 0, 2, 2], index as u16));
-        for datagram in transmit(near, Some(&parcel), now, forger) {
-            match self.filter.screen(&datagram, from, peer.far.is_some(), now) {
+        for datagram in transmit(client_link, Some(&parcel), now, forger) {
+            match self.filter.screen(&datagram, from, peer.server_link.is_some(), now) {
                 Verdict::Pass => {
-                    peer.far.iter_mut().for_each(|(_, far)| far.handle(&datagram, now))
+                    peer.server_link.iter_mut().for_each(|(_, link)| link.handle(&datagram, now))
                 }
                 Verdict::Reply(reply) => {
                     assert!(reply.len() <= datagram.len());
-                    near.handle(&reply, now);
+                    client_link.handle(&reply, now);
                 }
                 Verdict::Admit
-                    if peer.far.as_mut().is_none_or(|(_, far)| far.yields_to(&datagram, now)) =>
+                    if peer
+                        .server_link
+                        .as_mut()
+                        .is_none_or(|(_, link)| link.yields_to(&datagram, now)) =>
                 {
                     self.links += 1;
                     let link = Link::accept(&KEY, self.entropy.draw(), &datagram, now);
                     let old = std::mem::replace(
-                        &mut peer.far,
+                        &mut peer.server_link,
                         link.map(|link| (LinkId(self.links), link)),
                     );
                     old.into_iter().for_each(|(id, _)| {
@@ -133,30 +138,34 @@ impl Harness {
                 Verdict::Admit | Verdict::Ignore => {}
             }
         }
-        if let Some((id, far)) = &mut peer.far
-            && deliver(far, forger, |event| self.server.handle(*id, event, now))
+        if let Some((id, server_link)) = &mut peer.server_link
+            && deliver(server_link, forger, |event| self.server.handle(*id, event, now))
         {
-            peer.far = None;
+            peer.server_link = None;
         }
     }
 
-    fn listen(&mut self, index: usize, parcels: &[(LinkId, Parcel)], forger: Forger<'_>) {
-        let (Peer { client, near: Some(near), far, .. }, now) = (&mut self.peers[index], self.now)
+    fn send_to_client(&mut self, index: usize, parcels: &[(LinkId, Parcel)], forger: Forger<'_>) {
+        let (Peer { client, client_link: Some(client_link), server_link, .. }, now) =
+            (&mut self.peers[index], self.now)
         else {
             return;
         };
-        if let Some((id, far)) = far {
+        if let Some((id, server_link)) = server_link {
             let ours = parcels.iter().filter(|(link, _)| link == id).map(|(_, parcel)| parcel);
-            transmit(far, ours, now, forger).iter().for_each(|datagram| near.handle(datagram, now));
+            transmit(server_link, ours, now, forger)
+                .iter()
+                .for_each(|datagram| client_link.handle(datagram, now));
         }
-        deliver(near, forger, |event| client.handle(event, now));
+        deliver(client_link, forger, |event| client.handle(event, now));
     }
 
-    /// Plays each link's own character, whatever name it gave.
+    /// Logs each link in as its own bot's character, whatever name it sent.
     fn admit(&mut self) {
         while let Some(event) = self.server.poll_event() {
             let ServerEvent::LogIn(link, _) = event else { continue };
-            let is_theirs = |peer: &Peer| peer.far.as_ref().is_some_and(|far| far.0 == link);
+            let is_theirs =
+                |peer: &Peer| peer.server_link.as_ref().is_some_and(|(id, _)| *id == link);
             let Some(index) = self.peers.iter().position(is_theirs) else { continue };
             let (name, token) = (self.peers[index].bot.name(), Token(self.entropy.draw()));
             let (atlas, mut character) = (self.realm.atlas(), Character::new(name));
@@ -216,23 +225,23 @@ fn transmit<'a>(
     datagrams
 }
 
-/// Hands on what `link` has heard, with forgeries among it, and says whether it has ended.
-fn deliver(link: &mut Link, forger: Forger<'_>, mut hear: impl FnMut(LinkEvent)) -> bool {
+/// Passes on `link`'s events, with forgeries among them, and returns whether the link has ended.
+fn deliver(link: &mut Link, forger: Forger<'_>, mut on_event: impl FnMut(LinkEvent)) -> bool {
     let mut ended = false;
     while let Some(event) = link.poll_event() {
         match &event {
             LinkEvent::Reliable(message) => std::iter::from_fn(|| forger(Layer::Message, message))
                 .map(LinkEvent::Reliable)
-                .for_each(&mut hear),
+                .for_each(&mut on_event),
             LinkEvent::Unreliable(message) => {
                 std::iter::from_fn(|| forger(Layer::Message, message))
                     .map(LinkEvent::Unreliable)
-                    .for_each(&mut hear)
+                    .for_each(&mut on_event)
             }
             LinkEvent::Opened(_) => {}
             LinkEvent::Ended(_) => ended = true,
         }
-        hear(event);
+        on_event(event);
     }
     ended
 }
@@ -267,7 +276,8 @@ mod tests {
     use super::*;
     use crate::MemoryCache;
 
-    /// Returns how many went in before decryption, just after it, and after the channels.
+    /// Returns how many forged packets were injected before decryption, just after it, and after
+    /// the channels.
     fn forge(total: u32) -> [u32; 3] {
         let atlas = Atlas::new(1, waystone_content::default_game()).unwrap();
         let mut harness = Harness::new(atlas, Arc::new(MemoryCache::default()));
@@ -290,7 +300,7 @@ mod tests {
 
     #[test]
     #[ignore = "takes a minute"]
-    fn nor_do_a_million() {
+    fn a_million_mutated_packets_panic_neither_end_and_disturb_nobody_else() {
         assert!(forge(1_000_000).iter().all(|&count| count > 3000));
     }
 }

@@ -4,7 +4,7 @@
 //! the code that ships runs unchanged under the simulator. A time is a [`std::time::Duration`]
 //! since any fixed moment.
 //!
-//! - [`link`] is one encrypted connection with its two channels.
+//! - [`link`] is one encrypted connection, with a reliable and an unreliable channel.
 //! - [`Server`] turns links' messages into a realm's inputs, and its ticks into messages.
 //! - [`Client`] turns those into a [`waystone_core::View`], and outlives any one link.
 

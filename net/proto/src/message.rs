@@ -1,4 +1,4 @@
-//! What a client and a server say to each other, inside a link.
+//! The messages between a client and a server, inside a link.
 
 use std::fmt;
 
@@ -20,11 +20,11 @@ pub(crate) const MOST_INTENTS: usize = 32;
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Password(pub String);
 
-/// Lets a player come back without their password, for a while. It never prints.
+/// Lets a player reconnect without their password, for a while. It never prints.
 #[derive(Clone, Copy, Eq, Serialize, Deserialize)]
 pub struct Token(pub [u8; 32]);
 
-/// Every byte is compared, so the time taken says nothing.
+/// Every byte is compared, so timing leaks nothing.
 impl PartialEq for Token {
     fn eq(&self, other: &Self) -> bool {
         self.0.iter().zip(other.0).fold(0, |difference, (a, b)| difference | a ^ b) == 0
@@ -43,7 +43,7 @@ impl fmt::Debug for Token {
     }
 }
 
-/// Who a client says it is, and why that should be believed.
+/// The name that a client logs in with, and its proof.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Credentials {
     /// The character's name.
@@ -52,7 +52,7 @@ pub struct Credentials {
     pub proof: Proof,
 }
 
-/// The ways to get in.
+/// The ways to authenticate.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Proof {
@@ -71,7 +71,7 @@ pub enum Proof {
 pub struct Denial {
     /// A sentence for the player.
     pub reason: String,
-    /// Whether the same credentials may work in a moment.
+    /// Whether the denial is temporary, so that the same credentials may work in a moment.
     pub passing: bool,
 }
 
@@ -133,7 +133,7 @@ pub(crate) enum ToClient {
     Denied(Denial),
     Welcome(Welcome),
     Farewell(Farewell),
-    /// Encoded content, without its secrets.
+    /// Encoded content, without its loot tables.
     Content(Vec<u8>),
     Enter(Entry),
     Answer(Answer),
@@ -144,7 +144,7 @@ pub(crate) enum ToClient {
     Party(Party),
     /// The inputs of a lockstep tick that has more than intents.
     Step(Tick, Vec<ZoneInput>),
-    /// The server's zone at the tick of a desync, if it still could make it.
+    /// The server's zone at the tick of a desync, if the server's history still reaches it.
     DesyncZone(Option<Vec<u8>>),
 }
 
@@ -152,10 +152,10 @@ pub(crate) enum ToClient {
 pub(crate) struct Welcome {
     pub(crate) name: Name,
     pub(crate) player: PlayerId,
-    /// Whether this is the stay that the client's token came from, and not a new one.
+    /// Whether this continues the session that the client's token came from.
     pub(crate) resumed: bool,
     pub(crate) token: Token,
-    /// How many commands of this stay are applied. The server has forgotten any later ones.
+    /// How many commands of this session are applied. The server has forgotten any later ones.
     pub(crate) commands: u64,
     /// The last few answers, which a broken link may have lost.
     pub(crate) answers: Vec<Answer>,
@@ -167,7 +167,7 @@ pub(crate) struct Answer {
     pub(crate) refusal: Option<Refusal>,
 }
 
-/// From now on, follow this zone, starting from nothing.
+/// Begins a visit: the client drops the zone that it had, and follows this one.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Entry {
     /// Tells this visit's unreliable messages from the last one's.
@@ -201,10 +201,11 @@ pub(crate) struct Arrival {
     pub(crate) ago_ms: u16,
 }
 
-/// A client's unreliable message. Each one says everything, so only the newest matters.
+/// A client's unreliable message. Each one repeats all unacknowledged intents, so only
+/// the newest matters.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct InputPacket {
-    /// The low bits of a count of these.
+    /// The low bits of this packet's sequence number.
     pub(crate) serial: [u8; 2],
     pub(crate) visit: u8,
     /// The low bits of the newest tick that the client has applied.
@@ -236,7 +237,7 @@ pub struct Parcel {
 }
 
 impl Parcel {
-    /// Whether it asks for nothing.
+    /// Whether it has nothing to send and does not close the link.
     pub fn is_empty(&self) -> bool {
         self.reliable.is_empty() && self.unreliable.is_none() && !self.close
     }

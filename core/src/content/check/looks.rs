@@ -1,4 +1,4 @@
-//! Checks of looks. A client opens the files that these name, so paths are held to one folder.
+//! Checks of looks. A client opens the files that these name, so paths must stay in one folder.
 
 use super::{At, limits};
 use crate::Ratio;

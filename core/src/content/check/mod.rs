@@ -1,5 +1,5 @@
 //! Every rule that content must keep. Content from a file, a journal or the network passes here.
-//! So what passed once must pass for good: a new check may look only at new fields.
+//! So content that passed once must always pass: a new check may look only at new fields.
 //!
 //! A fault names its place by the keys of the TOML files, so that a loader can point at the line.
 
@@ -24,7 +24,7 @@ use crate::{ItemId, LandId, Length, Ticks, Word};
 pub struct Fault {
     /// The table it is in.
     pub table: Table,
-    /// The way to the value, with dots between: the row's id (or its position from 0, in a table
+    /// The path to the value, with dots between: the row's id (or its position from 0, in a table
     /// without ids), then keys and list positions. Empty when the whole table is at fault.
     pub path: String,
     /// What is wrong.
@@ -111,7 +111,7 @@ impl Content {
     }
 }
 
-/// A place in the content, and the means to find fault with what is there.
+/// A path into the content, with methods that check the value there and record faults.
 struct At<'a> {
     content: &'a Content,
     faults: &'a mut Vec<Fault>,

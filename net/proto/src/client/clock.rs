@@ -20,13 +20,13 @@ const SAMPLES: usize = 24;
 /// An error larger than this is jumped, not slewed.
 const JUMP: i64 = 250;
 /// This many samples in a row that are all far too early mean that the server's clock slipped.
-const CONVINCED: usize = 4;
+const SLIP_SAMPLES: usize = 4;
 /// The most that the lead moves in a tick. Being late costs a correction, so it grows faster.
 const GROW: i64 = 20;
 const SHRINK: i64 = 4;
-/// With this many gaps in the last 64 snapshots, input packets are being lost too. The clock then leads
-/// by one more tick, so that the next input packet is still in time. More gaps than these are an
-/// overloaded server leaving out every other tick.
+/// With this many gaps in the last 64 snapshots, input packets are being lost too. The clock then
+/// leads by one more tick, so that the next input packet is still in time. More gaps than this mean
+/// that the server is shedding load by skipping every other tick.
 const LOSSY_GAPS: Range<u32> = 3..32;
 
 #[derive(Debug)]
@@ -52,13 +52,13 @@ fn time_of(tick: Tick) -> i64 {
     tick.0.min(1 << 55) as i64 * TICK
 }
 
-fn remember<T>(samples: &mut VecDeque<T>, sample: T, most: usize) {
+fn push_sample<T>(samples: &mut VecDeque<T>, sample: T, most: usize) {
     samples.truncate(most - 1);
     samples.push_front(sample);
 }
 
 impl Clock {
-    /// A first guess, from hearing of `tick` at `now`.
+    /// A first estimate, from a message for `tick` that arrived at `now`.
     pub(super) fn new(tick: Tick, now: Duration) -> Self {
         Self {
             lead: time_of(tick) + 3 * TICK - millis(now),
@@ -80,14 +80,14 @@ impl Clock {
         Duration::from_millis((time_of(tick) - self.lead).max(0) as u64)
     }
 
-    /// Notes an input packet for `tick`.
+    /// Records that an input packet was sent for `tick`.
     pub(super) fn sent(&mut self, serial: u8, tick: Tick, now: Duration) {
-        remember(&mut self.sent, (serial, time_of(tick) - self.lead, millis(now)), 64);
+        push_sample(&mut self.sent, (serial, time_of(tick) - self.lead, millis(now)), 64);
     }
 
-    /// Notes the snapshot of `tick`.
-    pub(super) fn heard(&mut self, tick: Tick, arrival: Option<Arrival>, now: Duration) {
-        remember(&mut self.down, millis(now) - time_of(tick), SAMPLES);
+    /// Records the arrival of the snapshot of `tick`.
+    pub(super) fn on_snapshot(&mut self, tick: Tick, arrival: Option<Arrival>, now: Duration) {
+        push_sample(&mut self.down, millis(now) - time_of(tick), SAMPLES);
         if tick > self.newest {
             (self.gaps, self.newest) =
                 (self.gaps << 1 | u64::from(tick > self.newest.next()), tick);
@@ -100,16 +100,16 @@ impl Clock {
         if self.up.is_empty() {
             self.lead = arrived - began + MARGIN;
         }
-        remember(&mut self.up, (arrived - began, arrived - sent), SAMPLES);
-        if self.up.len() > CONVINCED
-            && self.up.iter().take(CONVINCED).all(|up| up.0 + MARGIN + JUMP < self.lead)
+        push_sample(&mut self.up, (arrived - began, arrived - sent), SAMPLES);
+        if self.up.len() > SLIP_SAMPLES
+            && self.up.iter().take(SLIP_SAMPLES).all(|up| up.0 + MARGIN + JUMP < self.lead)
         {
-            self.up.truncate(CONVINCED);
-            self.down.truncate(CONVINCED);
+            self.up.truncate(SLIP_SAMPLES);
+            self.down.truncate(SLIP_SAMPLES);
         }
     }
 
-    /// Moves the lead toward what the samples ask for. Call it once a tick.
+    /// Moves the lead toward the target that the samples give. Call it once a tick.
     pub(super) fn adjust(&mut self) {
         let Some(slowest) = self.up.iter().map(|up| up.0).max() else { return };
         let spare = if LOSSY_GAPS.contains(&self.gaps.count_ones()) { TICK } else { 0 };
@@ -123,7 +123,7 @@ impl Clock {
         Some(Duration::from_millis((up + down).max(0) as u64))
     }
 
-    /// How long ago the server took `tick`, if the way down takes as long as the way up.
+    /// How long ago the server took `tick`, assuming equal latency in both directions.
     pub(super) fn age_of(&self, tick: Tick, now: Duration) -> Option<Duration> {
         let (up, down) = self.quickest()?;
         Some(Duration::from_millis((millis(now) + (up - down) / 2 - time_of(tick)).max(0) as u64))

@@ -1,4 +1,4 @@
-//! Commands on their way. Each ends in exactly one [`Outcome`].
+//! Commands that await an answer. Each ends in exactly one [`Outcome`].
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -9,8 +9,8 @@ use super::Notice;
 use crate::COMMAND_WINDOW;
 use crate::message::{Answer, Welcome};
 
-/// Longer than a broken link takes to be noticed and made again.
-const PATIENCE: Duration = Duration::from_secs(15);
+/// Longer than a broken link takes to be detected and reconnected.
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// Names one command, to match it with its outcome.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,7 +51,7 @@ pub enum Failure {
 #[derive(Debug)]
 struct Pending {
     ticket: Ticket,
-    /// Its place among the commands of this stay.
+    /// Its sequence number in this session.
     number: u64,
     command: Command,
     deadline: Duration,
@@ -70,7 +70,7 @@ impl Commands {
         Ticket(self.last_ticket)
     }
 
-    /// Takes on a command that is about to be sent, unless it may not be.
+    /// Records a command as pending before it is sent, or says why it must not be sent.
     pub(super) fn begin(
         &mut self,
         ticket: Ticket,
@@ -88,7 +88,7 @@ impl Commands {
             ticket,
             number: self.last_number,
             command,
-            deadline: now + PATIENCE,
+            deadline: now + ANSWER_TIMEOUT,
         });
         Ok(())
     }
@@ -101,7 +101,7 @@ impl Commands {
         self.pending.len()
     }
 
-    /// An answer to a command that has already timed out is passed over.
+    /// An answer to a command that has already timed out is ignored.
     pub(super) fn answer(&mut self, answer: Answer) -> Option<Notice> {
         let pending = self.pending.pop_front_if(|pending| pending.number == answer.number)?;
         Some(pending.end(answer.refusal.map_or(Outcome::Done, Outcome::Refused)))

@@ -1,4 +1,4 @@
-//! Dialling, logging in, and coming back.
+//! Dialling, logging in, and reconnecting.
 
 use std::time::Duration;
 
@@ -9,14 +9,14 @@ use crate::link::{LinkEnd, MOST_REQUEST_BYTES, PublicKey};
 use crate::message::{ToServer, Welcome};
 use crate::{Credentials, Denial, Farewell, Parcel, Proof};
 
-/// How long a client tries to reach a server that it has never reached, and one that it has.
-pub(super) const FIRST_PATIENCE: Duration = Duration::from_secs(10);
-const PATIENCE: Duration = Duration::from_secs(60);
+/// How long a client tries to connect for the first time, and to reconnect.
+pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const RECONNECT_TIMEOUT: Duration = Duration::from_secs(60);
 const REDIAL: Duration = Duration::from_millis(50);
-/// The wait before credentials that met a passing denial are shown again.
+/// The wait before credentials are sent again after a temporary denial.
 const RETRY: Duration = Duration::from_secs(1);
 
-/// How a client stands with its server.
+/// The state of a client's connection.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Status {
@@ -28,7 +28,7 @@ pub enum Status {
     LoggingIn,
     /// It is in the world.
     Playing,
-    /// It was in the world, and is coming back by itself.
+    /// It was in the world, and is reconnecting by itself.
     Reconnecting,
     /// It has stopped for good.
     Ended(Ending),
@@ -64,13 +64,13 @@ pub(super) enum LinkState {
 }
 
 impl Client {
-    /// How it stands with its server.
+    /// The state of its connection.
     pub fn status(&self) -> Status {
         match &self.link_state {
             LinkState::Ended(ending) => Status::Ended(ending.clone()),
             LinkState::Playing => Status::Playing,
             LinkState::Lobby { retry_at: None } => Status::Lobby,
-            _ if self.visit.is_some() => Status::Reconnecting,
+            _ if self.zone.is_some() => Status::Reconnecting,
             LinkState::Down { .. } | LinkState::Dialling => Status::Connecting,
             LinkState::Lobby { .. } | LinkState::LoggingIn => Status::LoggingIn,
         }
@@ -87,9 +87,9 @@ impl Client {
 
     /// Logs in, at once if it is in the lobby and otherwise when it gets there.
     pub fn log_in(&mut self, credentials: Credentials) {
-        (self.credentials, self.stay) = (Some(credentials), None);
+        (self.credentials, self.resume_token) = (Some(credentials), None);
         if matches!(self.link_state, LinkState::Lobby { .. }) {
-            self.show_credentials();
+            self.send_credentials();
         }
     }
 
@@ -105,33 +105,33 @@ impl Client {
         self.end(Ending::Left);
     }
 
-    pub(super) fn keep_time(&mut self, now: Duration) {
+    pub(super) fn check_timers(&mut self, now: Duration) {
         match self.link_state {
             LinkState::Down { .. } | LinkState::Dialling if now >= self.deadline => {
                 self.end(Ending::Unreachable)
             }
-            LinkState::Lobby { retry_at: Some(at) } if now >= at => self.show_credentials(),
+            LinkState::Lobby { retry_at: Some(at) } if now >= at => self.send_credentials(),
             _ => {}
         }
     }
 
-    pub(super) fn opened(&mut self, key: PublicKey) {
+    pub(super) fn on_link_opened(&mut self, key: PublicKey) {
         if self.pinned.replace(key).is_none() {
             self.notices.push_back(Notice::Pinned(key));
         }
-        self.show_credentials();
+        self.send_credentials();
     }
 
-    pub(super) fn broken(&mut self, end: LinkEnd, now: Duration) {
+    pub(super) fn on_link_ended(&mut self, end: LinkEnd, now: Duration) {
         match (&self.link_state, end) {
             (LinkState::Ended(_) | LinkState::Down { .. }, _) => return,
             (_, LinkEnd::OtherKey(_) | LinkEnd::OtherVersion(_)) => {
                 return self.end(Ending::Link(end));
             }
             (LinkState::Dialling, _) => {}
-            (line, _) => {
-                self.stats.reconnects += u64::from(matches!(line, LinkState::Playing));
-                self.deadline = now + PATIENCE;
+            (state, _) => {
+                self.stats.reconnects += u64::from(matches!(state, LinkState::Playing));
+                self.deadline = now + RECONNECT_TIMEOUT;
             }
         }
         self.link_state = LinkState::Down { dial_at: now + REDIAL };
@@ -149,7 +149,7 @@ impl Client {
         }
     }
 
-    pub(super) fn welcomed(&mut self, welcome: &Welcome) {
+    pub(super) fn on_welcome(&mut self, welcome: &Welcome) {
         if !(welcome.resumed && welcome.player == self.me.id) {
             self.notices.extend(self.commands.abandon());
         }
@@ -157,10 +157,11 @@ impl Client {
         self.parcel
             .reliable
             .extend(again.map(|command| codec::encode(&ToServer::Command(command.clone()))));
-        // The sheet is kept to draw with; the server sends it all again, and the rest unless empty.
+        // The sheet is kept to draw with; the server sends it again in full.
+        // The other private state is cleared, because the server sends it only if it is not empty.
         let sheet = std::mem::take(&mut self.me).sheet;
         (self.me.id, self.me.sheet) = (welcome.player, sheet);
-        (self.link_state, self.stay, self.serial) =
+        (self.link_state, self.resume_token, self.serial) =
             (LinkState::Playing, Some((welcome.name, welcome.token)), 0);
         if let Some(Credentials { proof, .. }) = &mut self.credentials
             && let Proof::Register(password) = proof
@@ -169,23 +170,24 @@ impl Client {
         }
     }
 
-    pub(super) fn denied(&mut self, denial: Denial, now: Duration) {
-        if denial.passing && self.visit.is_some() && now < self.deadline {
+    pub(super) fn on_denial(&mut self, denial: Denial, now: Duration) {
+        if denial.passing && self.zone.is_some() && now < self.deadline {
             self.link_state = LinkState::Lobby { retry_at: Some(now + RETRY) };
-        } else if self.stay.take().is_some() {
-            // The token is spent, but the credentials behind it may still be good.
-            self.show_credentials();
+        } else if self.resume_token.take().is_some() {
+            // The resume token was refused, but the original credentials may still be good.
+            self.send_credentials();
         } else {
-            (self.link_state, self.credentials, self.visit) =
+            (self.link_state, self.credentials, self.zone) =
                 (LinkState::Lobby { retry_at: None }, None, None);
             self.notices.extend(self.commands.abandon());
             self.notices.push_back(Notice::Denied(denial));
         }
     }
 
-    fn show_credentials(&mut self) {
-        let resume =
-            self.stay.map(|(name, token)| Credentials { name, proof: Proof::Resume(token) });
+    fn send_credentials(&mut self) {
+        let resume = self
+            .resume_token
+            .map(|(name, token)| Credentials { name, proof: Proof::Resume(token) });
         self.link_state = LinkState::Lobby { retry_at: None };
         match resume
             .or_else(|| self.credentials.clone())

@@ -1,4 +1,4 @@
-//! The player's side of the game. A client outlives its links: it dials, logs in, and comes back
+//! The player's side of the game. A client outlives its links: it dials, logs in, and reconnects
 //! by itself when one breaks.
 
 mod cache;
@@ -42,7 +42,7 @@ pub enum Notice {
     Denied(Denial),
     /// The client began to follow a zone of this land.
     Entered(LandId),
-    /// Something happened to or near the player. Each is told once.
+    /// Something happened to or near the player. Each is reported once.
     Event(Event),
     /// A command ended.
     Outcome(Ticket, CommandKind, Outcome),
@@ -54,7 +54,7 @@ pub enum Notice {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ClientStats {
-    /// Times that the server put the player somewhere else than was predicted, in an open land.
+    /// Times that the server put the player somewhere other than predicted, in an open land.
     pub corrections: u64,
     /// Times that a predicted dungeon was rolled back.
     pub rollbacks: u64,
@@ -72,16 +72,16 @@ pub struct Client {
     deadline: Duration,
     pinned: Option<PublicKey>,
     credentials: Option<Credentials>,
-    /// From the last welcome.
-    stay: Option<(Name, Token)>,
+    /// The name and token from the last welcome, to reconnect with.
+    resume_token: Option<(Name, Token)>,
     me: Me,
     cache: Arc<dyn ContentCache>,
     /// Reliable messages wait here while content is fetched.
     inbox: VecDeque<ToClient>,
     content_asked: Option<Hash>,
     /// It outlasts its link, so that there is something to draw while reconnecting.
-    visit: Option<FollowedZone>,
-    /// The number of the visit, while the server is still sending it.
+    zone: Option<FollowedZone>,
+    /// The server's number for this visit to `zone`. None once the server has stopped sending it.
     visit_number: Option<u8>,
     clock: Option<Clock>,
     tick: Tick,
@@ -106,15 +106,15 @@ impl Client {
     ) -> Self {
         Self {
             link_state: LinkState::Down { dial_at: now },
-            deadline: now + connecting::FIRST_PATIENCE,
+            deadline: now + connecting::CONNECT_TIMEOUT,
             pinned,
             credentials,
-            stay: None,
+            resume_token: None,
             me: Me::default(),
             cache,
             inbox: VecDeque::new(),
             content_asked: None,
-            visit: None,
+            zone: None,
             visit_number: None,
             clock: None,
             tick: Tick(0),
@@ -160,7 +160,7 @@ impl Client {
 
     /// Moves time on, and returns what to hand to the link. Call it by [`Self::next_wake`].
     pub fn poll(&mut self, now: Duration) -> Parcel {
-        self.keep_time(now);
+        self.check_timers(now);
         self.notices.extend(std::iter::from_fn(|| self.commands.expire(now)));
         if let Some(clock) = &mut self.clock {
             let tick = clock.tick(now);
@@ -180,33 +180,33 @@ impl Client {
             .map_or(now + TICK, |clock| clock.start_of(self.tick.next()).min(now + TICK))
     }
 
-    /// The next thing for the game loop to hear.
+    /// The next notice for the game loop.
     pub fn poll_notice(&mut self) -> Option<Notice> {
         self.notices.pop_front()
     }
 
-    /// What to draw: the player where their intents have taken them, and the rest moved on from
-    /// the server's last word. It is none for a moment on entering a zone.
+    /// What to draw: the player as predicted from their intents, and the rest extrapolated from
+    /// the last confirmed state. It is none for a moment on entering a zone.
     pub fn view(&mut self, scope: Scope) -> Option<View> {
-        let view = self.visit.as_mut()?.view(self.tick, &self.intents, scope);
+        let view = self.zone.as_mut()?.view(self.tick, &self.intents, scope);
         self.with_private(view?)
     }
 
-    /// The server's last word, with nothing guessed, and the realm's tick that it is for.
+    /// The last confirmed state, with nothing predicted, and the realm's tick that it is for.
     pub fn confirmed_view(&mut self, scope: Scope) -> Option<(Tick, View)> {
-        let visit = self.visit.as_mut()?;
-        let (tick, view) = (visit.confirmed_tick(), visit.confirmed_view(scope)?);
+        let zone = self.zone.as_mut()?;
+        let (tick, view) = (zone.confirmed_tick(), zone.confirmed_view(scope)?);
         Some((tick, self.with_private(view)?))
     }
 
-    /// The realm's tick that the client has the server's word for.
+    /// The newest realm tick that the server has confirmed.
     pub fn confirmed_tick(&self) -> Option<Tick> {
-        Some(self.visit.as_ref()?.confirmed_tick())
+        Some(self.zone.as_ref()?.confirmed_tick())
     }
 
     /// The land that the player is in, and through it the content.
     pub fn island(&self) -> Option<&Arc<Island>> {
-        Some(self.visit.as_ref()?.island())
+        Some(self.zone.as_ref()?.island())
     }
 
     /// The client's own tick. Views change when it does.
@@ -228,7 +228,7 @@ impl Client {
 
     /// How long ago the server took the newest tick that the client has.
     pub fn world_age(&self, now: Duration) -> Option<Duration> {
-        self.clock.as_ref()?.age_of(self.visit.as_ref()?.confirmed_tick(), now)
+        self.clock.as_ref()?.age_of(self.zone.as_ref()?.confirmed_tick(), now)
     }
 
     /// How many commands await their outcome.
@@ -252,13 +252,13 @@ impl Client {
         self.tick = tick;
         let attack = self.wanted.attack | std::mem::take(&mut self.attacked);
         self.intents.hold(tick, Intent { attack, ..self.wanted });
-        let (Some(visit), Some(number), Some(clock)) =
-            (&mut self.visit, self.visit_number, &mut self.clock)
+        let (Some(zone), Some(number), Some(clock)) =
+            (&mut self.zone, self.visit_number, &mut self.clock)
         else {
             return;
         };
-        visit.advance(tick, &self.intents);
-        let (applied, missed) = visit.acknowledgement();
+        zone.advance(tick, &self.intents);
+        let (applied, missed) = zone.acknowledgement();
         // With nothing new to say and no recent loss to report, every other tick is enough.
         // An overloaded server leaves out every other part, which is no loss.
         let lossy = !matches!(missed & 0xf, 0 | 0b1010);

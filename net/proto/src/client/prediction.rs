@@ -1,4 +1,4 @@
-//! The player's own intents, by tick, and where they lead before the server has said.
+//! The player's own intents, by tick, and the prediction of their movement.
 
 use std::collections::VecDeque;
 
@@ -6,7 +6,7 @@ use waystone_core::{Body, Intent, Island, Mobility, Tick, Ticks};
 
 use crate::message::MOST_INTENTS;
 
-/// Prediction stops this far past the server's last word.
+/// Prediction stops this many ticks past the last confirmed state.
 const MOST_AHEAD: u64 = 40;
 
 /// What was held from each tick on.
@@ -49,7 +49,7 @@ impl Intents {
     }
 }
 
-/// The player's own body: the server's last word on it, then a guess for each tick since.
+/// The player's own body: the last confirmed state, then a prediction for each tick since.
 #[derive(Debug, Default)]
 pub(super) struct Prediction {
     first: Tick,
@@ -59,19 +59,19 @@ pub(super) struct Prediction {
 }
 
 impl Prediction {
-    /// Takes the server's word, and says whether it put the player somewhere else than the guess.
+    /// Takes the server's state, and returns whether its position differs from the prediction.
     pub(super) fn reconcile(&mut self, tick: Tick, body: Body, mobility: Option<Mobility>) -> bool {
         self.bodies.drain(..(tick.since(self.first).0 as usize).min(self.bodies.len()));
-        let guess = self.bodies.front().copied();
-        if guess != Some(body) || mobility != self.mobility {
+        let predicted = self.bodies.front().copied();
+        if predicted != Some(body) || mobility != self.mobility {
             self.bodies.clear();
             self.bodies.push_back(body);
         }
         (self.first, self.mobility) = (tick, mobility);
-        guess.is_some_and(|guess| guess.position != body.position)
+        predicted.is_some_and(|predicted| predicted.position != body.position)
     }
 
-    /// The guess for `until`, made with the same movement function that the server uses.
+    /// The predicted body at `until`, made with the same movement function that the server uses.
     pub(super) fn predict(
         &mut self,
         until: Tick,

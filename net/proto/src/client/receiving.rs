@@ -1,4 +1,4 @@
-//! What the server says.
+//! Handles messages from the server.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -18,7 +18,7 @@ use crate::message::{Entry, SnapshotHeader, ToClient, ToServer, from_low_bits};
 
 /// A game loop that has this many notices unread misses events, but never an outcome.
 const MOST_NOTICES: usize = 4096;
-/// A server that sends this many messages, and not the content that they wait for, is given up.
+/// The client gives up on a server once this many messages are waiting for their content.
 const MOST_WAITING: usize = 1 << 16;
 
 fn show(notices: &mut VecDeque<Notice>, event: Event) {
@@ -28,11 +28,11 @@ fn show(notices: &mut VecDeque<Notice>, event: Event) {
 }
 
 impl Client {
-    /// Takes in what the link said at `now`. It need not be trusted.
+    /// Handles a link event that happened at `now`. Untrusted input is safe.
     pub fn handle(&mut self, event: LinkEvent, now: Duration) {
         let understood = match (event, &self.link_state) {
-            (LinkEvent::Opened(key), LinkState::Dialling) => return self.opened(key),
-            (LinkEvent::Ended(end), _) => return self.broken(end, now),
+            (LinkEvent::Opened(key), LinkState::Dialling) => return self.on_link_opened(key),
+            (LinkEvent::Ended(end), _) => return self.on_link_ended(end, now),
             (LinkEvent::Opened(_), _)
             | (_, LinkState::Down { .. } | LinkState::Dialling | LinkState::Ended(_)) => return,
             (LinkEvent::Reliable(bytes), _) => self.on_reliable(&bytes, now),
@@ -79,9 +79,9 @@ impl Client {
     fn on_message(&mut self, message: ToClient, now: Duration) {
         match message {
             ToClient::Worlds(worlds) => self.notices.push_back(Notice::Worlds(worlds)),
-            ToClient::Denied(denial) => self.denied(denial, now),
-            ToClient::Welcome(welcome) => self.welcomed(&welcome),
-            ToClient::Farewell(Farewell::Restarting) => self.broken(LinkEnd::Goodbye, now),
+            ToClient::Denied(denial) => self.on_denial(denial, now),
+            ToClient::Welcome(welcome) => self.on_welcome(&welcome),
+            ToClient::Farewell(Farewell::Restarting) => self.on_link_ended(LinkEnd::Goodbye, now),
             ToClient::Farewell(farewell) => self.end(Ending::Farewell(farewell)),
             ToClient::Answer(answer) => self.notices.extend(self.commands.answer(answer)),
             ToClient::Event(event) => show(&mut self.notices, event),
@@ -89,22 +89,21 @@ impl Client {
                 sheet.bag = bag.unwrap_or_else(|| std::mem::take(&mut self.me.sheet.bag));
                 self.me.sheet = *sheet;
             }
-            ToClient::Interactions(dealings) => self.me.dealings = dealings,
-            ToClient::Party(company) => self.me.company = company,
+            ToClient::Interactions(interactions) => self.me.dealings = interactions,
+            ToClient::Party(party) => self.me.company = party,
             ToClient::Step(tick, inputs) => {
-                let was_broken = self.is_broken();
+                let was_desynced = self.is_desynced();
                 if let (Some(FollowedZone { mode: Mode::Lockstep(follower), .. }), Some(_)) =
-                    (&mut self.visit, self.visit_number)
+                    (&mut self.zone, self.visit_number)
                 {
                     follower.on_step(tick, inputs);
                     self.stats.rollbacks +=
                         follower.confirm(|event| show(&mut self.notices, event));
                 }
-                self.report_desync(was_broken);
+                self.report_desync(was_desynced);
             }
             ToClient::DesyncZone(theirs) => {
-                if let Some(FollowedZone { mode: Mode::Lockstep(follower), atlas, .. }) =
-                    &self.visit
+                if let Some(FollowedZone { mode: Mode::Lockstep(follower), atlas, .. }) = &self.zone
                 {
                     let theirs = theirs.and_then(|bytes| Zone::load(atlas, &bytes).ok());
                     self.notices.extend(
@@ -118,7 +117,8 @@ impl Client {
         }
     }
 
-    /// Says whether the messages after it may be heard yet. None if it makes no sense.
+    /// Returns whether later messages can be handled, or must wait for content. None if `entry` is
+    /// invalid.
     fn enter(&mut self, entry: Entry, now: Duration) -> Option<bool> {
         self.visit_number = None;
         let Some(atlas) = self.cache.atlas(entry.rules, entry.seed, entry.content) else {
@@ -132,7 +132,7 @@ impl Client {
             }
             return Some(overtaken);
         };
-        (self.visit, self.visit_number) =
+        (self.zone, self.visit_number) =
             (Some(FollowedZone::begin(&entry, atlas, self.me.id)?), Some(entry.visit));
         if self.clock.is_none() {
             (self.clock, self.tick, self.intents) =
@@ -145,30 +145,30 @@ impl Client {
     fn on_snapshot(&mut self, mut bytes: &[u8], now: Duration) -> Option<()> {
         let SnapshotHeader { visit: number, tick, arrival } =
             codec::decode_front(&mut bytes).ok()?;
-        let was_broken = self.is_broken();
-        // One from another visit is late from the last zone, or early for the next.
-        let (Some(visit), Some(clock), true) =
-            (&mut self.visit, &mut self.clock, self.visit_number == Some(number))
+        let was_desynced = self.is_desynced();
+        // A snapshot from another visit is late from the last zone, or early for the next.
+        let (Some(zone), Some(clock), true) =
+            (&mut self.zone, &mut self.clock, self.visit_number == Some(number))
         else {
             return Some(());
         };
-        let tick = Tick(from_low_bits(tick, visit.confirmed_tick().0));
-        clock.heard(tick, arrival, now);
-        visit.on_message(tick, bytes, &mut self.stats, |event| show(&mut self.notices, event))?;
-        self.report_desync(was_broken);
+        let tick = Tick(from_low_bits(tick, zone.confirmed_tick().0));
+        clock.on_snapshot(tick, arrival, now);
+        zone.on_message(tick, bytes, &mut self.stats, |event| show(&mut self.notices, event))?;
+        self.report_desync(was_desynced);
         Some(())
     }
 
-    fn is_broken(&self) -> bool {
-        matches!(&self.visit, Some(FollowedZone { mode: Mode::Lockstep(follower), .. }) if follower.is_broken())
+    fn is_desynced(&self) -> bool {
+        matches!(&self.zone, Some(FollowedZone { mode: Mode::Lockstep(follower), .. }) if follower.is_desynced())
     }
 
-    fn report_desync(&mut self, was_broken: bool) {
-        if let (Some(visit), Some(number), true) =
-            (&self.visit, self.visit_number, self.is_broken() && !was_broken)
+    fn report_desync(&mut self, was_desynced: bool) {
+        if let (Some(zone), Some(number), true) =
+            (&self.zone, self.visit_number, self.is_desynced() && !was_desynced)
         {
             self.stats.desyncs += 1;
-            self.send(&ToServer::Desync { visit: number, tick: visit.confirmed_tick() });
+            self.send(&ToServer::Desync { visit: number, tick: zone.confirmed_tick() });
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The client's time in one zone. Whichever way it follows the zone, it gives the same `View`.
+//! The zone that the client follows. Parts and lockstep both give the same kind of `View`.
 
 use std::sync::Arc;
 
@@ -12,9 +12,10 @@ use crate::lockstep::Follower;
 use crate::message::Entry;
 use crate::parts::Replica;
 
-/// With no word from the server, other units are moved on for this long, and then stand.
-const MOST_COASTING: Ticks = Ticks(10);
-/// One late part puts them a tick past the server's word. After this long they wait a tick for it.
+/// When no parts arrive, other units are extrapolated for this long, and then stop.
+const MOST_EXTRAPOLATION: Ticks = Ticks(10);
+/// One late part leaves other units drawn a tick ahead of the newest part. After this many ticks
+/// ahead, they pause for a tick so that the parts catch up.
 const SETTLE_TICKS: u32 = 10;
 
 #[derive(Debug)]
@@ -32,16 +33,16 @@ pub(super) enum Mode {
         /// The tick at which others are drawn. It takes one step for each of the client's ticks,
         /// so that they move evenly however the parts arrive.
         shown: Tick,
-        /// Whether a part has come since that last stepped.
+        /// Whether a part has come since `shown` last advanced.
         fresh: bool,
-        /// For how many ticks in a row it has been past the newest part.
+        /// For how many ticks in a row `shown` has been past the newest part.
         ahead: u32,
     },
     Lockstep(Box<Follower>),
 }
 
 impl FollowedZone {
-    /// None if the entry makes no sense.
+    /// None if the entry is invalid.
     pub(super) fn begin(entry: &Entry, atlas: Arc<Atlas>, me: PlayerId) -> Option<Self> {
         let mode = match &entry.snapshot {
             Some(bytes) => {
@@ -69,7 +70,7 @@ impl FollowedZone {
         }
     }
 
-    /// The realm's tick that the client has the server's word for.
+    /// The newest realm tick that the server has confirmed.
     pub(super) fn confirmed_tick(&self) -> Tick {
         match &self.mode {
             Mode::Parts { replica, .. } => replica.tick(),
@@ -85,7 +86,7 @@ impl FollowedZone {
         }
     }
 
-    /// Takes in what followed the snapshot of `tick`. None if it is malformed.
+    /// Applies the part or run after the snapshot header of `tick`. None if it is malformed.
     pub(super) fn on_message(
         &mut self,
         tick: Tick,
@@ -117,7 +118,7 @@ impl FollowedZone {
             Mode::Parts { replica, prediction, shown, fresh, ahead } => {
                 let lead = match std::mem::take(fresh) {
                     true => Ticks((*ahead < SETTLE_TICKS).into()),
-                    false => MOST_COASTING,
+                    false => MOST_EXTRAPOLATION,
                 };
                 *shown = shown.next().min(replica.tick() + lead).max(*shown).max(replica.tick());
                 *ahead = if *shown > replica.tick() { ahead.saturating_add(1) } else { 0 };
@@ -143,7 +144,7 @@ impl FollowedZone {
         }
     }
 
-    /// The zone as the server last gave it, with nothing guessed.
+    /// The zone as the server last gave it, with nothing predicted.
     pub(super) fn confirmed_view(&mut self, scope: Scope) -> Option<View> {
         match &mut self.mode {
             Mode::Parts { replica, .. } => {

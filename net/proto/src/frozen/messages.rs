@@ -23,7 +23,7 @@ fn al() -> Name {
 }
 
 #[test]
-fn what_a_client_says() {
+fn client_messages_keep_their_bytes() {
     let log_in = |proof| ToServer::LogIn(Credentials { name: al(), proof });
     check(ToServer::ListWorlds, &[&[0]]);
     check(log_in(Proof::Guest), &[b"\x01\x02al\x00"]);
@@ -34,7 +34,7 @@ fn what_a_client_says() {
 }
 
 #[test]
-fn what_a_server_says() {
+fn server_messages_keep_their_bytes() {
     let (name, address, key) = ("w".into(), "h:1".into(), Some(PublicKey([7; 32])));
     let world = WorldListing { name, address, key, players: 9, here: true };
     check(ToClient::Worlds(vec![world]), &[b"\x00\x01\x01w\x03h:1\x01", &[7; 32], &[9, 1]]);
@@ -53,21 +53,26 @@ fn what_a_server_says() {
 
 /// These are the core's types, but no journal holds them, so no golden replay pins them.
 #[test]
-fn what_a_player_is_shown() {
+fn view_types_keep_their_bytes() {
     let bytes = [9, 1, 2, 1, 3, 1, 4, 5, 0, 6, 1, 0, 7, 0];
-    let Ok(ToClient::Interactions(dealings)) = decode(&bytes) else { panic!("not dealings") };
-    assert_eq!((dealings.target, dealings.asked_by), (Some(MonsterId(2)), Some(PlayerId(3))));
-    let Trade { with, version, mine, theirs, .. } = dealings.trade.unwrap();
+    let Ok(ToClient::Interactions(interactions)) = decode(&bytes) else {
+        panic!("not interactions")
+    };
+    assert_eq!(
+        (interactions.target, interactions.asked_by),
+        (Some(MonsterId(2)), Some(PlayerId(3)))
+    );
+    let Trade { with, version, mine, theirs, .. } = interactions.trade.unwrap();
     assert_eq!(
         (with, version, mine.gold, mine.accepted, theirs.gold),
         (PlayerId(4), 5, 6, true, 7)
     );
 
     let bytes = b"\x0a\x01\x02\x02al\x01x\x01\x02al";
-    let Ok(ToClient::Party(company)) = decode(bytes) else { panic!("not a company") };
-    let Mate { id, name, land, .. } = company.party[0];
+    let Ok(ToClient::Party(shown_party)) = decode(bytes) else { panic!("not a party") };
+    let Mate { id, name, land, .. } = shown_party.party[0];
     assert_eq!((id, name, land), (PlayerId(2), al(), "x".parse().unwrap()));
-    assert_eq!(company.invited_by, Some(al()));
+    assert_eq!(shown_party.invited_by, Some(al()));
 
     let Identity { name, level, max_health, max_shield, main_hand, off_hand, .. } =
         decode(b"\x02al\x01\x02\x03\x01\x01x\x00").unwrap();

@@ -1,4 +1,5 @@
-//! Protocol 1 is frozen. If one of these fails, mend the code: released programs speak this.
+//! Protocol 1 is frozen. If one of these tests fails, fix the code and not the test: released
+//! programs depend on these bytes.
 
 mod messages;
 mod session;

@@ -24,16 +24,17 @@ const CLIENT_SEED: [u8; 32] = [2; 32];
 const SERVER_SEED: [u8; 32] = [3; 32];
 const GOLDEN: &[u8] = include_bytes!("../../golden/session.bin");
 
-/// The game, who is in it already, who logs in, and each tick's datagrams up and down.
+/// The content, the inputs that join the other players, the character who logs in, and each tick's
+/// datagrams to and from the server.
 type Session = (Content, Vec<Input>, Character, Vec<[Vec<Vec<u8>>; 2]>);
 
-struct Near {
+struct ClientEnd {
     client: Client,
     link: Link,
     notices: Vec<Notice>,
 }
 
-impl Near {
+impl ClientEnd {
     fn new(character: &Character) -> Self {
         let credentials = Credentials { name: character.sheet.name, proof: Proof::Guest };
         let cache = Arc::new(MemoryCache::default());
@@ -42,7 +43,7 @@ impl Near {
         Self { client, link: Link::dial(pinned, CLIENT_SEED, Duration::ZERO), notices: Vec::new() }
     }
 
-    fn speak(&mut self, tick: u32) -> Vec<Vec<u8>> {
+    fn send(&mut self, tick: u32) -> Vec<Vec<u8>> {
         let command = match tick {
             30 => Some(Command::Say(Channel::World, "hello".into())),
             40 => Some(Command::Respawn),
@@ -54,7 +55,7 @@ impl Near {
         transmit(&mut self.link, [self.client.poll(TICK * tick)], tick)
     }
 
-    fn hear(&mut self, tick: u32, datagrams: &[Vec<u8>]) {
+    fn receive(&mut self, tick: u32, datagrams: &[Vec<u8>]) {
         datagrams.iter().for_each(|datagram| self.link.handle(datagram, TICK * tick));
         while let Some(event) = self.link.poll_event() {
             self.client.handle(event, TICK * tick);
@@ -63,14 +64,14 @@ impl Near {
     }
 }
 
-struct Far {
+struct ServerEnd {
     realm: Realm,
     server: Server,
     link: Option<Link>,
     character: Character,
 }
 
-impl Far {
+impl ServerEnd {
     fn new(content: Content, others: &[Input], character: Character) -> Self {
         let mut realm = Realm::new(Atlas::under(Rules::FIRST, 1, content).unwrap());
         realm.step(others);
@@ -119,7 +120,7 @@ fn session() -> Session {
 }
 
 /// What a player would see of themselves and of each unit that is near.
-fn sight(view: &View) -> String {
+fn describe(view: &View) -> String {
     let (me, units) = (view.me.as_ref().unwrap(), view.units.iter());
     let units = units.map(|unit| (unit.id, unit.body.position, unit.condition.health));
     format!(
@@ -131,24 +132,25 @@ fn sight(view: &View) -> String {
 #[test]
 fn todays_client_sees_what_the_first_server_had() {
     let (content, others, character, ticks) = session();
-    let (mut near, mut far) = (Near::new(&character), Far::new(content, &others, character));
+    let (mut client_end, mut server_end) =
+        (ClientEnd::new(&character), ServerEnd::new(content, &others, character));
     let mut compared = BTreeSet::new();
     for ([up, down], tick) in ticks.iter().zip(1..) {
-        near.speak(tick);
-        far.tick(tick, up);
-        near.hear(tick, down);
+        client_end.send(tick);
+        server_end.tick(tick, up);
+        client_end.receive(tick, down);
         let scope = Scope::Within(waystone_core::Length::metres(20));
         if tick % 20 == 0
-            && let Some((at, view)) = near.client.confirmed_view(scope)
-            && at == far.realm.tick()
+            && let Some((at, view)) = client_end.client.confirmed_view(scope)
+            && at == server_end.realm.tick()
         {
-            let truth = far.realm.view(view.me.as_ref().unwrap().id, scope).unwrap();
-            assert_eq!(sight(&view), sight(&truth), "at tick {tick}");
+            let truth = server_end.realm.view(view.me.as_ref().unwrap().id, scope).unwrap();
+            assert_eq!(describe(&view), describe(&truth), "at tick {tick}");
             compared.insert((view.island.is_dungeon(), view.units.len() > 1));
         }
     }
     assert!(compared.contains(&(false, true)) && compared.contains(&(true, true)), "{compared:?}");
-    let story = near.notices.iter().filter_map(|notice| match notice {
+    let story = client_end.notices.iter().filter_map(|notice| match notice {
         Notice::Entered(land) => Some(format!("entered {land}")),
         Notice::Outcome(_, kind, Outcome::Done) => Some(format!("{kind} done")),
         Notice::Outcome(_, kind, Outcome::Refused(_)) => Some(format!("{kind} refused")),
@@ -160,21 +162,24 @@ fn todays_client_sees_what_the_first_server_had() {
         "entered meadows, heard hello, say done, respawn refused, party_accept refused, \
          entered crypt, destroy done"
     );
-    assert_eq!((near.client.status(), near.client.stats().desyncs), (Status::Playing, 0));
+    assert_eq!(
+        (client_end.client.status(), client_end.client.stats().desyncs),
+        (Status::Playing, 0)
+    );
 }
 
 #[test]
 fn todays_server_makes_the_same_world_of_what_the_first_client_said() {
     let (content, others, character, ticks) = session();
-    let mut far = Far::new(content, &others, character);
-    ticks.iter().zip(1..).for_each(|([up, _], tick)| _ = far.tick(tick, up));
-    assert_eq!(far.realm.hash().to_string(), "59fe2c2fd2f7105f");
+    let mut server_end = ServerEnd::new(content, &others, character);
+    ticks.iter().zip(1..).for_each(|([up, _], tick)| _ = server_end.tick(tick, up));
+    assert_eq!(server_end.realm.hash().to_string(), "59fe2c2fd2f7105f");
 }
 
 #[test]
 fn content_that_only_a_later_release_knows_is_told_from_garbage() {
     let ending = |content: &[u8]| {
-        let mut client = Near::new(&session().2).client;
+        let mut client = ClientEnd::new(&session().2).client;
         client.handle(LinkEvent::Opened(KEY.public()), TICK);
         let message = codec::encode(&ToClient::Content(content.to_vec()));
         client.handle(LinkEvent::Reliable(message), TICK);

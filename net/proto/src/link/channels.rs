@@ -15,12 +15,12 @@ use super::{LinkEnd, LinkEvent, MOST_MESSAGE_BYTES, MOST_UNRELIABLE_BYTES};
 const FRAME_ROOM: usize = MOST_DATAGRAM_BYTES - DATA_HEADER_BYTES - TAG_BYTES - 16;
 const KEEP_ALIVE: Duration = Duration::from_millis(250);
 /// A link ends after this long with nothing heard.
-const SILENCE: Duration = Duration::from_secs(5);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(5);
 /// It also ends if the other end is heard, but acknowledges nothing for this long.
-const STALL: Duration = Duration::from_secs(15);
+const ACK_TIMEOUT: Duration = Duration::from_secs(15);
 /// How long a closing link waits for its last messages to be acknowledged.
 const LINGER: Duration = Duration::from_secs(1);
-/// The goodbye is not acknowledged, so it is said this many times.
+/// The goodbye is not acknowledged, so it is sent this many times.
 const GOODBYES: u8 = 3;
 
 /// The start of what is sealed in a datagram. The rest, if any, is one unreliable message.
@@ -31,21 +31,22 @@ struct Frame {
     goodbye: bool,
 }
 
-/// Allows `burst` things at once, and then one each `interval`.
+/// Allows `burst` events at once, and then one each `interval`.
 #[derive(Debug)]
-struct Rate {
+struct RateLimiter {
     interval: Duration,
     burst: u32,
-    rested: Duration,
+    /// When the whole burst is available again.
+    refilled_at: Duration,
 }
 
-impl Rate {
+impl RateLimiter {
     fn ready_at(&self) -> Duration {
-        self.rested.saturating_sub(self.interval * (self.burst - 1))
+        self.refilled_at.saturating_sub(self.interval * (self.burst - 1))
     }
 
     fn spend(&mut self, now: Duration) {
-        self.rested = self.rested.max(now) + self.interval;
+        self.refilled_at = self.refilled_at.max(now) + self.interval;
     }
 }
 
@@ -54,15 +55,15 @@ pub(super) struct Channels {
     cipher: Cipher,
     sender: Sender,
     receiver: Receiver,
-    /// A newer one replaces it, since each holds all that its sender has to say.
+    /// The queued unreliable message. A newer one replaces it, since each supersedes the last.
     unreliable: Vec<u8>,
     ack_due: Option<Duration>,
     keep_alive_due: Duration,
-    pub(super) heard: Duration,
+    pub(super) last_received: Duration,
     /// Paces the chunks of a large message, to about 550 KB a second.
-    chunks_out: Rate,
+    chunks_out: RateLimiter,
     /// Bounds the work that one peer can cause.
-    datagrams_in: Rate,
+    datagrams_in: RateLimiter,
     /// When it stops waiting, and how many goodbyes are left.
     closing: Option<(Duration, u8)>,
 }
@@ -76,9 +77,17 @@ impl Channels {
             unreliable: Vec::new(),
             ack_due: None,
             keep_alive_due: now,
-            heard: now,
-            chunks_out: Rate { interval: Duration::from_millis(2), burst: 16, rested: now },
-            datagrams_in: Rate { interval: Duration::from_micros(1500), burst: 256, rested: now },
+            last_received: now,
+            chunks_out: RateLimiter {
+                interval: Duration::from_millis(2),
+                burst: 16,
+                refilled_at: now,
+            },
+            datagrams_in: RateLimiter {
+                interval: Duration::from_micros(1500),
+                burst: 256,
+                refilled_at: now,
+            },
             closing: None,
         }
     }
@@ -103,7 +112,7 @@ impl Channels {
         self.closing.get_or_insert((now + LINGER, GOODBYES));
     }
 
-    /// Takes in a datagram, and says whether it was from the other end, and new.
+    /// Handles a datagram, and returns whether it was accepted: authentic, new and within the rate.
     pub(super) fn receive(
         &mut self,
         nonce: u32,
@@ -119,7 +128,7 @@ impl Channels {
             return Ok(false);
         };
         self.datagrams_in.spend(now);
-        self.heard = now;
+        self.last_received = now;
         let frame: Frame = codec::decode_front(&mut plain).map_err(|_| LinkEnd::Violation)?;
         if let Some(ack) = &frame.ack {
             self.sender.acknowledge(ack, now);
@@ -152,8 +161,8 @@ impl Channels {
 
     /// The next datagram to send now, if there is one.
     pub(super) fn transmit(&mut self, now: Duration) -> Result<Option<Vec<u8>>, LinkEnd> {
-        if now >= self.heard + SILENCE
-            || self.sender.waiting_since().is_some_and(|since| now >= since + STALL)
+        if now >= self.last_received + IDLE_TIMEOUT
+            || self.sender.waiting_since().is_some_and(|since| now >= since + ACK_TIMEOUT)
         {
             return Err(LinkEnd::Silence);
         }
@@ -175,8 +184,8 @@ impl Channels {
             }
             _ => {}
         }
-        let owed = now >= self.keep_alive_due || self.ack_due.is_some_and(|due| due <= now);
-        if room == FRAME_ROOM && !frame.goodbye && !owed {
+        let is_due = now >= self.keep_alive_due || self.ack_due.is_some_and(|due| due <= now);
+        if room == FRAME_ROOM && !frame.goodbye && !is_due {
             return Ok(None);
         }
         frame.ack = self.ack_due.take().map(|_| self.receiver.ack());

@@ -1,4 +1,4 @@
-//! Seals and opens datagrams, and ignores any that was opened before.
+//! Encrypts (seals) and decrypts (opens) datagrams, and rejects replays.
 
 use snow::StatelessTransportState;
 
@@ -31,7 +31,7 @@ impl Cipher {
         Datagram::Data { nonce: (self.next - 1) as u32, sealed }.to_bytes()
     }
 
-    /// What was sealed, unless it is forged, repeated, or too old to tell.
+    /// The plaintext, unless the datagram is forged, replayed, or older than the replay window.
     pub(super) fn open<'a>(
         &mut self,
         nonce: u32,

@@ -1,4 +1,4 @@
-//! What is outside the encryption. The first byte of a datagram is its kind.
+//! The unencrypted layout of a datagram. The first byte is its kind.
 
 /// The version of the protocol. Two ends must have the same one.
 pub const PROTOCOL: u16 = 1;
@@ -30,7 +30,7 @@ pub(super) enum Datagram<'a> {
         echo: Echo,
         version: u16,
     },
-    /// Say hello again with this cookie, to prove that you receive at your address.
+    /// Asks for another hello with this cookie, which proves that the client owns its address.
     Challenge {
         echo: Echo,
         cookie: Cookie,

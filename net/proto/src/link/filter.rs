@@ -1,5 +1,5 @@
-//! The server's first look at a datagram. It keeps nothing about anyone, and never answers with
-//! more bytes than it was sent.
+//! The handshake filter, which sees each datagram before any link does. It keeps no state per
+//! client, and never replies with more bytes than it was sent.
 
 use std::net::SocketAddr;
 use std::time::Duration;
@@ -23,19 +23,19 @@ pub enum Verdict {
     Pass,
     /// It is a hello from an address that is proven: give it to [`Link::accept`](super::Link::accept).
     Admit,
-    /// Send this back, and forget it.
+    /// Send this reply, and drop the datagram.
     Reply(Vec<u8>),
-    /// Forget it.
+    /// Drop the datagram.
     Ignore,
 }
 
 impl HandshakeFilter {
-    /// One with a secret of its own.
+    /// A filter with a new secret for its cookies.
     pub fn new(entropy: &mut Entropy) -> Self {
         Self { secret: entropy.draw() }
     }
 
-    /// Judges `datagram`. `linked` says whether there is a link at `from`.
+    /// Decides what to do with `datagram`. `linked` says whether there is a link at `from`.
     pub fn screen(
         &self,
         datagram: &[u8],

@@ -20,11 +20,12 @@ use crate::Entropy;
 const PATTERN: &str = "Noise_NX_25519_ChaChaPoly_BLAKE2s";
 const SUPPORTED: &str = "the pattern is fixed, and its primitives are compiled in";
 
-/// What a server proves that it holds. Any 32 unguessable bytes will do.
+/// A server's private key, which the handshake proves that it holds. Any 32 unguessable bytes will
+/// do.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SecretKey(pub [u8; 32]);
 
-/// What a client knows a server by. It prints as 64 hex digits.
+/// A server's public key, which clients pin. It prints as 64 hex digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PublicKey(pub [u8; 32]);
 

@@ -35,9 +35,9 @@ pub const MOST_UNRELIABLE_BYTES: usize = 1100;
 
 const HELLO_EVERY: Duration = Duration::from_millis(100);
 /// How long a handshake may take.
-const PATIENCE: Duration = Duration::from_secs(3);
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(3);
 /// A link that was heard this recently is not replaced by a hello, which may be an old one.
-const LIVELY: Duration = Duration::from_secs(1);
+const REPLACE_AFTER: Duration = Duration::from_secs(1);
 /// How many of its last datagrams a client can recognise in a reply.
 const ECHOES: usize = 32;
 
@@ -88,7 +88,8 @@ pub struct Link {
     events: VecDeque<LinkEvent>,
     /// No datagram is due before this, unless something is sent or received.
     wake: Duration,
-    /// A client's last datagrams. A server keeps none, so it heeds no unencrypted reply.
+    /// The echoes of a client's last datagrams. A server keeps none, so it ignores every
+    /// unencrypted reply.
     echoes: Option<VecDeque<Echo>>,
 }
 
@@ -101,7 +102,7 @@ enum Phase {
         key: PublicKey,
         hello: [u8; 32],
         welcome: Vec<u8>,
-        owed: bool,
+        welcome_due: bool,
     },
     Open(Box<Channels>),
     Ended,
@@ -130,7 +131,7 @@ impl Link {
             cookie: Cookie::default(),
             pinned,
             next_hello: now,
-            deadline: now + PATIENCE,
+            deadline: now + HANDSHAKE_TIMEOUT,
         };
         Self {
             phase: Phase::Dialling(Box::new(dial)),
@@ -157,27 +158,27 @@ impl Link {
             key: key.public(),
             hello,
             welcome,
-            owed: true,
+            welcome_due: true,
         };
         Some(Self { phase, events: VecDeque::new(), wake: now, echoes: None })
     }
 
-    /// Hears another admitted hello from the same address, and says whether this link should give
-    /// way to a new one.
+    /// Handles another admitted hello from the same address, and returns whether a new link should
+    /// replace this one.
     pub fn yields_to(&mut self, again: &[u8], now: Duration) -> bool {
         match (&mut self.phase, Datagram::read(again)) {
-            (Phase::Accepting { hello, owed, .. }, Some(Datagram::Hello { noise, .. }))
+            (Phase::Accepting { hello, welcome_due, .. }, Some(Datagram::Hello { noise, .. }))
                 if *hello == noise =>
             {
-                (*owed, self.wake) = (true, now);
+                (*welcome_due, self.wake) = (true, now);
                 false
             }
-            (Phase::Open(channels), _) => now >= channels.heard + LIVELY,
+            (Phase::Open(channels), _) => now >= channels.last_received + REPLACE_AFTER,
             _ => true,
         }
     }
 
-    /// Takes in a datagram from the other end's address. It need not be trusted.
+    /// Handles a datagram from the other end's address. Untrusted input is safe.
     pub fn handle(&mut self, datagram: &[u8], now: Duration) {
         self.wake = Duration::ZERO;
         if let Some(Err(end)) = Datagram::read(datagram).map(|datagram| self.receive(datagram, now))
@@ -230,13 +231,13 @@ impl Link {
         self.wake
     }
 
-    /// The next thing that happened.
+    /// The next event.
     #[inline]
     pub fn poll_event(&mut self) -> Option<LinkEvent> {
         self.events.pop_front()
     }
 
-    /// A datagram that holds any bytes as its frame, to reach what is behind the encryption.
+    /// A datagram that holds any bytes as its frame, so that tests can reach the frame decoder.
     #[cfg(any(test, fuzzing))]
     pub fn seal_raw(&mut self, plain: &[u8]) -> Option<Vec<u8>> {
         Some(self.open()?.seal_raw(plain))
@@ -283,7 +284,7 @@ impl Link {
                 (dial.cookie, dial.next_hello) = (cookie, now);
             }
             (Phase::Dialling(dial), Datagram::Welcome { noise }) => {
-                // A bad message leaves the handshake as it was, so the true one can still arrive.
+                // A bad message leaves the handshake as it was, so the real one can still arrive.
                 let Ok(_) = dial.handshake.read_message(noise, &mut []) else { return Ok(()) };
                 self.finish_dialling(now)
                     .inspect_err(|&end| self.events.push_back(LinkEvent::Ended(end)))?;
@@ -325,11 +326,13 @@ impl Link {
                         .to_bytes(),
                 ))
             }
-            Phase::Accepting { channels, .. } if now >= channels.heard + PATIENCE => {
+            Phase::Accepting { channels, .. }
+                if now >= channels.last_received + HANDSHAKE_TIMEOUT =>
+            {
                 Err(LinkEnd::Silence)
             }
-            Phase::Accepting { welcome, owed, .. } => {
-                Ok(std::mem::take(owed).then(|| welcome.clone()))
+            Phase::Accepting { welcome, welcome_due, .. } => {
+                Ok(std::mem::take(welcome_due).then(|| welcome.clone()))
             }
             Phase::Open(channels) => {
                 let datagram = channels.transmit(now)?;

@@ -11,11 +11,11 @@ use crate::sequence::widen;
 
 /// Numbers start just short of 2^32, so every link crosses every wrap in its first messages.
 const FIRST_CHUNK: u64 = (1 << 32) - 4;
-/// How many chunks may be on their way. [`Ack::beyond`] has a bit for each.
+/// How many chunks may be in flight. [`Ack::beyond`] has a bit for each.
 const WINDOW: usize = 64;
 /// Leaves room in a datagram for a frame's other fields.
 pub(super) const CHUNK_BYTES: usize = 1100;
-/// How long the other end may hold an acknowledgement for a datagram that is going anyway.
+/// How long the other end may hold an acknowledgement in the hope of sharing a datagram.
 pub(super) const ACK_DELAY: Duration = Duration::from_millis(60);
 const FIRST_RESEND: Duration = Duration::from_millis(400);
 const SLOWEST_RESEND: Duration = Duration::from_secs(1);
@@ -43,7 +43,7 @@ impl Chunk {
 }
 
 #[derive(Debug)]
-struct Flight {
+struct SentChunk {
     bytes: Vec<u8>,
     first_sent: Duration,
     /// None once it is acknowledged.
@@ -54,8 +54,8 @@ struct Flight {
 #[derive(Debug)]
 pub(super) struct Sender {
     waiting: VecDeque<u8>,
-    flights: VecDeque<Flight>,
-    /// The number of the first flight.
+    in_flight: VecDeque<SentChunk>,
+    /// The number of the first chunk in flight.
     first: u64,
     /// The smoothed round trip, and its mean deviation (RFC 6298).
     round_trip: Option<(Duration, Duration)>,
@@ -65,7 +65,7 @@ impl Sender {
     pub(super) fn new() -> Self {
         Self {
             waiting: VecDeque::new(),
-            flights: VecDeque::new(),
+            in_flight: VecDeque::new(),
             first: FIRST_CHUNK,
             round_trip: None,
         }
@@ -81,34 +81,37 @@ impl Sender {
     }
 
     pub(super) fn is_idle(&self) -> bool {
-        self.waiting.is_empty() && self.flights.is_empty()
+        self.waiting.is_empty() && self.in_flight.is_empty()
     }
 
     /// When the oldest chunk that is still not acknowledged was first sent.
     pub(super) fn waiting_since(&self) -> Option<Duration> {
-        self.flights.front().map(|flight| flight.first_sent)
+        self.in_flight.front().map(|sent| sent.first_sent)
     }
 
     /// When there is next a chunk to send.
     pub(super) fn next_due(&self) -> Option<Duration> {
         let fresh =
-            (!self.waiting.is_empty() && self.flights.len() < WINDOW).then_some(Duration::ZERO);
-        fresh.or_else(|| self.flights.iter().filter_map(|flight| flight.resend).min())
+            (!self.waiting.is_empty() && self.in_flight.len() < WINDOW).then_some(Duration::ZERO);
+        fresh.or_else(|| self.in_flight.iter().filter_map(|sent| sent.resend).min())
     }
 
     /// The oldest chunk that is due again, or else a new one, if it takes no more than `room`.
     pub(super) fn next_chunk(&mut self, room: usize, now: Duration) -> Option<Chunk> {
         let room = room.checked_sub(Chunk::OVERHEAD)?;
-        let due = self
-            .flights
-            .iter()
-            .position(|flight| flight.resend.is_some_and(|resend| resend <= now));
+        let due =
+            self.in_flight.iter().position(|sent| sent.resend.is_some_and(|resend| resend <= now));
         let index = due.or_else(|| {
             let length = self.waiting.len().min(CHUNK_BYTES);
-            (length > 0 && length <= room && self.flights.len() < WINDOW).then(|| {
+            (length > 0 && length <= room && self.in_flight.len() < WINDOW).then(|| {
                 let bytes = self.waiting.drain(..length).collect();
-                self.flights.push_back(Flight { bytes, first_sent: now, resend: None, tries: 0 });
-                self.flights.len() - 1
+                self.in_flight.push_back(SentChunk {
+                    bytes,
+                    first_sent: now,
+                    resend: None,
+                    tries: 0,
+                });
+                self.in_flight.len() - 1
             })
         })?;
         if self.waiting.is_empty() {
@@ -117,12 +120,12 @@ impl Sender {
         let wait = self
             .round_trip
             .map_or(FIRST_RESEND, |(mean, deviation)| mean + (4 * deviation).max(ACK_DELAY));
-        let flight = Some(&mut self.flights[index]).filter(|flight| flight.bytes.len() <= room)?;
-        flight.resend = Some(now + (wait + wait / 4 * flight.tries).min(SLOWEST_RESEND));
-        flight.tries += 1;
+        let sent = Some(&mut self.in_flight[index]).filter(|sent| sent.bytes.len() <= room)?;
+        sent.resend = Some(now + (wait + wait / 4 * sent.tries).min(SLOWEST_RESEND));
+        sent.tries += 1;
         Some(Chunk {
             number: ((self.first + index as u64) as u16).to_le_bytes(),
-            bytes: flight.bytes.clone(),
+            bytes: sent.bytes.clone(),
         })
     }
 
@@ -131,18 +134,18 @@ impl Sender {
         let arrived = |number: u64| {
             number.checked_sub(next).is_none_or(|bit| bit < 64 && ack.beyond >> bit & 1 == 1)
         };
-        for (flight, number) in self.flights.iter_mut().zip(self.first..) {
+        for (sent, number) in self.in_flight.iter_mut().zip(self.first..) {
             // One that was sent twice gives no sample: either copy may be the one that arrived.
-            if arrived(number) && flight.resend.take().is_some() && flight.tries == 1 {
-                let sample = now.saturating_sub(flight.first_sent);
+            if arrived(number) && sent.resend.take().is_some() && sent.tries == 1 {
+                let sample = now.saturating_sub(sent.first_sent);
                 self.round_trip =
                     Some(self.round_trip.map_or((sample, sample / 2), |(mean, deviation)| {
                         ((7 * mean + sample) / 8, (3 * deviation + mean.abs_diff(sample)) / 4)
                     }));
             }
         }
-        while self.flights.front().is_some_and(|flight| flight.resend.is_none()) {
-            self.flights.pop_front();
+        while self.in_flight.front().is_some_and(|sent| sent.resend.is_none()) {
+            self.in_flight.pop_front();
             self.first += 1;
         }
     }
@@ -166,7 +169,7 @@ impl Receiver {
         Ack { next: (self.next as u16).to_le_bytes(), beyond }
     }
 
-    /// Takes in a chunk, and delivers each message that it completes.
+    /// Stores a chunk, and delivers each message that it completes.
     pub(super) fn accept(
         &mut self,
         chunk: Chunk,

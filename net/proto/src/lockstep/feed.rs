@@ -78,7 +78,7 @@ impl Feed {
         codec::encode_into(&run, bytes);
     }
 
-    /// The zone as it was at `tick`, if that is still in reach.
+    /// The zone as it was at `tick`, if the history still reaches it.
     pub(crate) fn zone_at(&self, tick: Tick) -> Option<Zone> {
         let count = usize::try_from(tick.0.checked_sub(self.start.0)?)
             .ok()

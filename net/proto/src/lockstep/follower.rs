@@ -1,4 +1,5 @@
-//! The client's copy of a dungeon: one zone on confirmed inputs, and one run ahead on guesses.
+//! The client's copy of a dungeon: one zone on confirmed inputs, and one run ahead on predicted
+//! ones.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -6,12 +7,12 @@ use waystone_core::{Audience, Event, Hash, Intent, PlayerId, Tick, Zone, ZoneInp
 
 use super::Run;
 
-/// The guess stops this far past what is confirmed.
+/// Prediction stops this many ticks past the confirmed tick.
 const MOST_AHEAD: usize = 40;
 /// Ticks further than this past what is confirmed are not kept.
 const MOST_WAITING: u64 = 1000;
 
-/// The evidence that a client's dungeon and the server's came apart.
+/// The evidence that a client's dungeon and the server's diverged.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Desync {
@@ -31,7 +32,7 @@ pub struct Desync {
 
 /// A tick that is not yet applied.
 #[derive(Debug, Default)]
-struct Waiting {
+struct PendingTick {
     heard: bool,
     inputs: Option<Vec<ZoneInput>>,
     hash: Option<Hash>,
@@ -42,14 +43,14 @@ pub(crate) struct Follower {
     confirmed: Zone,
     /// The realm's tick that `confirmed` is at.
     tick: Tick,
-    waiting: BTreeMap<Tick, Waiting>,
+    waiting: BTreeMap<Tick, PendingTick>,
     agreed: Zone,
     since_agreed: Vec<Vec<ZoneInput>>,
-    /// The hash that `confirmed` should have had. It steps no further.
-    broken: Option<Hash>,
+    /// After a desync, the hash that `confirmed` should have had. `confirmed` then stops stepping.
+    expected_hash: Option<Hash>,
     predicted: Zone,
     /// The hash of each tick that `predicted` is ahead, or none if it must start again.
-    guesses: Option<VecDeque<Hash>>,
+    predicted_hashes: Option<VecDeque<Hash>>,
 }
 
 impl Follower {
@@ -61,9 +62,9 @@ impl Follower {
             waiting: BTreeMap::new(),
             agreed,
             since_agreed: Vec::new(),
-            broken: None,
+            expected_hash: None,
             predicted,
-            guesses: None,
+            predicted_hashes: None,
         }
     }
 
@@ -84,7 +85,7 @@ impl Follower {
         Tick(self.tick.0 + in_a_row.count() as u64)
     }
 
-    /// Takes in a run that was sent at `sent`.
+    /// Stores a run that was sent at `sent`.
     pub(crate) fn on_run(&mut self, sent: Tick, run: Run) {
         let (first, count) = (sent.0.saturating_sub(run.behind.into()), run.ticks.len());
         for (index, intents) in run.ticks.into_iter().enumerate() {
@@ -112,17 +113,17 @@ impl Follower {
         }
     }
 
-    /// Applies every tick that is complete, and returns how many guesses that proved wrong.
+    /// Applies every tick that is complete, and returns how many rollbacks that caused.
     /// Effects are shown from here alone, so a rollback never shows one twice.
     pub(crate) fn confirm(&mut self, mut show: impl FnMut(Event)) -> u64 {
         let mut rollbacks = 0;
-        while self.broken.is_none()
+        while self.expected_hash.is_none()
             && let Some(entry) = self.waiting.first_entry()
             && *entry.key() == self.tick.next()
             && entry.get().heard
             && entry.get().inputs.is_some()
         {
-            let Waiting { inputs, hash, .. } = entry.remove();
+            let PendingTick { inputs, hash, .. } = entry.remove();
             let inputs = inputs.unwrap_or_default();
             let events = self.confirmed.step(&inputs).iter();
             events
@@ -135,25 +136,25 @@ impl Follower {
                 self.agreed.clone_from(&self.confirmed);
                 self.since_agreed.clear();
             } else {
-                self.broken = hash;
+                self.expected_hash = hash;
             }
-            let guess = self.guesses.as_mut().and_then(VecDeque::pop_front);
-            if guess != Some(self.confirmed.hash()) {
-                rollbacks += u64::from(guess.is_some());
-                self.guesses = None;
+            let predicted_hash = self.predicted_hashes.as_mut().and_then(VecDeque::pop_front);
+            if predicted_hash != Some(self.confirmed.hash()) {
+                rollbacks += u64::from(predicted_hash.is_some());
+                self.predicted_hashes = None;
             }
         }
         rollbacks
     }
 
-    pub(crate) fn is_broken(&self) -> bool {
-        self.broken.is_some()
+    pub(crate) fn is_desynced(&self) -> bool {
+        self.expected_hash.is_some()
     }
 
     pub(crate) fn evidence(&self, seed: u64, theirs: Option<Zone>) -> Option<Desync> {
         let (agreed, steps, ours) =
             (self.agreed.clone(), self.since_agreed.clone(), self.confirmed.clone());
-        Some(Desync { seed, agreed, steps, ours, expected: self.broken?, theirs })
+        Some(Desync { seed, agreed, steps, ours, expected: self.expected_hash?, theirs })
     }
 
     /// The zone run on to `until`, with `me` holding what `intent_at` says and everyone else
@@ -164,24 +165,25 @@ impl Follower {
         me: PlayerId,
         intent_at: impl Fn(Tick) -> Intent,
     ) -> &Zone {
-        let guesses = self.guesses.get_or_insert_with(|| {
+        let predicted_hashes = self.predicted_hashes.get_or_insert_with(|| {
             self.predicted.clone_from(&self.confirmed);
             VecDeque::new()
         });
-        while guesses.len() < MOST_AHEAD.min(until.since(self.tick).0 as usize) {
-            let intent = intent_at(Tick(self.tick.0.saturating_add(guesses.len() as u64 + 1)));
+        while predicted_hashes.len() < MOST_AHEAD.min(until.since(self.tick).0 as usize) {
+            let intent =
+                intent_at(Tick(self.tick.0.saturating_add(predicted_hashes.len() as u64 + 1)));
             let change = self
                 .predicted
                 .intent(me)
                 .filter(|&held| held != intent)
                 .map(|_| ZoneInput::Intent(me, intent));
             self.predicted.step(change.as_slice());
-            guesses.push_back(self.predicted.hash());
+            predicted_hashes.push_back(self.predicted.hash());
         }
         &self.predicted
     }
 
-    fn slot(&mut self, tick: Tick) -> Option<&mut Waiting> {
+    fn slot(&mut self, tick: Tick) -> Option<&mut PendingTick> {
         (tick > self.tick && tick.0 - self.tick.0 <= MOST_WAITING)
             .then(|| self.waiting.entry(tick).or_default())
     }
