@@ -52,6 +52,14 @@ pub enum Input {
     Edit(ZoneId, Box<Edit>),
 }
 
+impl Input {
+    /// A player's asking to go offline. Under rules 1 it is [`Self::Leave`], which does the same
+    /// there, and which the first release can read.
+    pub fn log_out(player: PlayerId, rules: Rules) -> Self {
+        if rules.fights_delay_logouts() { Self::LogOut(player) } else { Self::Leave(player) }
+    }
+}
+
 /// A change to one zone from outside the game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -96,6 +96,7 @@ pub enum Refusal {
     ZoneFull { most: u32 },
     BadSpeed,
     BadEntity,
+    InAFight,
 }
 
 impl Refusal {
@@ -181,6 +182,7 @@ impl Refusal {
             Self::TasksLeft(id) => return format!("There is more to do for {}.", quest(id)),
             Self::RewardWaits(id) => return format!("Collect the reward for {} first.", quest(id)),
             Self::NoRewardWaits(id) => return format!("No reward waits for {}.", quest(id)),
+            Self::InAFight => "You cannot do that until your fight is over.",
             Self::NoSuchZone => "There is no such zone.",
             Self::NoSuchUnit => "There is no such player or monster in that zone.",
             Self::NoSuchEntity => "No such entity was placed in that zone.",

@@ -108,7 +108,7 @@ impl Simulation {
         {
             // It thinks no more until it has gone, since an intent would call the logout off.
             slot.wakes = Tick(u64::MAX);
-            self.inputs.push(Input::LogOut(player));
+            self.inputs.push(Input::log_out(player, self.realm.atlas().rules()));
         }
         if (tick + NOTICE_TICKS).is_multiple_of(RELOAD_TICKS) {
             self.inputs.push(Input::Announce("The content is reloaded in ten seconds.".into()));

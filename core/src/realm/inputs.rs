@@ -5,8 +5,8 @@ use super::state::Member;
 use crate::inventory::MOST_GOLD;
 use crate::permission::may_command;
 use crate::{
-    Cause, Character, Command, Edit, Event, Input, Intent, Name, PlayerId, Point, Refusal, Request,
-    UnitId, ZoneId, ZoneInput,
+    Cause, Character, Command, Cooldown, Edit, Event, Input, Intent, Name, PlayerId, Point,
+    Refusal, Request, Rules, UnitId, ZoneId, ZoneInput,
 };
 
 impl Realm {
@@ -26,10 +26,7 @@ impl Realm {
                     (Some(id), Request::Leave, self.forward(id, ZoneInput::Leave(id)))
                 }
                 Input::LogOut(id) => {
-                    // A client of the first release, which follows a dungeon's inputs, lacks `LogOut`.
-                    let may_wait = self.atlas.rules().fights_delay_logouts();
-                    let input = if may_wait { ZoneInput::LogOut(id) } else { ZoneInput::Leave(id) };
-                    (Some(id), Request::Leave, self.forward(id, input))
+                    (Some(id), Request::Leave, self.forward(id, ZoneInput::LogOut(id)))
                 }
                 Input::Edit(zone, ref edit) => (None, Request::Edit, self.edit(zone, edit)),
                 Input::Announce(ref text) => (None, Request::Announce, self.announce(text)),
@@ -80,7 +77,7 @@ impl Realm {
             Command::PartyDecline => {
                 self.may(id, command).and_then(|()| self.decline_invitation(id))
             }
-            Command::PartyLeave => self.may(id, command).and_then(|()| self.leave_party(id)),
+            Command::PartyLeave => self.may(id, command).and_then(|()| self.quit_party(id)),
             _ => self.forward(id, ZoneInput::Command(id, command.clone())),
         }
     }
@@ -110,6 +107,13 @@ impl Realm {
             return Err(Refusal::AlreadyOnline(name));
         }
         let mut character = character.clone();
+        if self.atlas.rules() == Rules::FIRST {
+            // They may come from a world under later rules, and the first clients cannot read these.
+            character
+                .sheet
+                .cooldowns
+                .retain(|key, _| !matches!(key, Cooldown::Swing | Cooldown::Gate));
+        }
         let content = self.atlas.content();
         if !content.is_open(character.land) {
             (character.land, character.position) = (content.world.start, Point::MIDDLE);

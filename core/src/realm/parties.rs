@@ -1,6 +1,7 @@
 //! Parties. Any member may invite, and a party of one ends.
 
 use super::Realm;
+use super::state::Owner;
 use crate::{Event, Name, PartyId, PlayerId, Refusal, ZoneInput};
 
 impl Realm {
@@ -35,6 +36,20 @@ impl Realm {
         self.inviter(player).ok_or(Refusal::NotInvited)?;
         self.member_mut(player)?.invited_by = None;
         Ok(())
+    }
+
+    /// Leaves by choice. Being put out of the party's dungeon must be no way out of a fight.
+    pub(super) fn quit_party(&mut self, player: PlayerId) -> Result<(), Refusal> {
+        let member = self.member(player)?;
+        let owner = self.state.copies.get(member.zone).map(|copy| copy.owner);
+        let is_in_their_copy = member.party.is_some_and(|party| owner == Some(Owner::Party(party)));
+        if is_in_their_copy
+            && self.atlas.rules().copies_expel_outsiders()
+            && self.zone(member.zone).is_some_and(|zone| zone.is_in_a_fight(player))
+        {
+            return Err(Refusal::InAFight);
+        }
+        self.leave_party(player)
     }
 
     pub(super) fn leave_party(&mut self, player: PlayerId) -> Result<(), Refusal> {

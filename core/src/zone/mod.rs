@@ -126,6 +126,7 @@ impl Zone {
         step.refill_shields();
         step.pass_gates();
         step.finish_logouts();
+        step.end_abandoned_fights();
         step.review_trades();
         step.expire_piles();
         self.rehash();

@@ -146,6 +146,10 @@ impl Zone {
         carried.chain(self.piles().map(|(id, pile)| (Holder::Pile(id), pile.goods.clone())))
     }
 
+    pub(crate) fn is_in_a_fight(&self, player: PlayerId) -> bool {
+        self.state.is_in_a_fight(&self.derived.timers, player)
+    }
+
     /// A player as they would be saved if they left now.
     pub(crate) fn saved_character(&self, player: PlayerId) -> Option<Character> {
         Some(as_saved(

@@ -3,6 +3,7 @@
 use waystone_core::content::Pace;
 use waystone_core::{
     Command, Edit, EvadeReason, Event, EventKind, Input, Intent, Mobility, MonsterId, Refusal,
+    UnitId,
 };
 
 use crate::world::{ANN, ATTACK, BOB, SECOND, World, count, hits, id, m, monster};
@@ -72,8 +73,37 @@ fn a_monster_whose_target_goes_turns_to_another_attacker_and_gives_up_after_the_
     world.join("bob", m(2, 20));
     world.hold(BOB, ATTACK);
     world.hold(BOB, Intent::default());
-    assert_eq!(world.field().quarry(MonsterId(1)), Some(BOB));
-    world.leave(BOB);
     assert_eq!(world.field().quarry(MonsterId(1)), Some(ANN));
-    assert_eq!(reasons(&world.step([Input::Leave(ANN)])), [EvadeReason::TargetGone]);
+    world.leave(ANN);
+    assert_eq!(world.field().quarry(MonsterId(1)), Some(BOB));
+    assert_eq!(reasons(&world.step([Input::Leave(BOB)])), [EvadeReason::TargetGone]);
+}
+
+#[test]
+fn two_archers_cannot_keep_a_monster_running_between_them() {
+    let mut world = World::new(ARCHERY);
+    world.join("ann", m(-10, 30));
+    world.join("bob", m(10, 30));
+    let mut events = [world.hold(ANN, ATTACK), world.wait(4), world.hold(BOB, ATTACK)].concat();
+    events.extend(world.wait(4 * SECOND));
+    assert!(hits(&events).contains(&(UnitId::Player(ANN), 5)));
+    // Its answer has landed, so now Bob can draw it off.
+    world.hold(ANN, Intent::default());
+    world.run_to(BOB, m(4, 30));
+    events = [world.hold(BOB, ATTACK), world.wait(6 * SECOND)].concat();
+    assert!(hits(&events).contains(&(UnitId::Player(BOB), 5)) && reasons(&events).is_empty());
+}
+
+#[test]
+fn a_dungeon_monster_does_not_keep_its_wounds_while_its_attacker_rests_outside() {
+    let mut world = World::new(
+        "player.unarmed = { damage = 1, reach = 15, swing_ms = 500, lands_ms = 50 }
+        spawn = [{ monster = 'skeleton', land = 'pit', at = [-10, -10] }]",
+    );
+    world.join("ann", m(0, 0));
+    world.run_to(ANN, m(12, 0));
+    world.wait(2 * SECOND);
+    world.hold(ANN, ATTACK);
+    assert_eq!(hits(&world.wait(1)).len(), 1);
+    assert_eq!(reasons(&world.run_to(ANN, m(0, -10))), [EvadeReason::TargetGone]);
 }

@@ -1,8 +1,8 @@
 //! Logging out gains nothing.
 
-use waystone_core::{Command, Event, EventKind, Input, Intent, Refusal, Ticks};
+use waystone_core::{Command, Cooldown, Event, EventKind, Input, Intent, Refusal, Rules, Ticks};
 
-use crate::world::{ANN, ATTACK, SECOND, World, count, hits, m};
+use crate::world::{ANN, ATTACK, BASE, BOB, SECOND, World, count, game, hits, m};
 
 /// A skeleton is after Ann.
 fn in_a_fight(more: &str) -> World {
@@ -73,4 +73,46 @@ fn a_relog_does_not_hurry_the_next_swing() {
     // Three ticks of the sword's forty have passed.
     assert_eq!(hits(&world.wait(36)), []);
     assert_eq!(hits(&world.wait(1)).len(), 1);
+}
+
+#[test]
+fn leaving_the_party_is_no_way_out_of_a_fight_in_its_dungeon() {
+    let mut world = World::new("spawn = [{ monster = 'skeleton', land = 'pit', at = [10, -10] }]");
+    world.join("ann", m(0, 0));
+    world.join("bob", m(0, 0));
+    world.form_party(ANN, BOB);
+    world.run_to(ANN, m(12, 0));
+    world.run_to(ANN, m(9, -10));
+    assert_eq!(world.tell(ANN, Command::PartyLeave), Err(Refusal::InAFight));
+    world.run_to(ANN, m(4, -10));
+    world.tell(ANN, Command::PartyLeave).unwrap();
+    world.wait(2);
+    assert_eq!(world.place(ANN), "field (12, 3)");
+}
+
+#[test]
+fn no_gate_takes_a_player_who_is_waiting_out_a_fight() {
+    let mut world = World::new(
+        "player.unarmed = { reach = 15, swing_ms = 500, lands_ms = 50 }
+        spawn = [{ monster = 'skeleton', land = 'waste', at = [5, -22] }]",
+    );
+    world.join("ann", m(0, -8));
+    world.run_to(ANN, m(0, -10));
+    world.run_to(ANN, m(5, -10));
+    world.hold(ANN, ATTACK);
+    world.step([Input::LogOut(ANN)]);
+    let events = world.wait(10 * SECOND);
+    assert_eq!([EventKind::Travelled, EventKind::Left].map(|kind| count(&events, kind)), [0, 1]);
+}
+
+#[test]
+fn a_world_under_rules_1_drops_the_cooldowns_that_only_later_rules_have() {
+    let mut later = World::new("");
+    later.join("ann", m(0, -8));
+    later.run_to(ANN, m(0, -10));
+    let saved = later.leave(ANN);
+    assert!(saved.sheet.cooldowns.contains_key(&Cooldown::Gate));
+    let mut first = World::under(Rules::FIRST, 1, game(BASE, ""));
+    first.rejoin(saved);
+    assert!(first.sheet(ANN).cooldowns.is_empty());
 }

@@ -134,7 +134,7 @@ const VERBS: &[(&str, Option<Verb>)] = &[
         Some(|words, roster| words.choose("something done with a quest", QUEST)?(words, roster)),
     ),
     ("say", Some(|words, _| always(Command::Say(Channel::World, words.text())))),
-    ("logout", Some(|_, _| Ok(Box::new(|actor| actor.runner.send(Input::LogOut(actor.id)))))),
+    ("logout", Some(|_, _| Ok(Box::new(|actor| actor.log_out())))),
     ("login", None),
 ];
 

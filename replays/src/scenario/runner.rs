@@ -102,7 +102,10 @@ impl Runner {
             }
         }
         // Intents go before any logout and after any login of the same tick.
-        let leaving = self.inputs.iter().position(|input| matches!(input, Input::LogOut(_)));
+        let leaving = self
+            .inputs
+            .iter()
+            .position(|input| matches!(input, Input::LogOut(_) | Input::Leave(_)));
         let joined = self.inputs.iter().rposition(|input| matches!(input, Input::Join(..)));
         let at = leaving.unwrap_or(self.inputs.len()).max(joined.map_or(0, |at| at + 1));
         self.inputs.splice(at..at, intents);
@@ -218,6 +221,10 @@ impl Actor<'_> {
             (controls.held, controls.goal) = (change(controls.held), goal);
         });
         Ok(())
+    }
+
+    pub(super) fn log_out(&mut self) -> RunResult {
+        self.runner.send(Input::log_out(self.id, self.runner.realm.atlas().rules()))
     }
 
     pub(super) fn attack(&mut self) -> RunResult {

@@ -30,7 +30,8 @@ impl<'a> Step<'a> {
         let (at, reach) = (self.state.player(who).body.position, self.content.world.gate_reach);
         let gate = self.island.gates().iter().find(|gate| gate.at.within(reach, at))?;
         let is_ready = self.state.sheet(who).wait(Cooldown::Gate, self.now) == Ticks(0);
-        (is_ready && self.is_alive(who)).then_some(gate)
+        let is_staying = self.state.logouts.get(who.id).is_none();
+        (is_ready && is_staying && self.is_alive(who)).then_some(gate)
     }
 
     fn pass_gate(&mut self, who: PlayerRef, gate: &Gateway) {

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use crate::body::stride;
 use crate::zone::Step;
-use crate::zone::state::{Fight, Mind};
+use crate::zone::state::{Fight, Mind, State};
+use crate::zone::timers::Timers;
 use crate::zone::units::{MonsterRef, UnitRef};
 use crate::{EvadeReason, Event, Gait, Length, Motion, PlayerId, Point, Tick, UnitId};
 
@@ -16,6 +17,9 @@ impl Step<'_> {
             let (home, kind) = self.state.home(self.island, it);
             let fight = self.fight_mut(it);
             fight.range = fight.range.max(home.distance(from) + kind.attack.reach);
+            if self.owes_a_blow(it, from) {
+                return;
+            }
         }
         self.engage(it, player, true);
     }
@@ -37,12 +41,33 @@ impl Step<'_> {
         self.state.fights.get_or_default(it.id)
     }
 
-    /// Whether a monster is after a player, or is fighting on after they hurt it.
-    pub(crate) fn is_in_a_fight(&self, player: PlayerId) -> bool {
-        let mut minds = self.out.awake.iter().map(|&index| self.state.monsters.rows()[index].mind);
-        let mut dealers = self.state.fights.rows().iter().flat_map(|fight| &fight.damage);
-        minds.any(|mind| matches!(mind, Mind::Chasing { player: target, .. } if target == player))
-            || dealers.any(|dealer| dealer.0 == player)
+    /// Phase: the monsters of a dungeon that has just emptied give up. Its clock is about to stop,
+    /// and they would keep their wounds while their attacker rested outside.
+    pub(crate) fn end_abandoned_fights(&mut self) {
+        if self.state.players.is_empty() && self.rules.monsters_evade() && self.island.is_dungeon()
+        {
+            for index in Vec::from_iter(self.derived.timers.ringing(self.now.next())) {
+                let it = self.state.monster_at(index);
+                if matches!(self.state.mind(it), Mind::Chasing { .. }) {
+                    self.give_up(it, EvadeReason::TargetGone);
+                }
+            }
+        }
+    }
+
+    /// Whether a monster has yet to land its answer to an attacker, and so does not turn to another
+    /// who strikes `from` a place. Two archers could otherwise keep it running between them.
+    fn owes_a_blow(&self, it: MonsterRef, from: Point) -> bool {
+        let Mind::Chasing { player, provoked: true, swing_started } = self.state.mind(it) else {
+            return false;
+        };
+        let (at, attack) =
+            (self.state.position(UnitRef::Monster(it)), self.state.home(self.island, it).1.attack);
+        let has_landed = swing_started.is_some_and(|started| started + attack.lands <= self.now);
+        let target = self.state.players.get(player).map(|target| target.body.position);
+        let is_easier = at.within(attack.reach, from)
+            && !target.is_some_and(|target| at.within(attack.reach, target));
+        !has_landed && !is_easier
     }
 
     /// Sets a monster on a player, unless it is dead or on its way home.
@@ -57,6 +82,7 @@ impl Step<'_> {
         };
         self.set_mind(it, Mind::Chasing { player, provoked, swing_started });
         if was_after != Some(player) {
+            self.start_closing_in(it);
             self.emit(Event::Engaged { monster: it.id, player });
         }
     }
@@ -73,7 +99,7 @@ impl Step<'_> {
         let from = self.state.position(me);
         if from.within(attack.reach, at) {
             self.state.body_mut(me).motion = Motion::Still;
-            self.state.fights.get_mut(it.id).into_iter().for_each(|fight| fight.nearest = None);
+            self.start_closing_in(it);
             self.begin_cast(me, attack, None, Some(UnitId::Player(player)));
         } else if self.is_getting_nowhere(it, from, at) {
             self.give_up(it, EvadeReason::Unreachable);
@@ -118,7 +144,11 @@ impl Step<'_> {
         Ok(next)
     }
 
-    /// Whether a harmed monster has long got no nearer. It would otherwise die without answering.
+    fn start_closing_in(&mut self, it: MonsterRef) {
+        self.state.fights.get_mut(it.id).into_iter().for_each(|fight| fight.nearest = None);
+    }
+
+    /// Whether an attacked monster has long got no nearer. It would otherwise die without answering.
     fn is_getting_nowhere(&mut self, it: MonsterRef, from: Point, target: Point) -> bool {
         let Some(fight) = self.state.fights.get(it.id) else { return false };
         let gap = from.distance(target);
@@ -141,5 +171,18 @@ impl Step<'_> {
         if self.rules.monsters_evade() {
             self.emit(Event::Evading { monster: it.id, reason });
         }
+    }
+}
+
+impl State {
+    /// Whether a monster is after a player, or is fighting on after they hurt it.
+    pub(in crate::zone) fn is_in_a_fight(&self, timers: &Timers, player: PlayerId) -> bool {
+        // A chaser acts every tick, so its timer is for this one until it has, and then the next.
+        let now = self.header.tick;
+        let due = timers.ringing(now).chain(timers.ringing(now.next()));
+        let mut minds = due.map(|index| self.monsters.rows()[index].mind);
+        let mut dealers = self.fights.rows().iter().flat_map(|fight| &fight.damage);
+        minds.any(|mind| matches!(mind, Mind::Chasing { player: target, .. } if target == player))
+            || dealers.any(|dealer| dealer.0 == player)
     }
 }

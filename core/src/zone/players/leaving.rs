@@ -65,7 +65,7 @@ impl Step<'_> {
     fn must_stay(&self, player: PlayerId) -> bool {
         self.rules.fights_delay_logouts()
             && self.state.find_player(player).is_some_and(|who| self.is_alive(who))
-            && self.is_in_a_fight(player)
+            && self.state.is_in_a_fight(&self.derived.timers, player)
     }
 }
 

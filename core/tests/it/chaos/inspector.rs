@@ -180,7 +180,9 @@ fn unit_is_sound(zone: &Zone, unit: &Unit) {
             );
             let reach = island.content().world.gate_reach;
             let in_gate = island.gates().iter().any(|gate| gate.at.within(reach, at));
-            let may_pass = unit.is_alive() && sheet.wait(Cooldown::Gate, zone.tick()) == Ticks(0);
+            let may_pass = unit.is_alive()
+                && !zone.is_logging_out(id)
+                && sheet.wait(Cooldown::Gate, zone.tick()) == Ticks(0);
             assert!(island.terrain().reachable(at) && !(in_gate && may_pass), "{unit:?}");
         }
         UnitId::Monster(id) => {

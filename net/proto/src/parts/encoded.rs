@@ -10,7 +10,7 @@ pub(super) struct Encoded {
     pub(super) key: Key,
     pub(super) position: Point,
     /// When its body last did something that could not be foreseen.
-    pub(super) fixed: Tick,
+    pub(super) changed: Tick,
     /// Whether that was no more than a turn.
     pub(super) turned: bool,
     /// Where the turn, the body and the condition end. The whole is the rest.
@@ -19,16 +19,23 @@ pub(super) struct Encoded {
 }
 
 impl Encoded {
-    pub(super) fn new(key: Key, fixed: Tick) -> Self {
-        Self { key, position: Point::MIDDLE, fixed, turned: false, ends: [0; 3], bytes: Vec::new() }
+    pub(super) fn new(key: Key, changed: Tick) -> Self {
+        Self {
+            key,
+            position: Point::MIDDLE,
+            changed,
+            turned: false,
+            ends: [0; 3],
+            bytes: Vec::new(),
+        }
     }
 
-    /// `body` is the unit's as of [`Self::fixed`].
+    /// `body` is the unit's as of [`Self::changed`].
     pub(super) fn encode_unit(&mut self, unit: &Unit, details: UnitDetails, body: Body) {
-        let (id, fix) = (unit.id, TimedBody { body, tick: self.fixed });
-        let turn = self.turned.then_some(Record::Turn(id, fix.tick, body.yaw, body.motion));
+        let (id, timed) = (unit.id, TimedBody { body, tick: self.changed });
+        let turn = self.turned.then_some(Record::Turn(id, timed.tick, body.yaw, body.motion));
         let changes =
-            [turn, Some(Record::Body(id, fix)), Some(Record::Condition(id, unit.condition))];
+            [turn, Some(Record::Body(id, timed)), Some(Record::Condition(id, unit.condition))];
         self.position = unit.body.position;
         self.bytes.clear();
         self.ends = changes.map(|record| {
@@ -36,7 +43,7 @@ impl Encoded {
             self.bytes.len() as u16
         });
         let identity = matches!(id, UnitId::Player(_)).then_some(unit.identity);
-        Record::Unit(id, fix, unit.condition, identity, details).write(&mut self.bytes);
+        Record::Unit(id, timed, unit.condition, identity, details).write(&mut self.bytes);
     }
 
     pub(super) fn encode_entity(&mut self, entity: Entity) {

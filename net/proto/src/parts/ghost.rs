@@ -31,7 +31,7 @@ enum Course {
 
 #[derive(Debug)]
 struct Known {
-    fix: TimedBody,
+    timed: TimedBody,
     condition: Condition,
     identity: Identity,
     details: UnitDetails,
@@ -42,7 +42,7 @@ impl Ghost {
     /// None if the record makes no sense on this island.
     pub(super) fn new(
         (id, island): (UnitId, &Island),
-        fix: TimedBody,
+        timed: TimedBody,
         condition: Condition,
         identity: Option<Identity>,
         details: UnitDetails,
@@ -51,9 +51,9 @@ impl Ghost {
             UnitId::Player(_) => identity?,
             UnitId::Monster(id) => Identity::of_monster(details.monster(island, id)?.1),
         };
-        let ((at, course), mobility) = (course_of(fix.body), details.mobility(island, id));
-        let known = Box::new(Known { fix, condition, identity, details, mobility });
-        Some(Self { at, tick: fix.tick, course, known })
+        let ((at, course), mobility) = (course_of(timed.body), details.mobility(island, id));
+        let known = Box::new(Known { timed, condition, identity, details, mobility });
+        Some(Self { at, tick: timed.tick, course, known })
     }
 
     pub(super) fn details(&self) -> UnitDetails {
@@ -68,12 +68,12 @@ impl Ghost {
     pub(super) fn turn(&mut self, tick: Tick, yaw: Angle, motion: Motion, island: &Island) {
         let mut body = Body { yaw, motion, ..self.body_at(Tick(tick.0.saturating_sub(1)), island) };
         self.known.mobility.advance(&mut body, Ticks(1), tick, island);
-        self.set_fix(TimedBody { body, tick });
+        self.set_body(TimedBody { body, tick });
     }
 
-    pub(super) fn set_fix(&mut self, fix: TimedBody) {
-        (self.at, self.course) = course_of(fix.body);
-        (self.tick, self.known.fix) = (fix.tick, fix);
+    pub(super) fn set_body(&mut self, timed: TimedBody) {
+        (self.at, self.course) = course_of(timed.body);
+        (self.tick, self.known.timed) = (timed.tick, timed);
     }
 
     pub(super) fn set_condition(&mut self, condition: Condition) {
@@ -100,10 +100,10 @@ impl Ghost {
 
     pub(super) fn body_at(&mut self, tick: Tick, island: &Island) -> Body {
         if self.tick > tick {
-            self.set_fix(self.known.fix);
+            self.set_body(self.known.timed);
         }
         let Course::Heading { yaw, running, ticks_left } = &mut self.course else {
-            let mut body = self.known.fix.body;
+            let mut body = self.known.timed.body;
             self.known.mobility.advance(&mut body, Ticks(1), tick, island);
             return body;
         };

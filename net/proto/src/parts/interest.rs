@@ -65,8 +65,8 @@ struct Sent {
 pub(crate) struct Interest {
     knowledge: Vec<Knowledge>,
     gone: VecDeque<Key>,
-    flights: VecDeque<SentPart>,
-    /// Spent flights, for their allocations.
+    in_flight: VecDeque<SentPart>,
+    /// Spent parts, for their allocations.
     spare: Vec<SentPart>,
     /// Where each ring left off, so that whatever has waited longest in it goes next.
     cursors: [usize; 4],
@@ -79,7 +79,7 @@ impl Interest {
         Self {
             knowledge: Vec::new(),
             gone: VecDeque::new(),
-            flights: VecDeque::new(),
+            in_flight: VecDeque::new(),
             spare: Vec::new(),
             cursors: [0; 4],
             allowance: SAVED_BYTES,
@@ -117,17 +117,17 @@ impl Interest {
         bytes: &mut Vec<u8>,
     ) {
         let Some(own_slot) = scene.slot(me) else { return };
-        if self.flights.len() >= MOST_IN_FLIGHT {
+        if self.in_flight.len() >= MOST_IN_FLIGHT {
             self.settle_oldest(scene, false);
         }
         let mut part = Part {
             scene,
-            flight: self.spare.pop().unwrap_or_default(),
+            sent_part: self.spare.pop().unwrap_or_default(),
             start: bytes.len(),
             bytes,
             budget: PART_BYTES,
         };
-        part.flight.tick = scene.tick;
+        part.sent_part.tick = scene.tick;
         let eye = scene.things[own_slot].position;
         let [close, near, middle] =
             [CLOSE_METRES, NEAR_METRES, MIDDLE_METRES].map(|metres| scene.map.around(eye, metres));
@@ -158,29 +158,29 @@ impl Interest {
             }
         }
         self.allowance -= (part.used() - before) as isize;
-        self.flights.push_back(part.flight);
+        self.in_flight.push_back(part.sent_part);
     }
 
     /// Hears which parts the client applied. It drops any that is overtaken, so a gap is a loss.
     pub(crate) fn acknowledge(&mut self, scene: &Scene, applied: Tick, missed: u32) {
         while let Some(age) =
-            self.flights.front().and_then(|flight| applied.0.checked_sub(flight.tick.0))
+            self.in_flight.front().and_then(|sent_part| applied.0.checked_sub(sent_part.tick.0))
         {
             self.settle_oldest(scene, age < 32 && missed >> age & 1 == 0);
         }
     }
 
     fn settle_oldest(&mut self, scene: &Scene, arrived: bool) {
-        let Some(mut flight) = self.flights.pop_front() else { return };
-        for sent in flight.things.drain(..) {
+        let Some(mut sent_part) = self.in_flight.pop_front() else { return };
+        for sent in sent_part.things.drain(..) {
             let slot = sent.slot as usize;
             let known = &mut self.knowledge[slot / 64];
             let bit = 1 << (slot % 64) & known.visible;
             let bit_if = |flag: bool| if flag { bit } else { 0 };
             if arrived {
-                known.synced |=
-                    bit_if((sent.whole || sent.body) && scene.things[slot].fixed <= flight.tick)
-                        & !known.whole;
+                known.synced |= bit_if(
+                    (sent.whole || sent.body) && scene.things[slot].changed <= sent_part.tick,
+                ) & !known.whole;
             } else {
                 // If the slot has a new thing by now, sending it again does no harm.
                 let is_unit = matches!(scene.things[slot].key, Key::Unit(_));
@@ -190,8 +190,8 @@ impl Interest {
                 known.one_behind &= !bit;
             }
         }
-        self.gone.extend(flight.gone.drain(..).filter(|_| !arrived));
-        self.spare.push(flight);
+        self.gone.extend(sent_part.gone.drain(..).filter(|_| !arrived));
+        self.spare.push(sent_part);
     }
 
     /// The client checks its prediction against every part, so each has its own body until one that
@@ -216,7 +216,7 @@ impl Interest {
                 Some((known, bit)) if known.visible & bit != 0 => known.told |= bit,
                 _ => {
                     Record::Gone(key).write(part.bytes);
-                    part.flight.gone.push(key);
+                    part.sent_part.gone.push(key);
                 }
             }
         }
@@ -254,7 +254,7 @@ impl Interest {
 /// A part that is being written.
 struct Part<'a> {
     scene: &'a Scene,
-    flight: SentPart,
+    sent_part: SentPart,
     bytes: &'a mut Vec<u8>,
     start: usize,
     /// No record begins once this much is used.
@@ -281,7 +281,7 @@ impl Part<'_> {
         let (thing, bit) = (&self.scene.things[slot], 1 << (slot % 64));
         let [whole, body, condition, one_behind] =
             [known.whole, known.body, known.condition, known.one_behind].map(|set| set & bit != 0);
-        let turn = one_behind && thing.turned && self.scene.tick.0 - thing.fixed.0 < TURN_TICKS;
+        let turn = one_behind && thing.turned && self.scene.tick.0 - thing.changed.0 < TURN_TICKS;
         let first: &[u8] = match (whole, body) {
             (true, _) => thing.whole(),
             (_, true) if turn => thing.turn(),
@@ -292,7 +292,7 @@ impl Part<'_> {
             return false;
         }
         if whole || body || condition {
-            self.flight.things.push(Sent { slot: slot as u32, whole, body, condition });
+            self.sent_part.things.push(Sent { slot: slot as u32, whole, body, condition });
             known.told |= bit;
             [&mut known.whole, &mut known.body, &mut known.condition]
                 .into_iter()

@@ -113,7 +113,7 @@ impl Replica {
                 let ghost = Ghost::new((id, &self.island), body, condition, identity, details)?;
                 self.ghosts.insert(id, ghost);
             }
-            Record::Body(id, fix) => self.ghosts.get_mut(&id)?.set_fix(fix),
+            Record::Body(id, timed) => self.ghosts.get_mut(&id)?.set_body(timed),
             Record::Condition(id, condition) => self.ghosts.get_mut(&id)?.set_condition(condition),
             Record::Turn(id, tick, yaw, motion) => {
                 self.ghosts.get_mut(&id)?.turn(tick, yaw, motion, &self.island);

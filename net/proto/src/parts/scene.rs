@@ -13,7 +13,7 @@ use super::slots::{Map, Slots};
 #[derive(Debug)]
 #[expect(clippy::large_enum_variant, reason = "nearly all are units")]
 enum Baseline {
-    /// The body is as of [`Encoded::fixed`].
+    /// The body is as of [`Encoded::changed`].
     Unit(Unit, UnitDetails, Body),
     /// Its stamp.
     Entity(u64),
@@ -121,7 +121,7 @@ impl Scene {
     fn compare(&mut self, slot: usize, baseline: Baseline, zone: &Zone) -> usize {
         let (thing, now, island) = (&mut self.things[slot], self.tick, zone.island());
         match (&mut self.baselines[slot], baseline) {
-            (Baseline::Unit(last, last_details, fixed_body), Baseline::Unit(unit, details, _)) => {
+            (Baseline::Unit(last, last_details, sent_body), Baseline::Unit(unit, details, _)) => {
                 thing.position = unit.body.position;
                 let mobility = details.mobility(island, unit.id);
                 let stepped = |mut body: Body| {
@@ -130,7 +130,7 @@ impl Scene {
                 };
                 let Body { yaw, motion, .. } = unit.body;
                 let stale = matches!(motion, Motion::Walk | Motion::Run)
-                    && now.0 - thing.fixed.0 >= BODY_TICKS;
+                    && now.0 - thing.changed.0 >= BODY_TICKS;
                 // The client moves a body by the details, so new ones come with a fresh body.
                 let altered = *last_details != details;
                 let moved = stale || altered || stepped(last.body) != unit.body;
@@ -138,7 +138,7 @@ impl Scene {
                     let turned = !altered
                         && !matches!(motion, Motion::Stroll(_))
                         && stepped(Body { yaw, motion, ..last.body }) == unit.body;
-                    (thing.fixed, thing.turned, *fixed_body) = (now, turned, unit.body);
+                    (thing.changed, thing.turned, *sent_body) = (now, turned, unit.body);
                     self.changes.body.insert(slot);
                 }
                 let hurt = last.condition != unit.condition;

@@ -35,8 +35,8 @@ pub(super) struct Broadcast<'a> {
 struct Private {
     sheet_stamp: Option<u64>,
     bag_revision: Option<u64>,
-    dealings: Interactions,
-    company: Party,
+    interactions: Interactions,
+    party: Party,
 }
 
 impl Broadcast<'_> {
@@ -174,19 +174,20 @@ impl Connection {
             let changed = self.private.bag_revision.replace(bag.revision()) != Some(bag.revision());
             self.post(now, &ToClient::Sheet(sheet, changed.then_some(bag)));
         }
-        if let Some(dealings) =
-            zone.interactions(player).filter(|dealings| *dealings != self.private.dealings)
+        if let Some(interactions) = zone
+            .interactions(player)
+            .filter(|interactions| *interactions != self.private.interactions)
         {
-            self.post(now, &ToClient::Interactions(dealings.clone()));
-            self.private.dealings = dealings;
+            self.post(now, &ToClient::Interactions(interactions.clone()));
+            self.private.interactions = interactions;
         }
         let due = now.0.wrapping_add(player.0.into()).is_multiple_of(PARTY_EVERY)
             || !self.outbox.is_empty();
-        if let Some(company) =
-            due.then(|| realm.party(player)).filter(|company| *company != self.private.company)
+        if let Some(party) =
+            due.then(|| realm.party(player)).filter(|party| *party != self.private.party)
         {
-            self.post(now, &ToClient::Party(company.clone()));
-            self.private.company = company;
+            self.post(now, &ToClient::Party(party.clone()));
+            self.private.party = party;
         }
     }
 

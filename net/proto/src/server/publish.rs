@@ -118,7 +118,11 @@ impl Server {
                     zone.and_then(|zone| self.streams.get_mut(&zone))
                 {
                     scene.show(event);
-                    // It confirms no goods, so it need not wait for the disk.
+                }
+                // A lockstep client has these from its own zone. They confirm no goods, so they need
+                // not wait for the disk.
+                let zone = zone.and_then(|zone| realm.zone(zone));
+                if zone.is_some_and(|zone| !zone.island().is_dungeon()) {
                     for player in event.participants().into_iter().flatten() {
                         self.tell_at(Tick(0), &[player], &message());
                     }

@@ -95,7 +95,9 @@ impl Session {
             Control::Detached { until } if now < *until => (Intent::default(), None),
             Control::Detached { .. } | Control::LoggedOut => {
                 self.control = Control::LoggedOut;
-                return inputs.extend((!is_logging_out).then_some(Input::LogOut(player)));
+                return inputs.extend(
+                    (!is_logging_out).then(|| Input::log_out(player, realm.atlas().rules())),
+                );
             }
             Control::Evicted => return inputs.push(Input::Leave(player)),
         };

@@ -6,8 +6,8 @@ use net_proto::Proof;
 use waystone_core::bot::{Bot, Profile};
 use waystone_core::content::Pace;
 use waystone_core::{
-    Angle, ClassId, Edit, Entity, EntityClass, EntityId, Event, Gait, Intent, Length, Mobility,
-    MonsterId, Point, Rng, Scope, UnitId,
+    Angle, Atlas, ClassId, Edit, Entity, EntityClass, EntityId, Event, Gait, Intent, Length,
+    Mobility, MonsterId, Point, Rng, Scope, Tick, Ticks, UnitId,
 };
 use waystone_kernel::tagged;
 
@@ -148,4 +148,29 @@ fn a_players_own_blows_and_levels_reach_them_once_each_under_loss_and_load_shedd
     );
     let heard = sim.events(alice).filter(is_hers).take(happened.len());
     assert_eq!(Vec::from_iter(heard.cloned()), happened);
+}
+
+#[test]
+fn a_blow_on_the_tick_that_a_zone_empties_still_reaches_its_player() {
+    let mut content = waystone_content::default_game();
+    content.player.kit.clear();
+    let blow = &mut content.player.unarmed;
+    (blow.damage, blow.reach, blow.swing, blow.lands) = (1, Length::metres(32), Ticks(1), Ticks(1));
+    let mut sim = Sim::new(1, Atlas::new(1, content).unwrap()).unwrap();
+    sim.add_host(1, Tick(0));
+    sim.place("alice", Point::metres(0, -6));
+    let alice = sim.guest("alice");
+    sim.client(alice).set_intent(Intent { attack: true, ..Intent::going(Gait::Run, Angle::NORTH) });
+    let mut last_blow = None;
+    while last_blow.is_none() && sim.env.now < ms(10_000) {
+        sim.step(|_, world| {
+            let mut events = world.realm().events().iter().map(|happened| &happened.event);
+            if events.clone().any(|event| matches!(event, Event::Travelled { .. })) {
+                last_blow = Some(events.find(|event| matches!(event, Event::Hit { .. })).cloned());
+            }
+        })
+        .unwrap();
+    }
+    let last_blow = last_blow.flatten().expect("she strikes on every tick");
+    sim.within(1000, |sim| sim.events(alice).any(|event| *event == last_blow));
 }
