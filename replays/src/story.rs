@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::fmt;
 
 use waystone_core::inventory::{Goods, Serial};
-use waystone_core::{Event, Name, RealmEvent, Tick, ZoneId};
+use waystone_core::{Event, Input, Name, RealmEvent, Tick, ZoneId};
 
 use crate::{Journal, Narrator, Replay, ReplayWorld, Result};
 
@@ -36,7 +36,8 @@ impl Line {
             zone,
             name: &|id| world.name(id).inspect(|&name| players.borrow_mut().push(name)),
         };
-        let text = narrator.tell(&happened.event);
+        let text =
+            adoption(world, &happened.event).unwrap_or_else(|| narrator.tell(&happened.event));
         let RealmEvent { zone, event } = happened.clone();
         Self { tick: world.tick(), zone, event, players: players.into_inner(), text }
     }
@@ -58,6 +59,14 @@ impl Line {
             _ => None,
         }
     }
+}
+
+/// New rules make the same event as new content, so only the tick's inputs tell them apart.
+fn adoption(world: &ReplayWorld, event: &Event) -> Option<String> {
+    let is_adoption = *event == Event::Reloaded
+        && world.inputs().iter().any(|input| matches!(input, Input::Adopt(_)))
+        && !world.inputs().iter().any(|input| matches!(input, Input::Reload(_)));
+    is_adoption.then(|| format!("the world adopts rules {}", world.atlas().rules()))
 }
 
 impl fmt::Display for Line {

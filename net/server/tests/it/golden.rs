@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use net_proto::{Notice, Password, Proof};
 use waystone_core::{Rules, Tick};
-use waystone_replay::{Journal, audit, verify};
+use waystone_replay::{Journal, Story, audit, verify};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::process::Server;
@@ -78,4 +78,6 @@ fn its_world_stays_on_rules_1_if_asked_then_adopts_the_latest_and_never_goes_bac
     let error = run_briefly(&data, &["--rules", "1"]).unwrap_err();
     assert!(error.contains("cannot go back to rules 1"), "{error}");
     assert_eq!(rules_played(), [Rules::FIRST, Rules::LATEST]);
+    let mut story = Story::open(&Journal::at(&data), LAST.0, Tick(u64::MAX)).unwrap();
+    assert!(story.any(|line| line.unwrap().text.starts_with("the world adopts rules")));
 }
