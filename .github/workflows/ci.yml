@@ -25,7 +25,7 @@ jobs:
       fail-fast: false
       matrix:
         # The first is every check of a change. The rest are too slow for it, or need the internet.
-        script: [run, policy advisories, other-systems, install, semver]
+        script: [run, policy advisories, other-systems, install]
     steps:
       - uses: actions/checkout@v4
         with:

@@ -90,8 +90,10 @@ struct Desync(Tick, Vec<FieldDiff>);
 /// With `plant_desync`, the ice wears by a count that is kept outside the state, which a rollback
 /// therefore does not undo.
 fn play(plant_desync: bool) -> Result<Rink, Desync> {
-    let builder = SessionBuilder::<Curling>::new().with_num_players(PLAYERS).expect("two is legal");
-    let mut session = builder.with_check_distance(ROLLBACK).start_synctest_session().expect("so");
+    let builder = SessionBuilder::<Curling>::new().with_check_distance(ROLLBACK);
+    let session =
+        builder.with_num_players(PLAYERS).and_then(SessionBuilder::start_synctest_session);
+    let mut session = session.expect("ggrs allows these settings");
     let mut rink = Rink { ice: Rng::new(1, 0), ..Rink::default() };
     let (mut snapshots, mut hands) = (Snapshots::<Rink>::new(ROLLBACK + 1), Rng::new(1, 1));
     let mut steps = 0;
