@@ -63,8 +63,8 @@ impl Session {
         if let Control::Connected(connection) = &mut self.control { Some(connection) } else { None }
     }
 
-    /// Leaves the character with no link until `until`, and returns the link that they had. Commands that were still
-    /// queued are forgotten; a client that comes back sends them again.
+    /// Leaves the character with no link until `until`, and returns the link that they had.
+    /// Commands that were still queued are forgotten; a client that comes back sends them again.
     pub(super) fn detach(&mut self, until: Duration) -> Option<LinkId> {
         if self.presence() == Presence::Leaving {
             return None;
