@@ -12,7 +12,7 @@ use crate::{Stream, Volume};
 #[derive(Debug, Default)]
 pub struct FragileDisk(Mutex<DiskState>);
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct DiskState {
     /// Each file's bytes, and those it had when it was last synced.
     files: BTreeMap<String, (Vec<u8>, Vec<u8>)>,
@@ -48,6 +48,25 @@ impl FragileDisk {
             synced.clone_from(bytes);
         }
         self.state().files = files;
+    }
+
+    /// Another disk in the same state, with the same bytes not yet synced.
+    pub fn copy(&self) -> Self {
+        Self(Mutex::new(self.state().clone()))
+    }
+
+    /// Flips one bit of one file, whether it was synced or not. Says whether there was any.
+    pub fn flip_bit(&self, rng: &mut Rng) -> bool {
+        let mut state = self.state();
+        let mut files = Vec::from_iter(state.files.values_mut().filter(|file| !file.0.is_empty()));
+        if files.is_empty() {
+            return false;
+        }
+        let (bytes, synced) = files.swap_remove(rng.below(files.len() as u32) as usize);
+        let (at, bit) = (rng.below(bytes.len() as u32) as usize, 1 << rng.below(8));
+        bytes[at] ^= bit;
+        synced.get_mut(at).into_iter().for_each(|byte| *byte ^= bit);
+        true
     }
 
     fn state(&self) -> MutexGuard<'_, DiskState> {

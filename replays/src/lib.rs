@@ -57,7 +57,7 @@ pub use story::{Line, Story};
 pub use volume::{Folder, Stream, Volume};
 pub use wording::Narrator;
 pub use world::ReplayWorld;
-pub use write::{Recorder, Writer, recover};
+pub use write::{Recorder, Writer, recover, recover_watching};
 
 /// Another name for [`ReplayWorld`].
 pub use self::ReplayWorld as World;

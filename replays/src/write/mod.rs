@@ -5,4 +5,4 @@ mod recorder;
 mod segments;
 
 pub use recorder::Recorder;
-pub use segments::{Writer, recover};
+pub use segments::{Writer, recover, recover_watching};

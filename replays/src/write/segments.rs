@@ -10,7 +10,7 @@ use waystone_core::{Hash, Input, Realm, Tick};
 use super::encoder::{Encoder, in_order};
 use crate::error::InFile;
 use crate::format::{segment_name, segment_start};
-use crate::{Journal, Problem, Replay, Result, Volume};
+use crate::{Journal, Problem, Replay, ReplayWorld, Result, Volume};
 
 /// Writes a server's journal. It never steps a realm, so it can live on a disk thread.
 ///
@@ -155,6 +155,21 @@ pub fn recover(
     from: Tick,
     mut on_step: impl FnMut(&Realm),
 ) -> Result<Option<(Realm, Writer)>> {
+    let mut stepped = false;
+    recover_watching(volume, from, |world| {
+        if std::mem::replace(&mut stepped, true) {
+            world.realm().into_iter().for_each(&mut on_step);
+        }
+    })
+}
+
+/// As [`recover`], but `on_world` is shown the keyframe that it starts from too, and each tick's
+/// inputs with its realm.
+pub fn recover_watching(
+    volume: Arc<dyn Volume>,
+    from: Tick,
+    mut on_world: impl FnMut(&ReplayWorld),
+) -> Result<Option<(Realm, Writer)>> {
     let mut replay = match Replay::near(&Journal::on(Arc::clone(&volume)), from) {
         Ok(replay) => replay,
         Err(error) if matches!(error.problem, Problem::NoSegments) => {
@@ -162,8 +177,10 @@ pub fn recover(
         }
         Err(error) => return Err(error),
     };
+    replay.realm()?;
+    on_world(replay.world());
     while replay.step()? {
-        on_step(replay.realm()?);
+        on_world(replay.world());
     }
     let (realm, (segment, end)) = (replay.realm()?.clone(), replay.read_position());
     drop(replay);

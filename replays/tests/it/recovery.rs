@@ -8,7 +8,7 @@ use waystone_core::bot::Profile;
 use waystone_core::{Input, Realm, Rng, Tick};
 use waystone_replay::{
     Folder, FragileDisk, Journal, Playback, Problem, Result, Simulation, Volume, Writer, recover,
-    verify,
+    recover_watching, verify,
 };
 
 use crate::runs::small_world;
@@ -99,6 +99,29 @@ fn recovery_replays_from_the_keyframe_before_the_tick_asked_for() {
         recover(volume.clone(), Tick(from), |realm| seen.push(realm.tick().0)).unwrap().unwrap();
         assert_eq!(seen, Vec::from_iter(start + 1..=LAST.0));
     }
+}
+
+#[test]
+fn a_watcher_of_recovery_sees_the_keyframe_and_then_each_ticks_inputs() {
+    let (disk, script, mut seen) = (Arc::new(FragileDisk::default()), script(), Vec::new());
+    serve(disk.clone(), &script, &mut None).unwrap();
+    recover_watching(disk, Tick(43), |world| seen.push((world.hash(), world.inputs().to_vec())))
+        .unwrap();
+    let mut played = Vec::from_iter(script[42..].iter().map(|at| (at.0.hash(), at.1.clone())));
+    played[0].1.clear();
+    assert_eq!(seen, played);
+}
+
+#[test]
+fn a_flipped_bit_outlasts_a_crash_and_spares_a_copy() {
+    let (disk, mut rng) = (Arc::new(FragileDisk::default()), Rng::new(1, 1));
+    assert!(!disk.flip_bit(&mut rng));
+    serve(disk.clone(), &script(), &mut None).unwrap();
+    let copy = Arc::new(disk.copy());
+    assert!(disk.flip_bit(&mut rng));
+    disk.crash(&mut rng);
+    assert!(verify(&Journal::on(disk), |_| {}).is_err());
+    assert!(verify(&Journal::on(copy), |_| {}).is_ok());
 }
 
 type Files = BTreeMap<String, Vec<u8>>;
