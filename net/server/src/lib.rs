@@ -23,6 +23,10 @@ mod config;
 pub mod engine;
 mod error;
 mod host;
+#[doc(hidden)]
+pub mod repair;
+#[doc(hidden)]
+pub mod transfer;
 
 pub use config::{Config, Secret};
 pub use error::Error;

@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use crate::backend::Row;
 use crate::transaction::{Transaction, params};
-use crate::{Error, Store, name_key};
+use crate::{Error, Listing, Store, WorldRecord, name_key};
 
 /// The journal that asks for a world, by its random id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +12,13 @@ pub enum Journal {
     New(u64),
     /// It has history, so it is refused if another journal has taken the world since.
     Existing(u64),
+}
+
+impl Journal {
+    fn id(self) -> u64 {
+        let (Self::New(id) | Self::Existing(id)) = self;
+        id
+    }
 }
 
 /// A request for a world's lease.
@@ -25,16 +31,26 @@ pub struct Acquire<'a> {
     pub journal: Journal,
     /// The world's seed, to remember in case the journal is lost.
     pub seed: u64,
-    /// Lets a new journal take a lease that has not expired.
+    /// Lets another journal or folder take a lease that has not expired.
     pub force: bool,
     /// How long the lease lasts from each renewal.
     pub ttl: Duration,
+    /// A number that a data folder keeps and a copy of it does not. With one, the journal that owns
+    /// the world gets a live lease at once only from the folder that took that lease.
+    pub folder: Option<u64>,
+    /// The journal's last tick. With one, a journal that ends before the last save is refused.
+    pub last_tick: Option<u64>,
+    /// Lets a journal that was replaced come back, if nobody has played its characters since.
+    pub reinstate: bool,
+    /// Keeps the journal's [mirror](Store::mirror), if it has one. Otherwise that is removed.
+    pub keep_mirror: bool,
 }
 
 impl<'a> Acquire<'a> {
-    /// A request with `force` off.
+    /// A request with every option off.
     pub fn new(world: &'a str, journal: Journal, seed: u64, ttl: Duration) -> Self {
-        Self { world, journal, seed, force: false, ttl }
+        let (force, reinstate, keep_mirror, folder, last_tick) = Default::default();
+        Self { world, journal, seed, force, ttl, folder, last_tick, reinstate, keep_mirror }
     }
 }
 
@@ -43,7 +59,8 @@ impl<'a> Acquire<'a> {
 pub struct Lease {
     pub(crate) world: String,
     epoch: u32,
-    ttl: Duration,
+    series: u32,
+    pub(crate) ttl: Duration,
     previous: Option<Previous>,
 }
 
@@ -57,38 +74,6 @@ pub struct Previous {
     pub saved_tick: u64,
 }
 
-/// What a world tells clients that are choosing one.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Listing {
-    /// Where to connect. It is empty until the first renewal.
-    pub address: String,
-    /// The server's public key.
-    pub public_key: Vec<u8>,
-    /// How many are online.
-    pub players: u32,
-}
-
-/// A world's row.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct WorldRecord {
-    /// Its name.
-    pub name: String,
-    /// Its seed.
-    pub seed: u64,
-    /// The journal that owns it.
-    pub journal_id: u64,
-    /// The epoch of its latest lease.
-    pub epoch: u32,
-    /// The tick of its last save.
-    pub saved_tick: u64,
-    /// What is left of the lease, unless it has expired or was released.
-    pub remaining: Option<Duration>,
-    /// As of the last renewal.
-    pub listing: Listing,
-}
-
 impl Lease {
     /// The world's name.
     pub fn world(&self) -> &str {
@@ -100,20 +85,20 @@ impl Lease {
         self.epoch
     }
 
+    /// A series of item serials that no other lease has had. It is at least the Unix time in
+    /// seconds, so unlike an epoch it is not given out again by a store restored from a backup.
+    pub fn series(&self) -> u32 {
+        self.series
+    }
+
     /// What was there before, unless the store had never seen this world.
     pub fn previous(&self) -> Option<Previous> {
         self.previous
     }
-}
 
-macro_rules! select_worlds {
-    ($rest:literal) => {
-        concat!(
-            "SELECT name, seed, journal_id, epoch, saved_tick, expires_ms, address, public_key,
-             players FROM worlds ",
-            $rest
-        )
-    };
+    pub(crate) fn fenced(&self) -> Error {
+        Error::Fenced { world: self.world.clone(), epoch: self.epoch }
+    }
 }
 
 impl Store {
@@ -123,42 +108,47 @@ impl Store {
     /// lease has expired, was released or is forced: the world's characters are then released as
     /// last saved, and its saved tick returns to zero.
     pub fn acquire(&mut self, request: &Acquire) -> Result<Lease, Error> {
-        let &Acquire { world, journal, seed, force, ttl } = request;
-        let (Journal::New(journal_id) | Journal::Existing(journal_id)) = journal;
+        let &Acquire { world, seed, ttl, folder, .. } = request;
+        let journal_id = request.journal.id();
         name_key(world)?;
         self.transact(|transaction| {
-            // The first row lock queues all acquirers; the second waits out a save in flight.
-            let next = "UPDATE epochs SET latest = latest + 1 RETURNING latest";
-            let epoch = u32::try_from(transaction.one(next, &[])?.take::<i64>()?)
-                .map_err(|_| Error::Failed("every epoch has been used".into()))?;
+            // The first row lock queues all acquirers. The others wait out a write in flight.
+            let (epoch, series) = transaction.next_epoch()?;
             transaction
                 .execute("UPDATE worlds SET epoch = epoch WHERE name = $1", &params![world])?;
+            transaction
+                .execute("UPDATE mirrors SET epoch = epoch WHERE world = $1", &params![world])?;
 
-            let before = transaction.world(world)?;
-            let mut saved_tick = before.as_ref().map_or(0, |before| before.saved_tick);
-            if let Some(other) = before.as_ref().filter(|before| before.journal_id != journal_id) {
-                if let Journal::Existing(_) = journal {
-                    return Err(Error::Superseded { world: world.into(), owner: other.journal_id });
-                }
-                if let (Some(remaining), false) = (other.remaining, force) {
-                    return Err(Error::LeaseHeld { world: world.into(), remaining });
-                }
-                let release = "UPDATE characters SET held_by = NULL WHERE held_by = $1";
-                transaction.execute(release, &params![world])?;
-                saved_tick = 0;
+            let (before, expires_ms) = (transaction.world(world)?, transaction.after(ttl));
+            let mirror = transaction.mirror(world)?;
+            if let Some(before) = &before {
+                let remaining = before.remaining.max(mirror.and_then(|mirror| mirror.remaining));
+                transaction.hand_over(before, remaining, request)?;
             }
-            transaction.execute(
-                "INSERT INTO worlds (name, seed, journal_id, epoch, expires_ms, saved_tick)
-                 VALUES ($1, $2, $3, $4, $5, $6)
+            let is_owner = before.as_ref().is_some_and(|before| before.journal_id == journal_id);
+            if request.keep_mirror && is_owner && mirror.is_some() {
+                let keep = "UPDATE mirrors SET epoch = $2, expires_ms = $3 WHERE world = $1";
+                transaction.execute(keep, &params![world, epoch, expires_ms])?;
+            } else {
+                transaction.remove_mirror(world)?;
+            }
+            let mut row = transaction.one(
+                "INSERT INTO worlds (name, seed, journal_id, epoch, expires_ms, folder, saved_tick)
+                 VALUES ($1, $2, $3, $4, $5, $6, 0)
                  ON CONFLICT (name) DO UPDATE SET seed = $2, journal_id = $3, epoch = $4,
-                     expires_ms = $5, saved_tick = $6, save_digest = NULL",
-                &params![world, seed, journal_id, epoch, transaction.after(ttl), saved_tick],
+                     expires_ms = $5, folder = $6, save_digest = NULL
+                 RETURNING saved_tick",
+                &params![world, seed, journal_id, epoch, expires_ms, folder],
             )?;
+            let saved_tick = row.take()?;
+            if let Some(tick) = request.last_tick.filter(|&tick| tick < saved_tick) {
+                return Err(Error::StaleTick { tick, saved_tick });
+            }
             let previous = before.map(|WorldRecord { journal_id, saved_tick, .. }| Previous {
                 journal_id,
                 saved_tick,
             });
-            Ok(Lease { world: world.into(), epoch, ttl, previous })
+            Ok(Lease { world: world.into(), epoch, series, ttl, previous })
         })
     }
 
@@ -178,30 +168,13 @@ impl Store {
     /// Ends the lease, if it has not ended already. Characters still held stay held.
     pub fn release(&mut self, lease: &Lease) -> Result<(), Error> {
         self.transact(|transaction| {
-            transaction.execute(
+            for sql in [
                 "UPDATE worlds SET expires_ms = NULL, players = 0 WHERE name = $1 AND epoch = $2",
-                &params![&lease.world, lease.epoch],
-            )?;
+                "UPDATE mirrors SET expires_ms = NULL WHERE world = $1 AND epoch = $2",
+            ] {
+                transaction.execute(sql, &params![&lease.world, lease.epoch])?;
+            }
             Ok(())
-        })
-    }
-
-    /// One world, running or not.
-    pub fn world(&mut self, name: &str) -> Result<Option<WorldRecord>, Error> {
-        name_key(name)?;
-        self.transact(|transaction| transaction.world(name))
-    }
-
-    /// The worlds whose leases are live, by name.
-    pub fn worlds(&mut self) -> Result<Vec<WorldRecord>, Error> {
-        self.transact(|transaction| {
-            let live = select_worlds!("WHERE expires_ms > $1");
-            let rows = transaction.rows(live, &params![transaction.now_ms])?;
-            let worlds = rows.into_iter().map(|row| transaction.read_world(row));
-            let mut worlds = worlds.collect::<Result<Vec<_>, _>>()?;
-            // Here and not in SQL, where the order depends on the database's locale.
-            worlds.sort_by(|a, b| a.name.cmp(&b.name));
-            Ok(worlds)
         })
     }
 
@@ -216,7 +189,7 @@ impl Store {
             let lock = "UPDATE worlds SET epoch = epoch
                         WHERE name = $1 AND epoch = $2 AND expires_ms IS NOT NULL";
             match transaction.execute(lock, &params![&lease.world, lease.epoch])? {
-                0 => Err(Error::Fenced { world: lease.world.clone(), epoch: lease.epoch }),
+                0 => Err(lease.fenced()),
                 _ => work(transaction),
             }
         })
@@ -224,24 +197,41 @@ impl Store {
 }
 
 impl Transaction<'_> {
-    fn world(&mut self, name: &str) -> Result<Option<WorldRecord>, Error> {
-        let row = self.row(select_worlds!("WHERE name = $1"), &params![name])?;
-        row.map(|row| self.read_world(row)).transpose()
+    /// The next lease's epoch and series.
+    fn next_epoch(&mut self) -> Result<(u32, u32), Error> {
+        let next = "UPDATE epochs SET latest = latest + 1 RETURNING latest, series";
+        let mut row = self.one(next, &[])?;
+        let (epoch, last_series): (i64, i64) = (row.take()?, row.take()?);
+        // The first release takes its epoch for its series.
+        let series = (last_series + 1).max(epoch).max(self.now_ms / 1000);
+        self.execute("UPDATE epochs SET series = $1", &params![series])?;
+        let numbers = u32::try_from(epoch).ok().zip(u32::try_from(series).ok());
+        numbers.ok_or_else(|| Error::Failed("every epoch has been used".into()))
     }
 
-    fn read_world(&self, mut row: Row) -> Result<WorldRecord, Error> {
-        Ok(WorldRecord {
-            name: row.take()?,
-            seed: row.take()?,
-            journal_id: row.take()?,
-            epoch: row.take()?,
-            saved_tick: row.take()?,
-            remaining: row.nullable()?.and_then(|expires_ms| self.until(expires_ms)),
-            listing: Listing {
-                address: row.take()?,
-                public_key: row.nullable()?.unwrap_or_default(),
-                players: row.take()?,
-            },
-        })
+    /// Checks that `request` may have a world whose lease has `remaining` to run, and if it comes
+    /// from another journal, retires the old one.
+    fn hand_over(
+        &mut self,
+        world: &WorldRecord,
+        remaining: Option<Duration>,
+        request: &Acquire,
+    ) -> Result<(), Error> {
+        let (name, owner) = (&world.name, world.journal_id);
+        let is_copy = request.folder.zip(world.folder).is_some_and(|(ours, its)| ours != its);
+        match request.journal {
+            journal if journal.id() == owner && !is_copy => return Ok(()),
+            journal if journal.id() == owner => {}
+            Journal::New(_) => self.retire_journal(name, owner)?,
+            Journal::Existing(id) => {
+                if !(request.reinstate && self.reinstate_journal(name, id, owner)?) {
+                    return Err(Error::Superseded { world: name.clone(), owner });
+                }
+            }
+        }
+        match remaining.filter(|_| !request.force) {
+            Some(remaining) => Err(Error::LeaseHeld { world: name.clone(), remaining }),
+            None => Ok(()),
+        }
     }
 }

@@ -23,25 +23,36 @@ mod accounts;
 mod admission;
 mod backend;
 mod characters;
+mod copy;
 mod error;
 mod leases;
+mod mirror;
 mod name;
 pub mod password;
+mod repair;
+mod replaced;
 mod saves;
 mod schema;
 mod store;
+mod support;
 mod token;
 mod transaction;
+mod worlds;
 
 pub use accounts::{Challenge, Verified};
 pub use admission::{Admitted, Credentials, Refusal, Terms};
 pub use characters::{Character, Claim};
+pub use copy::*;
 pub use error::Error;
-pub use leases::{Acquire, Journal, Lease, Listing, Previous, WorldRecord};
+pub use leases::{Acquire, Journal, Lease, Previous};
+pub use mirror::{Mirror, MirrorTick};
 pub use name::name_key;
-pub use saves::{Change, CharacterStatus, Saved};
+pub use repair::*;
+pub use saves::{Change, CharacterStatus, Checkpoint, Save, Saved};
 pub use store::Store;
+pub use support::*;
 pub use token::Token;
+pub use worlds::{Listing, WorldRecord};
 
 /// Another name for [`CharacterStatus`].
 pub use self::CharacterStatus as Presence;

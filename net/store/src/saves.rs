@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use crate::backend::Param;
 use crate::characters::keys;
 use crate::transaction::params;
-use crate::{Error, Lease, Store, name_key};
+use crate::{Error, Lease, MirrorTick, Store, name_key};
 
 /// A character as of the tick being saved.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,6 +37,40 @@ pub enum CharacterStatus {
     Released,
 }
 
+/// A moment in a journal.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Checkpoint {
+    /// Its tick.
+    pub tick: u64,
+    /// The realm's hash then, if it is known. It tells apart two copies of a journal that have gone
+    /// different ways.
+    pub hash: Option<u64>,
+}
+
+/// A save, with all that it can hold.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Save<'a> {
+    /// The tick that is saved.
+    pub tick: u64,
+    /// The realm's hash at that tick.
+    pub hash: u64,
+    /// Every character that has changed.
+    pub changes: &'a [Change],
+    /// For the first save after recovery, who is online: see [`Store::save_recovered`].
+    pub online: Option<&'a [String]>,
+    /// The whole realm at that tick, to begin the world's [mirror](Store::mirror) with.
+    pub keyframe: Option<&'a [u8]>,
+}
+
+impl<'a> Save<'a> {
+    /// An ordinary save.
+    pub fn new(tick: u64, hash: u64, changes: &'a [Change]) -> Self {
+        Self { tick, hash, changes, online: None, keyframe: None }
+    }
+}
+
 /// What a save did.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -57,7 +91,7 @@ impl Store {
     /// After [`Error::Unavailable`], repeat the same save. If you merge it into a later one
     /// instead, claim none of the names it releases until that has succeeded.
     pub fn save(&mut self, lease: &Lease, tick: u64, changes: &[Change]) -> Result<Saved, Error> {
-        self.write(lease, tick, changes, None)
+        self.write(lease, Checkpoint { tick, hash: None }, changes, None, None)
     }
 
     /// The first save after recovery. As [`save`](Self::save), and then releases whatever else the
@@ -69,15 +103,27 @@ impl Store {
         changes: &[Change],
         online: &[impl AsRef<str>],
     ) -> Result<Saved, Error> {
-        self.write(lease, tick, changes, Some(keys(online)?))
+        self.write(lease, Checkpoint { tick, hash: None }, changes, Some(keys(online)?), None)
+    }
+
+    /// As [`save`](Self::save), with the rest of a [`Save`] in the same transaction.
+    pub fn save_whole(&mut self, lease: &Lease, save: &Save) -> Result<Saved, Error> {
+        let &Save { tick, hash, changes, online, keyframe } = save;
+        let start = keyframe.map(|keyframe| MirrorTick {
+            keyframe: Some(keyframe.into()),
+            ..MirrorTick::new(tick, hash)
+        });
+        let checkpoint = Checkpoint { tick, hash: Some(hash) };
+        self.write(lease, checkpoint, changes, online.map(keys).transpose()?, start)
     }
 
     fn write(
         &mut self,
         lease: &Lease,
-        tick: u64,
+        Checkpoint { tick, hash }: Checkpoint,
         changes: &[Change],
         keep: Option<BTreeSet<String>>,
+        mirror_start: Option<MirrorTick>,
     ) -> Result<Saved, Error> {
         let keyed = changes.iter().map(|change| Ok((name_key(&change.name)?, change)));
         let changes = keyed.collect::<Result<BTreeMap<_, _>, Error>>()?;
@@ -109,8 +155,14 @@ impl Store {
                 let strays = &transaction.held(lease)? - keep;
                 transaction.release_held(lease, &strays)?;
             }
-            let record = "UPDATE worlds SET saved_tick = $2, save_digest = $3 WHERE name = $1";
-            transaction.execute(record, &params![world, tick, &digest])?;
+            transaction.execute(
+                "UPDATE worlds SET saved_tick = $2, save_digest = $3, hashed_tick = $2,
+                     saved_hash = $4 WHERE name = $1",
+                &params![world, tick, &digest, hash],
+            )?;
+            if let Some(start) = &mirror_start {
+                transaction.begin_mirror(lease, start)?;
+            }
 
             let missed = changes.values().zip(written).filter(|&(_, rows)| rows == 0);
             let not_held: Vec<_> = missed.map(|(change, _)| change.name.clone()).collect();

@@ -135,6 +135,8 @@ pub fn boot(
         before: realm.clone(),
         server: Server::new(&realm, now()),
         durable: realm.tick(),
+        store_heard: realm.tick(),
+        operator: Default::default(),
         realm,
         settings,
         entropy,

@@ -2,7 +2,7 @@
 
 use net_proto::WorldListing;
 use net_store::{Admitted, Challenge, Change, Credentials, Refusal, Token};
-use waystone_core::{Name, Tick};
+use waystone_core::{Hash, Name, Tick};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct LoginId(pub(super) u64);
@@ -22,7 +22,8 @@ impl StoreJob {
 pub(super) enum Job {
     Challenge(LoginId, Name),
     Admit { login: LoginId, credentials: Credentials, fresh: Token, guests: bool },
-    Save { tick: Tick, changes: Vec<Change> },
+    Save { tick: Tick, hash: Hash, changes: Vec<Change> },
+    ContentRead(Hash),
     Release(Name),
     Heartbeat { players: u32, extend_tokens: bool },
     Moderation(Moderation, Name),
@@ -63,7 +64,8 @@ pub(super) enum AnswerKind {
     Checked(LoginId, Result<Credentials, Refusal>),
     Admitted(LoginId, Result<Admitted, Refusal>),
     Saved,
+    Noted,
     Released(Name),
-    Heartbeat { worlds: Vec<WorldListing>, banned: Vec<Name> },
+    Heartbeat { worlds: Vec<WorldListing>, standbys: Vec<String>, banned: Vec<Name> },
     Moderation(bool),
 }

@@ -10,10 +10,12 @@
 //!
 //! `PasswordJob`s may run anywhere, in any order.
 
+mod answers;
 mod boot;
 mod journal_writer;
 mod logins;
 mod messages;
+mod operator;
 mod panics;
 mod passwords;
 mod saves;
@@ -26,16 +28,16 @@ use std::time::Duration;
 
 use net_ops::{LandLoad, Metrics};
 use net_proto::link::LinkEvent;
-use net_proto::{Entropy, Farewell, LinkId, Parcel, Server, Token};
+use net_proto::{Entropy, LinkId, Parcel, Server, Token};
 use net_store::password::Cost;
-use waystone_core::{Atlas, Input, Name, Realm, Tick};
+use waystone_core::{Atlas, Input, Realm, Tick};
 
 pub(crate) use self::boot::check_rules;
 pub use self::boot::{BootOptions, boot};
 pub use self::journal_writer::{DiskJob, JournalWriter};
 use self::logins::Logins;
 pub use self::messages::{Answer, Moderation, StoreJob};
-use self::messages::{AnswerKind, Job};
+pub use self::operator::*;
 pub use self::panics::Panic;
 pub use self::passwords::PasswordJob;
 use self::saves::Saves;
@@ -92,8 +94,6 @@ pub struct Outbox {
     pub passwords: VecDeque<PasswordJob>,
     /// Ticks that panicked, to be kept as replays.
     pub panics: VecDeque<Panic>,
-    /// For each [moderation](ServerWorld::moderate), in order: whether the store knows the name.
-    pub moderations: VecDeque<bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,8 +122,11 @@ pub struct ServerWorld {
     durable: Tick,
     logins: Logins,
     saves: Saves,
+    operator: Operator,
     store_is_up: bool,
     heartbeat_pending: bool,
+    /// The tick at which the store last answered.
+    store_heard: Tick,
 }
 
 impl ServerWorld {
@@ -160,43 +163,6 @@ impl ServerWorld {
         if self.server.population() < DEFER_SENDS_FROM {
             self.server.release(tick);
         }
-    }
-
-    /// Handles an answer from the [`StoreWorker`] or a [`PasswordJob`].
-    pub fn handle_answer(&mut self, Answer(answer): Answer) {
-        if !matches!(answer, AnswerKind::Checked(..)) {
-            self.set_store_up(!matches!(answer, AnswerKind::Unavailable(_)), &answer);
-        }
-        match answer {
-            AnswerKind::Unavailable(_) => self.deny_waiting_logins(),
-            AnswerKind::Challenged(login, challenge) => self.challenged(login, challenge),
-            AnswerKind::Checked(login, credentials) => self.checked(login, credentials),
-            AnswerKind::Admitted(login, admitted) => self.admitted(login, admitted),
-            AnswerKind::Saved => self.saves.saved(),
-            AnswerKind::Released(name) => self.saves.released(name),
-            AnswerKind::Heartbeat { worlds, banned } => {
-                self.heartbeat_pending = false;
-                self.server.set_worlds(worlds);
-                banned.into_iter().for_each(|name| self.server.expel(name, Farewell::Banned));
-            }
-            AnswerKind::Moderation(known) => self.outbox.moderations.push_back(known),
-        }
-        self.unpark();
-    }
-
-    /// Kicks, bans or unbans a player, online or not.
-    pub fn moderate(&mut self, moderation: Moderation, name: Name) {
-        match moderation {
-            Moderation::Kick => self.server.expel(name, Farewell::Kicked),
-            Moderation::Ban => self.server.expel(name, Farewell::Banned),
-            Moderation::Unban => {}
-        }
-        self.outbox.store.push_back(StoreJob(Job::Moderation(moderation, name)));
-    }
-
-    /// Gives the realm an operator's input on the next tick.
-    pub fn submit(&mut self, input: Input) {
-        self.pending.push(input);
     }
 
     /// Changes to the content of `atlas` on the next tick, unless it is the same. Says whether it
@@ -238,14 +204,8 @@ impl ServerWorld {
         self.durable == self.realm.tick() && self.saves.is_settled(self.realm.tick())
     }
 
-    fn set_store_up(&mut self, up: bool, answer: &AnswerKind) {
-        match (std::mem::replace(&mut self.store_is_up, up), answer) {
-            (true, AnswerKind::Unavailable(error)) => {
-                tracing::warn!(%error, "play goes on, and saves and new logins wait")
-            }
-            (false, _) if up => tracing::info!("the store is back"),
-            _ => {}
-        }
+    fn set_standbys(&mut self, standbys: Vec<String>) {
+        _ = standbys;
     }
 
     fn update_gauges(&self) {

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use net_store::{Change, CharacterStatus};
-use waystone_core::{Character, Name, Realm, Tick, Ticks, codec};
+use waystone_core::{Character, Hash, Name, Realm, Tick, Ticks, codec};
 
 use super::StoreJob;
 use super::messages::Job;
@@ -30,6 +30,7 @@ pub(super) struct Saves {
 #[derive(Debug)]
 struct Underway {
     tick: Tick,
+    hash: Hash,
     leavers: BTreeSet<Name>,
     /// The changes, held back until their tick is on disk.
     held: Option<Vec<Change>>,
@@ -86,7 +87,8 @@ impl Saves {
                 changes.push(change(name, bytes, CharacterStatus::Online));
             }
         }
-        self.underway = Some(Underway { tick: realm.tick(), leavers, held: Some(changes) });
+        self.underway =
+            Some(Underway { tick: realm.tick(), hash: realm.hash(), leavers, held: Some(changes) });
     }
 
     /// The changes of the save that was waiting for `durable`, and their tick.
@@ -97,7 +99,8 @@ impl Saves {
 
     /// As [`Self::changes`], as a job.
     pub(super) fn release(&mut self, durable: Tick) -> Option<StoreJob> {
-        self.changes(durable).map(|(tick, changes)| StoreJob(Job::Save { tick, changes }))
+        let hash = self.underway.as_ref()?.hash;
+        self.changes(durable).map(|(tick, changes)| StoreJob(Job::Save { tick, hash, changes }))
     }
 
     pub(super) fn saved(&mut self) {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use net_proto::WorldListing;
 use net_proto::link::PublicKey;
-use net_store::{Lease, Listing, Store, Terms};
+use net_store::{Lease, Listing, Save, Store, Terms};
 
 use super::messages::{Answer, AnswerKind, Job, Moderation, StoreJob};
 use crate::Error;
@@ -39,6 +39,11 @@ impl StoreWorker {
         Ok(store.release(&self.lease)?)
     }
 
+    /// Removes the world's mirror, so that nobody carries the world on from it.
+    pub fn remove_mirror(&self, store: &mut Store) -> Result<(), Error> {
+        Ok(store.remove_mirror(&self.lease)?)
+    }
+
     fn attempt(&mut self, store: &mut Store, job: &Job) -> Result<AnswerKind, net_store::Error> {
         let lease = &self.lease;
         Ok(match *job {
@@ -50,8 +55,12 @@ impl StoreWorker {
                 terms.guests = guests;
                 AnswerKind::Admitted(login, store.admit(lease, credentials, fresh, terms)?)
             }
-            Job::Save { tick, ref changes } => {
-                let strays = store.save(lease, tick.0, changes)?.not_held;
+            Job::ContentRead(hash) => {
+                store.set_content_read(lease, hash.0)?;
+                AnswerKind::Noted
+            }
+            Job::Save { tick, hash, ref changes } => {
+                let strays = store.save_whole(lease, &Save::new(tick.0, hash.0, changes))?.not_held;
                 if !strays.is_empty() {
                     tracing::error!(?strays, "the store says that this world does not hold these");
                 }
@@ -77,8 +86,11 @@ impl StoreWorker {
                 let worlds = store.worlds()?.into_iter().map(listed);
                 let worlds = worlds.filter(|world| !world.address.is_empty()).collect();
                 let banned = store.banned_online(lease)?;
+                let mut standbys = store.standbys(lease.world())?;
+                standbys.retain(|address| *address != self.listing.address);
                 AnswerKind::Heartbeat {
                     worlds,
+                    standbys,
                     banned: banned.iter().flat_map(|name| name.parse()).collect(),
                 }
             }

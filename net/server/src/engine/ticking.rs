@@ -42,8 +42,10 @@ impl ServerWorld {
         }
         let mut inputs = std::mem::take(&mut self.pending);
         self.server.collect_inputs(&self.realm, now, &mut inputs);
+        self.operator_inputs(&mut inputs);
         self.step(&mut inputs).inspect_err(|_| self.halt())?;
         self.handle_events(&inputs);
+        self.operator_events(&inputs);
 
         let (tick, hash) = (self.realm.tick(), self.realm.hash());
         self.outbox.disk.push_back(DiskJob(Task::Append { tick, inputs, hash }));

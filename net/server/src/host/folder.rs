@@ -19,14 +19,14 @@ const MOST_PANICS: usize = 32;
 
 /// `world.json`: which world a folder holds.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Identity {
-    pub(super) world: String,
-    pub(super) journal_id: u64,
+pub(crate) struct Identity {
+    pub(crate) world: String,
+    pub(crate) journal_id: u64,
 }
 
 impl Identity {
     /// Reads the folder's identity, if it has one. Fails if it is not the world `asked` for.
-    pub(super) fn read(data: &Path, asked: Option<&str>) -> Result<Option<Self>, Error> {
+    pub(crate) fn read(data: &Path, asked: Option<&str>) -> Result<Option<Self>, Error> {
         let parse = |bytes: Vec<u8>| Ok(serde_json::from_slice::<Self>(&bytes)?);
         match (read(&data.join("world.json"), parse)?, asked) {
             (Some(Self { world, .. }), Some(asked)) if world != asked => {
@@ -49,8 +49,11 @@ impl Identity {
         net_store::name_key(world)?;
         let journal_id = u64::from_le_bytes(std::array::from_fn(|index| random[index]));
         let identity = Self { world: world.into(), journal_id };
-        create(&data.join("world.json"), format!("{}\n", serde_json::json!(identity)).as_bytes())?;
-        Ok(identity)
+        identity.write(data).map(|()| identity)
+    }
+
+    pub(crate) fn write(&self, data: &Path) -> Result<(), Error> {
+        create(&data.join("world.json"), format!("{}\n", serde_json::json!(self)).as_bytes())
     }
 
     /// The name prefix of the built-in bots. It differs between worlds that share accounts.
@@ -94,7 +97,7 @@ pub(super) fn keep_panic(data: &Path, panic: &Panic) {
 }
 
 /// Moves the journal at `journal` out of the way, so that the next start makes a fresh world.
-pub(super) fn set_aside(journal: &Path, tick: Tick) -> Result<PathBuf, Error> {
+pub(crate) fn set_aside(journal: &Path, tick: Tick) -> Result<PathBuf, Error> {
     let mut aside = journal.with_file_name(format!("journal-stuck-at-{tick}"));
     // A fresh world starts at the last saved tick, so it may get stuck at the same tick again.
     while aside.exists() {
@@ -112,7 +115,7 @@ fn read<T>(path: &Path, parse: impl FnOnce(Vec<u8>) -> io::Result<T>) -> Result<
 }
 
 /// Makes a file that only its owner can read, whole and durably or not at all.
-fn create(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let write = || {
         let folder = path.parent().unwrap_or(Path::new("."));
         let mut draft = NamedTempFile::new_in(folder)?;

@@ -12,7 +12,7 @@
 
 mod bots;
 mod cores;
-mod folder;
+pub(crate) mod folder;
 mod operator;
 mod start;
 mod takeover;

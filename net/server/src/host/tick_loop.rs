@@ -167,6 +167,7 @@ impl TickLoop {
                 WorkerEvent::Durable(tick) => self.world.handle_durable(tick),
                 WorkerEvent::Answer(answer) => self.world.handle_answer(answer),
                 WorkerEvent::Loaded(atlas) => self.commands.loaded(&mut self.world, atlas),
+                WorkerEvent::Operator(done) => self.commands.finished(&mut self.world, done),
                 WorkerEvent::Failed(error) => return Err(error),
             }
         }

@@ -1,13 +1,13 @@
 //! The disk, store and password threads, which do the work that a tick must not wait for.
 
-use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender, TrySendError, bounded};
 use net_store::Store;
-use waystone_core::{Atlas, Tick};
+use waystone_core::Tick;
 
+use super::operator::Loaded;
 use super::spawn;
 use crate::Error;
 use crate::engine::{Answer, DiskJob, JournalWriter, Outbox, PasswordJob, StoreJob, StoreWorker};
@@ -21,8 +21,9 @@ const RETRY: Duration = Duration::from_millis(250);
 pub(super) enum WorkerEvent {
     Durable(Tick),
     Answer(Answer),
-    /// Content that an operator asked to reload, with its lands generated.
-    Loaded(Result<Arc<Atlas>, Error>),
+    Loaded(Loaded),
+    /// Work that an operator's command did on a thread of its own.
+    Operator(super::operator::Finished),
     Failed(Error),
 }
 

@@ -6,8 +6,11 @@
 mod golden;
 mod operating;
 mod process;
+mod repair;
 mod running;
 mod shared_store;
+mod support;
+mod transfer;
 
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};

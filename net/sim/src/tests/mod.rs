@@ -10,6 +10,7 @@ mod quests;
 mod replication;
 mod rules;
 mod seeds;
+mod support;
 
 use std::sync::{Arc, LazyLock};
 

@@ -3,27 +3,33 @@ use crate::Error;
 /// A statement's parameter. Even a null has a type, because PostgreSQL checks it.
 #[derive(Clone, Copy)]
 pub(crate) enum Param<'a> {
-    Integer(i64),
+    Integer(Option<i64>),
     Text(Option<&'a str>),
-    Bytes(&'a [u8]),
+    Bytes(Option<&'a [u8]>),
 }
 
 impl From<i64> for Param<'_> {
     fn from(value: i64) -> Self {
-        Self::Integer(value)
+        Self::Integer(Some(value))
     }
 }
 
 /// SQL has no unsigned integers, so these keep their bits and are never ordered in SQL.
 impl From<u64> for Param<'_> {
     fn from(value: u64) -> Self {
-        Self::Integer(value.cast_signed())
+        Some(value).into()
+    }
+}
+
+impl From<Option<u64>> for Param<'_> {
+    fn from(value: Option<u64>) -> Self {
+        Self::Integer(value.map(u64::cast_signed))
     }
 }
 
 impl From<u32> for Param<'_> {
     fn from(value: u32) -> Self {
-        Self::Integer(value.into())
+        Self::Integer(Some(value.into()))
     }
 }
 
@@ -41,6 +47,12 @@ impl<'a> From<&'a String> for Param<'a> {
 
 impl<'a> From<&'a Vec<u8>> for Param<'a> {
     fn from(value: &'a Vec<u8>) -> Self {
+        Self::Bytes(Some(value))
+    }
+}
+
+impl<'a> From<Option<&'a [u8]>> for Param<'a> {
+    fn from(value: Option<&'a [u8]>) -> Self {
         Self::Bytes(value)
     }
 }

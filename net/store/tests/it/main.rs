@@ -2,6 +2,7 @@
 
 mod accounts;
 mod characters;
+mod copy;
 mod database;
 mod golden;
 mod leases;

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
-use net_ops::control::Request;
 use net_server::{Config, Secret};
 use waystone_core::Rules;
 
@@ -88,18 +87,12 @@ pub(crate) struct Serve {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// List who is online
-    List,
-    /// Disconnect a player
-    Kick { name: String },
-    /// Disconnect a player, and keep them out of every world
-    Ban { name: String },
-    /// Lift a ban
-    Unban { name: String },
-    /// Tell every player something
-    Announce { text: String },
-    /// Check a folder of content and change to it [default: the server's --content]
-    Reload { dir: Option<PathBuf> },
+    #[command(flatten)]
+    Operate(crate::commands::Command),
+    #[command(flatten)]
+    Transfer(crate::transfer::Command),
+    #[command(flatten)]
+    Repair(crate::repair::Command),
 }
 
 impl Serve {
@@ -121,18 +114,5 @@ impl Serve {
         config.take_over = self.take_over;
         config.lifetime = self.seconds.map(Duration::from_secs);
         config
-    }
-}
-
-impl From<Command> for Request {
-    fn from(command: Command) -> Self {
-        match command {
-            Command::List => Self::List,
-            Command::Kick { name } => Self::Kick { name },
-            Command::Ban { name } => Self::Ban { name },
-            Command::Unban { name } => Self::Unban { name },
-            Command::Announce { text } => Self::Announce { text },
-            Command::Reload { dir } => Self::Reload { dir },
-        }
     }
 }

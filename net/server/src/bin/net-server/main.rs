@@ -1,26 +1,24 @@
 //! The `net-server` command.
 
 mod arguments;
+mod commands;
+mod repair;
+mod transfer;
 
 use std::error::Error;
 use std::io::{self, Write};
-use std::path::Path;
 use std::process::ExitCode;
-use std::time::Duration;
 
 use clap::Parser;
-use net_ops::control::{self, Request};
 use net_server::{Config, Running};
 use serde_json::{Value, json};
 
-use crate::arguments::Arguments;
+use crate::arguments::{Arguments, Command};
 
 /// Each tick's messages are made on one thread and freed on another, which the system's allocator
 /// does slowly.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-const COMMAND_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// A command's result, as text and as JSON.
 type Outcome = Result<(String, Value), Box<dyn Error>>;
@@ -37,7 +35,9 @@ fn main() -> ExitCode {
         logs.init()
     }
     let outcome = match command {
-        Some(command) => operate(&data, &command.into()),
+        Some(Command::Operate(command)) => commands::run(&data, command),
+        Some(Command::Transfer(command)) => transfer::run(&data, command),
+        Some(Command::Repair(command)) => repair::run(&data, command),
         None => run(serve.into_config(data)),
     };
     match &outcome {
@@ -80,33 +80,4 @@ fn run(config: Config) -> Outcome {
         summary.tick_ms_p99,
     );
     Ok((text, json!(summary)))
-}
-
-fn operate(data: &Path, request: &Request) -> Outcome {
-    let answer = control::send(data, request, COMMAND_TIMEOUT)?;
-    let (word, tick) = (|value: &Value| value.as_str().unwrap_or("-").to_owned(), &answer["tick"]);
-    let text = match request {
-        Request::List => {
-            let players = answer["players"].as_array().map_or(&[][..], Vec::as_slice);
-            let line = |player: &Value| {
-                let away = if player["connected"] == true { "" } else { "  (not connected)" };
-                let (name, land) = (word(&player["name"]), word(&player["land"]));
-                format!("{name:<24} {land} (zone {}){away}\n", player["zone"])
-            };
-            format!(
-                "{}{} online at tick {tick}",
-                String::from_iter(players.iter().map(line)),
-                players.len()
-            )
-        }
-        Request::Kick { .. } => format!("kicked {}", word(&answer["name"])),
-        Request::Ban { .. } => format!("banned {}", word(&answer["name"])),
-        Request::Unban { .. } => format!("lifted the ban on {}", word(&answer["name"])),
-        Request::Reload { .. } if answer["changed"] == false => "the content is the same".into(),
-        Request::Reload { .. } => {
-            format!("content {} runs from tick {tick}", word(&answer["hash"]))
-        }
-        _ => format!("done at tick {tick}"),
-    };
-    Ok((text, answer))
 }

@@ -1,9 +1,10 @@
 //! Handles operator commands from the control channel.
 
+mod reload;
+
 use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use crossbeam_channel::Sender;
@@ -11,25 +12,26 @@ use net_ops::control::{Command, Listener, Reply, Request};
 use net_proto::Presence;
 use net_store::name_key;
 use serde_json::{Value, json};
-use waystone_core::{Atlas, CHAT_BYTES, Input, Name, Tick, clean_text};
+use waystone_core::{CHAT_BYTES, Input, Name, Tick, clean_text};
 
-use super::spawn;
+pub(super) use self::reload::Loaded;
+use self::reload::Reloads;
 use super::workers::WorkerEvent;
-use crate::Error;
 use crate::engine::{Moderation, ServerWorld};
 
 /// The most commands that may be waiting for the store.
 const MOST_MODERATIONS: usize = 64;
 
+/// The result of work that a command did on a thread of its own.
+pub(super) enum Finished {}
+
 pub(super) struct OperatorCommands {
     listener: Listener,
-    content: Option<PathBuf>,
+    reloads: Reloads,
     /// Where the server listens for players, and for metrics requests.
     address: SocketAddr,
     metrics: Option<SocketAddr>,
     moderations: VecDeque<(Reply, Name)>,
-    /// The reply to the `reload` command in progress.
-    loading: Option<Reply>,
     /// Replies that are sent once their tick is on disk.
     journalled: VecDeque<(Tick, Reply, Value)>,
 }
@@ -40,9 +42,10 @@ impl OperatorCommands {
         content: Option<PathBuf>,
         address: SocketAddr,
         metrics: Option<SocketAddr>,
+        _data: PathBuf,
     ) -> Self {
         let (moderations, journalled) = Default::default();
-        Self { listener, content, address, metrics, moderations, loading: None, journalled }
+        Self { listener, reloads: Reloads::new(content), address, metrics, moderations, journalled }
     }
 
     /// Handles the next command, if there is one. Returns true if it asks for a handover.
@@ -69,7 +72,7 @@ impl OperatorCommands {
             Request::Ban { name } => self.moderate(world, Moderation::Ban, &name, reply),
             Request::Unban { name } => self.moderate(world, Moderation::Unban, &name, reply),
             Request::Announce { text } => self.announce(world, &text, reply),
-            Request::Reload { dir } => self.load(world, dir, events.clone(), reply),
+            Request::Reload { dir } => self.reloads.begin(world, dir, events.clone(), reply),
             Request::HandOver => {
                 reply.send(Ok(json!({ "address": self.address, "tick": world.realm().tick() })));
                 return true;
@@ -79,14 +82,8 @@ impl OperatorCommands {
         false
     }
 
-    pub(super) fn loaded(&mut self, world: &mut ServerWorld, atlas: Result<Arc<Atlas>, Error>) {
-        let Some(reply) = self.loading.take() else { return };
-        match atlas.and_then(|atlas| Ok((atlas.content_hash(), world.reload(atlas)?))) {
-            Ok((hash, changed)) => {
-                self.once_journalled(world, reply, json!({ "hash": hash, "changed": changed }))
-            }
-            Err(error) => reply.send(Err(error.to_string())),
-        }
+    pub(super) fn finished(&mut self, _world: &mut ServerWorld, finished: Finished) {
+        match finished {}
     }
 
     /// Sends the replies that were waiting for the disk or the store.
@@ -96,7 +93,7 @@ impl OperatorCommands {
         {
             reply.send(Ok(answer));
         }
-        while let Some(known) = world.outbox.moderations.pop_front()
+        while let Some(known) = world.poll_moderation()
             && let Some((reply, name)) = self.moderations.pop_front()
         {
             let unknown = || format!("nobody has the name {name}");
@@ -138,30 +135,6 @@ impl OperatorCommands {
         }
         self.once_journalled(world, reply, json!({ "text": line }));
         world.submit(Input::Announce(line));
-    }
-
-    /// Loads content on its own thread, because reading it and generating its lands take longer
-    /// than a tick.
-    fn load(
-        &mut self,
-        world: &ServerWorld,
-        dir: Option<PathBuf>,
-        events: Sender<WorkerEvent>,
-        reply: Reply,
-    ) {
-        let Some(dir) = dir.or_else(|| self.content.clone()) else {
-            return reply
-                .send(Err("the server was started without --content: name a folder".into()));
-        };
-        if self.loading.is_some() {
-            return reply.send(Err("another reload is under way".into()));
-        }
-        let (rules, seed) = (world.realm().atlas().rules(), world.realm().atlas().seed());
-        let load = move || Ok(Atlas::under(rules, seed, waystone_content::load(&dir)?)?);
-        match spawn("reload", move || _ = events.send(WorkerEvent::Loaded(load()))) {
-            Ok(_) => self.loading = Some(reply),
-            Err(error) => reply.send(Err(error.to_string())),
-        }
     }
 
     fn once_journalled(&mut self, world: &ServerWorld, reply: Reply, mut answer: Value) {

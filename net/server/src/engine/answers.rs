@@ -1,0 +1,45 @@
+//! What the world does with its workers' answers.
+
+use net_proto::Farewell;
+
+use super::ServerWorld;
+use super::messages::{Answer, AnswerKind};
+
+impl ServerWorld {
+    /// Handles an answer from the [`StoreWorker`](super::StoreWorker) or a [`PasswordJob`](super::PasswordJob).
+    pub fn handle_answer(&mut self, Answer(answer): Answer) {
+        if !matches!(answer, AnswerKind::Checked(..)) {
+            self.set_store_up(!matches!(answer, AnswerKind::Unavailable(_)), &answer);
+        }
+        match answer {
+            AnswerKind::Unavailable(_) => self.deny_waiting_logins(),
+            AnswerKind::Challenged(login, challenge) => self.challenged(login, challenge),
+            AnswerKind::Checked(login, credentials) => self.checked(login, credentials),
+            AnswerKind::Admitted(login, admitted) => self.admitted(login, admitted),
+            AnswerKind::Saved => self.saves.saved(),
+            AnswerKind::Released(name) => self.saves.released(name),
+            AnswerKind::Noted => {}
+            AnswerKind::Heartbeat { worlds, standbys, banned } => {
+                self.set_standbys(standbys);
+                self.heartbeat_pending = false;
+                self.server.set_worlds(worlds);
+                banned.into_iter().for_each(|name| self.server.expel(name, Farewell::Banned));
+            }
+            AnswerKind::Moderation(known) => self.operator.moderations.push_back(known),
+        }
+        self.unpark();
+    }
+
+    fn set_store_up(&mut self, up: bool, answer: &AnswerKind) {
+        if up {
+            self.store_heard = self.realm.tick();
+        }
+        match (std::mem::replace(&mut self.store_is_up, up), answer) {
+            (true, AnswerKind::Unavailable(error)) => {
+                tracing::warn!(%error, "play goes on, and saves and new logins wait")
+            }
+            (false, _) if up => tracing::info!("the store is back"),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Copying a world: into a backup, or into PostgreSQL.

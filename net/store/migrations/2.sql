@@ -1,0 +1,54 @@
+-- The last series of item serials given to any world.
+ALTER TABLE epochs ADD COLUMN series BIGINT NOT NULL DEFAULT 0;
+
+-- Tells the folder that has the lease from a copy of it.
+ALTER TABLE worlds ADD COLUMN folder BIGINT;
+-- The realm's hash at hashed_tick, which is saved_tick unless an earlier release saved last.
+ALTER TABLE worlds ADD COLUMN saved_hash BIGINT;
+ALTER TABLE worlds ADD COLUMN hashed_tick BIGINT;
+-- The hash of the server's own folder of content, when that was last read.
+ALTER TABLE worlds ADD COLUMN content_read BIGINT;
+
+-- Each journal that another has replaced, as it then stood.
+CREATE TABLE replaced_journals (
+    world        TEXT NOT NULL,
+    journal_id   BIGINT NOT NULL,
+    saved_tick   BIGINT NOT NULL,
+    saved_hash   BIGINT,
+    content_read BIGINT,
+    PRIMARY KEY (world, journal_id)
+);
+
+-- The characters that such a journal held.
+CREATE TABLE replaced_holds (
+    world      TEXT NOT NULL,
+    journal_id BIGINT NOT NULL,
+    name_key   TEXT NOT NULL,
+    revision   BIGINT NOT NULL,
+    PRIMARY KEY (world, journal_id, name_key)
+);
+
+-- An append locks this row and not the world's, so that it never waits for a save.
+CREATE TABLE mirrors (
+    world      TEXT PRIMARY KEY,
+    epoch      BIGINT NOT NULL, -- the mirror counts only while this is its world's
+    expires_ms BIGINT, -- null once the lease is released
+    tick       BIGINT NOT NULL,
+    hash       BIGINT NOT NULL
+);
+
+CREATE TABLE mirror_ticks (
+    world    TEXT NOT NULL,
+    tick     BIGINT NOT NULL,
+    hash     BIGINT NOT NULL,
+    inputs   BYTEA, -- null if the mirror begins, or begins again, at this tick
+    keyframe BYTEA,
+    PRIMARY KEY (world, tick)
+);
+
+CREATE TABLE standbys (
+    world      TEXT NOT NULL,
+    address    TEXT NOT NULL,
+    expires_ms BIGINT NOT NULL,
+    PRIMARY KEY (world, address)
+);

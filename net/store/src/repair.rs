@@ -1,0 +1,1 @@
+//! Checking and rebuilding a store.
