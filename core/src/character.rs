@@ -43,6 +43,12 @@ impl Character {
         Self { sheet: Sheet { name, ..Sheet::default() }, ..Self::default() }
     }
 
+    /// Of a character who has [left](crate::Event::Left): whether an operator erased them, so that
+    /// their save is to be deleted. Anyone else has had the kit.
+    pub fn is_erased(&self) -> bool {
+        !self.sheet.has_kit
+    }
+
     /// The same, standing at `position` in `land`.
     pub fn placed(self, land: LandId, position: Point) -> Self {
         Self { land, position, ..self }
@@ -190,6 +196,11 @@ impl Sheet {
         let gold = (self.gold > 0).then_some(Goods::Gold(self.gold));
         let stacks = self.bag.iter().map(|(_, stack)| Goods::Items(stack.clone()));
         gold.into_iter().chain(stacks).chain(self.quests.held().cloned())
+    }
+
+    /// Whether a run could reach its gold and quests. A bag checks itself as it is decoded.
+    pub(crate) fn is_possible(&self) -> bool {
+        self.gold <= MOST_GOLD && self.quests.is_possible()
     }
 
     pub(crate) fn room_for_gold(&self) -> u64 {

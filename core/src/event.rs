@@ -5,8 +5,9 @@ use strum::{Display, EnumDiscriminants, VariantArray};
 
 use crate::inventory::Goods;
 use crate::{
-    Channel, Character, ItemId, LandId, MonsterId, MonsterKindId, Name, NpcId, PartyId, PileId,
-    PlayerId, Point, QuestId, Refusal, Request, SkillId, Ticks, UnitId, ZoneId,
+    Attribution, Channel, Character, GoodsDiff, Intervention, ItemId, LandId, MonsterId,
+    MonsterKindId, Name, NpcId, PartyId, PileId, PlayerId, Point, QuestId, Refusal, Request,
+    SkillId, Ticks, UnitId, ZoneId,
 };
 
 /// An event, and where it happened.
@@ -137,6 +138,13 @@ pub enum Event {
     Spawned { monster: MonsterId, kind: MonsterKindId, at: Point },
     /// A spawned monster was removed.
     Despawned { monster: MonsterId, kind: MonsterKindId },
+    /// An operator has changed a character. What `diff` lists has its own events, before this one.
+    Intervened {
+        player: PlayerId,
+        intervention: Box<Intervention>,
+        attribution: Box<Attribution>,
+        diff: Box<GoodsDiff>,
+    },
 }
 
 /// Why a monster gave up.
@@ -190,6 +198,12 @@ pub enum Cause {
     Expired,
     /// A quest paid them, or they were handed in for one.
     Quest,
+    /// An operator took them.
+    Confiscated,
+    /// An operator put a character back to an earlier state.
+    Restored,
+    /// An operator erased their owner.
+    Erased,
 }
 
 /// Which players should be told of an event.
@@ -227,6 +241,12 @@ impl Event {
             Self::Evading { monster, .. } => Audience::Near(UnitId::Monster(monster)),
             Self::Made { cause: Cause::Login, .. }
             | Self::Destroyed { cause: Cause::Logout, .. } => Audience::Nobody,
+            // The first release's clients cannot read these causes, and their sheets show the change.
+            Self::Made { cause, .. } | Self::Destroyed { cause, .. }
+                if matches!(cause, Cause::Confiscated | Cause::Restored | Cause::Erased) =>
+            {
+                Audience::Nobody
+            }
             Self::Passed { from: Held(player), to: Held(with), .. }
             | Self::TradeAsked { player, with }
             | Self::TradeOpened { player, with }
@@ -279,6 +299,7 @@ impl Event {
             | Self::Equipped { .. }
             | Self::Reloaded
             | Self::Spawned { .. }
+            | Self::Intervened { .. }
             | Self::Despawned { .. } => Audience::Nobody,
         }
     }

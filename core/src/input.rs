@@ -8,8 +8,8 @@ use strum::{Display, EnumDiscriminants, VariantArray};
 use crate::content::{Content, Prize};
 use crate::inventory::Place;
 use crate::{
-    Angle, Character, Entity, EntityId, ItemId, Mobility, MonsterId, MonsterKindId, Name, NpcId,
-    PileId, PlayerId, Point, QuestId, Rules, SkillId, UnitId, ZoneId,
+    Angle, Attribution, Character, Entity, EntityId, Intervention, ItemId, Mobility, MonsterId,
+    MonsterKindId, Name, NpcId, PileId, PlayerId, Point, QuestId, Rules, SkillId, UnitId, ZoneId,
 };
 
 /// The longest line of chat, in bytes. A longer one is cut.
@@ -50,6 +50,12 @@ pub enum Input {
     LogOut(PlayerId),
     /// An operator, or a program that embeds the world, changes one zone.
     Edit(ZoneId, Box<Edit>),
+    /// An operator changes a character. It ends in [`Event::Intervened`](crate::Event::Intervened),
+    /// or is refused.
+    Intervene(PlayerId, Box<Intervention>, Box<Attribution>),
+    /// In place of a line of chat from a player whom the server has muted. It counts as a command,
+    /// and is refused.
+    Muted(PlayerId),
 }
 
 impl Input {

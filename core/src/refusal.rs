@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::content::{Content, Pace, WornSlot};
-use crate::inventory::Place;
+use crate::content::{Content, Pace, Prize, WornSlot};
+use crate::inventory::{Place, Serial};
 use crate::{
     ClassId, CommandKind, Entity, ItemId, LandId, MonsterKindId, Name, QuestId, SkillId,
     TICKS_PER_SECOND, Ticks,
@@ -23,6 +23,7 @@ pub enum Request {
     Reload,
     Adopt,
     Edit,
+    Intervene,
 }
 
 /// Why an input changed nothing. [`Refusal::words`] says what each means.
@@ -97,6 +98,10 @@ pub enum Refusal {
     BadSpeed,
     BadEntity,
     InAFight,
+    ZeroCount,
+    TooFew { prize: Prize, has: u64 },
+    NotHeld(Serial),
+    Muted,
 }
 
 impl Refusal {
@@ -183,6 +188,13 @@ impl Refusal {
             Self::RewardWaits(id) => return format!("Collect the reward for {} first.", quest(id)),
             Self::NoRewardWaits(id) => return format!("No reward waits for {}.", quest(id)),
             Self::InAFight => "You cannot do that until your fight is over.",
+            Self::ZeroCount => "The count must be at least 1.",
+            Self::TooFew { prize: Prize::Item(item), has } => {
+                return format!("They have only {has} {}.", name(item));
+            }
+            Self::TooFew { has, .. } => return format!("They have only {has} gold."),
+            Self::NotHeld(serial) => return format!("They do not carry or wear item #{serial}."),
+            Self::Muted => "An operator has muted you.",
             Self::NoSuchZone => "There is no such zone.",
             Self::NoSuchUnit => "There is no such player or monster in that zone.",
             Self::NoSuchEntity => "No such entity was placed in that zone.",

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::fmt;
 
-use waystone_core::inventory::{Goods, Serial};
+use waystone_core::inventory::Serial;
 use waystone_core::{Event, Input, Name, RealmEvent, Tick, ZoneId};
 
 use crate::{Journal, Narrator, Replay, ReplayWorld, Result};
@@ -49,13 +49,7 @@ impl Line {
             | Event::Destroyed { goods, .. }
             | Event::Passed { goods, .. }
             | Event::RewardHeld { goods, .. }
-            | Event::RewardCollected { goods, .. } => {
-                if let Goods::Items(stack) = goods {
-                    stack.serial
-                } else {
-                    None
-                }
-            }
+            | Event::RewardCollected { goods, .. } => goods.serial(),
             _ => None,
         }
     }

@@ -2,8 +2,9 @@
 
 use waystone_core::inventory::Goods;
 use waystone_core::{
-    Channel, Content, EvadeReason, Event, Holder, Island, LandId, MonsterId, MonsterKindId, Name,
-    NpcId, PlayerId, Point, Request, TICKS_PER_SECOND, Ticks, UnitId, Zone,
+    Attribution, Channel, Content, EvadeReason, Event, GoodsDiff, Holder, Intervention, Island,
+    LandId, MonsterId, MonsterKindId, Name, NpcId, PlayerId, Point, Request, TICKS_PER_SECOND,
+    Ticks, UnitId, Zone,
 };
 
 use crate::ReplayWorld;
@@ -203,8 +204,31 @@ impl<'a> Narrator<'a> {
             Event::Despawned { monster, kind } => {
                 (self.monster_of(monster, kind), "is removed".into())
             }
+            Event::Intervened { player, ref intervention, ref attribution, ref diff } => {
+                let Attribution { by, reason, .. } = &**attribution;
+                let why = if reason.is_empty() { String::new() } else { format!(": {reason}") };
+                (format!("operator {by}"), self.intervention(player, intervention, diff) + &why)
+            }
             _ => (event.kind().to_string(), "happens".into()),
         }
+    }
+
+    fn intervention(&self, player: PlayerId, what: &Intervention, diff: &GoodsDiff) -> String {
+        let [made, destroyed] = [&diff.made, &diff.destroyed].map(|goods| self.list(goods));
+        let player = self.player(player);
+        match what {
+            Intervention::Give(..) => format!("gives {player} {made}"),
+            Intervention::Restore(tick, _) => {
+                format!("restores {player} to t={tick}, making {made} and destroying {destroyed}")
+            }
+            Intervention::Erase => format!("erases {player}, destroying {destroyed}"),
+            _ => format!("takes {destroyed} from {player}"),
+        }
+    }
+
+    fn list(&self, goods: &[Goods]) -> String {
+        let words = Vec::from_iter(goods.iter().map(|goods| self.goods(goods)));
+        if words.is_empty() { "nothing".into() } else { words.join(", ") }
     }
 
     fn talk(&self, player: PlayerId, npc: NpcId, line: u32) -> (String, String) {

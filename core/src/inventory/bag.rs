@@ -144,6 +144,13 @@ impl Bag {
         Ok(taken)
     }
 
+    /// Makes this the next revision of `earlier`, and lends every stack for changing.
+    pub(crate) fn succeed(&mut self, earlier: &Self) -> impl Iterator<Item = &mut Stack> + use<'_> {
+        self.revision = earlier.revision;
+        self.changed();
+        self.stacks.values_mut()
+    }
+
     /// Each slot of the bag that holds `item`, and how many. Worn ones are left out.
     pub(crate) fn carried(&self, item: ItemId) -> impl Iterator<Item = (Place, u32)> {
         let ours = self.iter().filter(move |(_, stack)| stack.item == item);

@@ -80,3 +80,10 @@ pub enum Goods {
     /// A stack.
     Items(Stack),
 }
+
+impl Goods {
+    /// Its serial, if it is an item that has one.
+    pub fn serial(&self) -> Option<Serial> {
+        if let Self::Items(stack) = self { stack.serial } else { None }
+    }
+}

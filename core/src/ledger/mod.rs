@@ -1,10 +1,12 @@
 //! The one place where goods are made, moved and destroyed. Each entry is an event, so that an audit
 //! can count the books against what the world really holds.
 
+mod adjustments;
 mod transfers;
 
 use waystone_kernel::Table;
 
+pub(crate) use self::adjustments::restored;
 pub(crate) use self::transfers::{may_collect, may_receive};
 use crate::content::Content;
 use crate::inventory::{Goods, Place, Stack};

@@ -155,7 +155,7 @@ fn exchanged(
 }
 
 /// Why none of `goods` fits.
-fn no_room(content: &Content, goods: &Goods) -> Refusal {
+pub(super) fn no_room(content: &Content, goods: &Goods) -> Refusal {
     match goods {
         Goods::Gold(_) => Refusal::TooRich,
         Goods::Items(stack) => Bag::no_room(content, stack.item),

@@ -2,16 +2,15 @@
 
 use super::Realm;
 use super::state::Member;
-use crate::inventory::MOST_GOLD;
 use crate::permission::may_command;
 use crate::{
-    Cause, Character, Command, Cooldown, Edit, Event, Input, Intent, Name, PlayerId, Point,
-    Refusal, Request, Rules, UnitId, ZoneId, ZoneInput,
+    Cause, Character, Command, CommandKind, Cooldown, Edit, Event, Input, Intent, Name, PlayerId,
+    Point, Refusal, Request, Rules, UnitId, ZoneId, ZoneInput,
 };
 
 impl Realm {
     pub(super) fn apply_inputs(&mut self, inputs: &[Input]) {
-        for input in inputs {
+        for (index, input) in inputs.iter().enumerate() {
             let (player, request, result) = match *input {
                 Input::Intent(id, intent) => {
                     (Some(id), Request::Intent, self.forward(id, ZoneInput::Intent(id, intent)))
@@ -35,6 +34,14 @@ impl Realm {
                 }
                 Input::Reload(ref content) => (None, Request::Reload, self.reload(content)),
                 Input::Adopt(rules) => (None, Request::Adopt, self.adopt(rules)),
+                Input::Intervene(id, ref intervention, _) => {
+                    (Some(id), Request::Intervene, self.intervene(index, id, intervention))
+                }
+                Input::Muted(id) => (
+                    Some(id),
+                    Request::Command(CommandKind::Say),
+                    self.count_command(id).and(Err(Refusal::Muted)),
+                ),
                 Input::Reseed { secret, series } => {
                     self.reseed(secret, series);
                     continue;
@@ -59,9 +66,14 @@ impl Realm {
         Ok(())
     }
 
-    fn command(&mut self, id: PlayerId, command: &Command) -> Result<(), Refusal> {
+    fn count_command(&mut self, id: PlayerId) -> Result<(), Refusal> {
         let member = self.member_mut(id)?;
         member.commands = member.commands.wrapping_add(1);
+        Ok(())
+    }
+
+    fn command(&mut self, id: PlayerId, command: &Command) -> Result<(), Refusal> {
+        self.count_command(id)?;
         match *command {
             Command::Say(channel, ref text) => self.say(id, channel, text),
             Command::Buy { npc, item, count } => {
@@ -99,8 +111,7 @@ impl Realm {
         if id.0 == 0 || self.member(id).is_ok() {
             return Err(Refusal::BadPlayerId);
         }
-        let possible = character.sheet.gold <= MOST_GOLD && character.sheet.quests.is_possible();
-        if name == Name::default() || !possible {
+        if name == Name::default() || !character.sheet.is_possible() {
             return Err(Refusal::BadCharacter);
         }
         if self.player_named(name).is_some() {

@@ -60,13 +60,18 @@ impl Realm {
 
     pub(super) fn give(&mut self, id: PlayerId, prize: Prize, count: u32) -> Result<(), Refusal> {
         self.member(id)?;
+        let goods = self.mint_gift(prize, count)?;
+        self.forward(id, ZoneInput::Grant(id, goods, None, Cause::Gift))
+    }
+
+    /// As much as an operator asks for, up to a bagful.
+    pub(super) fn mint_gift(&mut self, prize: Prize, count: u32) -> Result<Vec<Goods>, Refusal> {
         match prize {
             Prize::Item(item) => self.atlas.content().check_count(item, count, BAG_SLOTS as u32)?,
             Prize::Gold if count == 0 => return Err(Refusal::BadCount { most: u32::MAX }),
             Prize::Gold => {}
         }
-        let goods = self.mint_prize(prize, count);
-        self.forward(id, ZoneInput::Grant(id, goods, None, Cause::Gift))
+        Ok(self.mint_prize(prize, count))
     }
 
     /// Gives the kit to someone who has not had it, and returns what did not fit.
@@ -116,8 +121,7 @@ impl Realm {
         let mut stack = Stack::new(id, count);
         if let Some(item) = self.atlas.content().items.get(&id).filter(|item| item.stack == 1) {
             let header = &mut self.state.header;
-            header.last_serial.number = header.last_serial.number.wrapping_add(1);
-            stack.serial = Some(header.last_serial);
+            stack.serial = Some(header.next_serial());
             for roll in &item.rolls {
                 let total = stack.rolls.entry(roll.stat).or_default();
                 *total = total.saturating_add(header.loot.between_signed(roll.min, roll.max));

@@ -4,6 +4,7 @@ mod chat;
 mod copies;
 mod directory;
 mod inputs;
+mod interventions;
 mod jobs;
 mod lockouts;
 mod mint;
@@ -77,7 +78,7 @@ impl Realm {
         run(&mut self.zones);
         self.zones.iter_mut().for_each(ZoneJob::run);
         self.zones.sort_unstable_by_key(ZoneJob::id);
-        self.route_outboxes();
+        self.route_outboxes(inputs);
         self.expire_copies();
         self.sweep_lockouts();
         self.rehash();

@@ -3,7 +3,7 @@
 
 use super::Realm;
 use crate::zone::Outgoing;
-use crate::{Cause, Character, Event, Intent, PlayerId, RealmEvent, ZoneId, ZoneInput};
+use crate::{Cause, Character, Event, Input, Intent, PlayerId, RealmEvent, ZoneId, ZoneInput};
 
 impl Realm {
     pub(super) fn deliver_mail(&mut self) {
@@ -19,7 +19,7 @@ impl Realm {
         }
     }
 
-    pub(super) fn route_outboxes(&mut self) {
+    pub(super) fn route_outboxes(&mut self, inputs: &[Input]) {
         let mut requests = Vec::new();
         for job in self.zones.iter_mut().filter(|job| job.has_stepped()) {
             let zone = job.id();
@@ -34,6 +34,9 @@ impl Realm {
                     self.carry(player, character, intent)
                 }
                 Outgoing::Left(player, character) => self.see_off(player, character),
+                Outgoing::Adjusted(index, diff) => {
+                    self.intervened(inputs.get(index as usize), diff)
+                }
                 Outgoing::Paid { monster, players, wait } => {
                     self.lock_out(zone, monster, &players, wait)
                 }

@@ -33,6 +33,13 @@ pub(super) struct Header {
     pub(super) loot: Rng,
 }
 
+impl Header {
+    pub(super) fn next_serial(&mut self) -> Serial {
+        self.last_serial.number = self.last_serial.number.wrapping_add(1);
+        self.last_serial
+    }
+}
+
 impl Hashed for Header {
     fn rehash(&mut self) -> u64 {
         digest(self)

@@ -7,8 +7,8 @@ use super::units::PlayerRef;
 use crate::inventory::{Goods, Stack};
 use crate::permission::{Asker, Surroundings, may_command, require};
 use crate::{
-    Cause, Character, Command, CommandKind, Edit, Event, Intent, Length, MonsterId, NpcId, PartyId,
-    Pile, PileId, PlayerId, Point, QuestId, Refusal, Request, Ticks, Unit, UnitId,
+    Adjustment, Cause, Character, Command, CommandKind, Edit, Event, Intent, Length, MonsterId,
+    NpcId, PartyId, Pile, PileId, PlayerId, Point, QuestId, Refusal, Request, Ticks, Unit, UnitId,
 };
 
 /// Something that happens to one zone. The realm makes these from its own inputs and from what
@@ -41,6 +41,8 @@ pub enum ZoneInput {
     LockOut(PlayerId, Vec<(MonsterId, Ticks)>),
     /// As [`Input::Edit`](crate::Input::Edit).
     Edit(Box<Edit>),
+    /// An operator changes a player's sheet. The realm knows its input by the number.
+    Adjust(PlayerId, Box<Adjustment>, u32),
 }
 
 impl<'a> Step<'a> {
@@ -91,6 +93,11 @@ impl<'a> Step<'a> {
                 self.lock_out(id, waits);
                 return Ok(());
             }
+            ZoneInput::Adjust(id, ref adjustment, number) => (
+                id,
+                Request::Intervene,
+                self.present(id).and_then(|who| self.adjust(who, adjustment, number)),
+            ),
             ZoneInput::Edit(ref edit) => {
                 return self.edit(edit).map_err(|reason| (None, Request::Edit, reason));
             }

@@ -38,8 +38,8 @@ use crate::grid::Grid;
 use crate::island::HomeIndex;
 use crate::ledger::Ledger;
 use crate::{
-    Character, Content, Event, Hash, Intent, Island, LandId, MonsterId, MonsterKindId, PlayerId,
-    Point, Rng, Rules, Sheet, Tick, Ticks, UnitStats, ZoneId, codec,
+    Character, Content, Event, GoodsDiff, Hash, Intent, Island, LandId, MonsterId, MonsterKindId,
+    PlayerId, Point, Rng, Rules, Sheet, Tick, Ticks, UnitStats, ZoneId, codec,
 };
 
 /// One running copy of a land.
@@ -95,6 +95,8 @@ pub(crate) enum Outgoing {
     Loot { kind: MonsterKindId, player: PlayerId, at: Point },
     /// This monster of a dungeon has paid these players, and may not again for so long.
     Paid { monster: MonsterId, players: Vec<PlayerId>, wait: Ticks },
+    /// The adjustment with this number was made, with this effect on its player's goods.
+    Adjusted(u32, GoodsDiff),
 }
 
 /// One tick of one zone. Each phase is in the folder of its concern.

@@ -12,6 +12,7 @@ mod death;
 mod determinism;
 mod dungeons;
 mod edits;
+mod interventions;
 mod items;
 mod leash;
 mod logouts;

@@ -8,7 +8,7 @@ use waystone_core::{Cause, Event, Holder, ItemId, Name, RealmEvent, Sheet, Tick}
 use super::books::{Asset, Books, Counts, Owner};
 use super::{Account, Audit, Finding, FindingKind};
 use crate::wording::with_narrator;
-use crate::{Error, ReplayWorld, Verified};
+use crate::{Error, Line, ReplayWorld, Verified};
 
 /// How often everything held is counted. A discrepancy persists until the next count, so counting
 /// more often would only date it better.
@@ -27,6 +27,7 @@ pub(super) struct Auditor {
     /// By item, or none for gold.
     accounts: BTreeMap<Option<ItemId>, Account>,
     findings: BTreeMap<FindingKind, Vec<Finding>>,
+    interventions: Vec<Line>,
 }
 
 impl Auditor {
@@ -39,6 +40,7 @@ impl Auditor {
             offline_serials: BTreeMap::new(),
             accounts: BTreeMap::new(),
             findings: BTreeMap::new(),
+            interventions: Vec::new(),
         };
         for ((owner, asset), count) in Books::counted(world).0 {
             auditor.account(&asset).opening += count.unsigned_abs();
@@ -78,7 +80,7 @@ impl Auditor {
         findings.sort_by_key(|finding| finding.tick);
         let gold = self.accounts.remove(&None).unwrap_or_default();
         let items = self.accounts.into_iter().filter_map(|(item, sums)| Some((item?, sums)));
-        Audit { extent, gold, items: items.collect(), findings }
+        Audit { extent, gold, items: items.collect(), findings, interventions: self.interventions }
     }
 
     fn enter(&mut self, world: &ReplayWorld, happened: &RealmEvent, later: &[RealmEvent]) {
@@ -110,6 +112,7 @@ impl Auditor {
                 self.check_login(world, *name, brought);
             }
             Event::Left { character, .. } => self.record_logout(&character.sheet),
+            Event::Intervened { .. } => self.interventions.push(Line::new(world, happened)),
             _ => {}
         }
     }

@@ -1,6 +1,7 @@
 //! The life of one item.
 
-use waystone_core::inventory::{Goods, Serial};
+use waystone_core::Event;
+use waystone_core::inventory::Serial;
 
 use super::auditor::owner_words;
 use super::books::Owner;
@@ -15,7 +16,8 @@ pub struct History {
     pub serial: Serial,
     /// Who had it at the first tick, as in `t=600 alice holds Sword #0-1`. One line for each copy.
     pub opening: Vec<String>,
-    /// Each time that it was made, passed on, taken offline, brought back or destroyed.
+    /// Each time that it was made, passed on, taken offline, brought back or destroyed, and
+    /// which operator did any of that.
     pub lines: Vec<Line>,
     begun: bool,
 }
@@ -29,9 +31,7 @@ impl History {
     /// Takes the world at the first tick and then after each step, as a `watch` is given it.
     pub fn follow(&mut self, world: &ReplayWorld) {
         if !std::mem::replace(&mut self.begun, true) {
-            let ours = world.holdings().filter(
-                |(.., goods)| matches!(goods, Goods::Items(stack) if stack.serial == Some(self.serial)),
-            );
+            let ours = world.holdings().filter(|(.., goods)| goods.serial() == Some(self.serial));
             self.opening.extend(ours.map(|(zone, holder, goods)| {
                 let who = owner_words(world, Owner::new(holder, zone));
                 let what = with_narrator(world, |narrator| narrator.goods(&goods));
@@ -39,7 +39,11 @@ impl History {
             }));
         }
         let events = world.events().iter();
-        let ours = events.filter(|happened| Line::serial(&happened.event) == Some(self.serial));
+        let serial = Some(self.serial);
+        let ours = events.filter(|happened| match &happened.event {
+            Event::Intervened { diff, .. } => diff.iter().any(|goods| goods.serial() == serial),
+            event => Line::serial(event) == serial,
+        });
         self.lines.extend(ours.map(|happened| Line::new(world, happened)));
     }
 

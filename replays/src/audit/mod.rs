@@ -12,7 +12,7 @@ use waystone_core::{ItemId, Tick};
 
 use self::auditor::Auditor;
 pub use self::history::{History, item_history};
-use crate::{Journal, Replay, ReplayWorld, Result, Verified};
+use crate::{Journal, Line, Replay, ReplayWorld, Result, Verified};
 
 /// The result of auditing a journal's items and gold.
 #[derive(Clone, Debug)]
@@ -26,6 +26,8 @@ pub struct Audit {
     pub items: BTreeMap<ItemId, Account>,
     /// What is wrong, in order of time. Only the first hundred of each kind are kept.
     pub findings: Vec<Finding>,
+    /// Each change that an operator made to a character, in order of time.
+    pub interventions: Vec<Line>,
 }
 
 /// Where the gold, or all of one item, came from and went.
@@ -34,11 +36,11 @@ pub struct Audit {
 pub struct Account {
     /// Counted at the first tick.
     pub opening: u128,
-    /// Made by kits, loot, gifts, merchants and quests.
+    /// Made by kits, loot, gifts, merchants, quests and restores.
     pub made: u128,
     /// Brought by characters who joined.
     pub brought: u128,
-    /// Used, sold, paid, handed in, discarded or expired.
+    /// Used, sold, paid, handed in, discarded, expired or removed by an operator.
     pub destroyed: u128,
     /// Taken by characters who left.
     pub taken: u128,

@@ -4,7 +4,8 @@
 use waystone_core::content::{Prize, WornSlot};
 use waystone_core::inventory::Place;
 use waystone_core::{
-    Channel, Command, Edit, Gait, Input, Intent, MonsterId, Name, NpcId, PileId, QuestId,
+    Attribution, Channel, Command, Edit, Gait, Input, Intent, Intervention, MonsterId, Name, NpcId,
+    PileId, QuestId,
 };
 
 use super::roster::Roster;
@@ -29,7 +30,13 @@ pub(super) fn read(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Action>
 
 fn operator_action(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Action> {
     type Parser = fn(&mut Words<'_>, &Roster<'_>) -> Parsed<Action>;
-    let verbs: [(&str, Parser); 3] = [("announce", announce), ("give", give), ("spawn", spawn)];
+    let verbs: [(&str, Parser); 5] = [
+        ("announce", announce),
+        ("give", give),
+        ("take", take),
+        ("erase", erase),
+        ("spawn", spawn),
+    ];
     words.choose("something that the operator does", &verbs)?(words, roster)
 }
 
@@ -50,13 +57,34 @@ fn spawn(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Action> {
 }
 
 fn give(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Action> {
+    let (name, prize, count) = player_and_prize(words, roster)?;
+    Ok(Box::new(move |runner| runner.send(Input::Give(runner.online(name)?, prize, count))))
+}
+
+fn take(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Action> {
+    let (name, prize, count) = player_and_prize(words, roster)?;
+    Ok(intervene(name, Intervention::Take(prize, count.into())))
+}
+
+fn erase(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Action> {
+    Ok(intervene(player(words, roster)?, Intervention::Erase))
+}
+
+fn intervene(name: Name, intervention: Intervention) -> Action {
+    let (what, who) = (Box::new(intervention), Box::new(Attribution::new("scenario", "")));
+    Box::new(move |runner| {
+        runner.send(Input::Intervene(runner.online(name)?, what.clone(), who.clone()))
+    })
+}
+
+fn player_and_prize(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<(Name, Prize, u32)> {
     let (name, count) = (player(words, roster)?, words.count()?.unwrap_or(1));
     let prize = if words.eat("gold") {
         Prize::Gold
     } else {
         Prize::Item(words.id("an item", &roster.content.items)?)
     };
-    Ok(Box::new(move |runner| runner.send(Input::Give(runner.online(name)?, prize, count))))
+    Ok((name, prize, count))
 }
 
 /// `login` has no parser, because it is the only verb for a player who is offline.

@@ -14,10 +14,10 @@ const LOOK_TICKS: u64 = 20;
 const BOT_STRIDE: Length = Length::metres(2);
 const MONSTER_STRIDE: Length = Length::millimetres(200);
 
-/// Only an operator spawns monsters, and a lockout in the default game needs a kill in two copies
+/// Only an operator spawns monsters or changes characters, and a lockout in the default game needs a kill in two copies
 /// within ten seconds. The random players of the core's tests reach these.
-const BEYOND_BOTS: [EventKind; 3] =
-    [EventKind::Spawned, EventKind::Despawned, EventKind::LockedOut];
+const BEYOND_BOTS: [EventKind; 4] =
+    [EventKind::Spawned, EventKind::Despawned, EventKind::LockedOut, EventKind::Intervened];
 
 #[derive(Default)]
 pub(crate) struct Census {

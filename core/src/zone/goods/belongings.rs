@@ -1,10 +1,10 @@
-//! What players do with their own bags.
+//! What players do with their own bags, and what an operator does to them.
 
 use crate::content::WornSlot;
 use crate::inventory::{Place, Stack};
-use crate::zone::Step;
 use crate::zone::units::{PlayerRef, UnitRef};
-use crate::{Cause, Event, Refusal};
+use crate::zone::{Outgoing, Step};
+use crate::{Adjustment, Cause, Event, Refusal};
 
 impl Step<'_> {
     pub(crate) fn shift(
@@ -48,6 +48,23 @@ impl Step<'_> {
             let (mut ledger, sheet) = step.account(who, cause);
             ledger.consume(who.id, sheet, place, count)
         })
+    }
+
+    pub(crate) fn adjust(
+        &mut self,
+        who: PlayerRef,
+        adjustment: &Adjustment,
+        number: u32,
+    ) -> Result<(), Refusal> {
+        let content = self.content;
+        let diff = self.change_bag(who, |step| {
+            let (mut ledger, sheet) = step.account(who, adjustment.cause());
+            ledger.adjust(content, who.id, sheet, adjustment)
+        })?;
+        // Their level may have changed too.
+        self.refit(who);
+        self.out.outbox.push(Outgoing::Adjusted(number, diff));
+        if *adjustment == Adjustment::Erase { self.leave(who.id) } else { Ok(()) }
     }
 
     /// Makes a change that may touch what a player wears, and works their stats out again if it did.

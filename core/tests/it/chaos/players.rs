@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use waystone_core::content::{Prize, WornSlot};
 use waystone_core::inventory::Place;
+use waystone_core::inventory::Serial;
 use waystone_core::{
-    Angle, Channel, Character, Command, Gait, Input, Intent, ItemId, MonsterId, Name, NpcId,
-    PileId, PlayerId, QuestId, QuestStage, Realm, Scope, SkillId, View,
+    Angle, Attribution, Channel, Character, Command, Gait, Input, Intent, Intervention, ItemId,
+    MonsterId, Name, NpcId, PileId, PlayerId, QuestId, QuestStage, Realm, Scope, SkillId, Tick,
+    View,
 };
 
 use super::Dice;
@@ -33,6 +35,7 @@ pub(super) fn act(
     let input = match dice.below(64) {
         0 => [Input::Leave(id), Input::LogOut(id), Input::LogOut(id)][dice.below(3)].clone(),
         62 => edit(&view, dice),
+        61 if dice.below(2) == 0 => intervention(id, &view, store, dice),
         1 => Input::Give(id, Prize::Item(item(&view, dice)), count(dice)),
         2 => operator_or_stranger(id, dice),
         3..20 => Input::Intent(id, intent(&view, dice)),
@@ -47,6 +50,25 @@ pub(super) fn act(
         _ => command(errand(&view, dice)),
     };
     vec![input]
+}
+
+/// It may restore them to anybody's save, whose items somebody else then holds.
+fn intervention(
+    id: PlayerId,
+    view: &View,
+    store: &BTreeMap<Name, Character>,
+    dice: &mut Dice<'_>,
+) -> Input {
+    let prize = if dice.below(3) == 0 { Prize::Gold } else { Prize::Item(item(view, dice)) };
+    let intervention = match (dice.below(12), dice.pick(store.values())) {
+        (0, _) => Intervention::Erase,
+        (1, _) => return Input::Muted(id),
+        (2..6, Some(past)) => Intervention::Restore(Tick(0), Box::new(past.sheet.clone())),
+        (6, _) => Intervention::TakeItem(Serial { series: 0, number: dice.below(16) as u64 }),
+        (7..10, _) => Intervention::Take(prize, count(dice).into()),
+        _ => Intervention::Give(prize, count(dice).into()),
+    };
+    Input::Intervene(id, Box::new(intervention), Box::new(Attribution::new("sam", &line(dice))))
 }
 
 fn operator_or_stranger(id: PlayerId, dice: &mut Dice<'_>) -> Input {

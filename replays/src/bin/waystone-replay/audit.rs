@@ -29,7 +29,13 @@ pub(crate) fn audit(console: &mut Console, arguments: &arguments::Audit) -> Outc
             summary["history"] = lines.iter().map(line_json).collect();
             summary["opening_holders"] = json!(opening);
         }
-        None => console.table(&accounts(&audit))?,
+        None => {
+            console.table(&accounts(&audit))?;
+            if !audit.interventions.is_empty() {
+                console.say("")?;
+            }
+            audit.interventions.iter().try_for_each(|line| console.say(line))?;
+        }
     }
     console.say("")?;
     audit.findings.iter().try_for_each(|finding| console.say(finding))?;
@@ -45,6 +51,7 @@ pub(crate) fn audit(console: &mut Console, arguments: &arguments::Audit) -> Outc
         ("gold", serde_json::to_value(audit.gold)?),
         ("items", serde_json::to_value(&audit.items)?),
         ("findings", json!(audit.findings)),
+        ("interventions", audit.interventions.iter().map(line_json).collect()),
     ] {
         summary[key] = value;
     }
