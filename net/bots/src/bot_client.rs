@@ -12,6 +12,8 @@ use crate::{BotDriver, SwarmStats};
 
 /// A bot that is joining is polled this often, so that its clock starts right.
 const JOINING_POLL: Duration = Duration::from_millis(5);
+/// A silence this long before a reconnect counts as part of the pause.
+const SILENCE: Duration = Duration::from_secs(1);
 
 type NoticeCallback = Box<dyn FnMut(Name, &Notice) + Send>;
 
@@ -42,6 +44,9 @@ pub(crate) struct BotClient {
     due: Instant,
     tick: Tick,
     out_since: Option<Duration>,
+    /// When the server took the newest tick that it has.
+    world_time: Duration,
+    reconnects: u64,
 }
 
 impl BotClient {
@@ -54,6 +59,8 @@ impl BotClient {
             due: Instant::now(),
             tick: Tick(0),
             out_since: None,
+            world_time: Duration::ZERO,
+            reconnects: 0,
         }
     }
 
@@ -78,8 +85,15 @@ impl BotClient {
         let client = &remote.client;
         let playing = client.status() == Status::Playing;
         let age = client.world_age(now).filter(|_| playing);
+        // A bot may move to a standby between two polls, without ever seeming to be out.
+        let reconnects = client.stats().reconnects;
+        let has_moved = std::mem::replace(&mut self.reconnects, reconnects) != reconnects;
+        if self.joined && (has_moved || !playing) {
+            let was_silent = now > self.world_time + SILENCE;
+            self.out_since.get_or_insert(if was_silent { self.world_time } else { now });
+        }
+        self.world_time = age.map_or(self.world_time, |age| now.saturating_sub(age));
         match (age, self.out_since) {
-            (None, None) if self.joined && !playing => self.out_since = Some(now),
             (Some(_), Some(since)) => {
                 let longest = &mut shared().longest_pause;
                 (*longest, self.out_since) = ((now - since).max(*longest), None);

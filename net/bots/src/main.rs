@@ -23,8 +23,8 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 #[command(after_help = "Example:\n  net-bots --server 127.0.0.1:7777 --count 100 --seconds 60")]
 struct Arguments {
     /// The server, which must allow guests
-    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7777", value_parser = net_udp::resolve)]
-    server: SocketAddr,
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7777", value_parser = Server::resolve)]
+    server: Server,
     /// How many bots
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=30_000))]
     count: u32,
@@ -45,8 +45,23 @@ struct Arguments {
     json: bool,
 }
 
+/// A server, as it was named and as it was looked up.
+#[derive(Clone)]
+struct Server {
+    name: String,
+    addresses: Vec<SocketAddr>,
+}
+
+impl Server {
+    fn resolve(name: &str) -> io::Result<Self> {
+        Ok(Self { name: clean_text(name, 300), addresses: net_udp::resolve_all(name)? })
+    }
+}
+
 fn run(arguments: &Arguments) -> Result<SwarmStats, Error> {
-    let mut config = SwarmConfig::new(arguments.server, arguments.count);
+    let addresses = &arguments.server.addresses;
+    let mut config = SwarmConfig::new(addresses[0], arguments.count);
+    config.other_addresses = addresses[1..].to_vec();
     (config.profile, config.seed) = (arguments.profile, arguments.seed);
     config.prefix.clone_from(&arguments.prefix);
     let (mut swarm, interrupted) = (Swarm::new(&config)?, || INTERRUPTED.load(Ordering::Relaxed));
@@ -71,7 +86,7 @@ fn main() -> ExitCode {
         }
     };
     for (trouble, count) in &stats.troubles {
-        eprintln!("error: {count} bots at {}: {}", arguments.server, clean_text(trouble, 300));
+        eprintln!("error: {count} bots at {}: {}", arguments.server.name, clean_text(trouble, 300));
     }
     let json = serde_json::json!(stats);
     _ = if arguments.json {

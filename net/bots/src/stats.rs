@@ -27,7 +27,7 @@ pub struct SwarmStats {
     pub world_age_ms_p50: f64,
     /// Its 99th percentile.
     pub world_age_ms_p99: f64,
-    /// The longest that any bot was out of the game, in a reconnect.
+    /// The longest that any bot was out of the game, in a reconnect and any silence before it.
     pub longest_pause_ms: f64,
     /// Commands given.
     pub commands_sent: u64,

@@ -27,6 +27,8 @@ const WIND_DOWN: Duration = Duration::from_secs(5);
 pub struct SwarmConfig {
     /// The server.
     pub server: SocketAddr,
+    /// Its other addresses, to try if that one does not answer.
+    pub other_addresses: Vec<SocketAddr>,
     /// How many bots.
     pub count: u32,
     /// How they behave.
@@ -42,8 +44,8 @@ pub struct SwarmConfig {
 impl SwarmConfig {
     /// `count` guests with the `play` profile, named `bot1`, `bot2` and so on.
     pub fn new(server: SocketAddr, count: u32) -> Self {
-        let (profile, prefix) = (Profile::Play, "bot".into());
-        Self { server, count, profile, prefix, seed: 1, proof: Proof::Guest }
+        let (other_addresses, profile, prefix) = (Vec::new(), Profile::Play, "bot".into());
+        Self { server, other_addresses, count, profile, prefix, seed: 1, proof: Proof::Guest }
     }
 }
 
@@ -62,6 +64,7 @@ pub enum Error {
 /// Many bots over UDP. Call [`join`](Self::join), [`play`](Self::play), [`leave`](Self::leave).
 pub struct Swarm {
     server: SocketAddr,
+    other_addresses: Vec<SocketAddr>,
     bots: Vec<BotClient>,
     cache: Arc<dyn ContentCache>,
     shared: Mutex<Shared>,
@@ -74,14 +77,15 @@ pub struct Swarm {
 impl Swarm {
     /// The bots of `config`. None has a socket yet.
     pub fn new(config: &SwarmConfig) -> Result<Self, Error> {
-        // A socket each, and a few files besides. If it is refused, opening one will say so.
-        _ = rlimit::increase_nofile_limit(u64::from(config.count) + 256);
+        // Up to four sockets each, and a few files. If it is refused, opening one will say so.
+        _ = rlimit::increase_nofile_limit(4 * u64::from(config.count) + 256);
         let new_bot = |number: u32| {
             let bot = Bot::new(config.profile, config.seed, &config.prefix, number)?;
             Ok(BotClient::new(BotDriver::new(bot, config.proof.clone())))
         };
         Ok(Self {
             server: config.server,
+            other_addresses: config.other_addresses.clone(),
             bots: (1..=config.count).map(new_bot).collect::<Result<_, Error>>()?,
             cache: Arc::new(MemoryCache::default()),
             shared: Mutex::new(Shared::new()),
@@ -109,7 +113,8 @@ impl Swarm {
                 started += 1;
                 let credentials = Some(bot.driver.credentials().clone());
                 let remote = Remote::connect(self.server, credentials, None, self.cache.clone());
-                bot.remote = Some(remote.map_err(|error| Error::Socket(started as u32, error))?);
+                let remote = remote.map_err(|error| Error::Socket(started as u32, error))?;
+                bot.remote = Some(remote.or_at(&self.other_addresses));
             }
             self.poll_due();
             if self.connected() > progress.0 {
@@ -132,6 +137,12 @@ impl Swarm {
     /// How many are in it now.
     pub fn playing(&self) -> usize {
         self.bots.iter().filter(|bot| bot.is_playing()).count()
+    }
+
+    /// How many are in it now through `server`. After a failover, that is the standby's address.
+    pub fn playing_at(&self, server: SocketAddr) -> usize {
+        let playing = self.bots.iter().filter(|bot| bot.is_playing());
+        playing.filter_map(|bot| bot.remote.as_ref()).filter(|at| at.server() == server).count()
     }
 
     /// Plays until `stop` returns true.

@@ -21,11 +21,14 @@ mod parts;
 mod sequence;
 #[cfg(feature = "server")]
 mod server;
+mod standbys;
 
 pub use client::{
     Client, ClientStats, ContentCache, Ending, Failure, MemoryCache, Notice, Outcome, Status,
     Ticket,
 };
+#[doc(hidden)]
+pub use client::{Dialler, LinkAction};
 pub use entropy::Entropy;
 pub use lockstep::Desync;
 pub use message::{
@@ -33,6 +36,7 @@ pub use message::{
 };
 #[cfg(feature = "server")]
 pub use server::{LinkId, Presence, Server, ServerEvent};
+pub use standbys::MOST_STANDBYS;
 
 /// How long a tick lasts.
 pub const TICK: std::time::Duration =

@@ -114,6 +114,7 @@ pub enum Farewell {
 /// A client's reliable messages.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum ToServer {
+    /// After the welcome, it asks for the [standbys](crate::standbys) instead.
     ListWorlds,
     LogIn(Credentials),
     /// Commands are numbered by their order, on from [`Welcome::commands`].
@@ -129,6 +130,7 @@ pub(crate) enum ToServer {
 /// A server's reliable messages.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum ToClient {
+    /// After the welcome, it holds the [standbys](crate::standbys) instead.
     Worlds(Vec<WorldListing>),
     Denied(Denial),
     Welcome(Welcome),

@@ -25,9 +25,10 @@ const ENCODED_HERE: &str = "this module encoded it";
 /// A control message: anything that a connection is asked to do other than send data.
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Control {
-    Dial { pinned: Option<PublicKey>, seed: [u8; 32] },
+    Dial { pinned: Option<PublicKey>, seed: [u8; 32], gently: bool },
     Accept { key: SecretKey, seed: [u8; 32], hello: Vec<u8> },
     Close,
+    Abandon,
 }
 
 /// The links of one socket, by address.
@@ -127,8 +128,9 @@ impl LinkConnection {
         now: Duration,
     ) {
         match (control, &mut self.link) {
-            (Control::Dial { pinned, seed }, link) => {
-                *link = Some(Link::dial(pinned, seed, now).into())
+            (Control::Dial { pinned, seed, gently }, link) => {
+                let dial = if gently { Link::dial_gently } else { Link::dial };
+                *link = Some(dial(pinned, seed, now).into())
             }
             (Control::Accept { key, seed, hello }, link) => {
                 if link.as_mut().is_none_or(|link| link.yields_to(&hello, now)) {
@@ -139,6 +141,7 @@ impl LinkConnection {
             }
             (Control::Close, Some(link)) => link.close(now),
             (Control::Close, None) => {}
+            (Control::Abandon, link) => *link = None,
         }
     }
 

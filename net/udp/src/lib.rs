@@ -12,12 +12,14 @@
 
 #[cfg(feature = "server")]
 mod batch_sender;
+mod client_sockets;
 mod connection;
 mod desync;
 #[cfg(feature = "server")]
 mod endpoint;
 mod filtered_socket;
 mod home;
+mod names;
 #[cfg(feature = "server")]
 mod port;
 mod remote;
@@ -27,7 +29,8 @@ pub use desync::save_desync;
 #[cfg(feature = "server")]
 pub use endpoint::Endpoint;
 pub use home::Home;
+pub use names::{resolve, resolve_all};
 #[cfg(feature = "server")]
 pub use port::{Port, Report};
 pub use remote::Remote;
-pub use transport::{Traffic, Transport, bind, resolve, system_entropy};
+pub use transport::{Traffic, Transport, bind, system_entropy};

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 use std::io;
-use std::net::{SocketAddr, ToSocketAddrs, UdpSocket};
+use std::net::{SocketAddr, UdpSocket};
 
 use net_proto::Entropy;
 use socket2::{Domain, Socket, Type};
@@ -60,12 +60,6 @@ pub fn bind(address: SocketAddr) -> io::Result<UdpSocket> {
     socket.set_nonblocking(true)?;
     socket.bind(&address.into())?;
     Ok(socket.into())
-}
-
-/// The address that `host:port` stands for. IPv4 comes first, so that both ends pick the same.
-pub fn resolve(address: &str) -> io::Result<SocketAddr> {
-    let first = address.to_socket_addrs()?.min_by_key(SocketAddr::is_ipv6);
-    first.ok_or_else(|| io::Error::other("it has no address"))
 }
 
 /// A source of secret random bytes, seeded by the operating system.

@@ -12,9 +12,9 @@ use crate::{Credentials, Denial, Farewell, Parcel, Proof};
 /// How long a client tries to connect for the first time, and to reconnect.
 pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const RECONNECT_TIMEOUT: Duration = Duration::from_secs(60);
-const REDIAL: Duration = Duration::from_millis(50);
+pub(super) const REDIAL: Duration = Duration::from_millis(50);
 /// The wait before credentials are sent again after a temporary denial.
-const RETRY: Duration = Duration::from_secs(1);
+pub(super) const RETRY: Duration = Duration::from_secs(1);
 
 /// The state of a client's connection.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -100,9 +100,31 @@ impl Client {
         }
     }
 
+    /// The `HOST:PORT` addresses at which its world may next be served, as its server last said.
+    pub fn standbys(&self) -> &[String] {
+        self.standbys.addresses()
+    }
+
     /// Leaves the game. Poll it once more, to send the goodbye.
     pub fn leave(&mut self) {
         self.end(Ending::Left);
+    }
+
+    pub(super) fn needs_link(&self) -> bool {
+        matches!(self.link_state, LinkState::Down { .. } | LinkState::Dialling)
+    }
+
+    /// Whether a login would bring it back into the world, and not there for the first time.
+    pub(super) fn has_played(&self) -> bool {
+        self.resume_token.is_some() || self.zone.is_some()
+    }
+
+    /// The login with its token, or else with its credentials.
+    pub(super) fn login_message(&self) -> Option<Vec<u8>> {
+        let resume = self
+            .resume_token
+            .map(|(name, token)| Credentials { name, proof: Proof::Resume(token) });
+        Some(codec::encode(&ToServer::LogIn(resume.or_else(|| self.credentials.clone())?)))
     }
 
     pub(super) fn check_timers(&mut self, now: Duration) {
@@ -157,6 +179,8 @@ impl Client {
         self.parcel
             .reliable
             .extend(again.map(|command| codec::encode(&ToServer::Command(command.clone()))));
+        // This asks for the standbys. The last server's stand until the answer comes.
+        self.send(&ToServer::ListWorlds);
         // The sheet is kept to draw with; the server sends it again in full.
         // The other private state is cleared, because the server sends it only if it is not empty.
         let sheet = std::mem::take(&mut self.me).sheet;
@@ -170,8 +194,24 @@ impl Client {
         }
     }
 
+    pub(super) fn on_farewell(&mut self, farewell: Farewell, now: Duration) {
+        let is_retrying = self.has_played() && !matches!(self.link_state, LinkState::Playing);
+        match farewell {
+            Farewell::Restarting => self.on_link_ended(LinkEnd::Goodbye, now),
+            // A long wait uses up the time and the requests that one link has in the lobby.
+            Farewell::Idle | Farewell::Violation if is_retrying => {
+                self.on_link_ended(LinkEnd::Goodbye, now)
+            }
+            _ => self.end(Ending::Farewell(farewell)),
+        }
+    }
+
     pub(super) fn on_denial(&mut self, denial: Denial, now: Duration) {
-        if denial.passing && self.zone.is_some() && now < self.deadline {
+        if denial.passing && self.resume_token.is_some() {
+            // A suspended server keeps the character for as long as it answers.
+            self.deadline = now + RECONNECT_TIMEOUT;
+        }
+        if denial.passing && self.has_played() && now < self.deadline {
             self.link_state = LinkState::Lobby { retry_at: Some(now + RETRY) };
         } else if self.resume_token.take().is_some() {
             // The resume token was refused, but the original credentials may still be good.
@@ -185,14 +225,8 @@ impl Client {
     }
 
     fn send_credentials(&mut self) {
-        let resume = self
-            .resume_token
-            .map(|(name, token)| Credentials { name, proof: Proof::Resume(token) });
         self.link_state = LinkState::Lobby { retry_at: None };
-        match resume
-            .or_else(|| self.credentials.clone())
-            .map(|credentials| codec::encode(&ToServer::LogIn(credentials)))
-        {
+        match self.login_message() {
             Some(message) if message.len() <= MOST_REQUEST_BYTES => {
                 self.parcel.reliable.push(message);
                 self.link_state = LinkState::LoggingIn;

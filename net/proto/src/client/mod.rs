@@ -5,6 +5,7 @@ mod cache;
 mod clock;
 mod commands;
 mod connecting;
+mod dialler;
 mod prediction;
 mod receiving;
 mod zone;
@@ -24,10 +25,12 @@ use self::commands::Commands;
 pub use self::commands::{Failure, Outcome, Ticket};
 use self::connecting::LinkState;
 pub use self::connecting::{Ending, Status};
+pub use self::dialler::{Dialler, LinkAction};
 use self::prediction::Intents;
 use self::zone::FollowedZone;
 use crate::link::{MOST_REQUEST_BYTES, PublicKey};
 use crate::message::{InputPacket, ToClient, ToServer, low_bits};
+use crate::standbys::Standbys;
 use crate::{Credentials, Denial, Desync, Parcel, TICK, Token, WorldListing};
 
 /// What a client tells its game loop.
@@ -74,6 +77,7 @@ pub struct Client {
     credentials: Option<Credentials>,
     /// The name and token from the last welcome, to reconnect with.
     resume_token: Option<(Name, Token)>,
+    standbys: Standbys,
     me: Me,
     cache: Arc<dyn ContentCache>,
     /// Reliable messages wait here while content is fetched.
@@ -110,6 +114,7 @@ impl Client {
             pinned,
             credentials,
             resume_token: None,
+            standbys: Standbys::default(),
             me: Me::default(),
             cache,
             inbox: VecDeque::new(),

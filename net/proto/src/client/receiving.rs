@@ -12,9 +12,9 @@ use super::connecting::LinkState;
 use super::prediction::Intents;
 use super::zone::{FollowedZone, Mode};
 use super::{Client, Ending, Notice};
-use crate::Farewell;
-use crate::link::{LinkEnd, LinkEvent};
+use crate::link::LinkEvent;
 use crate::message::{Entry, SnapshotHeader, ToClient, ToServer, from_low_bits};
+use crate::standbys::Standbys;
 
 /// A game loop that has this many notices unread misses events, but never an outcome.
 const MOST_NOTICES: usize = 4096;
@@ -49,6 +49,9 @@ impl Client {
                 let content = self.decode::<Content>(&bytes)?;
                 self.cache.keep(Some(content).filter(|content| content.check().is_empty())?);
             }
+            ToClient::Worlds(listings) if matches!(self.link_state, LinkState::Playing) => {
+                self.standbys = Standbys::from_listings(listings)
+            }
             // It must not wait for content that will now never come.
             farewell @ ToClient::Farewell(_) => self.inbox.push_front(farewell),
             message if self.inbox.len() < MOST_WAITING => self.inbox.push_back(message),
@@ -81,8 +84,7 @@ impl Client {
             ToClient::Worlds(worlds) => self.notices.push_back(Notice::Worlds(worlds)),
             ToClient::Denied(denial) => self.on_denial(denial, now),
             ToClient::Welcome(welcome) => self.on_welcome(&welcome),
-            ToClient::Farewell(Farewell::Restarting) => self.on_link_ended(LinkEnd::Goodbye, now),
-            ToClient::Farewell(farewell) => self.end(Ending::Farewell(farewell)),
+            ToClient::Farewell(farewell) => self.on_farewell(farewell, now),
             ToClient::Answer(answer) => self.notices.extend(self.commands.answer(answer)),
             ToClient::Event(event) => show(&mut self.notices, event),
             ToClient::Sheet(mut sheet, bag) => {

@@ -34,6 +34,7 @@ pub const MOST_REQUEST_BYTES: usize = 2048;
 pub const MOST_UNRELIABLE_BYTES: usize = 1100;
 
 const HELLO_EVERY: Duration = Duration::from_millis(100);
+const GENTLE_HELLO_EVERY: Duration = Duration::from_secs(1);
 /// How long a handshake may take.
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(3);
 /// A link that was heard this recently is not replaced by a hello, which may be an old one.
@@ -114,6 +115,7 @@ struct Dial {
     noise: [u8; 32],
     cookie: Cookie,
     pinned: Option<PublicKey>,
+    hello_every: Duration,
     next_hello: Duration,
     deadline: Duration,
 }
@@ -122,6 +124,20 @@ impl Link {
     /// A client's end. It refuses a server whose key is not `pinned`, before it sends anything.
     /// `seed` must be secret, and never used again.
     pub fn dial(pinned: Option<PublicKey>, seed: [u8; 32], now: Duration) -> Self {
+        Self::dial_every(HELLO_EVERY, pinned, seed, now)
+    }
+
+    /// As [`Self::dial`], but with one hello a second, for an address that may long be silent.
+    pub fn dial_gently(pinned: Option<PublicKey>, seed: [u8; 32], now: Duration) -> Self {
+        Self::dial_every(GENTLE_HELLO_EVERY, pinned, seed, now)
+    }
+
+    fn dial_every(
+        hello_every: Duration,
+        pinned: Option<PublicKey>,
+        seed: [u8; 32],
+        now: Duration,
+    ) -> Self {
         let (mut handshake, mut first) = (keys::handshake(None, seed), [0; 48]);
         handshake.write_message(&[], &mut first).expect("the first message is one key");
         let noise = std::array::from_fn(|index| first[index]);
@@ -130,6 +146,7 @@ impl Link {
             noise,
             cookie: Cookie::default(),
             pinned,
+            hello_every,
             next_hello: now,
             deadline: now + HANDSHAKE_TIMEOUT,
         };
@@ -320,7 +337,7 @@ impl Link {
         match &mut self.phase {
             Phase::Dialling(dial) if now >= dial.deadline => Err(LinkEnd::Silence),
             Phase::Dialling(dial) if now >= dial.next_hello => {
-                dial.next_hello = now + HELLO_EVERY;
+                dial.next_hello = now + dial.hello_every;
                 Ok(Some(
                     Datagram::Hello { version: PROTOCOL, cookie: dial.cookie, noise: dial.noise }
                         .to_bytes(),

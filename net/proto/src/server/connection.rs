@@ -62,6 +62,9 @@ pub(super) struct Connection {
     pub(super) visits: u8,
     private: Private,
     pub(super) content_sent: Option<Hash>,
+    /// Whether the welcome, which is the first message, has left the outbox.
+    pub(super) is_welcomed: bool,
+    pub(super) wants_standbys: bool,
 }
 
 impl Connection {
@@ -78,6 +81,8 @@ impl Connection {
             visits: 0,
             private: Private::default(),
             content_sent: None,
+            is_welcomed: false,
+            wants_standbys: false,
         }
     }
 
@@ -125,9 +130,10 @@ impl Connection {
 
     /// The reliable messages whose ticks are on disk.
     pub(super) fn release(&mut self, durable: Tick) -> Vec<Vec<u8>> {
-        std::iter::from_fn(|| self.outbox.pop_front_if(|(tick, _)| *tick <= durable))
-            .map(|(_, message)| message)
-            .collect()
+        let due = std::iter::from_fn(|| self.outbox.pop_front_if(|(tick, _)| *tick <= durable));
+        let messages = Vec::from_iter(due.map(|(_, message)| message));
+        self.is_welcomed |= !messages.is_empty();
+        messages
     }
 
     /// A lockstep visit ends if the client has come apart or fallen too far behind.

@@ -11,8 +11,9 @@ use crate::message::{ToClient, ToServer, Welcome};
 use crate::{Credentials, Denial, Farewell, Proof, Token};
 
 /// How long a link may stay without logging in, and how much it may ask meanwhile.
-const LOBBY_TIME: Duration = Duration::from_secs(600);
+pub(super) const LOBBY_TIME: Duration = Duration::from_secs(600);
 const LOBBY_REQUESTS: u32 = 200;
+const SUSPENDED: &str = "the world is paused until it can save again: try again in a moment";
 
 impl Server {
     /// Brings a character into the world, played from `link`. If the link has gone meanwhile they
@@ -66,8 +67,16 @@ impl Server {
         let Some(Peer::Lobby { requests, asking, .. }) = self.peers.get_mut(&link) else {
             return None;
         };
-        *requests = Some(*requests + 1).filter(|&requests| requests <= LOBBY_REQUESTS)?;
+        *requests += 1;
         match message {
+            // A suspended server asked for the retries, so they are no violation.
+            _ if *requests > LOBBY_REQUESTS && self.suspended => {
+                self.say_farewell(link, Farewell::Restarting)
+            }
+            _ if *requests > LOBBY_REQUESTS => return None,
+            ToServer::LogIn(_) if self.suspended => {
+                self.deny(link, Denial { reason: SUSPENDED.into(), passing: true })
+            }
             ToServer::ListWorlds => {
                 self.reply(link, codec::encode(&ToClient::Worlds(self.worlds.clone())))
             }

@@ -6,6 +6,7 @@
 //! [`Server::take_parcels`].
 
 mod connection;
+mod failover;
 mod login;
 mod publish;
 mod requests;
@@ -20,6 +21,7 @@ use waystone_core::{Hash, Input, Name, PlayerId, Realm, Rules, Tick, ZoneId, cod
 use self::session::{Control, Session};
 use self::subscription::ZoneStream;
 use crate::message::ToClient;
+use crate::standbys::Standbys;
 use crate::{Credentials, Farewell, Parcel, WorldListing};
 
 /// Names one link, and never another.
@@ -69,6 +71,8 @@ pub struct Server {
     streams: BTreeMap<ZoneId, ZoneStream>,
     content: PublicContent,
     worlds: Vec<WorldListing>,
+    standbys: Standbys,
+    suspended: bool,
     /// The realm's tick, and when its inputs were collected.
     tick: Tick,
     tick_time: Duration,
@@ -115,6 +119,8 @@ impl Server {
             streams: BTreeMap::new(),
             content: PublicContent::of(realm),
             worlds: Vec::new(),
+            standbys: Standbys::default(),
+            suspended: false,
             tick: realm.tick(),
             tick_time: now,
             shedding: 1,

@@ -68,6 +68,11 @@ impl Server {
                     self.events.push_back(ServerEvent::Desync(name, tick));
                 }
             }
+            ToServer::ListWorlds if connection.is_welcomed && !connection.wants_standbys => {
+                connection.wants_standbys = true;
+                let link = connection.link;
+                self.reply(link, self.standbys.message());
+            }
             // It may have crossed the welcome on its way.
             ToServer::ListWorlds => {}
             ToServer::Command(_) | ToServer::LogIn(_) => return None,

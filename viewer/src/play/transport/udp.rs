@@ -16,16 +16,17 @@ use crate::Error;
 /// Looks up `host:port`. `listed_key` is the key that a list of worlds gives for that server.
 pub(crate) fn resolve(text: &str, listed_key: Option<PublicKey>) -> Result<Rc<dyn Address>, Error> {
     let text = clean_text(text, 300);
-    let socket = net_udp::resolve(&text).map_err(|cause| {
+    let sockets = net_udp::resolve_all(&text).map_err(|cause| {
         Error::connect(&text, format!("{cause}; an address looks like 127.0.0.1:7777"))
     })?;
-    Ok(Rc::new(UdpAddress { text, socket, listed_key, is_embedded: false }))
+    Ok(Rc::new(UdpAddress { text, sockets, listed_key, is_embedded: false }))
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct UdpAddress {
     text: String,
-    socket: SocketAddr,
+    /// At least one.
+    sockets: Vec<SocketAddr>,
     /// The key that another server's list of worlds gives for this one.
     listed_key: Option<PublicKey>,
     /// An embedded server has a new port each time, so neither its key nor its content is saved.
@@ -35,7 +36,12 @@ pub(crate) struct UdpAddress {
 impl UdpAddress {
     #[cfg(feature = "host")]
     pub(crate) fn embedded(socket: SocketAddr) -> Self {
-        Self { text: socket.to_string(), socket, listed_key: None, is_embedded: true }
+        Self {
+            text: socket.to_string(),
+            sockets: vec![socket],
+            listed_key: None,
+            is_embedded: true,
+        }
     }
 }
 
@@ -47,15 +53,15 @@ impl Address for UdpAddress {
     fn connect(&self, credentials: Option<Credentials>) -> Result<Box<dyn Connection>, Error> {
         let failure = |cause| Error::connect(&self.text, cause);
         let home = Arc::new(Home::of_user());
-        let mut unconfirmed_key = None;
+        let (first, mut unconfirmed_key) = (self.sockets[0], None);
         let remote = if self.is_embedded {
-            Remote::connect(self.socket, credentials, None, Arc::new(MemoryCache::default()))
+            Remote::connect(first, credentials, None, Arc::new(MemoryCache::default()))
         } else {
             let pinned = home.pinned(&self.text).map_err(failure)?;
             unconfirmed_key = self.listed_key.filter(|_| pinned.is_none());
-            Remote::connect(self.socket, credentials, pinned.or(unconfirmed_key), home.clone())
+            Remote::connect(first, credentials, pinned.or(unconfirmed_key), home.clone())
         };
-        let remote = remote.map_err(failure)?;
+        let remote = remote.map_err(failure)?.or_at(&self.sockets[1..]);
         Ok(Box::new(UdpConnection { address: self.clone(), remote, home, unconfirmed_key }))
     }
 }
