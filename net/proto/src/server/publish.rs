@@ -77,6 +77,13 @@ impl Server {
         }
     }
 
+    /// Shows one player a line from the operator. It confirms nothing, so it does not wait for the
+    /// disk.
+    pub fn notify(&mut self, player: PlayerId, text: String) {
+        let message = codec::encode(&ToClient::Event(Event::Announced { text }));
+        self.tell_at(Tick(0), &[player], &message);
+    }
+
     /// Whether any message is waiting for its tick to be on disk.
     pub fn is_holding(&mut self) -> bool {
         let mut connections = self.sessions.values_mut().filter_map(Session::connection);
