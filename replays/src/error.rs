@@ -63,6 +63,11 @@ pub enum Problem {
     Poisoned,
     #[error("{0}")]
     Refused(String),
+    #[error(
+        "the segment was removed before it could be read, as a running server's --retain-mb does; \
+         start from a later tick, or read a copy of the folder"
+    )]
+    Pruned,
 }
 
 fn first(differences: &[Difference]) -> String {

@@ -1,7 +1,7 @@
 //! The disk beneath a server's journal.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 /// An open file.
@@ -22,6 +22,14 @@ pub trait Volume: Send + Sync {
     fn create(&self, name: &str) -> io::Result<()>;
     /// Adds to the end of a file. If it fails, some of the bytes may have been added.
     fn append(&self, name: &str, bytes: &[u8]) -> io::Result<()>;
+    /// Writes `bytes` again at `offset`, where the file already reads as them.
+    ///
+    /// After a failed sync an operating system may go on showing bytes that it will never put on
+    /// the disk, unless they are written again. A volume with no such cache need do nothing.
+    fn rewrite(&self, name: &str, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        _ = (name, offset, bytes);
+        Ok(())
+    }
     /// Cuts a file to `length`.
     fn truncate(&self, name: &str, length: u64) -> io::Result<()>;
     /// Removes a file.
@@ -85,6 +93,12 @@ impl Volume for Folder {
 
     fn append(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
         OpenOptions::new().append(true).open(self.0.join(name))?.write_all(bytes)
+    }
+
+    fn rewrite(&self, name: &str, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        let mut file = self.writable(name)?;
+        file.seek(SeekFrom::Start(offset))?;
+        file.write_all(bytes)
     }
 
     fn truncate(&self, name: &str, length: u64) -> io::Result<()> {

@@ -7,7 +7,7 @@ mod tail;
 mod ticks;
 
 pub(crate) use header::{Header, Subject};
-pub(crate) use record::{Kind, Position, Record, put_record};
+pub(crate) use record::{Kind, Position, Record, put_large_record, put_record};
 pub(crate) use scan::Records;
 pub(crate) use ticks::{Batch, Expected, Stored, Unpacker};
 use waystone_core::Tick;

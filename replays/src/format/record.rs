@@ -1,5 +1,7 @@
 //! One record: a head that checks itself, a compressed body, and a chained checksum.
 
+use std::io;
+
 use waystone_core::Tick;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 use zstd::bulk::{Compressor, Decompressor};
@@ -12,6 +14,13 @@ const MARK: u8 = 0xa5;
 const FOLLOWS_SYNC: u8 = 1;
 /// The most that a body may hold, once decompressed.
 const MOST_BODY_BYTES: u32 = 64 << 20;
+/// How much of a large body goes in each part.
+const PART_BYTES: usize = 16 << 20;
+/// A part unpacks to at most this many times its size. A large body has no limit, so this is what
+/// keeps a small hostile file from filling memory.
+const MOST_PART_RATIO: u32 = 16;
+/// Starts a Zstandard frame that decoders pass over.
+const SKIPPABLE_FRAME: u32 = 0x184d_2a50;
 
 /// What a record holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +34,8 @@ impl Kind {
     /// A keyframe that is packed with the one before it as a dictionary. Stopped dungeons and bags
     /// are most of a keyframe, and seldom differ from one to the next.
     pub(crate) const NEXT_KEYFRAME: Self = Self(5);
+    /// Some of a large body. The next record of another kind, which is empty, says what it is.
+    pub(super) const PART: Self = Self(6);
 
     /// Whether a reader that does not know the kind may pass over it.
     pub(crate) fn is_skippable(self) -> bool {
@@ -68,7 +79,11 @@ impl Head {
 
     /// The length of the whole record, unless it is past the limit.
     pub(super) fn record_bytes(self) -> Option<usize> {
-        (self.body_bytes <= MOST_BODY_BYTES && self.packed_bytes <= 2 * MOST_BODY_BYTES)
+        let most = match self.kind {
+            Kind::PART => self.packed_bytes.saturating_mul(MOST_PART_RATIO).min(MOST_BODY_BYTES),
+            _ => MOST_BODY_BYTES,
+        };
+        (self.body_bytes <= most && self.packed_bytes <= 2 * MOST_BODY_BYTES)
             .then(|| Self::BYTES + self.packed_bytes as usize + Self::TAIL_BYTES)
     }
 }
@@ -86,6 +101,8 @@ pub(crate) struct Record {
     pub(crate) tick: Tick,
     body_bytes: u32,
     bytes: Vec<u8>,
+    /// The records that hold its body, if that is large.
+    parts: Vec<Self>,
 }
 
 impl Record {
@@ -96,10 +113,33 @@ impl Record {
         let next = Position { offset: at.offset + bytes.len() as u64, chain };
         let Head { kind, tick, body_bytes, .. } = head;
         (tail[..8] == chain.to_le_bytes() && tail[8] == MARK)
-            .then_some((Self { at, kind, tick, body_bytes, bytes }, next))
+            .then_some((Self { at, kind, tick, body_bytes, bytes, parts: Vec::new() }, next))
+    }
+
+    /// Joins it to the `parts` that came before it.
+    pub(super) fn after(self, parts: Vec<Self>) -> Result<Self, Problem> {
+        match parts.first() {
+            None => Ok(self),
+            Some(first) if self.body_bytes == 0 => Ok(Self { at: first.at, parts, ..self }),
+            Some(_) => Err(self.damaged("a record has both parts and a body")),
+        }
+    }
+
+    pub(super) fn is_large(&self) -> bool {
+        !self.parts.is_empty()
     }
 
     pub(super) fn body(&self, zstd: &mut Decompressor<'_>) -> Result<Vec<u8>, Problem> {
+        if self.is_large() {
+            let bytes = self.parts.iter().map(|part| part.body_bytes as usize);
+            let mut body = Vec::new();
+            body.try_reserve_exact(bytes.fold(0, usize::saturating_add))
+                .map_err(io::Error::from)?;
+            for part in &self.parts {
+                body.extend(part.body(zstd)?);
+            }
+            return Ok(body);
+        }
         let packed = &self.bytes[Head::BYTES..self.bytes.len() - Head::TAIL_BYTES];
         let body = zstd.decompress(packed, self.body_bytes as usize);
         body.ok()
@@ -127,10 +167,38 @@ pub(crate) fn put_record(
     (kind, tick, body): (Kind, Tick, &[u8]),
 ) -> Result<(), Problem> {
     if body.len() > MOST_BODY_BYTES as usize {
-        let (bytes, most) = (body.len(), MOST_BODY_BYTES);
-        return Err(Problem::Refused(format!("a record takes {bytes} bytes; the most is {most}")));
+        return put_large_record(unwritten, at, zstd, (kind, tick, body));
     }
-    let packed = zstd.compress(body)?;
+    put_packed(unwritten, at, (kind, tick, body), zstd.compress(body)?);
+    Ok(())
+}
+
+/// As [`put_record`], but in parts, which frees the body from every limit.
+pub(crate) fn put_large_record(
+    unwritten: &mut Vec<u8>,
+    at: &mut Position,
+    zstd: &mut Compressor<'_>,
+    (kind, tick, body): (Kind, Tick, &[u8]),
+) -> Result<(), Problem> {
+    for part in body.chunks(PART_BYTES) {
+        let mut packed = zstd.compress(part)?;
+        let padding = part.len().div_ceil(MOST_PART_RATIO as usize).saturating_sub(packed.len());
+        if padding > 0 {
+            packed.extend([SKIPPABLE_FRAME, padding as u32].map(u32::to_le_bytes).concat());
+            // Not zeros, which would pass for a lost write.
+            packed.resize(packed.len() + padding, u8::MAX);
+        }
+        put_packed(unwritten, at, (Kind::PART, tick, part), packed);
+    }
+    put_record(unwritten, at, zstd, (kind, tick, &[]))
+}
+
+fn put_packed(
+    unwritten: &mut Vec<u8>,
+    at: &mut Position,
+    (kind, tick, body): (Kind, Tick, &[u8]),
+    packed: Vec<u8>,
+) {
     let start = unwritten.len();
     unwritten.extend([MARK, kind.0, if start == 0 { FOLLOWS_SYNC } else { 0 }]);
     unwritten.extend((packed.len() as u32).to_le_bytes());
@@ -142,5 +210,4 @@ pub(crate) fn put_record(
     unwritten.extend(at.chain.to_le_bytes());
     unwritten.push(MARK);
     at.offset += (unwritten.len() - start) as u64;
-    Ok(())
 }

@@ -6,7 +6,7 @@ use zstd::bulk::Decompressor;
 
 use super::record::Head;
 use super::tail::is_lost_write;
-use super::{Header, Position, Record};
+use super::{Header, Kind, Position, Record};
 use crate::{Problem, Stream};
 
 pub(crate) struct Records {
@@ -18,6 +18,8 @@ pub(crate) struct Records {
     sealed: bool,
     header: Header,
     next: Position,
+    /// The last record read that was the first of an append.
+    last_append: Option<Position>,
 }
 
 impl Records {
@@ -39,7 +41,7 @@ impl Records {
             header => header?,
         };
         let zstd = Decompressor::new()?;
-        Ok(Self { stream, zstd, length, sealed, header, next: header.start() })
+        Ok(Self { stream, zstd, length, sealed, header, next: header.start(), last_append: None })
     }
 
     pub(crate) fn header(&self) -> Header {
@@ -51,7 +53,12 @@ impl Records {
         self.next
     }
 
-    /// How many bytes follow that.
+    /// A position before which all was on disk, as far as the records read so far show.
+    pub(crate) fn synced(&self) -> Option<Position> {
+        self.last_append.filter(|append| append.offset <= self.next.offset)
+    }
+
+    /// How many bytes follow the last record read.
     pub(crate) fn left(&self) -> u64 {
         self.length.saturating_sub(self.next.offset)
     }
@@ -64,9 +71,9 @@ impl Records {
 
     /// The next record, or none at the end or at a torn tail.
     pub(crate) fn next(&mut self) -> Result<Option<Record>, Problem> {
-        let record = self.read();
+        let (start, record) = (self.next, self.read_with_parts());
         if !matches!(record, Ok(Some(_))) {
-            self.seek(self.next)?;
+            self.seek(start)?;
         }
         match record? {
             None if self.sealed && self.left() > 0 => {
@@ -80,6 +87,17 @@ impl Records {
         record.body(&mut self.zstd)
     }
 
+    fn read_with_parts(&mut self) -> Result<Option<Record>, Problem> {
+        let mut parts = Vec::new();
+        while let Some(record) = self.read()? {
+            if record.kind != Kind::PART {
+                return record.after(parts).map(Some);
+            }
+            parts.push(record);
+        }
+        Ok(None)
+    }
+
     fn read(&mut self) -> Result<Option<Record>, Problem> {
         let at = self.next;
         if self.left() < Head::BYTES as u64 {
@@ -91,7 +109,7 @@ impl Records {
             return self.unsound(Head::BYTES, "a record's head fails its checksum");
         };
         let size = head.record_bytes();
-        let size = size.ok_or_else(|| Problem::damaged(at.offset, "a record is over 64 MiB"))?;
+        let size = size.ok_or_else(|| Problem::damaged(at.offset, "a record is too large"))?;
         if self.left() < size as u64 {
             return Ok(None);
         }
@@ -101,6 +119,7 @@ impl Records {
             return self.unsound(size, "a record fails its checksum");
         };
         self.next = next;
+        self.last_append = head.follows_sync.then_some(at).or(self.last_append);
         Ok(Some(record))
     }
 

@@ -9,7 +9,8 @@ use super::Record;
 use crate::Problem;
 
 const MOST_TICKS: u32 = 600;
-const MOST_INPUTS: u32 = 1 << 20;
+/// In one tick, unless its record is written in parts.
+const MOST_INPUTS: u64 = 1 << 20;
 /// A batch is written once it has about this many bytes.
 const FULL_BYTES: usize = 1 << 20;
 /// The tag of an input that is not an intent. An intent's is its gait, plus `ATTACK`.
@@ -55,6 +56,8 @@ pub(crate) struct Batch {
     ticks: u32,
     last_hash: Option<Hash>,
     columns: Columns<Vec<u8>>,
+    /// A tick has too many inputs for an ordinary record.
+    pub(crate) is_large: bool,
 }
 
 impl Batch {
@@ -65,15 +68,9 @@ impl Batch {
             || self.columns.iter().map(Vec::len).sum::<usize>() > FULL_BYTES
     }
 
-    pub(crate) fn push(
-        &mut self,
-        inputs: &[impl Stored],
-        hash: Option<Hash>,
-    ) -> Result<(), Problem> {
-        if inputs.len() > MOST_INPUTS as usize {
-            return Err(Problem::Refused(format!("a tick has more than {MOST_INPUTS} inputs")));
-        }
-        self.put(Column::Counts, &(inputs.len() as u32));
+    pub(crate) fn push(&mut self, inputs: &[impl Stored], hash: Option<Hash>) {
+        self.is_large |= inputs.len() as u64 > MOST_INPUTS;
+        self.put(Column::Counts, &(inputs.len() as u64));
         let mut last = 0;
         for input in inputs {
             let Some((player, intent)) = input.as_intent() else {
@@ -93,13 +90,12 @@ impl Batch {
         }
         hash.iter().for_each(|hash| self.put(Column::Hashes, &(hash.0 as u32).to_le_bytes()));
         (self.ticks, self.last_hash) = (self.ticks + 1, hash);
-        Ok(())
     }
 
     /// The record's body, if there are any ticks. It leaves the batch empty.
     pub(crate) fn take(&mut self) -> Option<Vec<u8>> {
-        let Self { ticks, last_hash, columns } = std::mem::take(self);
-        let lengths = columns.each_ref().map(|column| column.len() as u32);
+        let Self { ticks, last_hash, columns, .. } = std::mem::take(self);
+        let lengths = columns.each_ref().map(|column| column.len() as u64);
         (ticks > 0)
             .then(|| [codec::encode(&(ticks, last_hash, lengths)), columns.concat()].concat())
     }
@@ -120,6 +116,7 @@ pub(crate) struct Unpacker {
     tick: Tick,
     last_tick: Tick,
     last_hash: Option<Hash>,
+    is_large: bool,
 }
 
 /// What the journal knows of a tick's hash: the bits under a mask.
@@ -138,9 +135,9 @@ impl Expected {
 impl Unpacker {
     pub(crate) fn new(record: &Record, body: Vec<u8>) -> Result<Self, Problem> {
         let mut rest = &body[..];
-        let (ticks, last_hash, lengths): (u32, _, Columns<u32>) =
+        let (ticks, last_hash, lengths): (u32, _, Columns<u64>) =
             codec::decode_front(&mut rest).map_err(|error| record.damaged(error))?;
-        let fits = lengths.into_iter().map(u64::from).sum::<u64>() == rest.len() as u64;
+        let fits = lengths.into_iter().map(u128::from).sum::<u128>() == rest.len() as u128;
         let before = record.tick.0.checked_sub(ticks.into());
         let Some(before) = before.filter(|_| fits && (1..=MOST_TICKS).contains(&ticks)) else {
             return Err(record.damaged("a record's ticks or columns do not add up"));
@@ -150,8 +147,8 @@ impl Unpacker {
             end += length as usize;
             end - length as usize..end
         });
-        let (offset, last_tick) = (record.at.offset, record.tick);
-        Ok(Self { offset, body, columns, tick: Tick(before), last_tick, last_hash })
+        let (offset, last_tick, is_large) = (record.at.offset, record.tick, record.is_large());
+        Ok(Self { offset, body, columns, tick: Tick(before), last_tick, last_hash, is_large })
     }
 
     /// The tick that the next one follows.
@@ -175,8 +172,8 @@ impl Unpacker {
     fn decode<I: Stored>(&mut self, inputs: &mut Vec<I>) -> Result<Expected, CodecError> {
         let malformed = |reason: &str| Err(CodecError::Malformed(reason.into()));
         inputs.clear();
-        let count: u32 = self.take(Column::Counts)?;
-        if count > MOST_INPUTS {
+        let count: u64 = self.take(Column::Counts)?;
+        if count > MOST_INPUTS && !self.is_large {
             return malformed("it has too many inputs");
         }
         let mut player = 0_u32;

@@ -77,7 +77,7 @@ impl Catalog {
 
     pub(super) fn records(&self, file: Tick) -> Result<Records> {
         let sealed = self.incomplete.is_some() || self.file_after(file).is_some();
-        let stream = self.journal.open(file).map_err(Problem::Io);
+        let stream = self.journal.open(file);
         stream.and_then(|stream| Records::open(stream, sealed)).in_file(self.journal.path_of(file))
     }
 

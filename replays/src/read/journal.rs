@@ -9,7 +9,7 @@ use waystone_core::Tick;
 
 use crate::format::{segment_name, segment_start};
 use crate::volume::JOURNAL_FOLDER;
-use crate::{Folder, Stream, Volume};
+use crate::{Folder, Problem, Stream, Volume};
 
 /// A journal to read: a replay file, or a server's segments. It is cheap to clone and to send to
 /// another thread, and touches nothing until it is read.
@@ -64,15 +64,19 @@ impl Journal {
         Ok(volume.list()?.iter().filter_map(|(name, _)| segment_start(name)).collect())
     }
 
-    pub(super) fn open(&self, file: Tick) -> io::Result<Box<dyn Stream>> {
+    pub(super) fn open(&self, file: Tick) -> Result<Box<dyn Stream>, Problem> {
         match &self.0 {
             // Opening a named pipe would wait for ever, and no pipe can seek.
             Source::File(path) if !fs::metadata(path)?.is_file() => {
-                Err(io::Error::other("this is neither a plain file nor a folder"))
+                Err(io::Error::other("this is neither a plain file nor a folder").into())
             }
             Source::File(path) => Ok(Box::new(File::open(path)?)),
             Source::Memory(bytes) => Ok(Box::new(Cursor::new(Arc::clone(bytes)))),
-            Source::Segments(volume) => volume.open(&segment_name(file)),
+            Source::Segments(volume) => match volume.open(&segment_name(file)) {
+                // It was there when the folder was listed.
+                Err(error) if error.kind() == io::ErrorKind::NotFound => Err(Problem::Pruned),
+                stream => Ok(stream?),
+            },
         }
     }
 

@@ -122,9 +122,9 @@ impl Replay {
         }
     }
 
-    /// The segment being read, and the end of the last record read from it.
-    pub(crate) fn read_position(&self) -> (Tick, Position) {
-        (self.file, self.records.position())
+    /// The segment being read, and its records as far as they have been read.
+    pub(crate) fn into_records(self) -> (Tick, Records) {
+        (self.file, self.records)
     }
 
     pub(super) fn header(&self) -> Header {

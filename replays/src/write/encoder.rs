@@ -4,7 +4,7 @@ use waystone_core::{Content, Hash, Realm, Rules, Tick, Zone, codec};
 use zstd::bulk::Compressor;
 
 use crate::Problem;
-use crate::format::{Batch, Header, Kind, Position, Stored, Subject, put_record};
+use crate::format::{Batch, Header, Kind, Position, Stored, Subject, put_large_record, put_record};
 
 const ZSTD_LEVEL: i32 = 3;
 /// One keyframe in so many stands alone, which bounds how many a seek must unpack.
@@ -66,7 +66,7 @@ impl Encoder {
         if self.batch.is_closed_to(hash) {
             self.close_batch()?;
         }
-        self.batch.push(inputs, hash)?;
+        self.batch.push(inputs, hash);
         self.tick = tick;
         Ok(())
     }
@@ -83,7 +83,10 @@ impl Encoder {
 
     /// Puts the ticks so far in a record.
     pub(super) fn close_batch(&mut self) -> Result<(), Problem> {
-        self.batch.take().map_or(Ok(()), |body| self.put(Kind::TICKS, &body))
+        let put = if self.batch.is_large { put_large_record } else { put_record };
+        let Some(body) = self.batch.take() else { return Ok(()) };
+        let record = (Kind::TICKS, self.tick, &body[..]);
+        put(&mut self.unwritten, &mut self.position, &mut self.zstd, record)
     }
 
     /// Marks that the writer stopped on purpose.

@@ -2,7 +2,9 @@
 
 mod encoder;
 mod recorder;
+mod recovery;
 mod segments;
 
 pub use recorder::Recorder;
-pub use segments::{Writer, recover, recover_watching};
+pub use recovery::{recover, recover_watching};
+pub use segments::Writer;

@@ -10,7 +10,7 @@ use waystone_core::{Hash, Input, Realm, Tick};
 use super::encoder::{Encoder, in_order};
 use crate::error::InFile;
 use crate::format::{segment_name, segment_start};
-use crate::{Journal, Problem, Replay, ReplayWorld, Result, Volume};
+use crate::{Problem, Result, Volume};
 
 /// Writes a server's journal. It never steps a realm, so it can live on a disk thread.
 ///
@@ -29,7 +29,7 @@ impl Writer {
     /// The size at which a segment is closed, unless [`Self::rotate_at`] says otherwise.
     pub const SEGMENT_BYTES: u64 = 16 << 20;
 
-    /// Starts a journal at `realm`, durably, on a volume where [`recover`] found none.
+    /// Starts a journal at `realm`, durably, on a volume where [`recover`](crate::recover) found none.
     pub fn create(volume: Arc<dyn Volume>, realm: &Realm) -> Result<Self> {
         if !segments(&*volume).in_file(volume.path())?.is_empty() {
             let refusal = Problem::Refused("the folder already holds a journal".into());
@@ -95,12 +95,12 @@ impl Writer {
         })
     }
 
-    /// Syncs, and marks the journal as complete. [`recover`] can still carry it on.
+    /// Syncs, and marks the journal as complete. [`recover`](crate::recover) can still carry it on.
     pub fn finish(mut self) -> Result<()> {
         self.guard(|writer| writer.encoder.end().and_then(|()| writer.commit()))
     }
 
-    fn around(volume: Arc<dyn Volume>, segment: Tick, encoder: Encoder) -> Self {
+    pub(super) fn around(volume: Arc<dyn Volume>, segment: Tick, encoder: Encoder) -> Self {
         let (durable, segment_bytes) = (encoder.tick(), Self::SEGMENT_BYTES);
         Self { volume, segment, segment_bytes, encoder, durable, poisoned: false }
     }
@@ -135,75 +135,10 @@ impl Writer {
 }
 
 /// The first tick and the length of each segment, oldest first.
-fn segments(volume: &dyn Volume) -> Result<Vec<(Tick, u64)>, Problem> {
+pub(super) fn segments(volume: &dyn Volume) -> Result<Vec<(Tick, u64)>, Problem> {
     let files = volume.list()?.into_iter();
     let mut segments =
         Vec::from_iter(files.filter_map(|(name, bytes)| Some((segment_start(&name)?, bytes))));
     segments.sort_unstable();
     Ok(segments)
-}
-
-/// Rebuilds the realm that a journal ends at, and a writer that carries on from there. A volume
-/// with no journal gives `None`.
-///
-/// It loads the last keyframe at or before `from`, or else the first there is, and replays to the
-/// end, checking hashes and calling `on_step` after each tick. Only then does it cut a torn tail
-/// or remove a half-made segment, so damage is an error that changes nothing. What it returns
-/// is durable.
-pub fn recover(
-    volume: Arc<dyn Volume>,
-    from: Tick,
-    mut on_step: impl FnMut(&Realm),
-) -> Result<Option<(Realm, Writer)>> {
-    let mut stepped = false;
-    recover_watching(volume, from, |world| {
-        if std::mem::replace(&mut stepped, true) {
-            world.realm().into_iter().for_each(&mut on_step);
-        }
-    })
-}
-
-/// As [`recover`], but `on_world` is shown the keyframe that it starts from too, and each tick's
-/// inputs with its realm.
-pub fn recover_watching(
-    volume: Arc<dyn Volume>,
-    from: Tick,
-    mut on_world: impl FnMut(&ReplayWorld),
-) -> Result<Option<(Realm, Writer)>> {
-    let mut replay = match Replay::near(&Journal::on(Arc::clone(&volume)), from) {
-        Ok(replay) => replay,
-        Err(error) if matches!(error.problem, Problem::NoSegments) => {
-            return repair(&*volume, None).map(|()| None).in_file(volume.path());
-        }
-        Err(error) => return Err(error),
-    };
-    replay.realm()?;
-    on_world(replay.world());
-    while replay.step()? {
-        on_world(replay.world());
-    }
-    let (realm, (segment, end)) = (replay.realm()?.clone(), replay.read_position());
-    drop(replay);
-    repair(&*volume, Some((segment, end.offset))).in_file(volume.path())?;
-    let encoder = Encoder::resume(end, realm.tick())?;
-    Ok(Some((realm, Writer::around(volume, segment, encoder))))
-}
-
-/// Removes whatever follows `end`, a segment and an offset in it.
-fn repair(volume: &dyn Volume, end: Option<(Tick, u64)>) -> Result<(), Problem> {
-    for (start, bytes) in segments(volume)? {
-        let name = segment_name(start);
-        match end {
-            Some((last, _)) if start < last => {}
-            Some((last, length)) if start == last => {
-                if bytes > length {
-                    volume.truncate(&name, length)?;
-                }
-                // A killed process leaves writes that can be read, but are not yet on disk.
-                volume.sync_file(&name)?;
-            }
-            _ => volume.remove(&name)?,
-        }
-    }
-    Ok(volume.sync_folder()?)
 }

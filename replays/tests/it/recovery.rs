@@ -7,8 +7,8 @@ use std::sync::Arc;
 use waystone_core::bot::Profile;
 use waystone_core::{Input, Realm, Rng, Tick};
 use waystone_replay::{
-    Folder, FragileDisk, Journal, Playback, Problem, Result, Simulation, Volume, Writer, recover,
-    recover_watching, verify,
+    Folder, FragileDisk, Journal, Playback, Problem, Replay, Result, Simulation, Volume, Writer,
+    recover, recover_watching, verify,
 };
 
 use crate::runs::small_world;
@@ -158,6 +158,47 @@ fn damage_stops_recovery_and_changes_nothing() {
     let cut = outcome(&|files| _ = files.get_mut(middle).unwrap().pop());
     assert!(matches!(cut, Problem::Damaged { .. }));
     assert!(matches!(outcome(&|files| _ = files.remove(middle)), Problem::Gap { .. }));
+}
+
+#[test]
+fn what_a_failed_sync_left_only_in_the_cache_is_written_again() {
+    let script = script();
+    // The second writes a whole new segment.
+    for (rotate_at, writes) in [(u64::MAX, 2), (0, 6)] {
+        let disk = Arc::new(FragileDisk::default());
+        let mut writer = Writer::create(disk.clone(), &script[0].0).unwrap();
+        writer.rotate_at(rotate_at);
+        writer.append(Tick(1), &script[1].1, script[1].0.hash()).unwrap();
+        disk.fail_after(Some(writes));
+        writer.keyframe(&script[1].0).unwrap_err();
+        disk.fail_after(None);
+
+        let (cached, only_synced) = (files_on(&*disk), disk.copy());
+        only_synced.sync_file(cached.keys().next_back().unwrap()).unwrap();
+        only_synced.sync_folder().unwrap();
+        only_synced.crash(&mut Rng::new(1, 1));
+        assert!(files_on(&only_synced) != cached, "a second sync must not be enough");
+
+        let (realm, _) = recover(disk.clone(), Tick(1), |_| {}).unwrap().unwrap();
+        disk.crash(&mut Rng::new(1, 1));
+        assert!(realm.tick() == Tick(1) && files_on(&*disk) == cached);
+    }
+}
+
+#[test]
+fn a_reader_that_pruning_overtakes_is_told_so() {
+    let (disk, script) = (Arc::new(FragileDisk::default()), script());
+    let mut writer = Writer::create(disk.clone(), &script[0].0).unwrap();
+    writer.rotate_at(0);
+    for (realm, inputs) in &script[1..4] {
+        writer.append(realm.tick(), inputs, realm.hash()).unwrap();
+        writer.keyframe(realm).unwrap();
+    }
+    let mut replay = Replay::open(&Journal::on(disk)).unwrap();
+    writer.prune(0, Tick(3)).unwrap();
+    assert!(replay.step().unwrap());
+    let message = replay.step().unwrap_err().to_string();
+    assert!(message.contains("01.replay") && message.contains("--retain-mb"), "{message}");
 }
 
 #[test]
