@@ -4,8 +4,12 @@
 
 mod consul;
 #[cfg(unix)]
+mod pgbouncer;
+#[cfg(unix)]
 mod postgres;
 
 pub use consul::Agent;
+#[cfg(unix)]
+pub use pgbouncer::Pooler;
 #[cfg(unix)]
 pub use postgres::{Cluster, PASSWORD};

@@ -46,8 +46,7 @@ impl Cluster {
         ]));
         cluster.write("data/server.crt", &identity.cert.pem());
         cluster.write("data/server.key", &identity.signing_key.serialize_pem());
-        let free = TcpListener::bind("127.0.0.1:0").and_then(|listener| listener.local_addr());
-        cluster.port = free.expect("a free port").port();
+        cluster.port = free_port();
         let settings = "listen_addresses = '127.0.0.1'\nunix_socket_directories = ''\nssl = on";
         cluster
             .write("data/postgresql.auto.conf", &format!("{settings}\nport = {}\n", cluster.port));
@@ -76,9 +75,21 @@ impl Cluster {
         self.folder.path().join("data/server.crt")
     }
 
+    /// Replaces files of its data folder, such as `server.crt` or `pg_hba.conf`, and restarts.
+    pub fn reconfigure(&self, files: &[(&str, &str)]) {
+        self.stop();
+        files.iter().for_each(|(name, text)| self.write(&format!("data/{name}"), text));
+        self.restart();
+    }
+
     /// Runs SQL in the first database, and returns what it prints.
     pub fn sql(&self, sql: &str) -> String {
-        run(self.command("psql").args(["-XAt", "-c", sql, &self.url()]))
+        self.sql_at(&self.url(), sql)
+    }
+
+    /// Runs SQL in the database at this URL, and returns what it prints.
+    pub fn sql_at(&self, url: &str, sql: &str) -> String {
+        run(self.command("psql").args(["-XAt", "-c", sql, url]))
     }
 
     /// Stops the server as a crash would.
@@ -102,7 +113,11 @@ impl Cluster {
     }
 
     fn command(&self, program: &str) -> Command {
-        let mut command = Command::new(programs().unwrap_or_default().join(program));
+        self.as_owner(Command::new(programs().unwrap_or_default().join(program)))
+    }
+
+    /// Has a command run in the cluster's folder, as its user.
+    pub(crate) fn as_owner(&self, mut command: Command) -> Command {
         let folder = self.folder.path();
         command.current_dir(folder).env("HOME", folder).env("PGDATA", folder.join("data"));
         if let Some((user, group)) = self.owner {
@@ -111,7 +126,7 @@ impl Cluster {
         command
     }
 
-    fn write(&self, file: &str, text: &str) {
+    pub(crate) fn write(&self, file: &str, text: &str) {
         let path = self.folder.path().join(file);
         fs::write(&path, text).expect("writing in the cluster's folder");
         self.set_owner(&path, 0o600);
@@ -129,6 +144,11 @@ impl Drop for Cluster {
         // It may be stopped already.
         let _ = self.stop_command().output();
     }
+}
+
+pub(crate) fn free_port() -> u16 {
+    let free = TcpListener::bind("127.0.0.1:0").and_then(|listener| listener.local_addr());
+    free.expect("a free port").port()
 }
 
 fn programs() -> Option<PathBuf> {

@@ -1,7 +1,9 @@
 //! The database-specific code. The store's logic is written once, above this, in SQL that both
 //! databases understand, with parameters `$1`, `$2` and so on.
 
+mod connect;
 mod postgres;
+mod settings;
 mod sqlite;
 mod tls;
 mod url;
@@ -26,8 +28,8 @@ pub(crate) trait Backend: Send {
     /// Runs statements that have no parameters.
     fn script(&mut self, sql: &str) -> Result<(), Error>;
 
-    fn query(&mut self, sql: &'static str, params: &[Param]) -> Result<Vec<Row>, Error>;
+    fn query(&mut self, sql: &str, params: &[Param]) -> Result<Vec<Row>, Error>;
 
     /// Runs a statement for each list of parameters, and returns how many rows each changed.
-    fn execute_each(&mut self, sql: &'static str, each: &[&[Param]]) -> Result<Vec<u64>, Error>;
+    fn execute_each(&mut self, sql: &str, each: &[&[Param]]) -> Result<Vec<u64>, Error>;
 }

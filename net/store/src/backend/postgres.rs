@@ -1,22 +1,29 @@
 //! The asynchronous driver, run on the calling thread. Its blocking wrapper has no deadline, and
 //! would wait for ever on a server that has gone silent.
+//!
+//! Nothing outlasts a transaction on the server, neither a setting nor a prepared statement, so a
+//! pooler may give each transaction another connection. A statement takes one round trip.
 
-use std::collections::BTreeMap;
-use std::error::Error as _;
+use std::borrow::Cow;
 use std::time::Duration;
 
+use futures_util::TryStreamExt;
 use futures_util::future::try_join_all;
 use tokio::runtime::{Builder, Runtime};
 use tokio_postgres::types::{ToSql, Type};
-use tokio_postgres::{Client, SimpleQueryMessage, Statement};
+use tokio_postgres::{Client, SimpleQueryMessage};
 
-use super::url::Settings;
+use super::connect::{connect, within};
+use super::settings::Settings;
+use super::url::Keywords;
 use super::value::{Value, unexpected};
 use super::{Backend, Param, Row};
 use crate::Error;
 
 /// Added to the client's timeout, so that the server's, which has a better message, fires first.
 const GRACE: Duration = Duration::from_millis(500);
+/// From this many rows on, parsing a statement once is worth a round trip of its own.
+const PREPARE_FROM: usize = 16;
 
 pub(crate) struct Postgres {
     settings: Settings,
@@ -25,62 +32,64 @@ pub(crate) struct Postgres {
 }
 
 struct Session {
-    link: Link,
-    /// Owns the socket, so dropping it hangs up.
-    runtime: Runtime,
+    client: Client,
+    /// The host that answered, for messages.
+    place: String,
+    runtime: Driver,
 }
 
-struct Link {
-    client: Client,
-    prepared: BTreeMap<&'static str, Statement>,
-}
+/// The runtime that owns the socket, so dropping it hangs up.
+struct Driver(Option<Runtime>);
 
 type Outcome<T> = Result<T, tokio_postgres::Error>;
 
 impl Postgres {
     pub(crate) fn new(url: &str) -> Result<Self, Error> {
-        Ok(Self { settings: Settings::parse(url)?, session: None })
+        let keywords = Keywords::parse(url, |name| std::env::var_os(name))?;
+        Ok(Self { settings: Settings::new(keywords)?, session: None })
     }
 
     fn connect(&self) -> Result<Session, Error> {
-        let Settings { config, tls, connect_timeout, place, .. } = &self.settings;
         let runtime = Builder::new_current_thread().enable_all().build();
-        let runtime = runtime.map_err(|error| Error::Unavailable(error.to_string()))?;
-        match wait(&runtime, *connect_timeout, place, config.connect(tls.clone())) {
-            Ok((client, connection)) => {
-                runtime.spawn(connection);
-                Ok(Session { link: Link { client, prepared: BTreeMap::new() }, runtime })
-            }
-            Err(error) => {
-                // A plain drop would wait for a name lookup that hangs.
-                runtime.shutdown_background();
-                Err(error)
-            }
-        }
+        let runtime = Driver(Some(runtime.map_err(|error| Error::Unavailable(error.to_string()))?));
+        let (client, place) = runtime.block_on(connect(&self.settings))?;
+        Ok(Session { client, place, runtime })
     }
 
-    fn run<T>(&mut self, work: impl AsyncFnOnce(&mut Link) -> Outcome<T>) -> Result<T, Error> {
-        let Settings { statement_timeout, place, .. } = &self.settings;
-        let Some(mut session) = self.session.take() else {
-            return Err(Error::Unavailable(format!("{place}: not connected")));
+    fn run<T>(&mut self, work: impl AsyncFnOnce(&Client) -> Outcome<T>) -> Result<T, Error> {
+        let Some(session) = self.session.take() else {
+            return Err(Error::Unavailable("not connected to PostgreSQL".into()));
         };
-        let limit = *statement_timeout + GRACE;
-        let value = wait(&session.runtime, limit, place, work(&mut session.link))?;
+        let limit = self.settings.statement_timeout + GRACE;
+        let outcome = session.runtime.block_on(within(limit, work(&session.client)));
+        let value = outcome.map_err(|failure| failure.at(&session.place))?;
         self.session = Some(session);
         Ok(value)
     }
 
-    fn start_transaction(&mut self) -> Result<i64, Error> {
+    /// Starts a transaction in this mode, and returns the database's time.
+    fn start(&mut self, mode: &str) -> Result<i64, Error> {
+        // An idle connection may have died unnoticed, which says nothing of the server now.
+        if self.session.is_some()
+            && let Ok(now) = self.start_in_session(mode)
+        {
+            return Ok(now);
+        }
+        self.session = Some(self.connect()?);
+        self.start_in_session(mode)
+    }
+
+    fn start_in_session(&mut self, mode: &str) -> Result<i64, Error> {
         // A frozen process must lose its row locks before its successor times out waiting for them.
         let statement_ms = self.settings.statement_timeout.as_millis();
         let idle_ms = statement_ms / 2;
         let sql = format!(
-            "BEGIN ISOLATION LEVEL READ COMMITTED;
+            "BEGIN ISOLATION LEVEL {mode};
              SET LOCAL statement_timeout = {statement_ms};
              SET LOCAL idle_in_transaction_session_timeout = {idle_ms};
              SELECT CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)"
         );
-        let messages = self.run(async |link| link.client.simple_query(&sql).await)?;
+        let messages = self.run(async |client| client.simple_query(&sql).await)?;
         let now = messages.iter().find_map(|message| match message {
             SimpleQueryMessage::Row(row) => row.get(0)?.parse().ok(),
             _ => None,
@@ -91,14 +100,7 @@ impl Postgres {
 
 impl Backend for Postgres {
     fn begin(&mut self) -> Result<i64, Error> {
-        // An idle connection may have died unnoticed, which says nothing of the server now.
-        if self.session.is_some()
-            && let Ok(now) = self.start_transaction()
-        {
-            return Ok(now);
-        }
-        self.session = Some(self.connect()?);
-        self.start_transaction()
+        self.start("READ COMMITTED")
     }
 
     fn roll_back(&mut self) {
@@ -111,56 +113,63 @@ impl Backend for Postgres {
     }
 
     fn script(&mut self, sql: &str) -> Result<(), Error> {
-        self.run(async |link| link.client.batch_execute(sql).await)
+        self.run(async |client| client.batch_execute(sql).await)
     }
 
-    fn query(&mut self, sql: &'static str, params: &[Param]) -> Result<Vec<Row>, Error> {
-        self.run(async |link| {
-            let statement = link.prepare(sql).await?;
-            let params: Vec<_> = params.iter().map(bind).collect();
-            link.client.query(&statement, &params).await?.iter().map(read).collect()
+    fn query(&mut self, sql: &str, params: &[Param]) -> Result<Vec<Row>, Error> {
+        self.run(async |client| {
+            let rows = client.query_typed_raw(sql, params.iter().map(bind)).await?;
+            rows.and_then(async |row| read(&row)).try_collect().await
         })
     }
 
-    fn execute_each(&mut self, sql: &'static str, each: &[&[Param]]) -> Result<Vec<u64>, Error> {
-        self.run(async |link| {
-            let statement = link.prepare(sql).await?;
-            // Polled together, they are pipelined: none waits a round trip for the one before.
-            let pending = each
-                .iter()
-                .map(|params| link.client.execute_raw(&statement, params.iter().map(bind)));
+    fn execute_each(&mut self, sql: &str, each: &[&[Param]]) -> Result<Vec<u64>, Error> {
+        // Polled together, they are pipelined: none waits a round trip for the one before.
+        self.run(async |client| {
+            if each.len() < PREPARE_FROM {
+                return try_join_all(each.iter().map(|params| execute(client, sql, params))).await;
+            }
+            let types = Vec::from_iter(each[0].iter().map(|param| bind(param).1));
+            // Dropping it closes it on the server, ahead of the transaction's next statement.
+            let statement = client.prepare_typed(sql, &types).await?;
+            let pending = each.iter().map(|params| {
+                client.execute_raw(&statement, params.iter().map(|param| bind(param).0))
+            });
             try_join_all(pending).await
         })
     }
 }
 
-impl Link {
-    async fn prepare(&mut self, sql: &'static str) -> Outcome<Statement> {
-        if !self.prepared.contains_key(sql) {
-            self.prepared.insert(sql, self.client.prepare(sql).await?);
-        }
-        Ok(self.prepared[sql].clone())
+impl Driver {
+    fn block_on<T>(&self, work: impl Future<Output = T>) -> T {
+        self.0.as_ref().expect("only dropping takes the runtime").block_on(work)
     }
 }
 
-fn wait<T>(
-    runtime: &Runtime,
-    limit: Duration,
-    place: &str,
-    work: impl Future<Output = Outcome<T>>,
-) -> Result<T, Error> {
-    match runtime.block_on(async { tokio::time::timeout(limit, work).await }) {
-        Ok(outcome) => outcome.map_err(|error| classify(&error, place)),
-        Err(_) => Err(Error::Unavailable(format!("{place}: no answer in {limit:?}"))),
+impl Drop for Driver {
+    fn drop(&mut self) {
+        // A plain drop would wait for a name lookup that hangs.
+        self.0.take().into_iter().for_each(Runtime::shutdown_background);
     }
 }
 
-fn bind<'a>(param: &'a Param) -> &'a (dyn ToSql + Sync) {
-    match param {
-        Param::Integer(value) => value,
-        Param::Text(value) => value,
-        Param::Bytes(value) => value,
+async fn execute(client: &Client, sql: &str, params: &[Param<'_>]) -> Outcome<u64> {
+    let bound = Vec::from_iter(params.iter().map(bind));
+    let params = Vec::from_iter(bound.iter().map(|(value, kind)| (&**value as _, kind.clone())));
+    client.execute_typed(sql, &params).await
+}
+
+fn bind<'a>(param: &Param<'a>) -> (Box<dyn ToSql + Sync + 'a>, Type) {
+    match *param {
+        Param::Integer(value) => (Box::new(value), Type::INT8),
+        Param::Text(value) => (Box::new(value.map(without_nul)), Type::TEXT),
+        Param::Bytes(value) => (Box::new(value), Type::BYTEA),
     }
+}
+
+/// PostgreSQL refuses this one character, and no text may be the end of a world.
+fn without_nul(text: &str) -> Cow<'_, str> {
+    if text.contains('\0') { text.replace('\0', "\u{fffd}").into() } else { text.into() }
 }
 
 fn read(row: &tokio_postgres::Row) -> Outcome<Row> {
@@ -172,25 +181,4 @@ fn read(row: &tokio_postgres::Row) -> Outcome<Row> {
         })
     });
     values.collect::<Outcome<_>>().map(Row::new)
-}
-
-fn classify(error: &tokio_postgres::Error, place: &str) -> Error {
-    let (transient, text) = if let Some(refusal) = error.as_db_error() {
-        // Connection, deadlock, resources, shutdown or timeout, I/O, lock, standby, idle too long.
-        let transient = ["08", "40", "53", "57", "58", "55P03", "25006", "25P03"];
-        // Only the message: the detail can quote a row, password hash and all.
-        (
-            transient.iter().any(|class| refusal.code().code().starts_with(class)),
-            refusal.message().into(),
-        )
-    } else if let Some(cause) = error.source() {
-        let network = cause
-            .downcast_ref::<std::io::Error>()
-            .is_some_and(|io| !io.get_ref().is_some_and(|inner| inner.is::<rustls::Error>()));
-        (network, format!("{error}: {cause}"))
-    } else {
-        (true, error.to_string())
-    };
-    let text = format!("{place}: {text}");
-    if transient { Error::Unavailable(text) } else { Error::Failed(text) }
 }

@@ -78,7 +78,7 @@ impl Backend for Sqlite {
         self.0.execute_batch(sql).map_err(classify)
     }
 
-    fn query(&mut self, sql: &'static str, params: &[Param]) -> Result<Vec<Row>, Error> {
+    fn query(&mut self, sql: &str, params: &[Param]) -> Result<Vec<Row>, Error> {
         let mut statement = self.prepare(sql)?;
         let width = statement.column_count();
         let mut rows = statement.query(params_from_iter(params)).map_err(classify)?;
@@ -96,7 +96,7 @@ impl Backend for Sqlite {
         Ok(all)
     }
 
-    fn execute_each(&mut self, sql: &'static str, each: &[&[Param]]) -> Result<Vec<u64>, Error> {
+    fn execute_each(&mut self, sql: &str, each: &[&[Param]]) -> Result<Vec<u64>, Error> {
         let mut statement = self.prepare(sql)?;
         let changed = each.iter().map(|&params| statement.execute(params_from_iter(params)));
         changed.map(|rows| rows.map(|rows| rows as u64).map_err(classify)).collect()

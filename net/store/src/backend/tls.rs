@@ -8,16 +8,23 @@ use rustls::crypto::{self, WebPkiSupportedAlgorithms};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::server::ParsedCertificate;
-use rustls::{ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme};
+use rustls::{
+    CertificateError, ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme,
+};
 use tokio_postgres_rustls::MakeRustlsConnect;
+use x509_cert::der::oid::AssociatedOid;
+use x509_cert::der::oid::db::rfc4519::COMMON_NAME;
+use x509_cert::der::{Decode, Encode};
+use x509_cert::ext::pkix::SubjectAltName;
+use x509_cert::{Certificate, TbsCertificate};
 
 use crate::Error;
 
 #[derive(Debug)]
 pub(super) enum Check {
     Nothing,
-    Issuer(RootCertStore),
-    IssuerAndName(RootCertStore),
+    Issuer(Roots),
+    IssuerAndName(Roots),
 }
 
 pub(super) fn connector(check: Check) -> Result<MakeRustlsConnect, Error> {
@@ -34,24 +41,54 @@ pub(super) fn connector(check: Check) -> Result<MakeRustlsConnect, Error> {
     Ok(MakeRustlsConnect::new(config))
 }
 
-pub(super) fn roots_in(file: &str) -> Result<RootCertStore, Error> {
-    let certificates = CertificateDer::pem_file_iter(file)
-        .and_then(Iterator::collect)
-        .map_err(|error| Error::Url(format!("cannot read sslrootcert {file:?}: {error}")))?;
-    roots(certificates, &format!("sslrootcert {file:?}"))
+/// Says what to change, where rustls only names the fault.
+pub(super) fn explain(error: &rustls::Error) -> String {
+    use CertificateError::{NotValidForName, NotValidForNameContext, Other, UnknownIssuer};
+    let remedy = match error {
+        rustls::Error::InvalidCertificate(UnknownIssuer) => {
+            "Give the certificate of its issuer as sslrootcert."
+        }
+        rustls::Error::InvalidCertificate(NotValidForName | NotValidForNameContext { .. }) => {
+            "Use a host name that is in its subjectAltName, or give sslmode=verify-ca."
+        }
+        // Version 1, or an authority's own certificate.
+        rustls::Error::InvalidCertificate(Other(_)) => {
+            "Give the server's own certificate as sslrootcert, or issue it again as version 3: add \
+             `-addext subjectAltName=DNS:HOST` to `openssl req`, and `-copy_extensions copy` to \
+             `openssl x509`."
+        }
+        _ => return error.to_string(),
+    };
+    format!("{error}\n{remedy}")
 }
 
-pub(super) fn system_roots() -> Result<RootCertStore, Error> {
-    roots(rustls_native_certs::load_native_certs().certs, "the system's trust store")
+/// The certificates that are trusted.
+#[derive(Debug)]
+pub(super) struct Roots {
+    certificates: Vec<CertificateDer<'static>>,
+    issuers: RootCertStore,
 }
 
-fn roots(certificates: Vec<CertificateDer>, source: &str) -> Result<RootCertStore, Error> {
-    let mut roots = RootCertStore::empty();
-    roots.add_parsable_certificates(certificates);
-    if roots.is_empty() {
-        return Err(Error::Url(format!("{source} holds no certificate")));
+impl Roots {
+    pub(super) fn in_file(file: &str) -> Result<Self, Error> {
+        let certificates = CertificateDer::pem_file_iter(file)
+            .and_then(Iterator::collect)
+            .map_err(|error| Error::Url(format!("cannot read sslrootcert {file:?}: {error}")))?;
+        Self::new(certificates, &format!("sslrootcert {file:?}"))
     }
-    Ok(roots)
+
+    pub(super) fn of_system() -> Result<Self, Error> {
+        Self::new(rustls_native_certs::load_native_certs().certs, "the system's trust store")
+    }
+
+    fn new(certificates: Vec<CertificateDer<'static>>, source: &str) -> Result<Self, Error> {
+        let mut issuers = RootCertStore::empty();
+        issuers.add_parsable_certificates(certificates.iter().cloned());
+        if issuers.is_empty() {
+            return Err(Error::Url(format!("{source} holds no certificate")));
+        }
+        Ok(Self { certificates, issuers })
+    }
 }
 
 #[derive(Debug)]
@@ -69,18 +106,17 @@ impl ServerCertVerifier for Verifier {
         _ocsp: &[u8],
         now: UnixTime,
     ) -> Result<ServerCertVerified, rustls::Error> {
-        if let Check::Issuer(roots) | Check::IssuerAndName(roots) = &self.check {
-            let parsed = ParsedCertificate::try_from(certificate)?;
-            verify_server_cert_signed_by_trust_anchor(
-                &parsed,
-                roots,
-                chain,
-                now,
-                self.algorithms.all,
-            )?;
-            if let Check::IssuerAndName(_) = self.check {
-                verify_server_name(&parsed, name)?;
-            }
+        let (roots, name) = match &self.check {
+            Check::Nothing => return Ok(ServerCertVerified::assertion()),
+            Check::Issuer(roots) => (roots, None),
+            Check::IssuerAndName(roots) => (roots, Some(name)),
+        };
+        if roots.certificates.contains(certificate) {
+            verify_pinned(certificate, name, now)?;
+        } else {
+            let (parsed, all) = (ParsedCertificate::try_from(certificate)?, self.algorithms.all);
+            verify_server_cert_signed_by_trust_anchor(&parsed, &roots.issuers, chain, now, all)?;
+            name.map_or(Ok(()), |name| verify_server_name(&parsed, name))?;
         }
         Ok(ServerCertVerified::assertion())
     }
@@ -100,10 +136,51 @@ impl ServerCertVerifier for Verifier {
         certificate: &CertificateDer,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        crypto::verify_tls13_signature(message, certificate, signature, &self.algorithms)
+        // rustls reads only certificates of version 3, and PostgreSQL's manual makes version 1.
+        let key = decode(certificate).and_then(|read| read.subject_public_key_info.to_der().ok());
+        let Some(key) = key.map(Into::into) else {
+            return crypto::verify_tls13_signature(
+                message,
+                certificate,
+                signature,
+                &self.algorithms,
+            );
+        };
+        crypto::verify_tls13_signature_with_raw_key(message, &key, signature, &self.algorithms)
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
         self.algorithms.supported_schemes()
     }
+}
+
+/// Checks a certificate that is itself trusted, as a self-signed one is. It needs no issuer, and
+/// as in libpq its common name counts if it has no other.
+fn verify_pinned(
+    certificate: &CertificateDer,
+    name: Option<&ServerName>,
+    now: UnixTime,
+) -> Result<(), rustls::Error> {
+    let read = decode(certificate).ok_or(CertificateError::BadEncoding)?;
+    if now.as_secs() < read.validity.not_before.to_unix_duration().as_secs() {
+        return Err(CertificateError::NotValidYet.into());
+    }
+    if now.as_secs() > read.validity.not_after.to_unix_duration().as_secs() {
+        return Err(CertificateError::Expired.into());
+    }
+    let Some(name) = name else { return Ok(()) };
+    if read.extensions.iter().flatten().any(|extension| extension.extn_id == SubjectAltName::OID) {
+        return verify_server_name(&ParsedCertificate::try_from(certificate)?, name);
+    }
+    let mut subject = read.subject.0.iter().flat_map(|part| part.0.iter());
+    match subject.find(|attribute| attribute.oid == COMMON_NAME) {
+        Some(common) if common.value.value().eq_ignore_ascii_case(name.to_str().as_bytes()) => {
+            Ok(())
+        }
+        _ => Err(CertificateError::NotValidForName.into()),
+    }
+}
+
+fn decode(certificate: &CertificateDer) -> Option<TbsCertificate> {
+    Some(Certificate::from_der(certificate).ok()?.tbs_certificate)
 }

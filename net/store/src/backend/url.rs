@@ -1,124 +1,119 @@
-//! Reads a `postgres://` URL. No error quotes any part of it that could be a password.
+//! Reads a `postgres://` URL and the environment into libpq's keywords. No error quotes any part
+//! of either that could be a password.
 
+use std::collections::BTreeMap;
 use std::error::Error as _;
-use std::time::Duration;
+use std::ffi::OsString;
 
-use percent_encoding::percent_decode_str;
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 use tokio_postgres::Config;
-use tokio_postgres::config::{Host, SslMode};
-use tokio_postgres_rustls::MakeRustlsConnect;
 
-use super::tls::{self, Check};
 use crate::Error;
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
-const STATEMENT_TIMEOUT: Duration = Duration::from_secs(10);
+/// The variable that gives each keyword, where the URL does not.
+const VARIABLES: &[(&str, &str)] = &[
+    ("host", "PGHOST"),
+    ("hostaddr", "PGHOSTADDR"),
+    ("port", "PGPORT"),
+    ("dbname", "PGDATABASE"),
+    ("user", "PGUSER"),
+    ("password", "PGPASSWORD"),
+    ("options", "PGOPTIONS"),
+    ("application_name", "PGAPPNAME"),
+    ("connect_timeout", "PGCONNECT_TIMEOUT"),
+    ("sslmode", "PGSSLMODE"),
+    ("sslrootcert", "PGSSLROOTCERT"),
+    ("sslnegotiation", "PGSSLNEGOTIATION"),
+    ("channel_binding", "PGCHANNELBINDING"),
+    ("target_session_attrs", "PGTARGETSESSIONATTRS"),
+    ("load_balance_hosts", "PGLOADBALANCEHOSTS"),
+];
 
-pub(super) struct Settings {
-    pub(super) config: Config,
-    pub(super) tls: MakeRustlsConnect,
-    /// For all hosts together, handshakes included.
-    pub(super) connect_timeout: Duration,
-    pub(super) statement_timeout: Duration,
-    /// Hosts and ports, for messages.
-    pub(super) place: String,
+/// As in libpq, the query overrides the rest of the URL, which overrides the environment.
+#[derive(Default)]
+pub(super) struct Keywords {
+    values: BTreeMap<String, Vec<u8>>,
+    /// After `password=`, what looks like a keyword may be the rest of the password.
+    query_has_password: bool,
 }
 
-impl Settings {
-    pub(super) fn parse(url: &str) -> Result<Self, Error> {
+impl Keywords {
+    pub(super) fn parse(
+        url: &str,
+        environment: impl Fn(&str) -> Option<OsString>,
+    ) -> Result<Self, Error> {
         let rest = url.strip_prefix("postgres://").or_else(|| url.strip_prefix("postgresql://"));
         let rest = rest.ok_or_else(|| unusable("it must start with postgres://"))?;
+        let (account, rest) = rest.rsplit_once('@').unwrap_or(("", rest));
         // Otherwise a piece of the password would be taken for a host, and shown as one.
-        if rest.rsplit_once('@').is_some_and(|(user, _)| user.contains(['@', '/', '?'])) {
+        if account.contains(['@', '/', '?']) {
             return Err(unusable("write '@', '/' and '?' in a password as %40, %2F and %3F"));
         }
+        let (user, password) = split(account, ':');
+        let (rest, query) = split(rest, '?');
+        let (servers, database) = split(rest, '/');
+        let (hosts, ports): (Vec<_>, Vec<_>) = servers.split(',').map(host_and_port).unzip();
 
-        // The driver does not support `sslrootcert`, `statement_timeout` or the verifying modes, so
-        // they are parsed here.
-        let (base, query) = url.split_once('?').unwrap_or((url, ""));
-        let (mut mode, mut roots, mut timeout, mut others) = (None, None, None, Vec::new());
+        let mut keywords =
+            Self { query_has_password: query.contains("password"), ..Self::default() };
+        for (keyword, variable) in VARIABLES {
+            keywords.set(keyword, environment(variable).unwrap_or_default().into_encoded_bytes());
+        }
+        let (hosts, ports) = (hosts.join(","), ports.join(","));
+        let parts = [("user", user), ("password", password), ("dbname", database)];
+        for (keyword, value) in parts.into_iter().chain([("host", &*hosts), ("port", &*ports)]) {
+            keywords.set(keyword, percent_decode_str(value).collect());
+        }
         for pair in query.split('&').filter(|pair| !pair.is_empty()) {
-            match pair.split_once('=') {
-                Some(("sslmode", value)) => mode = Some(value),
-                Some(("sslrootcert", value)) => roots = Some(percent_decode_str(value)),
-                Some(("statement_timeout", value)) => timeout = Some(value),
-                _ => others.push(pair),
-            }
+            let (keyword, value) =
+                pair.split_once('=').ok_or_else(|| unusable("an option has no '='"))?;
+            keywords.set(keyword, percent_decode_str(value).collect());
         }
-        let mut config: Config = format!("{base}?{}", others.join("&")).parse().map_err(
-            |error: tokio_postgres::Error| match error
-                .source()
-                .filter(|_| !query.contains("password"))
-            {
-                Some(cause) => Error::Url(cause.to_string()),
-                None => unusable("an option is unknown or has a wrong value"),
-            },
-        )?;
-        if config.get_hosts().is_empty() {
-            return Err(unusable("it names no host"));
-        }
-        if let (None, Some(password)) = (config.get_password(), std::env::var_os("PGPASSWORD")) {
-            config.password(password.as_encoded_bytes());
-        }
-        if config.get_application_name().is_none() {
-            config.application_name("waystone");
-        }
+        Ok(keywords)
+    }
 
-        let statement_timeout = match timeout.map(str::parse) {
-            None => STATEMENT_TIMEOUT,
-            Some(Ok(ms @ 100..=3_600_000)) => Duration::from_millis(ms),
-            Some(_) => return Err(unusable("statement_timeout must be 100 to 3600000 (ms)")),
-        };
-        let per_host = config.get_connect_timeout().copied().unwrap_or(CONNECT_TIMEOUT);
-        let roots = roots.map(|path| path.decode_utf8_lossy());
-        let (mode, check) = security(mode, roots.as_deref())?;
-        config.ssl_mode(mode).connect_timeout(per_host);
-        Ok(Self {
-            tls: tls::connector(check)?,
-            connect_timeout: per_host.saturating_mul(config.get_hosts().len() as u32),
-            statement_timeout,
-            place: place(&config),
-            config,
-        })
+    fn set(&mut self, keyword: &str, value: Vec<u8>) {
+        if !value.is_empty() {
+            self.values.insert(keyword.into(), value);
+        }
+    }
+
+    /// Removes a keyword that the driver lacks, or reads otherwise than libpq.
+    pub(super) fn take(&mut self, keyword: &str) -> Option<String> {
+        self.values.remove(keyword).map(|value| String::from_utf8_lossy(&value).into())
+    }
+
+    /// Has the driver read those that are left.
+    pub(super) fn into_config(mut self) -> Result<Config, Error> {
+        // It need not be UTF-8.
+        let password = self.values.remove("password");
+        let pairs = self.values.iter().map(|(keyword, value)| {
+            format!("{keyword}={}&", percent_encode(value, NON_ALPHANUMERIC))
+        });
+        let url = format!("postgres://?{}", String::from_iter(pairs));
+        let mut config = url.parse::<Config>().map_err(|error| match error.source() {
+            Some(cause) if !self.query_has_password => Error::Url(cause.to_string()),
+            _ => unusable("an option is unknown or has a wrong value"),
+        })?;
+        if let Some(password) = password {
+            config.password(password);
+        }
+        Ok(config)
     }
 }
 
-/// What libpq means by each `sslmode`.
-fn security(mode: Option<&str>, roots: Option<&str>) -> Result<(SslMode, Check), Error> {
-    Ok(match (mode, roots) {
-        (Some("disable"), _) => (SslMode::Disable, Check::Nothing),
-        (Some("verify-full"), None) | (None | Some("verify-full"), Some("system")) => {
-            (SslMode::Require, Check::IssuerAndName(tls::system_roots()?))
-        }
-        (_, Some("system")) => {
-            return Err(unusable("sslrootcert=system needs sslmode=verify-full"));
-        }
-        (Some("verify-full"), Some(file)) => {
-            (SslMode::Require, Check::IssuerAndName(tls::roots_in(file)?))
-        }
-        (None | Some("require" | "verify-ca"), Some(file)) => {
-            (SslMode::Require, Check::Issuer(tls::roots_in(file)?))
-        }
-        (Some("verify-ca"), None) => return Err(unusable("sslmode=verify-ca needs sslrootcert")),
-        (Some("require"), None) => (SslMode::Require, Check::Nothing),
-        (None | Some("allow" | "prefer"), _) => (SslMode::Prefer, Check::Nothing),
-        _ => {
-            return Err(unusable(
-                "sslmode must be disable, allow, prefer, require, verify-ca or verify-full",
-            ));
-        }
-    })
+/// Splits `host:port` or `[IPv6]:port`. Either part may be empty.
+fn host_and_port(server: &str) -> (&str, &str) {
+    match server.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+        Some((host, port)) => (host, port.strip_prefix(':').unwrap_or(port)),
+        None => split(server, ':'),
+    }
 }
 
-fn place(config: &Config) -> String {
-    let hosts = config.get_hosts().iter().enumerate().map(|(index, host)| match host {
-        Host::Tcp(name) => format!("{name}:{}", config.get_ports().get(index).unwrap_or(&5432)),
-        #[cfg(unix)]
-        Host::Unix(folder) => folder.display().to_string(),
-    });
-    format!("PostgreSQL at {}", hosts.collect::<Vec<_>>().join(", "))
+fn split(text: &str, at: char) -> (&str, &str) {
+    text.split_once(at).unwrap_or((text, ""))
 }
 
-fn unusable(why: &str) -> Error {
+pub(super) fn unusable(why: &str) -> Error {
     Error::Url(why.into())
 }

@@ -1,10 +1,12 @@
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
+use std::path::Path;
+use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use net_store::{Error, Journal, Saved, Store};
-use net_testbed::{Cluster, PASSWORD};
+use net_store::{Claim, Error, Journal, Listing, Saved, Store};
+use net_testbed::{Cluster, PASSWORD, Pooler};
 
 use crate::database::{Database, acquire, character_rows, online};
 
@@ -39,6 +41,143 @@ fn tls_checks_what_sslmode_asks_for() {
             (outcome, _) => panic!("case {case}: {outcome:?}"),
         }
     }
+}
+
+/// Runs `openssl` in a folder, once for each line.
+fn openssl(folder: &Path, lines: &str) {
+    for line in lines.lines() {
+        let mut command = Command::new("openssl");
+        let output = command.args(line.split_whitespace()).current_dir(folder).output().unwrap();
+        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+    }
+}
+
+#[test]
+#[ignore = "starts PostgreSQL"]
+fn certificates_made_as_in_the_manual_work_or_say_what_to_change() {
+    let (cluster, folder) = (Cluster::start(), tempfile::tempdir().unwrap());
+    openssl(
+        folder.path(),
+        "req -new -x509 -days 365 -nodes -text -out self.crt -keyout self.key -subj /CN=localhost
+         req -new -x509 -days 365 -nodes -text -out root.crt -keyout root.key -subj /CN=root
+         req -new -nodes -text -out v1.csr -keyout v1.key -subj /CN=localhost
+         x509 -req -in v1.csr -text -days 365 -CA root.crt -CAkey root.key -out v1.crt
+         x509 -req -in v1.csr -days -1 -key v1.key -out expired.crt
+         req -new -key v1.key -out v3.csr -subj /CN=localhost -addext subjectAltName=DNS:localhost
+         x509 -req -in v3.csr -days 365 -CA root.crt -CAkey root.key -copy_extensions copy -out v3.crt",
+    );
+    let serve = |certificate: &str, key: &str| {
+        let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
+        cluster.reconfigure(&[("server.crt", &read(certificate)), ("server.key", &read(key))]);
+    };
+    let open = |host: &str, mode: &str, root: &str| {
+        let root = (!root.is_empty()).then(|| folder.path().join(root)).unwrap_or_default();
+        let url = cluster.url().replace("localhost", host);
+        match Store::open(&format!("{url}?sslmode={mode}&sslrootcert={}", root.display())) {
+            Ok(_) => "connected".into(),
+            Err(Error::Failed(why)) => why,
+            Err(other) => panic!("{other}"),
+        }
+    };
+
+    serve("self.crt", "self.key");
+    assert_eq!(open("localhost", "verify-full", "self.crt"), "connected");
+    assert_eq!(open("127.0.0.1", "verify-ca", "self.crt"), "connected");
+    assert!(open("127.0.0.1", "verify-full", "self.crt").contains("Use a host name"));
+    assert!(open("localhost", "verify-ca", "root.crt").contains("as sslrootcert"));
+
+    serve("v1.crt", "v1.key");
+    assert_eq!(open("localhost", "require", ""), "connected");
+    let refusal = open("localhost", "verify-full", "root.crt");
+    assert!(refusal.contains("subjectAltName"), "{refusal}");
+    // Both remedies that it names work.
+    assert_eq!(open("localhost", "verify-full", "v1.crt"), "connected");
+    serve("v3.crt", "v1.key");
+    assert_eq!(open("localhost", "verify-full", "root.crt"), "connected");
+
+    serve("expired.crt", "v1.key");
+    assert!(open("localhost", "verify-ca", "expired.crt").contains("Expired"));
+}
+
+#[test]
+#[ignore = "starts PostgreSQL"]
+fn only_prefer_falls_back_to_the_clear() {
+    let cluster = Cluster::start();
+    let connects = |mode| Store::open(&format!("{}?sslmode={mode}", cluster.url())).is_ok();
+    cluster.reconfigure(&[("pg_hba.conf", "hostnossl all all 127.0.0.1/32 scram-sha-256")]);
+    assert_eq!(["prefer", "require"].map(connects), [true, false]);
+
+    // No cipher in common.
+    cluster.reconfigure(&[("pg_hba.conf", "host all all 127.0.0.1/32 scram-sha-256")]);
+    cluster.sql("ALTER SYSTEM SET ssl_ciphers = 'ECDHE-ECDSA-AES128-SHA'");
+    cluster.sql("ALTER SYSTEM SET ssl_max_protocol_version = 'TLSv1.2'");
+    cluster.reconfigure(&[]);
+    assert_eq!(["prefer", "require"].map(connects), [true, false]);
+}
+
+#[test]
+#[ignore = "starts PostgreSQL"]
+fn a_database_holds_any_text_or_is_refused_at_the_start() {
+    let cluster = Cluster::start();
+    let encoded = |encoding: &str| {
+        cluster.sql(&format!("CREATE DATABASE {encoding} ENCODING {encoding} TEMPLATE template0"));
+        Store::open(&format!("{}?dbname={encoding}", cluster.url()))
+    };
+    let Err(Error::Failed(why)) = encoded("latin1") else { panic!("LATIN1 was accepted") };
+    assert!(why.contains("LATIN1") && why.contains("--encoding=UTF8"), "{why}");
+
+    for mut store in ["utf8", "sql_ascii"].map(|encoding| encoded(encoding).unwrap()) {
+        let east = acquire(&mut store, "east", Journal::New(1)).unwrap();
+        // The last has the longest key that a name can have.
+        for name in ["Жора", "'; --\\", "\u{10ffff}", &"\u{fdfa}".repeat(21)] {
+            assert_eq!(store.claim(&east, name), Ok(Claim::New));
+        }
+        assert!(matches!(store.claim(&east, "a\0b"), Err(Error::Name(_))));
+        let mut listing = Listing::default();
+        listing.address = "a\0b".into();
+        store.renew(&east, &listing).unwrap();
+        assert_eq!(store.worlds().unwrap()[0].listing.address, "a\u{fffd}b");
+    }
+}
+
+#[test]
+#[ignore = "starts PostgreSQL"]
+fn a_frozen_host_is_passed_over_for_the_next() {
+    let (cluster, frozen) = (Cluster::start(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let (first, second) = (frozen.local_addr().unwrap().port(), cluster.port());
+    let url = format!("postgres://waystone:{PASSWORD}@127.0.0.1,localhost/postgres");
+    Store::open(&format!("{url}?port={first},{second}&connect_timeout=1")).unwrap();
+
+    cluster.stop();
+    let error = Store::open(&format!("{url}?port={first},{second}&connect_timeout=1")).unwrap_err();
+    let names_both =
+        [first, second].iter().all(|port| error.to_string().contains(&format!(":{port}")));
+    assert!(error.is_unavailable() && names_both, "{error}");
+}
+
+#[test]
+#[ignore = "starts PostgreSQL and PgBouncer"]
+fn worlds_share_the_connections_of_a_pooler_in_transaction_mode() {
+    let cluster = Cluster::start();
+    let pooler = Pooler::start(&cluster);
+    std::thread::scope(|scope| {
+        for (id, world) in (1..).zip(["north", "east", "south", "west"]) {
+            let mut store = Store::open(&pooler.url()).unwrap();
+            scope.spawn(move || {
+                let lease = acquire(&mut store, world, Journal::New(id)).unwrap();
+                let mut changes = Vec::new();
+                // Both small saves and those large enough to prepare their statement.
+                for tick in 1..=40 {
+                    let name = format!("{world}{tick}");
+                    store.claim(&lease, &name).unwrap();
+                    changes.push(online(&name, 1));
+                    assert_eq!(store.save(&lease, tick, &changes).unwrap().written, changes.len());
+                }
+            });
+        }
+    });
+    assert_eq!(cluster.sql("SELECT COUNT(*), MAX(revision) FROM characters"), "160|40");
+    assert_eq!(cluster.sql_at(&pooler.url(), "SELECT COUNT(*) FROM pg_prepared_statements"), "0");
 }
 
 #[test]
