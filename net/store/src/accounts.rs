@@ -1,16 +1,20 @@
-//! Passwords, attempts, bans and the life of tokens.
+//! Passwords, attempts, the life of tokens, and which names are free.
 
 use std::time::Duration;
 
 use crate::backend::Param;
+use crate::name::{are_confusable, skeletons};
 use crate::password::{self, Hash, Password};
 use crate::transaction::{Transaction, params};
-use crate::{Error, Lease, Refusal, Store, name_key};
+use crate::{Error, Lease, Refusal, SanctionKind, Store, name_key};
 
 /// How many passwords may be tried on one account in an [`ATTEMPT_WINDOW`], over all worlds.
 const MOST_ATTEMPTS: u32 = 5;
 /// How long attempts count, from the first.
 const ATTEMPT_WINDOW: Duration = Duration::from_secs(60);
+
+/// How many accounts are given their skeletons in one transaction.
+const SKELETONS_AT_ONCE: u32 = 1000;
 
 /// One attempt at an account's password.
 #[derive(Debug)]
@@ -42,7 +46,6 @@ pub(crate) struct Account {
     pub(crate) name: String,
     /// A guest has none.
     pub(crate) hash: Option<Hash>,
-    pub(crate) banned: bool,
     attempts: u32,
     attempts_reset_ms: i64,
     pub(crate) token_hash: Option<Vec<u8>>,
@@ -81,7 +84,7 @@ impl Store {
 
     /// Lifts a ban. Returns whether the name is known.
     pub fn unban(&mut self, name: &str) -> Result<bool, Error> {
-        self.update_account("UPDATE accounts SET banned = 0 WHERE name_key = $1", name)
+        self.lift(name, SanctionKind::Ban)
     }
 
     /// Ends a player's resume token, as after a kick. Returns whether the name is known.
@@ -104,13 +107,8 @@ impl Store {
     /// The banned players that this world holds, by name. A ban made through another world
     /// shows up here.
     pub fn banned_online(&mut self, lease: &Lease) -> Result<Vec<String>, Error> {
-        let banned = "SELECT name FROM characters JOIN accounts USING (name_key)
-                      WHERE held_by = $1 AND banned <> 0";
-        let mut rows =
-            self.transact(|transaction| transaction.rows(banned, &params![lease.world()]))?;
-        let mut names = rows.iter_mut().map(|row| row.take()).collect::<Result<Vec<_>, _>>()?;
-        names.sort();
-        Ok(names)
+        let sanctions = self.sanctions_online(lease)?.into_iter();
+        Ok(sanctions.filter(|it| it.kind == SanctionKind::Ban).map(|ban| ban.name).collect())
     }
 
     fn update_account(&mut self, sql: &'static str, name: &str) -> Result<bool, Error> {
@@ -127,22 +125,52 @@ impl Transaction<'_> {
         name: &str,
         hash: Option<&Hash>,
     ) -> Result<(), Error> {
+        let (hash, [spelled, keyed]) = (hash.map(|hash| hash.0.as_str()), skeletons(name, key));
         self.execute(
-            "INSERT INTO accounts (name_key, name, password_hash) VALUES ($1, $2, $3)
-             ON CONFLICT DO NOTHING",
-            &params![key, name, Param::Text(hash.map(|hash| hash.0.as_str()))],
+            "INSERT INTO accounts (name_key, name, password_hash, skeleton, key_skeleton)
+             VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
+            &params![key, name, Param::Text(hash), &spelled, &keyed],
         )?;
         Ok(())
     }
 
+    /// Keeps other new names out until this transaction ends, and gives skeletons to some of the
+    /// accounts that lack them. Returns whether all now have them.
+    pub(crate) fn lock_names(&mut self) -> Result<bool, Error> {
+        self.execute("UPDATE name_lock SET unused = 0", &[])?;
+        let lacking = "SELECT name_key, name FROM accounts WHERE skeleton IS NULL LIMIT $1";
+        let mut accounts = Vec::new();
+        for mut row in self.rows(lacking, &params![SKELETONS_AT_ONCE])? {
+            let (key, name): (String, String) = (row.take()?, row.take()?);
+            accounts.push((skeletons(&name, &key), key));
+        }
+        self.execute_each(
+            "UPDATE accounts SET skeleton = $2, key_skeleton = $3 WHERE name_key = $1",
+            accounts.iter().map(|([spelled, keyed], key)| params![key, spelled, keyed]),
+        )?;
+        Ok(accounts.len() < SKELETONS_AT_ONCE as usize)
+    }
+
+    /// Whether another account's name could be taken for this one.
+    pub(crate) fn has_lookalike(&mut self, key: &str, name: &str) -> Result<bool, Error> {
+        let [spelled, keyed] = skeletons(name, key);
+        let alike = "SELECT name FROM accounts
+                     WHERE (skeleton = $2 OR key_skeleton = $3) AND name_key <> $1";
+        for mut row in self.rows(alike, &params![key, &spelled, &keyed])? {
+            if are_confusable(name, &row.take::<String>()?) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     pub(crate) fn lock_account(&mut self, key: &str) -> Result<Option<Account>, Error> {
         let lock = "UPDATE accounts SET banned = banned WHERE name_key = $1 RETURNING name,
-                    password_hash, banned, attempts, attempts_reset_ms, token_hash, token_expires_ms";
+                    password_hash, attempts, attempts_reset_ms, token_hash, token_expires_ms";
         let Some(mut row) = self.row(lock, &params![key])? else { return Ok(None) };
         Ok(Some(Account {
             name: row.take()?,
             hash: row.nullable()?.map(Hash),
-            banned: row.take()?,
             attempts: row.take()?,
             attempts_reset_ms: row.take()?,
             token_hash: row.nullable()?,

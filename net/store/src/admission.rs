@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use crate::accounts::Account;
+use crate::name::is_legible;
 use crate::password::Hash;
 use crate::transaction::{Transaction, params};
-use crate::{Error, Lease, Store, Token, Verified, name_key};
+use crate::{Error, Lease, Sanction, SanctionKind, Store, Token, Verified, name_key};
 
 /// What a client offers.
 #[derive(Clone, Debug)]
@@ -58,6 +59,8 @@ pub struct Admitted {
     pub already_held: bool,
     /// What the client resumes with.
     pub token: Token,
+    /// The mute that is in force, if any.
+    pub mute: Option<Sanction>,
 }
 
 /// Why a player may not enter, in words for that player.
@@ -97,6 +100,20 @@ pub enum Refusal {
     /// Another world holds the character.
     #[error("that character is still in world {0:?}")]
     HeldBy(String),
+    /// An operator has banned the name for a time.
+    #[error("that name is banned for another {} min", wait.as_millis().div_ceil(60_000))]
+    BannedFor {
+        /// Until the ban ends.
+        wait: Duration,
+    },
+    /// A new name holds a character that is blank, or is no letter or digit.
+    #[error(
+        "that name cannot be used: it holds a blank or a symbol, so keep to letters and digits"
+    )]
+    IllegibleName,
+    /// A new name could be taken for one that is in use.
+    #[error("that name looks too much like one that is taken: choose another")]
+    ConfusableName,
 }
 
 impl Store {
@@ -112,18 +129,26 @@ impl Store {
         fresh: &Token,
         terms: Terms,
     ) -> Result<Result<Admitted, Refusal>, Error> {
-        self.fenced(lease, |transaction| {
-            match transaction.admit(lease, credentials, fresh, terms) {
-                Ok(admitted) => Ok(Ok(admitted)),
-                Err(Stop::Refused(refusal)) => Ok(Err(refusal)),
-                Err(Stop::Failed(error)) => Err(error),
+        loop {
+            let outcome = self.fenced(lease, |transaction| {
+                match transaction.admit(lease, credentials, fresh, terms) {
+                    Ok(admitted) => Ok(Some(Ok(admitted))),
+                    Err(Stop::Refused(refusal)) => Ok(Some(Err(refusal))),
+                    Err(Stop::Unfinished) => Ok(None),
+                    Err(Stop::Failed(error)) => Err(error),
+                }
+            })?;
+            if let Some(outcome) = outcome {
+                return Ok(outcome);
             }
-        })
+        }
     }
 }
 
 enum Stop {
     Refused(Refusal),
+    /// More accounts need skeletons. Each batch is committed, so that no transaction is long.
+    Unfinished,
     Failed(Error),
 }
 
@@ -150,10 +175,14 @@ impl Transaction<'_> {
         fresh: &Token,
         terms: Terms,
     ) -> Result<Admitted, Stop> {
-        let (key, Account { name, hash, banned, .. }) = self.identify(credentials, terms)?;
+        let (key, Account { name, hash, .. }) = self.identify(credentials, terms)?;
         let guest = hash.is_none();
-        if banned {
-            return Err(Refusal::Banned.into());
+        let mut sanctions = self.sanctions_on(&key)?;
+        if let Some(ban) = sanctions.iter().find(|it| it.kind == SanctionKind::Ban) {
+            return Err(ban
+                .remaining
+                .map_or(Refusal::Banned, |wait| Refusal::BannedFor { wait })
+                .into());
         }
         if guest && !terms.guests {
             return Err(Refusal::NoGuests.into());
@@ -168,7 +197,14 @@ impl Transaction<'_> {
             "UPDATE accounts SET token_hash = $2, token_expires_ms = $3 WHERE name_key = $1",
             &params![&key, &token.hash(), self.after(terms.token_ttl)],
         )?;
-        Ok(Admitted { name, guest, character, already_held, token: token.clone() })
+        Ok(Admitted {
+            name,
+            guest,
+            character,
+            already_held,
+            token: token.clone(),
+            mute: sanctions.pop(),
+        })
     }
 
     /// The key and the locked account that the credentials prove.
@@ -215,8 +251,24 @@ impl Transaction<'_> {
         taken: Refusal,
     ) -> Result<(String, Account), Stop> {
         let key = name_key(name)?;
-        self.create_account(&key, name, hash)?;
-        let account = self.lock_account(&key)?.filter(|account| account.hash.as_ref() == hash);
-        Ok((key, account.ok_or(taken)?))
+        let mut account = self.lock_account(&key)?;
+        if account.is_none() {
+            self.check_new_name(&key, name)?;
+            self.create_account(&key, name, hash)?;
+            account = self.lock_account(&key)?;
+        }
+        Ok((key, account.filter(|account| account.hash.as_ref() == hash).ok_or(taken)?))
+    }
+
+    fn check_new_name(&mut self, key: &str, name: &str) -> Result<(), Stop> {
+        if !is_legible(name) {
+            Err(Refusal::IllegibleName.into())
+        } else if !self.lock_names()? {
+            Err(Stop::Unfinished)
+        } else if self.has_lookalike(key, name)? {
+            Err(Refusal::ConfusableName.into())
+        } else {
+            Ok(())
+        }
     }
 }

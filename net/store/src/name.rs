@@ -1,5 +1,8 @@
 use caseless::Caseless;
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+use unicode_security::general_security_profile::IdentifierType;
+use unicode_security::{GeneralSecurityProfile, skeleton};
 
 use crate::Error;
 
@@ -20,6 +23,39 @@ pub fn name_key(name: &str) -> Result<String, Error> {
     let visible = name.chars().filter(|&character| !is_ignorable(character));
     let key: String = visible.nfd().default_case_fold().nfkd().default_case_fold().nfkc().collect();
     if key.is_empty() { Err(Error::Name("it is empty")) } else { Ok(key) }
+}
+
+/// Whether a new name may be spelled so: with no character that UTS 39 keeps out of every
+/// identifier, as it does the blank ones. Rare and historic scripts pass.
+pub(crate) fn is_legible(name: &str) -> bool {
+    use IdentifierType::{Default_Ignorable, Deprecated, Not_Character, Not_XID};
+    let shows = |character: char| {
+        character.is_ascii()
+            || !matches!(
+                character.identifier_type(),
+                None | Some(Not_Character | Deprecated | Default_Ignorable | Not_XID)
+            )
+    };
+    name.nfkc().all(shows)
+        && name.nfkc().next().is_some_and(|first| first != ' ' && !is_combining_mark(first))
+}
+
+/// The UTS 39 skeletons of a name as it is spelled, and of its key. Both are needed because case
+/// changes what a letter looks like: a Cyrillic `М` passes for a Latin one, and its `м` does not.
+pub(crate) fn skeletons(name: &str, key: &str) -> [String; 2] {
+    [name, key].map(|text| {
+        let caseless =
+            String::from_iter(skeleton(&String::from_iter(text.nfkc())).default_case_fold());
+        skeleton(&caseless).collect()
+    })
+}
+
+/// Whether two names that share a skeleton are too alike for both to be used.
+///
+/// A skeleton also takes `1` for `l`, `0` for `O` and `m` for `rn`, which would refuse `botl`
+/// beside `bot1`, or `Burn` beside `Bum`. So of two ASCII names, only `I` and `l` are confused.
+pub(crate) fn are_confusable(name: &str, other: &str) -> bool {
+    !(name.is_ascii() && other.is_ascii()) || name.replace('I', "l") == other.replace('I', "l")
 }
 
 /// Unicode's `Default_Ignorable_Code_Point`.

@@ -14,15 +14,15 @@ pub(crate) fn register(name: &str, salt: u8) -> Credentials {
     Credentials::Register { name: name.into(), hash }
 }
 
-fn guest(name: &str) -> Credentials {
+pub(crate) fn guest(name: &str) -> Credentials {
     Credentials::Guest(name.into())
 }
 
-fn resume(token: u8) -> Credentials {
+pub(crate) fn resume(token: u8) -> Credentials {
     Credentials::Resume(Token::new([token; 32]))
 }
 
-fn login(store: &mut Store, name: &str, password: &str) -> Result<Credentials, Refusal> {
+pub(crate) fn login(store: &mut Store, name: &str, password: &str) -> Result<Credentials, Refusal> {
     store
         .challenge(name)
         .unwrap()?

@@ -6,11 +6,13 @@ mod copy;
 mod database;
 mod golden;
 mod leases;
+mod names;
 #[cfg(unix)]
 mod postgres;
 mod races;
 mod secrets;
 mod sqlite;
+mod support;
 
 /// Makes each case a SQLite test, and runs them all on one PostgreSQL cluster, a database each.
 macro_rules! on_both {
@@ -43,6 +45,17 @@ on_both! {
         attempts_run_out_until_time_or_a_login_resets_them,
         a_token_lasts_until_it_expires_or_is_replaced,
         a_ban_closes_every_way_in,
+    }
+    names::{
+        a_new_name_may_not_be_blank_or_pass_for_another,
+        ordinary_and_numbered_names_are_let_in,
+        older_accounts_log_in_and_count_as_taken,
+        of_racing_lookalikes_one_gets_in,
+    }
+    support::{
+        a_timed_ban_ends_by_itself_unless_it_is_made_lasting,
+        a_mute_follows_its_player_to_every_world,
+        a_new_password_ends_the_old_one_and_its_token,
     }
     characters::{
         a_character_is_in_one_world_even_when_that_is_down,

@@ -1,1 +1,0 @@
-//! What an operator reads and changes of one account.
