@@ -19,12 +19,14 @@ pub struct Change {
     pub bytes: Vec<u8>,
     /// Whether the world keeps it.
     pub presence: CharacterStatus,
+    /// Whether the character and its account are removed instead.
+    pub erased: bool,
 }
 
 impl Change {
     /// A change to the character of this name.
     pub fn new(name: impl Into<String>, bytes: Vec<u8>, presence: CharacterStatus) -> Self {
-        Self { name: name.into(), bytes, presence }
+        Self { name: name.into(), bytes, presence, erased: false }
     }
 }
 
@@ -160,6 +162,11 @@ impl Store {
                      saved_hash = $4 WHERE name = $1",
                 &params![world, tick, &digest, hash],
             )?;
+            for ((key, change), &rows) in changes.iter().zip(&written) {
+                if change.erased && rows > 0 {
+                    transaction.erase(key)?;
+                }
+            }
             if let Some(start) = &mirror_start {
                 transaction.begin_mirror(lease, start)?;
             }

@@ -8,7 +8,9 @@ mod client;
 mod listener;
 mod wire;
 
+use std::fmt;
 use std::path::PathBuf;
+use std::time::Duration;
 
 pub use client::{Error, send};
 pub use listener::{Command, Listener, Reply};
@@ -51,4 +53,109 @@ pub enum Request {
     },
     /// Stop at a keyframe, and release the data folder for a successor.
     HandOver,
+    /// A character and its account, online or not.
+    Show {
+        /// The player's name.
+        name: String,
+    },
+    /// Make something for a player.
+    Give {
+        /// The player's name.
+        name: String,
+        /// An item's id or name, or `gold`.
+        item: String,
+        /// How many.
+        count: u64,
+        /// Who asks.
+        note: Note,
+    },
+    /// Destroy something of a player's.
+    Take {
+        /// The player's name.
+        name: String,
+        /// An item's id, name or serial, or `gold`.
+        item: String,
+        /// How many.
+        count: u64,
+        /// Who asks.
+        note: Note,
+    },
+    /// Put a character back to how they were.
+    Restore {
+        /// The player's name.
+        name: String,
+        /// When.
+        tick: u64,
+        /// Whether to do it, and not only say what it would do.
+        confirmed: bool,
+        /// Who asks.
+        note: Note,
+    },
+    /// As [`Self::Ban`], with an end and a note.
+    BanFor {
+        /// The player's name.
+        name: String,
+        /// How long, if not for good.
+        duration: Option<Duration>,
+        /// Who asks.
+        note: Note,
+    },
+    /// Keep a player from chatting.
+    Mute {
+        /// The player's name.
+        name: String,
+        /// How long, if not for good.
+        duration: Option<Duration>,
+        /// Who asks. The player is told the reason.
+        note: Note,
+    },
+    /// Lift a mute.
+    Unmute {
+        /// The player's name.
+        name: String,
+    },
+    /// The bans and mutes in force.
+    Bans,
+    /// Set an account's password.
+    Password {
+        /// The player's name.
+        name: String,
+        /// The new one.
+        password: Password,
+    },
+    /// Remove an account and its character.
+    Erase {
+        /// The player's name.
+        name: String,
+        /// Who asks.
+        note: Note,
+    },
+}
+
+/// Who gives a command, and why.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Note {
+    /// The operator's name.
+    pub by: String,
+    /// Why, or nothing.
+    #[serde(default)]
+    pub reason: String,
+}
+
+impl Note {
+    /// A note.
+    pub fn new(by: impl Into<String>, reason: impl Into<String>) -> Self {
+        Self { by: by.into(), reason: reason.into() }
+    }
+}
+
+/// A password. It never prints, so a request can be logged.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Password(pub String);
+
+impl fmt::Debug for Password {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Password(..)")
+    }
 }

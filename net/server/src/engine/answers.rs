@@ -1,7 +1,5 @@
 //! What the world does with its workers' answers.
 
-use net_proto::Farewell;
-
 use super::ServerWorld;
 use super::messages::{Answer, AnswerKind};
 
@@ -12,20 +10,23 @@ impl ServerWorld {
             self.set_store_up(!matches!(answer, AnswerKind::Unavailable(_)), &answer);
         }
         match answer {
-            AnswerKind::Unavailable(_) => self.deny_waiting_logins(),
+            AnswerKind::Unavailable(_) => {
+                self.deny_waiting_logins();
+                self.fail_waiting_orders();
+            }
             AnswerKind::Challenged(login, challenge) => self.challenged(login, challenge),
             AnswerKind::Checked(login, credentials) => self.checked(login, credentials),
             AnswerKind::Admitted(login, admitted) => self.admitted(login, admitted),
             AnswerKind::Saved => self.saves.saved(),
             AnswerKind::Released(name) => self.saves.released(name),
             AnswerKind::Noted => {}
-            AnswerKind::Heartbeat { worlds, standbys, banned } => {
+            AnswerKind::Heartbeat { worlds, standbys, sanctions } => {
                 self.set_standbys(standbys);
                 self.heartbeat_pending = false;
                 self.server.set_worlds(worlds);
-                banned.into_iter().for_each(|name| self.server.expel(name, Farewell::Banned));
+                self.enforce_all(&sanctions);
             }
-            AnswerKind::Moderation(known) => self.operator.moderations.push_back(known),
+            AnswerKind::Order(id, found) => self.order_answered(id, found),
         }
         self.unpark();
     }

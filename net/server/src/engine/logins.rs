@@ -58,7 +58,7 @@ impl LoginError {
     /// Its label in the metrics, and whether a retry may succeed.
     fn kind(&self) -> (&'static str, bool) {
         match self {
-            Self::Store(Refusal::Banned) => ("banned", false),
+            Self::Store(Refusal::Banned | Refusal::BannedFor { .. }) => ("banned", false),
             Self::Store(Refusal::TooManyAttempts { .. }) => ("attempts", false),
             Self::Store(Refusal::HeldBy(_)) | Self::InUse => ("in_use", true),
             Self::Store(_) | Self::Password(_) => ("credentials", false),
@@ -67,6 +67,11 @@ impl LoginError {
             Self::Unreadable => ("unreadable", false),
         }
     }
+}
+
+/// The save of `name`, unless it is damaged or of a later release.
+pub(super) fn read_character(name: Name, bytes: &[u8]) -> Option<Character> {
+    codec::decode(bytes).ok().filter(|character: &Character| character.sheet.name == name)
 }
 
 impl ServerWorld {
@@ -107,6 +112,7 @@ impl ServerWorld {
         if self.is_departing(name) {
             return self.logins.parked.push((id, name, admitted.token));
         }
+        self.enforce(name, admitted.mute.as_slice());
         let outcome = self.enter_world(id, name, &admitted);
         if self.server.presence(name).is_none() {
             self.outbox.store.push_back(self.saves.unclaim(name));
@@ -210,16 +216,15 @@ impl ServerWorld {
             Some(_) => self.server.attach(link, name, token, resuming),
             None => {
                 self.check_cap()?;
-                let saved = admitted.character.as_deref().map(codec::decode::<Character>);
-                let character = saved.unwrap_or_else(|| Ok(Character::new(name))).ok();
-                let character = character.filter(|character| character.sheet.name == name);
+                let saved = admitted.character.as_deref().map(|bytes| read_character(name, bytes));
+                let character = saved.unwrap_or_else(|| Some(Character::new(name)));
                 self.server.join(link, character.ok_or(LoginError::Unreadable)?, token);
             }
         }
         Ok(())
     }
 
-    fn is_departing(&self, name: Name) -> bool {
+    pub(super) fn is_departing(&self, name: Name) -> bool {
         self.saves.is_departing(name) || self.server.presence(name) == Some(Presence::Leaving)
     }
 

@@ -1,8 +1,11 @@
 //! The jobs that the world gives the store worker, and the answers that workers send back.
 
 use net_proto::WorldListing;
-use net_store::{Admitted, Challenge, Change, Credentials, Refusal, Token};
+use net_store::{Admitted, Challenge, Change, Credentials, Refusal, Sanction, Token};
 use waystone_core::{Hash, Name, Tick};
+
+pub use super::operator::Moderation;
+use super::operator::{Found, OrderId, OrderJob};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct LoginId(pub(super) u64);
@@ -26,19 +29,7 @@ pub(super) enum Job {
     ContentRead(Hash),
     Release(Name),
     Heartbeat { players: u32, extend_tokens: bool },
-    Moderation(Moderation, Name),
-}
-
-/// An operator's action against a player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Moderation {
-    /// Disconnect them, so that they must log in again.
-    Kick,
-    /// Disconnect them, and keep them out of every world.
-    Ban,
-    /// Lift a ban.
-    Unban,
+    Order(Box<OrderJob>),
 }
 
 /// A worker's answer to a job, for the world's `handle_answer`.
@@ -66,6 +57,6 @@ pub(super) enum AnswerKind {
     Saved,
     Noted,
     Released(Name),
-    Heartbeat { worlds: Vec<WorldListing>, standbys: Vec<String>, banned: Vec<Name> },
-    Moderation(bool),
+    Heartbeat { worlds: Vec<WorldListing>, standbys: Vec<String>, sanctions: Vec<Sanction> },
+    Order(OrderId, Found),
 }

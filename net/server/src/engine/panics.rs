@@ -95,7 +95,10 @@ impl ServerWorld {
     /// resend it.
     fn disconnect_sender(&mut self, input: &Input) {
         match *input {
-            Input::Intent(player, _) | Input::Command(player, _) | Input::LogOut(player) => {
+            Input::Intent(player, _)
+            | Input::Command(player, _)
+            | Input::LogOut(player)
+            | Input::Muted(player) => {
                 if let Some(name) = self.realm.name(player) {
                     tracing::error!(%name, "disconnected, for an input that panics");
                     self.server.expel(name, Farewell::Fault);

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use net_store::{Change, CharacterStatus};
+use net_store::{Change, CharacterStatus, Lease, Store, name_key};
 use waystone_core::{Character, Hash, Name, Realm, Tick, Ticks, codec};
 
 use super::StoreJob;
@@ -20,7 +20,11 @@ pub(super) struct Saves {
     /// Each online character as the store has it, or is about to.
     sent: BTreeMap<Name, Vec<u8>>,
     /// Those who have left since the last save was taken.
-    leavers: BTreeMap<Name, Vec<u8>>,
+    leavers: BTreeMap<Name, Change>,
+    /// Those of them who were erased, by the keys of their names.
+    erased: BTreeMap<String, Name>,
+    /// Erased names that have a new owner. Only recovery from an old store meets any.
+    reused: Vec<Name>,
     /// The save in flight. There is at most one.
     underway: Option<Underway>,
     /// Characters that were claimed but never joined, and that the store has yet to release.
@@ -42,8 +46,36 @@ impl Saves {
     }
 
     pub(super) fn left(&mut self, character: &Character) {
-        self.sent.remove(&character.sheet.name);
-        self.leavers.insert(character.sheet.name, codec::encode(character));
+        let (name, bytes) = (character.sheet.name, codec::encode(character));
+        let mut change = Change::new(name.to_string(), bytes, CharacterStatus::Released);
+        change.erased = character.is_erased();
+        self.note_owner(name);
+        if change.erased {
+            self.erased.extend(name_key(&change.name).map(|key| (key, name)));
+        }
+        self.sent.remove(&name);
+        self.leavers.insert(name, change);
+    }
+
+    /// Notes that somebody has `name`, so that an earlier erasure of it is not saved over them.
+    fn note_owner(&mut self, name: Name) {
+        if !self.erased.is_empty()
+            && let Some(erased) =
+                name_key(name.0.as_str()).ok().and_then(|key| self.erased.remove(&key))
+        {
+            self.leavers.remove(&erased);
+            self.reused.push(erased);
+        }
+    }
+
+    /// Erases again those whom a store from a backup still has, under a name that has since been
+    /// taken. Recovery calls it before claiming the new owners.
+    pub(super) fn redo_erasures(
+        &mut self,
+        store: &mut Store,
+        lease: &Lease,
+    ) -> Result<(), net_store::Error> {
+        self.reused.drain(..).try_for_each(|name| store.erase(lease, name.0.as_str()))
     }
 
     /// The job that releases a character who was claimed but never joined.
@@ -75,16 +107,19 @@ impl Saves {
     }
 
     pub(super) fn take(&mut self, realm: &Realm) {
-        let change = |name: Name, bytes, presence| Change::new(name.to_string(), bytes, presence);
+        realm
+            .players()
+            .iter()
+            .filter_map(|&player| realm.name(player))
+            .for_each(|name| self.note_owner(name));
+        self.erased.clear();
         let leavers = self.leavers.keys().copied().collect();
-        let gone = std::mem::take(&mut self.leavers).into_iter();
-        let mut changes: Vec<_> =
-            gone.map(|(name, bytes)| change(name, bytes, CharacterStatus::Released)).collect();
+        let mut changes = Vec::from_iter(std::mem::take(&mut self.leavers).into_values());
         for character in realm.players().iter().filter_map(|&player| realm.character(player)) {
             let (name, bytes) = (character.sheet.name, codec::encode(&character));
             if self.sent.get(&name) != Some(&bytes) {
                 self.sent.insert(name, bytes.clone());
-                changes.push(change(name, bytes, CharacterStatus::Online));
+                changes.push(Change::new(name.to_string(), bytes, CharacterStatus::Online));
             }
         }
         self.underway =

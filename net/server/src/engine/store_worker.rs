@@ -6,7 +6,7 @@ use net_proto::WorldListing;
 use net_proto::link::PublicKey;
 use net_store::{Lease, Listing, Save, Store, Terms};
 
-use super::messages::{Answer, AnswerKind, Job, Moderation, StoreJob};
+use super::messages::{Answer, AnswerKind, Job, StoreJob};
 use crate::Error;
 
 /// How long a token lasts after its player has left.
@@ -85,20 +85,13 @@ impl StoreWorker {
                 };
                 let worlds = store.worlds()?.into_iter().map(listed);
                 let worlds = worlds.filter(|world| !world.address.is_empty()).collect();
-                let banned = store.banned_online(lease)?;
+                store.lift_ended()?;
+                let sanctions = store.sanctions_online(lease)?;
                 let mut standbys = store.standbys(lease.world())?;
                 standbys.retain(|address| *address != self.listing.address);
-                AnswerKind::Heartbeat {
-                    worlds,
-                    standbys,
-                    banned: banned.iter().flat_map(|name| name.parse()).collect(),
-                }
+                AnswerKind::Heartbeat { worlds, standbys, sanctions }
             }
-            Job::Moderation(moderation, name) => AnswerKind::Moderation(match moderation {
-                Moderation::Kick => store.revoke_token(&name.to_string())?,
-                Moderation::Ban => store.ban(&name.to_string())?,
-                Moderation::Unban => store.unban(&name.to_string())?,
-            }),
+            Job::Order(ref order) => order.run(store, lease)?,
         })
     }
 }

@@ -1,5 +1,6 @@
 use net_proto::{Notice, Outcome, Password, Proof, Status, Token};
 use net_server::engine::Moderation;
+use net_store::SanctionKind;
 use waystone_core::inventory::Place;
 use waystone_core::{Command, Scope, Tick};
 
@@ -143,10 +144,10 @@ fn a_kick_ends_a_stay_and_a_ban_holds_in_every_world_until_it_is_lifted() {
     let mut sim = Sim::with_one_world();
     sim.add_host(2, Tick(0));
     let (alice, bob) = (sim.guest("alice"), sim.log_in(1, "bob", Proof::Guest).unwrap());
-    sim.world().moderate(Moderation::Kick, name("alice"));
+    sim.moderate("alice", Moderation::Kick);
     assert_eq!(sim.ending(alice), "an operator removed you");
     sim.guest("alice");
-    sim.world().moderate(Moderation::Ban, name("bob"));
+    sim.moderate("bob", Moderation::Impose(SanctionKind::Ban, None));
     sim.run(2100);
     assert_eq!(
         sim.client(bob).status(),
@@ -154,6 +155,6 @@ fn a_kick_ends_a_stay_and_a_ban_holds_in_every_world_until_it_is_lifted() {
     );
     sim.run(500);
     assert_eq!(sim.log_in(0, "bob", Proof::Guest).unwrap_err(), "that name is banned");
-    sim.world().moderate(Moderation::Unban, name("bob"));
+    sim.moderate("bob", Moderation::Lift(SanctionKind::Ban));
     sim.guest("bob");
 }

@@ -56,6 +56,7 @@ on_both! {
         a_timed_ban_ends_by_itself_unless_it_is_made_lasting,
         a_mute_follows_its_player_to_every_world,
         a_new_password_ends_the_old_one_and_its_token,
+        an_erased_name_is_free_and_remembers_no_owner,
     }
     characters::{
         a_character_is_in_one_world_even_when_that_is_down,

@@ -6,7 +6,7 @@ use net_store::password::{self, Cost, Password};
 use net_store::{Refusal, Sanction, SanctionKind};
 
 use crate::accounts::{RIGHT, admit, guest, login, register, resume};
-use crate::database::{Database, left};
+use crate::database::{Database, character_rows, left};
 
 const MINUTE: Duration = Duration::from_secs(60);
 
@@ -87,4 +87,22 @@ pub(crate) fn a_new_password_ends_the_old_one_and_its_token(database: &Database)
     assert_eq!(admit(&mut store, &east, &checked_before, 2), Err(Refusal::WrongPassword));
     login(&mut store, "ann", "battery staple").unwrap();
     assert_eq!(store.set_password(&east, "nobody", &hash), Ok(None));
+}
+
+pub(crate) fn an_erased_name_is_free_and_remembers_no_owner(database: &Database) {
+    let (mut store, east, west) = database.east_and_west();
+    admit(&mut store, &east, &register("Ann", 1), 1).unwrap();
+    store.impose(&for_a_minute("Ann", SanctionKind::Mute)).unwrap();
+    let mut erasure = [left("Ann", 0)];
+    erasure[0].erased = true;
+    assert_eq!(store.save(&west, 7, &erasure).unwrap().not_held, ["Ann"]);
+    assert_eq!(character_rows(&mut store), ["Ann [] r0 east"]);
+
+    store.save(&east, 40, &erasure).unwrap();
+    assert_eq!(store.claim_known(&east, "ann"), Ok(None));
+    let heir = admit(&mut store, &west, &guest("ANN"), 2).unwrap();
+    assert_eq!((&*heir.name, heir.character, heir.mute), ("ANN", None, None));
+    let erased_at =
+        [&east, &west].map(|world| store.profile(world, "ann").unwrap().unwrap().erased_at);
+    assert_eq!(erased_at, [Some(40), Some(7)]);
 }

@@ -1,6 +1,9 @@
 //! Handles operator commands from the control channel.
 
+mod orders;
+mod past;
 mod reload;
+mod reports;
 
 use std::collections::VecDeque;
 use std::net::SocketAddr;
@@ -10,20 +13,15 @@ use std::time::Duration;
 use crossbeam_channel::Sender;
 use net_ops::control::{Command, Listener, Reply, Request};
 use net_proto::Presence;
-use net_store::name_key;
 use serde_json::{Value, json};
-use waystone_core::{CHAT_BYTES, Input, Name, Tick, clean_text};
+use waystone_core::{CHAT_BYTES, Input, Tick, clean_text};
 
+pub(super) use self::orders::Finished;
+use self::orders::Orders;
 pub(super) use self::reload::Loaded;
 use self::reload::Reloads;
 use super::workers::WorkerEvent;
-use crate::engine::{Moderation, ServerWorld};
-
-/// The most commands that may be waiting for the store.
-const MOST_MODERATIONS: usize = 64;
-
-/// The result of work that a command did on a thread of its own.
-pub(super) enum Finished {}
+use crate::engine::ServerWorld;
 
 pub(super) struct OperatorCommands {
     listener: Listener,
@@ -31,7 +29,7 @@ pub(super) struct OperatorCommands {
     /// Where the server listens for players, and for metrics requests.
     address: SocketAddr,
     metrics: Option<SocketAddr>,
-    moderations: VecDeque<(Reply, Name)>,
+    orders: Orders,
     /// Replies that are sent once their tick is on disk.
     journalled: VecDeque<(Tick, Reply, Value)>,
 }
@@ -42,10 +40,10 @@ impl OperatorCommands {
         content: Option<PathBuf>,
         address: SocketAddr,
         metrics: Option<SocketAddr>,
-        _data: PathBuf,
+        data: PathBuf,
     ) -> Self {
-        let (moderations, journalled) = Default::default();
-        Self { listener, reloads: Reloads::new(content), address, metrics, moderations, journalled }
+        let (orders, journalled) = (Orders::new(data), VecDeque::new());
+        Self { listener, reloads: Reloads::new(content), address, metrics, orders, journalled }
     }
 
     /// Handles the next command, if there is one. Returns true if it asks for a handover.
@@ -68,22 +66,20 @@ impl OperatorCommands {
                 "metrics": self.metrics,
                 "players": players(world),
             }))),
-            Request::Kick { name } => self.moderate(world, Moderation::Kick, &name, reply),
-            Request::Ban { name } => self.moderate(world, Moderation::Ban, &name, reply),
-            Request::Unban { name } => self.moderate(world, Moderation::Unban, &name, reply),
             Request::Announce { text } => self.announce(world, &text, reply),
             Request::Reload { dir } => self.reloads.begin(world, dir, events.clone(), reply),
             Request::HandOver => {
                 reply.send(Ok(json!({ "address": self.address, "tick": world.realm().tick() })));
                 return true;
             }
-            _ => reply.send(Err("this server does not know that command".into())),
+            _ => self.orders.begin(world, request, events, reply),
         }
+        self.answer(world);
         false
     }
 
-    pub(super) fn finished(&mut self, _world: &mut ServerWorld, finished: Finished) {
-        match finished {}
+    pub(super) fn finished(&mut self, world: &mut ServerWorld, finished: Finished) {
+        self.orders.found(world, finished);
     }
 
     /// Sends the replies that were waiting for the disk or the store.
@@ -93,37 +89,7 @@ impl OperatorCommands {
         {
             reply.send(Ok(answer));
         }
-        while let Some(known) = world.poll_moderation()
-            && let Some((reply, name)) = self.moderations.pop_front()
-        {
-            let unknown = || format!("nobody has the name {name}");
-            reply.send(known.then(|| json!({ "name": name })).ok_or_else(unknown));
-        }
-    }
-
-    fn moderate(
-        &mut self,
-        world: &mut ServerWorld,
-        moderation: Moderation,
-        typed: &str,
-        reply: Reply,
-    ) {
-        let key = name_key(typed).ok();
-        let is_meant = |name: &Name| name_key(&name.to_string()).ok() == key;
-        let online = world.server().roll_call().map(|(name, ..)| name).find(is_meant);
-        match online.map_or_else(|| typed.parse(), Ok) {
-            Err(error) => reply.send(Err(format!("{typed:?} is not a name: {error}"))),
-            Ok(name) if moderation == Moderation::Kick && online.is_none() => {
-                reply.send(Err(format!("{name} is not online")))
-            }
-            Ok(_) if self.moderations.len() >= MOST_MODERATIONS => {
-                reply.send(Err("the store is not answering".into()))
-            }
-            Ok(name) => {
-                world.moderate(moderation, name);
-                self.moderations.push_back((reply, name));
-            }
-        }
+        self.orders.answer(world);
     }
 
     fn announce(&mut self, world: &mut ServerWorld, text: &str, reply: Reply) {

@@ -1,0 +1,121 @@
+//! A server's answers, in words.
+
+use std::time::Duration;
+
+use net_ops::control::Request;
+use serde_json::Value;
+use waystone_core::clean_text;
+
+pub(super) fn of(request: &Request, answer: &Value) -> String {
+    let (name, tick) = (word(&answer["name"]), &answer["tick"]);
+    let (made, destroyed) = (goods(&answer["made"]), goods(&answer["destroyed"]));
+    match request {
+        Request::List => list(answer),
+        Request::Show { .. } => show(answer),
+        Request::Give { .. } => format!("gave {name} {made} at tick {tick}"),
+        Request::Take { .. } => format!("took {destroyed} from {name} at tick {tick}"),
+        Request::Restore { tick: then, confirmed: true, .. } => {
+            format!(
+                "restored {name} to tick {then} at tick {tick}\n  made: {made}\n  destroyed: {destroyed}"
+            )
+        }
+        Request::Restore { .. } => format!(
+            "restoring {name} to how they were at tick {} would\n  make: {made}\n  destroy: {destroyed}\n  \
+             set their experience from {} to {}, and put back their skills and quests\n\
+             nothing was changed: add --yes to do it",
+            answer["seen"], answer["experience"]["from"], answer["experience"]["to"],
+        ),
+        Request::Kick { .. } => format!("kicked {name}"),
+        Request::Ban { .. } => format!("banned {name}"),
+        Request::BanFor { .. } => format!("banned {name} {}", sanction(&answer["ban"])),
+        Request::Unban { .. } => format!("lifted the ban on {name}"),
+        Request::Mute { .. } => format!("muted {name} {}", sanction(&answer["mute"])),
+        Request::Unmute { .. } => format!("lifted the mute on {name}"),
+        Request::Bans => bans(answer),
+        Request::Password { .. } => format!("set the password of {name}, and ended their session"),
+        Request::Erase { .. } => format!("erased {name} at tick {tick}, destroying {destroyed}"),
+        Request::Reload { .. } if answer["changed"] == false => "the content is the same".into(),
+        Request::Reload { .. } => {
+            format!("content {} runs from tick {tick}", word(&answer["hash"]))
+        }
+        _ => format!("done at tick {tick}"),
+    }
+}
+
+fn word(value: &Value) -> String {
+    clean_text(value.as_str().unwrap_or("-"), usize::MAX)
+}
+
+fn each(list: &Value) -> impl ExactSizeIterator<Item = &Value> {
+    list.as_array().map_or(&[][..], Vec::as_slice).iter()
+}
+
+fn goods(list: &Value) -> String {
+    let words = Vec::from_iter(each(list).map(|goods| word(&goods["text"])));
+    if words.is_empty() { "nothing".into() } else { words.join(", ") }
+}
+
+fn list(answer: &Value) -> String {
+    let line = |player: &Value| {
+        let away = if player["connected"] == true { "" } else { "  (not connected)" };
+        let (name, land) = (word(&player["name"]), word(&player["land"]));
+        format!("{name:<24} {land} (zone {}){away}\n", player["zone"])
+    };
+    let (players, tick) = (&answer["players"], &answer["tick"]);
+    format!(
+        "{}{} online at tick {tick}",
+        String::from_iter(each(players).map(line)),
+        each(players).len()
+    )
+}
+
+fn show(answer: &Value) -> String {
+    let kind = if answer["guest"] == true { "a guest" } else { "an account" };
+    let presence = match answer["other_world"].as_str() {
+        Some(world) => format!("in world {world:?}, and shown as that last saved them"),
+        None => if answer["online"] == true { "online" } else { "offline" }.into(),
+    };
+    let mut lines = vec![format!("{}, {kind}, is {presence}", word(&answer["name"]))];
+    for (key, verb) in [("ban", "banned"), ("mute", "muted")] {
+        lines.extend(answer[key].is_object().then(|| format!("{verb} {}", sanction(&answer[key]))));
+    }
+    let character = &answer["character"];
+    let [level, experience, health, gold] =
+        ["level", "experience", "health", "gold"].map(|key| &character[key]);
+    let (land, position) = (word(&character["land"]), word(&character["position"]));
+    lines.push(match character {
+        Value::Null => "no character has been saved".into(),
+        _ => format!("level {level} ({experience} experience), {health} health, {gold} gold, in {land} at {position}"),
+    });
+    let item = |item: &Value| format!("  {}: {}", word(&item["place"]), word(&item["text"]));
+    lines.extend(each(&character["items"]).map(item));
+    lines.join("\n")
+}
+
+fn bans(answer: &Value) -> String {
+    let mut text = String::new();
+    for (key, verb) in [("bans", "banned"), ("mutes", "muted")] {
+        text.extend(
+            each(&answer[key])
+                .map(|it| format!("{:<24} {verb} {}\n", word(&it["name"]), sanction(it))),
+        );
+    }
+    text + &format!(
+        "{} banned, {} muted",
+        each(&answer["bans"]).len(),
+        each(&answer["mutes"]).len()
+    )
+}
+
+fn sanction(sanction: &Value) -> String {
+    let mut text = match sanction["seconds_left"].as_u64().map(Duration::from_secs) {
+        Some(left) => format!("for {}", humantime::format_duration(left)),
+        None => "with no end".into(),
+    };
+    for (key, lead) in [("by", ", by "), ("reason", ": ")] {
+        if sanction[key].as_str().is_some_and(|words| !words.is_empty()) {
+            text += &format!("{lead}{}", word(&sanction[key]));
+        }
+    }
+    text
+}

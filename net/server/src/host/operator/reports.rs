@@ -1,0 +1,96 @@
+//! The outcome of an order, as the JSON that its command gives.
+
+use net_proto::Presence;
+use net_store::{Profile, Sanction};
+use serde_json::{Value, json};
+use waystone_core::inventory::Goods;
+use waystone_core::{Character, Content, GoodsDiff, Name, Tick};
+use waystone_replay::Narrator;
+
+use crate::engine::{Report, ServerWorld};
+
+pub(super) fn json(world: &mut ServerWorld, report: Report) -> Value {
+    let content = &*std::sync::Arc::clone(world.realm().atlas().content());
+    match report {
+        Report::Sanctions(all) => {
+            json!({ "bans": sanctions(&all, "ban"), "mutes": sanctions(&all, "mute") })
+        }
+        Report::Moderated(profile) => account(&profile),
+        Report::Shown(profile, saved) => {
+            let presence = profile.name.parse().ok().and_then(|name| world.server().presence(name));
+            let mut json = account(&profile);
+            json["online"] = json!(presence.is_some());
+            json["connected"] = json!(presence == Some(Presence::Connected));
+            json["character"] = json!(saved.map(|saved| character(content, &saved)));
+            json
+        }
+        Report::Changed(name, tick, diff) => change(content, name, Some(tick), &diff),
+        Report::Previewed(now, past) => {
+            let mut json =
+                change(content, now.name, None, &GoodsDiff::of_restore(&now, &past.sheet));
+            json["seen"] = json!(past.seen);
+            json["experience"] = json!({ "from": now.experience, "to": past.sheet.experience });
+            json
+        }
+    }
+}
+
+fn account(profile: &Profile) -> Value {
+    json!({
+        "name": profile.name,
+        "guest": profile.guest,
+        "other_world": profile.held_elsewhere,
+        "ban": sanctions(&profile.sanctions, "ban").pop(),
+        "mute": sanctions(&profile.sanctions, "mute").pop(),
+    })
+}
+
+fn sanctions(all: &[Sanction], kind: &str) -> Vec<Value> {
+    let entry = |Sanction { name, remaining, by, reason, .. }: &Sanction| {
+        let seconds = remaining.map(|span| span.as_secs() + u64::from(span.subsec_nanos() > 0));
+        json!({ "name": name, "seconds_left": seconds, "by": by, "reason": reason })
+    };
+    all.iter().filter(|sanction| sanction.kind.as_str() == kind).map(entry).collect()
+}
+
+fn character(content: &Content, character: &Character) -> Value {
+    let sheet = &character.sheet;
+    let items = sheet.bag.iter().map(|(place, stack)| {
+        let mut json = goods(content, &Goods::Items(stack.clone()));
+        json["place"] = json!(place);
+        json
+    });
+    json!({
+        "level": content.player.level(sheet.experience),
+        "experience": sheet.experience,
+        "health": character.health,
+        "gold": sheet.gold,
+        "land": character.land,
+        "position": character.position.to_string(),
+        "items": Vec::from_iter(items),
+        "skills": sheet.learned,
+        "quests": sheet.quests,
+    })
+}
+
+/// A change that `tick` made, or that has not been made.
+fn change(content: &Content, name: Name, tick: Option<Tick>, diff: &GoodsDiff) -> Value {
+    let list = |list: &[Goods]| Vec::from_iter(list.iter().map(|each| goods(content, each)));
+    json!({
+        "name": name,
+        "done": tick.is_some(),
+        "tick": tick,
+        "made": list(&diff.made),
+        "destroyed": list(&diff.destroyed),
+    })
+}
+
+fn goods(content: &Content, goods: &Goods) -> Value {
+    let (item, count) = match goods {
+        Goods::Gold(gold) => ("gold", *gold),
+        Goods::Items(stack) => (stack.item.0.as_str(), stack.count.into()),
+    };
+    let (serial, text) =
+        (goods.serial().map(|serial| serial.to_string()), Narrator::new(content).goods(goods));
+    json!({ "item": item, "count": count, "serial": serial, "text": text })
+}
