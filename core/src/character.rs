@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::content::{Content, MonsterKind, Stat, Weapon, WornSlot};
-use crate::inventory::{Bag, Goods, MOST_GOLD, Place};
+use crate::inventory::{Bag, Goods, MOST_GOLD, Place, Serial, Stack};
 use crate::{Angle, ItemId, LandId, Name, Point, QuestBook, SkillId, Tick, Ticks};
 use waystone_kernel::tagged;
 
@@ -201,6 +201,19 @@ impl Sheet {
     /// Whether a run could reach its gold and quests. A bag checks itself as it is decoded.
     pub(crate) fn is_possible(&self) -> bool {
         self.gold <= MOST_GOLD && self.quests.is_possible()
+    }
+
+    /// Takes the item with this serial out of a saved character, wherever they keep it.
+    pub fn remove_serial(&mut self, serial: Serial) {
+        let is_it = |stack: &Stack| stack.serial == Some(serial);
+        let places = self.bag.iter().filter(|(_, stack)| is_it(stack)).map(|(place, _)| place);
+        for place in Vec::from_iter(places) {
+            _ = self.bag.take(place, 1);
+        }
+        self.quests.held.retain(|_, reward| {
+            reward.retain(|goods| !matches!(goods, Goods::Items(stack) if is_it(stack)));
+            !reward.is_empty()
+        });
     }
 
     pub(crate) fn room_for_gold(&self) -> u64 {

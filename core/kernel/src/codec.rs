@@ -7,8 +7,10 @@
 use std::fmt;
 
 use bincode::config::{legacy, standard};
+use bincode::de::{BorrowDecode, BorrowDecoder};
 use bincode::enc::write::Writer;
 use bincode::error::{DecodeError, EncodeError};
+use bincode::serde::BorrowCompat;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};
 use xxhash_rust::xxh3::xxh3_64;
@@ -75,22 +77,32 @@ pub fn decode<T: DeserializeOwned>(mut bytes: &[u8]) -> Result<T, CodecError> {
 
 /// Takes one value off the front of `bytes`. They need not be trusted.
 pub fn decode_front<T: DeserializeOwned>(bytes: &mut &[u8]) -> Result<T, CodecError> {
-    // bincode allocates a string by its claimed length, up to the limit, so small inputs get a
-    // small limit. It counts decoded widths, which are at most 16 times the bytes read.
-    let decoded = if bytes.len() <= 1 << 12 {
-        bincode::serde::decode_from_slice(bytes, standard().with_limit::<{ 1 << 16 }>())
-    } else if bytes.len() <= 1 << 20 {
-        bincode::serde::decode_from_slice(bytes, standard().with_limit::<{ 1 << 24 }>())
-    } else {
-        bincode::serde::decode_from_slice(bytes, standard().with_limit::<{ 1 << 28 }>())
-    };
-    let (value, used) = decoded.map_err(|error| match error {
+    // bincode allocates a string by its claimed length, unless that passes its limit. It counts
+    // decoded widths, which are at most 16 times the bytes read.
+    let (config, budget) =
+        (standard().with_limit::<{ usize::MAX }>(), bytes.len().saturating_mul(16));
+    let decoded = bincode::borrow_decode_from_slice_with_context(bytes, config, budget);
+    let (Budgeted(value), used) = decoded.map_err(|error| match error {
         DecodeError::UnexpectedEnd { .. } | DecodeError::LimitExceeded => CodecError::Short,
         DecodeError::OtherString(reason) => CodecError::from_words(reason),
         other => CodecError::Malformed(other.to_string()),
     })?;
     *bytes = &bytes[used..];
     Ok(value)
+}
+
+/// A value that is decoded under a limit known only at run time. bincode's is a constant, so all
+/// of it but the budget is spent first.
+struct Budgeted<T>(T);
+
+impl<'de, T: DeserializeOwned> BorrowDecode<'de, usize> for Budgeted<T> {
+    fn borrow_decode<D: BorrowDecoder<'de, Context = usize>>(
+        decoder: &mut D,
+    ) -> Result<Self, DecodeError> {
+        let budget = *decoder.context();
+        decoder.claim_bytes_read(usize::MAX - budget)?;
+        BorrowCompat::borrow_decode(decoder).map(|BorrowCompat(value)| Self(value))
+    }
 }
 
 /// A fingerprint of some state. It prints as 16 hex digits.
@@ -176,6 +188,13 @@ mod tests {
         assert_eq!(decode(&[1]), Ok(Coin::Tails));
         let error = decode::<Coin>(&[200]).unwrap_err();
         assert_eq!(error.to_string(), "only a newer Waystone knows variant 200 of an enum");
+    }
+
+    #[test]
+    fn a_value_decodes_however_wide_it_is_in_memory() {
+        let count = (1 << 24) + 1;
+        let bytes = [encode(&count), vec![0; count]].concat();
+        assert_eq!(decode::<Vec<u128>>(&bytes).map(|all| all.len()), Ok(count));
     }
 
     #[test]
