@@ -6,6 +6,7 @@
 //! | make something to write | [`Simulation`], [`Scenario`] |
 //! | write a server's segments, and carry on after a crash | [`Writer`], [`recover`] |
 //! | read either from end to end | [`Journal`], [`Replay`], [`verify`], [`Story`] |
+//! | save what can be saved of damaged segments | [`salvage()`] |
 //! | seek, rewind and follow | [`Playback`] |
 //! | count the goods, or follow one item | [`audit()`], [`item_history`] |
 //! | cut out a range, compare two journals, or try other content | [`clip()`], [`compare()`], [`rerun()`] |
@@ -49,7 +50,10 @@ pub use diff::{Difference, diff_realms, diff_zones};
 pub use error::{Error, Problem, Result};
 pub use format::{FORMAT, keyframe_due};
 pub use fragile::FragileDisk;
-pub use read::{Ending, Info, Journal, Playback, Replay, Verified, info, verify};
+pub use read::{
+    Ending, Info, Journal, Playback, Replay, Salvage, Segment, Stretch, Verified, info, salvage,
+    verify,
+};
 pub use rerun::{Rerun, Tally, rerun};
 pub use scenario::Scenario;
 pub use simulate::Simulation;

@@ -58,7 +58,7 @@ pub(super) struct Head {
     pub(super) follows_sync: bool,
     packed_bytes: u32,
     body_bytes: u32,
-    tick: Tick,
+    pub(super) tick: Tick,
 }
 
 impl Head {

@@ -2,11 +2,12 @@
 
 use std::io::{BufReader, Read, Seek, SeekFrom};
 
+use waystone_core::Tick;
 use zstd::bulk::Decompressor;
 
 use super::record::Head;
-use super::tail::is_lost_write;
-use super::{Header, Kind, Position, Record};
+use super::tail::{find_head, is_lost_write, read};
+use super::{Header, Kind, Position, Record, field};
 use crate::{Problem, Stream};
 
 pub(crate) struct Records {
@@ -81,6 +82,24 @@ impl Records {
             }
             record => Ok(record),
         }
+    }
+
+    /// The tick in the next record's head, if that much of it is sound.
+    pub(crate) fn next_tick(&mut self) -> Result<Option<Tick>, Problem> {
+        let head = self.next.offset..self.length.min(self.next.offset + Head::BYTES as u64);
+        let found = find_head(&mut self.stream, head, |_| true)?;
+        self.seek(self.next).map(|()| found.map(|(head, _)| head.tick))
+    }
+
+    /// Moves past a damaged record to the next sound head, and says whether there is one.
+    pub(crate) fn skip_damage(&mut self) -> Result<bool, Problem> {
+        let rest = self.next.offset + 1..self.length;
+        let Some((_, offset)) = find_head(&mut self.stream, rest, |_| true)? else {
+            return Ok(false);
+        };
+        // The record before ends with its checksum and a mark.
+        let chain = u64::from_le_bytes(field(&read(&mut self.stream, offset - 9..offset)?, 0));
+        self.seek(Position { offset, chain }).map(|()| true)
     }
 
     pub(crate) fn body(&mut self, record: &Record) -> Result<Vec<u8>, Problem> {

@@ -22,7 +22,8 @@ pub(super) fn is_lost_write(
     }
     for sector in bad.start / SECTOR..bad.end.div_ceil(SECTOR) {
         if is_blank(file, bad.start.max(sector * SECTOR)..length.min((sector + 1) * SECTOR))? {
-            return Ok(!shows_a_sync(file, bad.start + 1..length)?);
+            // Unless a later record says that all before it was on disk.
+            return Ok(find_head(file, bad.start + 1..length, |head| head.follows_sync)?.is_none());
         }
     }
     Ok(false)
@@ -37,19 +38,24 @@ fn is_blank(file: &mut (impl Read + Seek), range: Range<u64>) -> io::Result<bool
     Ok(true)
 }
 
-/// Whether a record in `range` says that all before it was on disk.
-fn shows_a_sync(file: &mut (impl Read + Seek), range: Range<u64>) -> io::Result<bool> {
+/// The first sound head in `range` that is `wanted`, and its offset.
+pub(super) fn find_head(
+    file: &mut (impl Read + Seek),
+    range: Range<u64>,
+    wanted: impl Fn(Head) -> bool,
+) -> io::Result<Option<(Head, u64)>> {
     for start in range.clone().step_by(CHUNK as usize) {
         let bytes = read(file, start..range.end.min(start + CHUNK + Head::BYTES as u64))?;
         let windows = bytes.windows(Head::BYTES).zip(start..);
-        if windows.filter_map(|(bytes, at)| Head::parse(bytes, at)).any(|head| head.follows_sync) {
-            return Ok(true);
+        let mut heads = windows.filter_map(|(bytes, at)| Some((Head::parse(bytes, at)?, at)));
+        if let Some(found) = heads.find(|&(head, _)| wanted(head)) {
+            return Ok(Some(found));
         }
     }
-    Ok(false)
+    Ok(None)
 }
 
-fn read(file: &mut (impl Read + Seek), range: Range<u64>) -> io::Result<Vec<u8>> {
+pub(super) fn read(file: &mut (impl Read + Seek), range: Range<u64>) -> io::Result<Vec<u8>> {
     let mut bytes = vec![0; (range.end - range.start) as usize];
     file.seek(SeekFrom::Start(range.start))?;
     file.read_exact(&mut bytes)?;

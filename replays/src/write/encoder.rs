@@ -10,9 +10,9 @@ const ZSTD_LEVEL: i32 = 3;
 /// One keyframe in so many stands alone, which bounds how many a seek must unpack.
 const CHAIN_KEYFRAMES: u32 = 16;
 
-pub(super) struct Encoder {
+pub(crate) struct Encoder {
     /// Bytes not yet written to the file. Whoever writes them clears this.
-    pub(super) unwritten: Vec<u8>,
+    pub(crate) unwritten: Vec<u8>,
     position: Position,
     zstd: Compressor<'static>,
     tick: Tick,
@@ -25,7 +25,7 @@ pub(super) struct Encoder {
 
 impl Encoder {
     /// A new file, which starts at `realm`.
-    pub(super) fn of_realm(realm: &Realm) -> Result<Self, Problem> {
+    pub(crate) fn of_realm(realm: &Realm) -> Result<Self, Problem> {
         let header = Header::new(Subject::Realm, realm.atlas().rules(), realm.atlas().seed());
         let mut encoder = Self::start(header, realm.tick())?;
         encoder.realm_keyframe(realm)?;
@@ -56,7 +56,7 @@ impl Encoder {
         self.position.offset
     }
 
-    pub(super) fn append(
+    pub(crate) fn append(
         &mut self,
         tick: Tick,
         inputs: &[impl Stored],
@@ -71,7 +71,7 @@ impl Encoder {
         Ok(())
     }
 
-    pub(super) fn realm_keyframe(&mut self, realm: &Realm) -> Result<(), Problem> {
+    pub(crate) fn realm_keyframe(&mut self, realm: &Realm) -> Result<(), Problem> {
         let atlas = realm.atlas();
         self.keyframe(realm.tick(), atlas.rules(), atlas.content(), realm.hash(), realm.save())
     }
@@ -82,7 +82,7 @@ impl Encoder {
     }
 
     /// Puts the ticks so far in a record.
-    pub(super) fn close_batch(&mut self) -> Result<(), Problem> {
+    pub(crate) fn close_batch(&mut self) -> Result<(), Problem> {
         let put = if self.batch.is_large { put_large_record } else { put_record };
         let Some(body) = self.batch.take() else { return Ok(()) };
         let record = (Kind::TICKS, self.tick, &body[..]);

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use waystone_core::bot::Profile;
 use waystone_core::{Input, Realm, Rng, Tick};
 use waystone_replay::{
-    Folder, FragileDisk, Journal, Playback, Problem, Replay, Result, Simulation, Volume, Writer,
-    recover, recover_watching, verify,
+    Folder, FragileDisk, Journal, Playback, Problem, Replay, Result, Segment, Simulation, Volume,
+    Writer, recover, recover_watching, salvage, verify,
 };
 
 use crate::runs::small_world;
@@ -158,6 +158,40 @@ fn damage_stops_recovery_and_changes_nothing() {
     let cut = outcome(&|files| _ = files.get_mut(middle).unwrap().pop());
     assert!(matches!(cut, Problem::Damaged { .. }));
     assert!(matches!(outcome(&|files| _ = files.remove(middle)), Problem::Gap { .. }));
+}
+
+#[test]
+fn after_any_flipped_bit_each_stretch_that_is_salvaged_is_a_sound_journal() {
+    let (whole, script) = (Arc::new(FragileDisk::default()), script());
+    serve(whole.clone(), &script, &mut None).unwrap();
+    let sound = salvage(&Journal::on(whole.clone()), |_, _| {}).unwrap();
+    assert!(sound.damage.is_empty() && sound.stretches.len() == 1);
+    assert!(sound.stretches[0].segments.iter().all(|segment| segment.bytes.is_none()));
+
+    let (mut unbroken, mut resumed) = (0, 0);
+    for seed in 0..200 {
+        let disk = Arc::new(whole.copy());
+        disk.flip_bit(&mut Rng::new(seed, 0));
+        let found = salvage(&Journal::on(disk.clone()), |_, world| {
+            assert_eq!(world.hash(), script[world.tick().0 as usize].0.hash());
+        });
+        let (found, files) = (found.unwrap(), files_on(&*disk));
+        assert!(!found.damage.is_empty(), "seed {seed}");
+        for stretch in &found.stretches {
+            let mended = Arc::new(FragileDisk::default());
+            for Segment { name, bytes, .. } in &stretch.segments {
+                mended.create(name).unwrap();
+                mended.append(name, bytes.as_ref().or(files.get(name)).unwrap()).unwrap();
+            }
+            let verified = verify(&Journal::on(mended), |_| {}).unwrap();
+            assert_eq!(verified.first_tick, stretch.first_tick);
+            assert_eq!(verified.hash, stretch.end.hash());
+        }
+        let reaches_the_end = found.stretches.last().unwrap().end.tick() == LAST;
+        unbroken += usize::from(reaches_the_end && found.stretches.len() == 1);
+        resumed += usize::from(reaches_the_end && found.stretches.len() == 2);
+    }
+    assert!(unbroken > 50 && resumed > 20, "{unbroken} unbroken, {resumed} resumed");
 }
 
 #[test]
