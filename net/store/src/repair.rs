@@ -1,1 +1,0 @@
-//! Checking and rebuilding a store.
