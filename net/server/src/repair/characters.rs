@@ -116,7 +116,7 @@ impl Characters {
                 }
                 (Some((Hold::Elsewhere(_), _)), _) => false,
                 _ if is_online || row.is_some_and(|row| row.is_unreadable) => true,
-                (None, _) if self.is_salvaged => true,
+                (None | Some((_, None)), _) if self.is_salvaged => true,
                 _ if !stands.contains_key(&name) => false,
                 (_, Some(saved)) => *tick > saved,
                 // Another world has put it back. Ours is the later if they came here from that.

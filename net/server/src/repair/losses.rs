@@ -57,7 +57,9 @@ impl Losses {
             }
         }
 
-        if let Some(kept) = course.stretch(survey).filter(|kept| kept.first_tick > saved) {
+        if let Some(kept) =
+            course.stretch(survey).filter(|kept| row.is_some() && kept.first_tick > saved)
+        {
             let shown =
                 survey.salvage.stretches.iter().filter(|run| run.first_tick < kept.first_tick);
             let shown =

@@ -87,9 +87,12 @@ impl Examined {
             (Condition::HalfMended, ..) => found("a repair of it was interrupted", "Finish that."),
             (_, None, Some(_)) => found(
                 "it is lost, or has never seen this world",
-                "Rebuild it with every character that the journal still has. If this is the wrong \
-                 store, give the server's own --store instead; and if you have a backup, restore \
-                 that first, since it has the passwords.",
+                &format!(
+                    "Rebuild it with every character who has played since tick {}. If this is the \
+                     wrong store, give the server's own --store instead; and if you have a backup, \
+                     restore that first, since it has the passwords.",
+                    survey.salvage.stretches[0].first_tick
+                ),
             ),
             (_, Some(row), Some(kept)) if kept.first_tick.0 > row.saved_tick => found(
                 &format!(

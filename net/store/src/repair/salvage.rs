@@ -44,7 +44,10 @@ fn salvage(damaged: &Path, to: &Path) -> Result<Vec<String>, Fault> {
         new.execute("DELETE FROM characters WHERE name_key = ?1", [&key])?;
         new.execute("DELETE FROM accounts WHERE name_key = ?1", [&key])?;
     }
-    new.execute_batch("COMMIT")?;
+    // An account's character may be lost, and yet be in a journal.
+    new.execute_batch(
+        "INSERT OR IGNORE INTO characters (name_key) SELECT name_key FROM accounts; COMMIT",
+    )?;
     Ok(guests?)
 }
 
