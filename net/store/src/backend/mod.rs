@@ -10,14 +10,20 @@ mod url;
 mod value;
 
 pub(crate) use postgres::Postgres;
-pub(crate) use sqlite::Sqlite;
-pub(crate) use value::{Param, Row};
+pub(crate) use sqlite::{Moving, Sqlite};
+pub(crate) use value::{Param, Row, Value};
 
 use crate::Error;
 
 pub(crate) trait Backend: Send {
     /// Starts a transaction, and returns the database's time in Unix milliseconds.
     fn begin(&mut self) -> Result<i64, Error>;
+
+    /// Starts a transaction that only reads, sees one moment throughout, and holds up no writer.
+    fn begin_snapshot(&mut self) -> Result<(), Error>;
+
+    /// The names of a table's columns. There are none if there is no such table.
+    fn columns(&mut self, table: &str) -> Result<Vec<String>, Error>;
 
     /// Ends the transaction without its changes, by hanging up if need be.
     fn roll_back(&mut self);

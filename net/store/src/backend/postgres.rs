@@ -103,6 +103,16 @@ impl Backend for Postgres {
         self.start("READ COMMITTED")
     }
 
+    fn begin_snapshot(&mut self) -> Result<(), Error> {
+        self.start("REPEATABLE READ READ ONLY").map(drop)
+    }
+
+    fn columns(&mut self, table: &str) -> Result<Vec<String>, Error> {
+        let sql = "SELECT CAST(attname AS TEXT) FROM pg_attribute
+                   WHERE attrelid = to_regclass($1) AND attnum > 0 AND NOT attisdropped";
+        self.query(sql, &[table.into()])?.iter_mut().map(Row::take).collect()
+    }
+
     fn roll_back(&mut self) {
         // On failure the connection is closed, which also rolls back.
         let _ = self.script("ROLLBACK");

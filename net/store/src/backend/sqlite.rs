@@ -1,5 +1,6 @@
 use std::fs::OpenOptions;
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use rusqlite::types::{Assign, Value as Stored, ValueRef};
@@ -13,19 +14,45 @@ const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub(crate) struct Sqlite(Connection);
 
+/// What a file is renamed to as its store moves to PostgreSQL.
+pub(crate) struct Moving {
+    pub(crate) begun: PathBuf,
+    pub(crate) done: PathBuf,
+}
+
+impl Moving {
+    pub(crate) fn of(path: &Path) -> Self {
+        let [begun, done] = ["migrating", "migrated"].map(|end| path.with_added_extension(end));
+        Self { begun, done }
+    }
+
+    /// Refuses a store that has moved. A new, empty one would otherwise take its place.
+    fn check(path: &Path) -> Result<(), Error> {
+        let why = match Self::of(path) {
+            Self { done, .. } if done.exists() => {
+                "has moved to PostgreSQL\nGive its URL as --store."
+            }
+            Self { begun, .. } if begun.exists() => {
+                "was being moved to PostgreSQL\nRun `migrate` again, with the same --store."
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Failed(format!("this store {why}")))
+    }
+}
+
 impl Sqlite {
+    /// Opens a file, making it if need be.
     pub(crate) fn open(path: &Path) -> Result<Self, Error> {
+        Moving::check(path)?;
         // An absolute path is never taken for `:memory:` or a `file:` URI.
-        let path = std::path::absolute(path).map_err(|error| Error::Failed(error.to_string()))?;
-        // It will hold password hashes, so it starts private. An existing file is left unopened:
-        // closing it would drop the POSIX locks of this process's other connections.
-        let mut options = OpenOptions::new();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        if let Err(error) = options.write(true).create_new(true).open(&path)
-            && error.kind() != std::io::ErrorKind::AlreadyExists
+        let path = std::path::absolute(path).map_err(failed)?;
+        // An existing file is left unopened: closing it would drop the POSIX locks of this
+        // process's other connections.
+        if let Err(error) = create_private(&path)
+            && error.kind() != io::ErrorKind::AlreadyExists
         {
-            return Err(Error::Failed(error.to_string()));
+            return Err(failed(error));
         }
         let mut sqlite = Self::new(Connection::open(path))?;
         // Switching to WAL does not wait for others who are doing the same.
@@ -38,6 +65,38 @@ impl Sqlite {
                 outcome => return outcome.map(|()| sqlite),
             }
         }
+    }
+
+    pub(crate) fn open_existing(path: &Path) -> Result<Self, Error> {
+        Moving::check(path)?;
+        if !path.is_file() {
+            let why =
+                "is not there\nIf the world is in PostgreSQL, its store is the --store it runs on.";
+            return Err(Error::Failed(format!("{} {why}", path.display())));
+        }
+        Self::open(path)
+    }
+
+    /// Makes an empty file, which must not exist.
+    pub(crate) fn create(path: &Path) -> Result<(), Error> {
+        create_private(path).map_err(|error| Error::Failed(format!("{}: {error}", path.display())))
+    }
+
+    /// Writes the database, as of one moment, to a new file.
+    pub(crate) fn copy_to(&mut self, path: &Path) -> Result<(), Error> {
+        Self::create(path)?;
+        let path = std::path::absolute(path).map_err(failed)?;
+        let name = path.as_os_str().as_encoded_bytes();
+        self.0.execute("VACUUM INTO CAST(?1 AS TEXT)", [name]).map(drop).map_err(classify)
+    }
+
+    /// Leaves everything in the one file, and nothing in its write-ahead log.
+    pub(crate) fn close(self) -> Result<(), Error> {
+        let busy = self.0.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0));
+        if busy.map_err(classify)? {
+            return Err(Error::Unavailable("another program is using the SQLite file".into()));
+        }
+        Ok(())
     }
 
     pub(crate) fn in_memory() -> Result<Self, Error> {
@@ -62,6 +121,15 @@ impl Backend for Sqlite {
         self.script("BEGIN IMMEDIATE")?;
         let mut now = self.prepare("SELECT CAST(unixepoch('subsec') * 1000 AS INTEGER)")?;
         now.query_row([], |row| row.get(0)).map_err(classify)
+    }
+
+    fn begin_snapshot(&mut self) -> Result<(), Error> {
+        self.script("BEGIN DEFERRED")
+    }
+
+    fn columns(&mut self, table: &str) -> Result<Vec<String>, Error> {
+        let sql = "SELECT name FROM pragma_table_info($1)";
+        self.query(sql, &[table.into()])?.iter_mut().map(Row::take).collect()
     }
 
     fn roll_back(&mut self) {
@@ -111,6 +179,18 @@ impl ToSql for Param<'_> {
             Self::Bytes(value) => value.to_sql(slot),
         }
     }
+}
+
+/// A store holds password hashes, so only its owner may read it.
+fn create_private(path: &Path) -> io::Result<()> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create_new(true).open(path).map(drop)
+}
+
+fn failed(error: io::Error) -> Error {
+    Error::Failed(error.to_string())
 }
 
 fn classify(error: rusqlite::Error) -> Error {

@@ -57,6 +57,22 @@ impl<'a> From<Option<&'a [u8]>> for Param<'a> {
     }
 }
 
+impl<'a> From<&'a Value> for Param<'a> {
+    fn from(value: &'a Value) -> Self {
+        match value {
+            Value::Integer(value) => (*value).into(),
+            Value::Text(value) => value.into(),
+            Value::Bytes(value) => value.into(),
+        }
+    }
+}
+
+impl<'a> Param<'a> {
+    pub(crate) fn text(self) -> Option<&'a str> {
+        if let Self::Text(text) = self { text } else { None }
+    }
+}
+
 pub(crate) enum Value {
     Integer(i64),
     Text(String),
@@ -78,6 +94,15 @@ impl Row {
 
     pub(crate) fn take<T: Column>(&mut self) -> Result<T, Error> {
         self.nullable()?.ok_or_else(unexpected)
+    }
+}
+
+impl IntoIterator for Row {
+    type Item = Option<Value>;
+    type IntoIter = std::vec::IntoIter<Self::Item>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0
     }
 }
 

@@ -1,0 +1,93 @@
+//! Copying a whole store: into a SQLite file for a backup, and from one into PostgreSQL.
+//!
+//! The source keeps its format, since an earlier release may be running on it. No copy has a live
+//! lease.
+
+mod snapshot;
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use self::snapshot::Snapshot;
+use crate::backend::{Backend, Moving, Postgres, Sqlite};
+use crate::{Error, Store};
+
+/// What [`Store::move_in`] brought.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Moved {
+    /// How many accounts, guests' included.
+    pub accounts: usize,
+    /// How many characters.
+    pub characters: usize,
+    /// Where the SQLite file is now.
+    pub kept: PathBuf,
+}
+
+/// The names that two stores both have, so that neither can take in the other.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Clashes {
+    /// Of worlds.
+    pub worlds: Vec<String>,
+    /// Of accounts and guests.
+    pub accounts: Vec<String>,
+}
+
+impl Store {
+    /// Copies a SQLite store, as of one moment and in the format that it has, to a new file. It may
+    /// be in use.
+    pub fn back_up_sqlite(from: &Path, to: &Path) -> Result<(), Error> {
+        Sqlite::open_existing(from)?.copy_to(to)?;
+        Sqlite::open(to)?.script("UPDATE worlds SET expires_ms = NULL, players = 0")
+    }
+
+    /// Copies a PostgreSQL store, as of one moment, to a new SQLite file. It may be in use.
+    pub fn back_up_postgres(url: &str, to: &Path) -> Result<(), Error> {
+        let snapshot = Snapshot::read(&mut Postgres::new(url)?)?;
+        Sqlite::create(to)?;
+        Self::open_sqlite(to)?.transact(|transaction| snapshot.write(transaction))
+    }
+
+    /// Adds all that a SQLite store holds to this one, in one transaction. Nothing else may have
+    /// the file open. It is renamed, and its old path is then refused, so that nobody uses both.
+    ///
+    /// A move that was cut short, or whose outcome is unknown, can be repeated.
+    pub fn move_in(&mut self, file: &Path) -> Result<Result<Moved, Clashes>, Error> {
+        let Moving { begun, done } = Moving::of(file);
+        let is_resumed = begun.exists();
+        let mut source = Sqlite::open_existing(if is_resumed { &begun } else { file })?;
+        let snapshot = Snapshot::read(&mut source)?;
+        source.close()?;
+
+        let outcome = self.transact(|transaction| {
+            // Keeps worlds from starting meanwhile.
+            transaction.execute("UPDATE epochs SET latest = latest", &[])?;
+            if is_resumed && snapshot.is_in(transaction)? {
+                return Ok(Ok(()));
+            }
+            let clashes = snapshot.clashes(transaction)?;
+            if clashes != Clashes::default() {
+                return Ok(Err(clashes));
+            }
+            snapshot.write(transaction)?;
+            // Before the commit, so that no crash leaves both stores in use.
+            if is_resumed { Ok(Ok(())) } else { rename(file, &begun).map(Ok) }
+        })?;
+        if let Err(clashes) = outcome {
+            return Ok(Err(clashes));
+        }
+        rename(&begun, &done)?;
+        let (accounts, characters) = (snapshot.count("accounts"), snapshot.count("characters"));
+        Ok(Ok(Moved { accounts, characters, kept: done }))
+    }
+}
+
+/// Renames a file durably, within its folder.
+fn rename(from: &Path, to: &Path) -> Result<(), Error> {
+    let renamed = fs::rename(from, to).and_then(|()| {
+        let folder = Path::new(".").join(to.parent().unwrap_or(Path::new("")));
+        if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+    });
+    renamed.map_err(|error| Error::Failed(format!("cannot rename {}: {error}", from.display())))
+}
