@@ -133,3 +133,22 @@ fn publish(draft: &TempDir, to: &Path, parent: &Path) -> io::Result<()> {
     fs::rename(draft, to)?;
     sync_folder(parent)
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_segment_that_is_pruned_once_listed_ends_the_copy_with_no_gap() {
+        let [from, to] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        for name in ["1.replay", "3.replay", "4.replay", "notes.txt"] {
+            fs::write(from.path().join(name), name).unwrap();
+        }
+        std::os::unix::fs::symlink("gone", from.path().join("2.replay")).unwrap();
+        copy_journal(from.path(), to.path()).unwrap();
+        let copied = fs::read_dir(&to).unwrap().map(|file| file.unwrap().file_name());
+        let mut copied = Vec::from_iter(copied);
+        copied.sort();
+        assert_eq!(copied, ["3.replay", "4.replay"]);
+    }
+}

@@ -1,12 +1,12 @@
 //! Copying a whole store: into a SQLite file for a backup, and from one into PostgreSQL.
 //!
-//! The source keeps its format, since an earlier release may be running on it. No copy has a live
-//! lease.
+//! The source keeps its format, since an earlier release may be running on it.
 
 mod snapshot;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use self::snapshot::Snapshot;
 use crate::backend::{Backend, Moving, Postgres, Sqlite};
@@ -36,17 +36,28 @@ pub struct Clashes {
 
 impl Store {
     /// Copies a SQLite store, as of one moment and in the format that it has, to a new file. It may
-    /// be in use.
+    /// be in use. In the copy, every lease is released.
     pub fn back_up_sqlite(from: &Path, to: &Path) -> Result<(), Error> {
         Sqlite::open_existing(from)?.copy_to(to)?;
         Sqlite::open(to)?.script("UPDATE worlds SET expires_ms = NULL, players = 0")
     }
 
-    /// Copies a PostgreSQL store, as of one moment, to a new SQLite file. It may be in use.
+    /// As [`back_up_sqlite`](Self::back_up_sqlite), from PostgreSQL. The file has the latest format.
     pub fn back_up_postgres(url: &str, to: &Path) -> Result<(), Error> {
-        let snapshot = Snapshot::read(&mut Postgres::new(url)?)?;
+        let snapshot = Snapshot::at_rest(&mut Postgres::new(url)?)?;
         Sqlite::create(to)?;
         Self::open_sqlite(to)?.transact(|transaction| snapshot.write(transaction))
+    }
+
+    /// A store [in memory](Self::in_memory) as a dump of this one would restore it, leases and
+    /// mirrors included, for a simulator. Its clock stands at this one's time.
+    pub fn copy_in_memory(&mut self) -> Result<Self, Error> {
+        let (snapshot, now_ms) = self.transact(|transaction| {
+            Ok((Snapshot::read(transaction.backend, &[])?, transaction.now_ms))
+        })?;
+        let mut copy = Self::in_memory()?;
+        copy.set_clock(Duration::from_millis(now_ms.unsigned_abs()));
+        copy.transact(|transaction| snapshot.write(transaction)).map(|()| copy)
     }
 
     /// Adds all that a SQLite store holds to this one, in one transaction. Nothing else may have
@@ -57,7 +68,7 @@ impl Store {
         let Moving { begun, done } = Moving::of(file);
         let is_resumed = begun.exists();
         let mut source = Sqlite::open_existing(if is_resumed { &begun } else { file })?;
-        let snapshot = Snapshot::read(&mut source)?;
+        let snapshot = Snapshot::at_rest(&mut source)?;
         source.close()?;
 
         let outcome = self.transact(|transaction| {

@@ -8,8 +8,10 @@ use crate::backend::{Backend, Param, Value};
 use crate::transaction::{Transaction, params};
 use crate::{Error, Store};
 
-/// How the names start of tables that belong to a database, or to the processes running on it.
-const LEFT_OUT: [&str; 4] = ["migrations", "name_lock", "mirror", "standbys"];
+/// The tables that the migrations fill, so every store has the same.
+const BUILT_IN: [&str; 2] = ["migrations", "name_lock"];
+/// How the names start of the tables that are about running processes.
+const LIVE: [&str; 2] = ["mirror", "standbys"];
 /// Few enough to insert well within the statement timeout.
 const ROWS_AT_ONCE: usize = 1000;
 
@@ -31,11 +33,30 @@ struct Column {
 }
 
 impl Snapshot {
-    /// Reads a store of this format or an earlier one, and writes nothing to it.
-    pub(super) fn read(source: &mut dyn Backend) -> Result<Self, Error> {
+    /// A store as if all its worlds had stopped: with no lease, mirror or standby.
+    pub(super) fn at_rest(source: &mut dyn Backend) -> Result<Self, Error> {
+        source.begin_snapshot()?;
+        let mut snapshot = Self::read(source, &LIVE)?;
+        source.roll_back();
+        let worlds = snapshot.tables.iter_mut().filter(|table| table.name == "worlds");
+        for Table { columns, rows, .. } in worlds {
+            for (column, value) in rows.iter_mut().flat_map(|row| columns.iter().zip(row)) {
+                match column.name.as_str() {
+                    "expires_ms" => *value = None,
+                    "players" => *value = Some(Value::Integer(0)),
+                    _ => {}
+                }
+            }
+        }
+        Ok(snapshot)
+    }
+
+    /// Reads a store of this format or an earlier one, in a transaction that has begun. It leaves
+    /// out the tables whose names start as any of `skipped`.
+    pub(super) fn read(source: &mut dyn Backend, skipped: &[&str]) -> Result<Self, Error> {
         let (known, mut tables) = Store::in_memory()?
             .transact(|latest| Ok((format(latest.backend)?, empty_tables(latest)?)))?;
-        source.begin_snapshot()?;
+        tables.retain(|table| !skipped.iter().any(|start| table.name.starts_with(start)));
         if source.columns("migrations")?.is_empty() {
             return Err(Error::Failed("no world has ever used that database".into()));
         }
@@ -52,7 +73,6 @@ impl Snapshot {
                 table.rows = source.query(&select, &[])?.into_iter().map(Vec::from_iter).collect();
             }
         }
-        source.roll_back();
         Ok(Self { tables })
     }
 
@@ -66,8 +86,6 @@ impl Snapshot {
                 transaction.backend.execute_each(&sql, &each)?;
             }
         }
-        let release = "UPDATE worlds SET expires_ms = NULL, players = 0 WHERE name = $1";
-        transaction.execute_each(release, self.values("worlds", "name").map(|name| [name]))?;
         Ok(())
     }
 
@@ -164,7 +182,7 @@ fn empty_tables(latest: &mut Transaction) -> Result<Vec<Table>, Error> {
             };
             columns.push(Column { name, null });
         }
-        if !LEFT_OUT.iter().any(|start| name.starts_with(start)) {
+        if !BUILT_IN.contains(&name.as_str()) {
             tables.push(Table { name, columns, rows: Vec::new() });
         }
     }

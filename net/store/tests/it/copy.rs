@@ -31,6 +31,17 @@ fn a_backup_keeps_the_format_of_its_store_and_overwrites_nothing() {
 }
 
 #[test]
+fn a_copy_in_memory_has_the_same_clock_and_leases_and_goes_its_own_way() {
+    let mut store = Store::in_memory().unwrap();
+    store.set_clock(std::time::Duration::from_secs(100));
+    let east = acquire(&mut store, "east", Journal::New(1)).unwrap();
+    let mut copy = store.copy_in_memory().unwrap();
+    assert_eq!(copy.worlds(), store.worlds());
+    copy.claim(&east, "alice").unwrap();
+    assert_eq!([&mut copy, &mut store].map(|store| character_rows(store).len()), [1, 0]);
+}
+
+#[test]
 fn a_move_that_clashes_says_where_and_changes_neither_store() {
     let (_folder, file) = golden::copy();
     let mut target = Store::in_memory().unwrap();
