@@ -43,7 +43,7 @@ pub(super) async fn connect(settings: &Settings) -> Result<(Client, String), Err
 
 async fn connect_host(settings: &Settings, host: &Host) -> Result<Client, Failure> {
     let limit = settings.connect_timeout;
-    if host.address.is_some() || host.name.starts_with('/') {
+    if host.address.is_some() || host.is_socket() {
         return within(limit, connect_address(settings, host, host.address)).await;
     }
     let lookup = async {
@@ -66,8 +66,7 @@ async fn connect_address(
     host: &Host,
     address: Option<IpAddr>,
 ) -> Result<Client, Failure> {
-    let mut config = settings.config.clone();
-    config.host(&host.name).port(host.port);
+    let mut config = settings.config_for(host);
     match address {
         Some(address) => config.hostaddr(address),
         None => config.ssl_mode(SslMode::Disable),

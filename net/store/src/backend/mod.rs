@@ -2,6 +2,7 @@
 //! databases understand, with parameters `$1`, `$2` and so on.
 
 mod connect;
+mod passfile;
 mod postgres;
 mod settings;
 mod sqlite;

@@ -2,12 +2,14 @@
 
 use std::fmt;
 use std::net::IpAddr;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use tokio_postgres::Config;
 use tokio_postgres::config::SslMode;
 use tokio_postgres_rustls::MakeRustlsConnect;
 
+use super::passfile;
 use super::tls::{self, Check, Roots};
 use super::url::{Keywords, unusable};
 use crate::Error;
@@ -20,6 +22,7 @@ pub(super) struct Settings {
     pub(super) hosts: Vec<Host>,
     /// Everything but the host.
     pub(super) config: Config,
+    pub(super) passfile: Option<PathBuf>,
     pub(super) tls: MakeRustlsConnect,
     /// For each address of each host, handshakes included.
     pub(super) connect_timeout: Duration,
@@ -44,13 +47,38 @@ impl Settings {
         };
         let (mode, roots) = (keywords.take("sslmode"), keywords.take("sslrootcert"));
         let (mode, check) = security(mode.as_deref(), roots.as_deref())?;
+        let in_home = || Some(std::env::home_dir()?.join(".pgpass"));
+        let passfile = keywords.take("passfile").map(PathBuf::from).or_else(in_home);
         let mut config = keywords.into_config()?;
         config.ssl_mode(mode);
         if config.get_application_name().is_none() {
             config.application_name("waystone");
         }
         let connect_timeout = config.get_connect_timeout().copied().unwrap_or(CONNECT_TIMEOUT);
-        Ok(Self { hosts, config, tls: tls::connector(check)?, connect_timeout, statement_timeout })
+        let tls = tls::connector(check)?;
+        Ok(Self { hosts, config, passfile, tls, connect_timeout, statement_timeout })
+    }
+
+    /// For one host. The password file is read each time, so it may change under a running world.
+    pub(super) fn config_for(&self, host: &Host) -> Config {
+        let mut config = self.config.clone();
+        config.host(&host.name).port(host.port);
+        if let (None, Some(path)) = (config.get_password(), &self.passfile) {
+            let name = if host.is_socket() { "localhost" } else { &host.name };
+            let user = self.config.get_user().unwrap_or_default();
+            let wanted =
+                [name, &host.port.to_string(), self.config.get_dbname().unwrap_or(user), user];
+            if let Some(password) = passfile::find(&passfile::read(path), wanted) {
+                config.password(password);
+            }
+        }
+        config
+    }
+}
+
+impl Host {
+    pub(super) fn is_socket(&self) -> bool {
+        self.address.is_none() && self.name.starts_with('/')
     }
 }
 

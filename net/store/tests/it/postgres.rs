@@ -1,5 +1,6 @@
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
@@ -153,6 +154,37 @@ fn a_frozen_host_is_passed_over_for_the_next() {
     let names_both =
         [first, second].iter().all(|port| error.to_string().contains(&format!(":{port}")));
     assert!(error.is_unavailable() && names_both, "{error}");
+}
+
+#[test]
+#[ignore = "starts PostgreSQL"]
+fn a_read_only_host_is_passed_over_for_a_unix_socket() {
+    let (replica, primary) = (Cluster::start(), Cluster::start());
+    replica.sql("ALTER DATABASE postgres SET default_transaction_read_only = on");
+    let folder = primary.sql("SHOW data_directory");
+    primary.sql(&format!("ALTER SYSTEM SET unix_socket_directories = '{folder}'"));
+    primary.reconfigure(&[]);
+    let hosts = format!("host=localhost,{folder}&port={},{}", replica.port(), primary.port());
+    let url = format!("{}?{hosts}&sslmode=require&target_session_attrs=read-write", replica.url());
+    acquire(&mut Store::open(&url).unwrap(), "east", Journal::New(1)).unwrap();
+    assert_eq!(primary.sql("SELECT name FROM worlds"), "east");
+}
+
+#[test]
+#[ignore = "starts PostgreSQL"]
+fn the_password_may_come_from_a_private_file() {
+    let (cluster, mut file) = (Cluster::start(), tempfile::NamedTempFile::new().unwrap());
+    let (url, port) = (cluster.url().replace(&format!(":{PASSWORD}"), ""), cluster.port());
+    cluster.sql(r"ALTER ROLE waystone PASSWORD 'a:b\c'");
+    let lines = format!(
+        "# comment\r\n\r\n*:1:*:*:wrong\r\n*:*:*:other:wrong\r\nlocalhost\r\n\
+         localhost:{port}:*:waystone:a\\:b\\\\c\r\n*:*:*:*:wrong\r\n"
+    );
+    file.write_all(lines.as_bytes()).unwrap();
+    let open = || Store::open(&format!("{url}?passfile={}", file.path().display()));
+    open().unwrap();
+    file.as_file().set_permissions(PermissionsExt::from_mode(0o644)).unwrap();
+    assert!(open().unwrap_err().to_string().contains("password missing"));
 }
 
 #[test]
