@@ -1,16 +1,17 @@
-use std::net::SocketAddr;
-use std::sync::Arc;
+//! Keeps a world listed in Consul.
+
+mod http;
+
+use std::net::{IpAddr, SocketAddr};
+use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 use serde_json::{Value, json};
-use ureq::http::Uri;
-use ureq::tls::TlsConfig;
 
 use crate::Metrics;
 
-const REQUEST_TIMEOUT: Duration = Duration::from_secs(2);
 /// How long a drop waits to deregister. If that fails, the health check expires anyway.
 const DEREGISTER_TIMEOUT: Duration = Duration::from_secs(1);
 
@@ -20,8 +21,10 @@ const DEREGISTER_TIMEOUT: Duration = Duration::from_secs(1);
 pub struct Registration {
     /// The world's name: its tag, and `world` in its metadata beside `players`.
     pub world: String,
-    /// Where players connect. An unspecified IP stands for the agent's own.
+    /// Where it listens. An unspecified IP stands for the agent's own.
     pub address: SocketAddr,
+    /// The `HOST:PORT` that players dial, if that is not `address`.
+    pub advertise: Option<String>,
     /// How often to report. The check fails after three reports' silence, plus a second.
     pub interval: Duration,
 }
@@ -29,7 +32,25 @@ pub struct Registration {
 impl Registration {
     /// A world at `address`, reported to Consul every `interval`.
     pub fn new(world: impl Into<String>, address: SocketAddr, interval: Duration) -> Self {
-        Self { world: world.into(), address, interval }
+        Self { world: world.into(), address, advertise: None, interval }
+    }
+
+    /// Lists the world at this `HOST:PORT`, if there is one, and not where it listens.
+    #[must_use]
+    pub fn advertising(self, advertise: Option<&str>) -> Self {
+        Self { advertise: advertise.map(Into::into), ..self }
+    }
+
+    /// What Consul lists. It takes an empty host for the agent's own.
+    fn host_and_port(&self) -> (String, u16) {
+        let listening = self.address.to_string();
+        let text = self.advertise.as_deref().unwrap_or(&listening).trim();
+        let split = text.rsplit_once(':').filter(|_| text.parse::<IpAddr>().is_err());
+        let split = split.and_then(|(host, port)| Some((host, port.parse().ok()?)));
+        let (host, port) = split.unwrap_or((text, self.address.port()));
+        let host = host.trim_matches(['[', ']']);
+        let is_unspecified = host.parse().is_ok_and(|ip: IpAddr| ip.is_unspecified());
+        (if is_unspecified { String::new() } else { host.into() }, port)
     }
 }
 
@@ -40,6 +61,9 @@ pub enum ConsulError {
     /// The URL is not HTTP.
     #[error("the Consul URL must look like http://127.0.0.1:8500")]
     Url,
+    /// The file that `CONSUL_CACERT` names is unusable.
+    #[error("CONSUL_CACERT must name a PEM file with the agent's CA, but {0:?} {1}")]
+    Certificate(PathBuf, String),
     /// The thread could not start.
     #[error("cannot start the Consul thread: {0}")]
     Thread(#[from] std::io::Error),
@@ -61,31 +85,20 @@ enum Ending {
 }
 
 impl Consul {
-    /// Whether [`Self::register`] would take this URL. It asks no agent.
+    /// Whether [`Self::register`] would take this URL, and `CONSUL_CACERT`. It asks no agent.
     pub fn check_url(url: &str) -> Result<(), ConsulError> {
-        let uri: Uri = url.parse().map_err(|_| ConsulError::Url)?;
-        let usable = matches!(uri.scheme_str(), Some("http" | "https")) && uri.query().is_none();
-        usable.then_some(()).ok_or(ConsulError::Url)
+        http::agent(url).map(drop)
     }
 
     /// Returns at once, and from then on reports the health and player count in `metrics`.
-    /// An ACL token is read from `CONSUL_HTTP_TOKEN`.
+    /// An ACL token is read from `CONSUL_HTTP_TOKEN`, and a private CA from `CONSUL_CACERT`.
     pub fn register(
         url: &str,
         registration: Registration,
         metrics: Metrics,
     ) -> Result<Self, ConsulError> {
-        Self::check_url(url)?;
-        #[allow(deprecated, reason = "ring is not post-quantum, but builds far faster")]
-        let ring = Arc::new(rustls::crypto::ring::default_provider());
-        let config = ureq::Agent::config_builder()
-            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build())
-            .timeout_global(Some(REQUEST_TIMEOUT))
-            .http_status_as_error(false)
-            .max_redirects(0)
-            .proxy(None);
         let reporter = Reporter {
-            http: config.build().into(),
+            http: http::agent(url)?,
             base: format!("{}/v1/agent", url.trim_end_matches('/')),
             token: std::env::var("CONSUL_HTTP_TOKEN").ok(),
             id: service_id(&registration.world),
@@ -160,14 +173,14 @@ impl Reporter {
         };
         let players = self.metrics.players();
         if self.listed_players.take() != Some(players) {
-            let Registration { world, address, interval } = &self.registration;
-            let ip = Some(address.ip()).filter(|ip| !ip.is_unspecified());
+            let Registration { world, interval, .. } = &self.registration;
+            let (host, port) = self.registration.host_and_port();
             let service = json!({
                 "ID": self.id,
                 "Name": "waystone",
                 "Tags": [world],
-                "Address": ip.map(|ip| ip.to_string()).unwrap_or_default(),
-                "Port": address.port(),
+                "Address": host,
+                "Port": port,
                 "Meta": { "world": world, "players": players.to_string() },
                 "Check": {
                     "TTL": format!("{}ms", interval.as_millis() * 3 + 1000),
@@ -204,4 +217,27 @@ fn service_id(world: &str) -> String {
         _ => format!("_{byte:02x}"),
     });
     format!("waystone-{}", escaped.collect::<String>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_advertised_host_and_port_are_listed_in_place_of_the_bound_ones() {
+        for (listen, advertise, host, port) in [
+            ("192.0.2.1:7", None, "192.0.2.1", 7),
+            ("[2001:db8::1]:7", None, "2001:db8::1", 7),
+            ("0.0.0.0:7", None, "", 7),
+            ("[::]:7", None, "", 7),
+            ("0.0.0.0:7", Some("play.example:9"), "play.example", 9),
+            ("0.0.0.0:7", Some("[2001:db8::1]:9"), "2001:db8::1", 9),
+            ("0.0.0.0:7", Some("2001:db8::1"), "2001:db8::1", 7),
+            ("0.0.0.0:7", Some("play.example"), "play.example", 7),
+            ("192.0.2.1:7", Some("0.0.0.0:9"), "", 9),
+        ] {
+            let registration = Registration::new("w", listen.parse().unwrap(), Duration::ZERO);
+            assert_eq!(registration.advertising(advertise).host_and_port(), (host.into(), port));
+        }
+    }
 }
