@@ -2,29 +2,43 @@
 //! encoding and encrypting the datagrams, so they run in parallel with that work.
 
 use std::io;
-use std::net::{SocketAddr, UdpSocket};
+use std::net::{IpAddr, SocketAddr, UdpSocket};
 use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 
-use crate::Transport;
+use crate::batch_receiver::BatchReceiver;
+use crate::server_socket::ServerSocket;
+use crate::{Traffic, Transport};
 
 const BATCH_DATAGRAMS: usize = 128;
 const MOST_BATCHES: usize = 256;
+const WARN_EVERY: Duration = Duration::from_secs(60);
 
 #[derive(Debug, Default)]
 struct DatagramBatch {
     bytes: Vec<u8>,
-    datagrams: Vec<(SocketAddr, Range<usize>)>,
+    /// From which local address each goes, to where, and its place in `bytes`.
+    datagrams: Vec<(Option<IpAddr>, SocketAddr, Range<usize>)>,
     stamp: Option<Instant>,
+}
+
+/// What the system did with the datagrams that it was given.
+#[derive(Debug, Default)]
+struct Totals {
+    sent_bytes: AtomicU64,
+    dropped: AtomicU64,
 }
 
 /// A socket whose sends are gathered into batches. Dropping it sends those that were flushed.
 #[derive(Debug)]
 pub(crate) struct BatchSender {
-    socket: UdpSocket,
+    receiver: BatchReceiver,
+    totals: Arc<Totals>,
     batch: DatagramBatch,
     batches: Option<Sender<DatagramBatch>>,
     timings: Receiver<Duration>,
@@ -35,15 +49,17 @@ impl BatchSender {
     pub(crate) fn start(socket: UdpSocket) -> io::Result<Self> {
         let ((batches, inbox), (timed, timings)) =
             (bounded(MOST_BATCHES), bounded(2 * MOST_BATCHES));
-        let sending_socket = socket.try_clone()?;
+        let (socket, totals) = (Arc::new(ServerSocket::new(socket)?), Arc::<Totals>::default());
+        let receiver = BatchReceiver::new(Arc::clone(&socket));
+        let mut sending = Sending { socket, totals: Arc::clone(&totals), warned: None };
         let thread = thread::Builder::new().name("send".into()).spawn(move || {
-            for batch in inbox {
-                send_all(&sending_socket, &batch);
+            for mut batch in inbox {
+                sending.send(&mut batch);
                 batch.stamp.into_iter().for_each(|stamp| _ = timed.try_send(stamp.elapsed()));
             }
         })?;
         let (batch, batches, thread) = (DatagramBatch::default(), Some(batches), Some(thread));
-        Ok(Self { socket, batch, batches, timings, thread })
+        Ok(Self { receiver, totals, batch, batches, timings, thread })
     }
 
     /// Hands the current batch to the thread, and blocks if its queue is full. A `stamp` asks for a
@@ -60,12 +76,23 @@ impl BatchSender {
     pub(crate) fn timings(&self) -> impl Iterator<Item = Duration> {
         self.timings.try_iter()
     }
+
+    /// Corrects an endpoint's counts, which take each datagram that it `offered` as sent.
+    pub(crate) fn actual(&self, offered: Traffic) -> Traffic {
+        let sent = self.totals.sent_bytes.load(Ordering::Relaxed);
+        let dropped = offered.dropped + self.totals.dropped.load(Ordering::Relaxed);
+        Traffic { sent, dropped, ..offered }
+    }
 }
 
 impl Transport for BatchSender {
     fn send(&mut self, to: SocketAddr, datagram: &[u8]) {
+        self.send_from(None, to, datagram);
+    }
+
+    fn send_from(&mut self, local: Option<IpAddr>, to: SocketAddr, datagram: &[u8]) {
         let DatagramBatch { bytes, datagrams, .. } = &mut self.batch;
-        datagrams.push((to, bytes.len()..bytes.len() + datagram.len()));
+        datagrams.push((local, to, bytes.len()..bytes.len() + datagram.len()));
         bytes.extend_from_slice(datagram);
         if datagrams.len() == BATCH_DATAGRAMS {
             self.flush(None);
@@ -73,7 +100,11 @@ impl Transport for BatchSender {
     }
 
     fn receive(&mut self, buffer: &mut [u8]) -> Option<(usize, SocketAddr)> {
-        self.socket.receive(buffer)
+        self.receive_at(buffer).map(|(length, from, _)| (length, from))
+    }
+
+    fn receive_at(&mut self, buffer: &mut [u8]) -> Option<(usize, SocketAddr, Option<IpAddr>)> {
+        self.receiver.receive(buffer)
     }
 }
 
@@ -84,27 +115,47 @@ impl Drop for BatchSender {
     }
 }
 
-/// A datagram that the system refuses is lost, and the rest go on.
-#[cfg(target_os = "linux")]
-fn send_all(socket: &UdpSocket, DatagramBatch { bytes, datagrams, .. }: &DatagramBatch) {
-    use rustix::net::{MMsgHdr, SendAncillaryBuffer, SendFlags, SocketAddrAny, sendmmsg};
-
-    let mut parts = Vec::from_iter(datagrams.iter().map(|(to, range)| {
-        let datagram = [io::IoSlice::new(&bytes[range.clone()])];
-        (SocketAddrAny::from(*to), datagram, SendAncillaryBuffer::default())
-    }));
-    let mut messages = Vec::from_iter(
-        parts.iter_mut().map(|(to, datagram, extra)| MMsgHdr::new_with_addr(to, datagram, extra)),
-    );
-    let mut done = 0;
-    while done < messages.len() {
-        done += sendmmsg(socket, &mut messages[done..], SendFlags::empty()).unwrap_or(0).max(1);
-    }
+/// The sending thread's state.
+struct Sending {
+    socket: Arc<ServerSocket>,
+    totals: Arc<Totals>,
+    warned: Option<Instant>,
 }
 
-#[cfg(not(target_os = "linux"))]
-fn send_all(socket: &UdpSocket, DatagramBatch { bytes, datagrams, .. }: &DatagramBatch) {
-    datagrams.iter().for_each(|(to, range)| _ = socket.send_to(&bytes[range.clone()], to));
+impl Sending {
+    /// A datagram that the system refuses is lost, and the rest go on.
+    fn send(&mut self, DatagramBatch { bytes, datagrams, .. }: &mut DatagramBatch) {
+        // One system call has one local address.
+        datagrams.sort_by_key(|&(local, ..)| local);
+        for run in datagrams.chunk_by(|one, next| one.0 == next.0) {
+            let all = Vec::from_iter(run.iter().map(|(_, to, range)| (*to, &bytes[range.clone()])));
+            let mut rest = &all[..];
+            while !rest.is_empty() {
+                let result = self.socket.send(run[0].0, rest);
+                let sent = result.inspect_err(|error| self.count_drop(error)).unwrap_or(0);
+                let length = rest[..sent].iter().map(|(_, bytes)| bytes.len() as u64).sum();
+                self.totals.sent_bytes.fetch_add(length, Ordering::Relaxed);
+                rest = &rest[sent.max(1)..];
+            }
+        }
+    }
+
+    fn count_drop(&mut self, error: &io::Error) {
+        let dropped = self.totals.dropped.fetch_add(1, Ordering::Relaxed) + 1;
+        if self.warned.is_some_and(|at| at.elapsed() < WARN_EVERY) {
+            return;
+        }
+        self.warned = Some(Instant::now());
+        if error.kind() == io::ErrorKind::WouldBlock {
+            tracing::warn!(
+                dropped,
+                "the send buffer is full, so datagrams are being dropped; \
+                 on Linux, raise the sysctl net.core.wmem_max to 8388608 and restart"
+            );
+        } else {
+            tracing::warn!(dropped, %error, "the system will not send some datagrams");
+        }
+    }
 }
 
 #[cfg(test)]
@@ -112,7 +163,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_datagram_that_the_system_refuses_holds_back_no_other() {
+    fn a_datagram_that_the_system_refuses_is_counted_and_holds_back_no_other() {
         let [ours, theirs] = [(); 2].map(|()| UdpSocket::bind("127.0.0.1:0").unwrap());
         let (mut batch_sender, to) =
             (BatchSender::start(ours).unwrap(), theirs.local_addr().unwrap());
@@ -123,5 +174,8 @@ mod tests {
         batch_sender.timings.recv().unwrap();
         theirs.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
         assert_eq!([(); 2].map(|()| theirs.recv(&mut [0; 8]).unwrap()), [1, 2]);
+        let traffic =
+            batch_sender.actual(Traffic { sent: 70_003, dropped: 4, ..Traffic::default() });
+        assert_eq!((traffic.sent, traffic.dropped), (3, 5));
     }
 }

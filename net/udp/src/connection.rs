@@ -55,7 +55,7 @@ impl<T: Transport> Connections<T> {
     }
 
     pub(crate) fn control(&mut self, to: SocketAddr, control: &Control) {
-        self.socket().linked.insert(to);
+        self.socket().linked.entry(to).or_default();
         self.queue(Packet::reliable_unordered(to, codec::encode(control)));
     }
 

@@ -1,7 +1,7 @@
 //! A server's port.
 
 use std::collections::{BTreeMap, HashMap};
-use std::net::{IpAddr, SocketAddr};
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 
 use net_proto::link::{HandshakeFilter, LinkEvent, SecretKey};
@@ -16,7 +16,7 @@ const MOST_DATAGRAMS: usize = 8192;
 const HANDSHAKES_A_POLL: usize = 16;
 const MOST_HANDSHAKES: usize = 1024;
 const MOST_LINKS: usize = 32_768;
-/// The most links from one IP address. Loopback has no limit.
+/// The most links from one [host](host_of). Loopback has no limit.
 const MOST_LINKS_A_HOST: usize = 256;
 
 /// A server's port: any number of links on one socket.
@@ -55,8 +55,11 @@ impl<T: Transport> Endpoint<T> {
     /// Receives, sends what is due, and appends the links' events.
     pub fn poll(&mut self, now: Duration, events: &mut Vec<(LinkId, LinkEvent)>) {
         for _ in 0..HANDSHAKES_A_POLL {
-            let Some((from, hello)) = self.connections.socket().hellos.pop_front() else { break };
-            if self.has_room(from) {
+            let Some((from, local, hello)) = self.connections.socket().hellos.pop_front() else {
+                break;
+            };
+            if self.has_room(from, local) {
+                self.connections.socket().linked.insert(from, local);
                 let (key, seed) = (self.key.clone(), self.entropy.draw());
                 self.connections.control(from, &Control::Accept { key, seed, hello });
             }
@@ -94,12 +97,18 @@ impl<T: Transport> Endpoint<T> {
         &mut self.connections.socket().transport
     }
 
-    fn has_room(&mut self, from: SocketAddr) -> bool {
-        let of_host = self.hosts.get(&from.ip()).filter(|_| !from.ip().is_loopback());
+    fn has_room(&mut self, from: SocketAddr, local: Option<IpAddr>) -> bool {
+        let is_loopback = from.ip().to_canonical().is_loopback();
+        let of_host = self.hosts.get(&host_of(from)).filter(|_| !is_loopback);
         let linked = &self.connections.socket().linked;
-        linked.contains(&from)
-            || linked.len() < MOST_LINKS.min(self.links.len() + MOST_HANDSHAKES)
-                && of_host.is_none_or(|&count| count < MOST_LINKS_A_HOST)
+        match linked.get(&from) {
+            // A client may dial two of our addresses from one socket. The first keeps the link.
+            Some(&dialled) => dialled == local,
+            None => {
+                linked.len() < MOST_LINKS.min(self.links.len() + MOST_HANDSHAKES)
+                    && of_host.is_none_or(|&count| count < MOST_LINKS_A_HOST)
+            }
+        }
     }
 
     fn exchange(
@@ -127,16 +136,24 @@ impl<T: Transport> Endpoint<T> {
         let link = LinkId(self.opened);
         self.links.insert(address, link);
         self.addresses.insert(link, address);
-        *self.hosts.entry(address.ip()).or_default() += 1;
+        *self.hosts.entry(host_of(address)).or_default() += 1;
         link
     }
 
     fn forget(&mut self, address: SocketAddr) -> Option<LinkId> {
         let link = self.links.remove(&address)?;
         self.addresses.remove(&link);
-        if let Some(count @ 2..) = self.hosts.remove(&address.ip()) {
-            self.hosts.insert(address.ip(), count - 1);
+        if let Some(count @ 2..) = self.hosts.remove(&host_of(address)) {
+            self.hosts.insert(host_of(address), count - 1);
         }
         Some(link)
+    }
+}
+
+/// An IPv4 address, however it is written, or an IPv6 /64, all of which one machine may use.
+fn host_of(address: SocketAddr) -> IpAddr {
+    match address.ip().to_canonical() {
+        IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
+        ip => ip,
     }
 }

@@ -1,9 +1,9 @@
 //! laminar's socket. laminar makes a connection for every sender and receives without limit, so
 //! datagrams are filtered and counted here before it sees them.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, VecDeque};
 use std::io;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
 use laminar::DatagramSocket;
@@ -20,10 +20,10 @@ pub(crate) struct FilteredSocket<T> {
     pub(crate) transport: T,
     /// A client has none, and accepts datagrams only from its server.
     filter: Option<HandshakeFilter>,
-    /// The addresses that have a link.
-    pub(crate) linked: HashSet<SocketAddr>,
+    /// The addresses that have a link, each with the local address that it dialled.
+    pub(crate) linked: HashMap<SocketAddr, Option<IpAddr>>,
     /// Hellos from addresses that have answered the filter's challenge.
-    pub(crate) hellos: VecDeque<(SocketAddr, Vec<u8>)>,
+    pub(crate) hellos: VecDeque<(SocketAddr, Option<IpAddr>, Vec<u8>)>,
     /// How many more datagrams this poll may take.
     pub(crate) receive_limit: usize,
     pub(crate) now: Duration,
@@ -35,7 +35,7 @@ impl<T: Transport> FilteredSocket<T> {
         Self {
             transport,
             filter,
-            linked: HashSet::new(),
+            linked: HashMap::new(),
             hellos: VecDeque::new(),
             receive_limit: 0,
             now: Duration::ZERO,
@@ -44,40 +44,40 @@ impl<T: Transport> FilteredSocket<T> {
     }
 
     /// Whether the datagram is for a link.
-    fn screen(&mut self, datagram: &[u8], from: SocketAddr) -> bool {
-        let linked = self.linked.contains(&from);
+    fn screen(&mut self, datagram: &[u8], from: SocketAddr, local: Option<IpAddr>) -> bool {
+        let linked = self.linked.contains_key(&from);
         let Some(filter) = &self.filter else { return linked };
         match filter.screen(datagram, from, linked, self.now) {
             Verdict::Pass => return true,
             Verdict::Admit if self.hellos.len() < MOST_HELLOS => {
-                self.hellos.push_back((from, datagram.to_vec()))
+                self.hellos.push_back((from, local, datagram.to_vec()))
             }
-            Verdict::Reply(reply) => self.send(from, &reply),
+            Verdict::Reply(reply) => self.send(local, from, &reply),
             Verdict::Admit | Verdict::Ignore => self.traffic.dropped += 1,
         }
         false
     }
 
-    fn send(&mut self, to: SocketAddr, datagram: &[u8]) {
+    fn send(&mut self, local: Option<IpAddr>, to: SocketAddr, datagram: &[u8]) {
         self.traffic.sent += datagram.len() as u64;
         self.traffic.longest = self.traffic.longest.max(datagram.len());
-        self.transport.send(to, datagram);
+        self.transport.send_from(local, to, datagram);
     }
 }
 
 impl<T: Transport> DatagramSocket for FilteredSocket<T> {
     fn send_packet(&mut self, to: &SocketAddr, datagram: &[u8]) -> io::Result<usize> {
-        self.send(*to, datagram);
+        self.send(self.linked.get(to).copied().flatten(), *to, datagram);
         Ok(datagram.len())
     }
 
     fn receive_packet<'a>(&mut self, buffer: &'a mut [u8]) -> io::Result<(&'a [u8], SocketAddr)> {
         while self.receive_limit > 0
-            && let Some((length, from)) = self.transport.receive(buffer)
+            && let Some((length, from, local)) = self.transport.receive_at(buffer)
         {
             self.receive_limit -= 1;
             self.traffic.received += length as u64;
-            if self.screen(&buffer[..length], from) {
+            if self.screen(&buffer[..length], from, local) {
                 self.traffic.longest = self.traffic.longest.max(length);
                 return Ok((&buffer[..length], from));
             }

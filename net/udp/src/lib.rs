@@ -11,6 +11,8 @@
 //! This crate may not read a message. It only moves them.
 
 #[cfg(feature = "server")]
+mod batch_receiver;
+#[cfg(feature = "server")]
 mod batch_sender;
 mod client_sockets;
 mod connection;
@@ -23,6 +25,8 @@ mod names;
 #[cfg(feature = "server")]
 mod port;
 mod remote;
+#[cfg(feature = "server")]
+mod server_socket;
 mod transport;
 
 pub use desync::save_desync;

@@ -116,7 +116,9 @@ fn serve(
         if events.is_empty() && sent_after.is_empty() {
             continue;
         }
-        let report = Report { at, events, sent_after, traffic: endpoint.traffic() };
+        let offered = endpoint.traffic();
+        let report =
+            Report { at, events, sent_after, traffic: endpoint.transport().actual(offered) };
         (events, sent_after, blocked) = match outbox.try_send(report) {
             Err(TrySendError::Full(report)) => (report.events, report.sent_after, true),
             _ => (Vec::new(), Vec::new(), false),

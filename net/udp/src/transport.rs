@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 use std::io;
-use std::net::{SocketAddr, UdpSocket};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket};
 
 use net_proto::Entropy;
 use socket2::{Domain, Socket, Type};
@@ -10,6 +10,9 @@ use socket2::{Domain, Socket, Type};
 /// The usual buffer holds about 256 datagrams, which one tick of a busy server overflows. The
 /// system may grant less than this.
 const BUFFER_BYTES: usize = 8 << 20;
+/// The sender of the empty datagram that stands for a failed receive. Windows reports an unreachable
+/// peer or a long datagram that way, and more may be waiting.
+pub(crate) const NOBODY: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::UNSPECIFIED), 0);
 
 /// Sends and receives datagrams without blocking.
 pub trait Transport: Debug {
@@ -18,6 +21,17 @@ pub trait Transport: Debug {
 
     /// Copies the next datagram into `buffer`, and gives its length and its sender.
     fn receive(&mut self, buffer: &mut [u8]) -> Option<(usize, SocketAddr)>;
+
+    /// As [`Self::receive`], with the local address that the datagram was sent to. Only a transport
+    /// with several addresses needs to know it.
+    fn receive_at(&mut self, buffer: &mut [u8]) -> Option<(usize, SocketAddr, Option<IpAddr>)> {
+        self.receive(buffer).map(|(length, from)| (length, from, None))
+    }
+
+    /// As [`Self::send`], from a local address that [`Self::receive_at`] gave.
+    fn send_from(&mut self, _local: Option<IpAddr>, to: SocketAddr, datagram: &[u8]) {
+        self.send(to, datagram);
+    }
 }
 
 /// An error is treated as loss, which the protocol deals with.
@@ -30,8 +44,7 @@ impl Transport for UdpSocket {
         match self.recv_from(buffer) {
             Ok(received) => Some(received),
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => None,
-            // Windows reports an unreachable peer or a long datagram here. More may be waiting.
-            Err(_) => Some((0, SocketAddr::from(([0; 4], 0)))),
+            Err(_) => Some((0, NOBODY)),
         }
     }
 }
@@ -44,7 +57,8 @@ pub struct Traffic {
     pub sent: u64,
     /// Bytes received.
     pub received: u64,
-    /// Datagrams received that were thrown away unanswered.
+    /// Datagrams received that were thrown away unanswered, and those of a `Port` that the system
+    /// would not send.
     pub dropped: u64,
     /// The length of the longest datagram, either way, that belonged to a link.
     pub longest: usize,

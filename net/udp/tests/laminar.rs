@@ -152,6 +152,29 @@ fn half_finished_handshakes_are_capped_and_then_forgotten() {
 }
 
 #[test]
+fn one_host_gets_256_links_and_a_host_is_an_ipv4_address_or_an_ipv6_64() {
+    let links = |address: &dyn Fn(u16) -> String| {
+        let mut network = Network::new();
+        for number in 0..260 {
+            let (mut other_client, down) = network.other_client(number);
+            other_client.transport().address = address(number).parse().unwrap();
+            for _ in 0..4 {
+                other_client.poll_at(network.now);
+                network.port.poll(network.now, &mut network.events);
+                down.borrow_mut().extend(network.down.take());
+            }
+        }
+        network.port.links()
+    };
+    assert_eq!(links(&|n| format!("192.0.2.1:{n}")), 256);
+    assert_eq!(links(&|n| format!("[2001:db8::{n}:0:0:1]:9")), 256);
+    assert_eq!(links(&|n| format!("[2001:db8:0:{n}::1]:9")), 260);
+    assert_eq!(links(&|n| format!("[::ffff:192.0.2.1]:{n}")), 256);
+    assert_eq!(links(&|n| format!("[::ffff:192.0.2.{}]:{n}", n % 2)), 260);
+    assert_eq!(links(&|n| format!("[::ffff:127.0.0.1]:{n}")), 260);
+}
+
+#[test]
 fn hellos_that_come_all_at_once_are_taken_in_turn_and_none_is_dropped() {
     let mut network = Network::new();
     let mut crowd = Vec::from_iter((10..110).map(|port| network.other_client(port)));
