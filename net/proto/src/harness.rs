@@ -65,7 +65,8 @@ impl Harness {
         };
         let peers =
             [(Profile::Crowd, 1), (Profile::Play, 2), (Profile::Twitch, 3)].map(peer).into();
-        let (server, filter) = (Server::new(&realm, now), HandshakeFilter::new(&mut entropy));
+        let (mut server, filter) = (Server::new(&realm, now), HandshakeFilter::new(&mut entropy));
+        server.set_standbys(vec!["192.0.2.3:7777".into(), "standby.example:7777".into()]);
         Self { realm, server, peers, cache, filter, entropy, links: 0, now }
     }
 

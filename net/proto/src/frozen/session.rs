@@ -177,6 +177,20 @@ fn todays_server_makes_the_same_world_of_what_the_first_client_said() {
 }
 
 #[test]
+fn standbys_change_nothing_that_the_first_client_is_sent() {
+    let sent = |has_standbys: bool| {
+        let (content, others, character, ticks) = session();
+        let mut server_end = ServerEnd::new(content, &others, character);
+        Vec::from_iter(ticks.iter().zip(1..).map(|([up, _], tick)| {
+            let standbys = has_standbys.then(|| format!("standby:{tick}"));
+            server_end.server.set_standbys(Vec::from_iter(standbys));
+            server_end.tick(tick, up)
+        }))
+    };
+    assert!(sent(true) == sent(false));
+}
+
+#[test]
 fn content_that_only_a_later_release_knows_is_told_from_garbage() {
     let ending = |content: &[u8]| {
         let mut client = ClientEnd::new(&session().2).client;
