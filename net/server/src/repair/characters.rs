@@ -143,6 +143,8 @@ impl Characters {
         for row in self.rows.values() {
             // Such a row may be another's save under a damaged key.
             if row.is_changed || row.is_unreadable && self.is_salvaged {
+                let is_erased = row.is_changed && row.character.is_none();
+                world.erased.extend(is_erased.then(|| row.name.clone()));
                 world
                     .characters
                     .insert(row.name.clone(), row.character.as_ref().map(codec::encode));

@@ -62,6 +62,8 @@ pub enum Error {
          another world, give its --world and --store."
     )]
     OtherFolder(String),
+    #[error("this world's store has moved to PostgreSQL: give its URL as --store")]
+    Migrated,
     #[error("neither the folder nor the store says which world this is: give --world NAME")]
     Unnamed,
     #[error(

@@ -40,6 +40,10 @@ impl Examined {
         if let Some(url) = &options.store {
             return Self::new(Store::open(&url.0)?, Condition::Sound, None);
         }
+        // `migrate` leaves one of these in its place.
+        if ["migrated", "migrating"].iter().any(|end| data.join(format!("{FILE}.{end}")).exists()) {
+            return Err(Error::Migrated);
+        }
         let examined = Self::copy(data, &[(FILE, FILE), (LOG, LOG)])?;
         if examined.worlds.is_empty() && data.join(MENDED).exists() {
             let mended = Self::copy(data, &[(MENDED, FILE)])?;

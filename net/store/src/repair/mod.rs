@@ -5,6 +5,7 @@ mod salvage;
 
 use std::collections::BTreeMap;
 
+use crate::backend::Param;
 use crate::transaction::params;
 use crate::{Error, Store, WorldRecord, name_key};
 
@@ -20,6 +21,8 @@ pub struct MendedWorld {
     pub hash: Option<u64>,
     /// The characters to write, by name. One with no bytes starts anew.
     pub characters: BTreeMap<String, Option<Vec<u8>>>,
+    /// Those whose accounts are to be erased.
+    pub erased: Vec<String>,
     /// Those that the world holds. It releases all others.
     pub online: Vec<String>,
     /// Any other world that the store mentions is an effect of damage, and is forgotten.
@@ -75,13 +78,13 @@ impl Store {
                      ON CONFLICT (name_key) DO UPDATE SET held_by = $2, bytes = $3,
                          revision = characters.revision + 1, saved_epoch = $4, saved_tick = $5
                      WHERE characters.held_by IS NULL",
-                    &params![&key, crate::backend::Param::Text(holder), bytes.as_deref(), epoch, *tick],
+                    &params![&key, Param::Text(holder), bytes.as_deref(), epoch, *tick],
                 )?;
                 if written == 0 {
                     return Err(Error::Failed(format!("{character:?} is in another world")));
                 }
             }
-            Ok(())
+            world.erased.iter().try_for_each(|name| transaction.erase(&name_key(name)?))
         })
     }
 }

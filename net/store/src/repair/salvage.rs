@@ -23,10 +23,13 @@ impl Store {
 fn salvage(damaged: &Path, to: &Path) -> Result<Vec<String>, Fault> {
     let new = connect(to)?;
     new.execute_batch("PRAGMA foreign_keys = OFF; BEGIN")?;
-    copy_tables(damaged, &new)?;
+    // The others have all their rows from the start.
+    let mut copied = Vec::from_iter(tables()?.into_iter().map(|(table, _)| table));
+    copied.retain(|table| count(&new, table).is_ok_and(|rows| rows == 0));
+    copy_tables(damaged, &new, &copied)?;
     if count(&new, "accounts")? == 0 {
         replace_first_page(damaged)?;
-        copy_tables(damaged, &new)?;
+        copy_tables(damaged, &new, &copied)?;
     }
     for (key, name) in misnamed(&new)? {
         // The character's row has the key too, and so says which of the two is right.
@@ -55,21 +58,19 @@ fn count(file: &Connection, table: &str) -> rusqlite::Result<i64> {
     file.query_row(&format!("SELECT COUNT(*) FROM {table}"), [], |row| row.get(0))
 }
 
-fn copy_tables(damaged: &Path, new: &Connection) -> Result<(), Fault> {
+fn copy_tables(damaged: &Path, new: &Connection, tables: &[String]) -> Result<(), Fault> {
     let old = connect(damaged)?;
     // This passes over tables whose definition does not parse.
     _ = old.execute_batch("PRAGMA writable_schema = ON");
-    // A new store has its own rows in these.
-    let is_copied = |(table, _): &(String, _)| table != "migrations" && table != "epochs";
-    for (table, _) in tables()?.into_iter().filter(is_copied) {
-        let columns = Column::all_of(new, &table)?;
+    for table in tables {
+        let columns = Column::all_of(new, table)?;
         // From each end, as far as the damage.
         for order in ["ASC", "DESC"] {
             let all = format!("SELECT * FROM {table} NOT INDEXED ORDER BY rowid {order}");
             let Ok(mut rows) = old.prepare(&all) else { continue };
             let mut rows = rows.raw_query();
             while let Ok(Some(row)) = rows.next() {
-                copy_row(row, new, &table, &columns)?;
+                copy_row(row, new, table, &columns)?;
             }
         }
     }

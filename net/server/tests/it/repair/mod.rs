@@ -74,14 +74,17 @@ fn with_password() -> Proof {
 }
 
 #[test]
-fn a_sound_folder_is_left_alone_and_a_running_or_mistyped_one_is_refused() {
+fn a_sound_folder_is_left_alone_and_a_mistyped_running_or_migrated_one_is_refused() {
     let (_keep, data) = played(380);
     assert_eq!(ask(&data, &["repair", "--yes"]).unwrap()["sound"], true);
     assert!(!data.join("repair-1").exists());
     let typo = data.join("typo");
     assert!(ask(&typo, &["repair"]).unwrap_err().contains("holds no world") && !typo.exists());
-    let _server = Server::start(&data, &[]);
+    let server = Server::start(&data, &[]);
     assert!(ask(&data, &["repair"]).unwrap_err().contains("Only a stopped world"));
+    server.interrupt();
+    fs::rename(data.join("store.sqlite"), data.join("store.sqlite.migrated")).unwrap();
+    assert!(ask(&data, &["repair"]).unwrap_err().contains("give its URL as --store"));
 }
 
 #[test]
