@@ -1,7 +1,7 @@
 use std::fs::{self, File, TryLockError};
-use std::io;
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
 /// Never deleted: two processes could then each lock a different file of this name.
 const LOCK_FILE: &str = "server.lock";
@@ -56,7 +56,7 @@ impl FolderLock {
         // Whoever can open it can lock it, and so keep the server from starting.
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        options.write(true).create(true).truncate(false);
+        options.read(true).write(true).create(true).truncate(false);
         let file = options.open(folder.join(LOCK_FILE)).map_err(io)?;
         let pid_file = folder.join(PID_FILE);
         let start = Instant::now();
@@ -77,6 +77,30 @@ impl FolderLock {
         // The pid file is only informative, so a full disk must not make locking fail.
         let _ = fs::write(&pid_file, format!("{}\n", std::process::id()));
         Ok(Self { file, pid_file })
+    }
+
+    /// A number that stays the same when the folder is locked again, or renamed, and differs for
+    /// any other folder, even a copy. Only a copy of the whole disk shares it.
+    pub fn fingerprint(&self) -> io::Result<u64> {
+        // Random bytes in the lock file tell folders apart. A copy has those too, but another inode
+        // and time of creation.
+        let mut lock = &self.file;
+        lock.rewind()?;
+        let (metadata, mut random) = (lock.metadata()?, [0; 8]);
+        if metadata.len() == 0 {
+            getrandom::fill(&mut random).map_err(|error| io::Error::other(error.to_string()))?;
+            // A full disk must not make locking fail. The next start then waits for the lease.
+            _ = lock.write_all(&random).and_then(|()| lock.sync_data());
+        } else {
+            _ = lock.read(&mut random)?;
+        }
+        let created = metadata.created().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+        #[cfg(unix)]
+        let inode = std::os::unix::fs::MetadataExt::ino(&metadata);
+        #[cfg(not(unix))]
+        let inode = 0_u64;
+        let created = created.unwrap_or_default().as_nanos() as u64;
+        Ok(u64::from_le_bytes(random) ^ inode.rotate_left(32) ^ created)
     }
 }
 

@@ -24,6 +24,16 @@ impl MetricsListener {
     }
 }
 
+/// Asks the [`MetricsListener`] at `address` whether its server is healthy, or why not.
+pub fn check_health(address: SocketAddr) -> Result<(), String> {
+    let config = ureq::Agent::config_builder().timeout_global(Some(IO_TIMEOUT));
+    let http = ureq::Agent::from(config.http_status_as_error(false).proxy(None).build());
+    let unreachable = |error| format!("cannot ask {address}: {error}");
+    let mut answer = http.get(format!("http://{address}/health")).call().map_err(unreachable)?;
+    let why = answer.body_mut().read_to_string().map_err(unreachable)?;
+    if answer.status().is_success() { Ok(()) } else { Err(why.trim().escape_debug().to_string()) }
+}
+
 fn serve(mut stream: &TcpStream, metrics: &Metrics) -> io::Result<()> {
     let mut reader = Deadline::new(stream, IO_TIMEOUT);
     let (mut buffer, mut length) = ([0; MOST_REQUEST_BYTES], 0);

@@ -13,5 +13,5 @@ mod metrics;
 
 pub use consul::{Consul, ConsulError, Registration};
 pub use folder_lock::{FolderLock, LockError};
-pub use http::MetricsListener;
+pub use http::{MetricsListener, check_health};
 pub use metrics::{Count, LandLoad, Metrics};

@@ -69,6 +69,10 @@ struct Shared {
     journal_lag: Gauge,
     store_lag: Gauge,
     store_up: Gauge,
+    mirror_lag: Gauge,
+    paused: Gauge,
+    standing_by: Gauge,
+    standbys: Gauge,
     stall_limit: Duration,
     status: Mutex<Status>,
     scrape: Mutex<Scrape>,
@@ -106,6 +110,14 @@ impl Metrics {
             journal_lag: add(&mut registry, "journal_lag_ticks", "Ticks run but not yet on disk"),
             store_lag: add(&mut registry, "store_lag_ticks", "Ticks since the last one saved"),
             store_up: add(&mut registry, "store_up", "Whether the store answers"),
+            mirror_lag: add(
+                &mut registry,
+                "mirror_lag_ticks",
+                "Ticks between the disk and the mirror",
+            ),
+            paused: add(&mut registry, "paused", "Whether the world is waiting for its mirror"),
+            standing_by: add(&mut registry, "standing_by", "Whether this is a standby"),
+            standbys: add(&mut registry, "standbys", "Standbys that clients are told of"),
             stall_limit,
             status: Mutex::default(),
             scrape: Mutex::new(Scrape {
@@ -150,6 +162,23 @@ impl Metrics {
         self.0.store_lag.set(lag_ticks.try_into().unwrap_or(i64::MAX));
     }
 
+    /// Whether the world is paused until its mirror catches up, and how many ticks apart the disk
+    /// and the mirror are.
+    pub fn set_mirror(&self, paused: bool, lag_ticks: u64) {
+        self.0.paused.set(paused.into());
+        self.0.mirror_lag.set(lag_ticks.try_into().unwrap_or(i64::MAX));
+    }
+
+    /// Whether this process is a standby, which is healthy although it runs no tick.
+    pub fn set_standing_by(&self, standing_by: bool) {
+        self.0.standing_by.set(standing_by.into());
+    }
+
+    /// How many standbys the world has.
+    pub fn set_standbys(&self, count: usize) {
+        self.0.standbys.set(count.try_into().unwrap_or(i64::MAX));
+    }
+
     /// Fails the health check with this reason, until it is set to `None`.
     pub fn set_unhealthy(&self, why: Option<String>) {
         lock(&self.0.status).unhealthy = why;
@@ -160,11 +189,13 @@ impl Metrics {
         self.set_unhealthy(why);
     }
 
-    /// Whether players should be sent here, or why not.
+    /// Whether it is serving or standing by as it should, or why not.
     pub fn health(&self) -> Result<(), String> {
         let status = lock(&self.0.status);
         match (&status.unhealthy, status.last_tick.map(|tick| tick.elapsed())) {
             (Some(why), _) => Err(why.clone()),
+            _ if self.0.standing_by.get() == 1 => Ok(()),
+            _ if self.0.paused.get() == 1 => Err("paused: the mirror is out of reach".into()),
             (None, None) => Err("no tick has run yet".into()),
             (None, Some(age)) if age >= self.0.stall_limit => Err(format!("no tick for {age:.1?}")),
             (None, Some(_)) => Ok(()),

@@ -5,7 +5,10 @@ use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use net_store::Store;
 use waystone_core::Rules;
+
+use crate::Error;
 
 /// The server's configuration. Each field is the flag of the same name.
 #[derive(Clone, Debug)]
@@ -40,11 +43,19 @@ pub struct Config {
     pub consul: Option<String>,
     /// Takes the world from the process that has it.
     pub take_over: bool,
-    /// How many built-in bots to run.
+    /// It stops cleanly after this long.
     pub lifetime: Option<Duration>,
     /// The rules to play by. A world under earlier ones adopts them, and one under later ones is
     /// refused.
     pub rules: Rules,
+    /// Also keeps the journal's tail in the store. Confirmations wait for it.
+    pub mirror: bool,
+    /// Follows the world's mirror, and serves when its lease ends.
+    pub standby: bool,
+    /// How long the lease lasts from each renewal.
+    pub lease: Duration,
+    /// The file of the secret key, if not `server.key` in the data folder.
+    pub key: Option<PathBuf>,
 }
 
 impl Config {
@@ -52,6 +63,8 @@ impl Config {
     pub const LISTEN: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::LOCALHOST, 7777));
     /// The default for [`Self::max_players`].
     pub const MAX_PLAYERS: usize = 3000;
+    /// The default for [`Self::lease`].
+    pub const LEASE: Duration = Duration::from_secs(15);
 
     /// The defaults, on this data folder.
     pub fn new(data: impl Into<PathBuf>) -> Self {
@@ -72,7 +85,43 @@ impl Config {
             take_over: false,
             lifetime: None,
             rules: Rules::LATEST,
+            mirror: false,
+            standby: false,
+            lease: Self::LEASE,
+            key: None,
         }
+    }
+
+    /// Refuses flags that cannot work together.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let is_dialable = self.dialable(self.listen.unwrap_or(Self::LISTEN)).is_some();
+        Err(Error::Usage(match () {
+            () if (self.mirror || self.standby) && self.store.is_none() => {
+                "--mirror and --standby need --store: a mirror in the data folder is lost with it"
+            }
+            () if self.standby && !is_dialable => {
+                "a standby needs an address that players can dial: give --advertise HOST:PORT"
+            }
+            () if !(1..=600).contains(&self.lease.as_secs()) => "a lease takes 1 to 600 seconds",
+            () => return Ok(()),
+        }))
+    }
+
+    /// The address to give players, for a server that listens on `address`.
+    pub(crate) fn dialable(&self, address: SocketAddr) -> Option<String> {
+        let own = || (!address.ip().is_unspecified()).then(|| address.to_string());
+        self.advertise.clone().or_else(own)
+    }
+
+    pub(crate) fn key_file(&self) -> PathBuf {
+        self.key.clone().unwrap_or_else(|| self.data.join("server.key"))
+    }
+
+    pub(crate) fn open_store(&self) -> Result<Store, Error> {
+        Ok(match &self.store {
+            Some(url) => Store::open(&url.0)?,
+            None => Store::open_sqlite_checked(self.data.join("store.sqlite"))?,
+        })
     }
 }
 

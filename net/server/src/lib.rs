@@ -30,4 +30,4 @@ pub mod transfer;
 
 pub use config::{Config, Secret};
 pub use error::Error;
-pub use host::{Running, Stopper, Summary};
+pub use host::{Running, Starting, Stopper, Summary};

@@ -5,10 +5,11 @@
 //! save, so it also holds if a journal is then lost.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use net_store::Store;
 use waystone_core::inventory::Goods;
-use waystone_core::{Cause, Character, Event, Holder, ItemId, Realm, Tick, codec};
+use waystone_core::{Cause, Character, Event, Hash, Holder, ItemId, Realm, codec};
 
 use crate::Checked;
 
@@ -17,15 +18,20 @@ type Totals = BTreeMap<Option<ItemId>, i128>;
 
 #[derive(Debug, Default)]
 pub(crate) struct ConservationCheck {
-    /// By journal.
-    accounts: BTreeMap<u64, Account>,
+    /// The gains up to each state of each journal. Copies of a journal may go different ways, so a
+    /// state is known by its hash and not its tick.
+    reached: BTreeMap<(u64, Hash), Rc<Totals>>,
+    /// The gains up to each journal's last save.
+    pub(crate) saved: Saved,
 }
 
-#[derive(Debug, Default)]
-struct Account {
-    /// What characters gained, or with -1 lost.
-    flows: Vec<(Tick, Goods, i128)>,
-    saved: Tick,
+pub(crate) type Saved = BTreeMap<u64, Rc<Totals>>;
+
+/// What characters have gained in one journal, up to the tick that a process is at.
+#[derive(Debug)]
+pub(crate) struct Tally {
+    journal: u64,
+    gains: Rc<Totals>,
 }
 
 fn add(totals: &mut Totals, goods: &Goods, sign: i128) {
@@ -37,9 +43,16 @@ fn add(totals: &mut Totals, goods: &Goods, sign: i128) {
 }
 
 impl ConservationCheck {
+    /// The tally of a process that starts at `realm`. A world that starts afresh goes on from its
+    /// journal's last save.
+    pub(crate) fn resume(&mut self, journal: u64, realm: &Realm) -> Tally {
+        let afresh = self.saved.get(&journal).cloned().unwrap_or_default();
+        let gains = Rc::clone(self.reached.entry((journal, realm.hash())).or_insert(afresh));
+        Tally { journal, gains }
+    }
+
     /// Notes the tick that `realm` has just taken.
-    pub(crate) fn follow(&mut self, journal: u64, realm: &Realm) {
-        let flows = &mut self.accounts.entry(journal).or_default().flows;
+    pub(crate) fn follow(&mut self, tally: &mut Tally, realm: &Realm) {
         let held = |holder: &Holder| i128::from(matches!(holder, Holder::Player(_)));
         for event in realm.events() {
             let (goods, sign) = match &event.event {
@@ -50,20 +63,18 @@ impl ConservationCheck {
                 Event::Passed { from, to, goods } => (goods, held(to) - held(from)),
                 _ => continue,
             };
-            flows.push((realm.tick(), goods.clone(), sign));
+            add(Rc::make_mut(&mut tally.gains), goods, sign);
         }
+        self.reached.insert((tally.journal, realm.hash()), Rc::clone(&tally.gains));
     }
 
-    /// Forgets the ticks that a crash undid.
-    pub(crate) fn rewind(&mut self, journal: u64, recovered: Tick) {
-        self.accounts.entry(journal).or_default().flows.retain(|flow| flow.0 <= recovered);
-    }
-
-    /// Checks the store, just after `journal` has saved to `world`.
-    pub(crate) fn check(&mut self, store: &mut Store, world: &str, journal: u64) -> Checked {
-        let row = store.world(world).map_err(|error| error.to_string())?;
+    /// Checks the store, just after the process that keeps `tally` has saved to `world`.
+    pub(crate) fn check(&mut self, store: &mut Store, world: &str, tally: &Tally) -> Checked {
+        let (row, journal) =
+            (store.world(world).map_err(|error| error.to_string())?, tally.journal);
         let row = row.filter(|row| row.journal_id == journal).ok_or("a replaced journal saved")?;
-        self.accounts.entry(journal).or_default().saved = Tick(row.saved_tick);
+        let gains = row.saved_hash.and_then(|hash| self.reached.get(&(journal, Hash(hash))));
+        self.saved.insert(journal, Rc::clone(gains.ok_or("a state was saved that none reached")?));
 
         let (mut surplus, mut serials) = (Totals::new(), BTreeSet::new());
         for bytes in
@@ -79,9 +90,8 @@ impl ConservationCheck {
                 }
             }
         }
-        for Account { flows, saved } in self.accounts.values() {
-            let flows = flows.iter().filter(|flow| flow.0 <= *saved);
-            flows.for_each(|(_, goods, sign)| add(&mut surplus, goods, -sign));
+        for (&kind, gained) in self.saved.values().flat_map(|gains| gains.iter()) {
+            *surplus.entry(kind).or_default() -= gained;
         }
         let Some((kind, amount)) = surplus.into_iter().find(|&(_, amount)| amount != 0) else {
             return Ok(());

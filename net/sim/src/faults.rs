@@ -54,8 +54,12 @@ impl Run {
     }
 
     pub(crate) fn inject_server_fault(&mut self) {
-        let (index, roll, duration) = (self.host(), self.rng.below(400), ms(self.rng.below(3000)));
+        let index = if self.rng.below(3) == 0 { self.any_host() } else { self.host() };
+        let (roll, duration) = (self.rng.below(400), ms(self.rng.below(3000)));
         let (env, host) = (&mut self.sim.env, &mut self.sim.hosts[index]);
+        if !host.is_live() {
+            return;
+        }
         let fault = match (roll, &mut host.process) {
             (0..2, _) => {
                 host.kill(env, duration / 2);
@@ -76,10 +80,11 @@ impl Run {
             }
             (7..10, _) => {
                 env.store_down_until = env.now + 2 * duration;
+                env.answers_lost_until = env.now + duration;
                 "store_outages"
             }
             (10, _) => {
-                host.frozen_until = env.now + duration;
+                host.frozen_until = env.now + 2 * duration;
                 "server_stalls"
             }
             (11..14, Some(process)) => {
@@ -94,6 +99,18 @@ impl Run {
                 process.world.drain();
                 process.exit_by = Some(env.now + duration);
                 "restarts"
+            }
+            (16..19, _) => {
+                host.cut_off_until = env.now + 3 * duration;
+                env.answers_lost_until = env.now + duration / 8;
+                "store_partitions"
+            }
+            (15 | 19..22, _) if host.options.mirror => {
+                host.start_at = None;
+                host.kill(env, duration);
+                let now = env.now;
+                self.sim.add_host_like(index).start_at = Some(now + duration);
+                "lost_hosts"
             }
             (15, Some(process)) => {
                 // The old process lives on, out of the players' reach, until the store stops it.

@@ -6,20 +6,20 @@ use std::time::Duration;
 
 use net_ops::Metrics;
 use net_proto::link::SecretKey;
-use net_proto::{LinkId, Parcel, TICK};
 use net_server::Error;
-use net_server::engine::{
-    self, Answer, BootOptions, JournalWriter, ServerWorld, Settings, StoreWorker,
-};
+use net_server::engine::{BootOptions, Progress, Settings, Startup};
 use net_store::Store;
 use net_store::password::Cost;
 use net_udp::Endpoint;
-use waystone_core::{Event, Name, Rng};
-use waystone_replay::FragileDisk;
+use waystone_core::Rng;
+use waystone_replay::{FragileDisk, Problem};
 
 use crate::conservation::ConservationCheck;
-use crate::network::{Network, Socket};
+use crate::network::Network;
+use crate::process::{Exit, Process};
 use crate::{Bug, Checked, entropy, ms};
+
+const STANDBY_POLL: Duration = ms(100);
 
 /// What all hosts share.
 pub(crate) struct Environment {
@@ -27,8 +27,10 @@ pub(crate) struct Environment {
     pub(crate) rng: Rng,
     pub(crate) network: Network,
     pub(crate) store: Store,
-    /// Until then, no call to the store is answered, though some take effect.
+    /// Until then, no call to the store is answered.
     pub(crate) store_down_until: Duration,
+    /// Until then, some calls that are not answered take effect even so.
+    pub(crate) answers_lost_until: Duration,
     /// The longest that the disk or the store takes over a job.
     pub(crate) slowest_ms: u32,
     pub(crate) conservation: ConservationCheck,
@@ -40,58 +42,58 @@ pub(crate) struct SimHost {
     pub(crate) settings: Settings,
     pub(crate) address: SocketAddr,
     pub(crate) disk: Arc<FragileDisk>,
+    /// The journals that it has moved aside.
+    pub(crate) old_disks: Vec<Arc<FragileDisk>>,
     pub(crate) process: Option<Process>,
-    /// When a process is next started, if none is running. A lost machine starts none.
+    /// A process that does not have its world yet.
+    pub(crate) startup: Option<Startup>,
+    /// When a process is next started or polled, if none is serving. A lost machine starts none.
     pub(crate) start_at: Option<Duration>,
     /// Whether a failed write means a power failure, and not just a full disk.
     pub(crate) power_fails: bool,
     /// Until then its process does nothing.
     pub(crate) frozen_until: Duration,
+    /// Until then it cannot reach the store, though others can.
+    pub(crate) cut_off_until: Duration,
+    /// Whether players can reach it.
+    pub(crate) is_reachable: bool,
+    /// Set for a folder that is started by mistake, and stopped at this time.
+    pub(crate) mistaken_until: Option<Duration>,
     pub(crate) starts: u64,
 }
 
-pub(crate) struct Process {
-    pub(crate) world: ServerWorld,
-    journal_writer: JournalWriter,
-    store_worker: StoreWorker,
-    /// None once its machine is cut off from the players.
-    pub(crate) endpoint: Option<Endpoint<Socket>>,
-    next_tick: Duration,
-    pub(crate) disk_due: Duration,
-    store_due: Duration,
-    /// When it exits whether or not it has saved, once it has halted.
-    pub(crate) exit_by: Option<Duration>,
-    /// One side of the last trade, for a planted bug to leave out.
-    trader: Option<Name>,
-}
-
-/// Why a process ended.
-enum Exit {
-    Clean,
-    Disk,
-    Fenced,
+/// Every host of a world has the same key.
+pub(crate) fn key_of(world: &str) -> SecretKey {
+    SecretKey([world.bytes().fold(0, u8::wrapping_add); 32])
 }
 
 impl SimHost {
-    pub(crate) fn new(options: BootOptions, port: u16) -> Self {
+    pub(crate) fn new(mut options: BootOptions, port: u16) -> Self {
         let mut settings = Settings::new(Metrics::new(&options.world, Duration::MAX));
         settings.cost = Cost::Cheap;
+        let address = SocketAddr::from(([192, 0, 2, 1], port));
+        options.address = Some(address.to_string());
         Self {
             options,
             settings,
-            address: SocketAddr::from(([192, 0, 2, 1], port)),
+            address,
             disk: Arc::default(),
+            old_disks: Vec::new(),
             process: None,
+            startup: None,
             start_at: Some(Duration::ZERO),
             power_fails: false,
             frozen_until: Duration::ZERO,
+            cut_off_until: Duration::ZERO,
+            is_reachable: true,
+            mistaken_until: None,
             starts: 0,
         }
     }
 
     /// Ends its process at once, and starts another after `downtime`.
     pub(crate) fn kill(&mut self, env: &mut Environment, downtime: Duration) {
-        self.process = None;
+        (self.process, self.startup) = (None, None);
         self.start_at = self.start_at.map(|_| env.now + downtime);
         if std::mem::take(&mut self.power_fails) {
             self.disk.crash(&mut env.rng);
@@ -99,22 +101,41 @@ impl SimHost {
         self.disk.fail_after(None);
     }
 
+    /// Keeps its journal only as evidence, and leaves its folder empty.
+    pub(crate) fn move_journal_aside(&mut self) {
+        self.old_disks.push(std::mem::take(&mut self.disk));
+    }
+
     /// Does what is due, and says whether that was a tick.
     pub(crate) fn step(&mut self, env: &mut Environment) -> Checked<bool> {
-        let Some(process) = self.process.as_mut().filter(|_| env.now >= self.frozen_until) else {
-            let due = self.process.is_none() && self.start_at.is_some_and(|at| at <= env.now);
-            if due && env.now >= env.store_down_until {
-                self.start(env)?;
+        if self.mistaken_until.take_if(|until| env.now >= *until).is_some() {
+            self.start_at = None;
+            self.process.iter_mut().for_each(|process| process.world.drain());
+        }
+        if env.now < self.frozen_until {
+            return Ok(false);
+        }
+        let store_is_up = env.now >= env.store_down_until.max(self.cut_off_until);
+        let Some(process) = &mut self.process else {
+            if store_is_up && self.start_at.is_some_and(|at| at <= env.now) {
+                self.try_to_start(env)?;
             }
             return Ok(false);
         };
-        let ticked = process.serve(env, self.options.journal_id)?;
-        match process.work(env, &self.options)? {
+        let ticked = process.serve(env)?;
+        let exit = process.work(env, store_is_up)?;
+        // A standby takes over only from a server that was lost to it for a time.
+        let was_lost = process.started < self.frozen_until.max(self.cut_off_until);
+        let may_be_fenced = self.options.standby && (was_lost || process.world.is_halted());
+        match exit {
             None => {}
-            Some(Exit::Fenced) if self.start_at.is_some() => {
+            Some(Exit::Fenced) if self.is_live() && !may_be_fenced => {
                 return Err("a live world was fenced".into());
             }
-            Some(Exit::Clean) => self.exit(env),
+            Some(Exit::Clean) => {
+                self.process.take().into_iter().for_each(|process| process.exit(env, store_is_up));
+                self.kill(env, ms(100));
+            }
             Some(Exit::Disk | Exit::Fenced) => {
                 let downtime = ms(env.rng.below(1500));
                 self.kill(env, downtime)
@@ -123,150 +144,48 @@ impl SimHost {
         Ok(ticked && self.process.is_some())
     }
 
-    fn exit(&mut self, env: &mut Environment) {
-        if let Some(mut process) = self.process.take() {
-            process.world.server().close_all(false);
-            process.send(Vec::new(), env.now);
-            // A failed write here is equivalent to a crash, which the next start recovers from.
-            _ = process.journal_writer.finish();
-        }
-        self.kill(env, ms(100));
+    /// Whether it is meant to serve its world, or to stand by.
+    pub(crate) fn is_live(&self) -> bool {
+        self.start_at.is_some() && self.mistaken_until.is_none()
     }
 
-    fn start(&mut self, env: &mut Environment) -> Checked {
-        let (now, secrets, settings) = (env.now, entropy(&mut env.rng), self.settings.clone());
-        let booted = engine::boot(
-            self.disk.clone(),
-            &mut env.store,
-            &self.options,
-            settings,
-            secrets,
-            || now,
-        );
-        let (world, mut journal_writer, mut store_worker) = match booted {
-            Ok(booted) => booted,
-            Err(Error::Journal(error))
-                if matches!(error.problem, waystone_replay::Problem::Io(_)) =>
-            {
-                self.kill(env, ms(200));
-                return Ok(());
+    fn try_to_start(&mut self, env: &mut Environment) -> Checked {
+        self.start_at = Some(env.now + STANDBY_POLL);
+        match self.poll_startup(env) {
+            Ok(None) => {}
+            Ok(Some(process)) => {
+                process.check_store(env)?;
+                (self.process, self.startup) = (Some(process), None);
+                self.starts += 1;
             }
+            Err(Error::Journal(error) | Error::Disk(error))
+                if matches!(error.problem, Problem::Io(_)) =>
+            {
+                self.kill(env, ms(200))
+            }
+            Err(Error::LeaseHeld(_)) => self.kill(env, ms(200)),
             Err(error) => return Err(format!("{} does not start: {error}", self.options.world)),
-        };
-        env.conservation.rewind(self.options.journal_id, world.realm().tick());
-        env.conservation.check(&mut env.store, &self.options.world, self.options.journal_id)?;
-        let key = SecretKey([self.address.port() as u8; 32]);
-        store_worker.advertise(self.address.to_string(), key.public());
-        // Each keyframe starts a segment, and none is ever removed.
-        journal_writer.rotate_at(1);
-        let socket = env.network.server_socket(self.address);
-        let endpoint = Some(Endpoint::new(socket, key, entropy(&mut env.rng)));
-        let (next_tick, disk_due, store_due) = (now + TICK, now, now);
-        self.process = Some(Process {
-            world,
-            journal_writer,
-            store_worker,
-            endpoint,
-            next_tick,
-            disk_due,
-            store_due,
-            exit_by: None,
-            trader: None,
-        });
-        self.starts += 1;
+        }
         Ok(())
     }
-}
 
-impl Process {
-    fn serve(&mut self, env: &mut Environment, journal: u64) -> Checked<bool> {
-        let (now, mut events) = (env.now, Vec::new());
-        self.endpoint.iter_mut().for_each(|endpoint| endpoint.poll(now, &mut events));
-        events.into_iter().for_each(|(link, event)| self.world.handle(link, event, now));
-        let mut parcels = Vec::new();
-        let due = now >= self.next_tick && !self.world.is_halted();
-        if due {
-            self.next_tick = net_server::engine::next_tick(self.next_tick, now);
-            self.world
-                .tick(now, |batch| parcels.extend(batch))
-                .map_err(|panic| format!("tick {} panics: {}", panic.tick(), panic.message))?;
-            let realm = self.world.realm();
-            env.conservation.follow(journal, realm);
-            for event in realm.events() {
-                if let Event::Traded { with, .. } = event.event {
-                    self.trader = realm.name(with);
-                }
+    fn poll_startup(&mut self, env: &mut Environment) -> Result<Option<Process>, Error> {
+        let new = || Startup::new(self.disk.clone(), self.options.clone());
+        let leased = match self.startup.get_or_insert_with(new).poll(&mut env.store, env.now)? {
+            Progress::Ready(leased) => leased,
+            Progress::StandingBy { .. } => return Ok(None),
+            Progress::StartAgain { journal_id } => {
+                self.move_journal_aside();
+                (self.options.journal_id, self.startup) = (journal_id, None);
+                return Ok(None);
             }
-        }
-        self.send(parcels, now);
-        if due || self.world.is_halted() {
-            self.world.housekeep();
-        }
-        Ok(due)
-    }
-
-    fn send(&mut self, mut parcels: Vec<(LinkId, Parcel)>, now: Duration) {
-        let mut events = Vec::new();
-        parcels.extend(self.world.take_parcels());
-        if let Some(endpoint) = self.endpoint.as_mut().filter(|_| !parcels.is_empty()) {
-            parcels.into_iter().for_each(|(link, parcel)| endpoint.send(link, parcel));
-            endpoint.flush(now, &mut events);
-        }
-        events.into_iter().for_each(|(link, event)| self.world.handle(link, event, now));
-    }
-
-    /// Does what the disk, password and store threads do in a real server.
-    fn work(&mut self, env: &mut Environment, options: &BootOptions) -> Checked<Option<Exit>> {
-        let now = env.now;
-        if now >= self.disk_due && !self.world.outbox.disk.is_empty() {
-            self.disk_due = now + ms(env.rng.between(0, env.slowest_ms));
-            let Ok(durable) = self.journal_writer.work(self.world.outbox.disk.drain(..)) else {
-                return Ok(Some(Exit::Disk));
-            };
-            self.world.handle_durable(durable);
-        }
-        if let Some(job) = self.world.outbox.passwords.pop_front() {
-            self.world.handle_answer(job.run());
-        }
-        while now >= self.store_due && !self.world.outbox.store.is_empty() {
-            self.store_due = now + ms(env.rng.between(0, env.slowest_ms));
-            match self.call_store(env, options) {
-                Ok(answer) => self.world.handle_answer(answer?),
-                Err(Error::Store(net_store::Error::Fenced { .. })) => {
-                    return Ok(Some(Exit::Fenced));
-                }
-                Err(error) => return Err(error.to_string()),
-            }
-        }
-        let waited = self.exit_by.is_some_and(|at| now >= at) && self.world.outbox.disk.is_empty();
-        Ok((self.world.is_halted() && (self.world.is_settled() || waited)).then_some(Exit::Clean))
-    }
-
-    fn call_store(
-        &mut self,
-        env: &mut Environment,
-        options: &BootOptions,
-    ) -> Result<Checked<Answer>, Error> {
-        let (unavailable, jobs) = (env.now < env.store_down_until, &mut self.world.outbox.store);
-        if unavailable {
-            self.store_due += ms(250);
-        }
-        if unavailable && env.rng.below(2) == 0 {
-            return Ok(Ok(Answer::unavailable("it was not reached")));
-        }
-        if let (Some(Bug::HalfTrade), Some(changes)) = (env.bug, jobs[0].changes()) {
-            let trader = self.trader.take().map(|name| name.to_string());
-            changes.retain(|change| Some(&change.name) != trader.as_ref());
-        }
-        let answer = self.store_worker.work(&mut env.store, &jobs[0])?;
-        let checked = match jobs[0].changes() {
-            Some(_) => env.conservation.check(&mut env.store, &options.world, options.journal_id),
-            None => Ok(()),
         };
-        if unavailable {
-            return Ok(checked.map(|()| Answer::unavailable("its answer was lost")));
-        }
-        jobs.pop_front();
-        Ok(checked.map(|()| answer))
+        let (now, secrets) = (env.now, entropy(&mut env.rng));
+        let booted = leased.boot(&mut env.store, self.settings.clone(), secrets, || now)?;
+        let endpoint = self.is_reachable.then(|| {
+            let socket = env.network.server_socket(self.address);
+            Endpoint::new(socket, key_of(&self.options.world), entropy(&mut env.rng))
+        });
+        Ok(Some(Process::new(booted, &self.options, endpoint, env)))
     }
 }

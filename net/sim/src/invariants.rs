@@ -6,8 +6,8 @@ use std::net::SocketAddr;
 use net_proto::link::MOST_DATAGRAM_BYTES;
 use net_proto::{Ending, Farewell, Notice, Outcome, Status};
 use waystone_core::{Event, EventKind, Name, Realm, Scope, View, codec};
-use waystone_replay::{FindingKind, Journal, Problem, ReplayWorld, audit};
 
+use crate::history::History;
 use crate::player::Player;
 use crate::sim::{STEP, Sim};
 use crate::{Checked, Coverage, ms};
@@ -22,7 +22,7 @@ pub(crate) struct ClientLog {
     confirmed: BTreeMap<(Name, Vec<u8>), (Event, u64)>,
 }
 
-fn moves_goods(event: &Event) -> bool {
+pub(crate) fn moves_goods(event: &Event) -> bool {
     matches!(
         event.kind(),
         EventKind::Made | EventKind::Destroyed | EventKind::Passed | EventKind::Traded
@@ -99,7 +99,7 @@ pub(crate) fn converge(sim: &mut Sim) -> Checked {
             .zip(&mut complaints)
             .filter(|(_, complaint)| ticked && complaint.is_err());
         for (player, complaint) in waiting {
-            *complaint = agrees(player, recent.get(&player.server).into_iter().flatten());
+            *complaint = agrees(player, recent.get(&player.remote.server()).into_iter().flatten());
         }
         if complaints.iter().all(Result::is_ok) {
             return Ok(());
@@ -158,10 +158,10 @@ pub(crate) fn check_final_state(
     }
     coverage.simulated_seconds = sim.env.now.as_secs();
 
-    let (goods, lines) = read_journals(sim, coverage)?;
+    let History { goods, lines } = History::read(sim, coverage)?;
     for ((name, key), (event, times)) in &client_log.confirmed {
         if goods.get(key).is_none_or(|journalled| journalled < times) {
-            return Err(format!("{name} was told of {event:?}, which no journal has as often"));
+            return Err(format!("{name} was told of {event:?}, which the surviving journals lack"));
         }
         coverage.count("confirmations_checked", *times);
     }
@@ -175,44 +175,4 @@ pub(crate) fn check_final_state(
         coverage.count("commands_traced", 1);
     }
     Ok(())
-}
-
-type Counts<T> = BTreeMap<T, u64>;
-
-/// Verifies and audits each journal, and counts the events that move goods and the lines said.
-fn read_journals(sim: &Sim, coverage: &mut Coverage) -> Checked<(Counts<Vec<u8>>, Counts<String>)> {
-    let (mut goods, mut lines) = (Counts::new(), Counts::new());
-    for host in &sim.hosts {
-        let watch = |world: &ReplayWorld| {
-            for event in world.realm().into_iter().flat_map(Realm::events) {
-                match &event.event {
-                    Event::Said { text, .. } => *lines.entry(text.clone()).or_default() += 1,
-                    Event::Died { .. } | Event::CopyMade { .. } => {
-                        coverage.count(&event.event.kind().to_string(), 1)
-                    }
-                    event if moves_goods(event) => {
-                        *goods.entry(codec::encode(event)).or_default() += 1;
-                        coverage.count("trades", u64::from(event.kind() == EventKind::Traded));
-                    }
-                    _ => {}
-                }
-            }
-        };
-        let audit = match audit(&Journal::on(host.disk.clone()), watch) {
-            Err(error) if host.starts == 0 && matches!(error.problem, Problem::NoSegments) => {
-                continue;
-            }
-            audit => audit.map_err(|error| format!("a journal does not verify: {error}"))?,
-        };
-        // With one journal, nobody can have played elsewhere.
-        let mut findings = audit.findings.iter();
-        if let Some(finding) = findings
-            .find(|finding| finding.kind != FindingKind::ChangedOffline || sim.hosts.len() == 1)
-        {
-            return Err(format!("the audit finds: {finding}"));
-        }
-        coverage.fingerprint =
-            coverage.fingerprint.wrapping_mul(31).wrapping_add(audit.extent.hash.0);
-    }
-    Ok((goods, lines))
 }

@@ -9,13 +9,16 @@
 
 mod conservation;
 mod faults;
+mod history;
 mod host;
 mod invariants;
 mod measure;
 mod network;
 mod play;
 mod player;
+mod process;
 mod sim;
+mod slips;
 #[cfg(test)]
 mod tests;
 mod trial;

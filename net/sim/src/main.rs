@@ -31,6 +31,9 @@ struct Arguments {
     /// Plant a bug, to see it caught: saves leave out one side of each trade
     #[arg(long)]
     plant_half_trade: bool,
+    /// Plant a bug, to see it caught: a server that has lost its lease goes on confirming
+    #[arg(long, conflicts_with = "plant_half_trade")]
+    plant_no_fencing: bool,
     /// Where a failing seed leaves its journals
     #[arg(long, value_name = "DIR", default_value = "net-sim-failures")]
     out: PathBuf,
@@ -89,8 +92,9 @@ fn sweep(arguments: &Arguments, seeds: Range<u64>) -> Value {
     let bar = ProgressBar::new(runs);
     let run = |seed: u64| {
         let mut trial = Trial::new(seed);
-        (trial.crashes, trial.bug) =
-            (!arguments.network_only, arguments.plant_half_trade.then_some(Bug::HalfTrade));
+        trial.crashes = !arguments.network_only;
+        trial.bug = (arguments.plant_half_trade.then_some(Bug::HalfTrade))
+            .or(arguments.plant_no_fencing.then_some(Bug::NoFencing));
         let outcome = net_sim::run(trial);
         bar.inc(1);
         outcome.map_or_else(

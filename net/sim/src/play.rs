@@ -13,6 +13,7 @@ use crate::invariants::{ClientLog, check_final_state, converge};
 use crate::network::LinkConditions;
 use crate::player::Player;
 use crate::sim::Sim;
+use crate::slips::Backups;
 use crate::{Checked, Coverage, Trial, ms};
 
 const ROUND: Duration = ms(250);
@@ -27,6 +28,7 @@ pub(crate) struct Run {
     pub(crate) rng: Rng,
     pub(crate) client_log: ClientLog,
     pub(crate) coverage: Coverage,
+    pub(crate) backups: Backups,
     faults_enabled: bool,
 }
 
@@ -39,6 +41,7 @@ impl Run {
             rng: Rng::new(trial.seed, 1),
             client_log,
             coverage,
+            backups: Backups::default(),
             faults_enabled: true,
         }
     }
@@ -47,7 +50,12 @@ impl Run {
         // Some runs cross a keyframe early, some the wrap of 16 bits and some that of 32.
         let first_tick = Tick([500, (1 << 16) - 300, (1 << 32) - 300][self.rng.below(3) as usize]);
         let worlds = 1 + u16::from(self.trial.crashes && self.rng.below(3) == 0);
-        (1..=worlds).for_each(|port| _ = self.sim.add_host(port, first_tick));
+        if self.trial.crashes && self.rng.below(2) == 0 {
+            self.sim.add_mirrored_world(1, first_tick, self.rng.between(1, 2));
+        } else {
+            self.sim.add_host(1, first_tick);
+        }
+        (2..=worlds).for_each(|port| _ = self.sim.add_host(port, first_tick));
         self.sim.env.bug = self.trial.bug;
         self.sim.env.slowest_ms = [0, 20, 150][self.rng.below(3) as usize];
         for _ in 0..ROUNDS {
@@ -56,6 +64,7 @@ impl Run {
             self.inject_client_fault();
             if self.trial.crashes {
                 self.inject_server_fault();
+                self.inject_slip()?;
             }
         }
         self.heal()?;
@@ -145,11 +154,20 @@ impl Run {
         }
     }
 
-    /// Picks a host whose data folder is not lost: usually the first, so that players meet.
+    /// Picks a host that is serving, if any is: usually of the first world, so that players meet.
     pub(crate) fn host(&mut self) -> usize {
-        let mut live =
-            (0..self.sim.hosts.len()).filter(|&index| self.sim.hosts[index].start_at.is_some());
-        if self.rng.below(4) > 0 { live.next() } else { live.next_back() }.unwrap_or(0)
+        let hosts = self.sim.hosts.iter().enumerate();
+        let mut serving =
+            hosts.filter(|(_, host)| host.process.is_some() && host.start_at.is_some());
+        let pick = if self.rng.below(4) > 0 { serving.next() } else { serving.next_back() };
+        pick.map(|(index, _)| index).unwrap_or_else(|| self.any_host())
+    }
+
+    /// Picks a host whose data folder is not lost, whether it is serving, standing by or down.
+    pub(crate) fn any_host(&mut self) -> usize {
+        let hosts = &self.sim.hosts;
+        let live = Vec::from_iter((0..hosts.len()).filter(|&index| hosts[index].is_live()));
+        live[self.rng.below(live.len() as u32) as usize]
     }
 
     pub(crate) fn random_link(&mut self) -> LinkConditions {

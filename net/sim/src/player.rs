@@ -16,7 +16,6 @@ pub(crate) struct Player {
     pub(crate) remote: Remote<Socket>,
     pub(crate) credentials: Credentials,
     pub(crate) pilot: Option<BotDriver>,
-    pub(crate) server: SocketAddr,
     /// Everything that its client has told it.
     pub(crate) notices: Vec<Notice>,
     /// Unique chat lines that it sent, to check that each command is applied once.
@@ -44,7 +43,6 @@ impl Player {
             remote: Remote::new(socket, server, client, entropy(&mut env.rng)),
             credentials,
             pilot: None,
-            server,
             notices: Vec::new(),
             probes: Vec::new(),
             link,

@@ -10,13 +10,14 @@ use net_store::Store;
 use waystone_core::bot::Bot;
 use waystone_core::{Atlas, Rng, Tick};
 
-use crate::host::{Environment, SimHost};
+use crate::host::{Environment, SimHost, key_of};
 use crate::network::LinkConditions;
 use crate::player::Player;
 use crate::{Checked, ms};
 
 /// How often every machine gets a turn.
 pub(crate) const STEP: Duration = ms(5);
+pub(crate) const LEASE: Duration = ms(3000);
 
 pub(crate) struct Sim {
     pub(crate) env: Environment,
@@ -35,6 +36,7 @@ impl Sim {
             network: Default::default(),
             store: Store::in_memory().map_err(|error| error.to_string())?,
             store_down_until: Duration::ZERO,
+            answers_lost_until: Duration::MAX,
             slowest_ms: 0,
             conservation: Default::default(),
             bug: None,
@@ -50,11 +52,35 @@ impl Sim {
 
     /// A machine with an empty disk, which starts the world on `port`, by force if need be.
     pub(crate) fn add_host(&mut self, port: u16, first_tick: Tick) -> &mut SimHost {
-        let mut options = BootOptions::new(format!("world{port}"), self.hosts.len() as u64);
+        let world = format!("world{port}");
+        let mut options =
+            BootOptions::new(&world, self.hosts.len() as u64, key_of(&world).public());
         (options.seed, options.first_tick, options.force) =
             (Some(self.atlas.seed()), first_tick, true);
         (options.content, options.atlas) =
-            (Some(self.atlas.content().clone()), Some(self.atlas.clone()));
+            (Some(Ok(self.atlas.content().clone())), Some(self.atlas.clone()));
+        // Each keyframe starts a segment, and none is ever removed.
+        (options.segment_bytes, options.lease) = (Some(1), LEASE);
+        self.push_host(options, port)
+    }
+
+    /// Another machine with an empty disk, for the same world as host `like`. It uses no force.
+    pub(crate) fn add_host_like(&mut self, like: usize) -> &mut SimHost {
+        let (mut options, number) = (self.hosts[like].options.clone(), self.hosts.len() as u16);
+        (options.journal_id, options.force) = (number.into(), false);
+        self.push_host(options, 100 + number)
+    }
+
+    /// A world on machines that each serve it if it is free, and otherwise stand by.
+    pub(crate) fn add_mirrored_world(&mut self, port: u16, first_tick: Tick, standbys: u32) {
+        let first = self.hosts.len();
+        let options = &mut self.add_host(port, first_tick).options;
+        (options.mirror, options.standby, options.force) = (true, true, false);
+        (0..standbys).for_each(|_| _ = self.add_host_like(first));
+    }
+
+    fn push_host(&mut self, mut options: BootOptions, port: u16) -> &mut SimHost {
+        options.folder = Some(self.hosts.len() as u64);
         self.hosts.push(SimHost::new(options, port));
         self.hosts.last_mut().expect("it was just added")
     }

@@ -19,6 +19,8 @@ use crate::sim::Sim;
 pub enum Bug {
     /// A save leaves out one side of a trade.
     HalfTrade,
+    /// A server that has lost its lease takes its writes to the mirror as done.
+    NoFencing,
 }
 
 /// What to run.

@@ -114,10 +114,7 @@ impl Store {
         self.transact(|transaction| {
             // The first row lock queues all acquirers. The others wait out a write in flight.
             let (epoch, series) = transaction.next_epoch()?;
-            transaction
-                .execute("UPDATE worlds SET epoch = epoch WHERE name = $1", &params![world])?;
-            transaction
-                .execute("UPDATE mirrors SET epoch = epoch WHERE world = $1", &params![world])?;
+            transaction.lock_lease(world)?;
 
             let (before, expires_ms) = (transaction.world(world)?, transaction.after(ttl));
             let mirror = transaction.mirror(world)?;
@@ -149,6 +146,14 @@ impl Store {
                 saved_tick,
             });
             Ok(Lease { world: world.into(), epoch, series, ttl, previous })
+        })
+    }
+
+    /// Waits for whatever [`acquire`](Self::acquire) would wait for, and changes nothing.
+    pub fn touch_lease(&mut self, world: &str) -> Result<(), Error> {
+        self.transact(|transaction| {
+            transaction.execute("UPDATE epochs SET latest = latest", &[])?;
+            transaction.lock_lease(world)
         })
     }
 
@@ -197,6 +202,11 @@ impl Store {
 }
 
 impl Transaction<'_> {
+    fn lock_lease(&mut self, world: &str) -> Result<(), Error> {
+        self.execute("UPDATE worlds SET epoch = epoch WHERE name = $1", &params![world])?;
+        self.execute("UPDATE mirrors SET epoch = epoch WHERE world = $1", &params![world]).map(drop)
+    }
+
     /// The next lease's epoch and series.
     fn next_epoch(&mut self) -> Result<(u32, u32), Error> {
         let next = "UPDATE epochs SET latest = latest + 1 RETURNING latest, series";

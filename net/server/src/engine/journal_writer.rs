@@ -3,6 +3,7 @@
 use waystone_core::{Hash, Input, Realm, Tick};
 use waystone_replay::Writer;
 
+use super::{BootOptions, MirrorJob};
 use crate::Error;
 
 /// A job for the [`JournalWriter`].
@@ -26,25 +27,42 @@ pub(super) enum Task {
 
 /// Writes a world's journal. After an error it takes nothing more, and the server must stop.
 pub struct JournalWriter {
-    pub(super) writer: Writer,
-    pub(super) retain_bytes: Option<u64>,
+    writer: Writer,
+    retain_bytes: Option<u64>,
+    /// What has been written and not yet handed to the mirror, if there is one.
+    unmirrored: Option<Vec<Task>>,
+    appended: Tick,
 }
 
 impl JournalWriter {
-    /// From now on, removes the oldest segments while the journal is larger than `bytes`.
-    pub fn retain(&mut self, bytes: u64) {
-        self.retain_bytes = Some(bytes);
-        self.rotate_at((bytes / 4).min(Writer::SEGMENT_BYTES));
-    }
-
-    /// Starts a new segment at the first keyframe after the open one reaches `bytes`.
-    pub fn rotate_at(&mut self, bytes: u64) {
-        self.writer.rotate_at(bytes);
+    pub(super) fn new(mut writer: Writer, options: &BootOptions) -> Self {
+        let quarter = options.retain_bytes.map(|bytes| (bytes / 4).min(Writer::SEGMENT_BYTES));
+        writer.rotate_at(options.segment_bytes.or(quarter).unwrap_or(Writer::SEGMENT_BYTES));
+        let (unmirrored, appended) = (options.keeps_mirror().then(Vec::new), writer.durable());
+        Self { writer, retain_bytes: options.retain_bytes, unmirrored, appended }
     }
 
     /// Does `jobs`, with one sync for them all, and returns the last tick that is on disk.
     pub fn work(&mut self, jobs: impl IntoIterator<Item = DiskJob>) -> Result<Tick, Error> {
-        self.write(jobs).map_err(Error::Disk)
+        let mut sync = false;
+        for DiskJob(task) in jobs {
+            match &task {
+                Task::Append { tick, inputs, hash } => self.append(*tick, inputs, *hash)?,
+                Task::Sync => sync = true,
+                Task::Keyframe { realm, needed } => self.keyframe(realm, *needed)?,
+            }
+            if let Some(unmirrored) = &mut self.unmirrored {
+                unmirrored.push(task);
+            }
+        }
+        if sync { self.sync() } else { Ok(self.writer.durable()) }
+    }
+
+    /// What the mirror lacks, once all of that is on disk. So the mirror is never ahead of the disk.
+    pub fn take_mirror_job(&mut self) -> Option<MirrorJob> {
+        let is_synced = self.writer.durable() == self.appended;
+        let tasks = self.unmirrored.as_mut().filter(|tasks| is_synced && !tasks.is_empty())?;
+        Some(MirrorJob(std::mem::take(tasks)))
     }
 
     /// Marks the journal as complete.
@@ -52,20 +70,20 @@ impl JournalWriter {
         self.writer.finish().map_err(Error::Disk)
     }
 
-    fn write(&mut self, jobs: impl IntoIterator<Item = DiskJob>) -> waystone_replay::Result<Tick> {
-        let mut sync = false;
-        for DiskJob(task) in jobs {
-            match task {
-                Task::Append { tick, inputs, hash } => self.writer.append(tick, &inputs, hash)?,
-                Task::Sync => sync = true,
-                Task::Keyframe { realm, needed } => {
-                    self.writer.keyframe(&realm)?;
-                    if let Some(bytes) = self.retain_bytes {
-                        self.writer.prune(bytes, needed)?;
-                    }
-                }
-            }
+    pub(super) fn append(&mut self, tick: Tick, inputs: &[Input], hash: Hash) -> Result<(), Error> {
+        self.appended = tick;
+        self.writer.append(tick, inputs, hash).map_err(Error::Disk)
+    }
+
+    pub(super) fn keyframe(&mut self, realm: &Realm, needed: Tick) -> Result<(), Error> {
+        self.writer.keyframe(realm).map_err(Error::Disk)?;
+        if let Some(bytes) = self.retain_bytes {
+            self.writer.prune(bytes, needed).map_err(Error::Disk)?;
         }
-        if sync { self.writer.sync() } else { Ok(self.writer.durable()) }
+        Ok(())
+    }
+
+    pub(super) fn sync(&mut self) -> Result<Tick, Error> {
+        self.writer.sync().map_err(Error::Disk)
     }
 }

@@ -1,24 +1,31 @@
 //! A server without its threads.
 //!
-//! `boot` gives three parts, which talk only by messages:
+//! A `Startup` gets the world's lease. It then boots into parts that talk only by messages:
 //!
 //! | Part | Does | Takes |
 //! |---|---|---|
 //! | `ServerWorld` | runs the realm and its players, and never waits | link events, the time, answers |
 //! | `JournalWriter` | writes the journal | `DiskJob`s, in order |
+//! | `MirrorWriter` | copies the journal's tail to the store | `MirrorJob`s from the `JournalWriter` |
 //! | `StoreWorker` | talks to the store | `StoreJob`s, in order, each until it is answered |
 //!
 //! `PasswordJob`s may run anywhere, in any order.
 
 mod answers;
 mod boot;
+mod durability;
 mod journal_writer;
 mod logins;
 mod messages;
+mod mirror;
 mod operator;
+mod options;
 mod panics;
 mod passwords;
+mod recovery;
 mod saves;
+mod standby;
+mod startup;
 mod store_worker;
 mod ticking;
 
@@ -30,24 +37,27 @@ use net_ops::{LandLoad, Metrics};
 use net_proto::link::LinkEvent;
 use net_proto::{Entropy, LinkId, Parcel, Server, Token};
 use net_store::password::Cost;
-use waystone_core::{Atlas, Input, Realm, Tick};
+use waystone_core::{Atlas, Hash, Input, Realm, TICKS_PER_SECOND, Tick, Ticks};
 
-pub(crate) use self::boot::check_rules;
-pub use self::boot::{BootOptions, boot};
+pub use self::boot::Booted;
+use self::durability::Durability;
 pub use self::journal_writer::{DiskJob, JournalWriter};
 use self::logins::Logins;
 pub use self::messages::{Answer, Moderation, StoreJob};
+pub use self::mirror::{MirrorJob, MirrorWriter};
 pub use self::operator::*;
+pub use self::options::BootOptions;
 pub use self::panics::Panic;
 pub use self::passwords::PasswordJob;
 use self::saves::Saves;
+pub(crate) use self::startup::check_rules;
+pub use self::startup::{Leased, Progress, Startup};
 pub use self::store_worker::StoreWorker;
 pub use self::ticking::next_tick;
 use crate::Error;
 
-/// From this many players, a message that was waiting for a sync goes in the next tick's datagram
-/// and not at once.
-const DEFER_SENDS_FROM: usize = 256;
+/// A store that has been silent for this long is reported as down. A heartbeat is due sooner.
+const STORE_SILENCE: Ticks = Ticks(3 * TICKS_PER_SECOND);
 
 /// A world's login policy, step function and metrics.
 #[derive(Clone, Debug)]
@@ -119,10 +129,12 @@ pub struct ServerWorld {
     phase: Phase,
     /// Inputs for the next tick that come from no player.
     pending: Vec<Input>,
-    durable: Tick,
+    durability: Durability,
     logins: Logins,
     saves: Saves,
     operator: Operator,
+    /// The hash of the server's own content, and the tick from which the world has taken it in.
+    content_read: Option<(Tick, Hash)>,
     store_is_up: bool,
     heartbeat_pending: bool,
     /// The tick at which the store last answered.
@@ -140,11 +152,6 @@ impl ServerWorld {
         &mut self.server
     }
 
-    /// The last tick that is on disk.
-    pub fn durable(&self) -> Tick {
-        self.durable
-    }
-
     /// Handles an event from a client's link.
     pub fn handle(&mut self, link: LinkId, event: LinkEvent, now: Duration) {
         self.server.handle(link, event, now);
@@ -154,15 +161,6 @@ impl ServerWorld {
     /// What to send, and on which link.
     pub fn take_parcels(&mut self) -> Vec<(LinkId, Parcel)> {
         self.server.take_parcels()
-    }
-
-    /// Handles the [`JournalWriter`]'s report that everything up to `tick` is on disk.
-    pub fn handle_durable(&mut self, tick: Tick) {
-        self.durable = tick;
-        self.outbox.store.extend(self.saves.release(tick));
-        if self.server.population() < DEFER_SENDS_FROM {
-            self.server.release(tick);
-        }
     }
 
     /// Changes to the content of `atlas` on the next tick, unless it is the same. Says whether it
@@ -201,17 +199,19 @@ impl ServerWorld {
 
     /// Whether the disk and the store both have the last tick.
     pub fn is_settled(&self) -> bool {
-        self.durable == self.realm.tick() && self.saves.is_settled(self.realm.tick())
+        self.durable() == self.realm.tick() && self.saves.is_settled(self.realm.tick())
     }
 
     fn set_standbys(&mut self, standbys: Vec<String>) {
-        _ = standbys;
+        self.settings.metrics.set_standbys(standbys.len());
+        self.server.set_standbys(standbys);
     }
 
     fn update_gauges(&self) {
         let (metrics, tick) = (&self.settings.metrics, self.realm.tick());
-        metrics.set_journal_lag(tick.0 - self.durable.0);
-        metrics.set_store(self.store_is_up, tick.0 - self.saves.saved_tick().0);
+        metrics.set_journal_lag(tick.0 - self.durability.on_disk.0);
+        let store_is_up = self.store_is_up && tick < self.store_heard + STORE_SILENCE;
+        metrics.set_store(store_is_up, tick.0 - self.saves.saved_tick().0);
         let load = |&land| {
             let zones = self.realm.zones().filter(|zone| zone.land() == land);
             let (copies, players) = zones.fold((0, 0), |(copies, players), zone| {

@@ -14,7 +14,6 @@ use super::{DiskJob, Panic, Phase, ServerWorld, StoreJob};
 const SECOND: u64 = TICKS_PER_SECOND as u64;
 /// The most ticks between syncs. It bounds the movement that a crash can undo.
 const SYNC_EVERY: u64 = SECOND / 2;
-const HEARTBEAT_EVERY: u64 = 2 * SECOND;
 const EXTEND_TOKENS_EVERY: u64 = 60 * SECOND;
 
 /// The deadline of the next tick, given when this one was `due` and that it began at `now`.
@@ -26,7 +25,7 @@ pub fn next_tick(due: Duration, now: Duration) -> Duration {
 }
 
 impl ServerWorld {
-    /// Runs one tick, unless it has halted. `send` is given its parcels, in batches.
+    /// Runs one tick, unless it has halted or is paused. `send` is given its parcels, in batches.
     ///
     /// A tick that panics is run again without the inputs that cause it. If it panics even so, the
     /// world halts at the tick before, and the panic is returned.
@@ -35,7 +34,9 @@ impl ServerWorld {
         now: Duration,
         send: impl FnMut(Vec<(LinkId, Parcel)>),
     ) -> Result<(), Box<Panic>> {
+        self.pause_or_resume(now);
         match self.phase {
+            Phase::Open if self.is_paused() => return Ok(()),
             Phase::Open => {}
             Phase::Draining => self.server.close_all(true),
             Phase::Halted => return Ok(()),
@@ -49,7 +50,8 @@ impl ServerWorld {
 
         let (tick, hash) = (self.realm.tick(), self.realm.hash());
         self.outbox.disk.push_back(DiskJob(Task::Append { tick, inputs, hash }));
-        self.server.publish(&self.realm, self.durable, send);
+        let durable = self.durable();
+        self.server.publish(&self.realm, durable, send);
         if tick.0.is_multiple_of(SYNC_EVERY) || self.server.is_holding() {
             self.outbox.disk.push_back(DiskJob(Task::Sync));
         }
@@ -64,12 +66,15 @@ impl ServerWorld {
         {
             return self.halt();
         }
+        if self.is_paused() {
+            return self.update_gauges();
+        }
         self.before.clone_from(&self.realm);
         if keyframe_due(tick) {
             self.keyframe();
         }
         self.housekeep_saves();
-        if tick.0.is_multiple_of(HEARTBEAT_EVERY) {
+        if tick.0.is_multiple_of(self.durability.renew_every()) {
             self.heartbeat();
         }
         if tick.0.is_multiple_of(SECOND / 4) {
@@ -80,7 +85,8 @@ impl ServerWorld {
     pub(super) fn heartbeat(&mut self) {
         if !std::mem::replace(&mut self.heartbeat_pending, true) {
             let players = self.realm.players().len() as u32;
-            let extend_tokens = self.realm.tick().0.is_multiple_of(EXTEND_TOKENS_EVERY);
+            let extend_tokens =
+                self.realm.tick().0 % EXTEND_TOKENS_EVERY < self.durability.renew_every();
             self.outbox.store.push_back(StoreJob(Job::Heartbeat { players, extend_tokens }));
         }
     }
@@ -93,7 +99,7 @@ impl ServerWorld {
     pub(super) fn housekeep_saves(&mut self) {
         if self.saves.take_if_due(&self.realm, self.phase == Phase::Halted) {
             self.outbox.disk.push_back(DiskJob(Task::Sync));
-            self.outbox.store.extend(self.saves.release(self.durable));
+            self.outbox.store.extend(self.saves.release(self.durable()));
         }
     }
 

@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use net_proto::Entropy;
 use net_proto::link::SecretKey;
 use serde::{Deserialize, Serialize};
-use tempfile::NamedTempFile;
-use waystone_core::Tick;
+use tempfile::{NamedTempFile, PersistError};
 
 use crate::Error;
 use crate::engine::Panic;
 
+const JOURNAL: &str = "journal";
 const DEFAULT_WORLD: &str = "main";
 /// Limits the replays kept, so that a panic that players can trigger cannot fill the disk.
 const MOST_PANICS: usize = 32;
@@ -27,7 +27,12 @@ pub(crate) struct Identity {
 impl Identity {
     /// Reads the folder's identity, if it has one. Fails if it is not the world `asked` for.
     pub(crate) fn read(data: &Path, asked: Option<&str>) -> Result<Option<Self>, Error> {
-        let parse = |bytes: Vec<u8>| Ok(serde_json::from_slice::<Self>(&bytes)?);
+        let parse = |bytes: Vec<u8>| {
+            let identity: Self =
+                serde_json::from_slice(&bytes).map_err(|error| error.to_string())?;
+            net_store::name_key(&identity.world).map_err(|error| error.to_string())?;
+            Ok(identity)
+        };
         match (read(&data.join("world.json"), parse)?, asked) {
             (Some(Self { world, .. }), Some(asked)) if world != asked => {
                 Err(Error::OtherWorld { holds: world, asked: asked.into() })
@@ -45,6 +50,9 @@ impl Identity {
         if let Some(identity) = Self::read(data, asked)? {
             return Ok(identity);
         }
+        if has_journal(data) {
+            return Err(Error::NoIdentity);
+        }
         let (world, random) = (asked.unwrap_or(DEFAULT_WORLD), entropy.draw());
         net_store::name_key(world)?;
         let journal_id = u64::from_le_bytes(std::array::from_fn(|index| random[index]));
@@ -55,26 +63,31 @@ impl Identity {
     pub(crate) fn write(&self, data: &Path) -> Result<(), Error> {
         create(&data.join("world.json"), format!("{}\n", serde_json::json!(self)).as_bytes())
     }
+}
 
-    /// The name prefix of the built-in bots. It differs between worlds that share accounts.
-    pub(super) fn bot_prefix(&self) -> String {
-        match self.world.as_str() {
-            DEFAULT_WORLD => "Pilgrim".into(),
-            _ => format!("Pilgrim-{:04x}-", self.journal_id as u16),
-        }
+/// The name prefix of the built-in bots. It differs between worlds that share accounts.
+pub(super) fn bot_prefix(world: &str, journal_id: u64) -> String {
+    match world {
+        DEFAULT_WORLD => "Pilgrim".into(),
+        _ => format!("Pilgrim-{:04x}-", journal_id as u16),
     }
 }
 
-/// Reads `server.key`, creating it if there is none.
-pub(super) fn secret_key(data: &Path, entropy: &mut Entropy) -> Result<SecretKey, Error> {
-    let path = data.join("server.key");
-    let parse =
-        |bytes: Vec<u8>| bytes.try_into().map_err(|_| io::Error::other("a key is 32 bytes"));
-    if let Some(key) = read(&path, parse)? {
+/// Reads a secret key, making it if there is none. Of two servers that race, both get the first.
+pub(super) fn secret_key(path: &Path, entropy: &mut Entropy) -> Result<SecretKey, Error> {
+    let parse = |bytes: Vec<u8>| bytes.try_into().or(Err("a key is 32 bytes".into()));
+    if let Some(key) = read(path, parse)? {
         return Ok(SecretKey(key));
     }
     let key = entropy.draw();
-    create(&path, &key).map(|()| SecretKey(key))
+    match write_whole(path, &key, |draft| draft.persist_noclobber(path)) {
+        Err(Error::Io { cause, .. })
+            if cause.kind() == io::ErrorKind::AlreadyExists && path.exists() =>
+        {
+            secret_key(path, entropy)
+        }
+        made => made.map(|()| SecretKey(key)),
+    }
 }
 
 /// Keeps a tick that panicked as a replay in `panics`, and logs where.
@@ -96,32 +109,53 @@ pub(super) fn keep_panic(data: &Path, panic: &Panic) {
     }
 }
 
-/// Moves the journal at `journal` out of the way, so that the next start makes a fresh world.
-pub(crate) fn set_aside(journal: &Path, tick: Tick) -> Result<PathBuf, Error> {
-    let mut aside = journal.with_file_name(format!("journal-stuck-at-{tick}"));
-    // A fresh world starts at the last saved tick, so it may get stuck at the same tick again.
-    while aside.exists() {
-        aside.as_mut_os_string().push("-again");
+pub(super) fn has_journal(data: &Path) -> bool {
+    fs::read_dir(data.join(JOURNAL)).is_ok_and(|mut files| files.next().is_some())
+}
+
+/// Moves the folder's journal out of the way, to `name` or, if that is taken, `name-2` and so on.
+pub(crate) fn move_journal(data: &Path, name: &str) -> Result<PathBuf, Error> {
+    let (journal, mut aside) = (data.join(JOURNAL), data.join(name));
+    for number in 2.. {
+        if !aside.exists() {
+            break;
+        }
+        aside = data.join(format!("{name}-{number}"));
     }
-    fs::rename(journal, &aside).map_err(Error::io(format!("move {}", journal.display())))?;
+    fs::rename(&journal, &aside).map_err(Error::io(format!("move {}", journal.display())))?;
     Ok(aside)
 }
 
-fn read<T>(path: &Path, parse: impl FnOnce(Vec<u8>) -> io::Result<T>) -> Result<Option<T>, Error> {
-    match fs::read(path).and_then(parse) {
+fn read<T>(
+    path: &Path,
+    parse: impl FnOnce(Vec<u8>) -> Result<T, String>,
+) -> Result<Option<T>, Error> {
+    match fs::read(path) {
+        Ok(bytes) => {
+            parse(bytes).map(Some).map_err(|cause| Error::Damaged { file: path.into(), cause })
+        }
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        read => read.map(Some).map_err(Error::io(format!("read {}", path.display()))),
+        Err(error) => Err(Error::io(format!("read {}", path.display()))(error)),
     }
 }
 
 /// Makes a file that only its owner can read, whole and durably or not at all.
 pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    write_whole(path, bytes, |draft| draft.persist(path))
+}
+
+fn write_whole(
+    path: &Path,
+    bytes: &[u8],
+    persist: impl FnOnce(NamedTempFile) -> Result<File, PersistError>,
+) -> Result<(), Error> {
     let write = || {
-        let folder = path.parent().unwrap_or(Path::new("."));
+        let path = std::path::absolute(path)?;
+        let folder = path.parent().unwrap_or(&path);
         let mut draft = NamedTempFile::new_in(folder)?;
         draft.write_all(bytes)?;
         draft.as_file().sync_all()?;
-        draft.persist(path)?;
+        persist(draft)?;
         if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
     };
     write().map_err(Error::io(format!("write {}", path.display())))
@@ -129,7 +163,7 @@ pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 
 #[cfg(test)]
 mod tests {
-    use waystone_core::{Atlas, Input, Realm};
+    use waystone_core::{Atlas, Input, Realm, Tick};
     use waystone_replay::{Journal, verify};
 
     use super::*;
@@ -157,7 +191,7 @@ mod tests {
         let stick = |text: &str| {
             fs::create_dir(&journal).unwrap();
             fs::write(journal.join("segment"), text).unwrap();
-            set_aside(&journal, Tick(40)).unwrap().join("segment")
+            move_journal(data.path(), "stuck").unwrap().join("segment")
         };
         let kept = [stick("first"), stick("second")];
         assert_eq!(kept.map(|file| fs::read_to_string(file).unwrap()), ["first", "second"]);

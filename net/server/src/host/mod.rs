@@ -6,6 +6,7 @@
 //! | network | datagrams to open and seal |
 //! | send | the socket |
 //! | disk | the journal |
+//! | mirror | the database, if there is a mirror |
 //! | store | the database |
 //! | passwords | Argon2 |
 //! | bots | the built-in bots, if there are any |
@@ -15,17 +16,23 @@ mod cores;
 pub(crate) mod folder;
 mod operator;
 mod start;
+mod stop;
 mod takeover;
 mod tick_loop;
 mod timing;
+mod waiting;
 mod workers;
 
+use std::fmt;
 use std::net::SocketAddr;
 use std::thread::{self, JoinHandle};
 
-use crossbeam_channel::{Sender, bounded};
+use net_ops::MetricsListener;
 use net_proto::link::PublicKey;
 
+use self::start::Prepared;
+use self::stop::StopSignal;
+pub use self::stop::Stopper;
 pub use self::timing::Summary;
 use crate::{Config, Error};
 
@@ -39,27 +46,53 @@ pub struct Running {
     thread: Option<JoinHandle<Result<Summary, Error>>>,
 }
 
-/// Stops a server cleanly, from any thread.
-#[derive(Clone, Debug)]
-pub struct Stopper(Sender<()>);
+/// A server that has its data folder and its ports, and not yet its world. A standby is one for as
+/// long as it stands by.
+pub struct Starting {
+    prepared: Prepared,
+    stopper: Stopper,
+    stop: StopSignal,
+}
 
-impl Stopper {
-    /// Asks it to stop, and returns at once.
-    pub fn stop(&self) {
-        _ = self.0.try_send(());
+impl Starting {
+    /// Locks the data folder and binds the ports.
+    pub fn new(config: Config) -> Result<Self, Error> {
+        let (stopper, stop) = StopSignal::new();
+        Ok(Self { prepared: Prepared::new(config)?, stopper, stop })
+    }
+
+    /// A handle that stops it from another thread, now or once it is running.
+    pub fn stopper(&self) -> Stopper {
+        self.stopper.clone()
+    }
+
+    /// Where it serves metrics.
+    pub fn metrics_address(&self) -> Option<SocketAddr> {
+        self.prepared.metrics_listener.as_ref().map(MetricsListener::address)
+    }
+
+    /// Returns once players can connect, or with None if it is stopped first. A standby calls
+    /// `on_standby` when it has a warm copy of the world.
+    pub fn wait(self, on_standby: impl FnOnce()) -> Result<Option<Running>, Error> {
+        let metrics_address = self.metrics_address();
+        let Self { prepared, stopper, stop } = self;
+        let Some(tick_loop) = prepared.wait_for_world(stop, on_standby)? else { return Ok(None) };
+        let (address, key) = (tick_loop.address, tick_loop.key);
+        let thread = Some(spawn("tick", move || takeover::serve_until_succeeded(tick_loop))?);
+        Ok(Some(Running { address, metrics_address, key, stopper, thread }))
+    }
+}
+
+impl fmt::Debug for Starting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Starting").finish_non_exhaustive()
     }
 }
 
 impl Running {
     /// Recovers or starts the world, and returns once players can connect.
     pub fn start(config: Config) -> Result<Self, Error> {
-        let (stop, stopped) = bounded(1);
-        let tick_loop = start::start(config, stopped)?;
-        let (address, key) = (tick_loop.address, tick_loop.key);
-        let metrics_address =
-            tick_loop.metrics_listener.as_ref().map(|listener| listener.address());
-        let thread = Some(spawn("tick", move || tick_loop.run())?);
-        Ok(Self { address, metrics_address, key, stopper: Stopper(stop), thread })
+        Starting::new(config)?.wait(|| {})?.ok_or(Error::StoodBy)
     }
 
     /// Where it listens for players.

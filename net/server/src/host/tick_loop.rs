@@ -1,20 +1,19 @@
 //! The tick thread.
 
 use std::net::SocketAddr;
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, Sender};
+use crossbeam_channel::Sender;
 use net_ops::{Consul, Count, FolderLock, Metrics, MetricsListener};
 use net_proto::link::PublicKey;
 use net_udp::{Port, Traffic};
 
 use super::operator::OperatorCommands;
 use super::timing::{Summary, TickTimer};
-use super::workers::{WorkerEvent, Workers};
-use super::{cores, folder};
-use crate::Error;
+use super::workers::{LastRequest, WorkerEvent, Workers};
+use super::{StopSignal, cores, folder};
 use crate::engine::{Panic, ServerWorld};
+use crate::{Config, Error};
 
 /// How long to wait for the last save. A handover hardly waits, because the successor makes that
 /// save itself.
@@ -36,10 +35,9 @@ pub(super) struct TickLoop {
     pub(super) traffic: Traffic,
     pub(super) consul: Option<Consul>,
     pub(super) bots: Option<Sender<()>>,
-    pub(super) stopped: Receiver<()>,
-    pub(super) stop_at: Option<Instant>,
-    pub(super) data: PathBuf,
-    pub(super) journal: PathBuf,
+    pub(super) stop: StopSignal,
+    /// With the addresses that it was given, so that it can start again on the same ones.
+    pub(super) config: Config,
     /// The engine's time counts from here.
     pub(super) clock: Instant,
     pub(super) address: SocketAddr,
@@ -69,11 +67,16 @@ impl TickLoop {
         let handed_over = matches!(halt, Ok(Halt::HandedOver));
         let (summary, saved) =
             (self.timer.summary(self.world.realm(), handed_over), self.world.is_settled());
-        let release_lease = matches!(halt, Ok(Halt::Drained)) && saved;
+        let last_request = match halt {
+            Ok(Halt::Drained) if saved => Some(LastRequest::ReleaseLease),
+            // Whoever carried on from the mirror would get stuck at the same tick.
+            Ok(Halt::Stuck(_)) if saved => Some(LastRequest::RemoveMirror),
+            _ => None,
+        };
         // Wait for the store to close only after a clean stop. In a handover the successor has it
         // open, and after a failed save it has already timed out.
         let timeout = if saved && !handed_over { LAST_SAVE } else { Duration::ZERO };
-        let finished = self.workers.finish(release_lease, Instant::now() + timeout);
+        let finished = self.workers.finish(last_request, Instant::now() + timeout);
         // A successor needs all of these, and takes them as soon as the lock is free.
         drop((self.bots, self.port, self.metrics_listener, self.commands));
         self.consul.take_if(|_| handed_over).into_iter().for_each(Consul::hand_over);
@@ -82,7 +85,8 @@ impl TickLoop {
             _ if !saved => Err(Error::Unsaved),
             Halt::Drained => Ok(summary),
             Halt::Stuck(panic) => {
-                let journal = folder::set_aside(&self.journal, panic.tick())?;
+                let name = format!("journal-stuck-at-{}", panic.tick());
+                let journal = folder::move_journal(&self.config.data, &name)?;
                 Err(Error::Stuck { tick: panic.tick(), message: panic.message, journal })
             }
         };
@@ -98,7 +102,7 @@ impl TickLoop {
                 return Ok(Halt::HandedOver);
             }
             let began = Instant::now();
-            if self.stopped.try_recv().is_ok() || self.stop_at.is_some_and(|at| began >= at) {
+            if self.stop.wait(Duration::ZERO) {
                 self.bots = None;
                 self.world.drain();
             }
@@ -109,13 +113,15 @@ impl TickLoop {
             let ticked =
                 self.world.tick(began - self.clock, |parcels| self.port.send(parcels, None));
             self.dispatch()?;
-            self.port.send(self.world.take_parcels(), Some(began));
-            self.timer.ticked(began - self.clock, self.world.realm().players().len());
+            let timed = !self.world.is_paused();
+            self.port.send(self.world.take_parcels(), timed.then_some(began));
+            let players = timed.then(|| self.world.realm().players().len());
+            self.timer.ticked(began - self.clock, players);
             self.world
                 .outbox
                 .panics
                 .drain(..)
-                .for_each(|panic| folder::keep_panic(&self.data, &panic));
+                .for_each(|panic| folder::keep_panic(&self.config.data, &panic));
             if let Err(panic) = ticked {
                 return Ok(Halt::Stuck(panic));
             }
@@ -164,7 +170,8 @@ impl TickLoop {
         let more: Vec<WorkerEvent> = self.workers.events.try_iter().take(1024).collect();
         for event in [first].into_iter().chain(more) {
             match event {
-                WorkerEvent::Durable(tick) => self.world.handle_durable(tick),
+                WorkerEvent::OnDisk(tick) => self.world.handle_on_disk(tick),
+                WorkerEvent::Mirrored(tick) => self.world.handle_mirrored(tick),
                 WorkerEvent::Answer(answer) => self.world.handle_answer(answer),
                 WorkerEvent::Loaded(atlas) => self.commands.loaded(&mut self.world, atlas),
                 WorkerEvent::Operator(done) => self.commands.finished(&mut self.world, done),

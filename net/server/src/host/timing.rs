@@ -72,10 +72,11 @@ impl TickTimer {
         }
     }
 
-    /// Notes a tick that began at `now`.
-    pub(super) fn ticked(&mut self, now: Duration, players: usize) {
+    /// Notes a tick that began at `now`. It has no `players` if the world is paused.
+    pub(super) fn ticked(&mut self, now: Duration, players: Option<usize>) {
         self.due = next_tick(self.due, now);
-        self.unsent.push_back((players, now - std::mem::replace(&mut self.began, now)));
+        let elapsed = now - std::mem::replace(&mut self.began, now);
+        self.unsent.extend(players.map(|players| (players, elapsed)));
     }
 
     pub(super) fn is_sending(&self) -> bool {
@@ -144,7 +145,7 @@ mod tests {
 
     fn run(timer: &mut TickTimer, ticks: u32, players: usize, took_ms: u64) {
         for _ in 0..ticks {
-            timer.ticked(timer.due + Duration::from_millis(3), players);
+            timer.ticked(timer.due + Duration::from_millis(3), Some(players));
             timer.sent(Duration::from_millis(took_ms));
         }
     }
@@ -155,7 +156,7 @@ mod tests {
         let mut timer = TickTimer::new(start);
         run(&mut timer, 99, 0, 1);
         assert_eq!(timer.due, start + 100 * TICK);
-        timer.ticked(start + 200 * TICK, 0);
+        timer.ticked(start + 200 * TICK, Some(0));
         assert_eq!(timer.due, start + 201 * TICK);
     }
 

@@ -1,16 +1,19 @@
-//! The disk, store and password threads, which do the work that a tick must not wait for.
+//! The disk, mirror, store and password threads, which do the work that a tick must not wait for.
 
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, Sender, TrySendError, bounded};
+use crossbeam_channel::{Receiver, Sender, TryRecvError, TrySendError, bounded, unbounded};
 use net_store::Store;
 use waystone_core::Tick;
 
 use super::operator::Loaded;
 use super::spawn;
-use crate::Error;
-use crate::engine::{Answer, DiskJob, JournalWriter, Outbox, PasswordJob, StoreJob, StoreWorker};
+use crate::engine::{
+    Answer, DiskJob, JournalWriter, MirrorJob, MirrorWriter, Outbox, PasswordJob, StoreJob,
+    StoreWorker,
+};
+use crate::{Error, Secret};
 
 /// When the disk is this many jobs behind, about ten seconds' worth, the tick waits for it.
 const MOST_DISK_JOBS: usize = 400;
@@ -19,7 +22,8 @@ const RETRY: Duration = Duration::from_millis(250);
 
 /// What a worker tells the tick thread.
 pub(super) enum WorkerEvent {
-    Durable(Tick),
+    OnDisk(Tick),
+    Mirrored(Tick),
     Answer(Answer),
     Loaded(Loaded),
     /// Work that an operator's command did on a thread of its own.
@@ -29,8 +33,13 @@ pub(super) enum WorkerEvent {
 
 enum StoreRequest {
     Job(StoreJob),
-    /// Releases the lease, and ends the thread.
+    Last(LastRequest),
+}
+
+/// What the store's thread does before it ends.
+pub(super) enum LastRequest {
     ReleaseLease,
+    RemoveMirror,
 }
 
 pub(super) struct Workers {
@@ -47,13 +56,23 @@ pub(super) struct Workers {
 impl Workers {
     pub(super) fn start(
         journal_writer: JournalWriter,
+        mirror: Option<(MirrorWriter, Secret)>,
         store_worker: StoreWorker,
         store: Store,
     ) -> Result<Self, Error> {
         let (reporter, events) = bounded(4 * MOST_JOBS);
+        // The world pauses when the mirror falls behind, which bounds this queue.
+        let (to_mirror, unmirrored) = unbounded();
+        if let Some((writer, url)) = mirror {
+            let report = reporter.clone();
+            spawn("mirror", move || {
+                let outcome = run_mirror_jobs(writer, &url, &unmirrored, &report);
+                outcome.or_else(|error| report.send(WorkerEvent::Failed(error))).ok()
+            })?;
+        }
         let ((disk, writes), report) = (bounded(MOST_DISK_JOBS), reporter.clone());
         let journal_writer =
-            spawn("disk", move || run_disk_jobs(journal_writer, &writes, &report))?;
+            spawn("disk", move || run_disk_jobs(journal_writer, &writes, &to_mirror, &report))?;
         let ((requests, jobs), report) = (bounded(MOST_JOBS), reporter.clone());
         let (store_open, store_closed) = bounded::<()>(0);
         spawn("store", move || {
@@ -90,13 +109,12 @@ impl Workers {
     }
 
     /// Closes the journal, and waits until `deadline` for the store to close. SQLite folds its
-    /// write-ahead log into the database only then. With `release_lease`, the lease is released
-    /// first.
-    pub(super) fn finish(self, release_lease: bool, deadline: Instant) -> Result<(), Error> {
+    /// write-ahead log into the database only then.
+    pub(super) fn finish(self, last: Option<LastRequest>, deadline: Instant) -> Result<(), Error> {
         let Self { events, disk, journal_writer, store, store_closed, .. } = self;
         // The store thread ends as soon as it cannot send an answer, so keep the receiver alive.
         let _events =
-            (release_lease && store.try_send(StoreRequest::ReleaseLease).is_ok()).then_some(events);
+            last.and_then(|last| store.try_send(StoreRequest::Last(last)).ok()).map(|()| events);
         drop((disk, store));
         _ = store_closed.recv_deadline(deadline);
         journal_writer.join().map_err(|_| Error::Thread("disk"))?
@@ -108,20 +126,57 @@ impl Workers {
 fn run_disk_jobs(
     mut journal_writer: JournalWriter,
     jobs: &Receiver<DiskJob>,
+    mirror: &Sender<MirrorJob>,
     events: &Sender<WorkerEvent>,
 ) -> Result<(), Error> {
     let mut told = None;
     while let Ok(first) = jobs.recv() {
         let durable =
             journal_writer.work([first].into_iter().chain(jobs.try_iter().take(MOST_DISK_JOBS)))?;
+        journal_writer.take_mirror_job().into_iter().for_each(|job| _ = mirror.send(job));
         // Never block here: the tick thread may be blocked on this thread's queue.
         if told != Some(durable)
-            && !matches!(events.try_send(WorkerEvent::Durable(durable)), Err(TrySendError::Full(_)))
+            && !matches!(events.try_send(WorkerEvent::OnDisk(durable)), Err(TrySendError::Full(_)))
         {
             told = Some(durable);
         }
     }
     journal_writer.finish()
+}
+
+/// The mirror's thread. It has a connection of its own, so that no confirmation waits for a save or
+/// a login. It ends with the disk thread, whatever it has yet to send.
+fn run_mirror_jobs(
+    mut writer: MirrorWriter,
+    url: &Secret,
+    jobs: &Receiver<MirrorJob>,
+    events: &Sender<WorkerEvent>,
+) -> Result<(), Error> {
+    let mut connection = None;
+    loop {
+        let mut next = if writer.next_tick().is_none() {
+            jobs.recv().or(Err(TryRecvError::Disconnected))
+        } else {
+            jobs.try_recv()
+        };
+        while let Ok(job) = next {
+            writer.push(job)?;
+            next = jobs.try_recv();
+        }
+        if next.is_err_and(|error| error.is_disconnected()) {
+            return Ok(());
+        }
+        let Some(tick) = writer.next_tick() else { continue };
+        let store = connection.take().map_or_else(|| Store::open(&url.0), Ok);
+        match store.and_then(|store| writer.send(connection.insert(store))) {
+            Ok(()) => {
+                writer.sent();
+                _ = events.send(WorkerEvent::Mirrored(tick));
+            }
+            Err(error) if error.is_unavailable() => thread::sleep(RETRY),
+            Err(error) => return Err(error.into()),
+        }
+    }
 }
 
 fn run_store_jobs(
@@ -133,7 +188,12 @@ fn run_store_jobs(
     loop {
         let job = match jobs.recv().ok()? {
             StoreRequest::Job(job) => job,
-            StoreRequest::ReleaseLease => return store_worker.release_lease(&mut store).ok(),
+            StoreRequest::Last(LastRequest::ReleaseLease) => {
+                return store_worker.release_lease(&mut store).ok();
+            }
+            StoreRequest::Last(LastRequest::RemoveMirror) => {
+                return store_worker.remove_mirror(&mut store).ok();
+            }
         };
         loop {
             let answer = store_worker.work(&mut store, &job);

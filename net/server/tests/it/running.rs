@@ -82,7 +82,8 @@ fn a_take_over_that_would_fail_is_refused_while_the_old_server_serves_on() {
     }
     let listen = old.address.to_string();
     let same = ["--take-over", "--listen", &listen, "--metrics", &metrics, flags[0], flags[1]];
-    assert_eq!(Server::start(&data, &same).address, old.address);
+    let new = Server::start(&data, &same);
+    assert_eq!(new.address, old.address);
     assert_eq!(old.wait().1["handed_over"], true);
 }
 

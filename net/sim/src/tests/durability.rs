@@ -119,7 +119,7 @@ fn a_lost_folder_goes_back_to_the_last_save_and_its_process_is_fenced() {
 
     sim.hosts[0].start_at = Some(sim.env.now);
     let refusal = sim.run_until(ms(100), |_| false).unwrap_err();
-    assert!(refusal.ends_with("resuming this one would duplicate items"), "{refusal}");
+    assert!(refusal.contains("resuming this one would duplicate items"), "{refusal}");
 }
 
 #[test]
@@ -139,8 +139,13 @@ fn a_reload_reaches_every_client_and_the_journal_replays_across_it() {
     replayed.dedup();
     assert_eq!(replayed, [ATLAS.content_hash(), content.hash()]);
 
-    // A start that is given other content changes to it.
+    // A restart keeps it, until the server's own content changes.
     sim.kill(0);
     sim.run(1000);
-    assert_eq!(sim.realm().atlas().content_hash(), ATLAS.content_hash());
+    assert_eq!(sim.realm().atlas().content_hash(), content.hash());
+    content.monsters.values_mut().for_each(|kind| kind.health = 8);
+    sim.hosts[0].options.content = Some(Ok(content.clone().into()));
+    sim.kill(0);
+    sim.run(1000);
+    assert_eq!(sim.realm().atlas().content_hash(), content.hash());
 }

@@ -68,6 +68,18 @@ pub(crate) struct Serve {
     /// Keep accounts in this PostgreSQL database [default: SQLite in the data folder]
     #[arg(long, value_name = "URL")]
     store: Option<String>,
+    /// Also keep the journal's tail in the store, so that a lost machine loses nothing confirmed
+    #[arg(long, requires = "store")]
+    mirror: bool,
+    /// Follow the world's mirror, and serve when its lease ends. With --mirror, also start a world that has none
+    #[arg(long, requires = "store")]
+    standby: bool,
+    /// How long after this server falls silent another may take its world
+    #[arg(long, value_name = "S", default_value_t = Config::LEASE.as_secs(), value_parser = clap::value_parser!(u64).range(1..=600))]
+    lease_seconds: u64,
+    /// The secret key, made if missing. A standby needs its world's [default: server.key in the data folder]
+    #[arg(long, value_name = "FILE")]
+    key: Option<PathBuf>,
     /// Register with this Consul agent
     #[arg(long, value_name = "URL")]
     consul: Option<String>,
@@ -93,6 +105,12 @@ pub(crate) enum Command {
     Transfer(crate::transfer::Command),
     #[command(flatten)]
     Repair(crate::repair::Command),
+    /// Exit 0 if a server or a standby is healthy, and otherwise say why not
+    Health {
+        /// Where it serves metrics
+        #[arg(long, value_name = "ADDR", value_parser = net_udp::resolve)]
+        metrics: SocketAddr,
+    },
 }
 
 impl Serve {
@@ -110,6 +128,10 @@ impl Serve {
         config.retain_bytes = self.retain_mb.map(|mb| u64::from(mb) * 1_000_000);
         config.metrics = self.metrics;
         config.store = self.store.map(Secret);
+        config.mirror = self.mirror;
+        config.standby = self.standby;
+        config.lease = Duration::from_secs(self.lease_seconds);
+        config.key = self.key;
         config.consul = self.consul;
         config.take_over = self.take_over;
         config.lifetime = self.seconds.map(Duration::from_secs);

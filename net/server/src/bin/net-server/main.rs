@@ -2,15 +2,17 @@
 
 mod arguments;
 mod commands;
+mod process;
 mod repair;
 mod transfer;
 
 use std::error::Error;
 use std::io::{self, Write};
+use std::net::SocketAddr;
 use std::process::ExitCode;
 
 use clap::Parser;
-use net_server::{Config, Running};
+use net_server::{Config, Starting};
 use serde_json::{Value, json};
 
 use crate::arguments::{Arguments, Command};
@@ -25,21 +27,15 @@ type Outcome = Result<(String, Value), Box<dyn Error>>;
 
 fn main() -> ExitCode {
     let Arguments { command, serve, data, json } = Arguments::parse();
-    let logs = tracing_subscriber::fmt()
-        .with_writer(io::stderr)
-        .with_max_level(serve.log)
-        .with_target(false);
-    if serve.log_json {
-        logs.json().flatten_event(true).init()
-    } else {
-        logs.init()
-    }
+    let logging = process::log(serve.log, serve.log_json);
     let outcome = match command {
         Some(Command::Operate(command)) => commands::run(&data, command),
         Some(Command::Transfer(command)) => transfer::run(&data, command),
         Some(Command::Repair(command)) => repair::run(&data, command),
+        Some(Command::Health { metrics }) => health(metrics),
         None => run(serve.into_config(data)),
     };
+    drop(logging);
     match &outcome {
         Ok((_, value)) if json => say(&value.to_string()),
         Ok((text, _)) => say(text),
@@ -62,12 +58,23 @@ fn say(line: &str) {
     _ = writeln!(io::stdout(), "{line}");
 }
 
+fn health(metrics: SocketAddr) -> Outcome {
+    net_ops::check_health(metrics)?;
+    Ok(("ok".into(), json!({ "healthy": true })))
+}
+
 fn run(config: Config) -> Outcome {
-    let server = Running::start(config)?;
-    let stopper = server.stopper();
-    ctrlc::set_handler(move || stopper.stop())?;
-    say(&format!("listening on {}", server.address()));
-    server.metrics_address().into_iter().for_each(|address| say(&format!("metrics on {address}")));
+    let starting = Starting::new(config)?;
+    process::stop_on_signals(starting.stopper())?;
+    let mut metrics = starting.metrics_address();
+    let mut announce = |line: &str| {
+        say(line);
+        metrics.take().into_iter().for_each(|address| say(&format!("metrics on {address}")));
+    };
+    let Some(server) = starting.wait(|| announce("standing by"))? else {
+        return Ok(("stopped without serving".into(), json!({ "served": false })));
+    };
+    announce(&format!("listening on {}", server.address()));
     let summary = server.wait()?;
     let text = format!(
         "{} at tick {}, hash {}\nat its peak of {} players: {} ticks a second, p50 {:.1} ms, p99 {:.1} ms",

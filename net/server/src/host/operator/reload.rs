@@ -68,7 +68,9 @@ impl OperatorCommands {
         let Some(reply) = self.reloads.loading.take() else { return };
         match loaded.atlas.and_then(|atlas| Ok((atlas.content_hash(), world.reload(atlas)?))) {
             Ok((hash, changed)) => {
-                _ = loaded.is_own;
+                if loaded.is_own {
+                    world.note_content_read(hash);
+                }
                 self.once_journalled(world, reply, json!({ "hash": hash, "changed": changed }))
             }
             Err(error) => reply.send(Err(error.to_string())),
