@@ -109,6 +109,17 @@ fn an_offline_gift_is_made_once_or_not_at_all_wherever_the_power_fails() {
 }
 
 #[test]
+fn a_gift_is_not_answered_until_it_is_on_disk() {
+    let mut sim = Sim::with_one_world();
+    sim.guest("alice");
+    sim.hosts[0].process.as_mut().unwrap().disk_due = sim.env.now + ms(2000);
+    let gift = sim.begin("alice", gold(5));
+    sim.run(1900);
+    assert!(sim.world().poll_order().is_none());
+    sim.await_order(gift).unwrap();
+}
+
+#[test]
 fn an_erasure_is_whole_or_not_made_wherever_the_power_fails() {
     let mut seen = Vec::new();
     for after_ms in (0..1200).step_by(60) {
