@@ -29,7 +29,7 @@ pub(crate) struct Process {
     next_tick: Duration,
     pub(crate) disk_due: Duration,
     mirror_due: Duration,
-    store_due: Duration,
+    pub(crate) store_due: Duration,
     /// When it exits whether or not it has saved, once it has halted.
     pub(crate) exit_by: Option<Duration>,
     tally: Tally,

@@ -35,3 +35,16 @@ fn a_file_is_no_folder() {
     let file = tempfile::NamedTempFile::new().unwrap();
     assert!(matches!(FolderLock::acquire(file.path()), Err(LockError::Io { .. })));
 }
+
+#[test]
+fn a_folder_keeps_its_fingerprint_when_renamed_and_a_copy_has_another() {
+    let parent = tempfile::tempdir().unwrap();
+    let [folder, renamed, copy] = ["data", "renamed", "copy"].map(|name| parent.path().join(name));
+    let fingerprint = |folder| FolderLock::acquire(folder).unwrap().fingerprint().unwrap();
+    let first = fingerprint(&folder);
+    std::fs::rename(&folder, &renamed).unwrap();
+    std::fs::create_dir(&copy).unwrap();
+    std::fs::copy(renamed.join("server.lock"), copy.join("server.lock")).unwrap();
+    assert_eq!(fingerprint(&renamed), first);
+    assert_ne!(fingerprint(&copy), first);
+}

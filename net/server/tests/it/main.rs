@@ -9,6 +9,8 @@ mod process;
 mod repair;
 mod running;
 mod shared_store;
+mod slips;
+mod standby;
 mod support;
 mod transfer;
 

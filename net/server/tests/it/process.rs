@@ -41,28 +41,52 @@ impl Server {
         Self::spawn(command, data)
     }
 
-    pub(crate) fn spawn(mut command: Command, data: &Path) -> Self {
+    /// Starts a standby on a free port, and waits until it has a warm copy.
+    pub(crate) fn stand_by(data: &Path, flags: &[&str]) -> Self {
+        let flags = [flags, &["--standby", "--listen", "127.0.0.1:0"]].concat();
+        let mut standby = Self::launch(command(data, &flags), data);
+        standby.line_after("standing by");
+        standby
+    }
+
+    pub(crate) fn spawn(command: Command, data: &Path) -> Self {
+        let mut server = Self::launch(command, data);
+        server.await_serving();
+        server
+    }
+
+    pub(crate) fn await_serving(&mut self) {
+        self.address = self.announced("listening on ");
+    }
+
+    fn launch(mut command: Command, data: &Path) -> Self {
         let log = data.with_extension("log");
         let errors = File::options().create(true).append(true).open(&log).unwrap();
         let mut child = command.stdout(Stdio::piped()).stderr(errors).spawn().unwrap();
         let output = BufReader::new(child.stdout.take().unwrap());
-        let mut server = Self { child, output, address: ([0; 4], 0).into(), log };
-        server.address = server.announced("listening on ");
-        server
+        Self { child, output, address: ([0; 4], 0).into(), log }
     }
 
     /// The address on its next line of output.
     pub(crate) fn announced(&mut self, prefix: &str) -> SocketAddr {
+        self.line_after(prefix).parse().unwrap()
+    }
+
+    fn line_after(&mut self, prefix: &str) -> String {
         let mut line = String::new();
         self.output.read_line(&mut line).unwrap();
-        let address = line.strip_prefix(prefix).and_then(|address| address.trim().parse().ok());
-        address.unwrap_or_else(|| panic!("{line}{}", fs::read_to_string(&self.log).unwrap()))
+        let rest = line.strip_prefix(prefix).map(|rest| rest.trim().into());
+        rest.unwrap_or_else(|| panic!("{line}{}", fs::read_to_string(&self.log).unwrap()))
+    }
+
+    pub(crate) fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     }
 
     /// Presses Ctrl-C, and gives its summary.
     pub(crate) fn interrupt(self) -> Value {
-        let kill = format!("kill -INT {}", self.child.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        self.signal("INT");
         let (code, summary) = self.wait();
         assert_eq!(code, Some(0), "{summary}");
         summary
@@ -98,6 +122,8 @@ type Confirmed = BTreeMap<(Name, Vec<u8>), u64>;
 /// Bots that play on a thread until they are told to leave.
 pub(crate) struct Crowd {
     pub(crate) playing: Arc<AtomicUsize>,
+    /// The server whose players are counted in `playing`.
+    server: Arc<Mutex<SocketAddr>>,
     pub(crate) confirmed: Arc<Mutex<Confirmed>>,
     stop: Arc<AtomicBool>,
     thread: JoinHandle<SwarmStats>,
@@ -122,14 +148,26 @@ impl Crowd {
             }
         });
         swarm.join(|| false).unwrap();
+        let server = Arc::new(Mutex::new(plan.server));
+        let counted = server.clone();
         let thread = thread::spawn(move || {
             swarm.play(|swarm| {
-                count.store(swarm.playing(), Relaxed);
+                let server = counted.lock().unwrap();
+                count.store(swarm.playing_at(*server), Relaxed);
                 stopped.load(Relaxed)
             });
             swarm.leave()
         });
-        Self { playing, confirmed, stop, thread }
+        Self { playing, server, confirmed, stop, thread }
+    }
+
+    /// Waits until `count` of them are playing at another server.
+    pub(crate) fn await_at(&self, server: SocketAddr, count: usize) {
+        let mut counted = self.server.lock().unwrap();
+        *counted = server;
+        self.playing.store(0, Relaxed);
+        drop(counted);
+        until(|| self.playing.load(Relaxed) == count);
     }
 
     pub(crate) fn leave(self) -> SwarmStats {

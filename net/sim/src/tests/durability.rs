@@ -9,7 +9,7 @@ use crate::ms;
 use crate::sim::Sim;
 
 /// Alice offers her three potions, and all that is left is for Bob to accept this version.
-fn prepare_trade(sim: &mut Sim) -> (usize, usize, u32) {
+pub(super) fn prepare_trade(sim: &mut Sim) -> (usize, usize, u32) {
     let (alice, bob) = (sim.guest("alice"), sim.guest("bob"));
     let (alice_id, bob_id) = (sim.id(alice), sim.id(bob));
     sim.order(alice, Command::TradeAsk(bob_id));
@@ -21,7 +21,7 @@ fn prepare_trade(sim: &mut Sim) -> (usize, usize, u32) {
     (alice, bob, version)
 }
 
-fn potions(sim: &mut Sim, player: usize) -> u64 {
+pub(super) fn potions(sim: &mut Sim, player: usize) -> u64 {
     let me = sim.client(player).view(Scope::Zone).unwrap().me.unwrap();
     me.sheet.bag.count("health_potion".parse().unwrap())
 }

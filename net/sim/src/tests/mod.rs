@@ -10,6 +10,8 @@ mod quests;
 mod replication;
 mod rules;
 mod seeds;
+mod slips;
+mod standby;
 mod support;
 
 use std::sync::{Arc, LazyLock};
@@ -57,8 +59,9 @@ impl Sim {
         assert!(self.run_until(ms(limit_ms), done).unwrap(), "not within {limit_ms} ms");
     }
 
+    /// The world of the first host that has one.
     fn world(&mut self) -> &mut ServerWorld {
-        &mut self.hosts[0].process.as_mut().unwrap().world
+        &mut self.hosts.iter_mut().find_map(|host| host.process.as_mut()).unwrap().world
     }
 
     fn realm(&mut self) -> &Realm {

@@ -43,3 +43,9 @@ fn saving_one_side_of_a_trade_is_caught_and_leaves_a_journal() {
     let journal = waystone_replay::Journal::at(folder.path().join("host0"));
     waystone_replay::verify(&journal, |_| {}).unwrap();
 }
+
+#[test]
+fn a_server_that_confirms_without_its_lease_is_caught() {
+    let planted = |seed| run(Trial { bug: Some(Bug::NoFencing), ..Trial::new(seed) }).err();
+    assert!((0..40).find_map(planted).is_some());
+}

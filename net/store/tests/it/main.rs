@@ -6,6 +6,7 @@ mod copy;
 mod database;
 mod golden;
 mod leases;
+mod mirror;
 mod names;
 #[cfg(unix)]
 mod postgres;
@@ -71,6 +72,12 @@ on_both! {
         a_lost_folder_frees_its_characters_and_cannot_return,
         an_expired_lease_is_unlisted_but_works_until_taken,
         leases_run_on_the_databases_clock,
+    }
+    mirror::{
+        a_mirror_reaches_back_to_the_keyframe_before_the_last_save,
+        appends_keep_another_folder_out_until_it_fences_them,
+        a_standby_is_listed_until_it_falls_silent,
+        a_replaced_journal_returns_while_its_characters_are_untouched,
     }
     races::{
         worlds_starting_together_get_one_schema_and_own_epochs,

@@ -1,6 +1,8 @@
 //! The real server, in a process of its own, under real bots on loopback. Each run prints a table.
 
-#[path = "../tests/it/process.rs"]
+#[cfg(unix)]
+mod mirror;
+#[path = "../../tests/it/process.rs"]
 mod process;
 
 use std::net::UdpSocket;
@@ -51,6 +53,12 @@ enum Run {
     Kills { times: u32 },
     /// One process after another takes the world over
     Handovers { times: u32 },
+    /// On PostgreSQL: the server is killed and its folder deleted, and a standby takes over
+    #[cfg(unix)]
+    Failovers { times: u32 },
+    /// On PostgreSQL: ticks, the wait for a confirmation and the store's size, without and with --mirror
+    #[cfg(unix)]
+    Mirror,
     /// Junk and half-finished handshakes
     Junk,
 }
@@ -64,18 +72,30 @@ fn main() {
         println!("|{}", "--:|".repeat(11));
     }
     for &count in &arguments.bots {
-        let folder = tempfile::tempdir().unwrap();
+        let (folder, time) = (tempfile::tempdir().unwrap(), Duration::from_secs(arguments.seconds));
         let data = folder.path().join("data");
-        let server = Server::start(&data, &["--max-players", &count.to_string()]);
-        let mut plan = SwarmConfig::new(server.address, count);
-        plan.profile = arguments.profile;
-        let (crowd, time) = (Crowd::gather(&plan), Duration::from_secs(arguments.seconds));
+        let gather = |server: &Server| {
+            let mut plan = SwarmConfig::new(server.address, count);
+            plan.profile = arguments.profile;
+            Crowd::gather(&plan)
+        };
+        let start = || {
+            let server = Server::start(&data, &["--max-players", &count.to_string()]);
+            let crowd = gather(&server);
+            (server, crowd)
+        };
         match arguments.run {
-            None | Some(Run::Load) => load(server, crowd, time),
-            Some(Run::Soak) => soak(server, crowd, &data, time),
-            Some(Run::Kills { times }) => restart(server, crowd, &data, times, false),
-            Some(Run::Handovers { times }) => restart(server, crowd, &data, times, true),
-            Some(Run::Junk) => junk(server, crowd, time),
+            None | Some(Run::Load) => load(start(), time),
+            Some(Run::Soak) => soak(start(), &data, time),
+            Some(Run::Kills { times }) => restart(start(), &data, times, false),
+            Some(Run::Handovers { times }) => restart(start(), &data, times, true),
+            #[cfg(unix)]
+            Some(Run::Failovers { times }) => {
+                mirror::failovers(folder.path(), gather, count, times)
+            }
+            #[cfg(unix)]
+            Some(Run::Mirror) => mirror::cost(folder.path(), gather, time),
+            Some(Run::Junk) => junk(start(), time),
         }
     }
 }
@@ -94,7 +114,7 @@ fn centiseconds(server: &Server) -> f64 {
     stat.split(' ').skip(13).take(2).flat_map(str::parse::<f64>).sum()
 }
 
-fn load(server: Server, crowd: Crowd, time: Duration) {
+fn load((server, crowd): (Server, Crowd), time: Duration) {
     let before = centiseconds(&server);
     thread::sleep(time);
     let (cpu, memory) =
@@ -116,7 +136,7 @@ fn load(server: Server, crowd: Crowd, time: Duration) {
     eprintln!("{}", serde_json::json!(bots));
 }
 
-fn soak(server: Server, crowd: Crowd, data: &Path, time: Duration) {
+fn soak((server, crowd): (Server, Crowd), data: &Path, time: Duration) {
     for tenth in 1..=10 {
         thread::sleep(time / 10);
         let segments = fs::read_dir(data.join("journal")).unwrap();
@@ -127,7 +147,7 @@ fn soak(server: Server, crowd: Crowd, data: &Path, time: Duration) {
     println!("{}\n{}", crowd.leave(), server.interrupt());
 }
 
-fn restart(mut server: Server, crowd: Crowd, data: &Path, times: u32, hand_over: bool) {
+fn restart((mut server, crowd): (Server, Crowd), data: &Path, times: u32, hand_over: bool) {
     let (mut rng, listen) = (Rng::new(1, 0), server.address.to_string());
     let mut slowest = Duration::ZERO;
     until(|| crowd.playing.load(Relaxed) > 0);
@@ -158,7 +178,7 @@ fn restart(mut server: Server, crowd: Crowd, data: &Path, times: u32, hand_over:
     );
 }
 
-fn junk(server: Server, crowd: Crowd, time: Duration) {
+fn junk((server, crowd): (Server, Crowd), time: Duration) {
     let (mut rng, began, mut rounds) = (Rng::new(1, 0), Instant::now(), 0);
     let cache = Arc::new(MemoryCache::default());
     for quarter in 1..=4 {
