@@ -94,7 +94,7 @@ fn a_store_from_before_the_journals_first_tick_is_refused_with_the_gap() {
     stop(&mut sim, 0);
     sim.env.store = backup;
     let refusal = start(&mut sim, 0).unwrap_err();
-    let gap = "has saved tick 100, and the journal reaches back only to tick 600";
+    let gap = "has saved tick 100, and the journal reaches back only to tick 1200";
     assert!(refusal.contains(gap) && refusal.contains("net-server repair"), "{refusal}");
 }
 

@@ -44,7 +44,7 @@ fn a_lost_host_loses_no_trade_no_pile_no_party_and_no_dungeon() {
 
     lose_host(&mut sim, 0);
     sim.run(2800);
-    assert_eq!(serving(&sim), []);
+    assert!(serving(&sim).is_empty());
     sim.within(1500, |sim| [alice, bob, carol].iter().all(|&who| plays_at(sim, who, 1)));
     converge(&mut sim).unwrap();
     assert_eq!((potions(&mut sim, alice), potions(&mut sim, bob)), (0, 5));
