@@ -191,6 +191,35 @@ fn a_new_password_ends_the_session_and_is_never_logged() {
 }
 
 #[test]
+fn a_store_from_before_an_erasure_does_not_bring_the_account_back() {
+    let (folder, data) = folder();
+    let (store, backup) = (data.join("store.sqlite"), folder.path().join("backup"));
+    let server = Server::start(&data, &[]);
+    for name in ["Ann", "Bob"] {
+        log_in(server.address, name, Proof::Register(Password("the old one".into())));
+    }
+    server.interrupt();
+    fs::copy(&store, &backup).unwrap();
+
+    let server = Server::start(&data, &[]);
+    for name in ["ann", "bob"] {
+        ask(&data, &["erase", name]).unwrap();
+    }
+    let _heir = log_in(server.address, "ANN", Proof::Guest);
+    ask(&data, &["give", "ann", "gold", "3"]).unwrap();
+    server.interrupt();
+    fs::copy(&backup, &store).unwrap();
+
+    let _server = Server::start(&data, &[]);
+    assert!(ask(&data, &["show", "bob"]).unwrap_err().contains("nobody has the name"));
+    let heir = ask(&data, &["show", "ann"]).unwrap();
+    assert_eq!(
+        json!([heir["name"], heir["guest"], heir["character"]["gold"]]),
+        json!(["ANN", true, 3])
+    );
+}
+
+#[test]
 #[ignore = "starts PostgreSQL"]
 fn a_ban_while_the_store_is_away_says_that_it_failed() {
     let ((_folder, data), cluster) = (folder(), net_testbed::Cluster::start());
@@ -210,4 +239,22 @@ fn a_ban_while_the_store_is_away_says_that_it_failed() {
     assert_eq!(ask(&data, &["show", "bob"]).unwrap()["character"]["gold"], 3);
     ask(&data, &["erase", "ann"]).unwrap();
     assert!(ask(&data, &["show", "ann"]).unwrap_err().contains("nobody has the name"));
+}
+
+#[test]
+#[ignore = "starts PostgreSQL"]
+fn a_gift_that_the_mirror_lacks_is_not_confirmed() {
+    let ((_folder, data), cluster) = (folder(), net_testbed::Cluster::start());
+    let server =
+        Server::start(&data, &["--store", &cluster.url(), "--mirror", "--lease-seconds", "3"]);
+    let _bob = log_in(server.address, "Bob", Proof::Guest);
+    cluster.stop();
+    let give = || ask(&data, &["give", "bob", "gold", "3"]).unwrap_err();
+    let is_made = give().contains("lost if a standby takes over");
+    assert!(give().contains("the command failed"));
+
+    cluster.restart();
+    until(|| ask(&data, &["announce", "Back"]).is_ok() && ask(&data, &["bans"]).is_ok());
+    let gold = &ask(&data, &["show", "bob"]).unwrap()["character"]["gold"];
+    assert_eq!(gold, if is_made { 3 } else { 0 });
 }

@@ -74,9 +74,15 @@ impl ServerWorld {
     /// The next order that has ended.
     pub fn poll_order(&mut self) -> Option<(OrderId, Result<Report, OrderError>)> {
         self.each_case(|world, _, case| {
-            let Stage::Journalled(tick, report) = &case.stage else { return None };
+            let Stage::Journalled(tick, report) = &case.stage else {
+                let is_stuck = world.is_paused() && matches!(case.stage, Stage::Due);
+                return is_stuck.then_some(Err(OrderError::StoreAway));
+            };
             let is_unsaved = case.is_erasure() && world.saves.saved_tick() < *tick;
             match () {
+                () if world.durable() < *tick && world.is_paused() => {
+                    Some(Err(OrderError::Unmirrored(*tick)))
+                }
                 () if world.durable() < *tick || is_unsaved && world.store_is_up => None,
                 () if is_unsaved => Some(Err(OrderError::AccountRemains(case.order.name))),
                 () => Some(Ok(Stage::Done(report.clone()))),

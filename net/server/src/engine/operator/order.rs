@@ -125,6 +125,11 @@ pub enum OrderError {
          as it does, even after a restart"
     )]
     AccountRemains(Name),
+    #[error(
+        "the change was made at tick {0}, but the mirror is out of reach, so it is lost if a standby \
+         takes over: look for it with `audit` before giving it again"
+    )]
+    Unmirrored(Tick),
     #[error("the server is stopping, or busy with other commands: try again")]
     Busy,
     #[error("the change to {0} ran into a fault, and was left out: see the server's log")]

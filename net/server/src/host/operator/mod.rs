@@ -52,6 +52,8 @@ impl OperatorCommands {
         world: &mut ServerWorld,
         events: &Sender<WorkerEvent>,
     ) -> bool {
+        // A paused world's workers may be silent, and its orders must still be answered.
+        self.answer(world);
         let Some(Command { request, reply, .. }) = self.listener.next_command(Duration::ZERO)
         else {
             return false;
@@ -98,6 +100,10 @@ impl OperatorCommands {
             let length = line.trim().len();
             return reply
                 .send(Err(format!("an announcement takes 1 to {CHAT_BYTES} bytes, not {length}")));
+        }
+        if world.is_paused() {
+            return reply
+                .send(Err("play is paused until the store is back: nobody would hear".into()));
         }
         self.once_journalled(world, reply, json!({ "text": line }));
         world.submit(Input::Announce(line));
