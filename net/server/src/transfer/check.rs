@@ -1,15 +1,19 @@
-//! Checks that a server would start on a backup.
+//! Checks a backup by starting a world on it, short of its first tick.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
-use net_store::{Store, name_key};
+use net_ops::Metrics;
+use net_proto::Entropy;
+use net_proto::link::PublicKey;
+use net_store::Store;
 use waystone_core::{Hash, Tick};
-use waystone_replay::{Folder, recover_watching};
+use waystone_replay::{Folder, Journal, Replay};
 
 use super::{Error, STORE_FILE};
+use crate::engine::{BootOptions, Progress, Settings, Startup};
 use crate::host::folder::Identity;
 
 /// Where a sound backup ends.
@@ -19,47 +23,35 @@ pub(super) struct Checked {
     pub(super) characters: usize,
 }
 
-/// Replays the journal from the store's last save, as a start does. That also cuts off a record
-/// that the server was writing as it was copied.
+/// The only change to the backup is that a record is cut off if the server was writing it as it
+/// was copied.
 pub(super) fn check(backup: &Path, identity: &Identity) -> Result<Checked, Error> {
     let checking = || crate::Error::io("check the copy");
-    // Opening a store upgrades it, and an earlier release may need this backup.
+    // A start writes to its store, and upgrades it past what an earlier release can open.
     let scratch = tempfile::tempdir_in(backup).map_err(checking())?;
     fs::copy(backup.join(STORE_FILE), scratch.path().join(STORE_FILE)).map_err(checking())?;
     let mut store = Store::open_sqlite(scratch.path().join(STORE_FILE))?;
-    let saved = store.last_save(&identity.world, identity.journal_id)?;
-    let saved = saved.ok_or_else(|| Error::OtherStore(identity.world.clone()))?;
+    let known = store.world(&identity.world)?;
+    let known = known.filter(|known| known.journal_id == identity.journal_id);
+    let known = known.ok_or_else(|| Error::OtherStore(identity.world.clone()))?;
+    // With no journal, a start would make a new world.
+    Replay::near(&Journal::at(backup), Tick(known.saved_tick)).map_err(inconsistent)?;
 
-    let (mut hash_at_save, mut names) = (None, BTreeSet::new());
+    let key = PublicKey(known.listing.public_key.try_into().unwrap_or_default());
+    let options = BootOptions::new(&identity.world, identity.journal_id, key);
     let journal = Arc::new(Folder::in_data(backup).map_err(checking())?);
-    let recovered = recover_watching(journal, Tick(saved.tick), |world| {
-        if world.tick().0 == saved.tick {
-            hash_at_save = Some(world.hash().0);
-        }
-        if world.tick().0 >= saved.tick {
-            names.extend(world.players().iter().filter_map(|&player| world.name(player)));
-        }
-    });
-    let recovered = recovered.map_err(|error| Error::Inconsistent(error.to_string()))?;
-    let fault =
-        |what| Error::Inconsistent(format!("{what} the store's last save, tick {}", saved.tick));
-    let (Some((realm, _)), Some(hash_at_save)) = (recovered, hash_at_save) else {
-        return Err(fault("the journal does not reach"));
+    let progress = Startup::new(journal, options).poll(&mut store, Duration::ZERO);
+    let Progress::Ready(leased) = progress.map_err(inconsistent)? else {
+        unreachable!("only a standby or a mirrored world waits");
     };
-    if saved.hash.is_some_and(|hash| hash != hash_at_save) {
-        return Err(fault("the journal differs from"));
-    }
+    let settings = Settings::new(Metrics::new(&identity.world, Duration::MAX));
+    let booted = leased.boot(&mut store, settings, Entropy::new([0; 32]), || Duration::ZERO);
+    let booted = booted.map_err(inconsistent)?;
+    let realm = booted.world.realm();
+    Ok(Checked { tick: realm.tick(), hash: realm.hash(), characters: store.characters()?.len() })
+}
 
-    let keys =
-        BTreeSet::from_iter(names.iter().filter_map(|name| name_key(&name.to_string()).ok()));
-    let characters = store.characters()?;
-    for character in &characters {
-        if let Some(other) = character.held_by.as_ref().filter(|&world| *world != identity.world)
-            && keys.contains(&name_key(&character.name)?)
-        {
-            let why = format!("{:?} is in its journal, and in world {other:?}", character.name);
-            return Err(Error::Inconsistent(why));
-        }
-    }
-    Ok(Checked { tick: realm.tick(), hash: realm.hash(), characters: characters.len() })
+/// Keeps the cause. The remedy on the next line is for a folder that is being started.
+fn inconsistent(error: impl ToString) -> Error {
+    Error::Inconsistent(error.to_string().lines().take(1).collect())
 }

@@ -28,7 +28,7 @@ pub enum Error {
     Exists(PathBuf),
     #[error(
         "the store does not have world {0:?} with the journal that is in the data folder\n\
-         Give the --store that the server runs on, and the folder of the process that serves."
+         Give the --store that the server runs on."
     )]
     OtherStore(String),
     #[error(

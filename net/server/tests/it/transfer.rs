@@ -106,7 +106,9 @@ fn a_backup_that_would_not_start_or_would_replace_something_is_not_written() {
     fs::write(data.join(SEGMENT), damaged).unwrap();
     refused(&data, &[], "the copy would not start");
     fs::write(data.join(SEGMENT), old).unwrap();
-    refused(&data, &[], "does not reach the store's last save");
+    refused(&data, &[], "the journal ends at tick 249");
+    fs::remove_file(data.join(SEGMENT)).unwrap();
+    refused(&data, &[], "the copy would not start");
     fs::remove_file(data.join("store.sqlite")).unwrap();
     refused(&data, &[], "--store");
 }

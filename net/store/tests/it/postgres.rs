@@ -72,7 +72,7 @@ fn certificates_made_as_in_the_manual_work_or_say_what_to_change() {
         cluster.reconfigure(&[("server.crt", &read(certificate)), ("server.key", &read(key))]);
     };
     let open = |host: &str, mode: &str, root: &str| {
-        let root = (!root.is_empty()).then(|| folder.path().join(root)).unwrap_or_default();
+        let root = if root.is_empty() { root.into() } else { folder.path().join(root) };
         let url = cluster.url().replace("localhost", host);
         match Store::open(&format!("{url}?sslmode={mode}&sslrootcert={}", root.display())) {
             Ok(_) => "connected".into(),
