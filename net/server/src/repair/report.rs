@@ -103,7 +103,9 @@ impl fmt::Display for Losses {
             ));
         }
         for CharacterLoss { name, goods, commands } in characters.iter().take(MOST_LISTED) {
-            let commands = (*commands > 0).then(|| format!("the outcome of {commands} commands"));
+            let plural = if *commands == 1 { "" } else { "s" };
+            let commands =
+                (*commands > 0).then(|| format!("the outcome of {commands} command{plural}"));
             let lost = Vec::from_iter(commands.into_iter().chain(goods.iter().cloned()));
             let lost = if lost.is_empty() { "no goods that are known".into() } else { list(&lost) };
             lines.push(format!("{name}: {lost}"));
