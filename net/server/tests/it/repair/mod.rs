@@ -15,8 +15,8 @@ use waystone_core::{Character, Tick, codec};
 use waystone_replay::{Journal, verify};
 
 use self::history::{LAST, PASSWORD, files, flip, nothing_is_held_twice, segment, spoil_ticks};
-use crate::process::Server;
-use crate::{ask, folder, log_in, potions, run_briefly};
+use crate::process::{Server, until};
+use crate::{ask, discard_a_potion, folder, log_in, potions, run_briefly};
 
 fn played(saved: u64) -> (TempDir, PathBuf) {
     let (keep, data) = folder();
@@ -232,4 +232,27 @@ fn a_lost_postgresql_store_is_rebuilt_but_never_under_a_running_world() {
     let error = ask(&other, &["repair", "--yes", "--store", &url]).unwrap_err();
     assert!(error.contains("may be running"), "{error}");
     server.interrupt();
+}
+
+#[test]
+#[ignore = "starts PostgreSQL"]
+fn a_damaged_journal_gives_way_to_the_mirror_and_nothing_confirmed_is_lost() {
+    let (cluster, (_keep, data)) = (Cluster::start(), folder());
+    let url = cluster.url();
+    history::play(&data, Some(&url), 380);
+    let flags = ["--store", &url, "--mirror", "--lease-seconds", "3"];
+    let server = Server::start(&data, &flags);
+    let mut alice = log_in(server.address, "Alice", with_password());
+    discard_a_potion(&mut alice);
+    drop(server);
+    let mut store = history::open(&data, Some(&url));
+    until(|| {
+        let (row, mirror) = (store.world("north").unwrap(), store.mirror("north").unwrap());
+        row.unwrap().remaining.or(mirror.unwrap().remaining).is_none()
+    });
+    spoil_ticks(&data, 390);
+    let remedy = mend(&data, Some(&url))["findings"][0]["remedy"].to_string();
+    assert!(remedy.contains("--mirror"), "{remedy}");
+    let server = Server::start(&data, &flags);
+    assert_eq!(potions(&mut log_in(server.address, "Alice", with_password())), 2);
 }
