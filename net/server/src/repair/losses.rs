@@ -27,7 +27,7 @@ impl Losses {
             return lost;
         };
         let Some(realm) = course.realm(survey) else { return lost };
-        let saved = Tick(row.map_or(0, |row| row.saved_tick));
+        let saved = row.map_or(survey.salvage.stretches[0].first_tick, |row| Tick(row.saved_tick));
         let mut tally = Tally { content: last.end.atlas().content(), by_name: BTreeMap::new() };
         lost.undo(survey.salvage.last_tick, realm.tick().0);
 
@@ -57,9 +57,7 @@ impl Losses {
             }
         }
 
-        if let Some(kept) =
-            course.stretch(survey).filter(|kept| row.is_some() && kept.first_tick > saved)
-        {
+        if let Some(kept) = course.stretch(survey).filter(|kept| kept.first_tick > saved) {
             let shown =
                 survey.salvage.stretches.iter().filter(|run| run.first_tick < kept.first_tick);
             let shown =

@@ -98,8 +98,8 @@ impl fmt::Display for Losses {
         }
         if *gap_ticks > 0 {
             lines.push(format!(
-                "{gap_ticks} ticks after the store's save. Whoever logged out in them and has not \
-                 been back is as they were before; those below are only the ones known to have played"
+                "{gap_ticks} ticks that neither the store nor the journal has. Whoever logged out \
+                 in them and has not been back is as they were before. Not all of those are known"
             ));
         }
         for CharacterLoss { name, goods, commands } in characters.iter().take(MOST_LISTED) {

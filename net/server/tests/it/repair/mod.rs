@@ -33,7 +33,7 @@ fn mend(data: &Path, url: Option<&str>) -> Value {
     let repair = |flags: &[&str]| ask(data, &[&["repair"], flags, &store_flags(url)].concat());
     let mut before = files(data);
     let shown = repair(&[]).unwrap();
-    before.insert("server.lock".into(), Vec::new());
+    before.entry("server.lock".into()).or_default();
     assert!(files(data) == before, "it changed the folder without --yes");
 
     let done = repair(&["--yes"]).unwrap();
