@@ -90,6 +90,10 @@ fn copy_row(
         if row.get_ref(index).is_ok_and(|value| column.fits(value)) {
             names.push(column.name.as_str());
             values.push(row.get::<_, Value>(index)?);
+        } else if (table, column.name.as_str()) == ("accounts", "name") {
+            // Its key is the same name in small letters.
+            names.push("name");
+            values.push(values[0].clone());
         } else if index == 0 || column.name == "password_hash" {
             // The key; and a password is not to be lost without a word.
             return Ok(());
