@@ -63,7 +63,14 @@ impl Characters {
             };
             // In a shared store, a later release may have saved it.
             let is_unreadable = bytes.is_some() && character.is_none() && !is_shared;
-            rows.insert(filed, Row { name, character, hold, is_unreadable, ..Row::default() });
+            // A login is refused unless the account spells the name as the save does.
+            let spelled = character.as_ref().map(|who| who.sheet.name.to_string());
+            let respelled = spelled.filter(|spelled| *spelled != name && !is_shared);
+            let (is_changed, name) = (respelled.is_some(), respelled.unwrap_or(name));
+            rows.insert(
+                filed,
+                Row { name, character, hold, is_unreadable, is_changed, ..Row::default() },
+            );
         }
         let guests = BTreeSet::from_iter(store.lost_accounts.iter().cloned());
         Ok(Self { rows, guests, is_shared, is_salvaged })
@@ -90,7 +97,7 @@ impl Characters {
     /// The names whose save cannot be read, and whom the journal has.
     pub(super) fn mendable(&self, survey: &Survey) -> Vec<String> {
         let rows = latest(&survey.traces).into_keys().filter_map(|name| self.rows.get(&key(name)));
-        rows.filter(|row| row.is_unreadable).map(|row| row.name.clone()).collect()
+        rows.filter(|row| row.is_unreadable || row.is_changed).map(|row| row.name.clone()).collect()
     }
 
     /// Takes from the journal whatever it knows better than the store.

@@ -44,7 +44,8 @@ impl Course {
             // An undamaged journal that is behind the mirror is the server's to bring up to date.
             let is_enough =
                 through == Some(latest) && (is_whole || last.end.tick().0 >= mirror.tick);
-            if !is_enough && !(is_later && last.end.tick().0 > mirror.tick) {
+            let is_ahead = is_later && last.end.tick().0 > mirror.tick;
+            if !is_enough && !is_ahead {
                 return Self::Mirror;
             }
         }

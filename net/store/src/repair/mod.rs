@@ -71,6 +71,8 @@ impl Store {
             for (character, bytes) in &world.characters {
                 let key = name_key(character)?;
                 transaction.create_account(&key, character, None)?;
+                let spell = "UPDATE accounts SET name = $2 WHERE name_key = $1";
+                transaction.execute(spell, &params![&key, character])?;
                 let holder = world.online.contains(character).then_some(name.as_str());
                 let written = transaction.execute(
                     "INSERT INTO characters (name_key, held_by, bytes, revision, saved_epoch, saved_tick)

@@ -199,10 +199,7 @@ fn a_store_with_a_wiped_first_page_wiped_characters_or_a_damaged_name_keeps_its_
         }
         fs::write(data.join("store.sqlite"), bytes).unwrap();
         assert_eq!(mend(&data, None)["lost"]["passwords"], json!([]), "{page}");
-        assert_eq!(
-            swords(&data, None).to_string().to_lowercase(),
-            after_the_gift().to_string().to_lowercase()
-        );
+        assert_eq!(swords(&data, None), after_the_gift());
         log_in(Server::start(&data, &[]).address, "Carol", with_password());
     }
 }
