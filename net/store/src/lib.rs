@@ -42,15 +42,15 @@ mod worlds;
 pub use accounts::{Challenge, Verified};
 pub use admission::{Admitted, Credentials, Refusal, Terms};
 pub use characters::{Character, Claim};
-pub use copy::*;
+pub use copy::{Clashes, Moved};
 pub use error::Error;
 pub use leases::{Acquire, Journal, Lease, Previous};
 pub use mirror::{Mirror, MirrorTick};
 pub use name::name_key;
-pub use repair::*;
+pub use repair::MendedWorld;
 pub use saves::{Change, CharacterStatus, Checkpoint, Save, Saved};
 pub use store::Store;
-pub use support::*;
+pub use support::{Profile, Sanction, SanctionKind};
 pub use token::Token;
 pub use worlds::{Listing, WorldRecord};
 

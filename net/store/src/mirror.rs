@@ -17,6 +17,8 @@ pub struct Mirror {
     pub hash: u64,
     /// What is left of the lease, which each append extends.
     pub remaining: Option<Duration>,
+    /// Whether the lease was given up, and has not just expired.
+    pub is_released: bool,
 }
 
 /// One tick of a mirror.
@@ -146,8 +148,9 @@ impl Transaction<'_> {
                        JOIN worlds ON name = world AND worlds.epoch = mirrors.epoch WHERE world = $1";
         let Some(mut row) = self.row(current, &params![world])? else { return Ok(None) };
         let (tick, hash) = (row.take()?, row.take()?);
-        let remaining = row.nullable()?.and_then(|expires_ms| self.until(expires_ms));
-        Ok(Some(Mirror { tick, hash, remaining }))
+        let expires_ms = row.nullable()?;
+        let remaining = expires_ms.and_then(|expires_ms| self.until(expires_ms));
+        Ok(Some(Mirror { tick, hash, remaining, is_released: expires_ms.is_none() }))
     }
 
     /// Makes the mirror end at `start`, a keyframe. Earlier ticks stay, for a standby that lags.

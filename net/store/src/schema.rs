@@ -2,11 +2,8 @@ use crate::Error;
 use crate::transaction::{Transaction, params};
 
 /// Version N is the first N of these. Add to the end, and never edit one that has been released.
-const MIGRATIONS: &[&str] = &[
-    include_str!("../migrations/1.sql"),
-    include_str!("../migrations/2.sql"),
-    include_str!("../migrations/3.sql"),
-];
+const MIGRATIONS: &[&str] =
+    &[include_str!("../migrations/1.sql"), include_str!("../migrations/2.sql")];
 
 pub(crate) fn migrate(transaction: &mut Transaction) -> Result<(), Error> {
     transaction.backend.lock_schema()?;

@@ -4,7 +4,6 @@ use net_proto::WorldListing;
 use net_store::{Admitted, Challenge, Change, Credentials, Refusal, Sanction, Token};
 use waystone_core::{Hash, Name, Tick};
 
-pub use super::operator::Moderation;
 use super::operator::{Found, OrderId, OrderJob};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

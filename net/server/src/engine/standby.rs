@@ -102,7 +102,7 @@ impl Startup {
             self.watch.announced = Some(now);
         }
         let has_ended = known.remaining.or(mirror.remaining).is_none();
-        Ok(self.watch.is_lost(has_ended, options.lease, now) || options.force)
+        Ok(self.watch.is_lost(has_ended, options.lease, now) || mirror.is_released || options.force)
     }
 
     /// Brings the folder's journal up to the mirror's end. Returns false if it has gone another

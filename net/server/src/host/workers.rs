@@ -66,8 +66,9 @@ impl Workers {
         if let Some((writer, url)) = mirror {
             let report = reporter.clone();
             spawn("mirror", move || {
-                let outcome = run_mirror_jobs(writer, &url, &unmirrored, &report);
-                outcome.or_else(|error| report.send(WorkerEvent::Failed(error))).ok()
+                if let Err(error) = run_mirror_jobs(writer, &url, &unmirrored, &report) {
+                    _ = report.send(WorkerEvent::Failed(error));
+                }
             })?;
         }
         let ((disk, writes), report) = (bounded(MOST_DISK_JOBS), reporter.clone());

@@ -161,3 +161,13 @@ fn without_the_flag_an_empty_folder_does_not_discard_a_mirror() {
     let again = sim.log_in(1, "alice", net_proto::Proof::Guest).unwrap();
     assert_eq!(potions(&mut sim, again), 2);
 }
+
+#[test]
+fn a_clean_stop_hands_the_world_at_once_even_to_a_standby_that_has_just_started() {
+    let mut sim = mirrored(0);
+    sim.add_host_like(0);
+    sim.run(300);
+    sim.hosts[0].start_at = None;
+    sim.world().drain();
+    sim.within(300, |sim| serving(sim) == [1]);
+}

@@ -25,7 +25,7 @@ const MOST_ORDERS: usize = 64;
 
 /// The operator's commands that are under way, and the mutes that are in force here.
 #[derive(Debug, Default)]
-pub struct Operator {
+pub(super) struct Operator {
     begun: u64,
     cases: BTreeMap<OrderId, Case>,
     outcomes: VecDeque<(OrderId, Result<Report, OrderError>)>,
