@@ -101,7 +101,8 @@ fn damage_after_the_last_save_cuts_the_journal_there_and_says_who_loses_what() {
 
 #[test]
 fn damage_before_the_last_save_goes_on_from_a_later_keyframe_and_loses_no_play() {
-    let spoilers: [(fn(&Path), u64); 3] = [
+    type Spoil = fn(&Path);
+    let spoilers: [(Spoil, u64); 3] = [
         (|data| spoil_ticks(data, 320), 350),
         (|data| fs::remove_file(segment(data, 100)).unwrap(), 200),
         // A keyframe, which the ticks before it make again.

@@ -29,7 +29,7 @@ fn serve(data: &Path, take_over: bool) -> Result<(), String> {
         });
     let mut players = Vec::from_iter(players);
     until(|| {
-        players.iter_mut().for_each(|player| _ = player.poll());
+        players.iter_mut().for_each(net_udp::Remote::poll);
         let is_answered = |player: &mut net_udp::Remote| {
             matches!(player.client.status(), Status::Lobby | Status::Ended(_))
                 || player.client.view(Scope::Zone).is_some()
