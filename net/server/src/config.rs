@@ -118,10 +118,12 @@ impl Config {
     }
 
     pub(crate) fn open_store(&self) -> Result<Store, Error> {
-        Ok(match &self.store {
+        let mut store = match &self.store {
             Some(url) => Store::open(&url.0)?,
             None => Store::open_sqlite_checked(self.data.join("store.sqlite"))?,
-        })
+        };
+        store.limit_idle(self.lease);
+        Ok(store)
     }
 }
 

@@ -83,9 +83,17 @@ pub enum Error {
     MirrorIgnored(String),
     #[error(
         "the data folder has a journal that is not the one that world {0:?} is mirrored from\n\
-         Give a standby an empty --data folder."
+         To go on from the mirror, give an empty --data folder. To discard it for this folder, give \
+         --take-over and no --standby."
     )]
     OtherJournal(String),
+    #[error(
+        "the journal ends at tick {ends}, far past the mirror's tick {mirrored}: the store has gone \
+         back to a backup, and another folder has taken the world from there\n\
+         Stop that server, restore the store again, and start this folder first. To give up this \
+         journal instead, move the `journal` folder away."
+    )]
+    MirrorWentBack { ends: Tick, mirrored: Tick },
     #[error(
         "this is not the key of world {0:?}, so its players would refuse this standby\n\
          Copy that world's server.key to this machine, and give it as --key."

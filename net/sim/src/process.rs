@@ -22,7 +22,7 @@ pub(crate) struct Process {
     world_name: String,
     journal_writer: JournalWriter,
     mirror_writer: Option<MirrorWriter>,
-    store_worker: StoreWorker,
+    pub(crate) store_worker: StoreWorker,
     /// None once its machine is cut off from the players.
     pub(crate) endpoint: Option<Endpoint<Socket>>,
     pub(crate) started: Duration,

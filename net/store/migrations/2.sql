@@ -1,6 +1,8 @@
 -- The last series of item serials given to any world.
 ALTER TABLE epochs ADD COLUMN series BIGINT NOT NULL DEFAULT 0;
 
+-- The series of its latest lease.
+ALTER TABLE worlds ADD COLUMN series BIGINT NOT NULL DEFAULT 0;
 -- Tells the folder that has the lease from a copy of it.
 ALTER TABLE worlds ADD COLUMN folder BIGINT;
 -- The realm's hash at hashed_tick, which is saved_tick unless an earlier release saved last.
@@ -32,6 +34,7 @@ CREATE TABLE replaced_holds (
 CREATE TABLE mirrors (
     world      TEXT PRIMARY KEY,
     epoch      BIGINT NOT NULL, -- the mirror counts only while this is its world's
+    series     BIGINT NOT NULL,
     expires_ms BIGINT, -- null once the lease is released
     tick       BIGINT NOT NULL,
     hash       BIGINT NOT NULL

@@ -119,23 +119,22 @@ impl Store {
             let (before, expires_ms) = (transaction.world(world)?, transaction.after(ttl));
             let mirror = transaction.mirror(world)?;
             if let Some(before) = &before {
-                let remaining = before.remaining.max(mirror.and_then(|mirror| mirror.remaining));
-                transaction.hand_over(before, remaining, request)?;
+                transaction.hand_over(before, request)?;
             }
             let is_owner = before.as_ref().is_some_and(|before| before.journal_id == journal_id);
             if request.keep_mirror && is_owner && mirror.is_some() {
-                let keep = "UPDATE mirrors SET epoch = $2, expires_ms = $3 WHERE world = $1";
-                transaction.execute(keep, &params![world, epoch, expires_ms])?;
+                let keep = "UPDATE mirrors SET epoch = $2, series = $3, expires_ms = $4 WHERE world = $1";
+                transaction.execute(keep, &params![world, epoch, series, expires_ms])?;
             } else {
                 transaction.remove_mirror(world)?;
             }
             let mut row = transaction.one(
-                "INSERT INTO worlds (name, seed, journal_id, epoch, expires_ms, folder, saved_tick)
-                 VALUES ($1, $2, $3, $4, $5, $6, 0)
+                "INSERT INTO worlds (name, seed, journal_id, epoch, expires_ms, folder, series, saved_tick)
+                 VALUES ($1, $2, $3, $4, $5, $6, $7, 0)
                  ON CONFLICT (name) DO UPDATE SET seed = $2, journal_id = $3, epoch = $4,
-                     expires_ms = $5, folder = $6, save_digest = NULL
+                     expires_ms = $5, folder = $6, series = $7, save_digest = NULL
                  RETURNING saved_tick",
-                &params![world, seed, journal_id, epoch, expires_ms, folder],
+                &params![world, seed, journal_id, epoch, expires_ms, folder, series],
             )?;
             let saved_tick = row.take()?;
             if let Some(tick) = request.last_tick.filter(|&tick| tick < saved_tick) {
@@ -174,10 +173,11 @@ impl Store {
     pub fn release(&mut self, lease: &Lease) -> Result<(), Error> {
         self.transact(|transaction| {
             for sql in [
-                "UPDATE worlds SET expires_ms = NULL, players = 0 WHERE name = $1 AND epoch = $2",
-                "UPDATE mirrors SET expires_ms = NULL WHERE world = $1 AND epoch = $2",
+                "UPDATE worlds SET expires_ms = NULL, players = 0
+                 WHERE name = $1 AND epoch = $2 AND series = $3",
+                "UPDATE mirrors SET expires_ms = NULL WHERE world = $1 AND epoch = $2 AND series = $3",
             ] {
-                transaction.execute(sql, &params![&lease.world, lease.epoch])?;
+                transaction.execute(sql, &params![&lease.world, lease.epoch, lease.series])?;
             }
             Ok(())
         })
@@ -185,6 +185,9 @@ impl Store {
 
     /// A transaction that runs only under a current lease. It locks the world's row, so the lease
     /// cannot change hands before it ends.
+    ///
+    /// The first release changes only the epoch, and a restored store repeats epochs but no series,
+    /// so it takes both to know a lease.
     pub(crate) fn fenced<T>(
         &mut self,
         lease: &Lease,
@@ -192,8 +195,8 @@ impl Store {
     ) -> Result<T, Error> {
         self.transact(|transaction| {
             let lock = "UPDATE worlds SET epoch = epoch
-                        WHERE name = $1 AND epoch = $2 AND expires_ms IS NOT NULL";
-            match transaction.execute(lock, &params![&lease.world, lease.epoch])? {
+                        WHERE name = $1 AND epoch = $2 AND series = $3 AND expires_ms IS NOT NULL";
+            match transaction.execute(lock, &params![&lease.world, lease.epoch, lease.series])? {
                 0 => Err(lease.fenced()),
                 _ => work(transaction),
             }
@@ -219,16 +222,10 @@ impl Transaction<'_> {
         numbers.ok_or_else(|| Error::Failed("every epoch has been used".into()))
     }
 
-    /// Checks that `request` may have a world whose lease has `remaining` to run, and if it comes
-    /// from another journal, retires the old one.
-    fn hand_over(
-        &mut self,
-        world: &WorldRecord,
-        remaining: Option<Duration>,
-        request: &Acquire,
-    ) -> Result<(), Error> {
+    /// Checks that `request` may have `world`, and if it comes from another journal, retires the old.
+    fn hand_over(&mut self, world: &WorldRecord, request: &Acquire) -> Result<(), Error> {
         let (name, owner) = (&world.name, world.journal_id);
-        let is_copy = request.folder.zip(world.folder).is_some_and(|(ours, its)| ours != its);
+        let is_copy = world.is_from_another_folder(request.folder);
         match request.journal {
             journal if journal.id() == owner && !is_copy => return Ok(()),
             journal if journal.id() == owner => {}
@@ -239,7 +236,7 @@ impl Transaction<'_> {
                 }
             }
         }
-        match remaining.filter(|_| !request.force) {
+        match world.remaining.filter(|_| !request.force) {
             Some(remaining) => Err(Error::LeaseHeld { world: name.clone(), remaining }),
             None => Ok(()),
         }

@@ -15,8 +15,6 @@ pub struct Mirror {
     pub tick: u64,
     /// The realm's hash at that tick.
     pub hash: u64,
-    /// What is left of the lease, which each append extends.
-    pub remaining: Option<Duration>,
     /// Whether the lease was given up, and has not just expired.
     pub is_released: bool,
 }
@@ -61,7 +59,7 @@ impl Store {
             // A mirror that these ticks do not follow on from was restored from a backup.
             let extended = transaction.execute(
                 "UPDATE mirrors SET expires_ms = $3, tick = $4, hash = $5
-                 WHERE world = $1 AND epoch = $2 AND expires_ms IS NOT NULL AND tick + 1 >= $6
+                 WHERE world = $1 AND series = $7 AND expires_ms IS NOT NULL AND tick + 1 >= $6
                  AND EXISTS (SELECT 1 FROM worlds WHERE name = $1 AND epoch = $2)",
                 &params![
                     world,
@@ -69,13 +67,22 @@ impl Store {
                     transaction.after(lease.ttl),
                     last.tick,
                     last.hash,
-                    first.tick
+                    first.tick,
+                    lease.series()
                 ],
             )?;
             if extended == 0 {
                 return Err(lease.fenced());
             }
-            transaction.put_ticks(world, ticks)
+            transaction.put_ticks(world, ticks)?;
+            if ticks.iter().any(|row| row.keyframe.is_some()) {
+                let prune = concat!(
+                    "DELETE FROM mirror_ticks WHERE world = $1 AND tick < ",
+                    oldest_needed!()
+                );
+                transaction.execute(prune, &params![world])?;
+            }
+            Ok(())
         })
     }
 
@@ -148,17 +155,22 @@ impl Transaction<'_> {
                        JOIN worlds ON name = world AND worlds.epoch = mirrors.epoch WHERE world = $1";
         let Some(mut row) = self.row(current, &params![world])? else { return Ok(None) };
         let (tick, hash) = (row.take()?, row.take()?);
-        let expires_ms = row.nullable()?;
-        let remaining = expires_ms.and_then(|expires_ms| self.until(expires_ms));
-        Ok(Some(Mirror { tick, hash, remaining, is_released: expires_ms.is_none() }))
+        Ok(Some(Mirror { tick, hash, is_released: row.nullable::<i64>()?.is_none() }))
     }
 
     /// Makes the mirror end at `start`, a keyframe. Earlier ticks stay, for a standby that lags.
     pub(crate) fn begin_mirror(&mut self, lease: &Lease, start: &MirrorTick) -> Result<(), Error> {
         self.execute(
-            "INSERT INTO mirrors VALUES ($1, $2, $3, $4, $5) ON CONFLICT (world)
-             DO UPDATE SET epoch = $2, expires_ms = $3, tick = $4, hash = $5",
-            &params![lease.world(), lease.epoch(), self.after(lease.ttl), start.tick, start.hash],
+            "INSERT INTO mirrors VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (world)
+             DO UPDATE SET epoch = $2, series = $3, expires_ms = $4, tick = $5, hash = $6",
+            &params![
+                lease.world(),
+                lease.epoch(),
+                lease.series(),
+                self.after(lease.ttl),
+                start.tick,
+                start.hash
+            ],
         )?;
         self.put_ticks(lease.world(), std::slice::from_ref(start))
     }
@@ -178,11 +190,6 @@ impl Transaction<'_> {
                 params![world, row.tick, row.hash, row.inputs.as_deref(), row.keyframe.as_deref()]
             }),
         )?;
-        if ticks.iter().any(|row| row.keyframe.is_some()) {
-            let prune =
-                concat!("DELETE FROM mirror_ticks WHERE world = $1 AND tick < ", oldest_needed!());
-            self.execute(prune, &params![world])?;
-        }
         Ok(())
     }
 }

@@ -36,6 +36,12 @@ impl Store {
         Ok(Self { pinned_ms: Some(0), ..Self::new(Sqlite::in_memory()?)? })
     }
 
+    /// Has PostgreSQL end any transaction that this connection leaves idle for `limit`. Given the
+    /// lease's length, a machine that vanishes holds no lock for longer than it holds its lease.
+    pub fn limit_idle(&mut self, limit: Duration) {
+        self.backend.limit_idle(limit);
+    }
+
     /// Uses this time in place of the database's clock, for simulators and tests.
     pub fn set_clock(&mut self, now: Duration) {
         self.pinned_ms = Some(milliseconds(now));

@@ -32,7 +32,8 @@ pub struct WorldRecord {
     pub epoch: u32,
     /// The tick of its last save.
     pub saved_tick: u64,
-    /// What is left of the lease, unless it has expired or was released.
+    /// What is left of the lease, unless it has expired or was released. An append to the mirror
+    /// renews it too.
     pub remaining: Option<Duration>,
     /// As of the last renewal.
     pub listing: Listing,
@@ -45,6 +46,11 @@ pub struct WorldRecord {
 }
 
 impl WorldRecord {
+    /// Whether its latest lease is known to have been taken by another folder than `folder`.
+    pub fn is_from_another_folder(&self, folder: Option<u64>) -> bool {
+        self.folder.zip(folder).is_some_and(|(its, ours)| its != ours)
+    }
+
     /// Its last save.
     pub fn saved(&self) -> Checkpoint {
         Checkpoint { tick: self.saved_tick, hash: self.saved_hash }
@@ -54,8 +60,11 @@ impl WorldRecord {
 macro_rules! select_worlds {
     ($rest:literal) => {
         concat!(
-            "SELECT name, seed, journal_id, epoch, saved_tick, expires_ms, address, public_key,
-             players, CASE WHEN hashed_tick = saved_tick THEN saved_hash END, folder, content_read
+            "SELECT name, seed, journal_id, epoch, saved_tick,
+             COALESCE((SELECT expires_ms FROM mirrors WHERE world = name AND epoch = worlds.epoch
+                 AND expires_ms > worlds.expires_ms), expires_ms),
+             address, public_key, players,
+             CASE WHEN hashed_tick = saved_tick THEN saved_hash END, folder, content_read
              FROM worlds ",
             $rest
         )

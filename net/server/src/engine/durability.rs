@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use net_proto::TICK;
 use waystone_core::{Hash, TICKS_PER_SECOND, Tick};
 
 use super::messages::Job;
@@ -25,7 +24,7 @@ impl Durability {
         Self {
             on_disk: tick,
             mirrored: options.keeps_mirror().then_some(tick),
-            lease_ticks: options.lease.div_duration_f64(TICK) as u64,
+            lease_ticks: options.lease_ticks(),
             is_paused: false,
         }
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use net_proto::TICK;
 use net_proto::link::PublicKey;
 use waystone_content::Report;
 use waystone_core::{Atlas, Content, Rules, Tick};
@@ -68,6 +69,10 @@ impl BootOptions {
             retain_bytes: None,
             segment_bytes: None,
         }
+    }
+
+    pub(super) fn lease_ticks(&self) -> u64 {
+        self.lease.div_duration_f64(TICK) as u64
     }
 
     pub(super) fn keeps_mirror(&self) -> bool {

@@ -16,8 +16,9 @@ const TICKS_A_READ: u32 = 512;
 /// A standby gives its address again this often, and the store keeps it for so many times as long.
 const ANNOUNCE_EVERY: Duration = Duration::from_secs(2);
 const ANNOUNCEMENTS_KEPT: u32 = 10;
-/// A poll that takes longer than this may have sat out an outage of the store.
-const LONGEST_POLL: Duration = Duration::from_secs(1);
+/// A server that is replaced has run at most a lease, and this many ticks of its disk's queue, past
+/// its mirror.
+const MOST_UNWRITTEN_TICKS: u64 = 600;
 
 /// How long a standby has been in touch with the store.
 ///
@@ -33,10 +34,14 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    pub(super) fn polling(&mut self, now: Duration) {
-        if self.polled.replace(now).is_none_or(|last| now > last + LONGEST_POLL) {
-            self.since = now;
+    /// A slow poll may have sat out an outage. One of under half a lease cannot have ended that.
+    pub(super) fn polling(&mut self, now: Duration, lease: Duration) {
+        match self.polled.replace(now).map(|last| now - last) {
+            Some(took) if took <= lease / 2 => return,
+            Some(took) => tracing::warn!(?took, "a poll was slow, so taking over waits a lease"),
+            None => {}
         }
+        self.since = now;
     }
 
     /// Whether to take a lease that `has_ended`. It takes two polls in a row, since the first may
@@ -58,6 +63,7 @@ impl Startup {
     ) -> Result<Progress, Error> {
         let start_again = Ok(Progress::StartAgain { journal_id: known.journal_id });
         let is_due = !self.options.standby || self.stand_by(store, known, mirror, now)?;
+        self.has_stood_by |= !is_due;
         let lag = self.followed_tick().map_or(0, |tick| mirror.tick.saturating_sub(tick.0));
         if !self.catch_up(store, known, mirror, is_due)? {
             return start_again;
@@ -77,6 +83,8 @@ impl Startup {
         if !self.catch_up(store, &known, mirror, true)? {
             return start_again;
         }
+        // What it read when it started may be older than a reload since.
+        self.options.content.take_if(|_| self.has_stood_by);
         self.followed.take().map_or(start_again, |followed| Ok(self.ready(followed, lease)))
     }
 
@@ -101,7 +109,7 @@ impl Startup {
             store.stand_by(&options.world, address, ANNOUNCE_EVERY * ANNOUNCEMENTS_KEPT)?;
             self.watch.announced = Some(now);
         }
-        let has_ended = known.remaining.or(mirror.remaining).is_none();
+        let has_ended = known.remaining.is_none();
         Ok(self.watch.is_lost(has_ended, options.lease, now) || mirror.is_released || options.force)
     }
 
@@ -134,10 +142,16 @@ impl Startup {
             },
         };
         check_rules(&followed.realm, options.rules)?;
-        let mut is_behind = followed.realm.tick() <= end;
+        let ends = followed.realm.tick();
+        let mut is_behind = ends <= end;
         if to_serve && !is_behind {
             followed.check_reaches_back_to(saved)?;
-            if !followed.passed_through(end, Hash(mirror.hash)) {
+        }
+        if !is_behind && !followed.passed_through(end, Hash(mirror.hash)) {
+            if ends.0 - end.0 > options.lease_ticks() + MOST_UNWRITTEN_TICKS {
+                return Err(Error::MirrorWentBack { ends, mirrored: end });
+            }
+            if to_serve {
                 return Ok(false);
             }
         }

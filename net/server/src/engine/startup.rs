@@ -23,6 +23,7 @@ pub struct Startup {
     /// A standby's warm copy.
     pub(super) followed: Option<Recovered>,
     pub(super) watch: Watch,
+    pub(super) has_stood_by: bool,
 }
 
 /// How far a [`Startup`] has got.
@@ -52,13 +53,13 @@ pub struct Leased {
 impl Startup {
     /// For the journal on `volume`, if that has one.
     pub fn new(volume: Arc<dyn Volume>, options: BootOptions) -> Self {
-        Self { volume, options, followed: None, watch: Watch::default() }
+        Self { volume, options, followed: None, watch: Watch::default(), has_stood_by: false }
     }
 
     /// Tries for the world. Only a standby is ever told to poll again. Anyone may, after an error
     /// that says that the store is unavailable.
     pub fn poll(&mut self, store: &mut Store, now: Duration) -> Result<Progress, Error> {
-        self.watch.polling(now);
+        self.watch.polling(now, self.options.lease);
         match self.try_for_world(store, now) {
             Err(Error::LeaseHeld(_)) if self.options.standby => {
                 Ok(Progress::StandingBy { lag: None })
@@ -85,7 +86,8 @@ impl Startup {
         let (known, mirror) = (store.world(world)?, store.mirror(world)?);
         let owns = known.as_ref().is_some_and(|known| known.journal_id == *journal_id);
         if let Some(known) = &known
-            && let Some(remaining) = self.held_elsewhere(known, mirror)
+            && let Some(remaining) = known.remaining
+            && known.is_from_another_folder(self.options.folder)
             && !(*standby || *force)
         {
             return Err(net_store::Error::LeaseHeld { world: world.clone(), remaining }.into());
@@ -97,19 +99,22 @@ impl Startup {
             (Some(known), Some(_)) if self.options.keeps_mirror() && !self.has_journal()? => {
                 Ok(Progress::StartAgain { journal_id: known.journal_id })
             }
-            (_, Some(_)) if *standby => Err(Error::OtherJournal(world.clone())),
-            // A standby's empty folder must never replace a world.
-            (known, None) if *standby && !(self.options.mirror && (owns || known.is_none())) => {
+            (_, Some(_)) if !owns && (*standby || !*force && self.has_journal()?) => {
+                Err(Error::OtherJournal(world.clone()))
+            }
+            (known, None) if *standby && !self.may_start(known.as_ref()) => {
                 Ok(Progress::StandingBy { lag: None })
             }
             (known, mirror) => self.start_from_folder(store, known, mirror),
         }
     }
 
-    /// What is left of the lease, if another folder is known to have it.
-    fn held_elsewhere(&self, known: &WorldRecord, mirror: Option<Mirror>) -> Option<Duration> {
-        let remaining = known.remaining.max(mirror.and_then(|mirror| mirror.remaining));
-        remaining.filter(|_| known.folder.zip(self.options.folder).is_some_and(|(a, b)| a != b))
+    /// Whether a standby may start a world that has no mirror. It must never replace another's.
+    fn may_start(&self, known: Option<&WorldRecord>) -> bool {
+        let BootOptions { journal_id, folder, mirror, .. } = &self.options;
+        known.map_or(*mirror, |known| {
+            known.journal_id == *journal_id && (*mirror || known.folder == *folder)
+        })
     }
 
     fn has_journal(&self) -> Result<bool, Error> {

@@ -46,7 +46,7 @@ impl ServerWorld {
         self.operator_inputs(&mut inputs);
         self.step(&mut inputs).inspect_err(|_| self.halt())?;
         self.handle_events(&inputs);
-        self.operator_events(&inputs);
+        self.operator_events();
 
         let (tick, hash) = (self.realm.tick(), self.realm.hash());
         self.outbox.disk.push_back(DiskJob(Task::Append { tick, inputs, hash }));

@@ -25,15 +25,15 @@ pub(crate) struct Identity {
 }
 
 impl Identity {
+    pub(crate) fn parse(bytes: &[u8]) -> Result<Self, String> {
+        let identity: Self = serde_json::from_slice(bytes).map_err(|error| error.to_string())?;
+        net_store::name_key(&identity.world).map_err(|error| error.to_string())?;
+        Ok(identity)
+    }
+
     /// Reads the folder's identity, if it has one. Fails if it is not the world `asked` for.
     pub(crate) fn read(data: &Path, asked: Option<&str>) -> Result<Option<Self>, Error> {
-        let parse = |bytes: Vec<u8>| {
-            let identity: Self =
-                serde_json::from_slice(&bytes).map_err(|error| error.to_string())?;
-            net_store::name_key(&identity.world).map_err(|error| error.to_string())?;
-            Ok(identity)
-        };
-        match (read(&data.join("world.json"), parse)?, asked) {
+        match (read(&data.join("world.json"), |bytes| Self::parse(&bytes))?, asked) {
             (Some(Self { world, .. }), Some(asked)) if world != asked => {
                 Err(Error::OtherWorld { holds: world, asked: asked.into() })
             }
@@ -122,7 +122,9 @@ pub(crate) fn move_journal(data: &Path, name: &str) -> Result<PathBuf, Error> {
         }
         aside = data.join(format!("{name}-{number}"));
     }
-    fs::rename(&journal, &aside).map_err(Error::io(format!("move {}", journal.display())))?;
+    fs::rename(&journal, &aside)
+        .and_then(|()| sync_folder(data))
+        .map_err(Error::io(format!("move {}", journal.display())))?;
     Ok(aside)
 }
 
@@ -144,6 +146,11 @@ pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     write_whole(path, bytes, |draft| draft.persist(path))
 }
 
+/// Makes a folder's list of files durable. Windows cannot open a folder, and has no need to.
+pub(crate) fn sync_folder(folder: &Path) -> io::Result<()> {
+    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+}
+
 fn write_whole(
     path: &Path,
     bytes: &[u8],
@@ -156,7 +163,7 @@ fn write_whole(
         draft.write_all(bytes)?;
         draft.as_file().sync_all()?;
         persist(draft)?;
-        if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+        sync_folder(folder)
     };
     write().map_err(Error::io(format!("write {}", path.display())))
 }

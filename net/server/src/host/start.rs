@@ -128,7 +128,8 @@ impl Prepared {
         let bots = bots.map(|token| bots::start(address, config.bots, prefix, token));
         let (tick, players) = (world.realm().tick(), world.realm().players().len());
         tracing::info!(world = ?options.world, %tick, players, %address, "serving");
-        let (content, mirror) = (config.content.clone(), mirror_writer.zip(config.store.clone()));
+        let (content, mirror) =
+            (config.content.clone(), mirror_writer.map(|writer| (writer, config.clone())));
         Ok(TickLoop {
             world,
             workers: Workers::start(journal_writer, mirror, store_worker, store)?,

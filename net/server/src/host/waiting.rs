@@ -25,6 +25,11 @@ enum Waiting {
     Following,
 }
 
+enum Polled {
+    Booted(Box<Booted>, Store),
+    Waiting(Waiting),
+}
+
 impl Prepared {
     /// Returns None if it is stopped first. `on_standby` is called once, when it has a warm copy.
     pub(super) fn wait_for_world(
@@ -36,13 +41,13 @@ impl Prepared {
         let metrics = self.settings.metrics.clone();
         loop {
             let waiting = match self.poll(&mut startup) {
-                Ok(Ok((booted, store))) => {
+                Ok(Polled::Booted(booted, store)) => {
                     metrics.set_standing_by(false);
                     metrics.set_unhealthy(None);
                     stop.start_clock(self.config.lifetime);
-                    return self.into_tick_loop(booted, store, stop).map(Some);
+                    return self.into_tick_loop(*booted, store, stop).map(Some);
                 }
-                Ok(Err(waiting)) => waiting,
+                Ok(Polled::Waiting(waiting)) => waiting,
                 Err(error) if error.is_unavailable() && self.is_patient => {
                     if was != Some(Waiting::ForTheStore) {
                         tracing::warn!(%error, "waiting for the store");
@@ -73,7 +78,7 @@ impl Prepared {
         }
     }
 
-    fn poll(&mut self, startup: &mut Startup) -> Result<Result<(Booted, Store), Waiting>, Error> {
+    fn poll(&mut self, startup: &mut Startup) -> Result<Polled, Error> {
         let mut store = self.store.take().map_or_else(|| self.config.open_store(), Ok)?;
         let leased = loop {
             match startup.poll(&mut store, self.clock.elapsed())? {
@@ -83,13 +88,14 @@ impl Prepared {
                     self.settings.metrics.set_mirror(false, lag.unwrap_or(0));
                     self.store = Some(store);
                     let is_warm = startup.followed_tick().is_some();
-                    return Ok(Err(if is_warm { Waiting::Following } else { Waiting::ForAMirror }));
+                    let waiting = if is_warm { Waiting::Following } else { Waiting::ForAMirror };
+                    return Ok(Polled::Waiting(waiting));
                 }
             }
         };
         let (entropy, now) = (Entropy::new(self.entropy.draw()), || self.clock.elapsed());
         let booted = leased.boot(&mut store, self.settings.clone(), entropy, now)?;
-        Ok(Ok((booted, store)))
+        Ok(Polled::Booted(booted.into(), store))
     }
 
     fn startup(&self) -> Result<Startup, Error> {

@@ -13,7 +13,7 @@ use crate::engine::{
     Answer, DiskJob, JournalWriter, MirrorJob, MirrorWriter, Outbox, PasswordJob, StoreJob,
     StoreWorker,
 };
-use crate::{Error, Secret};
+use crate::{Config, Error};
 
 /// When the disk is this many jobs behind, about ten seconds' worth, the tick waits for it.
 const MOST_DISK_JOBS: usize = 400;
@@ -56,17 +56,17 @@ pub(super) struct Workers {
 impl Workers {
     pub(super) fn start(
         journal_writer: JournalWriter,
-        mirror: Option<(MirrorWriter, Secret)>,
+        mirror: Option<(MirrorWriter, Config)>,
         store_worker: StoreWorker,
         store: Store,
     ) -> Result<Self, Error> {
         let (reporter, events) = bounded(4 * MOST_JOBS);
         // The world pauses when the mirror falls behind, which bounds this queue.
         let (to_mirror, unmirrored) = unbounded();
-        if let Some((writer, url)) = mirror {
+        if let Some((writer, config)) = mirror {
             let report = reporter.clone();
             spawn("mirror", move || {
-                if let Err(error) = run_mirror_jobs(writer, &url, &unmirrored, &report) {
+                if let Err(error) = run_mirror_jobs(writer, &config, &unmirrored, &report) {
                     _ = report.send(WorkerEvent::Failed(error));
                 }
             })?;
@@ -149,7 +149,7 @@ fn run_disk_jobs(
 /// a login. It ends with the disk thread, whatever it has yet to send.
 fn run_mirror_jobs(
     mut writer: MirrorWriter,
-    url: &Secret,
+    config: &Config,
     jobs: &Receiver<MirrorJob>,
     events: &Sender<WorkerEvent>,
 ) -> Result<(), Error> {
@@ -168,14 +168,14 @@ fn run_mirror_jobs(
             return Ok(());
         }
         let Some(tick) = writer.next_tick() else { continue };
-        let store = connection.take().map_or_else(|| Store::open(&url.0), Ok);
-        match store.and_then(|store| writer.send(connection.insert(store))) {
+        let store = connection.take().map_or_else(|| config.open_store(), Ok);
+        match store.and_then(|store| Ok(writer.send(connection.insert(store))?)) {
             Ok(()) => {
                 writer.sent();
                 _ = events.send(WorkerEvent::Mirrored(tick));
             }
             Err(error) if error.is_unavailable() => thread::sleep(RETRY),
-            Err(error) => return Err(error.into()),
+            Err(error) => return Err(error),
         }
     }
 }

@@ -66,6 +66,5 @@ pub(super) fn copy_durably(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 pub(super) fn sync_parent(path: &Path) -> io::Result<()> {
-    // Windows cannot open a folder as a file.
-    path.parent().filter(|_| cfg!(unix)).map_or(Ok(()), |folder| File::open(folder)?.sync_all())
+    path.parent().map_or(Ok(()), crate::host::folder::sync_folder)
 }

@@ -43,9 +43,7 @@ pub(super) fn find(
 }
 
 fn parse(bytes: &[u8]) -> Result<Identity, String> {
-    let said: Identity =
-        serde_json::from_slice(bytes).map_err(|error| format!("it is damaged: {error}"))?;
-    net_store::name_key(&said.world).map(|_| said).map_err(|error| error.to_string())
+    Identity::parse(bytes).map_err(|why| format!("it is damaged: {why}"))
 }
 
 /// Goes by the best evidence that any row has. A name alone is none: another folder may have it.

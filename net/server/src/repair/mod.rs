@@ -108,7 +108,13 @@ pub fn repair(options: &Options) -> Result<Report, Error> {
     report.findings.extend(key.as_ref().map(key::Mend::finding));
     let in_journal = course.finding(&survey, row.as_ref());
     report.findings.extend(in_journal.clone());
-    let in_store = store.finding(&survey, &course, row.as_ref(), &characters);
+    let mut in_store = store.finding(&survey, &course, row.as_ref(), &characters);
+    // Writing the store removes the mirror, so that waits until a journal has all of it.
+    let ends = course.realm(&survey).map(|realm| realm.tick().0);
+    if let Some(finding) = in_store.take_if(|_| mirror.is_some_and(|it| ends < Some(it.tick))) {
+        let remedy = "Not yet: start and stop the server with --mirror, and then repair again.";
+        report.findings.push(Finding::new("store", finding.problem, remedy));
+    }
     if let Some(finding) = &in_store {
         report.findings.push(finding.clone());
         characters.bring_up_to_date(&survey, &course, row.as_ref())?;
@@ -121,7 +127,7 @@ pub fn repair(options: &Options) -> Result<Report, Error> {
         return Ok(report);
     }
 
-    store.check_stopped(row.as_ref(), mirror)?;
+    store.check_stopped(row.as_ref())?;
     let aside = Aside::new(data, &report)?;
     if misnamed.is_some() {
         aside.keep(identity::FILE)?;

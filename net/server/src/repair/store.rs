@@ -61,14 +61,9 @@ impl Examined {
     }
 
     /// The folder's lock shows that for a SQLite store, but a shared one has other users.
-    pub(super) fn check_stopped(
-        &self,
-        row: Option<&WorldRecord>,
-        mirror: Option<Mirror>,
-    ) -> Result<(), Error> {
+    pub(super) fn check_stopped(&self, row: Option<&WorldRecord>) -> Result<(), Error> {
         let Some(row) = row.filter(|_| !self.is_local()) else { return Ok(()) };
-        let left = row.remaining.max(mirror.and_then(|mirror| mirror.remaining));
-        left.map_or(Ok(()), |left| {
+        row.remaining.map_or(Ok(()), |left| {
             Err(Error::Running { world: row.name.clone(), seconds: left.as_secs() + 1 })
         })
     }

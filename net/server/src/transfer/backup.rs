@@ -11,6 +11,7 @@ use tempfile::TempDir;
 use super::check::check;
 use super::{Error, STORE_FILE, identity};
 use crate::Secret;
+use crate::host::folder::sync_folder;
 
 /// A running world can outrun a copy: it prunes a segment, or takes in another world's character.
 const ATTEMPTS: usize = 3;
@@ -127,7 +128,6 @@ fn copying(path: &Path) -> impl FnOnce(io::Error) -> crate::Error + use<> {
 }
 
 fn publish(draft: &TempDir, to: &Path, parent: &Path) -> io::Result<()> {
-    let sync_folder = |path| if cfg!(unix) { File::open(path)?.sync_all() } else { Ok(()) };
     File::options().write(true).open(draft.path().join(STORE_FILE))?.sync_all()?;
     sync_folder(draft.path())?;
     fs::rename(draft, to)?;

@@ -31,6 +31,11 @@ pub(crate) fn command(data: &Path, flags: &[&str]) -> Command {
     command
 }
 
+pub(crate) fn signal(child: &Child, name: &str) {
+    let kill = format!("kill -{name} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
 impl Server {
     /// Starts one on a free port, unless `flags` name one, and waits until it is ready.
     pub(crate) fn start(data: &Path, flags: &[&str]) -> Self {
@@ -79,14 +84,9 @@ impl Server {
         rest.unwrap_or_else(|| panic!("{line}{}", fs::read_to_string(&self.log).unwrap()))
     }
 
-    pub(crate) fn signal(&self, name: &str) {
-        let kill = format!("kill -{name} {}", self.child.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-    }
-
     /// Presses Ctrl-C, and gives its summary.
     pub(crate) fn interrupt(self) -> Value {
-        self.signal("INT");
+        signal(&self.child, "INT");
         let (code, summary) = self.wait();
         assert_eq!(code, Some(0), "{summary}");
         summary

@@ -9,7 +9,7 @@ use net_store::Store;
 use net_testbed::Cluster;
 use waystone_replay::{Journal, Replay};
 
-use crate::process::{Server, command, until};
+use crate::process::{Server, command, signal, until};
 use crate::{ask, discard_a_potion, folder, log_in, run_briefly};
 
 /// Whether the world in a stopped folder ends with this content.
@@ -73,7 +73,7 @@ fn a_server_whose_successor_never_comes_serves_again() {
 fn a_hang_up_stops_no_server_that_has_no_terminal() {
     let (_folder, data) = folder();
     let server = Server::start(&data, &[]);
-    server.signal("HUP");
+    signal(&server.child, "HUP");
     discard_a_potion(&mut log_in(server.address, "alice", Proof::Guest));
     server.interrupt();
 }
@@ -91,9 +91,8 @@ fn a_log_that_is_closed_or_full_stops_no_server() {
         let refused = (0..8).map(|_| send(Request::Announce { text: "x".repeat(15_000) }));
         let refused = refused.filter(|answer| matches!(answer, Err(control::Error::Refused(_))));
         let outcome = (refused.count(), send(Request::Announce { text: "hello".into() }).is_ok());
-        child.kill().unwrap();
-        child.wait().unwrap();
-        assert_eq!(outcome, (8, true));
+        signal(&child, "TERM");
+        assert_eq!((outcome, child.wait().unwrap().code()), ((8, true), Some(0)));
     }
 }
 

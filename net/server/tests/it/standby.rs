@@ -4,7 +4,7 @@ use net_bots::SwarmConfig;
 use net_proto::{Password, Proof};
 use net_testbed::Cluster;
 
-use crate::process::{Crowd, Server, until, verify_and_audit};
+use crate::process::{Crowd, Server, signal, until, verify_and_audit};
 use crate::{ask, discard_a_potion, folder, log_in, potions, run_briefly};
 
 #[test]
@@ -58,9 +58,9 @@ fn a_frozen_server_that_wakes_after_a_failover_stops_and_its_standby_serves_on()
     let server = Server::start(&first, &[&flags[..], &["--mirror"]].concat());
     assert_eq!(Server::stand_by(&second, &flags).interrupt()["served"], false);
     let mut standby = Server::stand_by(&second, &flags);
-    server.signal("STOP");
+    signal(&server.child, "STOP");
     standby.await_serving();
-    server.signal("CONT");
+    signal(&server.child, "CONT");
     let (code, last) = server.wait();
     assert!(
         code == Some(1) && last["error"].as_str().unwrap().contains("no longer holds"),

@@ -171,3 +171,82 @@ fn a_clean_stop_hands_the_world_at_once_even_to_a_standby_that_has_just_started(
     sim.world().drain();
     sim.within(300, |sim| serving(sim) == [1]);
 }
+
+#[test]
+fn a_standby_that_lags_keeps_its_journal_when_the_server_hands_over() {
+    let mut sim = mirrored(1);
+    sim.hosts[1].frozen_until = sim.env.now + ms(1000);
+    sim.run(500);
+    let moved = sim.hosts[1].old_disks.len();
+    sim.world().halt();
+    sim.run(3000);
+    assert_eq!((sim.hosts[0].starts, sim.hosts[1].old_disks.len()), (2, moved));
+}
+
+#[test]
+fn a_failover_does_not_undo_a_reload_that_the_standby_has_not_read() {
+    let mut sim = mirrored(1);
+    let mut content = waystone_content::default_game();
+    content.monsters.values_mut().for_each(|kind| kind.health = 7);
+    sim.world().reload(waystone_core::Atlas::new(1, content.clone()).unwrap()).unwrap();
+    sim.world().note_content_read(content.hash());
+    sim.run(1000);
+    lose_host(&mut sim, 0);
+    sim.run(5000);
+    assert_eq!(sim.realm().atlas().content_hash(), content.hash());
+}
+
+#[test]
+fn a_server_is_fenced_even_when_a_restored_store_gives_its_epoch_to_another() {
+    let mut sim = mirrored(1);
+    let backup = sim.env.store.copy_in_memory().unwrap();
+    sim.kill(0);
+    sim.run(200);
+    let epoch = sim.env.store.world("world1").unwrap().unwrap().epoch;
+    (sim.hosts[0].cut_off_until, sim.env.answers_lost_until) = (sim.env.now + ms(6000), ms(0));
+    sim.env.store = backup;
+    sim.run(8000);
+    assert_eq!(sim.env.store.world("world1").unwrap().unwrap().epoch, epoch);
+    assert_eq!(serving(&sim), [1]);
+}
+
+#[test]
+fn a_journal_far_past_a_restored_mirror_is_not_given_up_for_an_older_one() {
+    let mut sim = mirrored(1);
+    let backup = sim.env.store.copy_in_memory().unwrap();
+    lose_host(&mut sim, 0);
+    sim.run(45_000);
+    lose_host(&mut sim, 1);
+    sim.env.store = backup;
+    sim.hosts[0].start_at = Some(sim.env.now);
+    sim.run(1000);
+    sim.hosts[1].start_at = Some(sim.env.now);
+    let refusal = sim.run_until(ms(1000), |_| false).unwrap_err();
+    assert!(refusal.contains("the store has gone back to a backup"), "{refusal}");
+}
+
+#[test]
+fn a_folder_that_was_replaced_does_not_come_back_over_a_mirror() {
+    let mut sim = Sim::with_one_world();
+    sim.run(1000);
+    lose_host(&mut sim, 0);
+    sim.add_host_like(0).options.mirror = true;
+    sim.within(5000, |sim| serving(sim) == [1]);
+    lose_host(&mut sim, 1);
+    (sim.hosts[0].start_at, sim.hosts[0].options.force) = (Some(sim.env.now), false);
+    let refusal = sim.run_until(ms(5000), |_| false).unwrap_err();
+    assert!(refusal.contains("is not the one that world \"world1\" is mirrored from"), "{refusal}");
+}
+
+#[test]
+fn a_standby_that_served_last_starts_its_world_again_when_the_mirror_is_gone() {
+    let mut sim = mirrored(1);
+    sim.hosts[1].options.mirror = false;
+    sim.hosts[1].kill(&mut sim.env, ms(0));
+    lose_host(&mut sim, 0);
+    sim.within(5000, |sim| serving(sim) == [1]);
+    let process = sim.hosts[1].process.take().unwrap();
+    process.store_worker.remove_mirror(&mut sim.env.store).unwrap();
+    sim.hosts[1].move_journal_aside();
+    sim.within(500, |sim| serving(sim) == [1]);
+}

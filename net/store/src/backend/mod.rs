@@ -20,6 +20,9 @@ pub(crate) trait Backend: Send {
     /// Starts a transaction, and returns the database's time in Unix milliseconds.
     fn begin(&mut self) -> Result<i64, Error>;
 
+    /// Has the database end a transaction that is left idle for this long, if it can.
+    fn limit_idle(&mut self, _limit: std::time::Duration) {}
+
     /// Starts a transaction that only reads, sees one moment throughout, and holds up no writer.
     fn begin_snapshot(&mut self) -> Result<(), Error>;
 

@@ -27,6 +27,8 @@ const PREPARE_FROM: usize = 16;
 
 pub(crate) struct Postgres {
     settings: Settings,
+    /// How long a transaction may be left idle.
+    idle_limit: Duration,
     /// Dropped on any error, and made again by the next transaction.
     session: Option<Session>,
 }
@@ -46,7 +48,9 @@ type Outcome<T> = Result<T, tokio_postgres::Error>;
 impl Postgres {
     pub(crate) fn new(url: &str) -> Result<Self, Error> {
         let keywords = Keywords::parse(url, |name| std::env::var_os(name))?;
-        Ok(Self { settings: Settings::new(keywords)?, session: None })
+        let settings = Settings::new(keywords)?;
+        // A frozen process must lose its row locks before its successor times out waiting for them.
+        Ok(Self { idle_limit: settings.statement_timeout / 2, settings, session: None })
     }
 
     fn connect(&self) -> Result<Session, Error> {
@@ -80,13 +84,17 @@ impl Postgres {
     }
 
     fn start_in_session(&mut self, mode: &str) -> Result<i64, Error> {
-        // A frozen process must lose its row locks before its successor times out waiting for them.
         let statement_ms = self.settings.statement_timeout.as_millis();
-        let idle_ms = statement_ms / 2;
+        let (idle_ms, idle_s) = (self.idle_limit.as_millis(), self.idle_limit.as_secs().max(1));
+        // No timeout ends a backend that has read half a message from a machine that has vanished.
+        // Only TCP does, and by default that takes two hours.
         let sql = format!(
             "BEGIN ISOLATION LEVEL {mode};
              SET LOCAL statement_timeout = {statement_ms};
              SET LOCAL idle_in_transaction_session_timeout = {idle_ms};
+             SET LOCAL tcp_keepalives_idle = 1;
+             SET LOCAL tcp_keepalives_interval = 1;
+             SET LOCAL tcp_keepalives_count = {idle_s};
              SELECT CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)"
         );
         let messages = self.run(async |client| client.simple_query(&sql).await)?;
@@ -101,6 +109,10 @@ impl Postgres {
 impl Backend for Postgres {
     fn begin(&mut self) -> Result<i64, Error> {
         self.start("READ COMMITTED")
+    }
+
+    fn limit_idle(&mut self, limit: Duration) {
+        self.idle_limit = self.idle_limit.min(limit);
     }
 
     fn begin_snapshot(&mut self) -> Result<(), Error> {

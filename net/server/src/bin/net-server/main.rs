@@ -28,6 +28,7 @@ type Outcome = Result<(String, Value), Box<dyn Error>>;
 fn main() -> ExitCode {
     let Arguments { command, serve, data, json } = Arguments::parse();
     let logging = process::log(serve.log, serve.log_json);
+    let is_server = command.is_none();
     let outcome = match command {
         Some(Command::Operate(command)) => commands::run(&data, command),
         Some(Command::Transfer(command)) => transfer::run(&data, command),
@@ -35,6 +36,10 @@ fn main() -> ExitCode {
         Some(Command::Health { metrics }) => health(metrics),
         None => run(serve.into_config(data)),
     };
+    let code = u8::from(outcome.is_err());
+    if is_server {
+        process::exit_soon(code);
+    }
     drop(logging);
     match &outcome {
         Ok((_, value)) if json => say(&value.to_string()),
@@ -50,7 +55,7 @@ fn main() -> ExitCode {
             }
         }
     }
-    ExitCode::from(u8::from(outcome.is_err()))
+    ExitCode::from(code)
 }
 
 /// Ignores write errors, so that a closed standard output does not stop the server.
@@ -66,10 +71,12 @@ fn health(metrics: SocketAddr) -> Outcome {
 fn run(config: Config) -> Outcome {
     let starting = Starting::new(config)?;
     process::stop_on_signals(starting.stopper())?;
-    let mut metrics = starting.metrics_address();
+    process::log_panics();
+    let (mut metrics, (mut output, _flushing)) =
+        (starting.metrics_address(), process::lossy(io::stdout()));
     let mut announce = |line: &str| {
-        say(line);
-        metrics.take().into_iter().for_each(|address| say(&format!("metrics on {address}")));
+        let more = metrics.take().map(|address| format!("metrics on {address}\n"));
+        _ = output.write_all(format!("{line}\n{}", more.unwrap_or_default()).as_bytes());
     };
     let Some(server) = starting.wait(|| announce("standing by"))? else {
         return Ok(("stopped without serving".into(), json!({ "served": false })));

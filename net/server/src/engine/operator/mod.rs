@@ -106,7 +106,7 @@ impl ServerWorld {
     }
 
     /// Called just after a tick has been stepped.
-    pub(super) fn operator_events(&mut self, _inputs: &[Input]) {
+    pub(super) fn operator_events(&mut self) {
         self.each_case(|world, _, case| {
             let Stage::Stepping(player) = case.stage else { return None };
             Some(world.intervention_outcome(case, player))

@@ -252,10 +252,7 @@ fn a_damaged_journal_gives_way_to_the_mirror_and_nothing_confirmed_is_lost() {
     discard_a_potion(&mut alice);
     drop(server);
     let mut store = history::open(&data, Some(&url));
-    until(|| {
-        let (row, mirror) = (store.world("north").unwrap(), store.mirror("north").unwrap());
-        row.unwrap().remaining.or(mirror.unwrap().remaining).is_none()
-    });
+    until(|| store.world("main").unwrap().unwrap().remaining.is_none());
     spoil_ticks(&data, 390);
     let remedy = mend(&data, Some(&url))["findings"][0]["remedy"].to_string();
     assert!(remedy.contains("--mirror"), "{remedy}");
