@@ -57,7 +57,7 @@ impl Run {
         let env = &mut self.sim.env;
         let known = env.store.world(&options.world).map_err(|error| error.to_string())?;
         // Once the lease has ended, a copy that has the last save may rightly take the world.
-        if known.is_none_or(|known| known.remaining.is_none()) {
+        if known.is_none_or(|known| known.remaining.is_none() || known.journal_id != journal_id) {
             return Ok(None);
         }
         (options.journal_id, options.folder, options.force) = (journal_id, Some(u64::MAX), false);

@@ -85,7 +85,7 @@ impl Startup {
         let BootOptions { world, journal_id, standby, force, .. } = &self.options;
         let (known, mirror) = (store.world(world)?, store.mirror(world)?);
         let owns = known.as_ref().is_some_and(|known| known.journal_id == *journal_id);
-        if let Some(known) = &known
+        if let Some(known) = known.as_ref().filter(|_| owns)
             && let Some(remaining) = known.remaining
             && known.is_from_another_folder(self.options.folder)
             && !(*standby || *force)

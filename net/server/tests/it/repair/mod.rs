@@ -252,7 +252,7 @@ fn a_damaged_journal_gives_way_to_the_mirror_and_nothing_confirmed_is_lost() {
     discard_a_potion(&mut alice);
     drop(server);
     let mut store = history::open(&data, Some(&url));
-    until(|| store.world("main").unwrap().unwrap().remaining.is_none());
+    until(|| store.world("north").unwrap().unwrap().remaining.is_none());
     spoil_ticks(&data, 390);
     let remedy = mend(&data, Some(&url))["findings"][0]["remedy"].to_string();
     assert!(remedy.contains("--mirror"), "{remedy}");
