@@ -67,7 +67,8 @@ impl Prepared {
                 if waiting == Waiting::ForAMirror {
                     tracing::warn!("waiting for the world to be served with --mirror");
                 } else if waiting == Waiting::Following {
-                    tracing::info!(tick = ?startup.followed_tick(), "following the mirror");
+                    let tick = startup.followed_tick().map(|tick| tick.0);
+                    tracing::info!(tick, "following the mirror");
                     on_standby.take().into_iter().for_each(|tell| tell());
                 }
             }

@@ -9,6 +9,7 @@ use net_ops::Metrics;
 use net_proto::Entropy;
 use net_proto::link::PublicKey;
 use net_store::Store;
+use tracing::subscriber::NoSubscriber;
 use waystone_core::{Hash, Tick};
 use waystone_replay::{Folder, Journal, Replay};
 
@@ -26,6 +27,8 @@ pub(super) struct Checked {
 /// The only change to the backup is that a record is cut off if the server was writing it as it
 /// was copied.
 pub(super) fn check(backup: &Path, identity: &Identity) -> Result<Checked, Error> {
+    // What a start logs, such as a change of rules, does not happen to the world here.
+    let _quiet = tracing::subscriber::set_default(NoSubscriber::new());
     let checking = || crate::Error::io("check the copy");
     // A start writes to its store, and upgrades it past what an earlier release can open.
     let scratch = tempfile::tempdir_in(backup).map_err(checking())?;

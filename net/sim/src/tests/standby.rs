@@ -151,6 +151,7 @@ fn without_the_flag_an_empty_folder_does_not_discard_a_mirror() {
     let alice = sim.guest("alice");
     sim.order(alice, Command::Destroy { place: Place::Bag(0), count: 1 });
     lose_host(&mut sim, 0);
+    sim.run(3500);
     let options = &mut sim.add_host_like(0).options;
     (options.mirror, options.standby) = (false, false);
     let refusal = sim.run_until(ms(5000), |_| false).unwrap_err();
