@@ -107,7 +107,8 @@ pub(crate) fn converge(sim: &mut Sim) -> Checked {
     }
     let mut named = sim.players.iter().zip(complaints);
     named.try_for_each(|(player, complaint)| {
-        complaint.map_err(|why| format!("{} {why}", player.credentials.name))
+        let (name, status) = (player.credentials.name, player.remote.client.status());
+        complaint.map_err(|why| format!("{name} {why}, and is {status:?}"))
     })
 }
 

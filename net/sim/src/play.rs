@@ -204,7 +204,8 @@ impl Run {
             let calm = players.len() == CHARACTERS as usize
                 && players.iter().all(|player| player.is_playing());
             calm_rounds = if calm { calm_rounds + 1 } else { 0 };
-            if calm_rounds == 4 * 4 {
+            // A client of a lost host still counts as playing until its link times out.
+            if calm_rounds == 4 * 7 {
                 return Ok(());
             }
         }

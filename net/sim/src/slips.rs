@@ -6,7 +6,7 @@ use net_server::Error;
 use net_server::engine::Startup;
 use net_store::Store;
 use waystone_core::Tick;
-use waystone_replay::{FragileDisk, recover};
+use waystone_replay::{FragileDisk, Volume, recover};
 
 use crate::conservation::Saved;
 use crate::host::SimHost;
@@ -97,6 +97,13 @@ impl Run {
         let world = &hosts[index].options.world;
         let (then, now) = (store.world(world).ok()??, env.store.world(world).ok()??);
         if (then.journal_id, then.folder) != (now.journal_id, now.folder) {
+            return None;
+        }
+        // A folder that has stood by since may have lost the backup's tick, and is rightly refused.
+        let save = store.last_save(world, then.journal_id).ok()?;
+        let first = hosts[index].disk.list().ok()?.into_iter().map(|(name, _)| name).min()?;
+        let begins: u64 = first.split('.').next()?.parse().ok()?;
+        if save.is_some_and(|save| save.tick < begins) {
             return None;
         }
         (env.store, env.conservation.saved, env.store_down_until) = (store, saved, env.now);
