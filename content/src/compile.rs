@@ -6,7 +6,8 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use waystone_core::content::{LandKind, Table};
 use waystone_core::{
-    Content, GateId, ItemId, LandId, MonsterKindId, NpcKindId, QuestId, SkillId, Word,
+    AreaId, Content, GateId, ItemId, LandId, MonsterKindId, NpcKindId, PlayerClassId, QuestId,
+    SkillId, StatusId, Word,
 };
 
 use crate::Report;
@@ -18,8 +19,13 @@ use crate::text::Text;
 
 pub(crate) fn compile(texts: &[Text]) -> Result<Content, Report> {
     let mut joiner = Joiner { findings: Findings::new(texts), origins: Origins::default() };
-    let mut files: Vec<File> =
-        texts.iter().enumerate().map(|(file, text)| joiner.read(file, text)).collect();
+    let roots =
+        texts.iter().enumerate().map(|(file, text)| parse(&mut joiner.findings, file, text));
+    let roots = Vec::from_iter(roots);
+    let slots = roots.iter().flatten().find_map(worn_slots).unwrap_or_default();
+    let files = roots.into_iter().zip(texts).enumerate();
+    let mut files =
+        Vec::from_iter(files.map(|(file, (root, text))| joiner.read(file, text, root, &slots)));
     let game = joiner.join(&mut files);
     let Joiner { mut findings, origins } = joiner;
     let faults = game.check();
@@ -75,6 +81,12 @@ fn is_in_our_format(findings: &mut Findings<'_>, file: usize, root: &Value<'_>) 
     false
 }
 
+/// The `slots` of a file's `[world]`. They are found first, since items in any file may name them.
+fn worn_slots(root: &Value<'_>) -> Option<Vec<String>> {
+    let slots = root.get_ref().get("world")?.get_ref().get("slots")?.get_ref().as_array()?;
+    Some(slots.iter().map(|slot| slot.get_ref().as_str().unwrap_or_default().into()).collect())
+}
+
 /// A hint if the line at `offset` holds a character that is hard to see, such as a no-break space.
 fn invisible_character_hint(text: &str, offset: usize) -> Option<&'static str> {
     let line = text.lines().nth(text[..text.floor_char_boundary(offset)].matches('\n').count())?;
@@ -92,9 +104,15 @@ struct Joiner<'a> {
 }
 
 impl<'a> Joiner<'a> {
-    fn read(&mut self, file: usize, text: &'a Text) -> File {
-        let root = parse(&mut self.findings, file, text);
+    fn read(
+        &mut self,
+        file: usize,
+        text: &Text,
+        root: Option<Value<'a>>,
+        slots: &[String],
+    ) -> File {
         let mut reader = Reader::new(&mut self.findings, file);
+        reader.slots = slots;
         let tables = root.as_ref().and_then(|root| File::read(&mut reader, root));
         self.origins.add(&text.text, Document { root, repairs: reader.repairs });
         tables.filter(|file| file.format == FORMAT).unwrap_or_else(File::guess)
@@ -115,6 +133,9 @@ impl<'a> Joiner<'a> {
             self.rows(Table::Skill, files, |file| file.skill.drain(..), |row| Some(row.id));
         let quests =
             self.rows(Table::Quest, files, |file| file.quest.drain(..), |row| Some(row.id));
+        let statuses =
+            self.rows(Table::Status, files, |file| file.status.drain(..), |row| Some(row.id));
+        let areas = self.rows(Table::Area, files, |file| file.area.drain(..), |row| Some(row.id));
         let mut game = filled!(Content {
             world: world.compile(first_open),
             player: player.into(),
@@ -125,9 +146,16 @@ impl<'a> Joiner<'a> {
             items: by_id(items, |row| ItemId(row.id)),
             skills: by_id(skills, |row| SkillId(row.id)),
             quests: by_id(quests, |row| QuestId(row.id)),
+            statuses: by_id(statuses, |row| StatusId(row.id)),
+            areas: by_id(areas, |row| AreaId(row.id)),
             retired: retired(files),
         });
 
+        let classes =
+            self.rows(Table::Class, files, |file| file.class.drain(..), |row| Some(row.id));
+        let classes =
+            classes.into_iter().map(|row| (PlayerClassId(row.id), row.compile(&game.player)));
+        game.classes = classes.collect();
         let spawns = self.rows(Table::Spawn, files, |file| file.spawn.drain(..), |_| None);
         let camps = self.rows(Table::Camps, files, |file| file.camps.drain(..), |_| None);
         let stands = self.rows(Table::NpcSpawn, files, |file| file.npc_spawn.drain(..), |_| None);

@@ -55,7 +55,12 @@ struct Found {
 fn consulted_by(table: Table) -> &'static [Table] {
     match table {
         Table::World => &[Table::Land],
-        Table::Player | Table::Monster | Table::Npc | Table::Quest => &[Table::Item],
+        Table::Npc | Table::Quest => &[Table::Item],
+        Table::Player => &[Table::Item, Table::Status],
+        Table::Class => &[Table::Item, Table::Status, Table::Skill, Table::Player],
+        Table::Monster => &[Table::Item, Table::Status, Table::Skill, Table::Monster],
+        Table::Skill => &[Table::Skill, Table::Player, Table::Class],
+        Table::Item => &[Table::Status, Table::World],
         Table::Land => &[Table::Gate],
         Table::Gate => &[Table::Gate, Table::World],
         Table::Spawn => &[Table::Monster, Table::Gate, Table::World],
@@ -186,6 +191,8 @@ impl<'a> Origins<'a> {
 fn child<'a, 'b>(value: &'a Value<'b>, key: &str, repairs: &Repairs) -> Option<&'a Value<'b>> {
     match value.get_ref() {
         DeValue::Array(list) => list.get(key.parse::<usize>().ok()?),
+        // A list of one may be written without its brackets.
+        _ if key == "0" => Some(value),
         DeValue::Table(table) => table.get(key).or_else(|| {
             let misspelt = repairs.keys.get(&(value.span().start, value.span().end, key.into()))?;
             table.get(misspelt.as_str())
@@ -198,6 +205,7 @@ fn child<'a, 'b>(value: &'a Value<'b>, key: &str, repairs: &Repairs) -> Option<&
 fn follows_from_another(fault: &Fault, keys: &str, written: bool, all: &[Fault]) -> bool {
     match (fault.table, keys) {
         (Table::Land, "kind") => all.iter().any(|other| other.table == Table::Gate),
+        (Table::Class, _) if !written => all.iter().any(|other| other.table == Table::Player),
         // These defaults are worked out from another value, which must be out of range.
         (_, "within") => !written,
         _ => keys.ends_with("lands_ms") && !written,

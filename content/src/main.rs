@@ -87,7 +87,9 @@ fn check(dir: Option<&Path>, seed: u64, json: bool) -> io::Result<ExitCode> {
     let hash = atlas.content_hash().to_string();
     let missing = dir.into_iter().flat_map(|dir| missing_models(atlas.content(), dir));
     let missing = missing.map(|file| format!("the model `{file}` is not in the game's folder"));
-    let warnings = Vec::from_iter(atlas.warnings().map(String::from).chain(missing));
+    let warnings = Vec::from_iter(
+        atlas.warnings().map(String::from).chain(atlas.content().warnings()).chain(missing),
+    );
     for warning in &warnings {
         writeln!(io::stderr(), "warning: {warning}")?;
     }

@@ -12,8 +12,8 @@ use std::hint::black_box;
 use ggrs::{GgrsRequest, SessionBuilder, SyncTestSession};
 use waystone_core::content::Spawn;
 use waystone_core::{
-    Angle, Atlas, Character, Gait, Hash, Input, Intent, Length, PlayerId, Point, Realm, Rng,
-    TICKS_PER_SECOND, UnitId, Zone, ZoneInput,
+    Angle, Atlas, Character, Content, Gait, Hash, Input, Intent, Length, PlayerId, Point, Realm,
+    Rng, Scope, TICKS_PER_SECOND, UnitId, Zone, ZoneInput,
 };
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -22,10 +22,14 @@ const PLAYERS: u32 = 5;
 /// How many ticks each frame goes back.
 const DEPTH: usize = 7;
 const SLOTS: usize = DEPTH + 1;
+/// How many monsters have a status and shoot, in the zone for `waystone_combat`.
+const CASTERS: usize = 1_000;
+/// They are of so many kinds, whose timers differ so that every tick has its share of the work.
+const CASTER_KINDS: usize = 40;
 
 fn main() {
     for monsters in [1_000, 10_000, 100_000] {
-        let zone = meadows(monsters);
+        let zone = meadows(monsters, false);
         let (_, bytes) = meter::weigh(|| zone.clone());
         let (walking, chasing) = census(&zone);
         println!(
@@ -35,6 +39,20 @@ fn main() {
         report("waystone_rewritten", &zone, Ring::new(&zone, SLOTS / 2));
         report("waystone_drawn", &zone, Drawn(Ring::new(&zone, 0)));
         report("ggrs_zone", &zone, Ggrs::new(&zone));
+        if monsters > CASTERS {
+            let zone = meadows(monsters, true);
+            let view = zone.view(None, Scope::Zone);
+            let statuses: usize =
+                view.details.iter().map(|&(id, _)| view.statuses(id).count()).sum();
+            let mut later = zone.clone();
+            let in_flight = (0..1_000).map(|_| {
+                advance(&mut later);
+                later.entity_stamps().count()
+            });
+            let projectiles = in_flight.sum::<usize>() / 1_000;
+            println!("zone n={monsters} statuses={statuses} mean_projectiles={projectiles}");
+            report("waystone_combat", &zone, Ring::new(&zone, 0));
+        }
     }
 }
 
@@ -50,7 +68,7 @@ fn report(name: &str, start: &Zone, mut peer: impl Peer) {
 }
 
 /// A zone that has run long enough for its monsters' rests and walks to be out of phase.
-fn meadows(monsters: usize) -> Zone {
+fn meadows(monsters: usize, has_casters: bool) -> Zone {
     let mut content = waystone_content::default_game();
     let (land, monster) = (content.world.start, "skeleton".parse().unwrap());
     let bare = Atlas::new(SEED, content.clone()).unwrap();
@@ -67,6 +85,9 @@ fn meadows(monsters: usize) -> Zone {
     };
     content.spawns = (&mut places).take(monsters).map(spawn).collect();
     content.camps.clear();
+    if has_casters {
+        add_casters(&mut content);
+    }
     // The dead would leave the monsters nobody to notice.
     content.player.health = 1_000_000_000;
 
@@ -84,6 +105,34 @@ fn meadows(monsters: usize) -> Zone {
     assert_eq!(zone.island().monster_count() as usize, monsters, "some had no room");
     (0..400).for_each(|_| advance(&mut zone));
     zone
+}
+
+/// Makes some of the skeletons casters. Each keeps a status that hastens it and heals it about once
+/// a second, and shoots into the distance as it wanders.
+fn add_casters(content: &mut Content) {
+    let kind = |n: usize| {
+        format!(
+            "[[status]]\nid = 's{n}'\nevery_ms = {}\npace = 1.1\neffects = [{{ heal = 1 }}]
+            [[monster]]\nid = 'm{n}'
+            rule = [{{ when = 'spawned', do.apply = 's{n}' }}, {{ when.resting_ms = {}, do.cast = 'dart' }}]\n",
+            800 + n % 9 * 50,
+            4_600 + n * 175,
+        )
+    };
+    let rest =
+        "[[land]]\nid = 'a'\n[[skill]]\nid = 'dart'\nreach = 12\nshape.projectile = 3\ndamage = 1";
+    let extra =
+        waystone_content::parse(&(String::from_iter((0..CASTER_KINDS).map(kind)) + rest)).unwrap();
+    let kinds = extra.monsters.keys().cycle();
+    content
+        .spawns
+        .iter_mut()
+        .zip(kinds)
+        .take(CASTERS)
+        .for_each(|(spawn, &kind)| spawn.monster = kind);
+    content.monsters.extend(extra.monsters);
+    content.statuses.extend(extra.statuses);
+    content.skills.extend(extra.skills);
 }
 
 /// One step. Each player turns once a second, and so runs laps of about 20 m across, swinging.

@@ -4,9 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::content::{Content, MonsterKind, Stat, Weapon, WornSlot};
+use crate::content::{Content, MonsterKind, Pace, PlayerRules, Skill, Stat, Weapon, WornSlot};
 use crate::inventory::{Bag, Goods, MOST_GOLD, Place, Serial, Stack};
-use crate::{Angle, ItemId, LandId, Name, Point, QuestBook, SkillId, Tick, Ticks};
+use crate::modifiers::Modifiers;
+use crate::{
+    Angle, ItemId, LandId, Length, Name, OpenCombo, PlayerClassId, Point, Pool, QuestBook, Ratio,
+    SkillId, StatusId, Tick, Ticks,
+};
 use waystone_kernel::tagged;
 
 tagged! {
@@ -34,6 +38,39 @@ tagged! {
         /// If they are dead, how long until they may respawn. They then arrive dead, whatever
         /// their health. Rules 1 neither set nor read it.
         9 => pub respawn_wait: Option<Ticks>,
+        /// The statuses that they were given, which wait while they are away.
+        10 => pub statuses: Vec<SavedStatus>,
+    }
+}
+
+tagged! {
+    /// A status that a character takes through a gate, or offline. Whoever applied it stays behind,
+    /// so it goes on as the character's own doing, at the strength that it had.
+    #[derive(Copy)]
+    pub struct SavedStatus {
+        /// Which.
+        1 => pub status: StatusId,
+        /// How many times it has piled up.
+        2 => pub stacks: u32,
+        /// How long it has left, if it ends.
+        3 => pub left: Option<Ticks>,
+        /// How long until its next period.
+        4 => pub next: Ticks,
+        /// The strength of whoever applied it.
+        5 => pub power: Power,
+    }
+}
+
+tagged! {
+    /// A unit's strength at one moment, which what it launched, applied or left behind keeps.
+    #[derive(Copy)]
+    pub struct Power {
+        /// The damage of its weapon.
+        1 => pub weapon: u32,
+        /// What its levels and modifiers add to a blow.
+        2 => pub bonus: i32,
+        /// The share of damage that it deals, if not all.
+        3 => pub deals: Option<Ratio>,
     }
 }
 
@@ -76,6 +113,12 @@ tagged! {
         8 => pub has_kit: bool,
         /// Their quests.
         9 => pub quests: QuestBook,
+        /// Their class, once they have picked one.
+        10 => pub class: Option<PlayerClassId>,
+        /// Their resource, if they have used any. See [`Self::resource`].
+        11 => pub pool: Option<Pool>,
+        /// The combo that they are in. See [`Self::skill_for`].
+        12 => pub combo: Option<OpenCombo>,
     }
 }
 
@@ -129,6 +172,13 @@ pub struct UnitStats {
     pub weapon: Weapon,
     /// What is in their main hand and in the other, which every view of them shows.
     pub(crate) hands: [Option<ItemId>; 2],
+    /// The radius of their body.
+    pub size: Length,
+    /// A player's speeds, before statuses.
+    pub(crate) pace: Pace,
+    /// What the statuses that a player always has add up to.
+    pub(crate) innate: Modifiers,
+    pub(crate) has_innate: bool,
 }
 
 impl UnitStats {
@@ -139,6 +189,7 @@ impl UnitStats {
             max_shield: kind.shield,
             armour: kind.armour,
             weapon: kind.attack,
+            size: kind.size,
             ..Self::default()
         }
     }
@@ -147,8 +198,7 @@ impl UnitStats {
 impl Sheet {
     /// What their level and worn items add up to.
     pub fn stats(&self, content: &Content) -> UnitStats {
-        let rules = &content.player;
-        let level = rules.level(self.experience);
+        let (rules, level) = (self.rules(content), self.level(content));
         let worn = WornSlot::EACH.map(|slot| {
             let stack = self.bag.worn(content, slot)?;
             Some((stack, content.items.get(&stack.item)?))
@@ -175,14 +225,43 @@ impl Sheet {
                 .unwrap_or(rules.unarmed),
             hands: [WornSlot::MainHand, WornSlot::OffHand]
                 .map(|slot| Some(self.bag.get(Place::Worn(slot))?.item)),
+            size: rules.size,
+            pace: rules.pace,
+            innate: Modifiers::innate(content, self.innate_statuses(content)),
+            has_innate: self.innate_statuses(content).next().is_some(),
         }
+    }
+
+    /// The numbers of their class, or everyone's if they have none.
+    #[inline]
+    pub fn rules<'a>(&self, content: &'a Content) -> &'a PlayerRules {
+        content.player_rules(self.class)
+    }
+
+    /// Their level.
+    pub fn level(&self, content: &Content) -> u32 {
+        content.player.level(self.experience)
+    }
+
+    /// The statuses that they always have, from their class and from what they wear.
+    pub fn innate_statuses<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = StatusId> {
+        let worn = content.worn_slots().filter_map(|(slot, _)| self.bag.worn(content, slot));
+        let parts = worn.filter_map(|stack| content.items.get(&stack.item)?.equip.as_ref());
+        self.rules(content).statuses.iter().chain(parts.flat_map(|equip| &equip.statuses)).copied()
+    }
+
+    /// Whether a skill is for their class, or for any.
+    pub fn suits(&self, skill: &Skill) -> bool {
+        skill.classes.is_empty() || self.class.is_some_and(|class| skill.classes.contains(&class))
     }
 
     /// Whether they can cast `skill`, cooldown aside.
     pub fn knows(&self, content: &Content, skill: SkillId) -> bool {
         content.skills.get(&skill).is_some_and(|row| {
-            self.learned.contains(&skill)
-                || row.innate && row.level <= content.player.level(self.experience)
+            let class = self.class.and_then(|id| content.classes.get(&id));
+            let is_given = row.innate || class.is_some_and(|class| class.skills.contains(&skill));
+            self.suits(row)
+                && (self.learned.contains(&skill) || is_given && row.level <= self.level(content))
         })
     }
 
@@ -220,8 +299,9 @@ impl Sheet {
         MOST_GOLD.saturating_sub(self.gold)
     }
 
-    /// Converts the cooldowns from a clock that shows `from` to one that shows `to`.
-    pub(crate) fn change_clock(&mut self, from: Tick, to: Tick) {
+    /// Converts what waits from a clock that shows `from` to one that shows `to`.
+    pub(crate) fn change_clock(&mut self, content: &Content, from: Tick, to: Tick) {
+        self.change_readiness_clock(content, from, to);
         self.cooldowns.retain(|_, ready| *ready > from);
         self.cooldowns.values_mut().for_each(|ready| *ready = to + ready.since(from));
     }

@@ -15,6 +15,12 @@ pub struct ClassId(pub u16);
 impl ClassId {
     /// A [`Pile`].
     pub const PILE: Self = Self(0);
+    /// A [`Warning`](crate::Warning).
+    pub const WARNING: Self = Self(1);
+    /// A [`Projectile`](crate::Projectile).
+    pub const PROJECTILE: Self = Self(2);
+    /// A [`GroundArea`](crate::GroundArea).
+    pub const AREA: Self = Self(3);
     /// The first class that a program may use for entities of its own. Those before are Waystone's.
     pub const FIRST_FREE: Self = Self(128);
 }

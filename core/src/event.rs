@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumDiscriminants, VariantArray};
 
+use crate::caps::Cap;
 use crate::inventory::Goods;
 use crate::{
-    Attribution, Channel, Character, GoodsDiff, Intervention, ItemId, LandId, MonsterId,
-    MonsterKindId, Name, NpcId, PartyId, PileId, PlayerId, Point, QuestId, Refusal, Request,
-    SkillId, Ticks, UnitId, ZoneId,
+    AreaId, Attribution, Channel, Character, GoodsDiff, Intervention, ItemId, LandId, MonsterId,
+    MonsterKindId, Name, NpcId, PartyId, PileId, PlayerClassId, PlayerId, Point, QuestId, Refusal,
+    Request, SkillId, StatusId, Ticks, UnitId, Word, ZoneId,
 };
 
 /// An event, and where it happened.
@@ -145,6 +146,50 @@ pub enum Event {
         attribution: Box<Attribution>,
         diff: Box<GoodsDiff>,
     },
+    /// A unit was given a status, or had it renewed, and now has so many stacks.
+    StatusApplied { unit: UnitId, status: StatusId, source: UnitId, stacks: u32 },
+    /// A status ran out, or was removed. Those that end with a life or a fight have no event.
+    StatusEnded { unit: UnitId, status: StatusId },
+    /// A unit was proof against a status, or with none, against damage or being moved.
+    Immune { unit: UnitId, source: UnitId, status: Option<StatusId> },
+    /// A swing or a cast was broken off before all of it had landed.
+    Interrupted { unit: UnitId, skill: Option<SkillId>, source: UnitId },
+    /// A player was pushed, or any unit was pulled.
+    Shoved { unit: UnitId, source: UnitId, to: Point },
+    /// A unit was thrown.
+    Thrown { unit: UnitId, source: UnitId },
+    /// A unit's dash began.
+    Dashed { unit: UnitId },
+    /// A unit launched a projectile, of a skill or of its weapon.
+    Launched { unit: UnitId, skill: Option<SkillId> },
+    /// A unit left an area on the ground.
+    AreaMade { source: UnitId, area: AreaId, at: Point },
+    /// A monster regained health.
+    MonsterHealed { monster: MonsterId, amount: u32 },
+    /// An effect changed a player's threat with a monster, to this.
+    Threatened { monster: MonsterId, player: PlayerId, threat: i64 },
+    /// A monster said a line to those near.
+    MonsterSaid { monster: MonsterId, kind: MonsterKindId, text: String },
+    /// A monster said a line to the whole world.
+    MonsterAnnounced { monster: MonsterId, kind: MonsterKindId, text: String },
+    /// A monster entered a phase.
+    PhaseBegan { monster: MonsterId, phase: u32 },
+    /// A monster turned to run.
+    Fled { monster: MonsterId },
+    /// A monster called those near into its fight.
+    CalledForHelp { monster: MonsterId },
+    /// A monster gave a signal.
+    Signalled { monster: MonsterId, signal: Word },
+    /// A player took a class.
+    ClassChosen { player: PlayerId, class: PlayerClassId },
+    /// A player challenged another to a duel.
+    DuelAsked { player: PlayerId, with: PlayerId },
+    /// A player challenged back. The duel begins after `wait`.
+    DuelAgreed { player: PlayerId, with: PlayerId, wait: Ticks },
+    /// A duel, or a challenge, is over.
+    DuelEnded { player: PlayerId, with: PlayerId, winner: Option<PlayerId> },
+    /// A zone met one of its [caps](crate::caps) in this tick, and dropped something.
+    Capped { cap: Cap },
 }
 
 /// Why a monster gave up.
@@ -238,7 +283,10 @@ impl Event {
             Self::Healed { player, .. } | Self::Levelled { player, .. } => {
                 Audience::Near(UnitId::Player(player))
             }
-            Self::Evading { monster, .. } => Audience::Near(UnitId::Monster(monster)),
+            Self::Immune { unit, .. } | Self::Interrupted { unit, .. } => Audience::Near(unit),
+            Self::Evading { monster, .. }
+            | Self::MonsterHealed { monster, .. }
+            | Self::MonsterSaid { monster, .. } => Audience::Near(UnitId::Monster(monster)),
             Self::Made { cause: Cause::Login, .. }
             | Self::Destroyed { cause: Cause::Logout, .. } => Audience::Nobody,
             // The first release's clients cannot read these causes, and their sheets show the change.
@@ -252,6 +300,9 @@ impl Event {
             | Self::TradeOpened { player, with }
             | Self::Traded { player, with }
             | Self::TradeEnded { player, with }
+            | Self::DuelAsked { player, with }
+            | Self::DuelAgreed { player, with, .. }
+            | Self::DuelEnded { player, with, .. }
             | Self::PartyInvited { player, by: with } => Audience::Pair(player, with),
             Self::Made { holder: Held(player), .. }
             | Self::Destroyed { holder: Held(player), .. }
@@ -273,10 +324,13 @@ impl Event {
             | Self::LogoutDelayed { player, .. }
             | Self::LockedOut { player, .. }
             | Self::Expelled { player }
+            | Self::ClassChosen { player, .. }
             | Self::PartyJoined { player, .. }
             | Self::PartyLeft { player, .. } => Audience::Player(player),
             Self::Said { player, channel: Channel::Party, .. } => Audience::PartyOf(player),
-            Self::Said { .. } | Self::Announced { .. } => Audience::Everyone,
+            Self::Said { .. } | Self::Announced { .. } | Self::MonsterAnnounced { .. } => {
+                Audience::Everyone
+            }
             // No wildcard, so that a new event does not compile until it has an audience.
             Self::Refused { .. }
             | Self::Joined { .. }
@@ -300,8 +354,27 @@ impl Event {
             | Self::Reloaded
             | Self::Spawned { .. }
             | Self::Intervened { .. }
+            | Self::StatusApplied { .. }
+            | Self::StatusEnded { .. }
+            | Self::Shoved { .. }
+            | Self::Thrown { .. }
+            | Self::Dashed { .. }
+            | Self::Launched { .. }
+            | Self::AreaMade { .. }
+            | Self::Threatened { .. }
+            | Self::PhaseBegan { .. }
+            | Self::Fled { .. }
+            | Self::CalledForHelp { .. }
+            | Self::Signalled { .. }
+            | Self::Capped { .. }
             | Self::Despawned { .. } => Audience::Nobody,
         }
+    }
+
+    /// Of an event for those [near](Audience::Near), whether it goes ahead of the numbers of a fight
+    /// when there is not room for all.
+    pub fn is_urgent(&self) -> bool {
+        matches!(self, Self::MonsterSaid { .. })
     }
 
     /// Of an event for those [near](Audience::Near), the players who did it or to whom it was done.
@@ -309,7 +382,10 @@ impl Event {
     pub fn participants(&self) -> [Option<PlayerId>; 2] {
         let Audience::Near(subject) = self.audience() else { return [None; 2] };
         let cause = match *self {
-            Self::Hit { instigator: unit, .. } | Self::Died { killer: unit, .. } => Some(unit),
+            Self::Hit { instigator: unit, .. }
+            | Self::Died { killer: unit, .. }
+            | Self::Immune { source: unit, .. }
+            | Self::Interrupted { source: unit, .. } => Some(unit),
             _ => None,
         };
         [Some(subject), cause.filter(|&cause| cause != subject)].map(|unit| unit?.player())

@@ -67,6 +67,12 @@ words! {
     NpcKindId,
     /// A quest in content.
     QuestId,
+    /// A status in content.
+    StatusId,
+    /// A kind of lasting area in content.
+    AreaId,
+    /// A class of player in content.
+    PlayerClassId,
 }
 
 /// Anyone who fights.
@@ -79,11 +85,13 @@ pub enum UnitId {
 }
 
 impl UnitId {
-    pub(crate) fn player(self) -> Option<PlayerId> {
+    /// The player that it is, if it is one.
+    pub fn player(self) -> Option<PlayerId> {
         if let Self::Player(id) = self { Some(id) } else { None }
     }
 
-    pub(crate) fn monster(self) -> Option<MonsterId> {
+    /// The monster that it is, if it is one.
+    pub fn monster(self) -> Option<MonsterId> {
         if let Self::Monster(id) = self { Some(id) } else { None }
     }
 }

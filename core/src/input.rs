@@ -9,7 +9,8 @@ use crate::content::{Content, Prize};
 use crate::inventory::Place;
 use crate::{
     Angle, Attribution, Character, Entity, EntityId, Intervention, ItemId, Mobility, MonsterId,
-    MonsterKindId, Name, NpcId, PileId, PlayerId, Point, QuestId, Rules, SkillId, UnitId, ZoneId,
+    MonsterKindId, Name, NpcId, PileId, PlayerClassId, PlayerId, Point, QuestId, Rules, SkillId,
+    UnitId, ZoneId,
 };
 
 /// The longest line of chat, in bytes. A longer one is cut.
@@ -190,6 +191,28 @@ pub enum Command {
     QuestAbandon(QuestId),
     /// Takes as much as fits of a reward that is waiting, anywhere.
     QuestCollect(QuestId),
+    /// Picks the player that swings and skills prefer, in place of any monster.
+    TargetPlayer(PlayerId),
+    /// As `Cast`, at a unit or a point of the caster's choosing.
+    CastAt(SkillId, Aim),
+    /// As `Use`, of an item that casts a skill.
+    UseAt(Place, Aim),
+    /// Takes a class for good, with its kit.
+    ChooseClass(PlayerClassId),
+    /// Challenges a player to a duel. It begins soon after they challenge back.
+    DuelAsk(PlayerId),
+    /// Yields a duel, takes back a challenge, or turns challenges down.
+    DuelCancel,
+}
+
+/// What a skill is cast at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Aim {
+    /// A player or a monster.
+    Unit(UnitId),
+    /// A place on the ground, or the direction of one.
+    Point(Point),
 }
 
 impl Command {
@@ -200,6 +223,13 @@ impl Command {
 }
 
 impl CommandKind {
+    /// Whether a world must have left rules 1 to take it. The first release's clients play such a
+    /// world, and could not follow a dungeon in which it was given.
+    pub(crate) fn needs_rules_2(self) -> bool {
+        use CommandKind::*;
+        matches!(self, TargetPlayer | CastAt | UseAt | DuelAsk | DuelCancel)
+    }
+
     /// Every kind.
     pub const ALL: &[Self] = Self::VARIANTS;
 }

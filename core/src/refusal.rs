@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::content::{Content, Pace, Prize, WornSlot};
 use crate::inventory::{Place, Serial};
 use crate::{
-    ClassId, CommandKind, Entity, ItemId, LandId, MonsterKindId, Name, QuestId, SkillId,
-    TICKS_PER_SECOND, Ticks,
+    ClassId, CommandKind, Entity, ItemId, LandId, MonsterKindId, Name, PlayerClassId, QuestId,
+    SkillId, TICKS_PER_SECOND, Ticks,
 };
 
 /// Which kind of input was refused.
@@ -102,6 +102,19 @@ pub enum Refusal {
     TooFew { prize: Prize, has: u64 },
     NotHeld(Serial),
     Muted,
+    NeedsLaterRules,
+    CannotAct,
+    CannotCast,
+    CannotMove,
+    MustStandStill,
+    TooLittleResource { cost: u32 },
+    NotAnEnemy,
+    NotAnAlly,
+    UnknownClass(PlayerClassId),
+    HasAClass,
+    WrongClass(SkillId),
+    AlreadyDuelling,
+    NotDuelling,
 }
 
 impl Refusal {
@@ -127,22 +140,25 @@ impl Refusal {
             }
             Self::Casting => "You are already casting.",
             Self::NoSuchPlace(place) => return format!("There is no {place}."),
-            Self::EmptyPlace(place) => return format!("Your {place} is empty."),
+            Self::EmptyPlace(place) => return format!("Your {} is empty.", place.words(content)),
             Self::StackFull { item, place } => {
                 return format!("The stack of {} in {place} is full.", name(item));
             }
             Self::PartialSwap { item, place } => {
+                let place = place.words(content);
                 return format!(
                     "Part of a stack of {} cannot swap with what is in your {place}.",
                     name(item)
                 );
             }
             Self::WrongSlot { item, slot } => {
+                let slot = content.slot_name(*slot);
                 return format!("{} does not go in the {slot} slot.", name(item));
             }
             Self::UnknownItem(item) => return format!("{item} is not an item in this game."),
             Self::BagFull(item) => return format!("Your bag has no room for {}.", name(item)),
             Self::NotUsable { item, place } => {
+                let place = place.words(content);
                 return format!("The {} in your {place} cannot be used.", name(item));
             }
             Self::Unhurt => "You are at full health.",
@@ -154,6 +170,7 @@ impl Refusal {
             Self::NotOffered => "They do not offer that.",
             Self::NotForSale(item) => return format!("They do not sell {}.", name(item)),
             Self::Worthless { item, place } => {
+                let place = place.words(content);
                 return format!("Nobody buys the {} in your {place}.", name(item));
             }
             Self::TooPoor { price } => return format!("You need {price} gold."),
@@ -195,6 +212,23 @@ impl Refusal {
             Self::TooFew { has, .. } => return format!("They have only {has} gold."),
             Self::NotHeld(serial) => return format!("They do not carry or wear item #{serial}."),
             Self::Muted => "An operator has muted you.",
+            Self::NeedsLaterRules => "This world plays by the first rules, which do not have that.",
+            Self::CannotAct => "You cannot act just now.",
+            Self::CannotCast => "You cannot use skills just now.",
+            Self::CannotMove => "You cannot move just now.",
+            Self::MustStandStill => "You must stand still to cast that.",
+            Self::TooLittleResource { cost } => {
+                return format!("That costs {cost}, and you have too little.");
+            }
+            Self::NotAnEnemy => "You cannot harm them.",
+            Self::NotAnAlly => "You cannot help them.",
+            Self::UnknownClass(class) => return format!("{class} is not a class in this game."),
+            Self::HasAClass => "You have already chosen a class.",
+            Self::WrongClass(skill) => {
+                return format!("{} is for another class.", content.skill_name(skill));
+            }
+            Self::AlreadyDuelling => "One of you is already in a duel.",
+            Self::NotDuelling => "You are not in a duel, and nobody has challenged you.",
             Self::NoSuchZone => "There is no such zone.",
             Self::NoSuchUnit => "There is no such player or monster in that zone.",
             Self::NoSuchEntity => "No such entity was placed in that zone.",

@@ -74,6 +74,21 @@ impl Rules {
         self.0 >= 2
     }
 
+    /// A monster goes for whoever is at the top of its threat table, and not whoever hit it last.
+    pub(crate) fn monsters_follow_threat(self) -> bool {
+        self.0 >= 2
+    }
+
+    /// Monsters that fight one player step apart.
+    pub(crate) fn monsters_spread_out(self) -> bool {
+        self.0 >= 2
+    }
+
+    /// Players may aim their skills, pick each other, and duel.
+    pub fn players_aim_and_duel(self) -> bool {
+        self.0 >= 2
+    }
+
     /// A player who has come through a gate can take no other for a moment.
     pub(crate) fn gates_do_not_bounce(self) -> bool {
         self.0 >= 2

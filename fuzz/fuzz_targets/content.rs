@@ -1,17 +1,18 @@
 //! Arbitrary content files. A report must be safe to print, and a game that passes must play.
 //!
-//! Random text is almost never a game, so most inputs are read as edits to one that works.
+//! Random text is almost never a game, so most inputs are read as edits to an invented one.
 
 #![no_main]
 
 #[path = "../../core/tests/it/chaos/mod.rs"]
 #[expect(dead_code, reason = "this target brings its own games")]
 mod chaos;
+mod progress;
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use chaos::{Chaos, Dice, GAME};
+use chaos::{Chaos, Dice, invent};
 use waystone_content::Source;
 use waystone_core::{Atlas, Rng};
 
@@ -26,7 +27,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (edits, seed) = (dice.below(12), dice.byte().into());
     let text = match edits {
         0 => std::mem::take(&mut dice.0).to_vec(),
-        _ => (0..edits).fold(GAME.into(), |text, _| edit(text, &mut dice)),
+        _ => {
+            let mut rng = Rng::new(dice.below(1 << 16) as u64, seed);
+            let game = invent(&mut Dice(&[(); 4_096].map(|()| rng.bits() as u8)));
+            (1..edits).fold(game.into(), |text, _| edit(text, &mut dice))
+        }
     };
     let files = text.split(|&byte| byte == 0xff).map(|file| Source::new("fuzz.toml", file));
     match waystone_content::load_sources(files) {
@@ -37,7 +42,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             let monsters: u32 = atlas.islands().map(|island| island.monster_count()).sum();
             let mut rng = Rng::new(seed, dice.below(1 << 16) as u64);
             let play = (0..(200_000 / (monsters + 100))).map(|_| rng.bits() as u8);
-            Chaos::play(&[atlas], &Vec::from_iter(play));
+            progress::report(Chaos::play(&[atlas], &Vec::from_iter(play)).reached);
             let played = PLAYED.fetch_add(1, Ordering::Relaxed) + 1;
             if played.is_multiple_of(100) {
                 eprintln!("played {played} games");

@@ -1,21 +1,20 @@
 //! Arbitrary inputs from five players and an operator, with invariants checked each tick and
 //! rollbacks that must reach the same hash.
-//!
-//! It prints a line the first time that it reaches each kind of event, to show how deep it gets.
 
 #![no_main]
 
 #[path = "../../core/tests/it/chaos/mod.rs"]
 mod chaos;
+mod progress;
 
-use std::collections::BTreeSet;
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, LazyLock};
 
-use waystone_core::{Atlas, EventKind, Rng};
+use waystone_core::{Atlas, Rng};
 
-static ATLASES: LazyLock<Vec<Arc<Atlas>>> = LazyLock::new(|| chaos::atlases(1));
-static SEEN: Mutex<(BTreeSet<EventKind>, BTreeSet<&str>)> =
-    Mutex::new((BTreeSet::new(), BTreeSet::new()));
+/// The fixed games, and then some that are invented.
+static WORLDS: LazyLock<Vec<Vec<Arc<Atlas>>>> = LazyLock::new(|| {
+    [chaos::atlases(1)].into_iter().chain((0..16).map(chaos::invented_atlases)).collect()
+});
 
 // Left to itself, libFuzzer lengthens its inputs by a few bytes a minute, and a fight takes hundreds.
 // It lifts that limit for a target with a mutator, and this one adds whole stretches of random play.
@@ -32,18 +31,7 @@ libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let reached = chaos::Chaos::play(&ATLASES, bytes).reached;
-    let (kinds, feats) = &mut *SEEN.lock().unwrap();
-    for kind in reached.events.into_keys() {
-        if kinds.insert(kind) {
-            eprintln!(
-                "reached {kind} ({} of {} kinds of event)",
-                kinds.len(),
-                EventKind::ALL.len()
-            );
-        }
-    }
-    for feat in reached.feats.into_keys().filter(|&feat| feats.insert(feat)) {
-        eprintln!("reached {feat}");
-    }
+    let Some((&choice, bytes)) = bytes.split_first() else { return };
+    let atlases = WORLDS.get(usize::from(choice % 24)).unwrap_or(&WORLDS[0]);
+    progress::report(chaos::Chaos::play(atlases, bytes).reached);
 });

@@ -3,6 +3,7 @@
 //! A misspelt word is reported and then read as the word that was meant. A value that cannot be
 //! read is reported and replaced by a placeholder ([`Read::guess`]), which [`Repairs`] records.
 
+mod either;
 mod numbers;
 mod table;
 mod words;
@@ -11,12 +12,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::ops::Range;
 
+pub(crate) use either::{Either, OneOrMore};
 pub(crate) use numbers::Between;
 use schemars::{Schema, json_schema};
 pub(crate) use table::{Entries, Key, describe, table};
 use toml::Spanned;
 use toml::de::DeValue;
-pub(crate) use words::Icon;
+pub(crate) use words::{Icon, choices, choose};
 
 use crate::report::{Findings, Span};
 
@@ -57,12 +59,14 @@ pub(crate) struct Reader<'a, 'b> {
     file: usize,
     /// The key whose value is being read.
     key: &'static str,
+    /// The worn slots that the game adds, in whichever file.
+    pub(crate) slots: &'a [String],
     pub(crate) repairs: Repairs,
 }
 
 impl<'a, 'b> Reader<'a, 'b> {
     pub(crate) fn new(findings: &'a mut Findings<'b>, file: usize) -> Self {
-        Self { findings, file, key: "", repairs: Repairs::default() }
+        Self { findings, file, key: "", slots: &[], repairs: Repairs::default() }
     }
 
     /// Reads the value of one key by itself.
@@ -128,7 +132,9 @@ impl<T: Read> Read for Vec<T> {
     fn read(reader: &mut Reader<'_, '_>, value: &Value<'_>) -> Option<Self> {
         let DeValue::Array(list) = value.get_ref() else {
             let help = match value.get_ref() {
-                DeValue::Table(_) => "a row's header has two brackets each side: [[...]]",
+                DeValue::Table(_) => {
+                    "put it in square brackets. A row's header has two brackets each side: [[...]]"
+                }
                 _ => "put it in square brackets",
             };
             return reader.expected(value, "a list", Some(help.into()));

@@ -39,9 +39,11 @@ macro_rules! table {
 
             impl Read for $name {
                 fn read(reader: &mut Reader<'_, '_>, value: &Value<'_>) -> Option<Self> {
+                    let _guesses = reader.repairs.guesses;
                     let entries = Entries::new(reader, value, &[$(KEYS.$field.name),+])?;
                     let table = Self { $($field: entries.read(reader, &KEYS.$field),)+ };
-                    $(if let Some(why) = $objection(&table) {
+                    // A key that could not be read would seem to be missing too.
+                    $(if let Some(why) = $objection(&table).filter(|_| reader.repairs.guesses == _guesses) {
                         return reader.refuse(value, why, None);
                     })?
                     Some(table)

@@ -76,7 +76,11 @@ impl Read for Colour {
 }
 
 /// The position of `value` in `names`, or of the name that it is a typo for.
-fn choose(reader: &mut Reader<'_, '_>, value: &Value<'_>, names: &[&str]) -> Option<usize> {
+pub(crate) fn choose(
+    reader: &mut Reader<'_, '_>,
+    value: &Value<'_>,
+    names: &[&str],
+) -> Option<usize> {
     let word = text(reader, value)?;
     let position = |word| names.iter().position(|&name| name == word);
     position(word).or_else(|| {
@@ -91,9 +95,9 @@ fn choose(reader: &mut Reader<'_, '_>, value: &Value<'_>, names: &[&str]) -> Opt
 /// newer icon can still play.
 pub(crate) struct Icon(pub(crate) &'static str);
 
-const ICONS: [&str; 14] = [
+const ICONS: [&str; 16] = [
     "bag", "sword", "shield", "potion", "bone", "helm", "tunic", "boots", "coin", "gem", "thrust",
-    "kick", "heart", "whirl",
+    "kick", "heart", "whirl", "bow", "flame",
 ];
 
 impl Read for Icon {
@@ -110,30 +114,51 @@ impl Read for Icon {
     }
 }
 
+/// Makes enums readable as one of some words.
 macro_rules! choices {
     ($($type:ty { $($name:literal => $variant:ident),+ })+) => {$(
-        impl Read for $type {
-            fn read(reader: &mut Reader<'_, '_>, value: &Value<'_>) -> Option<Self> {
-                choose(reader, value, &[$($name),+]).map(|index| [$(Self::$variant),+][index])
+        impl $crate::read::Read for $type {
+            fn read(
+                reader: &mut $crate::read::Reader<'_, '_>,
+                value: &$crate::read::Value<'_>,
+            ) -> Option<Self> {
+                let index = $crate::read::choose(reader, value, &[$($name),+])?;
+                Some([$(Self::$variant),+][index])
             }
 
             fn guess() -> Self {
                 [$(Self::$variant),+][0]
             }
 
-            fn schema() -> Schema {
-                json_schema!({ "type": "string", "enum": [$($name),+] })
+            fn schema() -> schemars::Schema {
+                schemars::json_schema!({ "type": "string", "enum": [$($name),+] })
             }
         }
     )+};
 }
+pub(crate) use choices;
 
 choices! {
     LandKind { "open" => Open, "dungeon" => Dungeon }
     TreeShape { "leafy" => Leafy, "bare" => Bare, "pillar" => Pillar }
     Figure { "person" => Person, "skeleton" => Skeleton, "ball" => Ball }
     Stat { "damage" => Damage, "health" => Health, "armour" => Armour, "shield" => Shield }
-    WornSlot {
-        "main_hand" => MainHand, "off_hand" => OffHand, "head" => Head, "body" => Body, "feet" => Feet
+}
+
+impl Read for WornSlot {
+    fn read(reader: &mut Reader<'_, '_>, value: &Value<'_>) -> Option<Self> {
+        let added = reader.slots.iter().map(String::as_str);
+        let names = Vec::from_iter(Self::KEYS.iter().copied().chain(added));
+        // A slot too many has a fault of its own.
+        let slot = Self::ALL.iter().chain(Self::EXTRA).nth(choose(reader, value, &names)?);
+        Some(slot.copied().unwrap_or_default())
+    }
+
+    fn guess() -> Self {
+        Self::default()
+    }
+
+    fn schema() -> Schema {
+        json_schema!({ "anyOf": [{ "type": "string", "enum": Self::KEYS }, Word::schema()] })
     }
 }

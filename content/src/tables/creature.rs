@@ -2,12 +2,14 @@
 
 use waystone_core::content::{self, Content, Figure, MonsterKind, NpcKind, Pace, Prize};
 use waystone_core::{
-    Angle, ItemId, LandId, Length, MonsterKindId, NpcKindId, Point, Ratio, SkillId, Ticks, Word,
+    Angle, ItemId, LandId, Length, MonsterKindId, NpcKindId, Point, Ratio, SkillId, StatusId,
+    Ticks, Word,
 };
 
+use super::ai::Rule;
 use super::item::Weapon;
 use super::look::FigureLook;
-use super::{filled, name_or_id};
+use super::{filled, ids, name_or_id};
 use crate::read::{Between, table};
 
 table! {
@@ -47,6 +49,20 @@ table! {
         respawn_ms: Ticks = 10_000,
         /// What its killer may get. Each row is rolled by itself.
         loot: Vec<Loot>,
+        /// The radius of its body, in metres. Reach is measured between bodies.
+        size: Length = 0,
+        /// Its skills. The first that is ready and in reach is used in place of a swing.
+        skills: Vec<Word>,
+        /// What it does when.
+        rule: Vec<Rule>,
+        /// The statuses that it always has.
+        statuses: Vec<Word>,
+        /// The statuses that it cannot be given.
+        immune: Vec<Word>,
+        /// Each player who did this share of the work gets all its experience, and their own loot.
+        credit: Option<Ratio>,
+        /// Whether its health and phases are shown across the screen.
+        boss: bool = false,
         /// How it is drawn.
         look: FigureLook = {},
     }
@@ -71,6 +87,13 @@ impl From<Monster> for MonsterKind {
             respawn: kind.respawn_ms,
             loot: kind.loot.into_iter().map(Into::into).collect(),
             look: kind.look.compile(Figure::Skeleton),
+            size: kind.size,
+            skills: ids(kind.skills, SkillId),
+            rules: kind.rule.into_iter().map(Into::into).collect(),
+            statuses: ids(kind.statuses, StatusId),
+            immune: ids(kind.immune, StatusId),
+            credit: kind.credit,
+            boss: kind.boss,
         })
     }
 }

@@ -1,10 +1,11 @@
 //! Items and their parts.
 
 use waystone_core::content::{self, Stat, WornSlot};
-use waystone_core::{Length, Ticks, Word};
+use waystone_core::{Length, SkillId, StatusId, Ticks, Word};
 
+use super::effect::{Effect, compile_effects};
 use super::look::ItemLook;
-use super::{filled, name_or_id};
+use super::{filled, ids, name_or_id};
 use crate::read::table;
 
 table! {
@@ -34,15 +35,13 @@ table! {
 impl From<Item> for content::Item {
     fn from(item: Item) -> Self {
         let roll = |Roll { stat, min, max }| filled!(content::Roll { stat, min, max });
-        let on_use =
-            |Use { heal, cooldown_ms }| filled!(content::Use { heal, cooldown: cooldown_ms });
         filled!(Self {
             name: name_or_id(item.name, item.id),
             stack: item.stack,
             weapon: item.weapon.map(Into::into),
             equip: item.equip.map(Into::into),
             rolls: item.rolls.into_iter().map(roll).collect(),
-            on_use: item.r#use.map(on_use),
+            on_use: item.r#use.map(Into::into),
             look: item.look.into(),
             value: item.value,
         })
@@ -60,12 +59,20 @@ table! {
         swing_ms: Ticks = 900,
         /// How far into the swing the blow lands. If left out, half way.
         lands_ms: Option<Ticks>,
+        /// Makes it shoot a projectile that flies this many metres a second.
+        projectile: Length = 0,
     }
 }
 
 impl From<Weapon> for content::Weapon {
-    fn from(Weapon { damage, reach, swing_ms, lands_ms }: Weapon) -> Self {
-        filled!(Self { damage, reach, swing: swing_ms, lands: landing(lands_ms, swing_ms) })
+    fn from(Weapon { damage, reach, swing_ms, lands_ms, projectile }: Weapon) -> Self {
+        filled!(Self {
+            damage,
+            reach,
+            swing: swing_ms,
+            lands: landing(lands_ms, swing_ms),
+            projectile
+        })
     }
 }
 
@@ -77,7 +84,7 @@ pub(super) fn landing(written: Option<Ticks>, whole: Ticks) -> Ticks {
 table! {
     /// The part that lets an item be worn.
     Equip {
-        /// Where it is worn.
+        /// Where it is worn: `main_hand`, `off_hand`, `head`, `body`, `feet`, or one of the world's `slots`.
         slot: WornSlot,
         /// Added to each blow. It may be negative.
         damage: i32 = 0,
@@ -87,14 +94,20 @@ table! {
         armour: i32 = 0,
         /// Added to the most shield. It may be negative.
         shield: i32 = 0,
+        /// The statuses that its wearer has.
+        statuses: Vec<Word>,
     }
 }
 
 impl From<Equip> for content::Equip {
-    fn from(Equip { slot, damage, health, armour, shield }: Equip) -> Self {
+    fn from(Equip { slot, damage, health, armour, shield, statuses }: Equip) -> Self {
         let stats = [Stat::Damage, Stat::Health, Stat::Armour, Stat::Shield];
         let modifiers = stats.into_iter().zip([damage, health, armour, shield]);
-        filled!(Self { slot, modifiers: modifiers.filter(|&(_, amount)| amount != 0).collect() })
+        filled!(Self {
+            slot,
+            modifiers: modifiers.filter(|&(_, amount)| amount != 0).collect(),
+            statuses: ids(statuses, StatusId)
+        })
     }
 }
 
@@ -114,8 +127,19 @@ table! {
     /// The part that lets an item be used up.
     Use {
         /// The health it restores.
-        heal: u32,
+        heal: u32 = 0,
         /// The wait before another of this item can be used.
         cooldown_ms: Ticks = 0,
+        /// What else it does to its user, at once.
+        effects: Vec<Effect>,
+        /// A skill that its user casts, known or not, without that skill's cost or cooldown.
+        skill: Option<Word>,
+    }
+}
+
+impl From<Use> for content::Use {
+    fn from(Use { heal, cooldown_ms, effects, skill }: Use) -> Self {
+        let (effects, skill) = (compile_effects(effects), skill.map(SkillId));
+        filled!(Self { heal, cooldown: cooldown_ms, effects, skill })
     }
 }

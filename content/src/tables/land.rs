@@ -28,6 +28,8 @@ table! {
         wading: Length = 0.6,
         /// More trees, each at [east, south]. One grows in the middle of the 2 m cell there.
         trees: Vec<Point>,
+        /// Whether players who are not in one party may harm each other there.
+        pvp: bool = false,
         /// How it is drawn.
         look: LandLook = {},
     }
@@ -35,9 +37,9 @@ table! {
 
 impl From<Land> for content::Land {
     fn from(land: Land) -> Self {
-        let Land { id, name, kind, offset, radius, hills, woods, wading, trees, look } = land;
+        let Land { id, name, kind, offset, radius, hills, woods, wading, trees, pvp, look } = land;
         let relief = filled!(Relief { radius, hills, woods, wading, trees });
-        filled!(Self { name: name_or_id(name, id), kind, offset, relief, look: look.into() })
+        filled!(Self { name: name_or_id(name, id), kind, offset, relief, pvp, look: look.into() })
     }
 }
 

@@ -2,18 +2,24 @@
 //!
 //! The doc comments here are what an editor shows beside a key.
 
+mod ai;
 mod creature;
+mod effect;
 mod item;
 mod land;
 mod look;
 mod player;
 mod quest;
+mod skill;
+mod status;
 
 pub(crate) use creature::{Camps, Monster, Npc, NpcSpawn, Spawn};
 pub(crate) use item::Item;
 pub(crate) use land::{Gate, Land};
-pub(crate) use player::{Player, Skill, World};
+pub(crate) use player::{Class, Player, World};
 pub(crate) use quest::Quest;
+pub(crate) use skill::Skill;
+pub(crate) use status::{Area, Status};
 use waystone_core::Word;
 
 use crate::read::{Row, table};
@@ -59,6 +65,12 @@ table! {
         item: Vec<Row<Item>>,
         /// The skills.
         skill: Vec<Row<Skill>>,
+        /// The statuses.
+        status: Vec<Row<Status>>,
+        /// The kinds of area that last on the ground.
+        area: Vec<Row<Area>>,
+        /// The classes.
+        class: Vec<Row<Class>>,
         /// The quests.
         quest: Vec<Row<Quest>>,
     }
@@ -73,4 +85,14 @@ fn name_or_id(name: Option<String>, id: Word) -> String {
         word
     };
     name.unwrap_or_else(|| Vec::from_iter(id.as_str().split('_').map(capitalised)).join(" "))
+}
+
+fn ids<T>(words: Vec<Word>, id: fn(Word) -> T) -> Vec<T> {
+    words.into_iter().map(id).collect()
+}
+
+/// The one that was written, of keys that rule each other out.
+fn the_one<T>(keys: impl IntoIterator<Item = Option<T>>) -> Option<T> {
+    let mut written = keys.into_iter().flatten();
+    written.next().filter(|_| written.next().is_none())
 }

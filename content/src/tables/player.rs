@@ -1,11 +1,11 @@
-//! The world's and the players' numbers, and skills.
+//! The world's and the players' numbers, and classes.
 
-use waystone_core::content::{self, Figure, Pace, PlayerRules, WorldRules};
-use waystone_core::{ItemId, LandId, Length, Ticks, Word};
+use waystone_core::content::{self, Colour, Figure, Pace, PlayerClass, PlayerRules, WorldRules};
+use waystone_core::{ItemId, LandId, Length, SkillId, StatusId, Ticks, Word};
 
-use super::item::{Weapon, landing};
-use super::look::{FigureLook, ItemLook};
-use super::{filled, name_or_id};
+use super::item::Weapon;
+use super::look::FigureLook;
+use super::{filled, ids, name_or_id};
 use crate::read::table;
 
 table! {
@@ -45,6 +45,8 @@ table! {
         logout_wait_ms: Option<Ticks>,
         /// How long after one gate a player can take no other. If left out, 2 s.
         gate_wait_ms: Option<Ticks>,
+        /// Up to 8 worn slots, beside the five that every game has.
+        slots: Vec<Word>,
     }
 }
 
@@ -68,6 +70,7 @@ impl World {
             return_limit: self.return_limit_ms,
             logout_wait: self.logout_wait_ms,
             gate_wait: self.gate_wait_ms,
+            slots: self.slots,
         })
     }
 }
@@ -97,6 +100,14 @@ table! {
         kit: Vec<KitItem>,
         /// The gold that a new character is given.
         gold: u32 = 0,
+        /// The radius of their body, in metres.
+        size: Length = 0,
+        /// The health that they regain each second, once they have gone unhurt for `shield_refill_ms`.
+        regen: u32 = 0,
+        /// What their skills cost.
+        resource: Option<Resource>,
+        /// The statuses that they always have.
+        statuses: Vec<Word>,
         /// How they are drawn.
         look: FigureLook = {},
     }
@@ -114,11 +125,14 @@ table! {
     }
 }
 
+impl From<KitItem> for content::KitItem {
+    fn from(KitItem { item, count, worn }: KitItem) -> Self {
+        filled!(Self { item: ItemId(item), count, worn })
+    }
+}
+
 impl From<Player> for PlayerRules {
     fn from(player: Player) -> Self {
-        let kit_item = |KitItem { item, count, worn }| {
-            filled!(content::KitItem { item: ItemId(item), count, worn })
-        };
         filled!(Self {
             health: player.health,
             health_per_level: player.health_per_level,
@@ -128,66 +142,104 @@ impl From<Player> for PlayerRules {
             pace: filled!(Pace { walk: player.walk, run: player.run }),
             respawn_wait: player.respawn_wait_ms,
             unarmed: player.unarmed.into(),
-            kit: player.kit.into_iter().map(kit_item).collect(),
+            kit: player.kit.into_iter().map(Into::into).collect(),
             gold: player.gold,
             look: player.look.compile(Figure::Person),
+            size: player.size,
+            regen: player.regen,
+            resource: player.resource.map(Into::into),
+            statuses: ids(player.statuses, StatusId),
         })
     }
 }
 
 table! {
-    /// A skill is the effects it has. It needs at least one.
-    Skill {
+    /// What skills cost, such as mana.
+    Resource {
+        /// What players call it.
+        name: String = "Mana",
+        /// The most at level 1.
+        most: u32 = 100,
+        /// Added to the most for each level after the first.
+        per_level: u32 = 0,
+        /// The change each second. If it is negative, as for rage, a player starts with none.
+        regen: i32 = 5,
+        /// The colour of its bar.
+        tint: Option<Colour>,
+    }
+}
+
+impl From<Resource> for content::Resource {
+    fn from(Resource { name, most, per_level, regen, tint }: Resource) -> Self {
+        filled!(Self { name, most, per_level, regen, tint })
+    }
+}
+
+table! {
+    /// A kind of character, which a player picks once. What it leaves out, it takes from `[player]`.
+    Class {
         /// What other rows, and saved characters, call it.
         id: Word,
         /// What players call it. If left out, it is made from the id.
         name: Option<String>,
-        /// The level needed to learn it.
-        level: u32 = 1,
-        /// Whether everyone of that level knows it without a trainer.
-        innate: bool = false,
-        /// The gold that a trainer asks.
-        price: u32 = 0,
-        /// The wait from one cast to the next.
-        cooldown_ms: Ticks = 0,
-        /// How long casting takes.
-        cast_ms: Ticks = 600,
-        /// How far into the cast its effects happen. If left out, half way.
-        lands_ms: Option<Ticks>,
-        /// How far away a target may be, in metres.
-        reach: Length = 2,
-        /// Whether it strikes every monster in reach.
-        area: bool = false,
-        /// Effect: a blow of this much, before levels, modifiers and armour.
-        damage: Option<u32>,
-        /// Effect: pushes each target this many metres away.
-        knockback: Option<Length>,
-        /// Effect: restores this much of the caster's health.
-        heal: Option<u32>,
-        /// Effect: gives the caster this much shield, on top of their most.
+        /// The skills that it knows from their levels on, with no trainer.
+        skills: Vec<Word>,
+        /// What a character is given on taking it, beside everyone's kit.
+        kit: Vec<KitItem>,
+        /// The gold that a character is given on taking it.
+        gold: u32 = 0,
+        /// The statuses that it always has, beside everyone's.
+        statuses: Vec<Word>,
+        /// The most health at level 1.
+        health: Option<u32>,
+        /// Added to the most health for each level after the first.
+        health_per_level: Option<u32>,
+        /// Added to each blow for each level after the first.
+        damage_per_level: Option<u32>,
+        /// The most shield.
         shield: Option<u32>,
-        /// How it is drawn on the hotbar.
-        look: ItemLook = {},
+        /// Walking speed, in metres a second.
+        walk: Option<Length>,
+        /// Running speed, in metres a second.
+        run: Option<Length>,
+        /// How they strike with no weapon.
+        unarmed: Option<Weapon>,
+        /// The radius of their body, in metres.
+        size: Option<Length>,
+        /// The health that they regain each second, once they have gone unhurt for `shield_refill_ms`.
+        regen: Option<u32>,
+        /// What their skills cost.
+        resource: Option<Resource>,
+        /// How they are drawn.
+        look: Option<FigureLook>,
     }
 }
 
-impl From<Skill> for content::Skill {
-    fn from(skill: Skill) -> Self {
-        filled!(Self {
-            name: name_or_id(skill.name, skill.id),
-            level: skill.level,
-            innate: skill.innate,
-            price: skill.price,
-            cooldown: skill.cooldown_ms,
-            cast: skill.cast_ms,
-            lands: landing(skill.lands_ms, skill.cast_ms),
-            reach: skill.reach,
-            area: skill.area,
-            damage: skill.damage,
-            knockback: skill.knockback,
-            heal: skill.heal,
-            shield: skill.shield,
-            look: skill.look.into(),
+impl Class {
+    pub(crate) fn compile(self, usual: &PlayerRules) -> PlayerClass {
+        let (walk, run) =
+            (self.walk.unwrap_or(usual.pace.walk), self.run.unwrap_or(usual.pace.run));
+        let rules = filled!(PlayerRules {
+            health: self.health.unwrap_or(usual.health),
+            health_per_level: self.health_per_level.unwrap_or(usual.health_per_level),
+            damage_per_level: self.damage_per_level.unwrap_or(usual.damage_per_level),
+            shield: self.shield.unwrap_or(usual.shield),
+            experience_per_level: usual.experience_per_level,
+            pace: filled!(Pace { walk, run }),
+            respawn_wait: usual.respawn_wait,
+            unarmed: self.unarmed.map_or(usual.unarmed, Into::into),
+            kit: self.kit.into_iter().map(Into::into).collect(),
+            gold: self.gold,
+            look: self.look.map_or_else(|| usual.look.clone(), |look| look.compile(Figure::Person)),
+            size: self.size.unwrap_or(usual.size),
+            regen: self.regen.unwrap_or(usual.regen),
+            resource: self.resource.map(Into::into).or_else(|| usual.resource.clone()),
+            statuses: [ids(self.statuses, StatusId), usual.statuses.clone()].concat(),
+        });
+        filled!(PlayerClass {
+            name: name_or_id(self.name, self.id),
+            rules,
+            skills: ids(self.skills, SkillId)
         })
     }
 }

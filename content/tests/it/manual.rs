@@ -6,6 +6,9 @@ const MANUAL: &str = include_str!("../../../docs/content.md");
 
 /// The manual's line for each key of `schema`, and of the tables inside it.
 fn key_lines(schema: &Value, lines: &mut Vec<String>) {
+    for form in schema["anyOf"].as_array().into_iter().flatten() {
+        key_lines(form, lines);
+    }
     let table = schema.get("items").unwrap_or(schema);
     for (key, value) in table["properties"].as_object().into_iter().flatten() {
         let default = match value.get("default") {

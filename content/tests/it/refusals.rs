@@ -8,7 +8,7 @@ const TWO_LANDS: &str = r#"land = [{ id = "a" }, { id = "b" }]"#;
 
 /// The game with the good text must load. With the bad, it must have one fault, holding `reason`.
 #[track_caller]
-fn twins(game: &str, reason: &str) {
+pub(crate) fn twins(game: &str, reason: &str) {
     let (before, rest) = game.split_once('<').unwrap();
     let (good, rest) = rest.split_once('|').unwrap();
     let (bad, after) = rest.split_once('>').unwrap();

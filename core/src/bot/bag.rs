@@ -62,13 +62,22 @@ impl<'a> Context<'a> {
     pub(super) fn junk(&self) -> impl Iterator<Item = (Place, &'a Stack)> {
         self.carried()
             .filter(|(_, stack)| {
-                !self.is_healing_item(stack.item) && self.upgrade_slot(stack).is_none()
+                !self.is_healing_item(stack.item)
+                    && !self.is_thrown_item(stack.item)
+                    && self.upgrade_slot(stack).is_none()
             })
             .filter(|(_, stack)| !self.is_quest_item(stack.item))
     }
 
     pub(super) fn is_healing_item(&self, item: ItemId) -> bool {
         self.content.items.get(&item).is_some_and(|item| item.on_use.is_some())
+            && !self.is_thrown_item(item)
+    }
+
+    /// Whether using it casts a skill at enemies.
+    pub(super) fn is_thrown_item(&self, item: ItemId) -> bool {
+        let skill = self.content.items.get(&item).and_then(|item| item.on_use.as_ref()?.skill);
+        skill.is_some_and(|id| self.content.skills[&id].strikes())
     }
 
     /// The worn place where `stack` would do better than what is there.
@@ -90,6 +99,9 @@ impl<'a> Context<'a> {
         let blows = item
             .weapon
             .map_or(0, |weapon| i64::from(weapon.damage) * 200 / i64::from(weapon.swing.0.max(1)));
-        blows + modifiers.map(|(&stat, &by)| weight(stat) * i64::from(by)).sum::<i64>()
+        let statuses = item.equip.as_ref().map_or(0, |equip| equip.statuses.len() as i64);
+        blows
+            + 10 * statuses
+            + modifiers.map(|(&stat, &by)| weight(stat) * i64::from(by)).sum::<i64>()
     }
 }

@@ -3,7 +3,6 @@
 use super::plans::Plan;
 use super::steering::Movement;
 use super::{Context, SIGHT};
-use crate::content::Skill;
 use crate::{Command, Gait, Intent, Length, UnitId};
 
 /// It follows a monster no further than this from the home that its plan hunts at.
@@ -23,7 +22,8 @@ impl Context<'_> {
             .filter(|&(_, at)| at.within(SIGHT, self.here) && at.within(HUNT_RADIUS, home))
             .min_by_key(|&(_, at)| at.distance_squared(self.here))
             .filter(|_| self.bot.now < self.bot.deadline)?;
-        let reach = self.me.sheet.stats(self.content).weapon.reach;
+        let sizes = self.view.size(self.unit.id) + self.view.size(UnitId::Monster(id));
+        let reach = self.me.sheet.stats(self.content).weapon.reach + sizes;
         if self.me.dealings.target != Some(id) {
             self.send(Command::Target(Some(id)));
         }
@@ -32,7 +32,12 @@ impl Context<'_> {
             return Some(self.go(foe, reach + Length::metres(1), Gait::Run));
         }
         let here = self.here;
-        self.cast(|skill| skill.strikes() && foe.within(skill.reach, here));
+        self.cast(|skill| match skill.strikes() {
+            true => foe.within(skill.range() + sizes, here),
+            false => !skill.heals() && skill.shield.is_none() && !skill.dashes(),
+        });
+        let bombs = self.me.sheet.bag.iter().filter(|(_, stack)| self.is_thrown_item(stack.item));
+        self.send_first(Vec::from_iter(bombs.map(|(place, _)| Command::Use(place))));
         Some(Movement { intent: Intent { attack: true, ..Intent::default() }, ..self.stand() })
     }
 
@@ -42,7 +47,7 @@ impl Context<'_> {
         if health > most / 2 {
             return;
         }
-        self.cast(|skill| skill.heal.is_some() || skill.shield.is_some());
+        self.cast(|skill| skill.heals() || skill.shield.is_some());
         let healing_items =
             self.me.sheet.bag.iter().filter(|(_, stack)| self.is_healing_item(stack.item));
         if let Some(drink) = self.first_allowed(healing_items.map(|(place, _)| Command::Use(place)))
@@ -55,10 +60,5 @@ impl Context<'_> {
         {
             self.start_plan(Plan::Visit(visit), 20);
         }
-    }
-
-    fn cast(&mut self, suits: impl Fn(&Skill) -> bool) {
-        let skills = self.content.skills.iter().filter(|(_, skill)| suits(skill));
-        self.send_first(skills.map(|(&id, _)| Command::Cast(id)));
     }
 }

@@ -6,6 +6,7 @@ mod fight;
 mod npcs;
 mod plans;
 mod quests;
+mod skills;
 mod social;
 mod steering;
 mod trade;
@@ -13,11 +14,12 @@ mod trade;
 use strum::{Display, EnumString, VariantArray};
 
 use self::plans::Plan;
+use self::skills::ALERT;
 use self::steering::Movement;
 use self::trade::TradeProgress;
 use crate::{
-    Command, Content, Intent, Length, Me, Name, PlayerId, Point, Rng, Scope, TICKS_PER_SECOND,
-    Tick, Ticks, Unit, View, WordError, ZoneId,
+    Command, Content, Footprint, Intent, Length, Me, Name, PlayerId, Point, Rng, Scope,
+    TICKS_PER_SECOND, Tick, Ticks, Unit, View, WordError, ZoneId,
 };
 
 /// How far a bot that fights looks.
@@ -32,7 +34,7 @@ const BAG_COMMAND_WAIT: Ticks = Ticks(100);
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Profile {
-    /// Travels, fights, loots, equips, drinks, shops, trades, quests, parties, chats and respawns.
+    /// Travels, fights, dodges, heals, loots, equips, drinks, shops, trades, quests, parties, chats and respawns.
     #[default]
     Play,
     /// Spreads over the first land, taking a new heading about once a second, and avoids gates.
@@ -127,8 +129,17 @@ impl Bot {
         };
         let elapsed = self.advance_clock(me.id, view);
         let (content, here) = (&**view.island.content(), unit.body.position);
-        let mut context =
-            Context { bot: self, view, content, me, unit, here, elapsed, command: None };
+        let mut context = Context {
+            bot: self,
+            view,
+            content,
+            me,
+            unit,
+            here,
+            elapsed,
+            dangers: view.dangers(),
+            command: None,
+        };
         let Movement { intent, wait } = context.decide();
         Decision { intent, command: context.command, wait }
     }
@@ -156,6 +167,7 @@ struct Context<'a> {
     unit: &'a Unit,
     here: Point,
     elapsed: Ticks,
+    dangers: Vec<Footprint>,
     command: Option<Command>,
 }
 
@@ -170,10 +182,21 @@ impl Context<'_> {
         if !matches!(self.bot.profile, Profile::Play | Profile::Dungeon) {
             return self.follow_plan();
         }
+        self.choose_class();
         self.heal_if_hurt();
+        if let Some(escape) = self.dodge() {
+            return escape;
+        }
+        self.heal_allies();
         self.equip_upgrades();
         let movement = self.trade().or_else(|| self.fight()).or_else(|| self.pick_up_loot());
-        let movement = movement.unwrap_or_else(|| self.follow_plan());
+        let mut movement = movement.unwrap_or_else(|| self.follow_plan());
+        if !self.dangers.is_empty() {
+            if self.would_blunder(&movement) {
+                movement = self.stand();
+            }
+            movement.wait = movement.wait.min(ALERT);
+        }
         if self.bot.profile == Profile::Dungeon {
             self.form_party();
         } else {

@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 
-use super::{FigureLook, Pace, Weapon};
+use super::{AiRule, FigureLook, Pace, Weapon};
 use crate::{
-    Angle, ItemId, LandId, Length, MonsterKindId, NpcKindId, Point, Ratio, SkillId, Ticks,
+    Angle, ItemId, LandId, Length, MonsterKindId, NpcKindId, Point, Ratio, SkillId, StatusId, Ticks,
 };
 use waystone_kernel::tagged;
 
@@ -41,6 +41,20 @@ tagged! {
         15 => pub loot: Vec<Loot>,
         /// How it is drawn.
         16 => pub look: FigureLook,
+        /// The radius of its body.
+        17 => pub size: Length,
+        /// The first of these that is ready and in reach is used in place of a swing.
+        18 => pub skills: Vec<SkillId>,
+        /// What it does when.
+        19 => pub rules: Vec<AiRule>,
+        /// The statuses that it always has.
+        20 => pub statuses: Vec<StatusId>,
+        /// The statuses that it cannot be given.
+        21 => pub immune: Vec<StatusId>,
+        /// If set, each player who did this share of the work is paid in full.
+        22 => pub credit: Option<Ratio>,
+        /// Whether players see a bar for it across their screen. No rule reads it.
+        23 => pub boss: bool,
     }
 }
 

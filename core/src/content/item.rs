@@ -3,8 +3,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::ItemLook;
-use crate::{Length, Ticks};
+use super::{Amount, Content, Effect, ItemLook, Op};
+use crate::{Length, SkillId, StatusId, Ticks};
 use waystone_kernel::tagged;
 
 tagged! {
@@ -41,6 +41,15 @@ tagged! {
         3 => pub swing: Ticks,
         /// How far into the swing the blow lands.
         4 => pub lands: Ticks,
+        /// How far its projectile flies in a second. With none, the blow lands at once.
+        5 => pub projectile: Length,
+    }
+}
+
+impl Weapon {
+    /// Whether it strikes with a projectile.
+    pub fn is_ranged(&self) -> bool {
+        self.projectile != Length::ZERO
     }
 }
 
@@ -51,6 +60,8 @@ tagged! {
         1 => pub slot: WornSlot,
         /// What it adds while worn.
         2 => pub modifiers: Stats,
+        /// The statuses that its wearer has.
+        3 => pub statuses: Vec<StatusId>,
     }
 }
 
@@ -69,20 +80,62 @@ pub enum WornSlot {
     Body,
     /// The feet.
     Feet,
+    /// The first slot that content names.
+    Extra1,
+    /// The second slot that content names.
+    Extra2,
+    /// The third slot that content names.
+    Extra3,
+    /// The fourth slot that content names.
+    Extra4,
+    /// The fifth slot that content names.
+    Extra5,
+    /// The sixth slot that content names.
+    Extra6,
+    /// The seventh slot that content names.
+    Extra7,
+    /// The eighth slot that content names.
+    Extra8,
 }
 
 impl WornSlot {
-    /// All of them, in order.
-    pub const ALL: &[Self] = &Self::EACH;
+    /// Those that every game has, in order. [`Content::worn_slots`] adds a game's own.
+    pub const ALL: &[Self] = Self::EACH.split_at(Self::KEYS.len()).0;
+    /// Those that content may name, in order.
+    pub const EXTRA: &[Self] = Self::EACH.split_at(Self::KEYS.len()).1;
+    /// What content files call [`Self::ALL`].
+    pub const KEYS: &[&str] = &["main_hand", "off_hand", "head", "body", "feet"];
 
-    /// The same as an array. It is private, so that adding a slot breaks no user.
-    pub(crate) const EACH: [Self; 5] =
-        [Self::MainHand, Self::OffHand, Self::Head, Self::Body, Self::Feet];
+    /// Every slot as an array. It is private, so that adding a slot breaks no user.
+    pub(crate) const EACH: [Self; 13] = {
+        use WornSlot::*;
+        [
+            MainHand, OffHand, Head, Body, Feet, Extra1, Extra2, Extra3, Extra4, Extra5, Extra6,
+            Extra7, Extra8,
+        ]
+    };
 }
 
 impl fmt::Display for WornSlot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["main hand", "off hand", "head", "body", "feet"][*self as usize])
+        match Self::KEYS.get(*self as usize) {
+            Some(key) => f.pad(&key.replace('_', " ")),
+            None => f.pad(&format!("extra {}", *self as usize - Self::KEYS.len() + 1)),
+        }
+    }
+}
+
+impl Content {
+    /// This game's worn slots, each with what content files call it.
+    pub fn worn_slots(&self) -> impl Iterator<Item = (WornSlot, &str)> {
+        let named = self.world.slots.iter().map(|word| word.as_str());
+        WornSlot::EACH.into_iter().zip(WornSlot::KEYS.iter().copied().chain(named))
+    }
+
+    /// What players call a worn slot.
+    pub fn slot_name(&self, slot: WornSlot) -> String {
+        let key = self.worn_slots().find(|named| named.0 == slot);
+        key.map_or_else(|| slot.to_string(), |(_, key)| key.replace('_', " "))
     }
 }
 
@@ -130,5 +183,22 @@ tagged! {
         1 => pub heal: u32,
         /// The wait before another of this item can be used.
         2 => pub cooldown: Ticks,
+        /// What else it does to its user, at once.
+        3 => pub effects: Vec<Effect>,
+        /// A skill that its user casts, whether or not they know it, for no cost or cooldown.
+        4 => pub skill: Option<SkillId>,
+    }
+}
+
+impl Use {
+    /// All that it does to its user at once.
+    pub fn all_effects(&self) -> impl Iterator<Item = Effect> {
+        let heal = (self.heal > 0).then_some(Op::Heal(Amount::Points(self.heal)).into());
+        heal.into_iter().chain(self.effects.iter().copied())
+    }
+
+    /// Whether it would be wasted on someone who is unhurt.
+    pub fn only_heals(&self) -> bool {
+        self.skill.is_none() && self.all_effects().all(|effect| matches!(effect.op, Op::Heal(_)))
     }
 }

@@ -17,6 +17,8 @@ tagged! {
         4 => pub relief: Relief,
         /// How it is drawn.
         5 => pub look: LandLook,
+        /// Whether players who are not in one party may harm each other here.
+        6 => pub pvp: bool,
     }
 }
 

@@ -3,27 +3,39 @@
 //! Nothing here is trusted until [`Content::check`] finds no fault, which
 //! [`Atlas::new`](crate::Atlas::new) requires.
 
+mod ai;
 mod check;
 mod creature;
 mod effect;
 mod item;
 mod land;
 mod look;
+mod part;
 mod player;
 mod quest;
+mod skill;
+mod status;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use ai::{AiRule, Deed, DeedKind, Pick, Trigger, TriggerKind};
 pub use check::{Fault, Problem, Table};
 pub use creature::{Camps, Healer, Loot, MonsterKind, NpcKind, NpcSpawn, Prize, Spawn, Ware};
-pub(crate) use effect::{Effect, effects_on_target};
+pub use effect::{Amount, Effect, Op, OpKind, Test};
+pub(crate) use effect::{compare_share, share_of};
 pub use item::{Equip, Item, Roll, Stat, Stats, Use, Weapon, WornSlot};
 pub use land::{Gate, Land, LandKind, Relief};
 pub use look::{Clips, Colour, Figure, FigureLook, ItemLook, LandLook, Model, TreeShape};
-pub use player::{KitItem, Pace, PlayerRules, Skill, WorldRules};
+pub use part::Part;
+pub use player::{KitItem, Pace, PlayerClass, PlayerRules, Resource, WorldRules};
 pub use quest::{Goal, Quest, Reward, Task};
+pub use skill::{Anchor, Combo, Shape, Side, Skill, SkillStep, Strike, Targeting};
+pub use status::{Area, Blocks, Status};
 
-use crate::{GateId, Hash, ItemId, LandId, MonsterKindId, NpcKindId, QuestId, Refusal, SkillId};
+use crate::{
+    AreaId, GateId, Hash, ItemId, LandId, MonsterKindId, NpcKindId, PlayerClassId, QuestId,
+    Refusal, SkillId, StatusId,
+};
 use waystone_kernel::tagged;
 
 tagged! {
@@ -55,6 +67,12 @@ tagged! {
         12 => pub skills: BTreeMap<SkillId, Skill>,
         /// The quests.
         13 => pub quests: BTreeMap<QuestId, Quest>,
+        /// The statuses.
+        14 => pub statuses: BTreeMap<StatusId, Status>,
+        /// The areas that last on the ground.
+        15 => pub areas: BTreeMap<AreaId, Area>,
+        /// The classes of player.
+        16 => pub classes: BTreeMap<PlayerClassId, PlayerClass>,
     }
 }
 
@@ -89,6 +107,27 @@ impl Content {
     /// What players call a monster of `kind`: its name, or its id if content no longer has it.
     pub fn monster_name<'a>(&'a self, kind: &'a MonsterKindId) -> &'a str {
         self.monsters.get(kind).map_or(kind.0.as_str(), |kind| &kind.name)
+    }
+
+    /// What players call `status`: its name, or its id if content no longer has it.
+    pub fn status_name<'a>(&'a self, status: &'a StatusId) -> &'a str {
+        self.statuses.get(status).map_or(status.0.as_str(), |status| &status.name)
+    }
+
+    /// What players call `area`: its name, or its id if content no longer has it.
+    pub fn area_name<'a>(&'a self, area: &'a AreaId) -> &'a str {
+        self.areas.get(area).map_or(area.0.as_str(), |area| &area.name)
+    }
+
+    /// What players call `class`: its name, or its id if content no longer has it.
+    pub fn class_name<'a>(&'a self, class: &'a PlayerClassId) -> &'a str {
+        self.classes.get(class).map_or(class.0.as_str(), |class| &class.name)
+    }
+
+    /// The numbers of a player of `class`, or everyone's if there is no such class.
+    #[inline]
+    pub fn player_rules(&self, class: Option<PlayerClassId>) -> &PlayerRules {
+        class.and_then(|id| self.classes.get(&id)).map_or(&self.player, |class| &class.rules)
     }
 
     /// Refuses an unknown item, or more of it than so many slots hold.

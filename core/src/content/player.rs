@@ -1,5 +1,5 @@
-use super::{FigureLook, ItemLook, Weapon};
-use crate::{ItemId, LandId, Length, Ticks};
+use super::{Colour, FigureLook, Weapon};
+use crate::{ItemId, LandId, Length, SkillId, StatusId, Ticks, Word};
 use waystone_kernel::tagged;
 
 tagged! {
@@ -39,6 +39,10 @@ tagged! {
         16 => pub logout_wait: Option<Ticks>,
         /// How long after one gate a player can take no other. See [`Self::gate_wait`].
         17 => pub gate_wait: Option<Ticks>,
+        /// The names of the worn slots that the game adds, in the order of [`WornSlot::EXTRA`].
+        ///
+        /// [`WornSlot::EXTRA`]: super::WornSlot::EXTRA
+        18 => pub slots: Vec<Word>,
     }
 }
 
@@ -79,6 +83,42 @@ tagged! {
         10 => pub gold: u32,
         /// How they are drawn.
         11 => pub look: FigureLook,
+        /// The radius of their body.
+        12 => pub size: Length,
+        /// The health that they regain each second, once they have gone unhurt for a while.
+        13 => pub regen: u32,
+        /// What their skills cost.
+        14 => pub resource: Option<Resource>,
+        /// The statuses that they always have.
+        15 => pub statuses: Vec<StatusId>,
+    }
+}
+
+tagged! {
+    /// A kind of character, which a player picks once.
+    pub struct PlayerClass {
+        /// What players call it.
+        1 => pub name: String,
+        /// Its numbers, in place of everyone's. Its kit and gold come on top of everyone's.
+        2 => pub rules: PlayerRules,
+        /// The skills that it knows from their levels on, with no trainer.
+        3 => pub skills: Vec<SkillId>,
+    }
+}
+
+tagged! {
+    /// What skills cost, such as mana.
+    pub struct Resource {
+        /// What players call it.
+        1 => pub name: String,
+        /// The most at level 1.
+        2 => pub most: u32,
+        /// Added to the most for each level after the first.
+        3 => pub per_level: u32,
+        /// The change each second. A resource that drains away starts empty, and any other full.
+        4 => pub regen: i32,
+        /// The colour of its bar.
+        5 => pub tint: Option<Colour>,
     }
 }
 
@@ -123,46 +163,5 @@ tagged! {
         2 => pub count: u32,
         /// Whether it starts worn.
         3 => pub worn: bool,
-    }
-}
-
-tagged! {
-    /// A skill, defined by which effects it has.
-    pub struct Skill {
-        /// What players call it.
-        1 => pub name: String,
-        /// The level needed to learn it.
-        2 => pub level: u32,
-        /// Whether everyone of that level knows it without a trainer.
-        3 => pub innate: bool,
-        /// The gold a trainer asks.
-        4 => pub price: u32,
-        /// The wait from one cast to the next.
-        5 => pub cooldown: Ticks,
-        /// How long casting takes.
-        6 => pub cast: Ticks,
-        /// How far into the cast its effects happen.
-        7 => pub lands: Ticks,
-        /// How far away a target may be.
-        8 => pub reach: Length,
-        /// Whether it strikes every monster in reach, not one.
-        9 => pub area: bool,
-        /// Effect: a blow of this much, before levels, modifiers and armour.
-        10 => pub damage: Option<u32>,
-        /// Effect: pushes each target this far away.
-        11 => pub knockback: Option<Length>,
-        /// Effect: restores this much of the caster's health.
-        12 => pub heal: Option<u32>,
-        /// Effect: gives the caster this much shield, on top of their maximum.
-        13 => pub shield: Option<u32>,
-        /// How it is drawn on the hotbar.
-        14 => pub look: ItemLook,
-    }
-}
-
-impl Skill {
-    /// Whether it acts on monsters, and not only on its caster.
-    pub fn strikes(&self) -> bool {
-        self.damage.is_some() || self.knockback.is_some()
     }
 }

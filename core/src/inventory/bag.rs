@@ -128,6 +128,14 @@ impl Bag {
         }
     }
 
+    /// Takes off what is worn where `item` would be, if the bag has room for it.
+    pub(crate) fn make_way_for(&mut self, content: &Content, item: ItemId) {
+        let free = self.free_slots().next();
+        if let Some((slot, to)) = worn_slot(content, item).zip(free) {
+            _ = self.shift(content, Place::Worn(slot), to, 0);
+        }
+    }
+
     /// Puts a stack, as it is, in the first empty slot, or gives it back.
     pub(crate) fn stow(&mut self, stack: Stack) -> Option<Stack> {
         let Some(place) = self.free_slots().next() else { return Some(stack) };

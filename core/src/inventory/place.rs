@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::content::WornSlot;
+use crate::content::{Content, WornSlot};
 
 /// How many slots a bag has, beside the worn ones.
 pub const BAG_SLOTS: usize = 24;
@@ -20,6 +20,14 @@ impl Place {
     /// The slots of the bag, in order.
     pub fn bag_slots() -> impl Iterator<Item = Self> {
         (0..BAG_SLOTS as u8).map(Self::Bag)
+    }
+
+    /// What players call it, with a worn slot's name from `content`.
+    pub fn words(self, content: &Content) -> String {
+        match self {
+            Self::Bag(_) => self.to_string(),
+            Self::Worn(slot) => format!("{} slot", content.slot_name(slot)),
+        }
     }
 
     pub(super) fn exists(self) -> bool {

@@ -10,7 +10,8 @@ pub(crate) use homes::{HomeIndex, Homes};
 
 use crate::content::{Content, Land, LandKind, MonsterKind, NpcKind, Quest};
 use crate::{
-    Angle, ItemId, LandId, MonsterId, NpcId, NpcKindId, Point, QuestId, Refusal, Rules, Terrain,
+    Angle, ItemId, LandId, Length, MonsterId, NpcId, NpcKindId, Point, QuestId, Refusal, Rules,
+    Terrain,
 };
 
 /// One land as generated. Every copy of the land shares it.
@@ -23,7 +24,10 @@ pub struct Island {
     terrain: Terrain,
     gates: Vec<Gateway>,
     npcs: Vec<Npc>,
+    is_pvp: bool,
     pub(crate) homes: Homes,
+    /// No unit's size is larger.
+    pub(crate) largest_size: Length,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -92,7 +96,12 @@ impl Island {
             .collect();
         homes.extend(camps::pitch(seed, content, id, &terrain, &mut warnings));
         let homes = Homes::new(content, &homes);
+        let players = content.classes.values().map(|class| &class.rules).chain([&content.player]);
+        let sizes = content.monsters.values().map(|kind| kind.size);
+        let largest_size = sizes.chain(players.map(|rules| rules.size)).max().unwrap_or_default();
         Self {
+            is_pvp: land.pvp,
+            largest_size,
             id,
             rules,
             seed,
@@ -103,6 +112,12 @@ impl Island {
             homes,
             warnings,
         }
+    }
+
+    /// Whether players who are not in one party may harm each other here.
+    #[inline]
+    pub fn is_pvp(&self) -> bool {
+        self.is_pvp
     }
 
     /// The land's id.

@@ -92,6 +92,8 @@ pub(crate) fn restored(now: &Sheet, past: &Sheet, spare: &[Serial]) -> Sheet {
     let mut sheet = Sheet {
         name: now.name,
         cooldowns: now.cooldowns.clone(),
+        pool: now.pool,
+        combo: now.combo,
         has_kit: now.has_kit,
         ..past.clone()
     };

@@ -49,7 +49,7 @@ impl Ledger<'_> {
     }
 
     /// Makes a stack on a player's body, or gives it back, unmade.
-    pub(crate) fn dress(
+    fn dress(
         &mut self,
         content: &Content,
         player: PlayerId,
@@ -61,6 +61,28 @@ impl Ledger<'_> {
             self.made(Holder::Player(player), Goods::Items(stack));
         }
         left
+    }
+
+    /// Makes a kit for a player, and gives back unmade what does not fit. Each stack says whether it
+    /// is to be worn.
+    pub(crate) fn outfit(
+        &mut self,
+        content: &Content,
+        player: PlayerId,
+        sheet: &mut Sheet,
+        kit: Vec<(Stack, bool)>,
+        gold: u32,
+    ) -> Vec<Goods> {
+        let mut spare = Vec::new();
+        for (stack, worn) in kit {
+            let carried =
+                if worn { self.dress(content, player, sheet, stack) } else { Some(stack) };
+            spare.extend(
+                carried.and_then(|it| self.grant(content, player, sheet, Goods::Items(it))),
+            );
+        }
+        spare.extend(self.grant(content, player, sheet, Goods::Gold(gold.into())));
+        spare
     }
 
     /// Destroys some of a player's gold.

@@ -5,7 +5,7 @@ use super::state::Member;
 use crate::permission::may_command;
 use crate::{
     Cause, Character, Command, CommandKind, Cooldown, Edit, Event, Input, Intent, Name, PlayerId,
-    Point, Refusal, Request, Rules, UnitId, ZoneId, ZoneInput,
+    Point, Refusal, Request, Rules, Tick, UnitId, ZoneId, ZoneInput,
 };
 
 impl Realm {
@@ -82,6 +82,9 @@ impl Realm {
             Command::QuestTurnIn { npc, quest } => {
                 self.may(id, command).and_then(|()| self.ready_reward(id, npc, quest))
             }
+            Command::ChooseClass(class) => {
+                self.may(id, command).and_then(|()| self.ready_class(id, class))
+            }
             Command::PartyInvite(name) => {
                 self.may(id, command).and_then(|()| self.invite(id, name))
             }
@@ -90,14 +93,17 @@ impl Realm {
                 self.may(id, command).and_then(|()| self.decline_invitation(id))
             }
             Command::PartyLeave => self.may(id, command).and_then(|()| self.quit_party(id)),
-            _ => self.forward(id, ZoneInput::Command(id, command.clone())),
+            _ => {
+                may_command(command, true, self.atlas.rules())?;
+                self.forward(id, ZoneInput::Command(id, command.clone()))
+            }
         }
     }
 
     fn may(&self, id: PlayerId, command: &Command) -> Result<(), Refusal> {
         // A traveller has no unit yet, and counts as alive.
         let unit = self.zone(self.member(id)?.zone).and_then(|zone| zone.unit(UnitId::Player(id)));
-        may_command(command, unit.is_none_or(|unit| unit.is_alive()))
+        may_command(command, unit.is_none_or(|unit| unit.is_alive()), self.atlas.rules())
     }
 
     fn edit(&mut self, zone: ZoneId, edit: &Edit) -> Result<(), Refusal> {
@@ -126,6 +132,8 @@ impl Realm {
                 .retain(|key, _| !matches!(key, Cooldown::Swing | Cooldown::Gate));
         }
         let content = self.atlas.content();
+        character.statuses.retain(|saved| content.statuses.contains_key(&saved.status));
+        character.sheet.change_readiness_clock(content, Tick(0), Tick(0));
         if !content.is_open(character.land) {
             (character.land, character.position) = (content.world.start, Point::MIDDLE);
         }

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use super::Realm;
-use crate::content::Prize;
+use crate::content::{PlayerRules, Prize};
 use crate::inventory::{BAG_SLOTS, Goods, Serial, Stack};
+use crate::permission::may_choose;
 use crate::{
-    Cause, ItemId, MonsterKindId, NpcId, PlayerId, QuestId, Refusal, Rng, Sheet, ZoneInput,
+    Cause, ItemId, MonsterKindId, NpcId, PlayerClassId, PlayerId, QuestId, Refusal, Rng, Sheet,
+    ZoneInput,
 };
 
 impl Realm {
@@ -58,6 +60,20 @@ impl Realm {
         self.forward(id, ZoneInput::TurnIn(id, npc, quest, stacks))
     }
 
+    /// As [`Self::order`], for a class and its kit.
+    pub(super) fn ready_class(
+        &mut self,
+        id: PlayerId,
+        class: PlayerClassId,
+    ) -> Result<(), Refusal> {
+        let content = Arc::clone(self.atlas.content());
+        // A traveller has no sheet here yet. Their zone asks again in any case.
+        let sheet = self.zone_of(id).and_then(|zone| zone.sheet(id));
+        may_choose(&content, sheet.unwrap_or(&Sheet::default()), class)?;
+        let kit = self.mint_kit(&content.classes[&class].rules);
+        self.forward(id, ZoneInput::TakeClass(id, class, kit))
+    }
+
     pub(super) fn give(&mut self, id: PlayerId, prize: Prize, count: u32) -> Result<(), Refusal> {
         self.member(id)?;
         let goods = self.mint_gift(prize, count)?;
@@ -81,29 +97,20 @@ impl Realm {
             return spare;
         }
         let content = Arc::clone(self.atlas.content());
-        let kit: Vec<_> = content
-            .player
-            .kit
-            .iter()
-            .map(|row| (self.mint(row.item, row.count), row.worn))
-            .collect();
-        self.book(None, Cause::Kit, |ledger| {
-            for (stack, worn) in kit {
-                let carried =
-                    if worn { ledger.dress(&content, id, sheet, stack) } else { Some(stack) };
-                spare.extend(
-                    carried
-                        .and_then(|stack| ledger.grant(&content, id, sheet, Goods::Items(stack))),
-                );
-            }
-            spare.extend(ledger.grant(
-                &content,
-                id,
-                sheet,
-                Goods::Gold(content.player.gold.into()),
-            ));
-        });
+        let class = sheet.class.and_then(|id| content.classes.get(&id));
+        // The class's comes first, so that its weapon is the one that is worn.
+        for rules in class.map(|class| &class.rules).into_iter().chain([&content.player]) {
+            let kit = self.mint_kit(rules);
+            self.book(None, Cause::Kit, |ledger| {
+                spare.extend(ledger.outfit(&content, id, sheet, kit, rules.gold));
+            });
+        }
         spare
+    }
+
+    /// Each stack of a kit, and whether it starts worn.
+    fn mint_kit(&mut self, rules: &PlayerRules) -> Vec<(Stack, bool)> {
+        rules.kit.iter().map(|row| (self.mint(row.item, row.count), row.worn)).collect()
     }
 
     fn mint_prize(&mut self, prize: Prize, count: u32) -> Vec<Goods> {

@@ -27,6 +27,23 @@ impl Terrain {
         })
     }
 
+    /// How far something that flies from `from` toward `to` gets before it meets a tree.
+    pub(crate) fn line_of_fire(&self, from: Point, to: Point) -> Point {
+        let trunks = Square::between(from, to).filter_map(|square| self.tree(square));
+        let meetings = trunks.filter_map(|tree| {
+            let nearest = tree.nearest_on_line(from, to);
+            (nearest != from && tree.within(Self::TREE_RADIUS, nearest)).then_some(nearest)
+        });
+        meetings.min_by_key(|&place| from.distance_squared(place)).unwrap_or(to)
+    }
+
+    /// Goes straight in short steps, and stops before the first that is blocked.
+    pub(crate) fn sweep(&self, from: Point, heading: Angle, distance: Length) -> Point {
+        let steps = distance.to_millimetres() / 100 + 1;
+        let places = (1..=steps).map(|step| from + heading.step(distance.scaled(step, steps)));
+        places.take_while(|&place| self.reachable(place)).last().unwrap_or(from)
+    }
+
     /// Whether `place` is well clear of every tree.
     pub(crate) fn is_roomy(&self, place: Point) -> bool {
         self.tree(Square::of(place)).is_none_or(|tree| !tree.within(ROOMY_DISTANCE, place))

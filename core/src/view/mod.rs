@@ -2,24 +2,29 @@
 //! realm, a replay, parts from a server or a lockstep copy made it.
 
 mod details;
+mod hazards;
 mod private;
 mod scope;
+mod status_bar;
 mod unit;
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::details::UnitDetails;
+pub use self::details::{Duel, UnitDetails};
+pub use self::hazards::{GroundArea, Projectile, Warning};
 pub use self::private::{Interactions, Mate, Me, Offer, Party, Trade};
 pub use self::scope::{Cell, Scope};
+pub use self::status_bar::{ShownStatus, StatusBar};
 pub use self::unit::{Action, Condition, Identity, Unit};
 use crate::content::MonsterKind;
 use crate::inventory::Goods;
-use crate::permission::{Asker, Surroundings, may_harm};
+use crate::permission::{Asker, Surroundings};
+use crate::sides::Standing;
 use crate::{
-    Command, Entity, EntityClass, Island, Length, Mobility, MonsterId, PileId, PlayerId, Point,
-    Refusal, Tick, UnitId, ZoneId,
+    Aim, Command, Entity, EntityClass, Island, Length, Mobility, MonsterId, PileId, PlayerId,
+    Point, Refusal, Tick, Ticks, UnitId, ZoneId,
 };
 
 /// A zone at one tick, as someone sees it.
@@ -43,13 +48,15 @@ pub struct View {
     pub details: Vec<(UnitId, UnitDetails)>,
     /// Every entity but the piles, in the order of their ids.
     pub entities: Vec<Entity>,
+    /// How far the player's own unit is shown ahead of the rest. See [`Self::own_tick`].
+    pub lead: Ticks,
 }
 
 impl View {
     /// A view of bare land, for a client to fill with what it has been sent.
     pub fn empty(tick: Tick, zone: ZoneId, island: Arc<Island>) -> Self {
         let (units, piles, details, entities) = Default::default();
-        Self { tick, zone, island, units, piles, me: None, details, entities }
+        Self { tick, zone, island, units, piles, me: None, details, entities, lead: Ticks(0) }
     }
 
     /// Adds a unit. The lists must end up in the order of their ids.
@@ -100,9 +107,59 @@ impl View {
         Asker { island, now, id: me.id, unit, sheet: &me.sheet, around: self }.may(command)
     }
 
+    /// Where the one who is looking must go before they may give `command`, if it is an aimed cast
+    /// that only distance stands in the way of. A client runs there, and gives it once it may.
+    pub fn approach(&self, command: &Command) -> Option<Point> {
+        let (Command::CastAt(_, aim) | Command::UseAt(_, aim)) = *command else { return None };
+        let goal = match aim {
+            Aim::Unit(id) => self.unit(id)?.body.position,
+            Aim::Point(point) => point,
+        };
+        (self.may(command) == Err(Refusal::TooFar)).then_some(goal)
+    }
+
     /// Whether `source` may harm `target`, if it is in reach.
     pub fn may_harm(&self, source: UnitId, target: &Unit) -> bool {
-        may_harm(source, target.id, target.is_alive(), self.details(target.id).evading)
+        self.standing_of(source).may_harm(&self.standing(target), &self.island)
+    }
+
+    /// Whether `source` may help `target`, if it is in reach.
+    pub fn may_help(&self, source: UnitId, target: &Unit) -> bool {
+        self.standing_of(source).may_help(&self.standing(target), &self.island)
+    }
+
+    /// The radius of a unit's body.
+    pub fn size(&self, id: UnitId) -> Length {
+        self.details(id).size(&self.island, id)
+    }
+
+    /// The statuses that a unit was given.
+    pub fn statuses(&self, id: UnitId) -> impl Iterator<Item = ShownStatus<'_>> {
+        self.details(id).statuses.iter(self.island.content(), self.tick)
+    }
+
+    /// The monster or the player that the one who is looking has picked.
+    pub fn picked(&self) -> Option<UnitId> {
+        let me = self.me.as_ref()?;
+        let player = || self.details(UnitId::Player(me.id)).picked.map(UnitId::Player);
+        me.dealings.target.map(UnitId::Monster).or_else(player)
+    }
+
+    /// The players in view who have challenged the one who is looking to a duel.
+    pub fn challengers(&self) -> impl Iterator<Item = PlayerId> {
+        let me = self.me.as_ref().map(|me| me.id);
+        self.details.iter().filter_map(move |(id, details)| match details.duel? {
+            Duel::Asked { with, .. } if Some(with) == me => id.player(),
+            _ => None,
+        })
+    }
+
+    fn standing(&self, unit: &Unit) -> Standing {
+        self.details(unit.id).standing(unit, self.tick.next())
+    }
+
+    fn standing_of(&self, id: UnitId) -> Standing {
+        self.unit(id).map_or(Standing::absent(id), |unit| self.standing(unit))
     }
 
     /// A unit, if it is in view.
@@ -137,13 +194,19 @@ impl Surroundings for View {
         self.piles.iter().filter(|(_, pile)| pile.owner == owner).count()
     }
 
-    fn target_within(&self, player: PlayerId, reach: Length) -> Option<MonsterId> {
+    fn details(&self, id: UnitId) -> UnitDetails {
+        self.details(id)
+    }
+
+    fn target_within(&self, player: PlayerId, reach: Length) -> Option<UnitId> {
         let (me, now) = (self.unit(UnitId::Player(player))?, self.tick.next());
-        let is_near = |unit: &Unit| me.body.position.within(reach, unit.body.position_at(now));
-        self.units.iter().find_map(|unit| match unit.id {
-            UnitId::Monster(id) if is_near(unit) && self.may_harm(me.id, unit) => Some(id),
-            _ => None,
-        })
+        let (standing, reach) = (self.standing(me), reach + self.size(me.id));
+        let is_within =
+            |reach, unit: &Unit| me.body.position.within(reach, unit.body.position_at(now));
+        let near =
+            self.units.iter().filter(|unit| is_within(reach + self.island.largest_size, unit));
+        let mut foes = near.filter(|unit| standing.may_harm(&self.standing(unit), &self.island));
+        foes.find(|unit| is_within(reach + self.size(unit.id), unit)).map(|unit| unit.id)
     }
 }
 

@@ -12,10 +12,11 @@ const MOST_PLACED: u32 = 4_096;
 impl Step<'_> {
     pub(super) fn edit(&mut self, edit: &Edit) -> Result<(), Refusal> {
         match *edit {
-            Edit::Spawn(kind, home) => self.spawn(kind, home),
+            Edit::Spawn(kind, home) => self.spawn(kind, home).map(drop),
             Edit::Despawn(id) => {
                 let it = self.state.find_monster(id).ok_or(Refusal::NoSuchMonster)?;
                 require(self.state.spawned.get(id).is_some(), Refusal::NotSpawned)?;
+                self.dismiss_adds(UnitId::Monster(id));
                 self.despawn(it);
                 Ok(())
             }

@@ -8,7 +8,8 @@ use crate::inventory::{Goods, Stack};
 use crate::permission::{Asker, Surroundings, may_command, require};
 use crate::{
     Adjustment, Cause, Character, Command, CommandKind, Edit, Event, Intent, Length, MonsterId,
-    NpcId, PartyId, Pile, PileId, PlayerId, Point, QuestId, Refusal, Request, Ticks, Unit, UnitId,
+    NpcId, PartyId, Pile, PileId, PlayerClassId, PlayerId, Point, QuestId, Refusal, Request, Ticks,
+    Unit, UnitDetails, UnitId,
 };
 
 /// Something that happens to one zone. The realm makes these from its own inputs and from what
@@ -43,6 +44,9 @@ pub enum ZoneInput {
     Edit(Box<Edit>),
     /// An operator changes a player's sheet. The realm knows its input by the number.
     Adjust(PlayerId, Box<Adjustment>, u32),
+    /// A player wants this class, whose kit the realm has numbered and rolled in case they can.
+    /// Each stack says whether it is to be worn.
+    TakeClass(PlayerId, PlayerClassId, Vec<(Stack, bool)>),
 }
 
 impl<'a> Step<'a> {
@@ -77,6 +81,11 @@ impl<'a> Step<'a> {
                 Request::Command(CommandKind::QuestTurnIn),
                 self.living(id).and_then(|who| self.turn_in(who, npc, quest, items)),
             ),
+            ZoneInput::TakeClass(id, class, ref kit) => (
+                id,
+                Request::Command(CommandKind::ChooseClass),
+                self.living(id).and_then(|who| self.take_class(who, class, kit)),
+            ),
             ZoneInput::Party(id, party) => {
                 self.state.players.get_mut(id).into_iter().for_each(|player| player.party = party);
                 return Ok(());
@@ -107,13 +116,18 @@ impl<'a> Step<'a> {
 
     fn command(&mut self, id: PlayerId, command: &Command) -> Result<(), Refusal> {
         let who = self.present(id)?;
-        may_command(command, self.is_alive(who))?;
+        may_command(command, self.is_alive(who), self.rules)?;
         match *command {
             Command::Target(monster) => self.target(who, monster),
-            Command::Cast(skill) => self.cast_skill(who, skill),
+            Command::Cast(skill) => self.cast_skill(who, skill, None),
+            Command::CastAt(skill, aim) => self.cast_skill(who, skill, Some(aim)),
+            Command::TargetPlayer(player) => self.target_player(who, player),
+            Command::DuelAsk(with) => self.ask_duel(who, with),
+            Command::DuelCancel => self.cancel_duel(id),
             Command::Respawn => self.respawn(who),
             Command::Move { from, to, count } => self.shift(who, from, to, count),
-            Command::Use(place) => self.use_item(who, place),
+            Command::Use(place) => self.use_item(who, place, None),
+            Command::UseAt(place, aim) => self.use_item(who, place, Some(aim)),
             Command::Drop { place, count } => self.drop_item(who, place, count),
             Command::Destroy { place, count } => self.discard(who, place, count),
             Command::PickUp(pile) => self.pick_up(who, pile),
@@ -132,6 +146,7 @@ impl<'a> Step<'a> {
             // The realm keeps these to itself.
             Command::Buy { .. }
             | Command::QuestTurnIn { .. }
+            | Command::ChooseClass(_)
             | Command::PartyInvite(_)
             | Command::PartyAccept
             | Command::PartyDecline
@@ -151,7 +166,8 @@ impl<'a> Step<'a> {
 
     /// A player, for asking what they may do.
     pub(super) fn asker(&self, who: PlayerRef) -> Asker<'a, '_, Self> {
-        let (unit, sheet) = (self.state.player_unit(self.derived, who), self.state.sheet(who));
+        let (unit, sheet) =
+            (self.state.player_unit(self.island, self.derived, who), self.state.sheet(who));
         Asker { island: self.island, now: self.now, id: who.id, unit, sheet, around: self }
     }
 }
@@ -159,6 +175,10 @@ impl<'a> Step<'a> {
 impl Surroundings for Step<'_> {
     fn unit(&self, id: UnitId) -> Option<Unit> {
         Some(self.state.unit(self.island, self.derived, self.state.find(id)?))
+    }
+
+    fn details(&self, id: UnitId) -> UnitDetails {
+        self.state.find(id).map(|unit| self.reading().details(unit)).unwrap_or_default()
     }
 
     fn pile(&self, id: PileId) -> Option<&Pile> {
@@ -169,7 +189,7 @@ impl Surroundings for Step<'_> {
         self.state.piles.rows().iter().filter(|pile| pile.owner == owner).count()
     }
 
-    fn target_within(&self, player: PlayerId, reach: Length) -> Option<MonsterId> {
+    fn target_within(&self, player: PlayerId, reach: Length) -> Option<UnitId> {
         self.aim(self.state.find_player(player)?, reach)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{State, Zone};
 use crate::codec::{self, CodecError};
-use crate::{Atlas, Island, Mobility};
+use crate::{Atlas, Island, Mobility, caps};
 
 /// Why saved bytes do not make a zone or a realm.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -58,6 +58,20 @@ impl State {
         let last_spawned = self.spawned.keys().last().map_or(0, |id| id.0);
         require(last_spawned <= self.counters.last_monster, "a monster's id is yet to be given")?;
         require(self.mobility.rows().iter().all(Mobility::is_possible), "a unit is too fast")?;
+        let is_within_caps = self.projectiles.len() <= caps::PROJECTILES
+            && self.areas.len() <= caps::AREAS
+            && self.statuses.rows().iter().all(|row| row.held.len() <= caps::STATUSES);
+        require(is_within_caps, "a zone is past one of its caps")?;
+        let mut units =
+            self.statuses.keys().iter().chain(self.casts.keys()).chain(self.flights.keys());
+        require(
+            units.all(|key| self.find(key.0).is_some_and(|unit| self.vitals(unit).is_alive())),
+            "a unit that is dead or gone has a status, a cast or a flight",
+        )?;
+        require(
+            self.adds.keys().iter().all(|&id| self.spawned.get(id).is_some()),
+            "an add was never spawned",
+        )?;
         let mut placed = self.placed.iter();
         require(
             placed.all(|(id, entity)| entity.id() == id && entity.is_custom()),

@@ -2,14 +2,16 @@
 //!
 //! | Folder | Concern |
 //! |---|---|
-//! | `combat` | casts, effects, death and who is paid for a kill |
+//! | `combat` | casts, effects, statuses, projectiles, duels, and who is paid for a kill |
 //! | `mind` | monsters: what they notice and decide, and how they come and go |
 //! | `ground` | movement, gates, and finding what is near |
 //! | `goods` | bags, piles, NPCs, trade and quests |
 //! | `players` | arriving, leaving, levels and respawning |
 
 mod combat;
+mod conditions;
 mod edits;
+mod entities;
 mod goods;
 mod ground;
 mod inputs;
@@ -29,17 +31,20 @@ use waystone_kernel::Hashed;
 use self::combat::Impact;
 pub use self::inputs::ZoneInput;
 pub use self::loading::LoadError;
+use self::mind::Stimulus;
 pub(crate) use self::players::as_saved;
 use self::state::Header;
 pub(crate) use self::state::State;
 use self::timers::Timers;
 use self::units::{PlayerRef, UnitRef};
+use crate::caps::Cap;
+use crate::content::Part;
 use crate::grid::Grid;
 use crate::island::HomeIndex;
 use crate::ledger::Ledger;
 use crate::{
     Character, Content, Event, GoodsDiff, Hash, Intent, Island, LandId, MonsterId, MonsterKindId,
-    PlayerId, Point, Rng, Rules, Sheet, Tick, Ticks, UnitStats, ZoneId, codec,
+    PlayerId, Point, Rng, Rules, Sheet, Tick, Ticks, UnitId, UnitStats, ZoneId, codec,
 };
 
 /// One running copy of a land.
@@ -73,6 +78,17 @@ struct Scratch {
     outbox: Vec<Outgoing>,
     /// The harm that has landed and is yet to be dealt.
     impacts: Vec<Impact>,
+    /// What monsters' rules are yet to hear of.
+    stimuli: Vec<Stimulus>,
+    /// The units that have a status whose time runs out in this tick.
+    expiring: Vec<UnitId>,
+    /// The monsters that go at the end of this tick.
+    leaving: Vec<MonsterId>,
+    /// The steps of work so far in this tick, and the caps that it has met.
+    spent: u32,
+    caps_met: Vec<Cap>,
+    /// A bit for each [`Part`] that this tick has used.
+    parts: u128,
     /// The monsters that act this tick.
     awake: Vec<usize>,
     /// A monster, how far it is from a player that it sees, and that player.
@@ -116,6 +132,8 @@ impl Zone {
         self.scratch.events.clear();
         self.scratch.outbox.clear();
         (self.scratch.players_are_indexed, self.scratch.players_have_swung) = (false, false);
+        self.scratch.caps_met.clear();
+        (self.scratch.spent, self.scratch.parts) = (0, 0);
         self.state.header.tick = self.tick().next();
         let mut step = self.open();
         step.wake_monsters();
@@ -124,11 +142,20 @@ impl Zone {
         step.swing_players();
         step.notice_players();
         step.run_monsters();
+        step.end_flights();
+        step.clear_warnings();
+        step.fly_projectiles();
+        step.run_areas();
+        step.run_statuses();
         step.deal_harm();
-        step.refill_shields();
+        step.expire_statuses();
+        step.deal_harm();
+        step.recover();
         step.pass_gates();
         step.finish_logouts();
         step.end_abandoned_fights();
+        step.see_monsters_off();
+        step.review_duels();
         step.review_trades();
         step.expire_piles();
         self.rehash();
@@ -160,6 +187,11 @@ impl Zone {
         self.hash
     }
 
+    /// The kinds of effect, trigger and deed that the last step used.
+    pub fn parts_used(&self) -> impl Iterator<Item = Part> {
+        Part::all().filter(|part| self.scratch.parts & part.bit() != 0)
+    }
+
     pub(crate) fn new(id: ZoneId, island: &Arc<Island>, tick: Tick) -> Self {
         let header = Header {
             id,
@@ -185,6 +217,7 @@ impl Zone {
         } else {
             step.populate()
         }
+        step.refit_statuses();
         self.rehash();
     }
 

@@ -5,10 +5,13 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize, Serializer};
 use waystone_kernel::{Hashed, Table, state, tagged};
 
+use super::combat::{Cast, Patch, Shot, Statuses};
+use super::mind::Memory;
 use crate::codec::digest;
 use crate::{
-    Body, Entity, EntityId, Intent, LandId, Length, Mobility, MonsterId, MonsterKindId, Offer,
-    PartyId, Pile, PileId, PlayerId, Point, Rng, Sheet, SkillId, Tick, Ticks, UnitId, ZoneId,
+    Body, Duel, Entity, EntityId, Flight, Intent, LandId, Length, Mobility, MonsterId,
+    MonsterKindId, Offer, PartyId, Pile, PileId, PlayerId, Point, Rng, Sheet, SkillId, Tick, Ticks,
+    UnitId, Warning, ZoneId,
 };
 
 state! {
@@ -37,6 +40,20 @@ state! {
         12 => logouts: Table<PlayerId, Tick>,
         /// For each player, the monsters that cannot pay them, and until when.
         13 => lockouts: Table<PlayerId, BTreeMap<MonsterId, Tick>>,
+        14 => statuses: Table<UnitKey, Statuses>,
+        /// The casts that their units' rows cannot hold.
+        15 => casts: Table<UnitKey, Cast>,
+        16 => flights: Table<UnitKey, Flight>,
+        /// These three are entities, by their numbers.
+        17 => warnings: Table<u32, Warning>,
+        18 => projectiles: Table<u32, Shot>,
+        19 => areas: Table<u32, Patch>,
+        20 => duels: Table<PlayerId, Duel>,
+        /// The player whom each player has picked.
+        21 => picks: Table<PlayerId, PlayerId>,
+        22 => memories: Table<MonsterId, Memory>,
+        /// The summoned monsters, and whose each is.
+        23 => adds: Table<MonsterId, Option<UnitId>>,
     }
 }
 
@@ -59,6 +76,7 @@ tagged! {
     /// The last ids given out, beside those in the header, which cannot grow.
     pub(crate) struct Counters {
         1 => pub(super) last_monster: u32,
+        2 => pub(super) last_entity: u32,
     }
 }
 
@@ -195,6 +213,10 @@ tagged! {
         2 => pub(super) damage: Vec<(PlayerId, u64)>,
         /// The nearest that it has got to its target since its last swing, and when.
         3 => pub(super) nearest: Option<(Length, Tick)>,
+        /// The health that each player has restored to others who fight it.
+        4 => pub(super) healing: Vec<(PlayerId, u64)>,
+        /// What effects have added to each player's threat.
+        5 => pub(super) threat: Vec<(PlayerId, i64)>,
     }
 }
 

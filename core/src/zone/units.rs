@@ -1,12 +1,9 @@
 //! Players and monsters are stored apart. This reads and writes either as one unit.
 
 use super::Step;
-use super::state::{Mind, Player, State, UnitKey, Vitals};
+use super::state::{Mind, Player, State, Vitals};
 use crate::content::MonsterKind;
-use crate::{
-    Body, Island, Mobility, MonsterId, MonsterKindId, PlayerId, Point, Sheet, UnitDetails, UnitId,
-    UnitStats,
-};
+use crate::{Body, Island, MonsterId, MonsterKindId, PlayerId, Point, Sheet, UnitId, UnitStats};
 
 /// A player who is in the zone, and their position in `players`, `sheets` and the stats. It holds
 /// until someone arrives or departs.
@@ -99,6 +96,12 @@ impl State {
         self.monsters.rows()[it.index].mind
     }
 
+    /// Whom a monster is chasing.
+    #[inline]
+    pub(super) fn quarry(&self, it: MonsterRef) -> Option<PlayerId> {
+        if let Mind::Chasing { player, .. } = self.mind(it) { Some(player) } else { None }
+    }
+
     /// A monster's home and kind.
     #[inline]
     pub(super) fn home<'a>(&self, island: &'a Island, it: MonsterRef) -> (Point, &'a MonsterKind) {
@@ -154,25 +157,6 @@ impl State {
     pub(super) fn position(&self, unit: UnitRef) -> Point {
         self.body(unit).position_at(self.header.tick)
     }
-
-    #[inline]
-    pub(super) fn is_evading(&self, island: &Island, unit: UnitRef) -> bool {
-        matches!(unit, UnitRef::Monster(it) if matches!(self.mind(it), Mind::Returning { .. }))
-            && island.rules().monsters_evade()
-    }
-
-    #[inline]
-    pub(super) fn details(&self, island: &Island, unit: UnitRef) -> UnitDetails {
-        let spawned = match unit {
-            UnitRef::Monster(it) if it.index >= self.residents() => self.spawned.get(it.id),
-            _ => None,
-        };
-        UnitDetails {
-            spawned: spawned.copied(),
-            mobility: self.mobility.get(UnitKey(unit.id())).copied(),
-            evading: self.is_evading(island, unit),
-        }
-    }
 }
 
 impl Step<'_> {
@@ -183,14 +167,5 @@ impl Step<'_> {
             UnitRef::Player(who) => self.derived.stats[who.index],
             UnitRef::Monster(it) => UnitStats::of_monster(self.state.home(self.island, it).1),
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn mobility(&self, unit: UnitRef) -> Mobility {
-        let kind = match unit {
-            UnitRef::Player(_) => None,
-            UnitRef::Monster(it) => Some(self.state.home(self.island, it).1),
-        };
-        Mobility::of(self.state.mobility.get(UnitKey(unit.id())), kind, self.content)
     }
 }

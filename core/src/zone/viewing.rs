@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::conditions::Reading;
 use super::players::as_saved;
 use super::state::{Activity, Mind, State, Vitals};
 use super::units::{MonsterRef, PlayerRef, UnitRef};
@@ -9,9 +10,8 @@ use super::{Derived, Zone};
 use crate::content::MonsterKind;
 use crate::inventory::Goods;
 use crate::{
-    Action, Character, ClassId, Condition, Entity, EntityId, Holder, Identity, Intent,
-    Interactions, Island, Me, MonsterId, Party, Pile, PileId, PlayerId, Point, Scope, Sheet, Trade,
-    Unit, UnitDetails, UnitId, View,
+    Action, Character, Condition, Holder, Identity, Intent, Interactions, Island, Me, MonsterId,
+    Party, Pile, PileId, PlayerId, Point, Scope, Sheet, Trade, Unit, UnitDetails, UnitId, View,
 };
 
 impl Zone {
@@ -31,12 +31,11 @@ impl Zone {
         let mut view = View::empty(self.tick(), self.id(), Arc::clone(&self.island));
         view.units.reserve(seen.len());
         for unit in seen {
-            view.push_unit(self.show(unit), self.state.details(&self.island, unit));
+            view.push_unit(self.show(unit), self.reading().details(unit));
         }
         let piles = self.piles().filter(|(_, pile)| scope.holds(eye, pile.at));
         view.piles = piles.map(|(id, pile)| (id, pile.clone())).collect();
-        let placed = self.state.placed.rows().iter();
-        view.entities = placed.filter(|entity| scope.holds(eye, entity.at())).cloned().collect();
+        view.entities = self.entities_seen(eye, scope);
         view.me = who.map(|who| Me {
             id: who.id,
             sheet: self.state.sheet(who).clone(),
@@ -59,7 +58,8 @@ impl Zone {
     /// The players, then the monsters, in the order of their ids.
     pub fn units(&self) -> impl Iterator<Item = Unit> {
         let state = &self.state;
-        let player = |index: usize| state.player_unit(&self.derived, state.player_at(index));
+        let player =
+            |index: usize| state.player_unit(&self.island, &self.derived, state.player_at(index));
         let monster = |index: usize| state.monster_unit(&self.island, state.monster_at(index));
         (0..state.players.len()).map(player).chain((0..state.monsters.len()).map(monster))
     }
@@ -67,32 +67,12 @@ impl Zone {
     /// What sets a unit apart.
     #[inline]
     pub fn details(&self, id: UnitId) -> UnitDetails {
-        self.state.find(id).map(|unit| self.state.details(&self.island, unit)).unwrap_or_default()
+        self.state.find(id).map(|unit| self.reading().details(unit)).unwrap_or_default()
     }
 
     /// A monster's home and kind.
     pub fn monster(&self, id: MonsterId) -> Option<(Point, &MonsterKind)> {
         Some(self.state.home(&self.island, self.state.find_monster(id)?))
-    }
-
-    /// Every entity, piles too, in the order of their ids. Each has a number that differs whenever
-    /// the entity does, so that only those that changed need be [read](Self::entity).
-    pub fn entity_stamps(&self) -> impl Iterator<Item = (EntityId, u64)> {
-        let State { piles, placed, .. } = &self.state;
-        let pile = |index: usize| (piles.keys()[index].into(), piles.stamp(index));
-        let other = |index: usize| (placed.keys()[index], placed.stamp(index));
-        (0..piles.len()).map(pile).chain((0..placed.len()).map(other))
-    }
-
-    /// One entity.
-    pub fn entity(&self, id: EntityId) -> Option<Entity> {
-        match id.class {
-            ClassId::PILE => {
-                let pile = self.state.piles.get(PileId(id.number))?;
-                Some(Entity::new(id.number, pile.at, pile))
-            }
-            _ => self.state.placed.get(id).cloned(),
-        }
     }
 
     /// Whether a player has asked to log out, and is waiting out a fight.
@@ -131,10 +111,7 @@ impl Zone {
 
     /// Whom a monster is chasing.
     pub fn quarry(&self, monster: MonsterId) -> Option<PlayerId> {
-        match self.state.monsters.get(monster)?.mind {
-            Mind::Chasing { player, .. } => Some(player),
-            _ => None,
-        }
+        self.state.quarry(self.state.find_monster(monster)?)
     }
 
     /// Everything that is really held here, for an audit to count.
@@ -173,6 +150,11 @@ impl Zone {
     }
 
     #[inline]
+    fn reading(&self) -> Reading<'_> {
+        Reading { island: &self.island, state: &self.state, derived: &self.derived }
+    }
+
+    #[inline]
     fn show(&self, unit: UnitRef) -> Unit {
         self.state.unit(&self.island, &self.derived, unit)
     }
@@ -182,13 +164,13 @@ impl State {
     #[inline]
     pub(super) fn unit(&self, island: &Island, derived: &Derived, unit: UnitRef) -> Unit {
         match unit {
-            UnitRef::Player(who) => self.player_unit(derived, who),
+            UnitRef::Player(who) => self.player_unit(island, derived, who),
             UnitRef::Monster(it) => self.monster_unit(island, it),
         }
     }
 
     #[inline]
-    pub(super) fn player_unit(&self, derived: &Derived, who: PlayerRef) -> Unit {
+    pub(super) fn player_unit(&self, island: &Island, derived: &Derived, who: PlayerRef) -> Unit {
         let (player, stats) = (self.player(who), &derived.stats[who.index]);
         let [main_hand, off_hand] = stats.hands;
         let identity = Identity {
@@ -201,7 +183,7 @@ impl State {
         };
         let action = match player.activity {
             Activity::Dead { since } => Action::Dead { since },
-            _ => player.cast().map_or(Action::Idle, Action::from),
+            _ => self.cast(island, UnitRef::Player(who)).map_or(Action::Idle, Action::from),
         };
         let condition = condition(player.vitals, action);
         Unit { id: UnitId::Player(who.id), body: player.body, identity, condition }
@@ -212,7 +194,9 @@ impl State {
         let (monster, (_, kind)) = (&self.monsters.rows()[it.index], self.home(island, it));
         let action = match monster.mind {
             Mind::Dead { since } => Action::Dead { since },
-            _ => monster.cast(kind).map_or(Action::Idle, Action::from),
+            // Nearly all are at rest, and this spares each of them a search.
+            Mind::Wandering { .. } if self.casts.is_empty() => Action::Idle,
+            _ => self.cast(island, UnitRef::Monster(it)).map_or(Action::Idle, Action::from),
         };
         Unit {
             id: UnitId::Monster(it.id),

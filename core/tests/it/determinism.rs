@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
+use waystone_core::content::Part;
 use waystone_core::{Angle, CommandKind, EventKind, Gait, Input, Intent, Point, Realm, Rng};
 
-use crate::chaos::{Chaos, atlases};
+use crate::chaos::{Chaos, atlases, invented_atlases};
 use crate::world::{ANN, ATTACK, BOB, World, id, m};
 
 pub(crate) fn bytes(seed: u64, count: usize) -> Vec<u8> {
@@ -43,8 +44,13 @@ fn any_play_conserves_goods_rolls_back_to_the_same_hash_and_reaches_every_event(
     });
     outcome.unwrap();
 
+    let invented =
+        (0..40).map(|seed| Chaos::play(&invented_atlases(seed), &bytes(seed, 3_000)).reached);
+
     let (mut events, mut commands, mut feats) = (BTreeSet::new(), BTreeSet::new(), BTreeMap::new());
-    for reached in runs.into_inner() {
+    let mut parts = BTreeSet::new();
+    for reached in runs.into_inner().into_iter().chain(invented) {
+        parts.extend(reached.parts);
         events.extend(reached.events.into_keys());
         commands.extend(reached.commands);
         reached
@@ -54,6 +60,7 @@ fn any_play_conserves_goods_rolls_back_to_the_same_hash_and_reaches_every_event(
     }
     assert_eq!(Vec::from_iter(events), EventKind::ALL);
     assert_eq!(Vec::from_iter(commands), CommandKind::ALL);
+    assert_eq!(Vec::from_iter(parts), Vec::from_iter(Part::all()));
     assert!(feats.len() == 10 && feats.values().all(|&count| count > 20), "{feats:?}");
 }
 
@@ -80,8 +87,12 @@ fn zones_on_threads_of_their_own_give_the_same_hash() {
 
 #[test]
 fn a_damaged_save_is_refused_or_runs_and_never_panics() {
-    let worlds = atlases(7);
-    let realm = Chaos::play(&worlds[..1], &bytes(7, 3_000)).realm;
+    for worlds in [atlases(7), invented_atlases(7)] {
+        damage_every_byte(&Chaos::play(&worlds[..1], &bytes(7, 3_000)).realm);
+    }
+}
+
+fn damage_every_byte(realm: &Realm) {
     let (saved, mut rng) = (realm.save(), Rng::new(7, 0));
     let load = |bytes: &[u8]| Realm::load(Arc::clone(realm.atlas()), bytes);
     assert!((0..saved.len()).all(|length| load(&saved[..length]).is_err()));

@@ -87,10 +87,10 @@ fn two_archers_cannot_keep_a_monster_running_between_them() {
     let mut events = [world.hold(ANN, ATTACK), world.wait(4), world.hold(BOB, ATTACK)].concat();
     events.extend(world.wait(4 * SECOND));
     assert!(hits(&events).contains(&(UnitId::Player(ANN), 5)));
-    // Its answer has landed, so now Bob can draw it off.
+    // Its answer has landed, so Bob draws it off once he has the most threat.
     world.hold(ANN, Intent::default());
     world.run_to(BOB, m(4, 30));
-    events = [world.hold(BOB, ATTACK), world.wait(6 * SECOND)].concat();
+    events = [world.hold(BOB, ATTACK), world.wait(11 * SECOND)].concat();
     assert!(hits(&events).contains(&(UnitId::Player(BOB), 5)) && reasons(&events).is_empty());
 }
 

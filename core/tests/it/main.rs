@@ -3,13 +3,16 @@
 //! The tests bring their own small games, so tuning the default game breaks none of them. Every
 //! tick of every test is also held to the invariants in [`chaos`].
 
+mod ai;
 mod bag;
 mod chaos;
 mod chat;
+mod classes;
 mod combat;
 mod credit;
 mod death;
 mod determinism;
+mod duels;
 mod dungeons;
 mod edits;
 mod interventions;
@@ -23,6 +26,8 @@ mod parties;
 mod players;
 mod quests;
 mod reload;
+mod shapes;
 mod skills;
+mod statuses;
 mod trade;
 mod world;

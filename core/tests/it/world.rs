@@ -7,8 +7,9 @@ use waystone_content::Source;
 use waystone_core::content::Prize;
 use waystone_core::inventory::{Place, Stack};
 use waystone_core::{
-    Angle, Atlas, Character, Command, Content, Edit, Event, EventKind, Gait, Input, Intent, Length,
-    MonsterId, PlayerId, Point, Realm, Refusal, Rules, Sheet, Unit, UnitId, Zone, ZoneId,
+    Action, Angle, Atlas, Character, Command, Content, Edit, Event, EventKind, Gait, Input, Intent,
+    Length, MonsterId, PlayerId, Point, Realm, Refusal, Rules, Scope, Sheet, Unit, UnitId, View,
+    Zone, ZoneId,
 };
 
 use crate::chaos::Inspector;
@@ -158,6 +159,16 @@ impl World {
         [self.hold(player, ATTACK), self.hold(player, Intent::default()), self.wait(39)].concat()
     }
 
+    /// Casts a skill, and waits until the cast is over.
+    #[track_caller]
+    pub(crate) fn cast(&mut self, player: PlayerId, skill: &str) -> Vec<Event> {
+        let mut events = self.tell(player, Command::Cast(id(skill))).unwrap();
+        while matches!(self.unit(player).condition.action, Action::Swing { skill: Some(_), .. }) {
+            events.extend(self.step([]));
+        }
+        events
+    }
+
     /// Steps one tick with an edit of the field.
     pub(crate) fn edit(&mut self, edit: Edit) -> Result<Vec<Event>, Refusal> {
         let events = self.step([Input::Edit(self.field().id(), Box::new(edit))]);
@@ -194,6 +205,10 @@ impl World {
 
     pub(crate) fn zone(&self, player: PlayerId) -> &Zone {
         self.realm.zone_of(player).unwrap()
+    }
+
+    pub(crate) fn view(&self, player: PlayerId) -> View {
+        self.realm.view(player, Scope::Zone).unwrap()
     }
 
     pub(crate) fn field(&self) -> &Zone {

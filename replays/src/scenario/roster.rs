@@ -29,7 +29,7 @@ struct Draft {
 
 type Detail = fn(&mut Roster<'_>, &mut Words<'_>, &mut Draft) -> Parsed<()>;
 
-const DETAILS: [(&str, Detail); 13] = [
+const DETAILS: [(&str, Detail); 14] = [
     ("in", |roster, words, draft| set(&mut draft.character.land, roster.open_land(words)?)),
     ("at", |_, words, draft| set(&mut draft.character.position, words.point()?)),
     ("facing", |_, words, draft| set(&mut draft.character.yaw, words.heading()?)),
@@ -52,6 +52,9 @@ const DETAILS: [(&str, Detail); 13] = [
     ("knows", |roster, words, draft| {
         draft.character.sheet.learned.insert(words.id("a skill", &roster.content.skills)?);
         Ok(())
+    }),
+    ("class", |roster, words, draft| {
+        set(&mut draft.character.sheet.class, Some(words.id("a class", &roster.content.classes)?))
     }),
     ("bound", |roster, words, draft| {
         set(&mut draft.character.sheet.bind, Some((roster.open_land(words)?, Point::MIDDLE)))

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use waystone_core::bot::{Bot, Profile};
 use waystone_core::{
-    Atlas, Character, Event, EventKind, Input, Intent, Length, PlayerId, Point, Realm, Tick, UnitId,
+    Atlas, Character, Command, Event, EventKind, Input, Intent, Length, PlayerId, Point, Realm,
+    Scope, Tick, UnitId,
 };
 use waystone_replay::Simulation;
 
@@ -186,4 +187,38 @@ fn a_bot_that_never_thinks_counts_as_stuck() {
         census.take(&realm, &[]);
     }
     assert!(census.anyone_was_stuck() && census.stillest_monster.0 < 1_200);
+}
+
+#[test]
+fn in_the_arena_bots_take_classes_heal_each_other_and_dodge() {
+    let arena = concat!(env!("CARGO_MANIFEST_DIR"), "/../content/examples/arena");
+    let atlas = Atlas::new(1, waystone_content::load(arena.as_ref()).unwrap()).unwrap();
+    let mut simulation = Simulation::new(atlas, Profile::Dungeon, 10);
+    let (mut skills, mut heals, mut warned, mut caught) = (BTreeSet::new(), 0, 0, 0);
+    for _ in 0..6_000 {
+        simulation.step();
+        let realm = simulation.realm();
+        for event in realm.events() {
+            if let Event::Swung { unit: UnitId::Player(_), skill: Some(skill) } = event.event {
+                skills.insert(skill);
+            }
+        }
+        let is_a_heal = |input: &&Input| matches!(input, Input::Command(_, Command::CastAt(..)));
+        heals += simulation.inputs().iter().filter(is_a_heal).count();
+        for view in realm.zones().map(|zone| zone.view(None, Scope::Zone)) {
+            for warning in view.warnings() {
+                let players =
+                    view.units.iter().filter(|unit| unit.id.player().is_some() && unit.is_alive());
+                let inside = players
+                    .filter(|unit| {
+                        warning.footprint.touches(unit.body.position, view.size(unit.id))
+                    })
+                    .count();
+                warned += if warning.shown == view.tick { inside } else { 0 };
+                caught += if warning.lands == view.tick.next() { inside } else { 0 };
+            }
+        }
+    }
+    assert!(skills.len() >= 14 && heals > 5, "{skills:?}, {heals} heals");
+    assert!(warned > 20 && caught * 3 < warned, "{caught} of {warned} were caught");
 }

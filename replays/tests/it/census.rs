@@ -2,6 +2,7 @@
 //! `hour` benchmark includes this module too.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
 use waystone_core::{
     CommandKind, Event, EventKind, Input, Length, Point, Realm, RealmEvent, Tick, Ticks, UnitId,
@@ -18,6 +19,10 @@ const MONSTER_STRIDE: Length = Length::millimetres(200);
 /// within ten seconds. The random players of the core's tests reach these.
 const BEYOND_BOTS: [EventKind; 4] =
     [EventKind::Spawned, EventKind::Despawned, EventKind::LockedOut, EventKind::Intervened];
+/// The default game has no statuses, shapes, monsters' rules or classes, and bots do not duel.
+const ARENA_EVENTS: RangeInclusive<EventKind> = EventKind::StatusApplied..=EventKind::Capped;
+const ARENA_COMMANDS: RangeInclusive<CommandKind> =
+    CommandKind::TargetPlayer..=CommandKind::DuelCancel;
 
 #[derive(Default)]
 pub(crate) struct Census {
@@ -50,8 +55,12 @@ impl Census {
 
     /// The kinds of command and of event that have not occurred.
     pub(crate) fn missing(&self) -> Vec<String> {
-        let commands = CommandKind::ALL.iter().filter(|kind| !self.commands.contains(kind));
-        let expected = EventKind::ALL.iter().filter(|kind| !BEYOND_BOTS.contains(kind));
+        let commands = CommandKind::ALL
+            .iter()
+            .filter(|kind| !self.commands.contains(kind) && !ARENA_COMMANDS.contains(kind));
+        let expected = EventKind::ALL
+            .iter()
+            .filter(|kind| !BEYOND_BOTS.contains(kind) && !ARENA_EVENTS.contains(kind));
         let events = expected.filter(|kind| !self.events.contains(kind));
         commands.map(ToString::to_string).chain(events.map(ToString::to_string)).collect()
     }

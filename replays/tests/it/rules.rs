@@ -91,3 +91,21 @@ fn an_arrival_is_not_sent_back() {
         assert_eq!(count(&under_each_rules(name), "takes the gate"), [2, 1], "{name}");
     }
 }
+
+#[test]
+fn a_monster_goes_by_threat_and_not_by_the_last_blow() {
+    assert_eq!(count(&under_each_rules("fight_taunt"), "hits bob"), [1, 2]);
+}
+
+#[test]
+fn monsters_spread_round_their_target() {
+    let gaps = under_each_rules("fight_monsters_spread_out").map(|played| {
+        let zone = played.scenario.realm().zones().next().unwrap();
+        let places = Vec::from_iter(zone.units().skip(1).map(|unit| unit.body.position));
+        (0..3)
+            .map(|one| places[one].distance(places[(one + 1) % 3]).to_millimetres())
+            .min()
+            .unwrap()
+    });
+    assert!(gaps[0] < 200 && gaps[1] > 800, "{gaps:?}");
+}

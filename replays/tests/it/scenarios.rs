@@ -37,6 +37,7 @@ fn ending(realm: &Realm) -> String {
             "{name} is at {at} in {land} (zone {zone}): {health}/{most} health, {shield} shield, {gold} gold"
         );
         for (place, stack) in sheet.bag.iter() {
+            let place = place.words(realm.atlas().content());
             _ = writeln!(text, "  {place}: {}", narrator.goods(&Goods::Items(stack.clone())));
         }
     }
@@ -138,4 +139,15 @@ fn the_manuals_example_tells_the_manuals_story() {
         manual.split("```text\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     let story = told(blocks.next().unwrap()).unwrap();
     assert!(story.contains(blocks.next().unwrap()), "{story}");
+}
+
+#[test]
+fn the_manuals_boss_tells_the_manuals_story() {
+    let blocks = |kind: &str| {
+        let starts = include_str!("../../../docs/boss.md").split(kind).skip(1);
+        Vec::from_iter(starts.map(|rest| rest.split("```").next().unwrap()))
+    };
+    let texts = blocks("```text\n");
+    let story = told(format!("{}game\n{}", texts[0], blocks("```toml\n").concat())).unwrap();
+    assert!(texts[1].lines().all(|line| story.lines().any(|told| told == line)), "{story}");
 }

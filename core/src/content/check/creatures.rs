@@ -1,13 +1,14 @@
 //! Checks of monsters and NPCs, and of where they are put.
 
-use super::{At, Table, lands, limits, looks};
+use super::{At, Table, ai, lands, limits, looks, statuses};
 use crate::content::{Camps, Loot, MonsterKind, NpcKind, Prize, Spawn};
 use crate::{MonsterKindId, Ratio};
 
 pub(super) fn check(root: &mut At<'_>) {
     let content = root.content;
+    let signals = ai::Signals::of(content);
     for (id, row) in &content.monsters {
-        monster(&mut root.table(Table::Monster).key(id), row);
+        monster(&mut root.table(Table::Monster).key(id), row, &signals);
     }
     for (index, row) in content.spawns.iter().enumerate() {
         spawn(&mut root.table(Table::Spawn).key(index), row);
@@ -31,7 +32,7 @@ pub(super) fn check(root: &mut At<'_>) {
     }
 }
 
-fn monster(at: &mut At<'_>, kind: &MonsterKind) {
+fn monster(at: &mut At<'_>, kind: &MonsterKind, signals: &ai::Signals) {
     at.name(&kind.name);
     at.key("level").amount(kind.level, 1);
     at.key("health").amount(kind.health, 1);
@@ -58,6 +59,12 @@ fn monster(at: &mut At<'_>, kind: &MonsterKind) {
         }
     }
     looks::figure(&mut at.key("look"), &kind.look);
+    at.size(kind.size);
+    at.each("skills", &kind.skills, limits::PARTS, |at, &skill| _ = at.skill(skill));
+    at.each("immune", &kind.immune, limits::LIST, |at, &status| _ = at.status(status));
+    statuses::innate(at, &kind.statuses);
+    kind.credit.into_iter().for_each(|share| at.key("credit").share(share));
+    at.each("rule", &kind.rules, limits::LIST, |at, rule| ai::rule(at, rule, kind, signals));
 }
 
 fn loot(at: &mut At<'_>, row: &Loot) {

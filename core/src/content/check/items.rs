@@ -1,6 +1,7 @@
 //! Checks of items, and of how their parts go together.
 
-use super::{At, Table, limits, looks};
+use super::effects::{self, Setting};
+use super::{At, Table, limits, looks, statuses};
 use crate::content::{Item, WornSlot};
 
 pub(super) fn check(root: &mut At<'_>) {
@@ -15,7 +16,6 @@ pub(super) fn check(root: &mut At<'_>) {
 }
 
 fn item(at: &mut At<'_>, item: &Item) {
-    let signed = -(limits::AMOUNT as i32)..=limits::AMOUNT as i32;
     at.name(&item.name);
     if at.key("stack").range(item.stack, 1..=limits::STACK) && item.stack > 1 {
         at.key("stack").require(item.equip.is_none(), "an item that is worn cannot stack");
@@ -27,19 +27,27 @@ fn item(at: &mut At<'_>, item: &Item) {
         at.key("weapon").require(held, "a weapon must be worn in the main hand");
     }
     for (stat, &amount) in item.equip.iter().flat_map(|equip| &equip.modifiers) {
-        at.key("equip").key(stat).range(amount, signed.clone());
+        at.key("equip").key(stat).signed(amount);
+    }
+    if let Some(equip) = &item.equip {
+        let is_named = at.content.worn_slots().any(|(slot, _)| slot == equip.slot);
+        at.key("equip.slot").require(is_named, "is not one of the world's `slots`");
+        statuses::innate(&mut at.key("equip"), &equip.statuses);
     }
     if at.key("rolls").count(item.rolls.len(), limits::LIST) {
         for (index, roll) in item.rolls.iter().enumerate() {
             let mut at = at.key(format_args!("rolls.{index}"));
             let (min, max) = (roll.min, roll.max);
-            if at.key("min").range(min, signed.clone()) & at.key("max").range(max, signed.clone()) {
+            if at.key("min").signed(min) & at.key("max").signed(max) {
                 at.key("min").require(min <= max, format_args!("min, {min}, exceeds max, {max}"));
             }
         }
     }
     if let Some(on_use) = &item.on_use {
-        at.key("use.heal").amount(on_use.heal, 1);
+        let does_more = !on_use.effects.is_empty() || on_use.skill.is_some();
+        at.key("use.heal").amount(on_use.heal, (!does_more).into());
+        effects::list(&mut at.key("use"), "effects", &on_use.effects, Setting::OnItself);
+        on_use.skill.map(|skill| at.key("use.skill").skill(skill));
         at.key("use.cooldown_ms").time(on_use.cooldown, 0);
     }
     item.value.map(|value| at.key("value").amount(value, 0));

@@ -10,7 +10,7 @@ pub(super) const GATES: usize = 256;
 /// The most rows in each of the tables of items, monster kinds, NPC kinds and NPC spawns, and the
 /// most retired ids.
 pub(super) const ROWS: usize = 4_096;
-/// The most skills, quests and rows of camps.
+/// The most skills, statuses, areas, classes, quests and rows of camps.
 pub(super) const FEW_ROWS: usize = 256;
 /// The most monsters in all lands together.
 pub(super) const MONSTERS: usize = 200_000;
@@ -20,6 +20,11 @@ pub(super) const CAMPS: u32 = 256;
 pub(super) const LIST: usize = 64;
 /// The most tasks of a quest, stacks in its reward, and quests that it comes after.
 pub(super) const SHORT_LIST: usize = 8;
+/// The most effects in one list, steps of a skill, deeds of a rule, and statuses or skills that one
+/// row names.
+pub(super) const PARTS: usize = 16;
+/// The most bytes in a monster's line, which shares a datagram with the fight.
+pub(super) const SHOUT_BYTES: usize = 120;
 /// The most trees put down by hand in one land.
 pub(super) const TREES: usize = 4_096;
 /// The most bytes in a name.
@@ -53,6 +58,9 @@ pub(super) fn check(root: &mut At<'_>) {
         (Table::Item, content.items.len().max(content.retired.len()), ROWS),
         (Table::Skill, content.skills.len(), FEW_ROWS),
         (Table::Quest, content.quests.len(), FEW_ROWS),
+        (Table::Status, content.statuses.len(), FEW_ROWS),
+        (Table::Area, content.areas.len(), FEW_ROWS),
+        (Table::Class, content.classes.len(), FEW_ROWS),
     ] {
         root.table(table).count(count, most);
     }

@@ -3,20 +3,25 @@
 //!
 //! A fault names its place by the keys of the TOML files, so that a loader can point at the line.
 
+mod ai;
 mod creatures;
+mod effects;
 mod items;
 mod lands;
 mod limits;
 mod looks;
+mod loops;
 mod quests;
 mod rules;
+mod skills;
+mod statuses;
 
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
 use super::{Content, Pace, Weapon};
 use crate::text::is_unprintable;
-use crate::{ItemId, LandId, Length, Ticks, Word};
+use crate::{ItemId, LandId, Length, Ratio, SkillId, StatusId, Ticks, Word};
 
 /// One thing that is wrong with some content.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,6 +53,9 @@ pub enum Table {
     Item,
     Skill,
     Quest,
+    Status,
+    Area,
+    Class,
 }
 
 /// What is wrong with a value.
@@ -81,6 +89,9 @@ impl Display for Table {
             Self::Item => "item",
             Self::Skill => "skill",
             Self::Quest => "quest",
+            Self::Status => "status",
+            Self::Area => "area",
+            Self::Class => "class",
         })
     }
 }
@@ -102,12 +113,23 @@ impl Content {
         // The checks below compare rows with each other, which is slow on an oversized table.
         if root.faults.is_empty() {
             rules::check(&mut root);
+            skills::check(&mut root);
+            statuses::check(&mut root);
             lands::check(&mut root);
             creatures::check(&mut root);
             items::check(&mut root);
             quests::check(&mut root);
         }
+        if root.faults.is_empty() {
+            loops::check(&mut root);
+        }
         faults
+    }
+
+    /// A line for each thing in sound content that may not be meant: a chain of effects that can go
+    /// on for ever, over time.
+    pub fn warnings(&self) -> Vec<String> {
+        loops::warnings(self)
     }
 }
 
@@ -154,6 +176,10 @@ impl At<'_> {
         self.range(value, least..=limits::AMOUNT)
     }
 
+    fn signed(&mut self, value: i32) -> bool {
+        self.range(value, -(limits::AMOUNT as i32)..=limits::AMOUNT as i32)
+    }
+
     fn millimetres(&mut self, value: Length, range: RangeInclusive<i32>) -> bool {
         self.range(value, Length::millimetres(*range.start())..=Length::millimetres(*range.end()))
     }
@@ -195,6 +221,35 @@ impl At<'_> {
         self.refers(Table::Item, id.0, self.content.items.get(&id)).is_some()
     }
 
+    fn skill(&mut self, id: SkillId) -> bool {
+        self.refers(Table::Skill, id.0, self.content.skills.get(&id)).is_some()
+    }
+
+    fn status(&mut self, id: StatusId) -> bool {
+        self.refers(Table::Status, id.0, self.content.statuses.get(&id)).is_some()
+    }
+
+    /// Checks each entry of the list at `key`, unless there are more than `most`.
+    fn each<T>(&mut self, key: &str, list: &[T], most: usize, check: impl Fn(&mut At<'_>, &T)) {
+        let mut at = self.key(key);
+        if at.count(list.len(), most) {
+            list.iter().enumerate().for_each(|(index, entry)| check(&mut at.key(index), entry));
+        }
+    }
+
+    /// A chance or share that is more than nothing, and at most the whole.
+    fn share(&mut self, share: Ratio) {
+        self.range(share, Ratio(1)..=Ratio::ONE);
+    }
+
+    fn size(&mut self, size: Length) {
+        self.key("size").millimetres(size, 0..=8_000);
+    }
+
+    fn projectile_speed(&mut self, speed: Length) {
+        self.key("projectile").millimetres(speed, 1_000..=100_000);
+    }
+
     /// A row's `item` and `count`, which must fit one slot. It says whether there is such an item.
     fn stack(&mut self, id: ItemId, count: u32) -> bool {
         let (known, most) = (self.key("item").item(id), self.content.stack_limit(id));
@@ -212,6 +267,9 @@ impl At<'_> {
         self.key("reach").reach(weapon.reach);
         self.key("swing_ms").time(weapon.swing, 1);
         self.landing(weapon.lands, weapon.swing, "swing");
+        if weapon.is_ranged() {
+            self.projectile_speed(weapon.projectile);
+        }
     }
 
     fn landing(&mut self, lands: Ticks, whole: Ticks, noun: &str) {

@@ -1,14 +1,25 @@
-//! Checks of the world's and the players' numbers, the kit, and skills.
+//! Checks of the world's and the players' numbers, classes and kits.
 
-use super::{At, Table, limits, looks};
-use crate::content::{KitItem, LandKind, Skill};
+use super::{At, Table, limits, looks, statuses};
+use crate::content::{KitItem, LandKind, PlayerRules, WornSlot};
 use crate::inventory::BAG_SLOTS;
 
 pub(super) fn check(root: &mut At<'_>) {
     world(&mut root.table(Table::World));
-    player(&mut root.table(Table::Player));
-    for (id, row) in &root.content.skills {
-        skill(&mut root.table(Table::Skill).key(id), row);
+    let content = root.content;
+    player(&mut root.table(Table::Player), &content.player);
+    for (id, class) in &content.classes {
+        let mut table = root.table(Table::Class);
+        let mut at = table.key(id);
+        at.name(&class.name);
+        player(&mut at, &class.rules);
+        at.each("skills", &class.skills, limits::LIST, |at, &skill| {
+            let is_theirs = |skill: &crate::content::Skill| {
+                skill.classes.is_empty() || skill.classes.contains(id)
+            };
+            let rule = format_args!("`{skill}` does not have `{id}` among its classes");
+            _ = at.skill(skill) && at.require(is_theirs(&content.skills[&skill]), rule);
+        });
     }
 }
 
@@ -41,10 +52,13 @@ fn world(at: &mut At<'_>) {
     for (key, wait) in [("logout_wait_ms", world.logout_wait), ("gate_wait_ms", world.gate_wait)] {
         wait.into_iter().for_each(|wait| _ = at.key(key).time(wait, 0));
     }
+    at.each("slots", &world.slots, WornSlot::EXTRA.len(), |at, slot| {
+        let alike = content.worn_slots().filter(|other| other.1 == slot.as_str()).count();
+        at.require(alike == 1, format_args!("there is already a slot called `{slot}`"));
+    });
 }
 
-fn player(at: &mut At<'_>) {
-    let player = &at.content.player;
+fn player(at: &mut At<'_>, player: &PlayerRules) {
     at.key("health").amount(player.health, 1);
     at.key("health_per_level").amount(player.health_per_level, 0);
     at.key("damage_per_level").amount(player.damage_per_level, 0);
@@ -55,6 +69,16 @@ fn player(at: &mut At<'_>) {
     at.key("unarmed").weapon(&player.unarmed);
     at.key("gold").amount(player.gold, 0);
     looks::figure(&mut at.key("look"), &player.look);
+    at.size(player.size);
+    at.key("regen").amount(player.regen, 0);
+    statuses::innate(at, &player.statuses);
+    if let Some(resource) = &player.resource {
+        let mut at = at.key("resource");
+        at.name(&resource.name);
+        at.key("most").amount(resource.most, 1);
+        at.key("per_level").amount(resource.per_level, 0);
+        at.key("regen").signed(resource.regen);
+    }
     if at.key("kit").count(player.kit.len(), BAG_SLOTS) {
         for (index, row) in player.kit.iter().enumerate() {
             kit_item(&mut at.key("kit").key(index), row, &player.kit[..index]);
@@ -74,24 +98,4 @@ fn kit_item(at: &mut At<'_>, row: &KitItem, earlier: &[KitItem]) {
         let free = !earlier.iter().any(|other| other.worn && slot(other) == slot(row));
         at.key("worn").require(free, "the kit already wears something in that slot");
     }
-}
-
-fn skill(at: &mut At<'_>, skill: &Skill) {
-    at.name(&skill.name);
-    at.key("level").amount(skill.level, 1);
-    at.key("price").amount(skill.price, 0);
-    at.key("cooldown_ms").time(skill.cooldown, 0);
-    at.key("cast_ms").time(skill.cast, 1);
-    at.landing(skill.lands, skill.cast, "cast");
-    if skill.strikes() {
-        at.key("reach").reach(skill.reach);
-    }
-    for (key, amount) in [("damage", skill.damage), ("heal", skill.heal), ("shield", skill.shield)]
-    {
-        amount.map(|amount| at.key(key).range(amount, 1..=limits::AMOUNT));
-    }
-    skill.knockback.map(|distance| at.key("knockback").millimetres(distance, 100..=16_000));
-    let acts = skill.strikes() || skill.heal.is_some() || skill.shield.is_some();
-    at.require(acts, "a skill needs an effect: damage, knockback, heal or shield");
-    looks::item(&mut at.key("look"), &skill.look);
 }

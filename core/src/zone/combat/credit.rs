@@ -1,13 +1,14 @@
 //! Who is paid for a kill, and with what.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
+use crate::zone::mind::tally;
+use crate::zone::state::Fight;
 use crate::zone::units::{MonsterRef, PlayerRef};
 use crate::zone::{Outgoing, Step};
-use crate::{Event, MonsterId, PartyId, PlayerId, Point, Tick, Ticks, UnitId};
+use crate::{Event, MonsterId, PartyId, PlayerId, Point, Ratio, Tick, Ticks, UnitId};
 
-/// A monster remembers this many players. One more takes the place of whoever dealt least.
-const MOST_DEALERS: usize = 256;
 /// A group took real part in a kill if it dealt this fraction of what the first group did.
 const REAL_PART: u64 = 10;
 
@@ -21,22 +22,72 @@ struct Group {
 
 impl Step<'_> {
     pub(super) fn note_damage(&mut self, it: MonsterRef, player: PlayerId, amount: u32) {
-        if !self.rules.credit_follows_damage() {
-            return;
+        if self.rules.credit_follows_damage() || self.state.home(self.island, it).1.credit.is_some()
+        {
+            tally(&mut self.fight_mut(it).damage, player, |dealt| {
+                dealt.saturating_add(amount.into())
+            });
         }
-        let dealers = &mut self.fight_mut(it).damage;
-        if let Some((_, dealt)) = dealers.iter_mut().find(|dealer| dealer.0 == player) {
-            return *dealt = dealt.saturating_add(amount.into());
-        }
-        if dealers.len() >= MOST_DEALERS {
-            let least = (0..dealers.len()).min_by_key(|&index| dealers[index].1);
-            least.into_iter().for_each(|index| _ = dealers.remove(index));
-        }
-        dealers.push((player, amount.into()));
     }
 
     pub(super) fn pay_for_kill(&mut self, it: MonsterRef, killer: UnitId, at: Point) {
-        let mut dealers = self.state.fights.remove(it.id).unwrap_or_default().damage;
+        let fight = self.state.fights.remove(it.id).unwrap_or_default();
+        let kind = self.state.home(self.island, it).1;
+        let earners = kind.credit.map(|share| self.earners(&fight, share)).unwrap_or_default();
+        let paid = match earners.is_empty() {
+            true => self.pay_by_share(it, fight.damage, killer, at),
+            false => self.pay_in_full(it, earners, at),
+        };
+        let respawns = it.index < self.state.residents();
+        if !paid.is_empty()
+            && respawns
+            && self.rules.dungeons_lock_out()
+            && self.island.is_dungeon()
+        {
+            self.out.outbox.push(Outgoing::Paid {
+                monster: it.id,
+                players: paid,
+                wait: kind.respawn,
+            });
+        }
+    }
+
+    /// The players here whose work came to this share of all the damage, in the order of their ids.
+    fn earners(&self, fight: &Fight, share: Ratio) -> Vec<PlayerRef> {
+        let total: u128 = fight.damage.iter().map(|&(_, dealt)| u128::from(dealt)).sum();
+        let has_earned = |&id: &PlayerId| {
+            let work = u128::from(fight.work(id));
+            work > 0 && work * u128::from(Ratio::ONE.0) >= total * u128::from(share.0)
+        };
+        let earners = BTreeSet::from_iter(fight.players().filter(has_earned));
+        earners.into_iter().filter_map(|id| self.state.find_player(id)).collect()
+    }
+
+    /// Each gets all the experience, and a roll of the loot. It returns who was paid.
+    fn pay_in_full(
+        &mut self,
+        it: MonsterRef,
+        mut earners: Vec<PlayerRef>,
+        at: Point,
+    ) -> Vec<PlayerId> {
+        earners.retain(|&who| !self.is_locked_out(who, it));
+        let kind = self.state.kind_id(self.island, it);
+        for &who in &earners {
+            self.gain(who, self.state.home(self.island, it).1.experience);
+            self.count_kill(who, kind);
+            self.out.outbox.push(Outgoing::Loot { kind, player: who.id, at });
+        }
+        earners.iter().map(|who| who.id).collect()
+    }
+
+    /// Experience goes by damage, and the loot to whoever dealt most. It returns who was paid.
+    fn pay_by_share(
+        &mut self,
+        it: MonsterRef,
+        mut dealers: Vec<(PlayerId, u64)>,
+        killer: UnitId,
+        at: Point,
+    ) -> Vec<PlayerId> {
         if dealers.is_empty() {
             // Rules 1 note no damage, and the last blow takes everything.
             dealers.extend(killer.player().map(|killer| (killer, 1)));
@@ -58,16 +109,9 @@ impl Step<'_> {
 
         let paid = Vec::from_iter(groups.iter().flat_map(|group| &group.members).map(|who| who.id));
         let dealt_most = dealers.iter().map(|dealer| dealer.0).find(|id| paid.contains(id));
-        let Some(player) = dealt_most.or(paid.first().copied()) else { return };
-        self.out.outbox.push(Outgoing::Loot { kind: kind_id, player, at });
-        let respawns = it.index < self.state.residents();
-        if respawns && self.rules.dungeons_lock_out() && self.island.is_dungeon() {
-            self.out.outbox.push(Outgoing::Paid {
-                monster: it.id,
-                players: paid,
-                wait: kind.respawn,
-            });
-        }
+        let looter = dealt_most.or(paid.first().copied());
+        self.out.outbox.extend(looter.map(|player| Outgoing::Loot { kind: kind_id, player, at }));
+        paid
     }
 
     /// Hears from the realm which monsters have paid a player who has just arrived.

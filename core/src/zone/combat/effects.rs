@@ -1,144 +1,245 @@
-//! The one way to affect a unit. Phases: the tick's harm is dealt, then shields refill.
+//! The one way to affect a unit. Phase: the tick's harm is dealt, with all that it sets off.
 
-use crate::content::Effect;
-use crate::permission::may_harm;
+use serde::{Deserialize, Serialize};
+
+use crate::caps::{self, Cap};
+use crate::content::{Amount, Effect, Op, Part, Side, Test, compare_share, share_of};
+use crate::sides::Standing;
 use crate::zone::Step;
-use crate::zone::state::{Activity, Mind};
+use crate::zone::state::Mind;
 use crate::zone::units::UnitRef;
-use crate::{Angle, Event, Intent, Length, Motion, Point, UnitId};
+use crate::{Angle, Event, Point, Power, Ratio, UnitId};
+
+/// Where effects come from. It outlives the unit, so that what it launched or applied goes on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(in crate::zone) struct Source {
+    pub(super) unit: UnitId,
+    pub(super) power: Power,
+    pub(super) from: Point,
+    pub(super) link: Link,
+    /// How many times its amounts count.
+    pub(super) stacks: u32,
+    /// The hit that set it off, if one did.
+    pub(super) hit: u32,
+}
+
+/// How an effect came about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(in crate::zone) enum Link {
+    /// By a swing, a plain skill or an item. No cap drops it.
+    Plain,
+    /// By any other skill.
+    Direct,
+    /// By a status or an area. Its hits set nothing off, so two who have thorns do not loop.
+    Indirect,
+}
 
 /// An effect that has landed.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::zone) struct Impact {
-    source: UnitId,
-    target: UnitId,
-    /// Where each stood as it landed.
-    from: Point,
-    at: Point,
+    pub(super) source: Source,
+    /// None if it landed on the ground.
+    target: Option<UnitId>,
+    /// What the target must still be to the source. With none, anyone whom it may touch.
+    side: Option<Side>,
+    pub(super) at: Point,
     effect: Effect,
 }
 
 impl Step<'_> {
-    /// Gives `effect` to `target`. Help is given at once. Harm waits for [`Self::deal_harm`], so that
-    /// all who strike in one tick strike at the same world.
-    pub(crate) fn apply(&mut self, source: UnitRef, target: UnitRef, effect: Effect) {
-        let [from, at] = [source, target].map(|unit| self.state.position(unit));
-        let impact = Impact { source: source.id(), target: target.id(), from, at, effect };
-        if effect.is_harmful() { self.out.impacts.push(impact) } else { self.resolve(impact) }
+    /// A unit as it is now, as the source of effects.
+    pub(crate) fn source(&self, unit: UnitRef, link: Link) -> Source {
+        let (stats, modifiers) = (self.stats(unit), self.modifiers(unit));
+        let power = Power {
+            weapon: stats.weapon.damage,
+            bonus: stats.damage.saturating_add(modifiers.damage),
+            deals: Some(modifiers.deals).filter(|&deals| deals != Ratio::ONE),
+        };
+        Source { unit: unit.id(), power, from: self.state.position(unit), link, stacks: 1, hit: 0 }
     }
 
-    /// Deals the harm in the order that it landed: players' by id, then monsters' by id.
+    /// Gives `effect` to `target`. The help of a skill or an item is given at once. All else waits for
+    /// [`Self::deal_harm`], so that all who strike in one tick strike at the same world.
+    pub(crate) fn apply(
+        &mut self,
+        source: Source,
+        target: UnitRef,
+        side: Option<Side>,
+        effect: Effect,
+    ) {
+        let at = self.state.position(target);
+        let impact = Impact { source, target: Some(target.id()), side, at, effect };
+        let is_help = effect.op.can_help()
+            && source.link != Link::Indirect
+            && (side == Some(Side::Allies) || side.is_none() && source.unit == target.id());
+        if source.link == Link::Plain || self.spend() {
+            if is_help { self.resolve(impact) } else { self.out.impacts.push(impact) }
+        }
+    }
+
+    /// Gives each of `targets` the effects that are for a unit, and `place` the others.
+    pub(super) fn strike(
+        &mut self,
+        source: Source,
+        (targets, side): (&[UnitRef], Option<Side>),
+        place: Option<Point>,
+        effects: impl Iterator<Item = Effect> + Clone,
+    ) {
+        for &target in targets {
+            let for_units = effects.clone().filter(|effect| !effect.op.is_for_a_place());
+            for_units.for_each(|effect| self.apply(source, target, side, effect));
+        }
+        let Some(at) = place else { return };
+        for effect in effects.filter(|effect| effect.op.is_for_a_place()) {
+            if self.spend() {
+                self.out.impacts.push(Impact { source, target: None, side, at, effect });
+            }
+        }
+    }
+
+    /// Deals the harm in the order that it landed: players' by id, monsters' by id, projectiles',
+    /// areas' and statuses'. What that sets off comes after it.
     pub(crate) fn deal_harm(&mut self) {
-        let mut impacts = std::mem::take(&mut self.out.impacts);
-        impacts.drain(..).for_each(|impact| self.resolve(impact));
-        self.out.impacts = impacts;
+        let mut dealt = 0;
+        while dealt < self.out.impacts.len() || self.answer_stimuli() {
+            while let Some(&impact) = self.out.impacts.get(dealt) {
+                dealt += 1;
+                self.resolve(impact);
+            }
+        }
+        self.out.impacts.clear();
     }
 
-    pub(crate) fn refill_shields(&mut self) {
-        for index in 0..self.state.players.len() {
-            self.refill_shield(UnitRef::Player(self.state.player_at(index)));
+    /// Counts one step of work, and says whether the tick still has room for it.
+    pub(crate) fn spend(&mut self) -> bool {
+        self.out.spent = self.out.spent.saturating_add(1);
+        if self.is_spent() {
+            self.meet_cap(Cap::Effects);
         }
-        // A monster that is not awake is dead, or whole.
-        for position in 0..self.out.awake.len() {
-            self.refill_shield(UnitRef::Monster(self.state.monster_at(self.out.awake[position])));
+        !self.is_spent()
+    }
+
+    pub(crate) fn is_spent(&self) -> bool {
+        self.out.spent > caps::EFFECTS
+    }
+
+    /// Says, once in a tick, that something was dropped.
+    pub(crate) fn meet_cap(&mut self, cap: Cap) {
+        if !self.out.caps_met.contains(&cap) {
+            self.out.caps_met.push(cap);
+            self.emit(Event::Capped { cap });
         }
     }
 
+    /// Whether `target` is on this side of a source. With no side, whether it may be touched at all.
     #[inline]
-    pub(super) fn may_harm(&self, source: UnitId, target: UnitRef) -> bool {
-        let is_alive = self.state.vitals(target).is_alive();
-        may_harm(source, target.id(), is_alive, self.state.is_evading(self.island, target))
-    }
-
-    pub(super) fn can_strike(&self, source: UnitRef, target: UnitRef, reach: Length) -> bool {
-        self.may_harm(source.id(), target)
-            && self.state.position(source).within(reach, self.state.position(target))
+    pub(crate) fn is_on_side(
+        &self,
+        source: &Standing,
+        target: UnitRef,
+        side: Option<Side>,
+    ) -> bool {
+        let target = self.standing(target);
+        match side {
+            Some(Side::Enemies) => source.may_harm(&target, self.island),
+            Some(Side::Allies) => source.may_help(&target, self.island),
+            None => source.may_touch(&target),
+        }
     }
 
     fn resolve(&mut self, impact: Impact) {
-        let Impact { source, from, at, effect, .. } = impact;
-        let allowed = |&target: &UnitRef| match effect.is_harmful() {
-            true => self.may_harm(source, target),
-            false => self.state.vitals(target).is_alive(),
+        let Impact { source, at, effect, .. } = impact;
+        let target = impact.target.and_then(|id| self.state.find(id));
+        let holds = |test: Test| target.is_some_and(|target| self.passes(target, test));
+        if !effect.only_if.is_none_or(holds)
+            || !effect.chance.is_none_or(|chance| self.state.header.rng.chance(chance))
+        {
+            return;
+        }
+        let (impact, unit) = match effect.on_self {
+            true => {
+                let me = self.state.find(source.unit);
+                let at = me.map_or(source.from, |me| self.state.position(me));
+                (Impact { side: None, at, ..impact }, me)
+            }
+            false => (impact, target),
         };
-        let Some(target) = self.state.find(impact.target).filter(allowed) else { return };
-        match effect {
-            Effect::Damage(base) => self.damage(impact, target, base),
-            Effect::Push(distance) => {
-                // A stroll is stopped first, or the push would not move it.
-                self.provoke(impact, target);
-                self.push(target, Angle::toward(from, at), distance);
+        let unit = unit.filter(|&unit| self.admits(unit, &impact));
+        let is_hostile = effect.op.is_harmful() || impact.side == Some(Side::Enemies);
+        if let Some(unit) = unit.filter(|_| is_hostile && !matches!(effect.op, Op::Damage(_))) {
+            // First, or a push would not move a monster that is on a stroll.
+            self.provoke(&impact, unit);
+        }
+        self.out.parts |= Part::Effect(effect.op.kind()).bit();
+        let away = || Angle::toward(source.from, at);
+        match (effect.op, unit) {
+            (Op::Dash(_), _) => self.announce_dash(source.unit),
+            (Op::Summon(kind, count), _) => self.summon(source.unit, kind, count, at, None),
+            (Op::Area(area), _) => self.leave_area(source, area, at),
+            (Op::Cast(skill), _) => self.cast_at_once(source, skill, unit, Some(impact.at)),
+            (_, None) => {}
+            (Op::Damage(amount), Some(unit)) => {
+                self.damage(&impact, unit, self.measure(&source, amount, unit, true));
             }
-            Effect::Heal(most) => self.heal(target, most),
-            Effect::Shield(extra) => {
-                // Casting it twice does not pile up.
-                let most = self.stats(target).max_shield.saturating_add(extra);
-                let room = most.saturating_sub(self.state.vitals(target).shield);
-                self.add_shield(target, extra.min(room));
+            (Op::Heal(amount), Some(unit)) => {
+                self.heal(source.unit, unit, self.measure(&source, amount, unit, false));
             }
-        }
-    }
-
-    /// Armour, then shield, then health.
-    fn damage(&mut self, impact: Impact, unit: UnitRef, base: u32) {
-        let Impact { source: instigator, target, at, .. } = impact;
-        let damage = base.saturating_sub(self.stats(unit).armour).max(1);
-        let vitals = self.state.vitals_mut(unit);
-        let before = vitals.health;
-        let absorbed = vitals.suffer(damage, self.now, self.content.world.shield_refill);
-        let (health, survives) = (vitals.health, vitals.is_alive());
-        self.emit(Event::Hit { instigator, target, at, damage, absorbed, health });
-        if let (UnitId::Player(player), UnitRef::Monster(it)) = (instigator, unit) {
-            self.note_damage(it, player, absorbed + (before - health));
-        }
-        if survives { self.provoke(impact, unit) } else { self.kill(unit, instigator, at) }
-    }
-
-    fn provoke(&mut self, impact: Impact, target: UnitRef) {
-        if let (UnitId::Player(player), UnitRef::Monster(it)) = (impact.source, target) {
-            self.answer(it, player, impact.from);
-        }
-    }
-
-    fn heal(&mut self, unit: UnitRef, most: u32) {
-        let wounds = self.stats(unit).max_health.saturating_sub(self.state.vitals(unit).health);
-        if wounds > 0 {
-            let amount = wounds.min(most);
-            self.state.vitals_mut(unit).health += amount;
-            self.out
-                .events
-                .extend(unit.id().player().map(|player| Event::Healed { player, amount }));
-        }
-    }
-
-    #[inline(always)]
-    fn refill_shield(&mut self, unit: UnitRef) {
-        let amount = self.state.vitals(unit).refill(self.now, self.stats(unit).max_shield);
-        if amount > 0 {
-            self.add_shield(unit, amount);
-        }
-    }
-
-    fn add_shield(&mut self, unit: UnitRef, amount: u32) {
-        self.state.vitals_mut(unit).shield += amount;
-        self.emit(Event::Shielded { unit: unit.id(), amount });
-    }
-
-    fn kill(&mut self, unit: UnitRef, killer: UnitId, at: Point) {
-        self.emit(Event::Died { unit: unit.id(), killer });
-        match unit {
-            UnitRef::Player(who) => {
-                self.cut_swing_short(who);
-                let player = self.state.player_mut(who);
-                player.activity = Activity::Dead { since: self.now };
-                player.body.motion = Motion::Still;
-                (player.intent, player.target) = (Intent::default(), None);
+            (Op::Shield(amount), Some(unit)) => {
+                self.raise_shield(unit, self.measure(&source, amount, unit, false));
             }
-            UnitRef::Monster(it) => {
-                self.state.body_mut(unit).halt(self.now);
-                self.set_mind(it, Mind::Dead { since: self.now });
-                self.pay_for_kill(it, killer, at);
+            (Op::Apply(status), Some(unit)) => self.give_status(&source, unit, status),
+            (Op::Remove(status), Some(unit)) => self.end_statuses(unit, |id, _| id == status),
+            (Op::Interrupt, Some(unit)) => self.interrupt(unit, source.unit),
+            (Op::Push(distance), Some(unit)) => self.push(source.unit, unit, away(), distance),
+            (Op::Pull(distance), Some(unit)) => self.pull(source.unit, unit, source.from, distance),
+            (Op::Throw(distance), Some(unit)) => self.throw(source.unit, unit, away(), distance),
+            (Op::Threat(change), Some(unit)) => self.threaten(source.unit, unit, Some(change)),
+            (Op::Resource(change), Some(UnitRef::Player(who))) => {
+                let change = i64::from(change) * i64::from(source.stacks);
+                self.state.sheet_mut(who).change_resource(self.content, change, self.now);
             }
+            (Op::Resource(_), Some(UnitRef::Monster(_))) => {}
+            (Op::Taunt, Some(unit)) => self.threaten(source.unit, unit, None),
+        }
+    }
+
+    fn admits(&self, unit: UnitRef, impact: &Impact) -> bool {
+        let source = impact.source.unit;
+        // A wanderer is whole and near home, so only what starts a fight may hurt or move it.
+        let is_at_rest = matches!(unit, UnitRef::Monster(it) if matches!(self.state.mind(it), Mind::Wandering { .. }));
+        let starts_a_fight = || matches!(self.state.find(source), Some(UnitRef::Player(_)));
+        self.is_on_side(&self.standing_of(source), unit, impact.side)
+            && (!is_at_rest || !impact.effect.op.is_harmful() || starts_a_fight())
+    }
+
+    fn passes(&self, unit: UnitRef, test: Test) -> bool {
+        let health = |share| {
+            compare_share(self.state.vitals(unit).health, self.stats(unit).max_health, share)
+        };
+        match test {
+            Test::Has(status) => self.has_status(unit, status),
+            Test::Lacks(status) => !self.has_status(unit, status),
+            Test::HealthBelow(share) => health(share).is_lt(),
+            Test::HealthAbove(share) => health(share).is_gt(),
+        }
+    }
+
+    fn measure(&self, source: &Source, amount: Amount, receiver: UnitRef, is_damage: bool) -> u32 {
+        let Source { power, stacks, hit, .. } = *source;
+        let each = match amount {
+            Amount::Points(points) => points,
+            Amount::Weapon(share) => {
+                share_of(power.weapon.saturating_add_signed(power.bonus), share)
+            }
+            Amount::Hit(share) => share_of(hit, share),
+            Amount::Health(share) => share_of(self.stats(receiver).max_health, share),
+        };
+        let all = each.saturating_mul(stacks);
+        let dealt = |damage: u32| power.deals.map_or(damage, |share| share_of(damage, share));
+        match amount {
+            Amount::Points(_) if is_damage => dealt(all.saturating_add_signed(power.bonus)),
+            Amount::Weapon(_) if is_damage => dealt(all),
+            _ => all,
         }
     }
 }

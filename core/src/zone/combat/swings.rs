@@ -1,22 +1,33 @@
 //! Phase: players swing. Also how they pick a target and a skill.
 
-use crate::content::Weapon;
+use super::Order;
+use crate::content::Side;
+use crate::permission::CastPlan;
 use crate::zone::Step;
 use crate::zone::units::{PlayerRef, UnitRef};
-use crate::{Cooldown, Length, MonsterId, Refusal, SkillId, Ticks, UnitId};
+use crate::{
+    Aim, Cooldown, Length, MonsterId, Motion, OpenCombo, PlayerId, Refusal, SkillId, Tick, Ticks,
+    UnitId,
+};
 
-impl Step<'_> {
+impl<'a> Step<'a> {
     pub(crate) fn swing_players(&mut self) {
         for index in 0..self.state.players.len() {
             let who = self.state.player_at(index);
-            if !self.continue_cast(UnitRef::Player(who))
+            let me = UnitRef::Player(who);
+            if self.state.body(me).motion != Motion::Still
+                && self.skill_being_cast(me).is_some_and(|skill| skill.broken_by_moving)
+            {
+                self.interrupt(me, me.id());
+            }
+            if !self.continue_cast(me)
                 && self.state.player(who).intent.attack
                 && self.is_alive(who)
                 && self.state.sheet(who).wait(Cooldown::Swing, self.now) == Ticks(0)
+                && !self.blocks(me).acting
             {
-                let weapon = self.derived.stats[index].weapon;
-                let target = self.aim(who, weapon.reach).map(UnitId::Monster);
-                self.begin_cast(UnitRef::Player(who), weapon, None, target);
+                let target = self.aim(who, self.derived.stats[index].weapon.reach);
+                self.begin_cast(me, Order { target, ..Order::default() });
             }
         }
         self.out.players_have_swung = true;
@@ -29,47 +40,74 @@ impl Step<'_> {
     ) -> Result<(), Refusal> {
         self.asker(who).may_target(monster)?;
         self.state.player_mut(who).target = monster;
+        self.state.picks.remove(who.id);
         Ok(())
     }
 
-    pub(crate) fn cast_skill(&mut self, who: PlayerRef, id: SkillId) -> Result<(), Refusal> {
-        let (skill, target) = self.asker(who).may_cast(id)?;
-        self.cut_swing_short(who);
-        self.state.sheet_mut(who).cooldowns.insert(Cooldown::Skill(id), self.now + skill.cooldown);
-        let blow = Weapon {
-            damage: skill.damage.unwrap_or(0),
-            reach: skill.reach,
-            swing: skill.cast,
-            lands: skill.lands,
-        };
-        self.begin_cast(UnitRef::Player(who), blow, Some(id), target.map(UnitId::Monster));
+    pub(crate) fn target_player(
+        &mut self,
+        who: PlayerRef,
+        player: PlayerId,
+    ) -> Result<(), Refusal> {
+        self.asker(who).may_target_player(player)?;
+        self.state.player_mut(who).target = None;
+        self.state.picks.insert(who.id, player);
         Ok(())
+    }
+
+    pub(crate) fn cast_skill(
+        &mut self,
+        who: PlayerRef,
+        asked: SkillId,
+        aim: Option<Aim>,
+    ) -> Result<(), Refusal> {
+        let plan = self.asker(who).may_cast(asked, aim)?;
+        let (ends, sheet) = (self.begin_skill(who, plan), self.state.sheet_mut(who));
+        sheet.cooldowns.insert(Cooldown::Skill(plan.id), self.now + plan.skill.cooldown);
+        sheet.combo = OpenCombo::after(asked, plan.skill, ends);
+        if plan.skill.cost > 0 {
+            sheet.change_resource(self.content, -i64::from(plan.skill.cost), self.now);
+        }
+        Ok(())
+    }
+
+    /// Begins a player's cast in place of their swing, and says when it will end.
+    pub(crate) fn begin_skill(&mut self, who: PlayerRef, plan: CastPlan<'a>) -> Tick {
+        let CastPlan { id, skill, target, point } = plan;
+        self.cut_swing_short(who);
+        self.begin_cast(UnitRef::Player(who), Order { skill: Some((id, skill)), target, point })
+            .ends()
     }
 
     /// Call before anything ends a player's swing early. If its blow has landed, the next one still
     /// waits for when it would have ended.
     pub(crate) fn cut_swing_short(&mut self, who: PlayerRef) {
-        let Some(swing) = self.state.player(who).cast().filter(|cast| cast.skill.is_none()) else {
-            return;
-        };
-        let lands = swing.started + swing.blow.lands;
-        let has_landed = lands < self.now || lands == self.now && self.out.players_have_swung;
-        if has_landed && self.rules.swings_keep_their_rate() {
-            let ends = swing.started + swing.blow.swing;
-            self.state.sheet_mut(who).cooldowns.insert(Cooldown::Swing, ends);
+        let Some(swing) = self.state.cast(self.island, UnitRef::Player(who)) else { return };
+        if swing.swing_lands().is_some_and(|lands| self.has_landed(lands))
+            && self.rules.swings_keep_their_rate()
+        {
+            self.state.sheet_mut(who).cooldowns.insert(Cooldown::Swing, swing.ends());
         }
     }
 
-    /// The picked monster if the player can strike it, else the nearest that they can.
-    pub(crate) fn aim(&self, who: PlayerRef, reach: Length) -> Option<MonsterId> {
+    /// The picked unit if the player can strike it, else the nearest that they can.
+    pub(crate) fn aim(&self, who: PlayerRef, reach: Length) -> Option<UnitId> {
         let (me, player) = (UnitRef::Player(who), self.state.player(who));
-        let picked = player.target.and_then(|id| self.state.find_monster(id));
-        let picked = picked.filter(|&it| self.can_strike(me, UnitRef::Monster(it), reach));
-        picked.map(|it| it.id).or_else(|| {
-            let from = player.body.position;
-            let near = self.monsters_within(from, reach);
-            let foes = near.filter(|&(it, _)| self.may_harm(me.id(), UnitRef::Monster(it)));
-            foes.map(|(it, at)| (from.distance_squared(at), it.id)).min().map(|(_, id)| id)
+        let can_strike = |&unit: &UnitRef| self.can_reach(me, unit, Side::Enemies, reach);
+        let picked = self.state.picks.get(who.id).copied().map(UnitId::Player);
+        let picked =
+            player.target.map(UnitId::Monster).or(picked).and_then(|id| self.state.find(id));
+        picked.filter(can_strike).map(UnitRef::id).or_else(|| {
+            let (from, largest) = (player.body.position, self.island.largest_size);
+            let monsters = self.monsters_within(from, reach + largest + largest);
+            let has_rivals = self.island.is_pvp() || self.state.duels.get(who.id).is_some();
+            let rivals = 0..if has_rivals { self.state.players.len() } else { 0 };
+            let players = rivals.map(|index| UnitRef::Player(self.state.player_at(index)));
+            let foes =
+                monsters.map(|(it, _)| UnitRef::Monster(it)).chain(players).filter(can_strike);
+            let by_distance =
+                foes.map(|foe| (from.distance_squared(self.state.position(foe)), foe.id()));
+            by_distance.min().map(|(_, id)| id)
         })
     }
 }

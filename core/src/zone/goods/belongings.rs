@@ -2,9 +2,11 @@
 
 use crate::content::WornSlot;
 use crate::inventory::{Place, Stack};
+use crate::permission::may_choose;
+use crate::zone::combat::Link;
 use crate::zone::units::{PlayerRef, UnitRef};
 use crate::zone::{Outgoing, Step};
-use crate::{Adjustment, Cause, Event, Refusal};
+use crate::{Adjustment, Aim, Cause, Event, PlayerClassId, Refusal};
 
 impl Step<'_> {
     pub(crate) fn shift(
@@ -28,13 +30,52 @@ impl Step<'_> {
         self.consume(who, place, count, Cause::Discarded)
     }
 
-    pub(crate) fn use_item(&mut self, who: PlayerRef, place: Place) -> Result<(), Refusal> {
-        let (cooldown, on_use) = self.asker(who).may_use(place)?;
+    pub(crate) fn use_item(
+        &mut self,
+        who: PlayerRef,
+        place: Place,
+        aim: Option<Aim>,
+    ) -> Result<(), Refusal> {
+        let (cooldown, on_use, cast) = self.asker(who).may_use(place, aim)?;
         self.consume(who, place, 1, Cause::Used)?;
         self.state.sheet_mut(who).cooldowns.insert(cooldown, self.now + on_use.cooldown);
+        cast.into_iter().for_each(|plan| _ = self.begin_skill(who, plan));
         let me = UnitRef::Player(who);
-        on_use.effects().for_each(|effect| self.apply(me, me, effect));
+        let source = self.source(me, Link::Plain);
+        on_use.all_effects().for_each(|effect| self.apply(source, me, None, effect));
         Ok(())
+    }
+
+    pub(crate) fn take_class(
+        &mut self,
+        who: PlayerRef,
+        class: PlayerClassId,
+        kit: &[(Stack, bool)],
+    ) -> Result<(), Refusal> {
+        let content = self.content;
+        may_choose(content, self.state.sheet(who), class)?;
+        let was_whole =
+            self.state.player(who).vitals.health == self.derived.stats[who.index].max_health;
+        let sheet = self.state.sheet_mut(who);
+        (sheet.class, sheet.pool) = (Some(class), None);
+        self.emit(Event::ClassChosen { player: who.id, class });
+        let spare = self.change_bag(who, |step| {
+            let (mut ledger, sheet) = step.account(who, Cause::Kit);
+            let worn = kit.iter().filter(|(_, is_worn)| *is_worn);
+            worn.for_each(|(stack, _)| sheet.bag.make_way_for(content, stack.item));
+            Ok(ledger.outfit(
+                content,
+                who.id,
+                sheet,
+                kit.to_vec(),
+                content.player_rules(Some(class)).gold,
+            ))
+        })?;
+        self.refit(who);
+        if was_whole {
+            self.state.player_mut(who).vitals.health = self.derived.stats[who.index].max_health;
+        }
+        self.grant(who.id, &spare, None, Cause::Kit)
     }
 
     pub(crate) fn consume(

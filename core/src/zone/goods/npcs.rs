@@ -1,6 +1,5 @@
 //! What NPCs do for players.
 
-use crate::content::Effect;
 use crate::inventory::{Goods, Place, Stack};
 use crate::zone::Step;
 use crate::zone::units::{PlayerRef, UnitRef};
@@ -39,7 +38,8 @@ impl Step<'_> {
     pub(crate) fn visit_healer(&mut self, who: PlayerRef, npc: NpcId) -> Result<(), Refusal> {
         let fee = self.asker(who).may_be_healed(npc)?;
         self.pay_fee(who, fee)?;
-        self.apply(UnitRef::Player(who), UnitRef::Player(who), Effect::Heal(u32::MAX));
+        let me = UnitRef::Player(who);
+        self.heal(me.id(), me, u32::MAX);
         Ok(())
     }
 

@@ -3,3 +3,4 @@
 mod gates;
 mod movement;
 mod nearby;
+mod shoves;

@@ -1,39 +1,41 @@
-//! Phase: players move. Also how monsters run, and how anyone is pushed.
+//! Phase: players move. Also how monsters run.
 
 use crate::zone::Step;
+use crate::zone::state::UnitKey;
 use crate::zone::units::UnitRef;
-use crate::{Angle, Event, Length, Motion, Point, Ticks};
+use crate::{Motion, Point, Ratio, Ticks};
 
 impl Step<'_> {
     pub(crate) fn move_players(&mut self) {
         for index in 0..self.state.players.len() {
-            if self.state.players.rows()[index].body.motion != Motion::Still {
-                self.advance(UnitRef::Player(self.state.player_at(index)));
+            let me = UnitRef::Player(self.state.player_at(index));
+            if self.state.body(me).motion != Motion::Still || self.is_flying(me) {
+                self.advance(me);
             }
         }
         self.players_moved();
     }
 
+    /// A monster that a status holds stands still.
     pub(crate) fn run_toward(&mut self, unit: UnitRef, goal: Point) {
+        if self.modifiers(unit).speed() == Ratio(0) && !self.is_flying(unit) {
+            return self.stand(unit);
+        }
         let body = self.state.body_mut(unit);
         (body.yaw, body.motion) = (self.island.terrain().steer(body.position, goal), Motion::Run);
         self.advance(unit);
     }
 
-    /// Pushes a unit in short steps, and stops it before the first that is blocked.
-    pub(crate) fn push(&mut self, unit: UnitRef, away: Angle, distance: Length) {
-        let body = self.state.body_mut(unit);
-        let (from, steps) = (body.position, distance.to_millimetres() / 100 + 1);
-        let places = (1..=steps).map(|step| from + away.step(distance.scaled(step, steps)));
-        let to = places
-            .take_while(|&place| self.island.terrain().reachable(place))
-            .last()
-            .unwrap_or(from);
-        body.position = to;
-        match unit {
-            UnitRef::Player(_) => self.players_moved(),
-            UnitRef::Monster(it) => self.emit(Event::KnockedBack { monster: it.id, to }),
+    pub(crate) fn stand(&mut self, unit: UnitRef) {
+        if self.state.body(unit).motion != Motion::Still {
+            self.state.body_mut(unit).halt(self.now);
         }
+    }
+
+    /// Whether a dash or a throw moves a unit in this tick.
+    #[inline]
+    pub(crate) fn is_flying(&self, unit: UnitRef) -> bool {
+        self.state.flights.get(UnitKey(unit.id())).is_some_and(|flight| flight.covers(self.now))
     }
 
     /// `place`, unless it has come from other ground and is no place to stand on this one.
@@ -42,7 +44,7 @@ impl Step<'_> {
     }
 
     #[inline(always)]
-    fn advance(&mut self, unit: UnitRef) {
+    pub(crate) fn advance(&mut self, unit: UnitRef) {
         self.mobility(unit).advance(self.state.body_mut(unit), Ticks(1), self.now, self.island);
     }
 }

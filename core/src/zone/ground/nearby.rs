@@ -2,29 +2,55 @@
 
 use crate::zone::Step;
 use crate::zone::units::{MonsterRef, PlayerRef, UnitRef};
-use crate::{Length, Point};
+use crate::{Length, Point, grid};
 
 impl Step<'_> {
-    /// At least the living units within `range`, in the order of their ids.
-    pub(crate) fn units_within(&mut self, centre: Point, range: Length) -> Vec<UnitRef> {
+    /// At least the living monsters within `range`, once each, in the order of their ids.
+    pub(crate) fn monsters_in_order(&self, centre: Point, range: Length) -> Vec<MonsterRef> {
         let mut monsters = Vec::from_iter(self.monsters_within(centre, range).map(|(it, _)| it));
         monsters.sort_unstable_by_key(|it| it.index);
         monsters.dedup();
-        let players = self.players_within(centre, range).into_iter().map(UnitRef::Player);
-        players.chain(monsters.into_iter().map(UnitRef::Monster)).collect()
+        monsters
     }
 
     /// The players within `range`, in the order of their ids.
     pub(crate) fn players_within(&mut self, centre: Point, range: Length) -> Vec<PlayerRef> {
-        let (players, grid) = (self.state.players.rows(), &mut self.out.player_grid);
-        if !std::mem::replace(&mut self.out.players_are_indexed, true) {
-            grid.fill(players.iter().map(|player| player.body.position));
-        }
-        let is_near = |&index: &usize| centre.within(range, players[index].body.position);
-        let near = grid.near(centre, range).filter(is_near);
-        let mut near = Vec::from_iter(near.map(|index| self.state.player_at(index)));
+        self.index_players();
+        let mut near = Vec::from_iter(self.indexed_players_within(centre, range));
         near.sort_unstable_by_key(|who| who.index);
         near
+    }
+
+    #[inline]
+    pub(crate) fn is_any_player_within(&mut self, centre: Point, range: Length) -> bool {
+        let players = self.state.players.rows();
+        if players.len() <= grid::FEW {
+            return players.iter().any(|player| centre.within(range, player.body.position));
+        }
+        self.index_players();
+        self.indexed_players_within(centre, range).next().is_some()
+    }
+
+    #[inline]
+    fn index_players(&mut self) {
+        if !std::mem::replace(&mut self.out.players_are_indexed, true) {
+            self.out.player_grid.fill(self.state.players.rows().iter().map(|it| it.body.position));
+        }
+    }
+
+    #[inline]
+    fn indexed_players_within(
+        &self,
+        centre: Point,
+        range: Length,
+    ) -> impl Iterator<Item = PlayerRef> {
+        let players = self.state.players.rows();
+        let is_near = move |&index: &usize| centre.within(range, players[index].body.position);
+        self.out
+            .player_grid
+            .near(centre, range)
+            .filter(is_near)
+            .map(|index| self.state.player_at(index))
     }
 
     /// Call when any player has moved, arrived or departed.

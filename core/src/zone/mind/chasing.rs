@@ -1,13 +1,12 @@
 //! A monster in a fight: it chases, swings, gives up and goes home.
 
-use std::cmp::Reverse;
-
 use crate::body::stride;
 use crate::zone::Step;
+use crate::zone::combat::Order;
 use crate::zone::state::{Fight, Mind, State};
 use crate::zone::timers::Timers;
-use crate::zone::units::{MonsterRef, UnitRef};
-use crate::{EvadeReason, Event, Gait, Length, Motion, PlayerId, Point, Tick, UnitId};
+use crate::zone::units::{MonsterRef, PlayerRef, UnitRef};
+use crate::{EvadeReason, Event, Gait, Length, Motion, PlayerId, Point, Ratio, Tick};
 
 impl Step<'_> {
     /// Turns a monster on a player who has harmed it `from` a place.
@@ -17,7 +16,7 @@ impl Step<'_> {
             let (home, kind) = self.state.home(self.island, it);
             let fight = self.fight_mut(it);
             fight.range = fight.range.max(home.distance(from) + kind.attack.reach);
-            if self.owes_a_blow(it, from) {
+            if self.owes_a_blow(it, from) || !self.would_turn_to(it, player) {
                 return;
             }
         }
@@ -58,16 +57,25 @@ impl Step<'_> {
     /// Whether a monster has yet to land its answer to an attacker, and so does not turn to another
     /// who strikes `from` a place. Two archers could otherwise keep it running between them.
     fn owes_a_blow(&self, it: MonsterRef, from: Point) -> bool {
-        let Mind::Chasing { player, provoked: true, swing_started } = self.state.mind(it) else {
+        let Mind::Chasing { player, provoked: true, .. } = self.state.mind(it) else {
             return false;
         };
         let (at, attack) =
             (self.state.position(UnitRef::Monster(it)), self.state.home(self.island, it).1.attack);
-        let has_landed = swing_started.is_some_and(|started| started + attack.lands <= self.now);
+        let swing = self.state.cast(self.island, UnitRef::Monster(it));
+        let has_landed =
+            swing.and_then(|it| it.swing_lands()).is_some_and(|lands| lands <= self.now);
         let target = self.state.players.get(player).map(|target| target.body.position);
         let is_easier = at.within(attack.reach, from)
             && !target.is_some_and(|target| at.within(attack.reach, target));
         !has_landed && !is_easier
+    }
+
+    /// Whether a monster prefers `rival` to whoever it is answering already.
+    fn would_turn_to(&self, it: MonsterRef, rival: PlayerId) -> bool {
+        let Mind::Chasing { player, provoked: true, .. } = self.state.mind(it) else { return true };
+        !self.rules.monsters_follow_threat()
+            || self.state.fights.get(it.id).is_some_and(|fight| fight.outranks(rival, player))
     }
 
     /// Sets a monster on a player, unless it is dead or on its way home.
@@ -88,19 +96,52 @@ impl Step<'_> {
     }
 
     pub(super) fn chase(&mut self, it: MonsterRef, player: PlayerId) {
-        let (player, at) = match self.keep_target(it, player) {
-            Ok(target) => target,
+        let mut foe = match self.keep_target(it, player) {
+            Ok(who) => UnitRef::Player(who),
             Err(reason) => return self.give_up(it, reason),
         };
-        let (me, attack) = (UnitRef::Monster(it), self.state.home(self.island, it).1.attack);
-        if self.continue_cast(me) {
+        let (me, kind) = (UnitRef::Monster(it), self.state.home(self.island, it).1);
+        if !kind.rules.is_empty() {
+            self.think(it, foe);
+        }
+        let is_flying = self.is_flying(me);
+        if is_flying {
+            self.stand(me);
+            self.advance(me);
+        }
+        let was_casting = self.state.cast(self.island, me).is_some();
+        if was_casting && self.continue_cast(me) {
+            if !is_flying && self.rules.monsters_spread_out() {
+                self.make_room(it, self.state.position(foe));
+            }
             return;
         }
-        let from = self.state.position(me);
-        if from.within(attack.reach, at) {
-            self.state.body_mut(me).motion = Motion::Still;
+        if let Some(rival) = was_casting.then(|| self.top_rival(it)).flatten() {
+            self.engage(it, rival.id, true);
+            foe = UnitRef::Player(rival);
+        }
+        let has_wits = !kind.rules.is_empty() || !kind.skills.is_empty();
+        let is_busy = is_flying
+            || has_wits
+                && (self.cast_waiting(it)
+                    || self.retreat(it, foe, was_casting)
+                    || self.cast_first_ready(it, foe));
+        if !is_busy {
+            self.close_in(it, foe);
+        }
+    }
+
+    /// Runs at its target, and swings when it is there.
+    fn close_in(&mut self, it: MonsterRef, foe: UnitRef) {
+        let me = UnitRef::Monster(it);
+        let [from, at] = [me, foe].map(|unit| self.state.position(unit));
+        let is_in_reach = self.is_within(me, foe, self.stats(me).weapon.reach);
+        if is_in_reach || self.modifiers(me).speed() == Ratio(0) {
+            self.stand(me);
             self.start_closing_in(it);
-            self.begin_cast(me, attack, None, Some(UnitId::Player(player)));
+            if is_in_reach && !self.blocks(me).acting {
+                self.begin_cast(me, Order { target: Some(foe.id()), ..Order::default() });
+            }
         } else if self.is_getting_nowhere(it, from, at) {
             self.give_up(it, EvadeReason::Unreachable);
         } else {
@@ -119,32 +160,40 @@ impl Step<'_> {
         }
     }
 
-    /// Whom to chase, and where they are: `player`, or else whoever in range has hurt it most.
-    fn keep_target(
-        &mut self,
-        it: MonsterRef,
-        player: PlayerId,
-    ) -> Result<(PlayerId, Point), EvadeReason> {
-        let ((home, kind), fight) =
-            (self.state.home(self.island, it), self.state.fights.get(it.id));
-        let range = kind.leash.max(fight.map_or(Length::ZERO, |fight| fight.range));
-        let locate = |id: PlayerId| {
-            let target = self.state.players.get(id).filter(|target| target.vitals.is_alive());
-            let at = target.ok_or(EvadeReason::TargetGone)?.body.position;
-            if home.within(range, at) { Ok((id, at)) } else { Err(EvadeReason::Leashed) }
-        };
-        let reason = match locate(player) {
-            Ok(target) => return Ok(target),
-            Err(reason) => reason,
-        };
-        let dealers = fight.iter().flat_map(|fight| &fight.damage);
-        let in_range = dealers.filter_map(|&(id, dealt)| Some((locate(id).ok()?, dealt)));
-        let (next, _) = in_range.min_by_key(|&(_, dealt)| Reverse(dealt)).ok_or(reason)?;
-        self.engage(it, next.0, true);
-        Ok(next)
+    /// Whom to chase: `player`, or else whoever in range has the most threat.
+    fn keep_target(&mut self, it: MonsterRef, player: PlayerId) -> Result<PlayerRef, EvadeReason> {
+        self.locate(it, player).or_else(|reason| {
+            let next = self.foremost(it).ok_or(reason)?;
+            self.engage(it, next.id, true);
+            Ok(next)
+        })
     }
 
-    fn start_closing_in(&mut self, it: MonsterRef) {
+    /// Whoever has risen far enough above its target in the threat table.
+    fn top_rival(&self, it: MonsterRef) -> Option<PlayerRef> {
+        let fight = self.state.fights.get(it.id).filter(|_| self.rules.monsters_follow_threat())?;
+        let target = self.state.quarry(it)?;
+        self.foremost(it).filter(|rival| fight.outranks(rival.id, target))
+    }
+
+    fn foremost(&self, it: MonsterRef) -> Option<PlayerRef> {
+        let found = self.state.fights.get(it.id)?.foremost(|id| self.locate(it, id).ok());
+        found.map(|(_, who)| who)
+    }
+
+    /// A player, if a monster may chase them.
+    #[inline]
+    fn locate(&self, it: MonsterRef, player: PlayerId) -> Result<PlayerRef, EvadeReason> {
+        let who = self.state.find_player(player).filter(|&who| self.is_alive(who));
+        let (who, (home, kind)) =
+            (who.ok_or(EvadeReason::TargetGone)?, self.state.home(self.island, it));
+        let range =
+            kind.leash.max(self.state.fights.get(it.id).map_or(Length::ZERO, |fight| fight.range));
+        let is_in_range = home.within(range, self.state.player(who).body.position);
+        if is_in_range { Ok(who) } else { Err(EvadeReason::Leashed) }
+    }
+
+    pub(super) fn start_closing_in(&mut self, it: MonsterRef) {
         self.state.fights.get_mut(it.id).into_iter().for_each(|fight| fight.nearest = None);
     }
 
@@ -165,7 +214,11 @@ impl Step<'_> {
 
     fn give_up(&mut self, it: MonsterRef, reason: EvadeReason) {
         self.state.fights.remove(it.id);
-        self.state.body_mut(UnitRef::Monster(it)).motion = Motion::Still;
+        let me = UnitRef::Monster(it);
+        self.cleanse(me);
+        self.clear_memory(it);
+        self.dismiss_adds(me.id());
+        self.state.body_mut(me).motion = Motion::Still;
         self.set_mind(it, Mind::Returning { by: self.now + self.content.world.return_limit });
         self.emit(Event::GaveUp { monster: it.id });
         if self.rules.monsters_evade() {
@@ -181,8 +234,8 @@ impl State {
         let now = self.header.tick;
         let due = timers.ringing(now).chain(timers.ringing(now.next()));
         let mut minds = due.map(|index| self.monsters.rows()[index].mind);
-        let mut dealers = self.fights.rows().iter().flat_map(|fight| &fight.damage);
+        let mut fighters = self.fights.rows().iter().flat_map(Fight::players);
         minds.any(|mind| matches!(mind, Mind::Chasing { player: target, .. } if target == player))
-            || dealers.any(|dealer| dealer.0 == player)
+            || fighters.any(|fighter| fighter == player)
     }
 }

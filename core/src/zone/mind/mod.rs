@@ -3,14 +3,25 @@
 //! A wanderer is touched once for each rest and walk, and noticing starts from the players, so a
 //! tick costs what happens in it and not how many monsters there are.
 
+mod adds;
 mod chasing;
+mod deeds;
+mod footwork;
 mod population;
+mod rules;
+mod tactics;
+mod threat;
 mod wandering;
 
+pub(super) use self::rules::{Memory, Stimulus};
+pub(super) use self::threat::tally;
 use crate::zone::Step;
 use crate::zone::state::Mind;
 use crate::zone::units::MonsterRef;
-use crate::{Angle, Event, Length, Tick};
+use crate::{Angle, Event, Length, Tick, Ticks};
+
+/// The longest that a dead add lies.
+const ADD_CORPSE: Ticks = Ticks::from_millis(5_000);
 
 impl Step<'_> {
     pub(super) fn wake_monsters(&mut self) {
@@ -52,7 +63,7 @@ impl Step<'_> {
         while let Some(&index) = self.out.awake.get(position) {
             let it = self.state.monster_at(index);
             match self.state.mind(it) {
-                Mind::Wandering { .. } => self.wander(it),
+                Mind::Wandering { .. } => self.rest(it),
                 Mind::Chasing { player, .. } => self.chase(it, player),
                 Mind::Returning { by } => self.go_home(it, by),
                 Mind::Dead { .. } if index >= self.state.residents() => {
@@ -85,7 +96,11 @@ impl Step<'_> {
     fn due(&self, it: MonsterRef) -> Tick {
         match self.state.mind(it) {
             Mind::Wandering { until } => until,
-            Mind::Dead { since } => since + self.state.home(self.island, it).1.respawn,
+            Mind::Dead { since } => {
+                let wait = self.state.home(self.island, it).1.respawn;
+                since
+                    + if self.state.adds.get(it.id).is_some() { wait.min(ADD_CORPSE) } else { wait }
+            }
             Mind::Chasing { .. } | Mind::Returning { .. } => self.now,
         }
     }

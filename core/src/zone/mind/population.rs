@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::Serialize;
 use waystone_kernel::Table;
 
 use super::wandering::wander_radius;
@@ -9,11 +10,8 @@ use crate::island::HomeIndex;
 use crate::permission::require;
 use crate::zone::Step;
 use crate::zone::state::{Mind, Monster, UnitKey, Vitals};
-use crate::zone::units::MonsterRef;
-use crate::{Body, Event, MonsterId, MonsterKindId, Motion, Point, Refusal, Tick, UnitId};
-
-/// The most spawned monsters in a zone at once.
-const MOST_SPAWNED: u32 = 1_024;
+use crate::zone::units::{MonsterRef, UnitRef};
+use crate::{Body, Event, MonsterId, MonsterKindId, Motion, Point, Refusal, Tick, UnitId, caps};
 
 impl Step<'_> {
     /// Starts the land's monsters afresh, and forgets all about any others.
@@ -22,20 +20,31 @@ impl Step<'_> {
         self.state.monsters = ids.map(|id| (id, unborn())).collect();
         let state = &mut *self.state;
         (state.spawned, state.fights, state.lockouts) = Default::default();
-        let mobility = std::mem::take(&mut state.mobility).into_rows();
-        state.mobility = Table::from_iter(mobility.filter(|(key, _)| key.0.player().is_some()));
+        (state.memories, state.adds) = Default::default();
+        keep_players(&mut state.mobility);
+        keep_players(&mut state.statuses);
+        keep_players(&mut state.casts);
+        keep_players(&mut state.flights);
+        let is_a_monsters = |source: Option<UnitId>| source.and_then(UnitId::monster).is_some();
+        state.warnings.extract_if(|warning| is_a_monsters(warning.caster));
+        state.projectiles.extract_if(|shot| is_a_monsters(shot.seen.source));
+        state.areas.extract_if(|patch| is_a_monsters(patch.seen.source));
         (0..self.state.monsters.len()).for_each(|index| self.give_birth(index));
         self.index_monsters();
     }
 
-    pub(crate) fn spawn(&mut self, kind: MonsterKindId, home: Point) -> Result<(), Refusal> {
+    pub(crate) fn spawn(
+        &mut self,
+        kind: MonsterKindId,
+        home: Point,
+    ) -> Result<MonsterRef, Refusal> {
         require(self.content.monsters.contains_key(&kind), Refusal::UnknownMonster(kind))?;
         let terrain = self.island.terrain();
         require(terrain.reachable(home) && terrain.clear_line(home, home), Refusal::NotWalkable)?;
         // Ids are never used twice, so nothing that names a monster that has gone finds another.
         let last = self.state.counters.last_monster.max(self.island.monster_count());
-        let id = last.checked_add(1).filter(|_| self.state.spawned.len() < MOST_SPAWNED as usize);
-        let id = MonsterId(id.ok_or(Refusal::ZoneFull { most: MOST_SPAWNED })?);
+        let id = last.checked_add(1).filter(|_| self.state.spawned.len() < caps::SPAWNED as usize);
+        let id = MonsterId(id.ok_or(Refusal::ZoneFull { most: caps::SPAWNED })?);
         let index = self.state.monsters.len();
         self.state.counters.last_monster = id.0;
         self.state.spawned.insert(id, (kind, home));
@@ -45,7 +54,7 @@ impl Step<'_> {
         self.set_timer(MonsterRef { id, index });
         self.index_spawned();
         self.emit(Event::Spawned { monster: id, kind, at: home });
-        Ok(())
+        Ok(MonsterRef { id, index })
     }
 
     /// Removes a monster, which must be a spawned one.
@@ -88,6 +97,10 @@ impl Step<'_> {
     }
 
     fn forget(&mut self, it: MonsterRef) {
+        self.cleanse(UnitRef::Monster(it));
+        self.disown_adds(UnitId::Monster(it.id));
+        self.state.adds.remove(it.id);
+        self.state.memories.remove(it.id);
         self.state.monsters.remove(it.id);
         self.state.spawned.remove(it.id);
         self.state.fights.remove(it.id);
@@ -106,8 +119,11 @@ impl Step<'_> {
             _ => [body.position; 2],
         };
         let strayed = !ends.iter().all(|&end| home.within(wander_radius(kind), end));
-        if strayed && matches!(mind, Mind::Wandering { .. }) {
-            self.put_home(it, body.yaw);
+        match mind {
+            Mind::Wandering { .. } if strayed => self.put_home(it, body.yaw),
+            // Its kind may have lost the rules that would go on with it.
+            Mind::Wandering { .. } => self.drop_cast(UnitRef::Monster(it)),
+            _ => {}
         }
         let Monster { vitals, mind, .. } = self.state.monsters.row_mut(it.index);
         *vitals = match mind {
@@ -119,6 +135,11 @@ impl Step<'_> {
             },
         };
     }
+}
+
+fn keep_players<V: Serialize>(table: &mut Table<UnitKey, V>) {
+    *table =
+        std::mem::take(table).into_rows().filter(|(key, _)| key.0.player().is_some()).collect();
 }
 
 /// A row that is about to be [put home](Step::put_home).

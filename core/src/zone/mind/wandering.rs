@@ -5,7 +5,7 @@ use crate::content::MonsterKind;
 use crate::zone::Step;
 use crate::zone::state::{Mind, Vitals};
 use crate::zone::units::{MonsterRef, UnitRef};
-use crate::{Angle, Body, Gait, Length, Motion, Stroll, Ticks};
+use crate::{Angle, Body, Gait, Length, Motion, Stroll, Tick, Ticks};
 
 /// How many places a wanderer considers for one walk, before it rests again instead.
 const PICKS: u32 = 4;
@@ -19,14 +19,48 @@ impl Step<'_> {
     /// Puts a monster at home, at full health, beginning to rest.
     pub(super) fn put_home(&mut self, it: MonsterRef, yaw: Angle) {
         let (home, kind) = self.state.home(self.island, it);
+        self.cleanse(UnitRef::Monster(it));
+        self.clear_memory(it);
         let monster = self.state.monsters.row_mut(it.index);
         monster.body = Body { position: home, yaw, motion: Motion::Still };
         monster.vitals = Vitals::full(kind.health, kind.shield);
-        self.wander(it);
+        match kind.rules.is_empty() {
+            true => _ = self.wander(it),
+            // It wakes on the next tick, to run them.
+            false => monster.mind = Mind::Wandering { until: self.now },
+        }
     }
 
-    /// Plans the next rest, and the walk after it if the way is clear.
-    pub(super) fn wander(&mut self, it: MonsterRef) {
+    /// What a wanderer does when it wakes.
+    #[inline]
+    pub(super) fn rest(&mut self, it: MonsterRef) {
+        if self.is_stray(it) {
+            self.out.leaving.push(it.id);
+        } else if self.rules_of(it).is_empty() {
+            self.wander(it);
+        } else {
+            self.rest_by_rules(it);
+        }
+    }
+
+    #[inline(never)]
+    fn rest_by_rules(&mut self, it: MonsterRef) {
+        let alarm = self.muse(it);
+        let is_busy = self.continue_cast(UnitRef::Monster(it)) || self.cast_waiting(it);
+        let until = match self.state.memories.get(it.id).map(|memory| memory.rests_until) {
+            _ if is_busy => self.now,
+            Some(until) if self.now < until => until.min(alarm),
+            _ => {
+                let until = self.wander(it);
+                self.memory_mut(it).rests_until = until;
+                until.min(alarm)
+            }
+        };
+        self.set_mind(it, Mind::Wandering { until });
+    }
+
+    /// Plans the next rest, and the walk after it if the way is clear. It returns when they end.
+    fn wander(&mut self, it: MonsterRef) -> Tick {
         let (home, kind) = self.state.home(self.island, it);
         let stride = stride(self.mobility(UnitRef::Monster(it)).speed(Gait::Walk)).bits() as u32;
         let (monster, rng) = (self.state.monsters.row_mut(it.index), &mut self.state.header.rng);
@@ -45,12 +79,14 @@ impl Step<'_> {
             until = departs + lasts;
         }
         monster.mind = Mind::Wandering { until };
+        until
     }
 
     /// Stops a wanderer where it is, to plan again: a stroll keeps the speed that it began with.
     pub(crate) fn end_stroll(&mut self, it: MonsterRef) {
         if matches!(self.state.mind(it), Mind::Wandering { .. }) {
             self.state.body_mut(UnitRef::Monster(it)).halt(self.now);
+            self.state.memories.get_mut(it.id).into_iter().for_each(|it| it.rests_until = Tick(0));
             self.set_mind(it, Mind::Wandering { until: self.now });
         }
     }

@@ -3,7 +3,7 @@
 
 use super::bind_point;
 use crate::zone::state::{Activity, Player, State, UnitKey};
-use crate::zone::units::PlayerRef;
+use crate::zone::units::{PlayerRef, UnitRef};
 use crate::zone::{Outgoing, Step};
 use crate::{Character, Content, Event, Intent, Island, PlayerId, Refusal, Tick, Ticks, UnitId};
 
@@ -41,12 +41,20 @@ impl Step<'_> {
     pub(crate) fn depart(&mut self, who: PlayerRef) -> Character {
         self.end_trade(who.id);
         self.cut_swing_short(who);
+        _ = self.cancel_duel(who.id);
         let character = self.state.character(self.island, who);
+        // What they left behind could no longer tell their party from their enemies.
+        let me = UnitId::Player(who.id);
+        self.state.projectiles.extract_if(|shot| shot.seen.source == Some(me));
+        self.state.areas.extract_if(|patch| patch.seen.source == Some(me));
+        self.cleanse(UnitRef::Player(who));
+        self.disown_adds(me);
+        self.state.picks.remove(who.id);
         self.state.players.remove(who.id);
         self.state.sheets.remove(who.id);
         self.state.logouts.remove(who.id);
         self.state.lockouts.remove(who.id);
-        self.state.mobility.remove(UnitKey(UnitId::Player(who.id)));
+        self.state.mobility.remove(UnitKey(me));
         self.derived.stats.remove(who.index);
         self.players_moved();
         character
@@ -63,9 +71,12 @@ impl Step<'_> {
     }
 
     fn must_stay(&self, player: PlayerId) -> bool {
+        let vitals = self.state.players.get(player).map(|player| player.vitals);
+        let Some(vitals) = vitals.filter(|vitals| vitals.is_alive()) else { return false };
+        // Where players fight each other, whoever was lately hurt is in a fight.
+        let is_under_attack = self.island.is_pvp() && self.now < vitals.refills;
         self.rules.fights_delay_logouts()
-            && self.state.find_player(player).is_some_and(|who| self.is_alive(who))
-            && self.state.is_in_a_fight(&self.derived.timers, player)
+            && (is_under_attack || self.state.is_in_a_fight(&self.derived.timers, player))
     }
 }
 
@@ -74,7 +85,7 @@ impl State {
     pub(in crate::zone) fn character(&self, island: &Island, who: PlayerRef) -> Character {
         let (Player { body, vitals, activity, .. }, now) = (self.player(who), self.header.tick);
         let mut sheet = self.sheet(who).clone();
-        sheet.change_clock(now, Tick(0));
+        sheet.change_clock(island.content(), now, Tick(0));
         let respawn_wait = match *activity {
             Activity::Dead { since } if island.rules().the_dead_wait_offline() => {
                 Some((since + island.content().player.respawn_wait).since(now))
@@ -92,6 +103,7 @@ impl State {
             // The realm keeps this one.
             chat_wait: Ticks(0),
             respawn_wait,
+            statuses: self.saved_statuses(who),
         }
     }
 }

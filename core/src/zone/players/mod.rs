@@ -41,7 +41,7 @@ impl Step<'_> {
         // Their clock stopped at the end of the last tick.
         let then = Tick(self.now.0.saturating_sub(1));
         let mut sheet = character.sheet.clone();
-        sheet.change_clock(Tick(0), then);
+        sheet.change_clock(self.content, Tick(0), then);
         let stats = sheet.stats(self.content);
         let respawn_wait = character.respawn_wait.filter(|_| self.rules.the_dead_wait_offline());
         let (vitals, activity, intent) = match (respawn_wait, character.health) {
@@ -65,6 +65,9 @@ impl Step<'_> {
         self.derived.stats.insert(index, stats);
         self.state.players.insert(id, player);
         self.state.sheets.insert(id, sheet);
+        if vitals.is_alive() {
+            self.restore_statuses(PlayerRef { id, index }, &character.statuses, then);
+        }
         self.players_moved();
         self.emit(Event::Arrived { player: id, land: self.island.id(), at });
         Ok(())

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use waystone_core::content::WornSlot;
 use waystone_core::inventory::{Place, Stack};
 use waystone_core::{
-    Action, CHAT_BYTES, Command, Cooldown, Event, Input, Motion, PlayerId, Realm, Rules, Scope,
-    Ticks, Unit, UnitId, Zone, ZoneId, ZoneInput,
+    Action, CHAT_BYTES, Command, Cooldown, Event, EventKind, GroundArea, Input, Motion, PlayerId,
+    Projectile, Realm, RealmEvent, Rules, Scope, Ticks, Unit, UnitId, Warning, Zone, ZoneId,
+    ZoneInput, caps,
 };
 
 use super::books::Books;
@@ -38,6 +39,7 @@ impl Inspector {
         for zone in realm.zones() {
             copy_holds_one_party(realm, zone);
             zone.units().for_each(|unit| unit_is_sound(zone, &unit));
+            combat_is_within_its_caps(realm, zone);
             assert!(zone.piles().all(|(_, pile)| pile.expires > zone.tick()), "a pile is overdue");
         }
     }
@@ -99,13 +101,14 @@ impl Inspector {
 
 /// What a player's view says that they may do is what the zone then lets them do.
 fn view_and_rules_agree(zone: &Zone, input: &ZoneInput) {
-    use Command::{TradeAccept, TradeAsk, TradeCancel, TradeOffer};
+    use Command::{DuelCancel, TradeAccept, TradeAsk, TradeCancel, TradeOffer};
     let (player, command) = match *input {
         ZoneInput::Command(player, ref command) => (player, command.clone()),
         ZoneInput::Purchase(player, npc, Stack { item, count, .. }) => {
             (player, Command::Buy { npc, item, count })
         }
         ZoneInput::TurnIn(player, npc, quest, _) => (player, Command::QuestTurnIn { npc, quest }),
+        ZoneInput::TakeClass(player, class, _) => (player, Command::ChooseClass(class)),
         _ => return,
     };
     let foreseen = zone.view(Some(player), Scope::Zone).may(&command).err();
@@ -114,8 +117,10 @@ fn view_and_rules_agree(zone: &Zone, input: &ZoneInput) {
             Event::Refused { reason, .. } => Some(*reason),
             _ => None,
         });
-    let turns_on_others =
-        matches!(command, TradeAsk(_) | TradeOffer { .. } | TradeAccept(_) | TradeCancel);
+    let turns_on_others = matches!(
+        command,
+        TradeAsk(_) | TradeOffer { .. } | TradeAccept(_) | TradeCancel | DuelCancel
+    );
     assert!(
         foreseen == refusal || turns_on_others && foreseen.is_none(),
         "{command:?}: {foreseen:?} {refusal:?}"
@@ -162,6 +167,38 @@ fn events_are_sound(realm: &Realm) {
     }
 }
 
+/// Nothing outlasts its time or its holder, and no content makes a tick or a zone grow without end.
+fn combat_is_within_its_caps(realm: &Realm, zone: &Zone) {
+    let (view, now) = (zone.view(None, Scope::Zone), zone.tick());
+    let projectiles = Vec::from_iter(view.entities_of::<Projectile>());
+    assert!(projectiles.len() <= caps::PROJECTILES);
+    assert!(projectiles.iter().all(|(_, it)| now < it.launched + it.lasts));
+    let areas = Vec::from_iter(view.entities_of::<GroundArea>());
+    assert!(areas.len() <= caps::AREAS && areas.iter().all(|(_, area)| now < area.ends));
+    for (_, warning) in view.entities_of::<Warning>() {
+        let caster = view.unit(warning.caster.unwrap()).unwrap();
+        assert!(now < warning.lands && matches!(caster.condition.action, Action::Swing { .. }));
+    }
+    let spawned = view.details.iter().filter(|(_, details)| details.spawned.is_some());
+    assert!(spawned.count() <= caps::SPAWNED as usize);
+    for &(id, details) in &view.details {
+        let is_in_play = view.unit(id).unwrap().is_alive() && !details.evading;
+        assert!(
+            view.statuses(id).all(|status| is_in_play && status.left != Some(Ticks(0))),
+            "{details:?}"
+        );
+        if let Some(duel) = details.duel.filter(|duel| duel.is_agreed()) {
+            let theirs = view.details(UnitId::Player(duel.with())).duel;
+            assert_eq!(theirs.map(|duel| UnitId::Player(duel.with())), Some(id));
+        }
+    }
+    // A plain swing or skill is not counted, and may hit every unit once for each player.
+    let is_a_hit =
+        |event: &&RealmEvent| event.zone == Some(zone.id()) && event.event.kind() == EventKind::Hit;
+    let plain = view.units.len() * (zone.players().len() + 1) + caps::PROJECTILES;
+    assert!(realm.events().iter().filter(is_a_hit).count() <= caps::EFFECTS as usize + plain);
+}
+
 fn unit_is_sound(zone: &Zone, unit: &Unit) {
     let (island, at) = (zone.island(), unit.body.position);
     assert!(unit.condition.health <= unit.identity.max_health, "{unit:?}");
@@ -189,7 +226,10 @@ fn unit_is_sound(zone: &Zone, unit: &Unit) {
             let (home, kind) = zone.monster(id).unwrap();
             let strolling = matches!(unit.body.motion, Motion::Stroll(_));
             assert!(!strolling || home.within(kind.wander, at), "{unit:?}");
-            assert!(unit.condition.shield <= kind.shield, "{unit:?}");
+            let skills_shield =
+                island.content().skills.values().any(|skill| !skill.effects.is_empty());
+            assert!(unit.condition.shield <= kind.shield || skills_shield, "{unit:?}");
+            assert!(!strolling || unit.condition.health == kind.health, "{unit:?}");
         }
     }
 }

@@ -4,16 +4,20 @@
 
 mod books;
 mod edits;
+mod fights;
 mod inspector;
+mod invent;
 mod players;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub(crate) use inspector::Inspector;
+pub(crate) use invent::invent;
+use waystone_core::content::Part;
 use waystone_core::{
-    Atlas, Character, CommandKind, Content, Event, EventKind, Input, Name, Realm, RealmEvent,
-    Rules, ZoneJob,
+    Atlas, Character, CommandKind, Content, Event, EventKind, Input, Name, Realm, RealmEvent, Rng,
+    Rules, Zone, ZoneJob,
 };
 
 pub(crate) const GAME: &str = include_str!("game.toml");
@@ -37,8 +41,19 @@ pub(crate) fn atlases(seed: u64) -> Vec<Arc<Atlas>> {
         .replace("pile_kept_ms = 6000", "pile_kept_ms = 900");
     let rebuilt = GAME.replace("offset = 1", "offset = 7").replace("at = [-6, 2]", "at = [-6, 4]")
         + "[[land]]\nid = 'moor'\nradius = 30";
-    let games =
-        [GAME, &retuned, &rebuilt].map(|text| Arc::new(waystone_content::parse(text).unwrap()));
+    under_both_rules(seed, [GAME, &retuned, &rebuilt])
+}
+
+/// Two [invented](invent) games, so that a reload changes every status, skill and rule.
+pub(crate) fn invented_atlases(seed: u64) -> Vec<Arc<Atlas>> {
+    let mut rng = Rng::new(seed, 0);
+    let [one, other] = [(); 2].map(|()| invent(&mut Dice(&[(); 4_096].map(|()| rng.bits() as u8))));
+    under_both_rules(seed, [&one, &other])
+}
+
+fn under_both_rules<const N: usize>(seed: u64, texts: [&str; N]) -> Vec<Arc<Atlas>> {
+    let parse = |text| waystone_content::parse(text).unwrap_or_else(|report| panic!("{report}"));
+    let games = texts.map(|text| Arc::new(parse(text)));
     let under = |rules| games.clone().map(|game| Atlas::under(rules, seed, game).unwrap());
     [Rules::LATEST, Rules::FIRST].map(under).concat()
 }
@@ -70,6 +85,8 @@ pub(crate) struct Reached {
     pub(crate) commands: BTreeSet<CommandKind>,
     /// Things that the kind of an event does not show.
     pub(crate) feats: BTreeMap<&'static str, u32>,
+    /// The effects and triggers that have happened.
+    pub(crate) parts: BTreeSet<Part>,
 }
 
 impl Reached {
@@ -166,6 +183,7 @@ impl<'a> Chaos<'a> {
                 self.store.insert(character.sheet.name, Character::clone(character));
             }
         }
+        self.reached.parts.extend(self.realm.zones().flat_map(Zone::parts_used));
         self.reached.commands.extend(inputs.iter().filter_map(|input| match input {
             Input::Command(_, command) => Some(command.kind()),
             _ => None,

@@ -11,8 +11,8 @@ use waystone_core::{
     View,
 };
 
-use super::Dice;
 use super::edits::edit;
+use super::{Dice, fights};
 
 const NAMES: [&str; 5] = ["ann", "bob", "cy", "dee", "éva"];
 const LINES: [&str; 4] = ["hello", "", "\x1b[2J\u{202e}", "ÿ\n"];
@@ -32,6 +32,7 @@ pub(super) fn act(
     // A traveller sees nothing of their own, but can still send inputs.
     let view = realm.zone_of(id).unwrap().view(Some(id), Scope::Zone);
     let command = |command| Input::Command(id, command);
+    let has_classes = !view.island.content().classes.is_empty();
     let input = match dice.below(64) {
         0 => [Input::Leave(id), Input::LogOut(id), Input::LogOut(id)][dice.below(3)].clone(),
         62 => edit(&view, dice),
@@ -40,6 +41,7 @@ pub(super) fn act(
         2 => operator_or_stranger(id, dice),
         3..20 => Input::Intent(id, intent(&view, dice)),
         20..24 => command(Command::Respawn),
+        39..48 if has_classes => return fights::act(id, &view, place(&view, dice), dice),
         24..32 => return trade(id, &view, dice),
         63 if dice.below(3) == 0 => {
             // It fills the bag, or nearly.
@@ -207,6 +209,7 @@ fn place(view: &View, dice: &mut Dice<'_>) -> Place {
 fn any_place(dice: &mut Dice<'_>) -> Place {
     match dice.below(16) {
         slot @ 0..5 => Place::Worn(WornSlot::ALL[slot]),
+        5 if dice.below(2) == 0 => Place::Worn(WornSlot::EXTRA[dice.below(2)]),
         5 => Place::Bag(dice.byte()),
         slot => Place::Bag(slot as u8 - 6),
     }

@@ -1,7 +1,9 @@
 //! Parses the verbs into actions. Each is checked against the content when it is parsed, and turned
 //! into inputs when it is due.
 
-use waystone_core::content::{Prize, WornSlot};
+mod fights;
+
+use waystone_core::content::Prize;
 use waystone_core::inventory::Place;
 use waystone_core::{
     Attribution, Channel, Command, Edit, Gait, Input, Intent, Intervention, MonsterId, Name, NpcId,
@@ -93,27 +95,14 @@ const VERBS: &[(&str, Option<Verb>)] = &[
     ("run", Some(|words, roster| go(words, roster, Gait::Run))),
     ("stop", Some(|_, _| Ok(Box::new(|actor| actor.hold(None, |_| Intent::default()))))),
     ("attack", Some(|_, _| Ok(Box::new(|actor| actor.attack())))),
-    (
-        "target",
-        Some(|words, _| {
-            let id = (!words.eat("none")).then(|| numbered(words, "monster")).transpose()?;
-            always(Command::Target(id.map(MonsterId)))
-        }),
-    ),
-    (
-        "cast",
-        Some(|words, roster| always(Command::Cast(words.id("a skill", &roster.content.skills)?))),
-    ),
+    ("target", Some(fights::target)),
+    ("cast", Some(fights::cast)),
+    ("class", Some(fights::choose_class)),
+    ("duel", Some(|words, roster| words.choose("a step of a duel", fights::DUEL)?(words, roster))),
     ("respawn", Some(|_, _| always(Command::Respawn))),
     ("move", Some(move_item)),
     ("wear", Some(wear)),
-    (
-        "use",
-        Some(|words, roster| {
-            let item_ref = item_ref(words, roster)?;
-            command(move |actor| Ok(Command::Use(actor.place(item_ref)?)))
-        }),
-    ),
+    ("use", Some(fights::use_item)),
     (
         "drop",
         Some(|words, roster| some_of(words, roster, |place, count| Command::Drop { place, count })),
@@ -307,8 +296,8 @@ fn item_ref(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<ItemRef> {
     if words.eat("slot") {
         return Ok(ItemRef::Place(Place::Bag(words.number(1..=255)? - 1)));
     }
-    let worn = ["main_hand", "off_hand", "head", "body", "feet"].into_iter().zip(WornSlot::ALL);
-    let worn = worn.map(|(name, &slot)| (name, ItemRef::Place(Place::Worn(slot))));
+    let worn =
+        roster.content.worn_slots().map(|(slot, name)| (name, ItemRef::Place(Place::Worn(slot))));
     let items = roster.content.items.keys().map(|item| (item.0.as_str(), ItemRef::Item(*item)));
     words.choose("an item, a worn slot or `slot N`", &Vec::from_iter(worn.chain(items)))
 }

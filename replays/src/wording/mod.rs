@@ -1,5 +1,7 @@
 //! Events in words, such as `Skeleton#1 hits alice for 5`.
 
+mod combat;
+
 use waystone_core::inventory::Goods;
 use waystone_core::{
     Attribution, Channel, Content, EvadeReason, Event, GoodsDiff, Holder, Intervention, Island,
@@ -107,15 +109,16 @@ impl<'a> Narrator<'a> {
                 } else {
                     String::new()
                 };
-                let target = self.unit(target);
-                by_unit(
-                    instigator,
-                    &format!("hits {target} for {damage} ({shield}{health} health left)"),
-                )
+                let predicate = match instigator == target {
+                    true => "suffers".into(),
+                    false => format!("hits {} for", self.unit(target)),
+                };
+                by_unit(instigator, &format!("{predicate} {damage} ({shield}{health} health left)"))
             }
             Event::KnockedBack { monster, to } => {
                 by_monster(monster, &format!("is knocked back to {to}"))
             }
+            Event::Died { unit, killer } if unit == killer => by_unit(unit, "dies"),
             Event::Died { unit, killer } => by_unit(killer, &format!("kills {}", self.unit(unit))),
             Event::Healed { player, amount } => by(player, &format!("heals {amount}")),
             Event::Shielded { unit, amount } => by_unit(unit, &format!("gains {amount} shield")),
@@ -209,7 +212,7 @@ impl<'a> Narrator<'a> {
                 let why = if reason.is_empty() { String::new() } else { format!(": {reason}") };
                 (format!("operator {by}"), self.intervention(player, intervention, diff) + &why)
             }
-            _ => (event.kind().to_string(), "happens".into()),
+            _ => self.combat_clause(event),
         }
     }
 

@@ -2,36 +2,35 @@
 //!
 //! The order of the checks decides which [`Refusal`] is given, so it is part of the rules.
 
-use crate::content::{NpcKind, Quest, Skill, Use};
+mod combat;
+
+pub(crate) use self::combat::{CastPlan, may_choose};
+use crate::content::{NpcKind, Quest};
 use crate::inventory::{BAG_SLOTS, Goods, Place, Stack};
 use crate::ledger::{may_collect, may_receive};
 use crate::{
-    Action, Command, Content, Cooldown, Island, Length, MonsterId, NpcId, Offer, Pile, PileId,
-    PlayerId, Point, QuestId, QuestStage, Refusal, Sheet, SkillId, Tick, Ticks, Unit, UnitId,
+    Action, Command, Content, Island, Length, NpcId, Offer, Pile, PileId, PlayerId, Point, QuestId,
+    QuestStage, Refusal, Rules, Sheet, SkillId, Tick, Ticks, Unit, UnitDetails, UnitId,
 };
 
 /// A player with this many piles on the ground may drop no more. Loot is never turned away.
 const MOST_PILES: usize = 32;
 
-/// Who may harm whom: players and monsters each other, if the target lives and is not evading.
-#[inline]
-pub(crate) fn may_harm(source: UnitId, target: UnitId, is_alive: bool, is_evading: bool) -> bool {
-    let are_enemies = matches!(source, UnitId::Player(_)) != matches!(target, UnitId::Player(_));
-    are_enemies && is_alive && !is_evading
-}
-
 /// Whether a player may give this kind of command at all.
-pub(crate) fn may_command(command: &Command, is_alive: bool) -> Result<(), Refusal> {
+pub(crate) fn may_command(command: &Command, is_alive: bool, rules: Rules) -> Result<(), Refusal> {
+    let is_known = rules.players_aim_and_duel() || !command.kind().needs_rules_2();
+    require(is_known, Refusal::NeedsLaterRules)?;
     require(is_alive || matches!(command, Command::Respawn | Command::Say(..)), Refusal::Dead)
 }
 
 /// What is around a player: all of a zone, or as much as is in a view.
 pub(crate) trait Surroundings {
     fn unit(&self, id: UnitId) -> Option<Unit>;
+    fn details(&self, id: UnitId) -> UnitDetails;
     fn pile(&self, id: PileId) -> Option<&Pile>;
     fn piles_of(&self, owner: PlayerId) -> usize;
-    /// A monster within `reach` of the player that they may harm.
-    fn target_within(&self, player: PlayerId, reach: Length) -> Option<MonsterId>;
+    /// A unit within `reach` of the player that they may harm.
+    fn target_within(&self, player: PlayerId, reach: Length) -> Option<UnitId>;
 }
 
 /// A player who wants to do something. Each check gives back what it looked up.
@@ -48,14 +47,19 @@ pub(crate) struct Asker<'a, 's, S> {
 impl<'a, S: Surroundings> Asker<'a, '_, S> {
     /// Every check that needs nothing but this player and what they can see.
     pub(crate) fn may(&self, command: &Command) -> Result<(), Refusal> {
-        may_command(command, self.unit.is_alive())?;
+        may_command(command, self.unit.is_alive(), self.island.rules())?;
         let (content, bag) = (self.content(), &self.sheet.bag);
         match *command {
             Command::Target(monster) => self.may_target(monster),
-            Command::Cast(skill) => self.may_cast(skill).map(drop),
+            Command::Cast(skill) => self.may_cast(skill, None).map(drop),
+            Command::CastAt(skill, aim) => self.may_cast(skill, Some(aim)).map(drop),
+            Command::TargetPlayer(player) => self.may_target_player(player),
+            Command::ChooseClass(class) => may_choose(content, self.sheet, class),
+            Command::DuelAsk(with) => self.may_duel(with),
             Command::Respawn => self.may_respawn(),
             Command::Move { from, to, count } => bag.clone().shift(content, from, to, count),
-            Command::Use(place) => self.may_use(place).map(drop),
+            Command::Use(place) => self.may_use(place, None).map(drop),
+            Command::UseAt(place, aim) => self.may_use(place, Some(aim)).map(drop),
             Command::Drop { place, count } => self.may_drop(place, count),
             Command::Destroy { place, count } => bag.peek(place, count).map(drop),
             Command::PickUp(pile) => self.may_pick_up(pile),
@@ -77,6 +81,7 @@ impl<'a, S: Surroundings> Asker<'a, '_, S> {
             Command::TradeOffer { .. }
             | Command::TradeAccept(_)
             | Command::TradeCancel
+            | Command::DuelCancel
             | Command::PartyInvite(_)
             | Command::PartyAccept
             | Command::PartyDecline
@@ -85,40 +90,11 @@ impl<'a, S: Surroundings> Asker<'a, '_, S> {
         }
     }
 
-    pub(crate) fn may_target(&self, monster: Option<MonsterId>) -> Result<(), Refusal> {
-        let exists = |id: MonsterId| {
-            self.island.monster(id).is_some() || self.around.unit(UnitId::Monster(id)).is_some()
-        };
-        require(monster.is_none_or(exists), Refusal::NoSuchMonster)
-    }
-
-    /// The skill, and its target if it needs one.
-    pub(crate) fn may_cast(&self, id: SkillId) -> Result<(&'a Skill, Option<MonsterId>), Refusal> {
-        let content = self.content();
-        let skill = content.skills.get(&id).filter(|_| self.sheet.knows(content, id));
-        let skill = skill.ok_or(Refusal::UnknownSkill(id))?;
-        ready(self.sheet.wait(Cooldown::Skill(id), self.now))?;
-        let is_casting = matches!(self.unit.condition.action, Action::Swing { skill: Some(_), .. });
-        require(!is_casting, Refusal::Casting)?;
-        let aim = || self.around.target_within(self.id, skill.reach).ok_or(Refusal::NoTarget);
-        Ok((skill, (skill.strikes() && !skill.area).then(aim).transpose()?))
-    }
-
     pub(crate) fn may_respawn(&self) -> Result<(), Refusal> {
         let Action::Dead { since } = self.unit.condition.action else {
             return Err(Refusal::NotDead);
         };
         ready((since + self.content().player.respawn_wait).since(self.now))
-    }
-
-    /// The cooldown that using it starts, and what it does.
-    pub(crate) fn may_use(&self, place: Place) -> Result<(Cooldown, &'a Use), Refusal> {
-        let item = self.sheet.bag.peek(place, 1)?.item;
-        let on_use = self.content().items.get(&item).and_then(|item| item.on_use.as_ref());
-        let on_use = on_use.ok_or(Refusal::NotUsable { item, place })?;
-        ready(self.sheet.wait(Cooldown::Item(item), self.now))?;
-        self.is_hurt()?;
-        Ok((Cooldown::Item(item), on_use))
     }
 
     pub(crate) fn may_drop(&self, place: Place, count: u32) -> Result<(), Refusal> {
@@ -177,6 +153,7 @@ impl<'a, S: Surroundings> Asker<'a, '_, S> {
             |kind: &NpcKind| content.skills.get(&id).filter(|_| kind.trainer.contains(&id));
         let skill = self.approach(npc, taught)?;
         require(!self.sheet.knows(content, id), Refusal::AlreadyKnown(id))?;
+        require(self.sheet.suits(skill), Refusal::WrongClass(id))?;
         let needed = skill.level;
         require(self.unit.identity.level >= needed, Refusal::LevelTooLow { needed })?;
         self.affords(skill.price.into())

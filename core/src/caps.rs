@@ -1,0 +1,35 @@
+//! The caps that bound a tick whatever the content. Each says what happens past it.
+
+use serde::{Deserialize, Serialize};
+use strum::Display;
+
+/// The most steps of work in one zone's tick: effects given, rules set off, and units that a shape,
+/// an area or a signal finds. Later ones are dropped. Plain swings, and skills that use only
+/// `damage`, `knockback`, `heal` and `shield`, cannot chain and are not counted.
+pub const EFFECTS: u32 = 16_384;
+/// The most statuses on one unit, beside those that it always has. One more takes the place of the
+/// one that would end first.
+pub const STATUSES: usize = 12;
+/// The most projectiles in flight in a zone. One more is not launched.
+pub const PROJECTILES: usize = 2_048;
+/// The most lasting areas in a zone. One more takes the place of the oldest.
+pub const AREAS: usize = 256;
+/// The most living adds of one unit, its adds' adds included. One more does not come.
+pub const ADDS: usize = 24;
+/// The most monsters in a zone that content did not put there. One more does not come.
+pub const SPAWNED: u32 = 1_024;
+/// The most casts that a monster's rules have waiting. One more is dropped.
+pub const WAITING_CASTS: usize = 4;
+
+/// Which cap a zone has met, and dropped something for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display)]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum Cap {
+    /// [`EFFECTS`].
+    Effects,
+    /// [`PROJECTILES`].
+    Projectiles,
+    /// [`ADDS`] or [`SPAWNED`].
+    Summons,
+}
