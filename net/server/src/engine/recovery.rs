@@ -82,9 +82,19 @@ impl Recovered {
             _ if self.realm.tick() < saved => {
                 Err(Error::Outdated { ends: self.realm.tick(), saved })
             }
-            Some(hash) if !self.passed_through(saved, Hash(hash)) => Err(Error::Forked { saved }),
+            Some(hash)
+                if !self.passed_through(saved, Hash(hash)) && !self.began_afresh_at(saved) =>
+            {
+                Err(Error::Forked { saved })
+            }
             _ => Ok(()),
         }
+    }
+
+    /// Whether the journal is a new world's, begun at the last save of one that was lost. Until its
+    /// own first save, the store has the lost one's hash.
+    fn began_afresh_at(&self, saved: Tick) -> bool {
+        self.passed_through(saved, Realm::starting_at(Arc::clone(self.realm.atlas()), saved).hash())
     }
 
     /// Plays and writes ticks of the mirror, the first of which should be the journal's last.

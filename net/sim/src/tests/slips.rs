@@ -139,3 +139,15 @@ fn a_store_that_hangs_is_reported_as_down_within_four_seconds() {
     sim.run(2500);
     assert!(is_up(&mut sim));
 }
+
+#[test]
+fn a_folder_that_lost_its_journal_and_is_killed_before_it_saves_starts_again() {
+    let mut sim = Sim::with_one_world();
+    sim.guest("alice");
+    stop(&mut sim, 0);
+    sim.hosts[0].move_journal_aside();
+    for _ in 0..2 {
+        start(&mut sim, 0).unwrap();
+        sim.kill(0);
+    }
+}
