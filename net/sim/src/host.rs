@@ -17,6 +17,7 @@ use waystone_replay::{FragileDisk, Problem};
 use crate::conservation::ConservationCheck;
 use crate::network::Network;
 use crate::process::{Exit, Process};
+use crate::witness::Witness;
 use crate::{Bug, Checked, entropy, ms};
 
 const STANDBY_POLL: Duration = ms(100);
@@ -34,6 +35,7 @@ pub(crate) struct Environment {
     /// The longest that the disk or the store takes over a job.
     pub(crate) slowest_ms: u32,
     pub(crate) conservation: ConservationCheck,
+    pub(crate) witness: Witness,
     pub(crate) bug: Option<Bug>,
 }
 

@@ -10,6 +10,7 @@ use waystone_core::{Event, EventKind, Name, Realm, Scope, View, codec};
 use crate::history::History;
 use crate::player::Player;
 use crate::sim::{STEP, Sim};
+use crate::witness::Witness;
 use crate::{Checked, Coverage, ms};
 
 /// What clients were told, to compare with the journals.
@@ -37,7 +38,12 @@ impl ClientLog {
     }
 
     /// Ends a client, runs the checks that need only that client, and records what it was told.
-    pub(crate) fn collect(&mut self, mut player: Player, coverage: &mut Coverage) -> Checked {
+    pub(crate) fn collect(
+        &mut self,
+        mut player: Player,
+        witness: &Witness,
+        coverage: &mut Coverage,
+    ) -> Checked {
         let name = player.credentials.name;
         if let Status::Ended(ending) = player.client().status()
             && !matches!(
@@ -55,6 +61,8 @@ impl ClientLog {
         if stats.desyncs > 0 || tally.sent != tally.answered + tally.failed {
             return Err(format!("{name} has {} desyncs, and commands {tally:?}", stats.desyncs));
         }
+        let shown = witness.check_shown(player.events()).map_err(|why| format!("{name} {why}"))?;
+        coverage.count("events_shown", shown);
         coverage.fingerprint = coverage
             .fingerprint
             .wrapping_mul(31)

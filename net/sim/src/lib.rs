@@ -19,12 +19,14 @@ mod player;
 mod process;
 mod sim;
 mod slips;
+mod staging;
 #[cfg(test)]
 mod tests;
 mod trial;
+mod witness;
 
 pub use measure::{Conditions, Measured, measure};
-pub use trial::{Bug, Coverage, Failure, Trial, run};
+pub use trial::{Bug, Coverage, Failure, Trial, run, run_on};
 
 use std::time::Duration;
 

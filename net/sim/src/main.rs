@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
@@ -10,10 +10,12 @@ use indicatif::ProgressBar;
 use net_sim::{Bug, Conditions, Coverage, Trial};
 use rayon::prelude::*;
 use serde_json::{Value, json};
+use waystone_core::Content;
 use waystone_core::bot::Profile;
 
 const EXAMPLES: &str = "Examples:
   net-sim --seeds 0..100
+  net-sim --seeds 0..100 --content content/examples/arena --short-fights
   net-sim measure --profile roam --count 500 --delay-ms 50 --loss 10";
 
 /// Runs Waystone's server and clients in virtual time, with faults, from one seed.
@@ -28,6 +30,12 @@ struct Arguments {
     /// Let only the network fail, and not servers, disks or the store
     #[arg(long)]
     network_only: bool,
+    /// A folder of content [default: the embedded game]
+    #[arg(long, value_name = "DIR")]
+    content: Option<PathBuf>,
+    /// Let each seed cut monsters' health and timers, so that runs reach a boss's last phase
+    #[arg(long)]
+    short_fights: bool,
     /// Plant a bug, to see it caught: saves leave out one side of each trade
     #[arg(long)]
     plant_half_trade: bool,
@@ -74,6 +82,13 @@ struct Measure {
     /// A folder of content [default: the embedded game]
     #[arg(long, value_name = "DIR")]
     content: Option<PathBuf>,
+    /// Leave only the first land's boss to hunt, with health for this many. Use the profile `dungeon`
+    #[arg(long)]
+    at_boss: bool,
+}
+
+fn load(content: Option<&Path>) -> Result<Content, String> {
+    waystone_content::load_or_default(content).map_err(|report| report.to_string())
 }
 
 fn seeds(text: &str) -> Result<Range<u64>, &'static str> {
@@ -87,15 +102,17 @@ fn seeds(text: &str) -> Result<Range<u64>, &'static str> {
         .ok_or("give a range such as 0..100, or one seed")
 }
 
-fn sweep(arguments: &Arguments, seeds: Range<u64>) -> Value {
+fn sweep(arguments: &Arguments, seeds: Range<u64>) -> Result<Value, String> {
+    let content = load(arguments.content.as_deref())?;
     let runs = seeds.end - seeds.start;
     let bar = ProgressBar::new(runs);
     let run = |seed: u64| {
         let mut trial = Trial::new(seed);
         trial.crashes = !arguments.network_only;
+        trial.short_fights = arguments.short_fights;
         trial.bug = (arguments.plant_half_trade.then_some(Bug::HalfTrade))
             .or(arguments.plant_no_fencing.then_some(Bug::NoFencing));
-        let outcome = net_sim::run(trial);
+        let outcome = net_sim::run_on(content.clone(), trial);
         bar.inc(1);
         outcome.map_or_else(
             |failure| {
@@ -119,21 +136,25 @@ fn sweep(arguments: &Arguments, seeds: Range<u64>) -> Value {
             all
         });
     bar.finish_and_clear();
-    json!({
+    let mut result = json!({
         "runs": runs,
         "failures": failed.len(),
         "failed_seeds": failed,
         "simulated_seconds": total.simulated_seconds,
         "fingerprint": format!("{:016x}", total.fingerprint),
         "counts": total.counts,
-    })
+    });
+    if arguments.content.is_some() {
+        (result["parts"], result["parts_missed"]) =
+            (json!(total.parts), json!(total.parts_missed()));
+    }
+    Ok(result)
 }
 
 fn measure(arguments: &Measure) -> Result<Value, String> {
     let mut conditions = Conditions::new(arguments.profile, arguments.count);
-    let content = waystone_content::load_or_default(arguments.content.as_deref());
-    conditions.content = content.map_err(|report| report.to_string())?;
-    conditions.seed = arguments.seed;
+    conditions.content = load(arguments.content.as_deref())?;
+    (conditions.seed, conditions.at_boss) = (arguments.seed, arguments.at_boss);
     (conditions.warm_up_seconds, conditions.seconds) =
         (arguments.warm_up.into(), arguments.seconds.into());
     (conditions.delay_ms, conditions.loss_percent) = (arguments.delay_ms.into(), arguments.loss);
@@ -159,7 +180,7 @@ fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let result = match &arguments.command {
         Some(Command::Measure(arguments)) => measure(arguments),
-        None => Ok(sweep(&arguments, arguments.seeds.clone().unwrap_or_default())),
+        None => sweep(&arguments, arguments.seeds.clone().unwrap_or_default()),
     };
     let Ok(result) = result.inspect_err(|error| eprintln!("error: {error}")) else {
         return ExitCode::FAILURE;

@@ -6,11 +6,12 @@ use hdrhistogram::Histogram;
 use net_proto::{Proof, TICK};
 use serde::Serialize;
 use waystone_core::bot::{Bot, Profile};
-use waystone_core::{Atlas, Content, Length, Realm, Scope, Tick, UnitId, View};
+use waystone_core::{Atlas, Content, EventKind, Length, Realm, Scope, Tick, UnitId, View};
 
 use crate::network::LinkConditions;
 use crate::player::Player;
 use crate::sim::{STEP, Sim};
+use crate::staging::gather_at_boss;
 use crate::{Checked, ms};
 
 /// How many clients have their views examined. The rest are only counted.
@@ -27,6 +28,8 @@ pub struct Conditions {
     pub seed: u64,
     /// The game.
     pub content: Content,
+    /// Whether the game is cut down to its first land's boss, with health for this many bots.
+    pub at_boss: bool,
     /// How the bots behave.
     pub profile: Profile,
     /// How many there are.
@@ -48,6 +51,7 @@ impl Conditions {
         Self {
             seed: 1,
             content,
+            at_boss: false,
             profile,
             count,
             warm_up_seconds: 10,
@@ -66,6 +70,8 @@ pub struct Measured {
     pub down_bytes_per_second: u64,
     /// The same, by the bot that got most.
     pub down_bytes_per_second_most: u64,
+    /// The most that any bot got in one whole second.
+    pub down_bytes_per_second_peak: u64,
     /// UDP payload sent, by the mean bot.
     pub up_bytes_per_second: u64,
     /// The longest datagram.
@@ -80,6 +86,8 @@ pub struct Measured {
     pub world_age_ms_p99: u64,
     /// Times that a unit vanished from a client while the server had it in that client's cells.
     pub blinks: u64,
+    /// The blows that landed in the whole world, to show how much of a fight it was.
+    pub hits: u64,
     /// Times that a bot was not where it had predicted, in an open land.
     pub corrections: u64,
     /// Times that a dungeon was rolled back.
@@ -91,7 +99,11 @@ pub struct Measured {
 /// Runs bots against one server in virtual time, and measures them.
 pub fn measure(conditions: &Conditions) -> Result<Measured, String> {
     let &Conditions { seed, profile, count, warm_up_seconds, seconds, .. } = conditions;
-    let atlas = Atlas::new(seed, conditions.content.clone()).map_err(|error| error.to_string())?;
+    let mut content = conditions.content.clone();
+    if conditions.at_boss {
+        gather_at_boss(&mut content, count)?;
+    }
+    let atlas = Atlas::new(seed, content).map_err(|error| error.to_string())?;
     let mut sim = Sim::new(seed, atlas)?;
     sim.add_host(1, Tick(0)).settings.max_players = count as usize;
     for number in 1..=count {
@@ -136,13 +148,23 @@ fn watch(sim: &mut Sim, seconds: u32) -> Checked<Measured> {
     let mut ticks: BTreeMap<usize, Tick> = BTreeMap::new();
     let mut drawn: BTreeMap<usize, View> = BTreeMap::new();
     let (mut ticked_at, stride) = (sim.env.now, sim.players.len().div_ceil(WATCHED).max(1));
-    for _ in 0..(ms(1000) * seconds).as_millis() / STEP.as_millis() {
+    let received = |player: &Player| player.remote.traffic().received;
+    let (mut had, mut peak, mut hits) = (Vec::from_iter(sim.players.iter().map(received)), 0, 0);
+    let steps_a_second = (ms(1000).as_millis() / STEP.as_millis()) as u32;
+    for step in 1..=seconds * steps_a_second {
         let now = sim.env.now + STEP;
         sim.step(|_, world| {
             truth.truncate(MEMORY - 1);
             truth.push_front(world.realm().clone());
             ticked_at = now;
+            let events = world.realm().events().iter();
+            hits += events.filter(|it| it.event.kind() == EventKind::Hit).count() as u64;
         })?;
+        if step.is_multiple_of(steps_a_second) {
+            for (had, has) in had.iter_mut().zip(sim.players.iter().map(received)) {
+                peak = peak.max(has - std::mem::replace(had, has));
+            }
+        }
         let Some(newest) = truth.front().filter(|_| truth.len() == MEMORY) else { continue };
         for (index, player) in sim.players.iter_mut().enumerate().step_by(stride) {
             let Some(confirmed) = player.client().confirmed_tick() else { continue };
@@ -185,6 +207,8 @@ fn watch(sim: &mut Sim, seconds: u32) -> Checked<Measured> {
         world_age_ms_p50: ages_ms.value_at_quantile(0.5),
         world_age_ms_p99: ages_ms.value_at_quantile(0.99),
         blinks,
+        hits,
+        down_bytes_per_second_peak: peak,
         ..Measured::default()
     })
 }

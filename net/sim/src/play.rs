@@ -69,17 +69,17 @@ impl Run {
         }
         self.heal()?;
         converge(&mut self.sim)?;
-        self.sim
-            .players
-            .drain(..)
-            .try_for_each(|player| self.client_log.collect(player, &mut self.coverage))?;
+        std::mem::take(&mut self.sim.players).into_iter().try_for_each(|it| self.collect(it))?;
+        let parts = self.sim.env.witness.parts.iter();
+        self.coverage.parts = parts.map(|part| (part.to_string(), 1)).collect();
         check_final_state(&mut self.sim, &self.client_log, &mut self.coverage)
     }
 
     /// Plays a moment, and starts a client for each character who has none.
     fn round(&mut self) -> Checked {
         while let Some(index) = self.sim.players.iter().position(|player| player.is_out()) {
-            self.client_log.collect(self.sim.players.remove(index), &mut self.coverage)?;
+            let player = self.sim.players.remove(index);
+            self.collect(player)?;
         }
         for number in 1..=CHARACTERS {
             let name = self.bot(number).name();
@@ -88,6 +88,10 @@ impl Run {
             }
         }
         self.sim.run_until(ROUND, |_| false).map(drop)
+    }
+
+    fn collect(&mut self, player: Player) -> Checked {
+        self.client_log.collect(player, &self.sim.env.witness, &mut self.coverage)
     }
 
     fn bot(&mut self, number: u32) -> Bot {

@@ -7,6 +7,7 @@ use std::time::Duration;
 use net_bots::BotDriver;
 use net_proto::{Client, ContentCache, Credentials, Notice, Status, Ticket};
 use net_udp::Remote;
+use waystone_core::Event;
 
 use crate::entropy;
 use crate::host::Environment;
@@ -54,6 +55,14 @@ impl Player {
 
     pub(crate) fn client(&mut self) -> &mut Client {
         &mut self.remote.client
+    }
+
+    /// The events that it has been shown.
+    pub(crate) fn events(&self) -> impl Iterator<Item = &Event> {
+        self.notices.iter().filter_map(|notice| match notice {
+            Notice::Event(event) => Some(event),
+            _ => None,
+        })
     }
 
     pub(crate) fn is_playing(&self) -> bool {

@@ -86,6 +86,7 @@ impl Process {
         let ticked = realm.tick() > before;
         if ticked {
             env.conservation.follow(&mut self.tally, realm);
+            env.witness.follow(realm);
             for event in realm.events() {
                 if let Event::Traded { with, .. } = event.event {
                     self.trader = realm.name(with);

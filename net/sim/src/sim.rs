@@ -24,7 +24,7 @@ pub(crate) struct Sim {
     pub(crate) hosts: Vec<SimHost>,
     pub(crate) players: Vec<Player>,
     pub(crate) cache: Arc<dyn ContentCache>,
-    atlas: Arc<Atlas>,
+    pub(crate) atlas: Arc<Atlas>,
 }
 
 impl Sim {
@@ -39,6 +39,7 @@ impl Sim {
             answers_lost_until: Duration::MAX,
             slowest_ms: 0,
             conservation: Default::default(),
+            witness: Default::default(),
             bug: None,
         };
         Ok(Self {

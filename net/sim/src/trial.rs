@@ -7,11 +7,13 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use serde::Serialize;
-use waystone_core::Atlas;
+use waystone_core::content::Part;
+use waystone_core::{Atlas, Content, Rng};
 use waystone_replay::{Folder, FragileDisk, Volume};
 
 use crate::play::Run;
 use crate::sim::Sim;
+use crate::staging::shorten_fights;
 
 /// A mistake to plant, to show that the checks can fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,12 +35,14 @@ pub struct Trial {
     pub crashes: bool,
     /// A mistake to plant.
     pub bug: Option<Bug>,
+    /// Whether the seed cuts monsters' health and timers, so that runs reach a boss's last phase.
+    pub short_fights: bool,
 }
 
 impl Trial {
     /// A run with every kind of fault.
     pub fn new(seed: u64) -> Self {
-        Self { seed, crashes: true, bug: None }
+        Self { seed, crashes: true, bug: None, short_fights: false }
     }
 }
 
@@ -52,6 +56,8 @@ pub struct Coverage {
     pub fingerprint: u64,
     /// How often each fault, and each thing that is checked, came about.
     pub counts: BTreeMap<String, u64>,
+    /// In how many runs each kind of effect, trigger and deed was used.
+    pub parts: BTreeMap<String, u64>,
 }
 
 impl Coverage {
@@ -60,6 +66,15 @@ impl Coverage {
         self.simulated_seconds += other.simulated_seconds;
         self.fingerprint = self.fingerprint.wrapping_add(other.fingerprint);
         other.counts.iter().for_each(|(what, &times)| self.count(what, times));
+        for (part, runs) in &other.parts {
+            *self.parts.entry(part.clone()).or_default() += runs;
+        }
+    }
+
+    /// The kinds of effect, trigger and deed that were never used.
+    pub fn parts_missed(&self) -> Vec<String> {
+        let all = Part::all().map(|part| part.to_string());
+        all.filter(|part| !self.parts.contains_key(part)).collect()
     }
 
     pub(crate) fn count(&mut self, what: &str, times: u64) {
@@ -93,10 +108,18 @@ impl Failure {
     }
 }
 
-/// Runs one seed.
+/// Runs one seed on the default game.
 pub fn run(trial: Trial) -> Result<Coverage, Failure> {
-    let atlas =
-        Atlas::new(trial.seed, waystone_content::default_game()).map_err(|error| error.to_string());
+    run_on(waystone_content::default_game(), trial)
+}
+
+/// Runs one seed on any game.
+pub fn run_on(mut content: Content, trial: Trial) -> Result<Coverage, Failure> {
+    if trial.short_fights {
+        let mut rng = Rng::new(trial.seed, 2);
+        shorten_fights(&mut content, 1 << rng.below(5), 1 << rng.below(4));
+    }
+    let atlas = Atlas::new(trial.seed, content).map_err(|error| error.to_string());
     let sim = atlas.and_then(|atlas| Sim::new(trial.seed, atlas));
     let sim = sim.map_err(|complaint| Failure { complaint, disks: Vec::new() })?;
     let mut run = Run::new(sim, trial);

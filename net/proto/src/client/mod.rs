@@ -192,6 +192,7 @@ impl Client {
 
     /// What to draw: the player as predicted from their intents, and the rest extrapolated from
     /// the last confirmed state. It is none for a moment on entering a zone.
+    /// [`View::own_tick`] is the tick at which the player stands.
     pub fn view(&mut self, scope: Scope) -> Option<View> {
         let view = self.zone.as_mut()?.view(self.tick, &self.intents, scope);
         self.with_private(view?)

@@ -59,25 +59,37 @@ pub(super) struct Prediction {
 }
 
 impl Prediction {
-    /// Takes the server's state, and returns whether its position differs from the prediction.
-    pub(super) fn reconcile(&mut self, tick: Tick, body: Body, mobility: Option<Mobility>) -> bool {
+    /// Takes the server's state, and returns whether that moves the player from where they were
+    /// predicted: at `tick`, or by a new mobility, at the newest tick that was shown.
+    pub(super) fn reconcile(
+        &mut self,
+        tick: Tick,
+        body: Body,
+        mobility: Option<Mobility>,
+        intents: &Intents,
+        island: &Island,
+    ) -> bool {
         self.bodies.drain(..(tick.since(self.first).0 as usize).min(self.bodies.len()));
-        let predicted = self.bodies.front().copied();
+        let (predicted, shown) = (self.bodies.front().copied(), self.bodies.back().copied());
+        let ahead = Ticks(self.bodies.len().saturating_sub(1) as u32);
         if predicted != Some(body) || mobility != self.mobility {
             self.bodies.clear();
             self.bodies.push_back(body);
         }
         (self.first, self.mobility) = (tick, mobility);
-        predicted.is_some_and(|predicted| predicted.position != body.position)
+        let anew = self.predict(tick + ahead, intents, island).map(|(_, body)| body);
+        let mut pairs = [predicted.zip(Some(body)), shown.zip(anew)].into_iter().flatten();
+        pairs.any(|(was, is)| was.position != is.position)
     }
 
-    /// The predicted body at `until`, made with the same movement function that the server uses.
+    /// The tick nearest to `until` that is predicted, and the body then. It is moved by the same
+    /// function that the server uses.
     pub(super) fn predict(
         &mut self,
         until: Tick,
         intents: &Intents,
         island: &Island,
-    ) -> Option<Body> {
+    ) -> Option<(Tick, Body)> {
         let ahead = u64::from(until.since(self.first).0).min(MOST_AHEAD) as usize;
         while self.bodies.len() <= ahead {
             let (mut body, tick) =
@@ -88,6 +100,6 @@ impl Prediction {
             }
             self.bodies.push_back(body);
         }
-        Some(self.bodies[ahead])
+        Some((self.first + Ticks(ahead as u32), self.bodies[ahead]))
     }
 }

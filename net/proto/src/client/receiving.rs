@@ -156,7 +156,8 @@ impl Client {
         };
         let tick = Tick(from_low_bits(tick, zone.confirmed_tick().0));
         clock.on_snapshot(tick, arrival, now);
-        zone.on_message(tick, bytes, &mut self.stats, |event| show(&mut self.notices, event))?;
+        let show = |event| show(&mut self.notices, event);
+        zone.on_message(tick, bytes, &self.intents, &mut self.stats, show)?;
         self.report_desync(was_desynced);
         Some(())
     }

@@ -91,6 +91,7 @@ impl FollowedZone {
         &mut self,
         tick: Tick,
         bytes: &[u8],
+        intents: &Intents,
         stats: &mut ClientStats,
         show: impl FnMut(Event),
     ) -> Option<()> {
@@ -101,7 +102,9 @@ impl FollowedZone {
                 *fresh = true;
                 if let Some((me, mobility)) = replica.unit(UnitId::Player(self.me), tick) {
                     let mobility = me.is_alive().then_some(mobility);
-                    stats.corrections += u64::from(prediction.reconcile(tick, me.body, mobility));
+                    let moved =
+                        prediction.reconcile(tick, me.body, mobility, intents, replica.island());
+                    stats.corrections += u64::from(moved);
                 }
             }
             Mode::Lockstep(follower) => {
@@ -132,12 +135,14 @@ impl FollowedZone {
     pub(super) fn view(&mut self, now: Tick, intents: &Intents, scope: Scope) -> Option<View> {
         match &mut self.mode {
             Mode::Parts { replica, prediction, shown, .. } => {
-                let body = prediction.predict(now, intents, replica.island())?;
-                let tick = replica.tick().max(*shown);
+                let (own_tick, body) = prediction.predict(now, intents, replica.island())?;
+                let tick = replica.tick().max(own_tick.min(*shown));
                 let mut view = replica.view(tick, body.position, scope, UnitId::Player(self.me));
                 view.units.iter_mut().find(|unit| unit.id == UnitId::Player(self.me))?.body = body;
+                view.lead = own_tick.since(tick);
                 Some(view)
             }
+            // The whole zone is run ahead, so the player has no lead on the rest.
             Mode::Lockstep(follower) => Some(
                 follower.predict(now, self.me, |tick| intents.at(tick)).view(Some(self.me), scope),
             ),

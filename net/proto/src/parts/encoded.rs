@@ -13,6 +13,8 @@ pub(super) struct Encoded {
     pub(super) changed: Tick,
     /// Whether that was no more than a turn.
     pub(super) turned: bool,
+    /// When its details last changed, if they have.
+    pub(super) altered: Option<Tick>,
     /// Where the turn, the body and the condition end. The whole is the rest.
     ends: [u16; 3],
     bytes: Vec<u8>,
@@ -25,13 +27,19 @@ impl Encoded {
             position: Point::MIDDLE,
             changed,
             turned: false,
+            altered: None,
             ends: [0; 3],
             bytes: Vec::new(),
         }
     }
 
     /// `body` is the unit's as of [`Self::changed`].
-    pub(super) fn encode_unit(&mut self, unit: &Unit, details: UnitDetails, body: Body) {
+    pub(super) fn encode_unit(
+        &mut self,
+        unit: &Unit,
+        details: Option<Box<UnitDetails>>,
+        body: Body,
+    ) {
         let (id, timed) = (unit.id, TimedBody { body, tick: self.changed });
         let turn = self.turned.then_some(Record::Turn(id, timed.tick, body.yaw, body.motion));
         let changes =

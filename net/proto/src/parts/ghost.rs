@@ -25,8 +25,8 @@ pub(super) struct Ghost {
 enum Course {
     /// It stands or strolls, and stays this near.
     Bound(Length),
-    /// It walks or runs, for at most so many more ticks.
-    Heading { yaw: Angle, running: bool, ticks_left: u16 },
+    /// It walks, runs or flies, for at most so many more ticks.
+    Stepped { gait: Gait, ticks_left: u16 },
 }
 
 #[derive(Debug)]
@@ -51,7 +51,8 @@ impl Ghost {
             UnitId::Player(_) => identity?,
             UnitId::Monster(id) => Identity::of_monster(details.monster(island, id)?.1),
         };
-        let ((at, course), mobility) = (course_of(timed.body), details.mobility(island, id));
+        let mobility = details.mobility(island, id);
+        let (at, course) = course_of(timed.body, &mobility);
         let known = Box::new(Known { timed, condition, identity, details, mobility });
         Some(Self { at, tick: timed.tick, course, known })
     }
@@ -72,7 +73,7 @@ impl Ghost {
     }
 
     pub(super) fn set_body(&mut self, timed: TimedBody) {
-        (self.at, self.course) = course_of(timed.body);
+        (self.at, self.course) = course_of(timed.body, &self.known.mobility);
         (self.tick, self.known.timed) = (timed.tick, timed);
     }
 
@@ -88,8 +89,8 @@ impl Ghost {
     pub(super) fn may_be_within(&self, range: Length, eye: Point, tick: Tick) -> bool {
         let strayed = match self.course {
             Course::Bound(reach) => reach,
-            Course::Heading { running, .. } => {
-                let speed = self.known.mobility.speed(if running { Gait::Run } else { Gait::Walk });
+            Course::Stepped { gait, .. } => {
+                let speed = self.known.mobility.top_speed(gait);
                 // Sliding round a tree can add to a stride, but not as much again.
                 let stride = speed.scaled(2, TICKS_PER_SECOND as i32) + Length::millimetres(1);
                 stride.scaled(tick.0.abs_diff(self.tick.0).min(MOST_EXTRAPOLATION.into()) as i32, 1)
@@ -102,13 +103,12 @@ impl Ghost {
         if self.tick > tick {
             self.set_body(self.known.timed);
         }
-        let Course::Heading { yaw, running, ticks_left } = &mut self.course else {
-            let mut body = self.known.timed.body;
+        let mut body = self.known.timed.body;
+        let Course::Stepped { ticks_left, .. } = &mut self.course else {
             self.known.mobility.advance(&mut body, Ticks(1), tick, island);
             return body;
         };
-        let motion = if *running { Motion::Run } else { Motion::Walk };
-        let mut body = Body { position: self.at, yaw: *yaw, motion };
+        body.position = self.at;
         let ticks = Ticks(tick.since(self.tick).0.min((*ticks_left).into()));
         *ticks_left -= ticks.0 as u16;
         self.tick = self.tick + ticks;
@@ -118,9 +118,12 @@ impl Ghost {
     }
 }
 
-fn course_of(Body { position, yaw, motion }: Body) -> (Point, Course) {
+fn course_of(body: Body, mobility: &Mobility) -> (Point, Course) {
+    let Body { position, motion, .. } = body;
     match motion {
-        Motion::Still => (position, Course::Bound(Length::ZERO)),
+        _ if mobility.needs_stepping(motion) => {
+            (position, Course::Stepped { gait: body.gait(Tick(0)), ticks_left: MOST_EXTRAPOLATION })
+        }
         Motion::Stroll(stroll) => {
             let reach = [stroll.to, position].map(|end| {
                 let way = end - stroll.from;
@@ -128,9 +131,6 @@ fn course_of(Body { position, yaw, motion }: Body) -> (Point, Course) {
             });
             (stroll.from, Course::Bound(reach[0].max(reach[1])))
         }
-        Motion::Walk | Motion::Run => {
-            let running = motion == Motion::Run;
-            (position, Course::Heading { yaw, running, ticks_left: MOST_EXTRAPOLATION })
-        }
+        _ => (position, Course::Bound(Length::ZERO)),
     }
 }

@@ -4,7 +4,7 @@
 
 use std::collections::VecDeque;
 
-use waystone_core::{Tick, UnitId};
+use waystone_core::{Length, Point, Tick, UnitId};
 
 use super::record::{Key, Record, TURN_TICKS};
 use super::scene::Scene;
@@ -21,10 +21,13 @@ const MIDDLE_METRES: usize = 44;
 const ALLOWANCE_BYTES: usize = 110;
 /// What is far always gets this much, so that a crowd cannot starve it.
 const TRICKLE_BYTES: usize = 24;
+const NEAR_BYTES: usize = PART_BYTES - 2 * TRICKLE_BYTES;
 /// The allowance starts at this and stops at this, so a new view fills quickly.
 const SAVED_BYTES: isize = 3000;
 /// Combat text may take this much of a part.
 const EVENT_BYTES: usize = 160;
+/// Pressing entities may take this much, ahead of the units.
+const PRESSING_BYTES: usize = 240;
 /// A part is taken as lost after this many more, even if nothing says so.
 const MOST_IN_FLIGHT: usize = 32;
 
@@ -69,7 +72,9 @@ pub(crate) struct Interest {
     /// Spent parts, for their allocations.
     spare: Vec<SentPart>,
     /// Where each ring left off, so that whatever has waited longest in it goes next.
-    cursors: [usize; 4],
+    cursors: [usize; 5],
+    /// The newest part that is known to have arrived.
+    heard: Tick,
     /// Below zero after a record that was larger than what was left.
     allowance: isize,
 }
@@ -81,7 +86,8 @@ impl Interest {
             gone: VecDeque::new(),
             in_flight: VecDeque::new(),
             spare: Vec::new(),
-            cursors: [0; 4],
+            cursors: [0; 5],
+            heard: Tick(0),
             allowance: SAVED_BYTES,
         }
     }
@@ -134,14 +140,14 @@ impl Interest {
 
         self.write_own(&mut part, own_slot);
         self.write_gone(&mut part);
-        let limit = part.used() + EVENT_BYTES;
-        for event in scene.events.iter().filter(|event| middle.contains(event.slot)) {
-            if !event.participants.into_iter().flatten().any(|id| UnitId::Player(id) == me) {
-                part.append([&event.record, &[]], limit);
-            }
-        }
-        self.write_ring(&mut part, 0, close, PART_BYTES * 2 / 3);
-        self.write_ring(&mut part, 1, near, PART_BYTES - 2 * TRICKLE_BYTES);
+        part.add_events(me, eye, middle);
+        let before = part.used();
+        let pressing = |index| middle.word(index) & scene.pressing.0[index];
+        self.write_ring(&mut part, 4, pressing, (before + PRESSING_BYTES).min(NEAR_BYTES));
+        // The closest units keep their share of whatever those took.
+        let limit = (PART_BYTES * 2 / 3 + (part.used() - before) / 2).min(NEAR_BYTES);
+        self.write_ring(&mut part, 0, |index| close.word(index), limit);
+        self.write_ring(&mut part, 1, |index| near.word(index), NEAR_BYTES);
 
         let earned =
             (ALLOWANCE_BYTES / shedding).saturating_sub(part.used()).max(TRICKLE_BYTES / shedding);
@@ -153,7 +159,7 @@ impl Interest {
         let rings = [(2, middle), (3, scene.map.cells(eye))];
         let first = usize::from(scene.tick.0.is_multiple_of(3));
         for (ring, area) in [rings[first], rings[1 - first]] {
-            if !self.write_ring(&mut part, ring, area, PART_BYTES) {
+            if !self.write_ring(&mut part, ring, |index| area.word(index), PART_BYTES) {
                 break;
             }
         }
@@ -172,6 +178,9 @@ impl Interest {
 
     fn settle_oldest(&mut self, scene: &Scene, arrived: bool) {
         let Some(mut sent_part) = self.in_flight.pop_front() else { return };
+        if arrived {
+            self.heard = sent_part.tick;
+        }
         for sent in sent_part.things.drain(..) {
             let slot = sent.slot as usize;
             let known = &mut self.knowledge[slot / 64];
@@ -195,10 +204,14 @@ impl Interest {
     }
 
     /// The client checks its prediction against every part, so each has its own body until one that
-    /// had it is acknowledged. A turn would not do: it can be applied only once.
+    /// had it is acknowledged. A turn would not do: it can be applied only once. New details are
+    /// repeated too, since they say how that body moves on.
     fn write_own(&mut self, part: &mut Part<'_>, slot: usize) {
         let (known, bit) = (&mut self.knowledge[slot / 64], 1 << (slot % 64));
         known.body |= bit & !known.synced;
+        if part.scene.things[slot].altered > Some(self.heard) {
+            known.whole |= bit;
+        }
         known.one_behind &= !bit;
         part.add(known, slot, PART_BYTES);
     }
@@ -227,7 +240,7 @@ impl Interest {
         &mut self,
         part: &mut Part<'_>,
         ring: usize,
-        area: Area<'_>,
+        area: impl Fn(usize) -> u64,
         limit: usize,
     ) -> bool {
         let (first, words) = (self.cursors[ring] / 64, self.knowledge.len());
@@ -241,7 +254,7 @@ impl Interest {
                 continue;
             }
             if let Some(slot) =
-                slots_in(index, due & area.word(index)).find(|&slot| !part.add(known, slot, limit))
+                slots_in(index, due & area(index)).find(|&slot| !part.add(known, slot, limit))
             {
                 self.cursors[ring] = slot;
                 return false;
@@ -274,6 +287,22 @@ impl Part<'_> {
             records.for_each(|record| self.bytes.extend_from_slice(record));
         }
         fits
+    }
+
+    /// Writes as many as fit of the events in `area`, but for those that `me` is told reliably.
+    fn add_events(&mut self, me: UnitId, eye: Point, area: Area<'_>) {
+        let (scene, limit) = (self.scene, self.used() + EVENT_BYTES);
+        for event in &scene.events {
+            let is_near = if event.is_parting {
+                eye.within(Length::metres(MIDDLE_METRES as i16), scene.things[event.slot].position)
+            } else {
+                area.contains(event.slot)
+            };
+            let mut participants = event.participants.into_iter().flatten();
+            if is_near && !participants.any(|id| UnitId::Player(id) == me) {
+                self.append([&event.record, &[]], limit);
+            }
+        }
     }
 
     /// Writes what is due of one thing, unless that would pass `limit`.

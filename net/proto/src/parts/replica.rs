@@ -110,6 +110,7 @@ impl Replica {
             Record::Entity(entity) => _ = self.entities.insert(entity.id(), entity),
             Record::Gone(Key::Unit(id)) => _ = self.ghosts.swap_remove(&id),
             Record::Unit(id, body, condition, identity, details) => {
+                let details = details.map(|details| *details).unwrap_or_default();
                 let ghost = Ghost::new((id, &self.island), body, condition, identity, details)?;
                 self.ghosts.insert(id, ghost);
             }

@@ -2,7 +2,7 @@
 //! tick, where everything is, and each thing's records, already encoded.
 
 use waystone_core::{
-    Audience, Body, Event, Motion, PlayerId, Tick, Ticks, Unit, UnitDetails, UnitId, Zone,
+    Audience, Body, ClassId, Event, Motion, PlayerId, Tick, Ticks, Unit, UnitDetails, UnitId, Zone,
 };
 
 use super::encoded::Encoded;
@@ -13,16 +13,24 @@ use super::slots::{Map, Slots};
 #[derive(Debug)]
 #[expect(clippy::large_enum_variant, reason = "nearly all are units")]
 enum Baseline {
-    /// The body is as of [`Encoded::changed`].
-    Unit(Unit, UnitDetails, Body),
+    /// Details are large, and most units have none. The body is as of [`Encoded::changed`].
+    Unit(Unit, Option<Box<UnitDetails>>, Body),
     /// Its stamp.
     Entity(u64),
+}
+
+/// The details to keep in a baseline.
+fn kept(details: UnitDetails) -> Option<Box<UnitDetails>> {
+    (details != UnitDetails::default()).then(|| Box::new(details))
 }
 
 /// An event for those near a unit.
 #[derive(Debug)]
 pub(super) struct NearEvent {
     pub(super) slot: usize,
+    /// Whether the unit went in this tick, and so is on no map.
+    pub(super) is_parting: bool,
+    is_urgent: bool,
     /// They are told reliably instead.
     pub(super) participants: [Option<PlayerId>; 2],
     pub(super) record: Vec<u8>,
@@ -44,9 +52,14 @@ pub(crate) struct Scene {
     baselines: Vec<Baseline>,
     pub(super) changes: Changes,
     pub(super) map: Map,
+    /// The entities other than piles. They are sent once, and may be of no use a moment later.
+    pub(super) pressing: Slots,
+    /// The urgent ones come first.
     pub(super) events: Vec<NearEvent>,
     /// What is here, in order, and its slots.
     present: Vec<(Key, usize)>,
+    /// What went in this tick, likewise.
+    departed: Vec<(Key, usize)>,
     free: Vec<usize>,
 }
 
@@ -55,43 +68,47 @@ impl Scene {
     pub(crate) fn update(&mut self, zone: &Zone) {
         self.tick = zone.tick();
         self.events.clear();
-        let units = zone.units().map(|unit| {
-            (Key::Unit(unit.id), Baseline::Unit(unit, zone.details(unit.id), unit.body))
-        });
+        self.free.extend(self.departed.drain(..).map(|(_, slot)| slot));
+        // Details are read where they are compared, so that they are not carried about.
+        let units =
+            zone.units().map(|unit| (Key::Unit(unit.id), Baseline::Unit(unit, None, unit.body)));
         let entities =
             zone.entity_stamps().map(|(id, stamp)| (Key::Entity(id), Baseline::Entity(stamp)));
         let things = units.chain(entities);
         // Each of them may be new, and the count is exact.
         let most = self.things.len() + things.size_hint().0;
-        for set in [&mut self.changes.whole, &mut self.changes.body, &mut self.changes.condition] {
+        let Changes { whole, body, condition } = &mut self.changes;
+        for set in [whole, body, condition, &mut self.pressing] {
             set.reset(most.div_ceil(64));
         }
         let mut before = std::mem::take(&mut self.present).into_iter().peekable();
-        let mut gone = Vec::new();
         for (key, now) in things {
-            gone.extend(
-                std::iter::from_fn(|| before.next_if(|&(old, _)| old < key)).map(|(_, slot)| slot),
-            );
+            self.departed.extend(std::iter::from_fn(|| before.next_if(|&(old, _)| old < key)));
             let slot = match before.next_if(|&(old, _)| old == key) {
                 Some((_, slot)) => self.compare(slot, now, zone),
                 None => self.introduce(key, now, zone),
             };
             self.present.push((key, slot));
+            if matches!(key, Key::Entity(id) if id.class != ClassId::PILE) {
+                self.pressing.insert(slot);
+            }
         }
-        self.free.extend(gone.into_iter().chain(before.map(|(_, slot)| slot)));
+        self.departed.extend(before);
         let places = self.present.iter().map(|&(_, slot)| (slot, self.things[slot].position));
         self.map.redraw(self.words(), places);
     }
 
     /// Adds one of this tick's events, if it is for those nearby.
     pub(crate) fn show(&mut self, event: &Event) {
-        if let Audience::Near(unit) = event.audience()
-            && let Some(slot) = self.slot(unit)
-        {
-            let mut record = Vec::new();
-            Record::Event(event.clone()).write(&mut record);
-            self.events.push(NearEvent { slot, participants: event.participants(), record });
-        }
+        let Audience::Near(unit) = event.audience() else { return };
+        let (is_urgent, present) = (event.is_urgent(), self.slot(unit));
+        let parting = || find(&self.departed, Key::Unit(unit)).filter(|_| is_urgent);
+        let Some(slot) = present.or_else(parting) else { return };
+        let mut record = Vec::new();
+        Record::Event(event.clone()).write(&mut record);
+        let (is_parting, participants) = (present.is_none(), event.participants());
+        let place = self.events.partition_point(|earlier| earlier.is_urgent || !is_urgent);
+        self.events.insert(place, NearEvent { slot, is_parting, is_urgent, participants, record });
     }
 
     pub(super) fn words(&self) -> usize {
@@ -103,10 +120,13 @@ impl Scene {
     }
 
     pub(super) fn slot_of(&self, key: Key) -> Option<usize> {
-        Some(self.present[self.present.binary_search_by_key(&key, |&(key, _)| key).ok()?].1)
+        find(&self.present, key)
     }
 
-    fn introduce(&mut self, key: Key, baseline: Baseline, zone: &Zone) -> usize {
+    fn introduce(&mut self, key: Key, mut baseline: Baseline, zone: &Zone) -> usize {
+        if let Baseline::Unit(unit, details, _) = &mut baseline {
+            *details = kept(zone.details(unit.id));
+        }
         let slot = self.free.pop().unwrap_or(self.things.len());
         let thing = Encoded::new(key, self.tick);
         if slot == self.things.len() {
@@ -121,18 +141,25 @@ impl Scene {
     fn compare(&mut self, slot: usize, baseline: Baseline, zone: &Zone) -> usize {
         let (thing, now, island) = (&mut self.things[slot], self.tick, zone.island());
         match (&mut self.baselines[slot], baseline) {
-            (Baseline::Unit(last, last_details, sent_body), Baseline::Unit(unit, details, _)) => {
+            (Baseline::Unit(last, last_details, sent_body), Baseline::Unit(unit, ..)) => {
                 thing.position = unit.body.position;
+                let details = zone.details(unit.id);
                 let mobility = details.mobility(island, unit.id);
                 let stepped = |mut body: Body| {
                     mobility.advance(&mut body, Ticks(1), now, island);
                     body
                 };
                 let Body { yaw, motion, .. } = unit.body;
-                let stale = matches!(motion, Motion::Walk | Motion::Run)
-                    && now.0 - thing.changed.0 >= BODY_TICKS;
+                let stale =
+                    mobility.needs_stepping(motion) && now.0 - thing.changed.0 >= BODY_TICKS;
                 // The client moves a body by the details, so new ones come with a fresh body.
-                let altered = *last_details != details;
+                let altered = match last_details {
+                    Some(last) => **last != details,
+                    None => details != UnitDetails::default(),
+                };
+                if altered {
+                    (*last_details, thing.altered) = (kept(details), Some(now));
+                }
                 let moved = stale || altered || stepped(last.body) != unit.body;
                 if moved {
                     let turned = !altered
@@ -143,7 +170,7 @@ impl Scene {
                 }
                 let hurt = last.condition != unit.condition;
                 let whole = altered || last.identity != unit.identity;
-                (*last, *last_details) = (unit, details);
+                *last = unit;
                 if hurt {
                     self.changes.condition.insert(slot);
                 }
@@ -164,7 +191,9 @@ impl Scene {
     fn encode(&mut self, slot: usize, zone: &Zone) -> usize {
         let thing = &mut self.things[slot];
         match (&self.baselines[slot], thing.key) {
-            (Baseline::Unit(unit, details, body), _) => thing.encode_unit(unit, *details, *body),
+            (Baseline::Unit(unit, details, body), _) => {
+                thing.encode_unit(unit, details.clone(), *body)
+            }
             (_, Key::Entity(id)) => {
                 zone.entity(id).into_iter().for_each(|it| thing.encode_entity(it))
             }
@@ -172,4 +201,8 @@ impl Scene {
         }
         slot
     }
+}
+
+fn find(slots: &[(Key, usize)], key: Key) -> Option<usize> {
+    Some(slots[slots.binary_search_by_key(&key, |&(key, _)| key).ok()?].1)
 }

@@ -1,16 +1,21 @@
 //! Short tests with a server and a few clients. Each also fails if goods are ever not conserved.
 
 mod accounts;
+mod bandwidth;
 mod commands;
+mod dodging;
+mod duels;
 mod dungeons;
 mod durability;
 mod faulty_ticks;
 mod movement;
+mod prediction;
 mod quests;
 mod replication;
 mod rules;
 mod seeds;
 mod slips;
+mod stage;
 mod standby;
 mod support;
 
@@ -20,8 +25,8 @@ use net_proto::{Client, Credentials, Notice, Outcome, Proof, Status, Ticket};
 use net_server::engine::ServerWorld;
 use net_store::{Acquire, Change, CharacterStatus, Journal};
 use waystone_core::{
-    Atlas, Channel, Character, Command, Edit, Event, Input, MonsterId, Name, PlayerId, Point,
-    Realm, Scope, Tick, Unit, UnitId, codec,
+    Atlas, Channel, Character, Command, Content, Edit, Event, Input, MonsterId, Name, PlayerId,
+    Point, Realm, Scope, Tick, Unit, UnitId, codec,
 };
 
 use crate::ms;
@@ -30,6 +35,12 @@ use crate::sim::Sim;
 
 static ATLAS: LazyLock<Arc<Atlas>> =
     LazyLock::new(|| Atlas::new(1, waystone_content::default_game()).unwrap());
+
+/// The game that uses every part of combat.
+fn arena() -> Content {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../content/examples/arena");
+    waystone_content::load(folder.as_ref()).unwrap()
+}
 
 fn name(text: &str) -> Name {
     text.parse().unwrap()
@@ -85,7 +96,7 @@ impl Sim {
 
     /// Saves a character who has never played, at a place in the first land.
     fn place(&mut self, who: &str, position: Point) {
-        let (store, land) = (&mut self.env.store, ATLAS.content().world.start);
+        let (store, land) = (&mut self.env.store, self.atlas.content().world.start);
         let request = Acquire::new("setup", Journal::New(99), 1, ms(1));
         let lease = store.acquire(&request).unwrap();
         store.claim(&lease, who).unwrap();
@@ -120,8 +131,9 @@ impl Sim {
 
     /// A guest who starts on the gate to the dungeon, and so is soon in it.
     fn guest_in_dungeon(&mut self, who: &str) -> usize {
-        let gates = ATLAS.island(ATLAS.content().world.start).unwrap().gates();
-        let gate = gates.iter().find(|gate| ATLAS.island(gate.leads_to).unwrap().is_dungeon());
+        let atlas = self.atlas.clone();
+        let gates = atlas.island(atlas.content().world.start).unwrap().gates();
+        let gate = gates.iter().find(|gate| atlas.island(gate.leads_to).unwrap().is_dungeon());
         self.place(who, gate.unwrap().at);
         let player = self.guest(who);
         self.within(2000, |sim| {
@@ -150,10 +162,7 @@ impl Sim {
     }
 
     fn events(&self, player: usize) -> impl Iterator<Item = &Event> {
-        self.players[player].notices.iter().filter_map(|notice| match notice {
-            Notice::Event(event) => Some(event),
-            _ => None,
-        })
+        self.players[player].events()
     }
 
     fn ending(&mut self, player: usize) -> String {

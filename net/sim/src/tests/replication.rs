@@ -57,8 +57,8 @@ fn a_new_class_of_entity_reaches_a_view_under_loss_in_parts_and_in_lockstep() {
     sim.within(10_000, |sim| players.iter().all(|&player| banners(sim, player) == standing));
 }
 
-#[test]
-fn a_crowd_does_not_starve_a_large_entity_that_is_far_away() {
+/// A player round whom more goes on than their allowance covers.
+fn in_a_crowd() -> (Sim, usize) {
     let mut sim = Sim::with_one_world();
     let alice = sim.guest("alice");
     for number in 1..=40 {
@@ -66,9 +66,26 @@ fn a_crowd_does_not_starve_a_large_entity_that_is_far_away() {
         sim.add_bot(0, bot, Proof::Guest, LinkConditions::steady(20, 0));
     }
     sim.run(12_000);
+    (sim, alice)
+}
+
+#[test]
+fn a_crowd_does_not_starve_a_large_entity_that_is_far_away() {
+    let (mut sim, alice) = in_a_crowd();
     let banner = Banner { motto: "!".repeat(190), raised: 1 };
     sim.edit(alice, Edit::Place(Entity::new(1, Point::metres(60, 60), &banner)));
     sim.within(3000, |sim| !banners(sim, alice).is_empty());
+}
+
+#[test]
+fn entities_within_44_m_do_not_wait_behind_a_crowd() {
+    let (mut sim, alice) = in_a_crowd();
+    for number in 0..3 {
+        let banner = Banner { motto: "!".repeat(40), raised: 1 };
+        sim.edit(alice, Edit::Place(Entity::new(number, Point::metres(36, 0), &banner)));
+    }
+    // The rest of this tick, and the way there.
+    sim.within(65, |sim| banners(sim, alice).len() == 3);
 }
 
 #[test]

@@ -1,4 +1,5 @@
-use crate::{Bug, Coverage, Trial, run};
+use super::arena;
+use crate::{Bug, Coverage, Trial, run, run_on};
 
 #[test]
 fn a_few_seeds_pass_and_reach_what_is_checked() {
@@ -24,6 +25,21 @@ fn a_few_seeds_pass_and_reach_what_is_checked() {
     for what in wanted {
         assert!(total.counts.get(what) > Some(&0), "no {what} in {:?}", total.counts);
     }
+}
+
+#[test]
+fn a_few_seeds_of_the_arena_pass_and_use_every_part_of_combat() {
+    let mut total = Coverage::default();
+    // About one seed in ten fights the boss to its end.
+    for seed in 6..60 {
+        let outcome = run_on(arena(), Trial { short_fights: true, ..Trial::new(seed) });
+        total.add(&outcome.unwrap_or_else(|failure| panic!("seed {seed}: {}", failure.complaint)));
+        if total.parts_missed().is_empty() {
+            break;
+        }
+    }
+    assert!(total.counts["events_shown"] > 100 && total.counts["rollbacks"] > 0, "{total:?}");
+    assert_eq!(total.parts_missed(), [""; 0]);
 }
 
 #[test]

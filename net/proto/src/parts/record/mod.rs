@@ -40,7 +40,7 @@ pub(super) enum Record {
     Body(UnitId, TimedBody),
     Condition(UnitId, Condition),
     /// All there is to know of a unit. A monster's identity follows from its kind.
-    Unit(UnitId, TimedBody, Condition, Option<Identity>, UnitDetails),
+    Unit(UnitId, TimedBody, Condition, Option<Identity>, Option<Box<UnitDetails>>),
     Entity(Entity),
     Event(Event),
 }
@@ -83,7 +83,7 @@ impl Record {
                 let body = read_body(bytes, now)?;
                 let (condition, identity) = decode_front(bytes).ok()?;
                 let details = (kind == kind::OPEN).then(|| decode_front(bytes)).transpose().ok()?;
-                Self::Unit(unit, body, condition, identity, details.unwrap_or_default())
+                Self::Unit(unit, body, condition, identity, details)
             }
             (kind::WHOLE, Key::Entity(id)) => {
                 let pile: Pile = decode_front(bytes).ok()?;

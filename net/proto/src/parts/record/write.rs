@@ -1,7 +1,7 @@
 //! Writing records, which only a server does.
 
 use waystone_core::codec::encode_into;
-use waystone_core::{ClassId, Motion, PileId, UnitDetails, UnitId};
+use waystone_core::{ClassId, Motion, PileId, UnitId};
 
 use super::{COORDINATE_BITS, Key, Open, Record, TimedBody, kind};
 
@@ -32,15 +32,11 @@ impl Record {
                 encode_into(condition, bytes);
             }
             Self::Unit(unit, body, condition, identity, details) => {
-                let is_plain = *details == UnitDetails::default();
-                write_head(
-                    Key::Unit(*unit),
-                    if is_plain { kind::WHOLE } else { kind::OPEN },
-                    bytes,
-                );
+                let kind = if details.is_some() { kind::OPEN } else { kind::WHOLE };
+                write_head(Key::Unit(*unit), kind, bytes);
                 write_body(body, bytes);
                 encode_into(&(condition, identity), bytes);
-                if !is_plain {
+                if let Some(details) = details {
                     encode_into(details, bytes);
                 }
             }
@@ -139,10 +135,7 @@ mod tests {
             (Record::Turn(monster, Tick(3), body.yaw, Motion::Walk), vec![41, 13, 2, 1]),
             (Record::Body(monster, fix), [&[42][..], &fixed].concat()),
             (Record::Condition(monster, idle), vec![43, 0, 0, 0]),
-            (
-                Record::Unit(monster, fix, idle, None, UnitDetails::default()),
-                [&[44][..], &fixed, &[0; 4]].concat(),
-            ),
+            (Record::Unit(monster, fix, idle, None, None), [&[44][..], &fixed, &[0; 4]].concat()),
             (
                 Record::Entity(Entity::new(2, Point::MIDDLE, &decode::<Pile>(&pile).unwrap())),
                 [&[92][..], &pile].concat(),

@@ -57,11 +57,12 @@ fn character(content: &Content, character: &Character) -> Value {
     let sheet = &character.sheet;
     let items = sheet.bag.iter().map(|(place, stack)| {
         let mut json = goods(content, &Goods::Items(stack.clone()));
-        json["place"] = json!(place);
+        json["place"] = json!(place.words(content));
         json
     });
     json!({
-        "level": content.player.level(sheet.experience),
+        "class": sheet.class,
+        "level": sheet.level(content),
         "experience": sheet.experience,
         "health": character.health,
         "gold": sheet.gold,

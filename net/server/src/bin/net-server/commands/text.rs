@@ -87,6 +87,9 @@ fn show(answer: &Value) -> String {
         Value::Null => "no character has been saved".into(),
         _ => format!("level {level} ({experience} experience), {health} health, {gold} gold, in {land} at {position}"),
     });
+    lines.extend(
+        character["class"].is_string().then(|| format!("class {}", word(&character["class"]))),
+    );
     let item = |item: &Value| format!("  {}: {}", word(&item["place"]), word(&item["text"]));
     lines.extend(each(&character["items"]).map(item));
     lines.join("\n")
