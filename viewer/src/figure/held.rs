@@ -35,6 +35,17 @@ pub(crate) fn held(mesh: &mut Mesh, hand: Affine3A, look: &ItemLook) {
             mesh.lathe(at, 8, &[(0.235, 0.035), (0.08, 0.07)], tint(0x9a6a3a));
             mesh.lathe(at, 8, &[(0.07, 0.07), (0.0, 0.12)], hex(0xd0d6de));
         }
+        "bow" => {
+            // It stands across the forearm, so that it is upright when the arm points.
+            let at = |along: f32, across: f32| hand.transform_point3(vec3(0.0, along, across));
+            let (wood, thick) = (tint(0x9a6a3a), hand.matrix3.x_axis.length() * 0.028);
+            for side in [-1.0, 1.0] {
+                let (bend, tip) = (at(-0.05, side * 0.3), at(-0.22, side * 0.58));
+                mesh.rod((at(0.02, 0.0), thick), (bend, thick), 4, wood);
+                mesh.rod((bend, thick), (tip, thick * 0.5), 4, wood);
+                mesh.rod((tip, thick * 0.3), (at(-0.22, 0.0), thick * 0.3), 3, hex(0xece4cf));
+            }
+        }
         "bone" => {
             let profile = [(0.05, -0.12), (0.028, 0.0), (0.032, 0.45), (0.08, 0.56), (0.0, 0.62)];
             mesh.lathe(hand, 5, &profile, tint(0xece4cf));

@@ -8,7 +8,7 @@ mod pose;
 mod skeleton;
 
 use macroquad::math::{Affine3A, Vec3, vec3};
-use waystone_core::content::{Figure, FigureLook, Skill};
+use waystone_core::content::{Anchor, Figure, FigureLook, Op, Shape, Skill};
 
 pub(crate) use self::held::held;
 pub(crate) use self::person::Outfit;
@@ -65,13 +65,17 @@ pub(crate) enum Stroke {
 
 impl Stroke {
     /// It follows from a skill's effects, so a new skill needs no new art.
-    pub(crate) fn of(skill: Option<&Skill>) -> Self {
-        match skill {
-            None => Self::Slash,
-            Some(skill) if !skill.strikes() => Self::Invoke,
-            Some(skill) if skill.area => Self::Whirl,
-            Some(skill) if skill.knockback.is_some() => Self::Kick,
-            Some(_) => Self::Thrust,
+    pub(crate) fn of(skill: &Skill) -> Self {
+        let blow = skill.all_steps().find(|step| step.shape != Shape::Caster);
+        let Some(blow) = blow.filter(|_| skill.strikes()) else { return Self::Invoke };
+        let shoves = blow.effects().any(|effect| matches!(effect.op, Op::Push(_) | Op::Throw(_)));
+        match blow.shape {
+            Shape::Circle(_) if blow.at == Anchor::Caster => Self::Whirl,
+            Shape::Circle(_) => Self::Invoke,
+            Shape::Cone(_) => Self::Slash,
+            Shape::Unit if shoves => Self::Kick,
+            Shape::Unit if skill.weapon_time.is_some() => Self::Slash,
+            _ => Self::Thrust,
         }
     }
 }

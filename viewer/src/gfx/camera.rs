@@ -54,6 +54,7 @@ pub(crate) struct Camera {
     pub(crate) right: Vec3,
     pub(crate) up: Vec3,
     pub(crate) matrix: Mat4,
+    aspect: f32,
     /// The left, right, bottom and top of what it sees.
     planes: [Vec4; 4],
 }
@@ -70,6 +71,7 @@ impl Camera {
             right: view.row(0).truncate(),
             up: view.row(1).truncate(),
             matrix,
+            aspect,
             planes,
         }
     }
@@ -85,8 +87,28 @@ impl Camera {
         (clip.w > 0.4).then(|| vec2(0.5 + 0.5 * clip.x / clip.w, 0.5 - 0.5 * clip.y / clip.w))
     }
 
+    /// The direction from the eye through a place on the screen: the reverse of [`Self::project`].
+    pub(crate) fn ray(&self, at: Vec2) -> Vec3 {
+        let (ahead, rise) = (self.up.cross(self.right), (FIELD_OF_VIEW / 2.0).tan());
+        let out = (at * 2.0 - 1.0) * rise;
+        (ahead + self.right * out.x * self.aspect - self.up * out.y).normalize()
+    }
+
     /// How far beyond its focus fog is pushed back, so that a view from on high is not all fog.
     pub(crate) fn fog_offset(&self) -> f32 {
         (self.eye.distance(self.focus) - 12.0).max(0.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_ray_through_where_a_point_is_drawn_points_at_it() {
+        let camera = Orbit::default().camera(vec3(4.0, 2.0, 9.0), 1.7, |_| 0.0);
+        let point = vec3(7.0, 0.5, 3.0);
+        let ray = camera.ray(camera.project(point).unwrap());
+        assert!(ray.abs_diff_eq((point - camera.eye).normalize(), 1e-4), "{ray}");
     }
 }

@@ -63,6 +63,12 @@ impl<'a> Ground<'a> {
         (1..8).map(|step| from.lerp(to, step as f32 / 8.0)).any(|at| self.height(at.xz()) > at.y)
     }
 
+    /// Where a ray first meets the ground or the sea, if it does within 80 m.
+    pub(crate) fn meets(self, from: Vec3, direction: Vec3) -> Option<Vec2> {
+        let mut points = (0..800).map(|step| from + direction * step as f32 * 0.1);
+        points.find(|at| at.y <= self.surface(at.xz()).y).map(Vec3Swizzles::xz)
+    }
+
     /// How far `place` is from the middle, or from the way to a gate.
     pub(super) fn off_road(self, place: Vec2) -> f32 {
         let roads = self.0.gates().iter().map(|gate| {

@@ -1,16 +1,20 @@
-//! Turns keys and clicks into an intent, a target and a destination to run to.
+//! Turns keys and clicks into an intent, a target, casts and a destination to run to.
 
 use std::f32::consts::TAU;
 
 use egui_macroquad::egui::Key;
-use waystone_core::{Angle, Command, Event, Gait, Intent, Length, NpcId, UnitId};
+use net_proto::Outcome;
+use waystone_core::{
+    Angle, Command, Event, Gait, Intent, Length, Motion, NpcId, Refusal, Tick, UnitId,
+};
 
+use super::casting::{Cast, Castable, Need};
 use super::frame::PlayFrame;
 use crate::gfx::Orbit;
 use crate::scene::SceneObject;
-use crate::ui::Keyboard;
+use crate::ui::{self, Keyboard};
 
-/// Tab picks among the monsters that are this near.
+/// Tab picks among the foes that are this near.
 const TAB_REACH: Length = Length::metres(30);
 
 #[derive(Default)]
@@ -24,26 +28,70 @@ pub(super) struct Controls {
     /// Whether to swing whenever the target is in reach.
     is_fighting: bool,
     has_clicked: bool,
+    /// The cast that has been asked for, and not yet sent.
+    cast: Option<Cast>,
+    /// The cast that was last sent.
+    sent: Option<Cast>,
+    /// When the player came to stand, if they are standing.
+    stopped: Option<Tick>,
 }
 
 impl Controls {
     pub(super) fn choose(&mut self, frame: &mut PlayFrame<'_>, entity: Option<SceneObject>) {
-        let monster = match entity {
-            Some(SceneObject::Unit(UnitId::Monster(id))) => Some(id),
-            _ => None,
-        };
-        if monster != frame.me.dealings.target && frame.unit.is_alive() {
-            frame.queue(Command::Target(monster));
+        let unit = entity.and_then(SceneObject::unit);
+        let unit = unit.filter(|unit| unit.monster().is_some() || frame.can_aim());
+        if unit != frame.view.picked() && frame.unit.is_alive() {
+            frame.queue(match unit {
+                Some(UnitId::Player(player)) => Command::TargetPlayer(player),
+                _ => Command::Target(unit.and_then(UnitId::monster)),
+            });
         }
         (self.selected, self.destination, self.is_fighting) = (entity, None, false);
+        (self.cast, self.sent) = (None, None);
+    }
+
+    /// The target, if it is a unit.
+    pub(super) fn target(&self) -> Option<UnitId> {
+        self.selected?.unit()
+    }
+
+    /// Casts at the target, or with Ctrl where the pointer is, once the player is in reach.
+    pub(super) fn cast(&mut self, frame: &mut PlayFrame<'_>, what: Castable, keys: &Keyboard) {
+        let mut cast = Cast::new(frame, what, self.target(), keys.ctrl);
+        if cast.is_broken_by_moving(frame) {
+            self.destination = None;
+        }
+        match cast.need(frame, self.stopped) {
+            // The keys have the player's feet, so the rules say what is in the way.
+            Need::RunTo(_) | Need::StandStill if keys.is_steering() => self.send(frame, cast),
+            Need::Nothing => self.send(frame, cast),
+            _ => self.cast = Some(cast),
+        }
+    }
+
+    fn send(&mut self, frame: &mut PlayFrame<'_>, cast: Cast) {
+        frame.queue(cast.command());
+        self.sent = Some(cast);
+    }
+
+    /// Asks again for a cast that reached the server ahead of the player's stop, and says if so.
+    pub(super) fn retries(&mut self, outcome: Outcome) -> bool {
+        let was_early = outcome == Outcome::Refused(Refusal::MustStandStill)
+            && self.stopped.is_some()
+            && self.cast.is_none();
+        let Some(cast) = self.sent.take_if(|_| was_early) else { return false };
+        (self.cast, self.stopped) = (Some(cast), None);
+        true
     }
 
     /// A left click on `entity`, or on the ground.
     pub(super) fn click(&mut self, frame: &mut PlayFrame<'_>, entity: Option<SceneObject>) {
         match entity {
             None => self.has_clicked = true,
-            Some(SceneObject::Unit(UnitId::Player(_))) => self.choose(frame, entity),
-            Some(SceneObject::Unit(UnitId::Monster(_))) if entity != self.selected => {
+            Some(SceneObject::Unit(id)) if !ui::is_foe(frame.view, id) => {
+                self.choose(frame, entity)
+            }
+            Some(SceneObject::Unit(_)) if entity != self.selected => {
                 self.choose(frame, entity);
                 self.is_fighting = true;
             }
@@ -59,11 +107,11 @@ impl Controls {
         }
     }
 
-    /// Targets the next monster outward, and after the furthest the nearest.
+    /// Targets the next foe outward, and after the furthest the nearest.
     pub(super) fn next_target(&mut self, frame: &mut PlayFrame<'_>) {
         let units = frame.view.units.iter().filter(|unit| unit.is_alive());
         let mut near: Vec<_> = units
-            .filter(|unit| matches!(unit.id, UnitId::Monster(_)))
+            .filter(|unit| ui::is_foe(frame.view, unit.id))
             .filter(|unit| frame.reaches(TAB_REACH, unit.body.position))
             .map(|unit| {
                 (frame.here().distance_squared(unit.body.position), SceneObject::Unit(unit.id))
@@ -74,12 +122,12 @@ impl Controls {
         self.choose(frame, further.next().or(near.first()).map(|near| near.1));
     }
 
-    /// The target, if it is a monster.
-    fn foe(&self) -> Option<SceneObject> {
-        self.selected.filter(|entity| matches!(entity, SceneObject::Unit(UnitId::Monster(_))))
+    /// The target, if it is one to fight.
+    fn foe(&self, frame: &PlayFrame<'_>) -> Option<UnitId> {
+        self.target().filter(|&id| ui::is_foe(frame.view, id))
     }
 
-    /// What E acts on: the monster targeted, else the nearest pile in reach, else the nearest NPC.
+    /// What E acts on: the foe targeted, else the nearest pile in reach, else the nearest NPC.
     pub(super) fn interact_target(&self, frame: &PlayFrame<'_>) -> Option<SceneObject> {
         let (view, world) = (frame.view, &frame.content.world);
         let piles = view.piles.iter().filter(|(_, pile)| pile.is_open_to(frame.me.id, view.tick));
@@ -89,18 +137,22 @@ impl Controls {
         let npcs = npcs.map(|npc| (1, npc.at, world.npc_reach, SceneObject::Npc(npc.id)));
         let near = piles.chain(npcs).filter(|&(_, at, reach, _)| frame.reaches(reach, at));
         let nearest = near.min_by_key(|&(rank, at, ..)| (rank, frame.here().distance_squared(at)));
-        self.foe().or(nearest.map(|(.., entity)| entity))
+        self.foe(frame).map(SceneObject::Unit).or(nearest.map(|(.., entity)| entity))
     }
 
-    /// With no target, targets whoever hits the player or is hit by them.
+    /// Targets a duel's opponent, and with no target, whoever hits the player or is hit by them.
     pub(super) fn on_event(&mut self, frame: &mut PlayFrame<'_>, event: &Event) {
+        if let Event::DuelAgreed { player, with, .. } = *event
+            && [player, with].contains(&frame.me.id)
+        {
+            let opponent = UnitId::Player(if player == frame.me.id { with } else { player });
+            self.choose(frame, Some(SceneObject::Unit(opponent)));
+        }
         let Event::Hit { instigator, target, .. } = *event else { return };
         let foe = if instigator == frame.unit.id { target } else { instigator };
         let is_mine = [instigator, target].contains(&frame.unit.id);
-        if is_mine
-            && self.destination.is_none()
-            && !matches!(self.selected, Some(SceneObject::Unit(_)))
-        {
+        let is_idle = self.destination.is_none() && self.cast.is_none() && self.target().is_none();
+        if is_mine && is_idle && foe != frame.unit.id && frame.is_there(SceneObject::Unit(foe)) {
             self.choose(frame, Some(SceneObject::Unit(foe)));
         }
     }
@@ -114,19 +166,27 @@ impl Controls {
     ) -> Intent {
         self.drop_stale_targets(frame);
         let mut intent = Intent::default();
+        let is_still = frame.unit.body.motion == Motion::Still;
+        self.stopped = is_still.then(|| self.stopped.unwrap_or(frame.view.own_tick()));
+        let need = self.cast.as_mut().map(|cast| cast.need(frame, self.stopped));
+        if let Some(cast) = self.cast.take_if(|_| matches!(need, Some(Need::Nothing))) {
+            self.send(frame, cast);
+        }
         if let Some(way) = keys.way(orbit) {
             let heading = Angle((way.x.atan2(way.y) / TAU * 65536.0).round() as i32 as u16);
             intent = Intent::going(if keys.shift { Gait::Run } else { Gait::Walk }, heading);
             self.destination = None;
+            self.cast.take_if(|_| !matches!(need, Some(Need::Patience)));
+        } else if let Some(Need::RunTo(goal)) = need {
+            intent = Intent::going(Gait::Run, frame.view.island.steer(frame.here(), goal));
         } else if let Some(heading) = self.run_to_destination(frame) {
             intent = Intent::going(Gait::Run, heading);
         }
 
         let reach = frame.me.sheet.stats(frame.content).weapon.reach;
-        let is_in_reach = self
-            .foe()
-            .and_then(|foe| foe.place(frame.view))
-            .is_some_and(|at| frame.reaches(reach, at));
+        let foe = self.foe(frame).and_then(|id| frame.view.unit(id));
+        let is_in_reach =
+            foe.is_some_and(|foe| frame.reaches(reach + frame.sizes(foe.id), foe.body.position));
         let swings = std::mem::take(&mut self.has_clicked) || keys.holds(Key::Space);
         self.is_fighting |= swings && is_in_reach;
         Intent { attack: swings || self.is_fighting && is_in_reach, ..intent }
@@ -134,8 +194,9 @@ impl Controls {
 
     /// Forgets what has died, gone or been left behind.
     fn drop_stale_targets(&mut self, frame: &PlayFrame<'_>) {
-        self.selected =
-            self.selected.filter(|&entity| frame.is_there(entity) && frame.unit.is_alive());
+        if self.selected.take_if(|it| !frame.is_there(*it) || !frame.unit.is_alive()).is_some() {
+            self.cast = None;
+        }
         self.destination = self.destination.filter(|_| self.selected.is_some());
         let reach = frame.content.world.npc_reach;
         let npc = self.open_npc.and_then(|npc| SceneObject::Npc(npc).place(frame.view));
@@ -152,14 +213,12 @@ impl Controls {
             SceneObject::Npc(_) => world.npc_reach,
             SceneObject::Pile(_) => world.pickup_reach,
         };
-        // Stops well inside the reach, because the server has the player a little behind where
-        // they are drawn.
         let at = entity.place(frame.view)?;
-        if !frame.reaches(Length::from_bits(reach.bits() / 4 * 3), at) {
+        if !frame.has_arrived(reach, at, entity.unit()) {
             return Some(frame.view.island.steer(frame.here(), at));
         }
         match entity {
-            SceneObject::Unit(UnitId::Monster(_)) => return None,
+            SceneObject::Unit(id) if ui::is_foe(frame.view, id) => return None,
             SceneObject::Unit(_) => {}
             SceneObject::Pile(pile) => frame.queue(Command::PickUp(pile)),
             SceneObject::Npc(npc) => {

@@ -3,13 +3,17 @@
 use waystone_core::content::Content;
 use waystone_core::{Command, Length, Me, PlayerId, Point, Unit, UnitId, View};
 
-use crate::scene::SceneObject;
+use crate::scene::{Moment, SceneObject};
 
 pub(super) struct PlayFrame<'a> {
     pub(super) view: &'a View,
     pub(super) me: &'a Me,
     pub(super) unit: &'a Unit,
     pub(super) content: &'a Content,
+    /// The moment at which the player's own unit is shown.
+    pub(super) now: Moment,
+    /// The ground under the pointer.
+    pub(super) pointed: Option<Point>,
     pub(super) commands: Vec<Command>,
 }
 
@@ -17,7 +21,8 @@ impl<'a> PlayFrame<'a> {
     /// None if the view has no player of its own.
     pub(super) fn new(view: &'a View) -> Option<Self> {
         let (me, unit, content) = (view.me.as_ref()?, view.my_unit()?, view.island.content());
-        Some(Self { view, me, unit, content, commands: Vec::new() })
+        let now = Moment { tick: view.own_tick(), fraction: 1.0 };
+        Some(Self { view, me, unit, content, now, pointed: None, commands: Vec::new() })
     }
 
     pub(super) fn queue(&mut self, command: Command) {
@@ -27,6 +32,23 @@ impl<'a> PlayFrame<'a> {
     /// Whether the rules would take `command`, or their words for why not.
     pub(super) fn may(&self, command: &Command) -> Result<(), String> {
         self.view.may(command).map_err(|refusal| refusal.words(self.content))
+    }
+
+    /// Whether the world's rules have aimed casts, players as targets, and duels.
+    pub(super) fn can_aim(&self) -> bool {
+        self.view.island.rules().players_aim_and_duel()
+    }
+
+    /// How far from the player's centre that of `unit` is, when the two touch.
+    pub(super) fn sizes(&self, unit: UnitId) -> Length {
+        self.view.size(self.unit.id) + self.view.size(unit)
+    }
+
+    /// Whether to stop running at `place`, where `unit` may stand. That is well inside `reach`,
+    /// because the server has the player a little behind where they are drawn.
+    pub(super) fn has_arrived(&self, reach: Length, place: Point, unit: Option<UnitId>) -> bool {
+        let sizes = unit.map_or(Length::ZERO, |unit| self.sizes(unit));
+        self.reaches(reach.scaled(3, 4) + sizes, place)
     }
 
     pub(super) fn here(&self) -> Point {

@@ -3,7 +3,7 @@
 use egui_macroquad::egui::{Context, CursorIcon};
 use macroquad::math::Vec3;
 use net_proto::Notice;
-use waystone_core::{Intent, Tick, UnitId, ZoneId};
+use waystone_core::{Intent, Tick, ZoneId};
 
 use super::controls::Controls;
 use super::frame::PlayFrame;
@@ -44,6 +44,7 @@ impl Game {
                     self.controls.on_event(frame, event);
                     self.hud.on_event(frame, event);
                 }
+                Notice::Outcome(.., outcome) if self.controls.retries(*outcome) => {}
                 Notice::Outcome(_, kind, outcome) => self.hud.on_outcome(frame, *kind, *outcome),
                 _ => {}
             }
@@ -65,6 +66,8 @@ impl Game {
         let focus = Ground(&view.island).surface(place) + Vec3::Y * SHOULDER;
         scene.compose(view, &self.orbit, focus, ctx.screen_rect());
 
+        frame.now = scene.own_moment();
+        frame.pointed = pointer.hover_pos().and_then(|at| scene.ground_at(view, at));
         let is_wanted = |entity| entity != SceneObject::Unit(me) && frame.is_there(entity);
         let pointed = pointer.hover_pos().and_then(|at| scene.pick(at, is_wanted));
         if pointed.is_some() {
@@ -77,7 +80,7 @@ impl Game {
         }
         if let Some(entity) = self.controls.selected {
             let colour = match entity {
-                SceneObject::Unit(UnitId::Monster(_)) => 0xff5044,
+                SceneObject::Unit(id) if ui::is_foe(view, id) => 0xff5044,
                 SceneObject::Unit(_) => 0xffffff,
                 SceneObject::Npc(_) => 0x80f088,
                 SceneObject::Pile(_) => 0xfad06e,
@@ -91,7 +94,7 @@ impl Game {
     pub(super) fn play(&mut self, ctx: &Context, frame: &mut PlayFrame<'_>, link: &str) -> Intent {
         self.keys.read(ctx);
         for &key in &self.keys.pressed {
-            self.hud.press(frame, &mut self.controls, key);
+            self.hud.press(frame, &mut self.controls, (key, &self.keys));
         }
         let intent = self.controls.intent(frame, &self.keys, &self.orbit);
         self.hud.show(ctx, frame, &mut self.controls, (&self.keys, &self.orbit, link));

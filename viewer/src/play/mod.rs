@@ -1,6 +1,7 @@
 //! Playing on a server: someone else's, or one that runs inside the viewer.
 
 mod backdrop;
+mod casting;
 mod controls;
 #[cfg(feature = "host")]
 mod embedded;

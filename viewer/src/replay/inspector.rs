@@ -11,7 +11,7 @@ use waystone_core::inventory::{Goods, Serial, Stack};
 use waystone_core::{Tick, UnitId, View, Zone, ZoneId};
 
 use crate::scene::SceneObject;
-use crate::ui::{self, items, paint, theme};
+use crate::ui::{self, items, paint, statuses, theme};
 
 /// What the user asked for in the inspector.
 pub(super) enum InspectorAction {
@@ -60,7 +60,12 @@ impl Inspector {
         };
         let mut action = ui::title(ui, name.as_deref().unwrap_or("Not here at this tick"))
             .then_some(InspectorAction::Close);
-        unit.into_iter().for_each(|unit| paint::vitals(ui, unit));
+        if let Some(unit) = unit {
+            paint::vitals(ui, unit);
+            let sheet = unit.id.player().and_then(|id| zone.sheet(id));
+            sheet.inspect(|sheet| paint::resource(ui, view, sheet));
+            statuses::row(ui, view, unit.id);
+        }
         let stacks: Vec<&Stack> = match (entity, pile) {
             (SceneObject::Unit(UnitId::Player(id)), _) => zone
                 .sheet(id)

@@ -30,9 +30,10 @@ use self::playhead::{PlaybackMode, Playhead, SPEEDS};
 use self::spectator::{Following, Spectator};
 use self::timeline::Timeline;
 use crate::gfx::{Orbit, hex};
-use crate::land::Ground;
+use crate::land::{Ground, point};
 use crate::options::Overlay;
-use crate::scene::{Scene, SceneObject};
+use crate::scene::{Moment, Scene, SceneObject};
+use crate::ui::boss_bar::BossBar;
 use crate::ui::{self, Keyboard, keyboard, paint, theme};
 use crate::window::{Progress, Screen};
 use crate::{Error, Options};
@@ -202,10 +203,14 @@ impl ReplayScreen {
         Some(view)
     }
 
-    fn panels(&mut self, ctx: &Context, view: &View) {
+    fn panels(&mut self, ctx: &Context, view: &View, now: Moment) {
         let screen = ctx.screen_rect();
         let (world, height) = (self.playhead.world(), screen.height() - TIMELINE - 30.0);
         let Some(zone) = world.zone(view.zone) else { return };
+        let selected = self.selected.and_then(SceneObject::unit);
+        if let Some(boss) = BossBar::of(view, point(self.spectator.focus), selected) {
+            boss.show(ctx, now);
+        }
         ui::panel(ctx, "eye", Align2::LEFT_TOP, [8.0, 8.0], |ui| {
             ui.set_width(250.0);
             ui.set_max_height(height);
@@ -282,7 +287,7 @@ impl Screen for ReplayScreen {
         self.playhead.advance(passed);
         let is_listed = self.events.update(&self.playhead);
         if let Some(view) = self.compose(ctx, scene).filter(|_| self.shows_panels) {
-            self.panels(ctx, &view);
+            self.panels(ctx, &view, scene.own_moment());
         }
         if let Some(fault) = self.playhead.fault() {
             ui::panel(ctx, "fault", Align2::CENTER_BOTTOM, [0.0, -TIMELINE - 6.0], |ui| {

@@ -1,9 +1,9 @@
 //! What events look like: floating numbers, sparks and speech.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::f32::consts::TAU;
 
-use egui_macroquad::egui::{Align2, Color32, FontId, Painter, vec2};
+use egui_macroquad::egui::{Align2, Color32, FontId, Painter, pos2, vec2};
 use macroquad::math::{Vec2, Vec3, vec3};
 use waystone_core::{Event, Tick, UnitId, View};
 
@@ -21,6 +21,8 @@ struct Effect {
     born: Tick,
     /// Varies it from other effects on the same entity.
     rng: VisualRng,
+    /// Which way a number drifts, from -1 to 1.
+    lane: f32,
     shape: Shape,
 }
 
@@ -58,7 +60,13 @@ impl Effects {
             if matches!(shape, Shape::Speech(_)) {
                 self.0.retain(|old| old.on != on || !matches!(old.shape, Shape::Speech(_)));
             }
+            // Numbers that come close together take turns, so that one does not hide another.
+            let is_number =
+                |old: &&Effect| old.on == on && matches!(old.shape, Shape::Number { .. });
+            let last = self.0.iter().rfind(is_number).map(|old| old.lane);
+            let lane = last.map_or(-0.3, |last| (last + 1.0 + 0.76).rem_euclid(2.0) - 1.0);
             self.0.push_back(Effect {
+                lane,
                 on,
                 born,
                 rng: VisualRng::new(born.0 as i32, self.0.len() as i32),
@@ -68,6 +76,11 @@ impl Effects {
         };
         let number = |text: String, colour, size| Shape::Number { text, colour, size };
         let on = |player| SceneObject::Unit(UnitId::Player(player));
+        let monster = |id| SceneObject::Unit(UnitId::Monster(id));
+        let mut heal = |on, amount| {
+            add(on, number(format!("+{amount}"), theme::NPC, 22.0));
+            add(on, Shape::Aura(hex(0x8cff9a)));
+        };
         match *event {
             Event::Hit { instigator, target, damage, absorbed, .. } => {
                 let size =
@@ -83,9 +96,17 @@ impl Effects {
             Event::Missed { unit } if Some(unit) == me => {
                 add(SceneObject::Unit(unit), number("miss".into(), theme::TEXT, 15.0))
             }
-            Event::Healed { player, amount } => {
-                add(on(player), number(format!("+{amount}"), theme::NPC, 22.0));
-                add(on(player), Shape::Aura(hex(0x8cff9a)));
+            Event::Healed { player, amount } => heal(on(player), amount),
+            Event::MonsterHealed { monster: id, amount } => heal(monster(id), amount),
+            Event::Immune { unit, .. } => {
+                add(SceneObject::Unit(unit), number("Immune".into(), theme::TEXT, 18.0))
+            }
+            // A plain swing that is broken off is not worth a word.
+            Event::Interrupted { unit, skill: Some(_), .. } => {
+                add(SceneObject::Unit(unit), number("Interrupted".into(), theme::CAST, 18.0))
+            }
+            Event::MonsterSaid { monster: id, ref text, .. } => {
+                add(monster(id), Shape::Speech(text.clone()))
             }
             Event::Gained { player, experience } => {
                 add(on(player), number(format!("+{experience} xp"), theme::EXPERIENCE, 16.0))
@@ -148,11 +169,12 @@ impl Effects {
         }
     }
 
+    /// `tops` is how high on the screen each nameplate reaches.
     pub(super) fn paint(
         &self,
         painter: &Painter,
         viewport: &Viewport,
-        shown: &[OnScreen],
+        (shown, tops): (&[OnScreen], &BTreeMap<SceneObject, f32>),
         now: Moment,
     ) {
         for effect in &self.0 {
@@ -162,21 +184,17 @@ impl Effects {
             let top = shown.foot + Vec3::Y * (shown.height + 0.22);
             let is_near = top.distance(viewport.camera.eye) < 36.0 + viewport.camera.fog_offset();
             let Some(at) = viewport.project(top).filter(|_| is_near) else { continue };
+            let at = pos2(at.x, tops.get(&effect.on).copied().unwrap_or(at.y - 22.0));
             let (age, mut rng) = (now.since(effect.born).max(0.0), effect.rng);
             let mut painter = painter.clone();
             painter.set_opacity(ease(0.0, 0.4, effect.shape.seconds() - age));
             match &effect.shape {
                 Shape::Number { text, colour, size } => {
-                    let drift =
-                        vec2(rng.between(-34.0, 34.0), -rng.between(34.0, 60.0)) * age.sqrt();
-                    paint::text(
-                        &painter,
-                        at + drift - vec2(0.0, 22.0),
-                        Align2::CENTER_BOTTOM,
-                        text,
-                        *size,
-                        *colour,
+                    let drift = vec2(
+                        effect.lane * (26.0 + 30.0 * age.sqrt()),
+                        -rng.between(34.0, 60.0) * age.sqrt(),
                     );
+                    paint::text(&painter, at + drift, Align2::CENTER_BOTTOM, text, *size, *colour);
                 }
                 Shape::Speech(text) => {
                     let words = painter.layout(
@@ -186,7 +204,7 @@ impl Effects {
                         190.0,
                     );
                     let place =
-                        Align2::CENTER_BOTTOM.anchor_size(at - vec2(0.0, 34.0), words.size());
+                        Align2::CENTER_BOTTOM.anchor_size(at - vec2(0.0, 9.0), words.size());
                     painter.rect_filled(place.expand2(vec2(7.0, 4.0)), 7.0, theme::PANEL);
                     painter.galley(place.min, words, theme::TEXT);
                 }

@@ -21,6 +21,7 @@ struct FigureInstance<'a> {
     entity: SceneObject,
     foot: Vec3,
     yaw: f32,
+    lift: f32,
     look: &'a FigureLook,
     outfit: Outfit,
     animation: AnimationState,
@@ -40,13 +41,14 @@ impl Scene {
         let units = view.units.iter().filter_map(|unit| {
             let actor = self.interpolator.get(unit.id)?;
             let look = match unit.id {
-                UnitId::Player(_) => &content.player.look,
+                UnitId::Player(_) => &content.player_rules(view.details(unit.id).class).look,
                 UnitId::Monster(id) => &view.monster(id)?.1.look,
             };
             Some(FigureInstance {
                 entity: SceneObject::Unit(unit.id),
                 foot: in_sight(actor.place, figure::height(look))?,
                 yaw: actor.yaw,
+                lift: actor.lift,
                 look,
                 outfit: Outfit::of(view.name(unit)),
                 animation: actor.animation,
@@ -59,6 +61,7 @@ impl Scene {
                 entity: SceneObject::Npc(npc.id),
                 foot: in_sight(flat(npc.at), figure::height(&kind.look))?,
                 yaw: radians(npc.yaw),
+                lift: 0.0,
                 look: &kind.look,
                 outfit: Outfit::of_npc(kind),
                 animation: AnimationState {
@@ -95,7 +98,7 @@ impl Scene {
         ground: Ground<'_>,
         is_near: bool,
     ) {
-        let FigureInstance { entity, foot, look, ref animation, .. } = *instance;
+        let FigureInstance { entity, foot, lift, look, ref animation, .. } = *instance;
         let place = Vec2::new(foot.x, foot.z);
         let (slope, meshes) = (ground.slope(place), &mut self.meshes);
         // The dead lie along the slope.
@@ -104,8 +107,10 @@ impl Scene {
             Vec3::Y,
             vec3(-slope.x * fallen, 1.0, -slope.y * fallen).normalize(),
         );
-        let at =
-            Affine3A::from_rotation_translation(tilt * Quat::from_rotation_y(instance.yaw), foot);
+        // The thrown tip backward.
+        let turn = Quat::from_rotation_y(instance.yaw) * Quat::from_rotation_x(-0.45 * lift);
+        let feet = foot + Vec3::Y * lift;
+        let at = Affine3A::from_rotation_translation(tilt * turn, feet);
         let mut cast_shadow = |mesh: &Mesh, mark| {
             if is_near {
                 meshes.shadows.shadow(mesh, mark, foot, slope);
@@ -144,7 +149,7 @@ impl Scene {
             let spread = |x, z| ground.at(place + Vec2::new(x, z) * height * 0.4);
             meshes.decals.spot(Vec3::ZERO, 0.55, spread);
         }
-        self.shown.push(OnScreen { entity, foot, height: height * (1.0 - 0.7 * fallen) });
+        self.shown.push(OnScreen { entity, foot: feet, height: height * (1.0 - 0.7 * fallen) });
     }
 
     fn add_pile(&mut self, pile: &Pile, content: &Content, foot: Vec3, seconds: f32) {

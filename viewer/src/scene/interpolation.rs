@@ -7,9 +7,12 @@ use std::collections::BTreeMap;
 use std::f32::consts::{PI, TAU};
 
 use macroquad::math::Vec2;
-use waystone_core::{Action, Angle, Gait, TICK_MS, Tick, Ticks, Unit, UnitId, View};
+use waystone_core::{
+    Action, Angle, Flight, Gait, Length, Mobility, TICK_MS, Tick, Ticks, Unit, UnitId, View,
+};
 
 use crate::figure::{AnimationState, Stroke, Swing};
+use crate::gfx::metres;
 use crate::land::flat;
 
 pub(crate) const TICK_SECONDS: f32 = TICK_MS as f32 / 1000.0;
@@ -17,6 +20,8 @@ pub(crate) const TICK_SECONDS: f32 = TICK_MS as f32 / 1000.0;
 const LONGEST_STRIDE: f32 = 0.8;
 /// A push of up to this far is shown as a slide, and a longer one as a jump.
 const LONGEST_SLIDE: f32 = 5.0;
+/// The height of the arc of a unit that is thrown.
+const THROW_HEIGHT: f32 = 1.5;
 
 pub(crate) fn radians(angle: Angle) -> f32 {
     f32::from(angle.0) * TAU / 65536.0
@@ -32,7 +37,16 @@ pub(crate) struct Moment {
 impl Moment {
     /// Seconds from `earlier` to now, which may be negative.
     pub(crate) fn since(self, earlier: Tick) -> f32 {
-        (self.tick.0.wrapping_sub(earlier.0) as i64 as f32 + self.fraction - 1.0) * TICK_SECONDS
+        self.ticks_since(earlier) * TICK_SECONDS
+    }
+
+    /// How far it is from one tick to another, from 0 to 1.
+    pub(crate) fn between(self, from: Tick, to: Tick) -> f32 {
+        (self.ticks_since(from) / to.since(from).0.max(1) as f32).clamp(0.0, 1.0)
+    }
+
+    fn ticks_since(self, earlier: Tick) -> f32 {
+        self.tick.0.wrapping_sub(earlier.0) as i64 as f32 + self.fraction - 1.0
     }
 
     /// A clock for motions that loop. It wraps, so that a float always resolves a frame.
@@ -46,6 +60,8 @@ impl Moment {
 pub(crate) struct Actor {
     pub(crate) place: Vec2,
     pub(crate) yaw: f32,
+    /// How far it is above the ground.
+    pub(crate) lift: f32,
     pub(crate) animation: AnimationState,
     /// Where the last view had it, and its step in each tick.
     known: Vec2,
@@ -61,6 +77,8 @@ pub(crate) struct Interpolator {
     actors: BTreeMap<UnitId, Actor>,
     /// The zone's clock.
     pub(crate) now: Moment,
+    /// That clock as the player's own unit has it, which prediction puts ahead.
+    pub(crate) own: Moment,
     /// The client's or the playhead's clock, which paces movement.
     local_tick: Moment,
     /// The zone's clock stops while a server is silent, and in an empty dungeon.
@@ -82,17 +100,33 @@ impl Interpolator {
         }
         let now =
             Moment { tick: view.tick, fraction: if self.is_stalled { 1.0 } else { fraction } };
-        self.now = now;
+        let own =
+            if view.lead == Ticks(0) { now } else { Moment { tick: view.own_tick(), fraction } };
+        (self.now, self.own) = (now, own);
+        let me = view.me.as_ref().map(|me| UnitId::Player(me.id));
         self.actors.retain(|&id, _| passed < 1.0 && view.unit(id).is_some());
         for unit in &view.units {
             let is_new = !self.actors.contains_key(&unit.id);
             let actor = self.actors.entry(unit.id).or_insert_with(|| Actor::new(unit));
             // A new figure takes its pose at once, with no blending.
             let passed = if is_new { f32::INFINITY } else { passed };
-            actor.travel(unit, ticks, passed, fraction);
+            let (mobility, moves_at) =
+                (view.mobility(unit.id), if Some(unit.id) == me { own } else { now });
+            actor.travel(unit, mobility.flight, ticks, passed, fraction);
+            actor.stride(unit, mobility, moves_at, passed);
             actor.pose(unit, view, now, passed);
         }
     }
+}
+
+/// Whether a unit's plain swing launches a projectile.
+fn shoots(unit: &Unit, view: &View) -> bool {
+    let content = view.island.content();
+    let weapon = match unit.id {
+        UnitId::Monster(id) => view.monster(id).map(|(_, kind)| kind.attack),
+        UnitId::Player(_) => unit.identity.main_hand.and_then(|id| content.items.get(&id)?.weapon),
+    };
+    weapon.unwrap_or(content.player_rules(view.details(unit.id).class).unarmed).is_ranged()
 }
 
 /// How much of a gap closes in `passed` seconds, at `rate`.
@@ -106,6 +140,7 @@ impl Actor {
         Self {
             place,
             yaw: 0.0,
+            lift: 0.0,
             animation: AnimationState::default(),
             known: place,
             step: zero,
@@ -114,10 +149,18 @@ impl Actor {
         }
     }
 
-    fn travel(&mut self, unit: &Unit, ticks: f32, passed: f32, fraction: f32) {
+    fn travel(
+        &mut self,
+        unit: &Unit,
+        flight: Option<Flight>,
+        ticks: f32,
+        passed: f32,
+        fraction: f32,
+    ) {
         let known = flat(unit.body.position);
         let moved = known - std::mem::replace(&mut self.known, known);
-        if moved.length() > LONGEST_STRIDE * ticks.abs() {
+        let longest = LONGEST_STRIDE + flight.map_or(0.0, |flight| metres(flight.stride));
+        if moved.length() > longest * ticks.abs() {
             let slides = moved.length() < LONGEST_SLIDE && self.animation.dead.is_none();
             self.lag = if slides { self.lag - moved } else { Vec2::ZERO };
             self.step *= f32::from(ticks == 0.0);
@@ -130,6 +173,26 @@ impl Actor {
         self.yaw += turn * smoothing(13.0, passed);
     }
 
+    /// Moves the legs only as the unit really moves, whatever it is trying to do.
+    fn stride(&mut self, unit: &Unit, mobility: Mobility, now: Moment, passed: f32) {
+        let flight = mobility.flight.filter(|flight| flight.covers(now.tick));
+        let change = mobility.change.filter(|&(from, _)| from <= now.tick);
+        let pace = Mobility::at(change.map_or(mobility.pace, |(_, pace)| pace));
+        let gait = match (flight, unit.body.gait(now.tick)) {
+            _ if !unit.is_alive() => Gait::Still,
+            (Some(flight), _) if flight.is_thrown => Gait::Still,
+            (Some(_), _) => Gait::Run,
+            (None, gait) if pace.speed(gait) == Length::ZERO => Gait::Still,
+            (None, gait) => gait,
+        };
+        let (animation, blend) = (&mut self.animation, smoothing(11.0, passed));
+        animation.walk += (f32::from(gait == Gait::Walk) - animation.walk) * blend;
+        animation.run += (f32::from(gait == Gait::Run) - animation.run) * blend;
+        let thrown = flight.filter(|flight| flight.is_thrown);
+        let along = thrown.map_or(0.0, |it| now.between(it.departs, it.departs + it.lasts));
+        self.lift = 4.0 * THROW_HEIGHT * along * (1.0 - along);
+    }
+
     fn pose(&mut self, unit: &Unit, view: &View, now: Moment, passed: f32) {
         let (animation, blend) = (&mut self.animation, smoothing(11.0, passed));
         let number = match unit.id {
@@ -138,9 +201,6 @@ impl Actor {
         };
         // Each has a clock of its own, so that a crowd does not march in step.
         animation.seconds = now.seconds() + (number % 97) as f32 * 0.37;
-        let gait = if unit.is_alive() { unit.body.gait(view.tick) } else { Gait::Still };
-        animation.walk += (f32::from(gait == Gait::Walk) - animation.walk) * blend;
-        animation.run += (f32::from(gait == Gait::Run) - animation.run) * blend;
 
         let vitality = unit.condition.health.saturating_add(unit.condition.shield);
         let is_hurt = vitality < std::mem::replace(&mut self.vitality, vitality);
@@ -153,8 +213,11 @@ impl Actor {
         match unit.condition.action {
             Action::Dead { since } => animation.dead = Some(now.since(since).max(0.0)),
             Action::Swing { started, lands, lasts, skill } => {
-                let stroke =
-                    Stroke::of(skill.and_then(|skill| view.island.content().skills.get(&skill)));
+                let stroke = match skill.and_then(|id| view.island.content().skills.get(&id)) {
+                    Some(skill) => Stroke::of(skill),
+                    None if shoots(unit, view) => Stroke::Thrust,
+                    None => Stroke::Slash,
+                };
                 let (elapsed, lands, lasts) =
                     (now.since(started).max(0.0), seconds(lands), seconds(lasts));
                 animation.swing = Some(Swing { stroke, elapsed, lands, lasts, weight: 1.0 });
@@ -167,7 +230,9 @@ impl Actor {
 #[cfg(test)]
 mod tests {
     use macroquad::math::vec2;
-    use waystone_core::{Atlas, Character, Input, PlayerId, Point, Realm, Scope};
+    use waystone_core::{
+        Atlas, Character, Input, Intent, PlayerId, Point, Realm, Scope, UnitDetails,
+    };
 
     use super::*;
 
@@ -195,6 +260,31 @@ mod tests {
         assert_eq!(show(interpolator, 3, 3100, 1.0), 3100.0);
         assert_eq!(show(interpolator, 6, 3400, 0.5), 3350.0, "a slow frame skips ticks");
         assert_eq!(show(interpolator, 5, 3300, 0.5), 3250.0, "a replay runs backward");
+    }
+
+    #[test]
+    fn a_rooted_runner_stands_and_a_thrown_one_flies_in_an_arc() {
+        let game = waystone_content::parse(r#"land = [{ id = "field", woods = 0 }]"#).unwrap();
+        let mut realm = Realm::new(Atlas::new(1, game).unwrap());
+        realm.step(&[Input::Join(PlayerId(1), Box::new(Character::new("alice".parse().unwrap())))]);
+        realm.step(&[]);
+        realm.step(&[Input::Intent(PlayerId(1), Intent::going(Gait::Run, Angle::EAST))]);
+        let mut view = realm.view(PlayerId(1), Scope::Zone).unwrap();
+        let mut shown = |tick, mobility| {
+            let mut details = UnitDetails::default();
+            details.mobility = mobility;
+            (view.tick, view.details) = (Tick(tick), vec![(ALICE, details)]);
+            let mut interpolator = Interpolator::default();
+            interpolator.advance(&view, view.tick, 1.0);
+            interpolator.get(ALICE).map(|actor| (actor.animation.run, actor.lift)).unwrap()
+        };
+        assert_eq!(shown(10, None), (1.0, 0.0));
+        let (mut mobility, mut flight) = (Mobility::default(), Flight::default());
+        assert_eq!(shown(10, Some(mobility)), (0.0, 0.0));
+        (flight.departs, flight.lasts, flight.is_thrown) = (Tick(10), Ticks(12), true);
+        mobility.flight = Some(flight);
+        let lifts = [10, 13, 16, 22].map(|tick| shown(tick, Some(mobility)).1 / THROW_HEIGHT);
+        assert_eq!(lifts, [0.0, 0.75, 1.0, 0.0]);
     }
 
     #[test]

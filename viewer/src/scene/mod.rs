@@ -2,6 +2,7 @@
 
 mod effects;
 mod figures;
+mod hazards;
 mod interpolation;
 mod marks;
 mod plates;
@@ -14,12 +15,13 @@ use macroquad::math::{Vec2, Vec3};
 use waystone_core::{Event, NpcId, PileId, Point, Tick, UnitId, View, ZoneId};
 
 use self::effects::Effects;
+use self::hazards::Hazards;
 use self::interpolation::Interpolator;
-pub(crate) use self::interpolation::{TICK_SECONDS, radians};
+pub(crate) use self::interpolation::{Moment, TICK_SECONDS, radians};
 pub(crate) use self::marks::Marks;
 use self::plates::Nameplates;
-use crate::gfx::{Buffer, Camera, Gpu, Layer, Light, Mesh, Orbit, QualitySettings};
-use crate::land::{self, Ground, Land, flat};
+use crate::gfx::{Buffer, Camera, Gpu, Layer, Light, Mesh, Orbit, QualitySettings, metres};
+use crate::land::{self, Ground, Land, flat, point};
 use crate::model::ModelCache;
 
 /// Something in the world that can be pointed at.
@@ -31,6 +33,10 @@ pub(crate) enum SceneObject {
 }
 
 impl SceneObject {
+    pub(crate) fn unit(self) -> Option<UnitId> {
+        if let Self::Unit(unit) = self { Some(unit) } else { None }
+    }
+
     /// Where it is, if it is in view.
     pub(crate) fn place(self, view: &View) -> Option<Point> {
         match self {
@@ -81,6 +87,7 @@ pub(crate) struct Scene {
     zone: Option<ZoneId>,
     interpolator: Interpolator,
     effects: Effects,
+    hazards: Hazards,
     plates: Nameplates,
     models: ModelCache,
     meshes: FrameMeshes,
@@ -99,6 +106,7 @@ impl Scene {
             zone: None,
             interpolator: Interpolator::default(),
             effects: Effects::default(),
+            hazards: Hazards::default(),
             plates: Nameplates::default(),
             models: ModelCache::new(models),
             meshes: FrameMeshes::default(),
@@ -112,7 +120,7 @@ impl Scene {
     /// `fraction` of the way from the tick before it.
     pub(crate) fn advance(&mut self, view: &View, local_tick: Tick, fraction: f32) {
         if self.zone.replace(view.zone) != Some(view.zone) {
-            (self.interpolator, self.effects) = Default::default();
+            (self.interpolator, self.effects, self.hazards) = Default::default();
         }
         let known = self.lands.iter().position(|land| Arc::ptr_eq(&land.island, &view.island));
         let land = known.map_or_else(
@@ -123,6 +131,12 @@ impl Scene {
         self.lands.push(land);
         self.interpolator.advance(view, local_tick, fraction);
         self.effects.expire(self.interpolator.now);
+        self.hazards.advance(view, self.interpolator.own);
+    }
+
+    /// The moment that the frame shows, as the player's own unit has it.
+    pub(crate) fn own_moment(&self) -> Moment {
+        self.interpolator.own
     }
 
     /// Shows an event of the zone in view, which happened `ago` ticks before the view.
@@ -155,6 +169,7 @@ impl Scene {
         self.models.reset(light);
         self.shown.clear();
         self.add_figures(view, &camera, reach);
+        self.hazards.add_meshes(&mut self.meshes, view, &camera, &self.interpolator);
         self.effects.add_meshes(&mut self.meshes.translucent, &camera, &self.interpolator, ground);
         land::gate_light(&mut self.meshes.translucent, &view.island, &camera, seconds);
         land::motes(&mut self.meshes.translucent, ground.look(), &camera, seconds);
@@ -172,8 +187,9 @@ impl Scene {
             SceneObject::Unit(unit) => self.place(unit).map(|(place, _)| place),
             _ => entity.place(view).map(flat),
         };
+        let size = if let SceneObject::Unit(unit) = entity { metres(view.size(unit)) } else { 0.0 };
         if let Some(place) = place {
-            self.marks(view).circle(place, 0.65, colour, 0.9);
+            self.marks(view).circle(place, (size + 0.25).max(0.65), colour, 0.9);
         }
     }
 
@@ -186,8 +202,16 @@ impl Scene {
     ) {
         let Some(viewport) = self.viewport else { return };
         let painter = ctx.layer_painter(egui::LayerId::background());
-        self.plates.paint(&painter, &viewport, view, &self.shown, selected);
-        self.effects.paint(&painter, &viewport, &self.shown, self.interpolator.now);
+        let Interpolator { now, own, .. } = self.interpolator;
+        let tops = self.plates.paint(&painter, &viewport, (view, own), &self.shown, selected);
+        self.effects.paint(&painter, &viewport, (&self.shown, &tops), now);
+    }
+
+    /// The ground under the pointer, unless that is sky or far off.
+    pub(crate) fn ground_at(&self, view: &View, pointer: Pos2) -> Option<Point> {
+        let Viewport { camera, screen } = self.viewport?;
+        let at = (pointer - screen.min) / screen.size();
+        Ground(&view.island).meets(camera.eye, camera.ray(Vec2::new(at.x, at.y))).map(point)
     }
 
     /// The nearest entity under the pointer that `is_wanted`.
@@ -202,8 +226,8 @@ impl Scene {
                 viewport.project(shown.foot)?,
                 viewport.project(shown.foot + Vec3::Y * shown.height)?,
             );
-            let width =
-                foot.distance(viewport.project(shown.foot + viewport.camera.right * 0.5)?).max(9.0);
+            let side = shown.foot + viewport.camera.right * (shown.height * 0.27).max(0.5);
+            let width = foot.distance(viewport.project(side)?).max(9.0);
             let along = ((pointer - foot).dot(head - foot) / (head - foot).length_sq().max(1.0))
                 .clamp(0.0, 1.0);
             let miss = pointer.distance(foot.lerp(head, along)) / width;

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use egui_macroquad::egui::text::LayoutJob;
 use egui_macroquad::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, TextFormat, vec2};
 use macroquad::math::Vec3;
-use waystone_core::{Unit, UnitId, View};
+use waystone_core::{Duel, ShownStatus, Unit, UnitId, View};
 
-use super::{OnScreen, SceneObject, Viewport};
+use super::{Moment, OnScreen, SceneObject, Viewport};
 use crate::gfx::ease;
 use crate::land::{Ground, flat, gate_colour};
-use crate::ui::{self, badge, paint, theme};
+use crate::ui::cast_bar::CastBar;
+use crate::ui::{self, badge, paint, statuses, theme};
 
 /// How far beyond the camera's focus names can be read.
 const READABLE: f32 = 34.0;
@@ -18,20 +19,24 @@ const READABLE: f32 = 34.0;
 /// The height of a plate, and how many may pile up before the rest fade out.
 const TIER: f32 = 27.0;
 const TIERS: u8 = 2;
+/// What a cast bar, and a row of statuses, each add to the top of a plate.
+const CAST: f32 = 17.0;
+const STATUSES: f32 = 25.0;
 
 /// How far each plate has faded in, and how far it has risen to clear a nearer one.
 #[derive(Default)]
 pub(super) struct Nameplates(BTreeMap<SceneObject, (f32, f32)>);
 
 impl Nameplates {
+    /// Returns how high on the screen each plate reaches.
     pub(super) fn paint(
         &mut self,
         painter: &Painter,
         viewport: &Viewport,
-        view: &View,
+        (view, now): (&View, Moment),
         shown: &[OnScreen],
         selected: Option<SceneObject>,
-    ) {
+    ) -> BTreeMap<SceneObject, f32> {
         let (camera, ground) = (&viewport.camera, Ground(&view.island));
         let furthest = READABLE + camera.fog_offset();
         let fade = |at: Vec3| ease(furthest + 8.0, furthest, at.distance(camera.eye));
@@ -73,16 +78,18 @@ impl Nameplates {
                 continue;
             };
             let title = painter.layout_job(title);
+            let crown = unit.map(|unit| Crown::of(view, unit, now)).unwrap_or_default();
             let room = |rise: f32| {
                 Rect::from_center_size(
-                    at - vec2(0.0, rise),
-                    vec2(title.size().x.max(BAR), TIER - 2.0),
+                    at - vec2(0.0, rise + crown.height() / 2.0),
+                    vec2(title.size().x.max(BAR), TIER - 2.0 + crown.height()),
                 )
             };
             // Only the nearest plates stack up, or a crowd would be all names.
             let is_close = top.distance(camera.focus) < 5.0;
-            let mut rises = (0..=if is_close { 3 * TIERS } else { 0 })
-                .map(|third| f32::from(third) * TIER / 3.0);
+            // A plate that tells of a cast or a status is worth more room.
+            let tiers = TIERS * (u8::from(is_close) + u8::from(crown.height() > 0.0));
+            let mut rises = (0..=3 * tiers).map(|third| f32::from(third) * TIER / 3.0);
             let rise = rises.find(|&rise| !taken.iter().any(|other| other.intersects(room(rise))));
             taken.extend(rise.map(room));
             let goal = f32::from(rise.is_some());
@@ -98,16 +105,55 @@ impl Nameplates {
             badges.extend(stage.map(|stage| {
                 (at - vec2(0.0, 12.0 + (risen + 22.0) * near), 9.0 + 3.0 * near, stage)
             }));
-            plates.push((at - vec2(0.0, risen), title, unit, shown * near));
+            if shown * near > 0.0 {
+                plates.push((entity, at - vec2(0.0, risen), title, unit, crown, shown * near));
+            }
         }
-        for (at, title, unit, opacity) in plates.into_iter().rev().filter(|plate| plate.3 > 0.0) {
+        let mut tops = BTreeMap::new();
+        for (entity, at, title, unit, crown, opacity) in plates.into_iter().rev() {
             let mut painter = painter.clone();
             painter.set_opacity(opacity);
             let above = unit.map_or(at, |unit| bars(&painter, at, unit));
-            paint::label(&painter, above, Align2::CENTER_BOTTOM, title);
+            let name = paint::label(&painter, above, Align2::CENTER_BOTTOM, title);
+            crown.paint(&painter, name.center_top());
+            tops.insert(entity, name.top() - crown.height());
         }
         for (at, radius, stage) in badges.into_iter().rev() {
             badge::paint(painter, at, radius, stage);
+        }
+        tops
+    }
+}
+
+/// What a plate has above its name in a fight.
+#[derive(Default)]
+struct Crown<'a> {
+    cast: Option<CastBar<'a>>,
+    statuses: Vec<ShownStatus<'a>>,
+}
+
+impl<'a> Crown<'a> {
+    fn of(view: &'a View, unit: &Unit, now: Moment) -> Self {
+        // The player's own cast has a bar above the hotbar.
+        let is_mine = view.my_unit().is_some_and(|me| me.id == unit.id);
+        let cast = CastBar::of(view, unit, now).filter(|_| !is_mine);
+        Self { cast, statuses: view.statuses(unit.id).take(6).collect() }
+    }
+
+    fn height(&self) -> f32 {
+        CAST * f32::from(self.cast.is_some()) + STATUSES * f32::from(!self.statuses.is_empty())
+    }
+
+    fn paint(&self, painter: &Painter, above: Pos2) {
+        if let Some(cast) = &self.cast {
+            let centre = above - vec2(0.0, CAST / 2.0);
+            cast.paint(painter, Rect::from_center_size(centre, vec2(84.0, CAST - 2.0)));
+        }
+        let first = above - vec2(STATUSES * self.statuses.len() as f32 / 2.0, self.height());
+        for (index, status) in self.statuses.iter().enumerate() {
+            let corner = first + vec2(STATUSES * index as f32, 0.0);
+            let place = Rect::from_min_size(corner, vec2(STATUSES, STATUSES));
+            statuses::icon(painter, place.shrink(1.0), status);
         }
     }
 }
@@ -127,7 +173,10 @@ fn title(view: &View, entity: SceneObject, is_chosen: bool) -> Option<(LayoutJob
                 return None;
             }
             add(&format!("{} ", unit.identity.level), 13.5, Color32::from_gray(200));
-            add(view.name(unit), 13.5, theme::name_colour(id));
+            add(view.name(unit), 13.5, theme::name_colour(view, id));
+            if view.details(id).duel.is_some_and(Duel::is_agreed) {
+                add(" duel", 12.0, theme::CAST);
+            }
             Some(unit)
         }
         SceneObject::Npc(id) => {

@@ -114,6 +114,13 @@ fn item(pen: &Pen<'_>, name: &str, tint: Option<Color32>) {
             pen.line([26, 66], [74, 66], 8, dark(dark(WOOD)));
             pen.line([45, 66], [55, 66], 11, theme::GOLD);
         }
+        "bow" => {
+            let limb = [[20, 10], [48, 13], [72, 28], [87, 52], [90, 80]];
+            pen.line(limb[0], limb[4], 3, IVORY);
+            limb.windows(2).for_each(|ends| pen.line(ends[0], ends[1], 9, main(HIDE)));
+            pen.line([16, 84], [80, 20], 5, light(WOOD));
+            pen.shape(&[[72, 14], [94, 6], [86, 28]], STEEL);
+        }
         "boots" => pen.boot(main(HIDE)),
         "coin" => {
             pen.disc([50, 50], 38, dark(main(theme::GOLD)));
@@ -157,6 +164,13 @@ fn skill(pen: &Pen<'_>, name: &str, tint: Option<Color32>) -> bool {
             pen.disc([68, 37], 22, red);
             pen.shape(&[[15, 51], [50, 34], [85, 51], [50, 90]], red);
             pen.disc([27, 31], 7, light(light(red)));
+        }
+        "flame" => {
+            pen.disc([50, 64], 29, main(FLAME));
+            pen.shape(&[[24, 52], [56, 4], [77, 54]], main(FLAME));
+            pen.shape(&[[21, 62], [22, 26], [46, 50]], main(FLAME));
+            pen.disc([50, 73], 15, light(light(main(FLAME))));
+            pen.shape(&[[37, 66], [52, 40], [64, 67]], light(light(main(FLAME))));
         }
         "whirl" => {
             for arm in 0..3_u8 {

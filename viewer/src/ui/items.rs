@@ -1,13 +1,11 @@
 //! How items and skills are shown: slots, names and tooltips.
 
-use egui_macroquad::egui::{
-    Align2, Color32, Painter, Rect, Response, RichText, Sense, StrokeKind, Ui, vec2,
-};
-use waystone_core::Ticks;
-use waystone_core::content::{Content, Item, ItemLook, Skill};
+use egui_macroquad::egui::{Align2, Color32, Painter, Rect, Response, Sense, StrokeKind, Ui, vec2};
+use waystone_core::content::{Content, Item, ItemLook, Op, PlayerRules, Skill};
 use waystone_core::inventory::{Goods, Stack};
 
-use super::{dim, icons, paint, theme, tip};
+use super::wording::{self, Line};
+use super::{dim, heading, icons, paint, theme, tip};
 use crate::gfx::rgb;
 
 /// The side of a slot.
@@ -33,6 +31,16 @@ pub(crate) fn slot(ui: &mut Ui, side: f32, sense: Sense) -> Response {
 pub(crate) fn icon(painter: &Painter, place: Rect, look: &ItemLook) {
     let tint = look.tint.map(|tint| paint::colour(rgb(tint)));
     icons::draw(painter, place.shrink(place.width() * 0.1), &look.icon, tint);
+}
+
+/// The icon of a skill or a status. With the default one, which is a bag, its name tells more.
+pub(crate) fn emblem(painter: &Painter, place: Rect, look: &ItemLook, name: &str) {
+    if look.icon != "bag" {
+        return icon(painter, place, look);
+    }
+    let (letters, size) = (String::from_iter(name.chars().take(2)), place.height() * 0.56);
+    let tint = look.tint.map_or(theme::GOLD, |tint| paint::colour(rgb(tint)));
+    paint::text(painter, place.center(), Align2::CENTER_CENTER, &letters, size.round(), tint);
 }
 
 /// A stack's icon and count.
@@ -77,19 +85,19 @@ pub(crate) fn gold(ui: &mut Ui, amount: u64) {
     ui.colored_label(theme::GOLD, amount.to_string());
 }
 
-fn seconds(ticks: Ticks) -> f64 {
-    ticks.to_millis() as f64 / 1000.0
-}
-
 /// The lines of an item's tooltip, below its name.
-fn facts(item: &Item, stack: &Stack) -> Vec<(Color32, String)> {
+fn facts(content: &Content, item: &Item, stack: &Stack) -> Vec<Line> {
     let mut lines = Vec::new();
-    lines.extend(item.equip.as_ref().map(|equip| (theme::DIM, format!("Worn: {}", equip.slot))));
+    lines.extend(
+        item.equip
+            .as_ref()
+            .map(|equip| (theme::DIM, format!("Worn: {}", content.slot_name(equip.slot)))),
+    );
     lines.extend(item.weapon.map(|weapon| {
         let words = format!(
-            "{} damage every {} s, within {} m",
+            "{} damage every {}, within {} m",
             weapon.damage,
-            seconds(weapon.swing),
+            wording::seconds(weapon.swing),
             weapon.reach
         );
         (theme::TEXT, words)
@@ -107,20 +115,30 @@ fn facts(item: &Item, stack: &Stack) -> Vec<(Color32, String)> {
         lines
             .push((theme::EXPERIENCE, format!("Rolls {} to {} {}", roll.min, roll.max, roll.stat)));
     }
-    lines.extend(item.on_use.as_ref().map(|effect| {
-        (theme::NPC, format!("Heals {}, once in {} s", effect.heal, seconds(effect.cooldown)))
-    }));
+    let worn = item.equip.iter().flat_map(|equip| &equip.statuses);
+    lines.extend(wording::glossary(content, worn.map(|&id| Op::Apply(id).into())));
+    if let Some(on_use) = &item.on_use {
+        let parts = [
+            Some(wording::effects(content, on_use.all_effects())).filter(|does| !does.is_empty()),
+            on_use.skill.map(|id| format!("casts {}", content.skill_name(&id))),
+            wording::once_in(on_use.cooldown),
+        ];
+        let does = Vec::from_iter(parts.into_iter().flatten()).join(", ");
+        lines.push((theme::NPC, wording::sentence(&does)));
+        lines.extend(wording::glossary(content, on_use.all_effects()));
+        let skill = on_use.skill.and_then(|id| content.skills.get(&id));
+        lines.extend(skill.into_iter().flat_map(|skill| wording::cast(content, skill)));
+    }
     lines.extend(item.value.map(|value| (theme::GOLD, format!("Sells for {value} gold"))));
     lines
 }
 
 /// An item's tooltip.
 pub(crate) fn describe(ui: &mut Ui, content: &Content, stack: &Stack) {
-    ui.set_max_width(280.0);
-    ui.label(RichText::new(content.item_name(&stack.item)).size(16.0).color(Color32::WHITE));
+    heading(ui, content.item_name(&stack.item));
     let gone = || vec![(theme::MONSTER, "This is no longer in the game.".to_owned())];
     for (colour, line) in
-        content.items.get(&stack.item).map_or_else(gone, |item| facts(item, stack))
+        content.items.get(&stack.item).map_or_else(gone, |item| facts(content, item, stack))
     {
         ui.colored_label(colour, line);
     }
@@ -129,17 +147,13 @@ pub(crate) fn describe(ui: &mut Ui, content: &Content, stack: &Stack) {
     }
 }
 
-/// What a skill does, in a line.
-pub(crate) fn effects(skill: &Skill) -> String {
-    let whom = if skill.area { " to all" } else { "" };
-    let parts = [
-        skill.damage.map(|damage| format!("{damage} damage{whom} within {} m", skill.reach)),
-        skill.knockback.map(|push| format!("knocks back {push} m")),
-        skill.heal.map(|heal| format!("heals {heal}")),
-        skill.shield.map(|shield| format!("shields {shield}")),
-        Some(format!("once in {} s", seconds(skill.cooldown))),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+/// A skill's tooltip, for a player who has these numbers.
+pub(crate) fn describe_skill(ui: &mut Ui, content: &Content, rules: &PlayerRules, skill: &Skill) {
+    heading(ui, &skill.name);
+    let resource = rules.resource.as_ref().map(|resource| resource.name.as_str());
+    for (colour, line) in wording::skill(content, skill, resource) {
+        ui.colored_label(colour, line);
+    }
 }
 
 #[cfg(test)]
@@ -159,7 +173,7 @@ mod tests {
         );
         let (game, mut cap) = (game.unwrap(), Stack::new("cap".parse().unwrap(), 1));
         let lines = |cap: &Stack| {
-            Vec::from_iter(facts(&game.items[&cap.item], cap).into_iter().map(|line| line.1))
+            Vec::from_iter(facts(&game, &game.items[&cap.item], cap).into_iter().map(|line| line.1))
         };
         assert_eq!(lines(&cap), ["Worn: head", "-5 health", "Rolls 1 to 4 armour"]);
         (cap.serial, cap.rolls) = ("1-1".parse().ok(), [(Stat::Armour, 3)].into());

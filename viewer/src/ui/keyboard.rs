@@ -16,6 +16,7 @@ pub(crate) struct Keyboard {
     /// The keys that went down in this frame, in order.
     pub(crate) pressed: Vec<Key>,
     pub(crate) shift: bool,
+    pub(crate) ctrl: bool,
     is_typing: bool,
 }
 
@@ -28,7 +29,7 @@ impl Keyboard {
             return self.down.clear();
         }
         ctx.input_mut(|input| {
-            self.shift = input.modifiers.shift;
+            (self.shift, self.ctrl) = (input.modifiers.shift, input.modifiers.ctrl);
             let opening = input.events.iter().position(|event| self.note(event));
             if let Some(index) = opening {
                 let is_text = matches!(input.events[index], Event::Text(_));
@@ -66,6 +67,10 @@ impl Keyboard {
     /// Whether a key is down, or was tapped since the last frame.
     pub(crate) fn holds(&self, key: Key) -> bool {
         self.down.contains(&key) || self.pressed.contains(&key)
+    }
+
+    pub(crate) fn is_steering(&self) -> bool {
+        self.way(&Orbit::default()).is_some()
     }
 
     /// The level direction that W, A, S and D ask for, as the camera faces.

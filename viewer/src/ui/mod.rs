@@ -1,18 +1,30 @@
 //! What the game's screens and the replay's have in common.
 
 pub(crate) mod badge;
+pub(crate) mod boss_bar;
+pub(crate) mod cast_bar;
 pub(crate) mod icons;
 pub(crate) mod items;
 pub(crate) mod keyboard;
 pub(crate) mod paint;
+pub(crate) mod statuses;
 pub(crate) mod theme;
+pub(crate) mod wording;
 
 use egui_macroquad::egui::{self, Align2, Context, Id, Order, Response, RichText, Sense, Ui};
 use macroquad::math::vec2;
+use waystone_core::{UnitId, View};
 
 pub(crate) use self::items::goods_name;
 pub(crate) use self::keyboard::Keyboard;
 use crate::gfx::Orbit;
+
+/// Whether a unit is a monster, or a player whom the one who is looking may harm.
+pub(crate) fn is_foe(view: &View, id: UnitId) -> bool {
+    let is_rival =
+        || view.my_unit().zip(view.unit(id)).is_some_and(|(me, it)| view.may_harm(me.id, it));
+    id.monster().is_some() || is_rival()
+}
 
 /// The area behind every panel, which takes pointer input for the world. Dragging it turns
 /// `orbit`, and scrolling over it zooms out to at most `furthest`.
@@ -73,6 +85,12 @@ pub(crate) fn title(ui: &mut Ui, text: &str) -> bool {
     let close = |ui: &mut Ui| icons::button(ui, "close", false).on_hover_text("Close").clicked();
     let heading = |ui: &mut Ui| ui.label(RichText::new(text).size(18.0).color(theme::GOLD));
     egui::Sides::new().height(26.0).show(ui, heading, close).1
+}
+
+/// The first line of a tooltip.
+pub(crate) fn heading(ui: &mut Ui, name: &str) {
+    ui.set_max_width(280.0);
+    ui.label(RichText::new(name).size(16.0).color(egui::Color32::WHITE));
 }
 
 pub(crate) fn dim(text: impl Into<String>) -> RichText {

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use egui_macroquad::egui::{Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Sense, Ui, vec2};
 use macroquad::math::Vec3;
-use waystone_core::Unit;
+use waystone_core::{Sheet, Unit, View};
 
 use super::theme;
+use crate::gfx::rgb;
 
 pub(crate) fn colour(colour: Vec3) -> Color32 {
     let [red, green, blue] = (colour * 255.0).to_array().map(|part| part as u8);
@@ -66,9 +67,19 @@ pub(crate) fn thin_bar(painter: &Painter, place: Rect, share: f32, colour: Color
 }
 
 /// A bar as wide as `ui`, with `words` on it.
-pub(crate) fn bar(ui: &mut Ui, height: f32, share: f32, colour: Color32, words: &str) {
-    let (place, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
-    let (painter, full) = (ui.painter(), place.with_max_x(place.left() + place.width() * share));
+pub(crate) fn bar(ui: &mut Ui, height: f32, share: f32, colour: Color32, words: &str) -> Rect {
+    let place = row(ui, height);
+    bar_at(ui.painter(), place, share, colour, words);
+    place
+}
+
+/// Takes a row as wide as `ui`.
+pub(crate) fn row(ui: &mut Ui, height: f32) -> Rect {
+    ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover()).0
+}
+
+pub(crate) fn bar_at(painter: &Painter, place: Rect, share: f32, colour: Color32, words: &str) {
+    let full = place.with_max_x(place.left() + place.width() * share);
     painter.rect_filled(place, 3.0, theme::WELL);
     if share > 0.0 {
         painter.rect_filled(full, 3.0, colour);
@@ -83,22 +94,33 @@ pub(crate) fn bar(ui: &mut Ui, height: f32, share: f32, colour: Color32, words: 
         place.center(),
         Align2::CENTER_CENTER,
         words,
-        (height - 2.0).min(13.0),
+        (place.height() - 2.0).min(13.0),
         Color32::WHITE,
     );
 }
 
-/// A unit's bars of health and shield.
-pub(crate) fn vitals(ui: &mut Ui, unit: &Unit) {
+/// A unit's bars of health and shield. Returns where the first is.
+pub(crate) fn vitals(ui: &mut Ui, unit: &Unit) -> Rect {
     let (now, most) = (unit.condition, unit.identity);
     let words = if unit.is_alive() {
         format!("{} / {}", now.health, most.max_health)
     } else {
         "Dead".into()
     };
-    bar(ui, 18.0, share(now.health, most.max_health), theme::health_colour(unit.id), &words);
+    let health =
+        bar(ui, 18.0, share(now.health, most.max_health), theme::health_colour(unit.id), &words);
     if most.max_shield > 0 || now.shield > 0 {
         let words = format!("{} / {}", now.shield, most.max_shield);
         bar(ui, 13.0, share(now.shield, most.max_shield), Color32::from_rgb(56, 132, 204), &words);
+    }
+    health
+}
+
+/// A player's bar of mana or the like, if their skills cost any.
+pub(crate) fn resource(ui: &mut Ui, view: &View, sheet: &Sheet) {
+    if let Some((resource, has, most)) = sheet.resource(view.island.content(), view.tick) {
+        let tint =
+            resource.tint.map_or(Color32::from_rgb(64, 104, 220), |tint| colour(rgb(tint) * 0.75));
+        bar(ui, 15.0, share(has, most), tint, &format!("{has} / {most} {}", resource.name));
     }
 }

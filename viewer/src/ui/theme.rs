@@ -3,7 +3,7 @@
 use egui_macroquad::egui::{
     Color32, Context, CornerRadius, FontId, Frame, Shadow, Stroke, TextStyle, Theme, Visuals, vec2,
 };
-use waystone_core::UnitId;
+use waystone_core::{UnitId, View};
 
 pub(crate) const TEXT: Color32 = Color32::from_rgb(240, 238, 232);
 pub(crate) const DIM: Color32 = Color32::from_rgb(160, 168, 182);
@@ -12,16 +12,14 @@ pub(crate) const MONSTER: Color32 = Color32::from_rgb(255, 122, 108);
 pub(crate) const NPC: Color32 = Color32::from_rgb(128, 240, 136);
 pub(crate) const SHIELD: Color32 = Color32::from_rgb(110, 196, 255);
 pub(crate) const EXPERIENCE: Color32 = Color32::from_rgb(196, 156, 255);
+pub(crate) const CAST: Color32 = Color32::from_rgb(255, 176, 64);
 pub(crate) const PANEL: Color32 = Color32::from_rgba_premultiplied(16, 19, 28, 242);
 pub(crate) const WELL: Color32 = Color32::from_rgb(10, 12, 18);
 pub(crate) const RAISED: Color32 = Color32::from_rgb(42, 48, 63);
 pub(crate) const EDGE: Color32 = Color32::from_rgb(68, 74, 90);
 
-pub(crate) fn name_colour(unit: UnitId) -> Color32 {
-    match unit {
-        UnitId::Player(_) => Color32::WHITE,
-        UnitId::Monster(_) => MONSTER,
-    }
+pub(crate) fn name_colour(view: &View, unit: UnitId) -> Color32 {
+    if super::is_foe(view, unit) { MONSTER } else { Color32::WHITE }
 }
 
 pub(crate) fn health_colour(unit: UnitId) -> Color32 {

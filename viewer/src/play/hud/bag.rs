@@ -4,7 +4,6 @@ use egui_macroquad::egui::{
     Align2, Color32, Context, DragAndDrop, Grid, Id, LayerId, Order, PointerButton, Rect, Response,
     Sense, Sides, Slider, StrokeKind, Ui, vec2,
 };
-use waystone_core::content::WornSlot;
 use waystone_core::inventory::{Place, Stack};
 use waystone_core::{Command, NpcId, Trade};
 
@@ -87,7 +86,9 @@ impl Bag {
                     }
                 });
             };
-            row(ui, frame, &Vec::from_iter(WornSlot::ALL.iter().copied().map(Place::Worn)));
+            Vec::from_iter(frame.content.worn_slots().map(|(slot, _)| Place::Worn(slot)))
+                .chunks(COLUMNS)
+                .for_each(|places| row(ui, frame, places));
             stats(ui, frame);
             ui.separator();
             Vec::from_iter(Place::bag_slots())
@@ -118,10 +119,12 @@ impl Bag {
         }
         let Some(stack) = bag.get(place) else {
             let Place::Worn(worn) = place else { return slot };
-            let icon = ["sword", "shield", "helm", "tunic", "boots"][worn as usize];
+            let icon =
+                ["sword", "shield", "helm", "tunic", "boots"].get(worn as usize).unwrap_or(&"gem");
             icons::draw(ui.painter(), slot.rect.shrink(8.0), icon, Some(Color32::GRAY));
             dim_slot(ui, slot.rect);
-            ui::tip(&slot, |ui| _ = ui.label(format!("Nothing in the {worn} slot")));
+            let name = frame.content.slot_name(worn);
+            ui::tip(&slot, |ui| _ = ui.label(format!("Nothing in the {name} slot")));
             return slot;
         };
         items::stack(ui.painter(), slot.rect, frame.content, stack);

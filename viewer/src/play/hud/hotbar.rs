@@ -1,64 +1,91 @@
-//! Skills and usable items, with their cooldowns.
+//! Skills and usable items, with their costs and cooldowns, and the player's own cast bar.
 
 use std::f32::consts::TAU;
 
 use egui_macroquad::egui::{
-    Align2, Color32, Context, FontId, Key, LayerId, Mesh, Rect, Response, RichText, Sense, Ui,
+    Align2, Color32, Context, FontId, Key, LayerId, Mesh, Rect, Response, Sense, StrokeKind, Ui,
     Vec2, vec2,
 };
-use waystone_core::content::Skill;
+use waystone_core::content::{Skill, Use};
 use waystone_core::inventory::{Place, Stack};
-use waystone_core::{Command, Cooldown, SkillId, TICKS_PER_SECOND, Ticks};
+use waystone_core::{Cooldown, SkillId, TICKS_PER_SECOND, Ticks};
 
 use super::{Controls, PlayFrame};
+use crate::play::casting::Castable;
 use crate::scene::SceneObject;
+use crate::ui::cast_bar::CastBar;
 use crate::ui::{self, Keyboard, items, keyboard, paint, theme};
 
 const SIDE: f32 = 50.0;
 /// As many as there are number keys.
 const ROW: usize = 9;
-const MOST_ITEMS: usize = 3;
+const ITEM_KEYS: [Key; 3] = [Key::Q, Key::F, Key::G];
+
+/// Where a skill is in the list of the player's class, if it is there.
+fn rank(frame: &PlayFrame<'_>, id: SkillId) -> Option<usize> {
+    let class = frame.content.classes.get(&frame.me.sheet.class?)?;
+    class.skills.iter().position(|&skill| skill == id)
+}
+
+/// Whether the player gets a skill with no trainer, at its level.
+fn is_given(frame: &PlayFrame<'_>, id: SkillId, skill: &Skill) -> bool {
+    skill.innate || rank(frame, id).is_some()
+}
 
 /// In the order that they are learnt. Those still to learn hold their place, if all fit a row.
-fn skills<'a>(frame: &PlayFrame<'a>) -> Vec<(SkillId, &'a Skill)> {
-    let all = &frame.content.skills;
-    let mut skills: Vec<_> = all.iter().map(|(&id, skill)| (id, skill)).collect();
-    skills.retain(|&(id, _)| all.len() <= ROW || frame.me.sheet.knows(frame.content, id));
-    skills.sort_by_key(|&(id, skill)| (skill.level, id));
-    skills
+fn skills(frame: &PlayFrame<'_>) -> Vec<SkillId> {
+    let (content, sheet) = (frame.content, &frame.me.sheet);
+    let is_taught = |id| content.npcs.values().any(|npc| npc.trainer.contains(&id));
+    let mut skills = Vec::from_iter(content.skills.iter().filter(|&(&id, skill)| {
+        sheet.knows(content, id)
+            || sheet.suits(skill) && (is_given(frame, id, skill) || is_taught(id))
+    }));
+    if skills.len() > ROW {
+        skills.retain(|&(&id, _)| sheet.knows(content, id));
+    }
+    skills.sort_by_key(|&(&id, skill)| (skill.level, rank(frame, id).unwrap_or(usize::MAX)));
+    skills.into_iter().map(|(&id, _)| id).collect()
 }
 
-/// For each kind of usable item in the bag: where one is, all there are, and the cooldown.
-fn usables(frame: &PlayFrame<'_>) -> Vec<(Place, Stack, Ticks)> {
+/// For each kind of usable item in the bag: where one is, all there are, and what it does. Those
+/// that cast come last, so that the first key is a potion's.
+fn usables<'a>(frame: &PlayFrame<'a>) -> Vec<(Place, Stack, &'a Use)> {
     let bag = &frame.me.sheet.bag;
-    let usable = frame.content.items.iter().filter_map(|(&id, item)| {
-        let cooldown = item.on_use.as_ref()?.cooldown;
+    let mut usable = Vec::from_iter(frame.content.items.iter().filter_map(|(&id, item)| {
+        let on_use = item.on_use.as_ref()?;
         let (place, _) =
             bag.iter().filter(|held| held.1.item == id).min_by_key(|held| held.1.count)?;
-        Some((place, Stack::new(id, bag.count(id).try_into().unwrap_or(u32::MAX)), cooldown))
-    });
-    usable.take(MOST_ITEMS).collect()
+        Some((place, Stack::new(id, bag.count(id).try_into().unwrap_or(u32::MAX)), on_use))
+    }));
+    usable.sort_by_key(|(.., on_use)| on_use.skill.is_some());
+    usable.truncate(ITEM_KEYS.len());
+    usable
 }
 
-pub(super) fn press(frame: &mut PlayFrame<'_>, key: Key) {
-    let command = match keyboard::digit(key) {
-        Some(index) => skills(frame).get(index).map(|&(id, _)| Command::Cast(id)),
-        None if key == Key::Q => usables(frame).first().map(|&(place, ..)| Command::Use(place)),
-        None => None,
+pub(super) fn press(frame: &mut PlayFrame<'_>, controls: &mut Controls, key: Key, keys: &Keyboard) {
+    let what = match keyboard::digit(key) {
+        Some(index) => skills(frame).get(index).map(|&id| Castable::Skill(id)),
+        None => {
+            let found = usables(frame).into_iter().zip(ITEM_KEYS).find(|slot| slot.1 == key);
+            found.map(|((place, ..), _)| Castable::Item(place))
+        }
     };
-    frame.commands.extend(command);
+    what.into_iter().for_each(|what| controls.cast(frame, what, keys));
 }
 
-pub(super) fn show(ctx: &Context, frame: &mut PlayFrame<'_>, controls: &Controls, keys: &Keyboard) {
-    if let Some(words) = hint(frame, controls).filter(|_| frame.unit.is_alive()) {
-        let painter = ctx.layer_painter(LayerId::background());
+pub(super) fn show(
+    ctx: &Context,
+    frame: &mut PlayFrame<'_>,
+    controls: &mut Controls,
+    keys: &Keyboard,
+) {
+    let painter = ctx.layer_painter(LayerId::background());
+    let above = ctx.screen_rect().center_bottom() - vec2(0.0, 92.0);
+    if let Some(cast) = CastBar::of(frame.view, frame.unit, frame.now) {
+        cast.paint(&painter, Align2::CENTER_BOTTOM.anchor_size(above, vec2(220.0, 18.0)));
+    } else if let Some(words) = hint(frame, controls).filter(|_| frame.unit.is_alive()) {
         let words = painter.layout_no_wrap(words, FontId::proportional(16.0), theme::GOLD);
-        paint::label(
-            &painter,
-            ctx.screen_rect().center_bottom() - vec2(0.0, 92.0),
-            Align2::CENTER_BOTTOM,
-            words,
-        );
+        paint::label(&painter, above, Align2::CENTER_BOTTOM, words);
     }
     let (skills, usables) = (skills(frame), usables(frame));
     if skills.is_empty() && usables.is_empty() {
@@ -70,18 +97,18 @@ pub(super) fn show(ctx: &Context, frame: &mut PlayFrame<'_>, controls: &Controls
         let side = (430.0 / count as f32 - 6.0).clamp(30.0, SIDE);
         ui.set_max_width(430.0);
         ui.horizontal_wrapped(|ui| {
-            for (index, (id, skill)) in skills.into_iter().enumerate() {
+            for (index, id) in skills.into_iter().enumerate() {
                 let key = Key::from_name(&(index + 1).to_string());
-                if skill_slot(ui, frame, side, (id, skill), key.map(|key| (key, keys))) {
-                    frame.queue(Command::Cast(id));
+                if skill_slot(ui, frame, side, id, key.map(|key| (key, keys))) {
+                    controls.cast(frame, Castable::Skill(id), keys);
                 }
             }
-            for (index, (place, stack, cooldown)) in usables.into_iter().enumerate() {
+            for ((place, stack, on_use), key) in usables.into_iter().zip(ITEM_KEYS) {
                 let slot = items::shown(ui, side, frame.content, &stack);
                 let wait = frame.me.sheet.wait(Cooldown::Item(stack.item), frame.view.tick);
-                finish(ui, &slot, (wait, cooldown), (index == 0).then_some((Key::Q, keys)));
+                finish(ui, &slot, (wait, on_use.cooldown), Some((key, keys)));
                 if slot.clicked() {
-                    frame.queue(Command::Use(place));
+                    controls.cast(frame, Castable::Item(place), keys);
                 }
             }
         });
@@ -102,32 +129,37 @@ fn hint(frame: &PlayFrame<'_>, controls: &Controls) -> Option<String> {
     }
 }
 
-/// Returns whether it was clicked.
+/// Shows the skill that casting `asked` would give. Returns whether it was clicked.
 fn skill_slot(
     ui: &mut Ui,
     frame: &PlayFrame<'_>,
     side: f32,
-    (id, skill): (SkillId, &Skill),
+    asked: SkillId,
     key: Option<(Key, &Keyboard)>,
 ) -> bool {
-    let (slot, is_known) =
-        (items::slot(ui, side, Sense::CLICK), frame.me.sheet.knows(frame.content, id));
-    items::icon(ui.painter(), slot.rect, &skill.look);
-    if !is_known {
-        ui.painter().rect_filled(
-            slot.rect.shrink(1.0),
-            4.0,
-            Color32::from_rgba_unmultiplied(24, 28, 38, 205),
-        );
+    let Some((id, skill)) = Castable::Skill(asked).skill(frame) else { return false };
+    let (content, sheet, now) = (frame.content, &frame.me.sheet, frame.view.tick);
+    let (slot, is_known) = (items::slot(ui, side, Sense::CLICK), sheet.knows(content, asked));
+    let is_paid = skill.cost <= sheet.resource(content, now).map_or(0, |(_, has, _)| has);
+    let painter = ui.painter();
+    items::emblem(painter, slot.rect, &skill.look, &skill.name);
+    if !is_known || !is_paid {
+        let shade = Color32::from_rgba_unmultiplied(24, 28, 38, 205);
+        painter.rect_filled(slot.rect.shrink(1.0), 4.0, shade);
     }
-    let wait = frame.me.sheet.wait(Cooldown::Skill(id), frame.view.tick);
-    finish(ui, &slot, (wait, skill.cooldown), key);
+    finish(ui, &slot, (sheet.wait(Cooldown::Skill(id), now), skill.cooldown), key);
+    if id != asked {
+        painter.rect_stroke(slot.rect, 5.0, (2.5, theme::CAST), StrokeKind::Inside);
+    }
+    if skill.cost > 0 {
+        let (corner, cost) = (slot.rect.right_bottom() - vec2(4.0, 1.0), skill.cost.to_string());
+        let colour = if is_paid { theme::SHIELD } else { theme::MONSTER };
+        paint::text(painter, corner, Align2::RIGHT_BOTTOM, &cost, 12.5, colour);
+    }
     ui::tip(&slot, |ui| {
-        ui.set_max_width(260.0);
-        ui.label(RichText::new(&skill.name).size(16.0).color(Color32::WHITE));
-        ui.label(items::effects(skill));
+        items::describe_skill(ui, content, sheet.rules(content), skill);
         if !is_known {
-            let how = if skill.innate { "Yours" } else { "A trainer teaches it" };
+            let how = if is_given(frame, id, skill) { "Yours" } else { "A trainer teaches it" };
             ui.colored_label(theme::GOLD, format!("{how} at level {}", skill.level));
         }
     });

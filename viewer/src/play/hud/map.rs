@@ -115,7 +115,7 @@ impl MapView<'_> {
                         (1.0, theme::WELL),
                     )
                 }
-                id => self.dot(at, size, theme::name_colour(id)),
+                id => self.dot(at, size, theme::name_colour(view, id)),
             }
         }
         for gate in island.gates() {

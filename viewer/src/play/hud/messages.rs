@@ -1,7 +1,7 @@
 //! The wording of events, for the chat and for toasts.
 
 use egui_macroquad::egui::Color32;
-use waystone_core::{Cause, Channel, Event, Holder, TICKS_PER_SECOND};
+use waystone_core::{Cause, Channel, Event, Holder, PlayerId, TICKS_PER_SECOND};
 
 use super::PlayFrame;
 use crate::ui::{goods_name, theme};
@@ -95,6 +95,21 @@ pub(super) fn chat_line(frame: &PlayFrame<'_>, event: &Event) -> Option<(Color32
             let seconds = wait.0.div_ceil(TICKS_PER_SECOND);
             (ASIDE, format!("That monster has paid you lately. It pays again in {seconds} s."))
         }
+        Event::MonsterSaid { kind, ref text, .. } => {
+            (theme::MONSTER, format!("{}: {text}", content.monster_name(&kind)))
+        }
+        Event::MonsterAnnounced { kind, ref text, .. } => {
+            (theme::CAST, format!("[World] {}: {text}", content.monster_name(&kind)))
+        }
+        Event::ClassChosen { player, class } if player == me => {
+            (theme::EXPERIENCE, format!("Your class is {}.", content.class_name(&class)))
+        }
+        Event::DuelAsked { player, with } if player == me => {
+            (ASIDE, format!("You challenge {} to a duel.", frame.name(with)))
+        }
+        Event::DuelEnded { player, with, winner } if [player, with].contains(&me) => {
+            (theme::CAST, format!("{}.", duel_result(frame, other(player, with), winner)))
+        }
         Event::Evading { monster, .. } if frame.me.dealings.target == Some(monster) => {
             let name = &frame.view.monster(monster)?.1.name;
             (ASIDE, format!("The {name} gives up, and cannot be hurt until it is home."))
@@ -117,6 +132,19 @@ pub(super) fn toast(frame: &PlayFrame<'_>, event: &Event) -> Option<String> {
         Event::QuestFinished { player, quest } if player == me => {
             format!("Quest complete: {}", content.quest_name(&quest))
         }
+        Event::DuelEnded { player, with, winner: winner @ Some(_) }
+            if [player, with].contains(&me) =>
+        {
+            duel_result(frame, frame.name(if player == me { with } else { player }), winner)
+        }
         _ => return None,
     })
+}
+
+fn duel_result(frame: &PlayFrame<'_>, rival: &str, winner: Option<PlayerId>) -> String {
+    match winner {
+        Some(winner) if winner == frame.me.id => format!("You win the duel with {rival}"),
+        Some(_) => format!("{rival} wins the duel"),
+        None => format!("The duel with {rival} is off"),
+    }
 }

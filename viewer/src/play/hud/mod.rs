@@ -2,7 +2,9 @@
 
 mod bag;
 mod chat;
+mod classes;
 mod death;
+mod duel;
 mod hotbar;
 mod map;
 mod messages;
@@ -35,9 +37,11 @@ const KEYS: &[(&str, &str)] = &[
     ("W A S D", "Walk; with Shift, run"),
     ("Drag, wheel", "Turn and zoom the camera"),
     ("Space, click", "Attack"),
-    ("Click, Tab", "Target a monster; click again to run at it"),
+    ("Click, Tab", "Target a foe; click again to run at it"),
     ("E, click", "Run at the target, pick up, or talk"),
-    ("1 to 9, Q", "Use a skill; drink a potion"),
+    ("1 to 9", "Cast a skill at the target, or else at the pointer"),
+    ("Ctrl, 1 to 9", "Cast at the pointer, whatever the target"),
+    ("Q, F, G", "Use an item on the hotbar, such as a potion"),
     ("B, M", "The bag; the map"),
     ("In the bag", "Drag to move or wear; with Shift, to split"),
     ("Right click", "Use, wear, sell or offer an item"),
@@ -52,6 +56,7 @@ enum Modal {
     Map,
     Help,
     Menu,
+    Classes,
 }
 
 #[derive(Default)]
@@ -65,6 +70,8 @@ pub(super) struct Hud {
     map: Map,
     toasts: Toasts,
     modal: Option<Modal>,
+    /// Whether the player had a class to choose in the last frame.
+    could_choose: bool,
     /// Whom each invitation that awaits its outcome is for.
     invited: VecDeque<Name>,
     /// Whether the player has asked to leave the game.
@@ -104,7 +111,7 @@ impl Hud {
         match kind {
             CommandKind::Respawn => self.death.answered(error),
             // The controls send these automatically, so a refusal is not shown.
-            CommandKind::Target => {}
+            CommandKind::Target | CommandKind::TargetPlayer => {}
             _ => error.into_iter().for_each(|words| self.toasts.warn(words)),
         }
     }
@@ -118,7 +125,12 @@ impl Hud {
         self.toasts.announce(frame.view.island.land().name.clone());
     }
 
-    pub(super) fn press(&mut self, frame: &mut PlayFrame<'_>, controls: &mut Controls, key: Key) {
+    pub(super) fn press(
+        &mut self,
+        frame: &mut PlayFrame<'_>,
+        controls: &mut Controls,
+        (key, keys): (Key, &Keyboard),
+    ) {
         match key {
             Key::Enter => self.chat.open(),
             Key::B | Key::I => self.bag.is_open ^= true,
@@ -129,7 +141,7 @@ impl Hud {
             _ if !frame.unit.is_alive() => {}
             Key::Tab => controls.next_target(frame),
             Key::E => controls.approach(frame, controls.interact_target(frame)),
-            _ => hotbar::press(frame, key),
+            _ => hotbar::press(frame, controls, key, keys),
         }
     }
 
@@ -161,6 +173,10 @@ impl Hud {
         controls: &mut Controls,
         (keys, orbit, link): (&Keyboard, &Orbit, &str),
     ) {
+        let can_choose = classes::can_choose(frame);
+        if !std::mem::replace(&mut self.could_choose, can_choose) && can_choose {
+            self.modal = Some(Modal::Classes);
+        }
         if self.modal.is_none() {
             self.death.show(ctx, frame);
         }
@@ -171,6 +187,9 @@ impl Hud {
         }
         self.chat.show(ctx, frame);
         self.buttons(ctx);
+        if can_choose && self.modal.is_none() && classes::reminder(ctx) {
+            self.modal = Some(Modal::Classes);
+        }
         let counterparty = match &frame.me.dealings.trade {
             Some(trade) => {
                 controls.open_npc = None;
@@ -190,6 +209,7 @@ impl Hud {
             Some(Modal::Map) => self.map.whole(ctx, frame, orbit),
             Some(Modal::Help) => ui::help(ctx, KEYS),
             Some(Modal::Menu) => self.menu(ctx),
+            Some(Modal::Classes) => can_choose && classes::show(ctx, frame),
             None => false,
         };
         self.modal = self.modal.filter(|_| is_open);

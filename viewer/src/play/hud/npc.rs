@@ -9,7 +9,7 @@ use waystone_core::{Command, Event, NpcId, SkillId};
 
 use super::trade::{CORNER, WINDOW_ID};
 use super::{PlayFrame, Quests};
-use crate::ui::{self, items, theme};
+use crate::ui::{self, items, theme, wording};
 
 const SIDE: f32 = 40.0;
 
@@ -139,11 +139,16 @@ fn lesson(ui: &mut Ui, frame: &mut PlayFrame<'_>, npc: NpcId, id: SkillId) {
         false => ("Learn".to_owned(), skill.price),
     };
     ui.horizontal(|ui| {
-        let place = items::slot(ui, SIDE, Sense::hover()).rect;
-        items::icon(ui.painter(), place, &skill.look);
+        let (slot, content) = (items::slot(ui, SIDE, Sense::hover()), frame.content);
+        items::emblem(ui.painter(), slot.rect, &skill.look, &skill.name);
+        ui::tip(&slot, |ui| {
+            items::describe_skill(ui, content, frame.me.sheet.rules(content), skill)
+        });
+        let does =
+            wording::steps(content, skill).into_iter().chain(wording::once_in(skill.cooldown));
         if row(
             ui,
-            (&skill.name, &items::effects(skill)),
+            (&skill.name, &Vec::from_iter(does).join("; ")),
             (price, frame.me.sheet.gold),
             (&verb, frame.may(&Command::Learn { npc, skill: id })),
         ) {

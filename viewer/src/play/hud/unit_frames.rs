@@ -1,12 +1,14 @@
-//! The unit frames of the player, their target and their party, and trade and party requests.
+//! The unit frames of the player, their target and their party, and other players' requests.
 
-use egui_macroquad::egui::{Align2, Color32, Context, Label, RichText, Sides, Ui, vec2};
-use waystone_core::{Command, Unit, UnitId};
+use egui_macroquad::egui::{Align2, Color32, Context, Label, RichText, Sense, Sides, Ui, vec2};
+use waystone_core::{Command, Duel, Unit, UnitId};
 
-use super::{Controls, PlayFrame, Quests};
+use super::{Controls, PlayFrame, Quests, duel};
 use crate::gfx::metres;
 use crate::scene::SceneObject;
-use crate::ui::{self, paint, theme};
+use crate::ui::boss_bar::BossBar;
+use crate::ui::cast_bar::CastBar;
+use crate::ui::{self, paint, statuses, theme};
 
 const WIDTH: f32 = 216.0;
 /// How far down the column of frames may reach.
@@ -15,40 +17,48 @@ const CHAT_TOP: f32 = 470.0;
 pub(super) fn show(
     ctx: &Context,
     frame: &mut PlayFrame<'_>,
-    controls: &Controls,
+    controls: &mut Controls,
     quests: &mut Quests,
 ) {
     ui::bare(ctx, "frames", Align2::LEFT_TOP, [10.0, 10.0], |ui| {
         theme::panel().show(ui, |ui| {
-            unit_frame(ui, frame.view.name(frame.unit), frame.unit);
+            unit_frame(ui, frame, frame.unit);
+            paint::resource(ui, frame.view, &frame.me.sheet);
             experience(ui, frame);
+            statuses::row(ui, frame.view, frame.unit.id);
         });
+        duel::show(ui, frame, WIDTH - 36.0);
         if !frame.me.company.party.is_empty() {
-            theme::panel().show(ui, |ui| party(ui, frame));
+            theme::panel().show(ui, |ui| party(ui, frame, controls));
         }
         quests.tracker(ui, frame, vec2(WIDTH - 36.0, (CHAT_TOP - ui.cursor().top()).max(80.0)));
     });
-    if let Some(SceneObject::Unit(id)) = controls.selected
-        && let Some(unit) = frame.view.unit(id)
+    // A boss's bar stands in for its frame, and the other panels at the top make way for it.
+    let boss = BossBar::of(frame.view, frame.here(), controls.target());
+    let top = 10.0 + boss.as_ref().map_or(0.0, |boss| boss.show(ctx, frame.now));
+    if let Some(unit) = controls.target().and_then(|id| frame.view.unit(id))
+        && boss.is_none_or(|boss| boss.unit.id != unit.id)
     {
-        ui::panel(ctx, "target", Align2::LEFT_TOP, [WIDTH + 38.0, 10.0], |ui| {
+        ui::panel(ctx, "target", Align2::LEFT_TOP, [WIDTH + 38.0, top], |ui| {
             target(ui, frame, unit)
         });
     }
-    requests(ctx, frame);
+    requests(ctx, frame, top);
 }
 
-fn unit_frame(ui: &mut Ui, name: &str, unit: &Unit) {
+fn unit_frame(ui: &mut Ui, frame: &PlayFrame<'_>, unit: &Unit) {
     ui.set_width(WIDTH);
     ui.spacing_mut().item_spacing.y = 3.0;
-    let name = RichText::new(name).size(16.0).color(theme::name_colour(unit.id));
-    named(ui, name, &format!("Level {}", unit.identity.level));
+    let name = RichText::new(frame.view.name(unit)).size(16.0);
+    let class = frame.view.details(unit.id).class.and_then(|id| frame.content.classes.get(&id));
+    let note = format!("{} {}", class.map_or("Level", |class| &class.name), unit.identity.level);
+    named(ui, name.color(theme::name_colour(frame.view, unit.id)), &note);
     paint::vitals(ui, unit);
 }
 
 /// A name, cut to leave room for a note at the right.
 fn named(ui: &mut Ui, name: RichText, note: &str) {
-    let room = ui.available_width() - 64.0;
+    let room = ui.available_width() - (note.chars().count() as f32 * 7.5).clamp(64.0, 140.0);
     let name = |ui: &mut Ui| {
         ui.set_max_width(room);
         ui.add(Label::new(name).truncate())
@@ -66,21 +76,28 @@ fn experience(ui: &mut Ui, frame: &PlayFrame<'_>) {
 }
 
 fn target(ui: &mut Ui, frame: &mut PlayFrame<'_>, unit: &Unit) {
-    unit_frame(ui, frame.view.name(unit), unit);
+    unit_frame(ui, frame, unit);
     let away = format!("{:.0} m away", metres(frame.here().distance(unit.body.position)));
     let offers = |ui: &mut Ui| {
         let UnitId::Player(player) = unit.id else { return };
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 5.0);
         if ui.button("Trade").clicked() {
             frame.queue(Command::TradeAsk(player));
         }
         if !frame.is_mate(player) && ui.button("Invite").clicked() {
             frame.queue(Command::PartyInvite(unit.identity.name));
         }
+        let is_free = frame.view.details(frame.unit.id).duel.is_none();
+        if frame.can_aim() && is_free && ui.button("Duel").clicked() {
+            frame.queue(Command::DuelAsk(player));
+        }
     };
     Sides::new().show(ui, |ui| ui.label(ui::dim(away).small()), offers);
+    CastBar::of(frame.view, unit, frame.now).inspect(|cast| cast.show(ui));
+    statuses::row(ui, frame.view, unit.id);
 }
 
-fn party(ui: &mut Ui, frame: &mut PlayFrame<'_>) {
+fn party(ui: &mut Ui, frame: &mut PlayFrame<'_>, controls: &mut Controls) {
     /// More than this would run into the chat.
     const MOST: usize = 7;
     ui.set_width(WIDTH - 36.0);
@@ -91,7 +108,7 @@ fn party(ui: &mut Ui, frame: &mut PlayFrame<'_>) {
     }
     for mate in frame.me.company.party.iter().filter(|mate| mate.id != frame.me.id).take(MOST) {
         let (name, id) = (RichText::new(mate.name.to_string()), UnitId::Player(mate.id));
-        let unit = frame.view.unit(id);
+        let (unit, top) = (frame.view.unit(id), ui.cursor().top());
         named(
             ui,
             name,
@@ -110,11 +127,14 @@ fn party(ui: &mut Ui, frame: &mut PlayFrame<'_>) {
             (None, Some(land)) if mate.land != frame.view.island.id() => &land.name,
             (None, _) => "Out of sight",
         };
-        paint::bar(ui, 13.0, health, theme::health_colour(id), words);
+        let row = paint::bar(ui, 13.0, health, theme::health_colour(id), words).with_min_y(top);
+        if ui.interact(row, ui.id().with(mate.id.0), Sense::CLICK).clicked() && unit.is_some() {
+            controls.choose(frame, Some(SceneObject::Unit(id)));
+        }
     }
 }
 
-fn requests(ctx: &Context, frame: &mut PlayFrame<'_>) {
+fn requests(ctx: &Context, frame: &mut PlayFrame<'_>, top: f32) {
     let party = frame.me.company.invited_by.map(|name| {
         (format!("{name} invites you to a party."), Command::PartyAccept, Command::PartyDecline)
     });
@@ -126,8 +146,15 @@ fn requests(ctx: &Context, frame: &mut PlayFrame<'_>) {
                 Command::TradeCancel,
             )
         });
-    let Some((words, yes, no)) = trade.or(party).filter(|_| frame.unit.is_alive()) else { return };
-    ui::window(ctx, "request", Align2::RIGHT_TOP, [-210.0, 10.0], |ui| {
+    // Declining in a duel would yield it.
+    let is_duelling = frame.view.details(frame.unit.id).duel.is_some_and(Duel::is_agreed);
+    let duel = frame.view.challengers().next().filter(|_| !is_duelling).map(|player| {
+        let words = format!("{} challenges you to a duel.", frame.name(player));
+        (words, Command::DuelAsk(player), Command::DuelCancel)
+    });
+    let request = trade.or(party).or(duel).filter(|_| frame.unit.is_alive());
+    let Some((words, yes, no)) = request else { return };
+    ui::window(ctx, "request", Align2::RIGHT_TOP, [-210.0, top], |ui| {
         ui.set_width(230.0);
         ui.label(words);
         ui.horizontal(|ui| {

@@ -6,10 +6,10 @@ use std::collections::VecDeque;
 use egui_macroquad::egui::{
     self, Context, Id, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, vec2,
 };
-use net_proto::{Failure, Notice, Outcome, Ticket};
+use net_proto::{Notice, Outcome, Ticket};
 use waystone_core::inventory::Place;
 use waystone_core::{
-    Atlas, Character, Command, Event, Input, Intent, Me, PlayerId, Point, Realm, Scope, View,
+    Atlas, Character, Command, Event, Input, Intent, Me, PlayerId, Point, Realm, Rules, Scope, View,
 };
 
 use crate::gfx::Orbit;
@@ -17,7 +17,7 @@ use crate::play::frame::PlayFrame;
 use crate::play::game::Game;
 use crate::ui::{items, theme};
 
-const ZOE: PlayerId = PlayerId(1);
+pub(super) const ZOE: PlayerId = PlayerId(1);
 pub(super) const BOB: PlayerId = PlayerId(2);
 const GAME: &str = r#"
     land = [{ id = "field", woods = 0 }]
@@ -36,16 +36,22 @@ pub(super) struct Harness {
     pub(super) events: Vec<Event>,
     pub(super) intent: Intent,
     pub(super) shift: bool,
-    /// If set, the next command fails with this and never reaches the realm.
-    pub(super) failure: Option<Failure>,
+    pub(super) ctrl: bool,
+    /// The ground under the pointer, which a scene would find.
+    pub(super) pointed: Option<Point>,
+    /// If set, the next command ends in this and never reaches the realm.
+    pub(super) failure: Option<Outcome>,
 }
 
 impl Harness {
     /// A small game, with `more` rows.
     pub(super) fn new(more: &str) -> Self {
-        let game = waystone_content::parse(&format!("{GAME}{more}"))
-            .unwrap_or_else(|report| panic!("{report}"));
-        let mut realm = Realm::new(Atlas::new(1, game).unwrap());
+        Self::playing(&format!("{GAME}{more}"), Rules::LATEST)
+    }
+
+    pub(super) fn playing(game: &str, rules: Rules) -> Self {
+        let game = waystone_content::parse(game).unwrap_or_else(|report| panic!("{report}"));
+        let mut realm = Realm::new(Atlas::under(rules, 1, game).unwrap());
         let join = |(id, name): (_, &str)| {
             Input::Join(id, Box::new(Character::new(name.parse().unwrap())))
         };
@@ -53,9 +59,22 @@ impl Harness {
         realm.step(&[]);
         let (ctx, game) = (Context::default(), Game::new(Orbit::default()));
         theme::install(&ctx);
-        let (commands, notices, shapes, events, intent, shift, failure) = Default::default();
-        let mut harness =
-            Self { realm, ctx, game, commands, notices, shapes, events, intent, shift, failure };
+        let (commands, notices, shapes, events, intent, shift, ctrl, pointed, failure) =
+            Default::default();
+        let mut harness = Self {
+            realm,
+            ctx,
+            game,
+            commands,
+            notices,
+            shapes,
+            events,
+            intent,
+            shift,
+            ctrl,
+            pointed,
+            failure,
+        };
         harness.wait(2);
         harness
     }
@@ -79,10 +98,11 @@ impl Harness {
     fn run_frame(&mut self, events: Vec<egui::Event>) {
         let view = self.view();
         let mut frame = PlayFrame::new(&view).unwrap();
+        frame.pointed = self.pointed;
         let input = RawInput {
             screen_rect: Some(Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 720.0))),
             time: Some(self.realm.tick().0 as f64 / 20.0),
-            modifiers: Modifiers { shift: self.shift, ..Modifiers::NONE },
+            modifiers: Modifiers { shift: self.shift, ctrl: self.ctrl, ..Modifiers::NONE },
             events,
             ..RawInput::default()
         };
@@ -99,7 +119,7 @@ impl Harness {
             .map(|command| Input::Command(ZOE, command));
         let refusal =
             self.step(Vec::from_iter(sent.into_iter().chain([Input::Intent(ZOE, self.intent)])));
-        let outcome = failure.map(Outcome::Failed).or(refusal).unwrap_or(Outcome::Done);
+        let outcome = failure.or(refusal).unwrap_or(Outcome::Done);
         self.notices
             .extend(command.map(|command| Notice::Outcome(Ticket(0), command.kind(), outcome)));
     }
@@ -118,6 +138,18 @@ impl Harness {
 
     pub(super) fn wait(&mut self, frames: u32) {
         (0..frames).for_each(|_| self.run_frame(Vec::new()));
+    }
+
+    /// Runs frames until something is so, for at most a minute of the realm's time.
+    #[track_caller]
+    pub(super) fn until(&mut self, is_so: impl Fn(&Self) -> bool) {
+        for _ in 0..1200 {
+            if is_so(self) {
+                return;
+            }
+            self.wait(1);
+        }
+        panic!("it never came to be, after {:?}", self.events);
     }
 
     fn act(&mut self, events: Vec<egui::Event>) {
@@ -165,6 +197,10 @@ impl Harness {
             pressed,
             modifiers: Modifiers::NONE,
         }]);
+    }
+
+    pub(super) fn hover(&mut self, at: Pos2) {
+        self.act(vec![egui::Event::PointerMoved(at)]);
     }
 
     pub(super) fn click(&mut self, at: Pos2, button: PointerButton) {
@@ -217,7 +253,9 @@ impl Harness {
     pub(super) fn slot(&self, place: Place) -> Pos2 {
         self.slots("bag")[match place {
             Place::Worn(slot) => slot as usize,
-            Place::Bag(slot) => 5 + usize::from(slot),
+            Place::Bag(slot) => {
+                self.view().island.content().worn_slots().count() + usize::from(slot)
+            }
         }]
     }
 }

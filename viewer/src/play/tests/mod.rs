@@ -1,10 +1,11 @@
 //! The panels against a real realm, with no window: pointer and keys go in, and the world changes.
 
+mod combat;
 mod harness;
 mod quests;
 
 use egui_macroquad::egui::{self, Context, Key, PointerButton, RawInput, pos2};
-use net_proto::{Failure, Password, Proof};
+use net_proto::{Failure, Outcome, Password, Proof};
 use waystone_core::content::WornSlot;
 use waystone_core::inventory::Place;
 use waystone_core::{Command, Event, Gait, NpcId, Point};
@@ -147,7 +148,7 @@ fn the_death_screen_counts_down_and_a_failed_respawn_can_be_asked_for_again() {
             && harness.shows("Respawn in 2")
     );
     harness.wait(40);
-    harness.failure = Some(Failure::TimedOut);
+    harness.failure = Some(Outcome::Failed(Failure::TimedOut));
     harness.press("Respawn (R)");
     assert!(harness.shows("That request failed: the server did not answer in time"));
     harness.press("Respawn (R)");
