@@ -7,6 +7,9 @@ use strum::Display;
 /// an area or a signal finds. Later ones are dropped. Plain swings, and skills that use only
 /// `damage`, `knockback`, `heal` and `shield`, cannot chain and are not counted.
 pub const EFFECTS: u32 = 16_384;
+/// The most monsters that others look over in one zone's tick, for an ally who is hurt. Those who
+/// look later find nobody.
+pub const GLANCES: usize = 65_536;
 /// The most statuses on one unit, beside those that it always has. One more takes the place of the
 /// one that would end first.
 pub const STATUSES: usize = 12;

@@ -87,6 +87,8 @@ struct Scratch {
     /// The steps of work so far in this tick, and the caps that it has met.
     spent: u32,
     caps_met: Vec<Cap>,
+    /// How many monsters have been looked over, for one that is hurt.
+    glances: usize,
     /// A bit for each [`Part`] that this tick has used.
     parts: u128,
     /// The monsters that act this tick.
@@ -133,7 +135,7 @@ impl Zone {
         self.scratch.outbox.clear();
         (self.scratch.players_are_indexed, self.scratch.players_have_swung) = (false, false);
         self.scratch.caps_met.clear();
-        (self.scratch.spent, self.scratch.parts) = (0, 0);
+        (self.scratch.spent, self.scratch.glances, self.scratch.parts) = (0, 0, 0);
         self.state.header.tick = self.tick().next();
         let mut step = self.open();
         step.wake_monsters();

@@ -1,6 +1,6 @@
 //! Monsters' rules, their adds, their threat tables, and shared credit.
 
-use waystone_core::{Aim, Command, Event, EventKind, Intent, MonsterId, UnitId};
+use waystone_core::{Aim, Command, Event, EventKind, Intent, MonsterId, UnitId, caps};
 
 use crate::world::{ANN, ATTACK, BOB, SECOND, World, count, hits, id, m, monster};
 
@@ -173,4 +173,18 @@ fn credit_pays_in_full_each_who_did_its_share_and_else_by_damage() {
     assert_eq!(paid("0.2", 5), [(50, 3), (50, 3)]);
     assert_eq!(paid("0.2", 4), [(50, 3), (0, 0)]);
     assert_eq!(paid("0.9", 5), [(40, 3), (10, 0)]);
+}
+
+#[test]
+fn in_a_vast_fight_only_so_many_look_for_a_hurt_ally() {
+    let spawns = "{ monster = 'gnat', at = [0, 21] },".repeat(512);
+    let mut world = World::new(&format!(
+        "spawn = [{spawns}]
+        [[monster]]\nid = 'gnat'\nsight = 0\nwander = 0\nattack.swing_ms = 99_000
+        rule = [{{ when.ally_below = 0.9, do.say = 'Help!' }}]
+        [[skill]]\nid = 'swat'\ninnate = true\ncast_ms = 50\narea = true\ndamage = 9"
+    ));
+    world.join("ann", m(0, 20));
+    world.cast(ANN, "swat");
+    assert_eq!(count(&world.wait(1), EventKind::MonsterSaid), caps::GLANCES / 512);
 }

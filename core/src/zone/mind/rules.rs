@@ -9,7 +9,7 @@ use crate::content::{AiRule, Part, Trigger, compare_share};
 use crate::zone::Step;
 use crate::zone::state::Mind;
 use crate::zone::units::{MonsterRef, UnitRef};
-use crate::{Length, MonsterId, OpenCombo, Ratio, SkillId, Tick, Ticks, UnitId};
+use crate::{Length, MonsterId, OpenCombo, Ratio, SkillId, Tick, Ticks, UnitId, caps};
 
 /// How near a monster must be to hear a signal, or to count as an ally who is hurt.
 pub(super) const EARSHOT: Length = Length::metres(20);
@@ -119,13 +119,19 @@ impl<'a> Step<'a> {
     /// The monster within `range`, itself included, that has the least of its health, if that is
     /// below `share`.
     pub(super) fn weakest_ally(
-        &self,
+        &mut self,
         it: MonsterRef,
         range: Length,
         share: Ratio,
     ) -> Option<UnitRef> {
-        let near = self.monsters_within(self.state.position(UnitRef::Monster(it)), range);
-        let hurt = near.map(|(ally, _)| UnitRef::Monster(ally));
+        if self.out.glances >= caps::GLANCES {
+            return None;
+        }
+        self.out.glances += self.out.awake.len();
+        // One that is asleep is dead, or whole.
+        let (here, awake) = (self.state.position(UnitRef::Monster(it)), self.out.awake.iter());
+        let allies = awake.map(|&index| UnitRef::Monster(self.state.monster_at(index)));
+        let hurt = allies.filter(|&ally| here.within(range, self.state.position(ally)));
         let hurt =
             hurt.filter(|&ally| self.is_below(ally, share) && self.standing(ally).is_in_play);
         hurt.min_by_key(|&ally| {

@@ -78,8 +78,9 @@ impl<'a> Step<'a> {
 
     /// Begins the first of its kind's skills that is ready and in reach, and says whether one was.
     pub(super) fn cast_first_ready(&mut self, it: MonsterRef, foe: UnitRef) -> bool {
-        let (me, memory, now) = (UnitRef::Monster(it), self.state.memories.get(it.id), self.now);
+        let (me, now) = (UnitRef::Monster(it), self.now);
         let usable = self.state.home(self.island, it).1.skills.iter().find_map(|&opener| {
+            let memory = self.state.memories.get(it.id);
             let id = OpenCombo::resolve(memory.and_then(|memory| memory.combo), opener, now);
             let is_ready =
                 memory.and_then(|memory| memory.cooldowns.get(&id)).is_none_or(|&at| at <= now);
