@@ -2,6 +2,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use net_proto::Proof;
+use net_server::engine::{Progress, Startup};
 use waystone_core::inventory::Place;
 use waystone_core::{Command, Input, Tick};
 use waystone_replay::{Journal, ReplayWorld, verify};
@@ -146,8 +147,7 @@ fn a_folder_that_lost_its_journal_and_is_killed_before_it_saves_starts_again() {
     sim.guest("alice");
     stop(&mut sim, 0);
     sim.hosts[0].move_journal_aside();
-    for _ in 0..2 {
-        start(&mut sim, 0).unwrap();
-        sim.kill(0);
-    }
+    let mut startup = Startup::new(sim.hosts[0].disk.clone(), sim.hosts[0].options.clone());
+    assert!(matches!(startup.poll(&mut sim.env.store, sim.env.now), Ok(Progress::Ready(_))));
+    start(&mut sim, 0).unwrap();
 }
