@@ -1,6 +1,6 @@
 //! A timer for each row of a table, so that a tick does not read the rows that sleep.
 
-use crate::Tick;
+use crate::{Tick, Ticks};
 
 /// The low byte of the tick at which each row is next due. It follows from the rows, and is not
 /// stored. A byte a row is searched and saved many times faster than a heap could be kept.
@@ -38,4 +38,9 @@ impl Clone for Timers {
     fn clone_from(&mut self, source: &Self) {
         self.0.clone_from(&source.0);
     }
+}
+
+/// Whether something that acts once in each `period` does so at this `age`.
+pub(super) fn is_a_beat(age: Ticks, period: Ticks) -> bool {
+    age.0 > 0 && age.0.is_multiple_of(period.0)
 }

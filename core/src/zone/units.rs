@@ -96,6 +96,11 @@ impl State {
         self.monsters.rows()[it.index].mind
     }
 
+    #[inline]
+    pub(super) fn is_wandering(&self, unit: UnitRef) -> bool {
+        matches!(unit, UnitRef::Monster(it) if matches!(self.mind(it), Mind::Wandering { .. }))
+    }
+
     /// Whom a monster is chasing.
     #[inline]
     pub(super) fn quarry(&self, it: MonsterRef) -> Option<PlayerId> {

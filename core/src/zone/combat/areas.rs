@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::effects::{Link, Source};
 use crate::zone::Step;
+use crate::zone::timers::is_a_beat;
 use crate::{AreaId, Event, Footprint, GroundArea, Point, caps};
 
 /// An area, and who made it.
@@ -31,9 +32,9 @@ impl Step<'_> {
         let (now, content) = (self.now, self.content);
         for index in 0..self.state.areas.len() {
             let Patch { seen, source } = self.state.areas.rows()[index];
-            let age = now.since(seen.made).0;
+            let age = now.since(seen.made);
             let area = content.areas.get(&seen.area);
-            if let Some(area) = area.filter(|area| age > 0 && age.is_multiple_of(area.every.0)) {
+            if let Some(area) = area.filter(|area| is_a_beat(age, area.every)) {
                 let circle = Footprint::Circle { centre: seen.at, radius: area.radius };
                 let (units, effects) =
                     (self.units_in(&source, area.aims_at, circle), area.effects.iter());

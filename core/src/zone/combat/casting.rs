@@ -226,7 +226,7 @@ impl<'a> Step<'a> {
         placement: Placement,
     ) {
         let can_harm_players = match caster {
-            UnitRef::Player(who) => self.island.is_pvp() || self.state.duels.get(who.id).is_some(),
+            UnitRef::Player(who) => self.may_have_rivals(who),
             UnitRef::Monster(_) => true,
         };
         for step in skill.all_steps() {

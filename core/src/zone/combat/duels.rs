@@ -43,6 +43,11 @@ impl Step<'_> {
         Ok(())
     }
 
+    /// Whether there could be a player whom this one may harm.
+    pub(super) fn may_have_rivals(&self, who: PlayerRef) -> bool {
+        self.island.is_pvp() || self.state.duels.get(who.id).is_some()
+    }
+
     pub(crate) fn review_duels(&mut self) {
         let place = |id: PlayerId| self.state.players.get(id).map(|player| player.body.position);
         let is_over = |&(id, duel): &(PlayerId, &Duel)| {

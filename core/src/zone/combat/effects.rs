@@ -6,7 +6,6 @@ use crate::caps::{self, Cap};
 use crate::content::{Amount, Effect, Op, Part, Side, Test, compare_share, share_of};
 use crate::sides::Standing;
 use crate::zone::Step;
-use crate::zone::state::Mind;
 use crate::zone::units::UnitRef;
 use crate::{Angle, Event, Point, Power, Ratio, UnitId};
 
@@ -113,14 +112,11 @@ impl Step<'_> {
     /// Counts one step of work, and says whether the tick still has room for it.
     pub(crate) fn spend(&mut self) -> bool {
         self.out.spent = self.out.spent.saturating_add(1);
-        if self.is_spent() {
+        let has_room = self.out.spent <= caps::EFFECTS;
+        if !has_room {
             self.meet_cap(Cap::Effects);
         }
-        !self.is_spent()
-    }
-
-    pub(crate) fn is_spent(&self) -> bool {
-        self.out.spent > caps::EFFECTS
+        has_room
     }
 
     /// Says, once in a tick, that something was dropped.
@@ -206,13 +202,13 @@ impl Step<'_> {
     fn admits(&self, unit: UnitRef, impact: &Impact) -> bool {
         let source = impact.source.unit;
         // A wanderer is whole and near home, so only what starts a fight may hurt or move it.
-        let is_at_rest = matches!(unit, UnitRef::Monster(it) if matches!(self.state.mind(it), Mind::Wandering { .. }));
+        let is_at_rest = self.state.is_wandering(unit);
         let starts_a_fight = || matches!(self.state.find(source), Some(UnitRef::Player(_)));
         self.is_on_side(&self.standing_of(source), unit, impact.side)
             && (!is_at_rest || !impact.effect.op.is_harmful() || starts_a_fight())
     }
 
-    fn passes(&self, unit: UnitRef, test: Test) -> bool {
+    pub(crate) fn passes(&self, unit: UnitRef, test: Test) -> bool {
         let health = |share| {
             compare_share(self.state.vitals(unit).health, self.stats(unit).max_health, share)
         };

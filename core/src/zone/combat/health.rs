@@ -71,7 +71,7 @@ impl Step<'_> {
         {
             // Poison would otherwise stretch its leash as far as the poisoner runs.
             let from = if source.link == Link::Indirect { impact.at } else { source.from };
-            let is_at_rest = matches!(self.state.mind(it), Mind::Wandering { .. });
+            let is_at_rest = self.state.is_wandering(UnitRef::Monster(it));
             if is_at_rest || self.is_alive(who) {
                 self.answer(it, who.id, from);
             }

@@ -100,8 +100,7 @@ impl<'a> Step<'a> {
         picked.filter(can_strike).map(UnitRef::id).or_else(|| {
             let (from, largest) = (player.body.position, self.island.largest_size);
             let monsters = self.monsters_within(from, reach + largest + largest);
-            let has_rivals = self.island.is_pvp() || self.state.duels.get(who.id).is_some();
-            let rivals = 0..if has_rivals { self.state.players.len() } else { 0 };
+            let rivals = 0..if self.may_have_rivals(who) { self.state.players.len() } else { 0 };
             let players = rivals.map(|index| UnitRef::Player(self.state.player_at(index)));
             let foes =
                 monsters.map(|(it, _)| UnitRef::Monster(it)).chain(players).filter(can_strike);

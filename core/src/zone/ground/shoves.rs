@@ -1,7 +1,7 @@
 //! Moves that are not a unit's own steps: pushes, pulls, throws and dashes.
 
 use crate::zone::Step;
-use crate::zone::state::{Mind, UnitKey};
+use crate::zone::state::UnitKey;
 use crate::zone::units::UnitRef;
 use crate::{Angle, Event, Flight, Length, Point, Tick, UnitId};
 
@@ -48,8 +48,7 @@ impl Step<'_> {
         heading: Angle,
         distance: Length,
     ) {
-        if !matches!(unit, UnitRef::Monster(it) if matches!(self.state.mind(it), Mind::Wandering { .. }))
-        {
+        if !self.state.is_wandering(unit) {
             self.state
                 .flights
                 .insert(UnitKey(unit.id()), Flight::new(departs, heading, distance, false));

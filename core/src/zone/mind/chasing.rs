@@ -28,7 +28,7 @@ impl Step<'_> {
     pub(crate) fn notice_attack(&mut self, it: MonsterRef, player: PlayerId, from: Point) {
         let (home, kind) = self.state.home(self.island, it);
         if self.rules.monsters_answer_from_afar()
-            && matches!(self.state.mind(it), Mind::Wandering { .. })
+            && self.state.is_wandering(UnitRef::Monster(it))
             && !home.within(kind.leash, from)
         {
             self.answer(it, player, from);
@@ -177,8 +177,7 @@ impl Step<'_> {
     }
 
     fn foremost(&self, it: MonsterRef) -> Option<PlayerRef> {
-        let found = self.state.fights.get(it.id)?.foremost(|id| self.locate(it, id).ok());
-        found.map(|(_, who)| who)
+        self.state.fights.get(it.id)?.foremost(|id| self.locate(it, id).ok())
     }
 
     /// A player, if a monster may chase them.

@@ -4,7 +4,6 @@ use super::rules::EARSHOT;
 use crate::content::{Deed, Part, Trigger};
 use crate::zone::Step;
 use crate::zone::combat::Link;
-use crate::zone::state::Mind;
 use crate::zone::units::{MonsterRef, UnitRef};
 use crate::{Event, Length, PlayerId, UnitId, Word};
 
@@ -54,7 +53,7 @@ impl Step<'_> {
         let Some(place) = self.state.players.get(foe).map(|foe| foe.body.position) else { return };
         self.emit(Event::CalledForHelp { monster: it.id });
         for helper in self.monsters_in_order(self.state.position(UnitRef::Monster(it)), range) {
-            if matches!(self.state.mind(helper), Mind::Wandering { .. }) && self.spend() {
+            if self.state.is_wandering(UnitRef::Monster(helper)) && self.spend() {
                 self.answer(helper, foe, place);
             }
         }

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use waystone_kernel::tagged;
 
 use super::tactics::Waiting;
-use crate::content::{AiRule, Part, Trigger, compare_share};
+use crate::content::{AiRule, Part, Test, Trigger};
 use crate::zone::Step;
 use crate::zone::state::Mind;
+use crate::zone::timers::is_a_beat;
 use crate::zone::units::{MonsterRef, UnitRef};
 use crate::{Length, MonsterId, OpenCombo, Ratio, SkillId, Tick, Ticks, UnitId, caps};
 
@@ -88,7 +89,9 @@ impl<'a> Step<'a> {
             let cause = match rule.when {
                 Trigger::Every(period) => is_a_beat(age, period).then_some(target),
                 Trigger::After(time) => (age == time).then_some(target),
-                Trigger::HealthBelow(share) => self.is_below(me, share).then_some(target),
+                Trigger::HealthBelow(share) => {
+                    self.passes(me, Test::HealthBelow(share)).then_some(target)
+                }
                 Trigger::Within(range) => self.is_within(me, target, range).then_some(target),
                 Trigger::Beyond(range) => (!self.is_within(me, target, range)).then_some(target),
                 Trigger::Missing(status) => (!self.has_status(me, status)).then_some(target),
@@ -132,8 +135,9 @@ impl<'a> Step<'a> {
         let (here, awake) = (self.state.position(UnitRef::Monster(it)), self.out.awake.iter());
         let allies = awake.map(|&index| UnitRef::Monster(self.state.monster_at(index)));
         let hurt = allies.filter(|&ally| here.within(range, self.state.position(ally)));
-        let hurt =
-            hurt.filter(|&ally| self.is_below(ally, share) && self.standing(ally).is_in_play);
+        let hurt = hurt.filter(|&ally| {
+            self.passes(ally, Test::HealthBelow(share)) && self.standing(ally).is_in_play
+        });
         hurt.min_by_key(|&ally| {
             let health = u64::from(self.state.vitals(ally).health) << 32;
             (health / u64::from(self.stats(ally).max_health.max(1)), ally.id())
@@ -173,10 +177,6 @@ impl<'a> Step<'a> {
             self.fire_all(it, Trigger::Engaged, UnitId::Player(player));
         }
         born.unwrap_or(self.now)
-    }
-
-    pub(super) fn is_below(&self, unit: UnitRef, share: Ratio) -> bool {
-        compare_share(self.state.vitals(unit).health, self.stats(unit).max_health, share).is_lt()
     }
 
     /// Whether a rule's phase and cooldown let it fire.
@@ -219,8 +219,4 @@ impl<'a> Step<'a> {
             rule.deeds.iter().for_each(|deed| self.act(it, deed, cause));
         }
     }
-}
-
-fn is_a_beat(age: Ticks, period: Ticks) -> bool {
-    age.0 > 0 && age.0.is_multiple_of(period.0)
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::content::{Pick, Side, Skill};
+use crate::content::{Pick, Side, Skill, Test};
 use crate::zone::Step;
 use crate::zone::combat::{Link, Order};
 use crate::zone::state::Mind;
@@ -41,7 +41,7 @@ impl<'a> Step<'a> {
         {
             waiting.push(new);
         }
-        if matches!(self.state.mind(it), Mind::Wandering { .. }) {
+        if self.state.is_wandering(UnitRef::Monster(it)) {
             self.set_mind(it, Mind::Wandering { until: self.now });
         }
     }
@@ -90,7 +90,9 @@ impl<'a> Step<'a> {
                 (true, true) if skill.reaches_others() => {
                     self.weakest_ally(it, skill.range(), Ratio::ONE)?
                 }
-                (true, true) => Some(me).filter(|&me| self.is_below(me, Ratio::ONE))?,
+                (true, true) => {
+                    Some(me).filter(|&me| self.passes(me, Test::HealthBelow(Ratio::ONE)))?
+                }
                 (true, false) => me,
                 (false, _) => Some(foe).filter(|&foe| self.is_within(me, foe, skill.reach))?,
             };

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use crate::zone::Step;
 use crate::zone::state::{Fight, Mind};
-use crate::zone::units::{MonsterRef, UnitRef};
+use crate::zone::units::{MonsterRef, PlayerRef, UnitRef};
 use crate::{Event, PlayerId, UnitId};
 
 /// Each of a fight's lists holds this many players. One more takes the place of the least.
@@ -54,12 +54,11 @@ impl Fight {
     }
 
     /// Whoever has the most threat, of those that `locate` finds. A tie goes to the first.
-    pub(super) fn foremost<T>(
+    pub(super) fn foremost(
         &self,
-        locate: impl Fn(PlayerId) -> Option<T>,
-    ) -> Option<(PlayerId, T)> {
-        let found = self.players().filter_map(|id| Some((id, locate(id)?)));
-        found.min_by_key(|&(id, _)| Reverse(self.threat_of(id)))
+        locate: impl Fn(PlayerId) -> Option<PlayerRef>,
+    ) -> Option<PlayerRef> {
+        self.players().filter_map(locate).min_by_key(|who| Reverse(self.threat_of(who.id)))
     }
 }
 

@@ -84,7 +84,7 @@ impl Step<'_> {
 
     /// Stops a wanderer where it is, to plan again: a stroll keeps the speed that it began with.
     pub(crate) fn end_stroll(&mut self, it: MonsterRef) {
-        if matches!(self.state.mind(it), Mind::Wandering { .. }) {
+        if self.state.is_wandering(UnitRef::Monster(it)) {
             self.state.body_mut(UnitRef::Monster(it)).halt(self.now);
             self.state.memories.get_mut(it.id).into_iter().for_each(|it| it.rests_until = Tick(0));
             self.set_mind(it, Mind::Wandering { until: self.now });
