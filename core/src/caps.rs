@@ -24,6 +24,21 @@ pub const SPAWNED: u32 = 1_024;
 /// The most casts that a monster's rules have waiting. One more is dropped.
 pub const WAITING_CASTS: usize = 4;
 
+/// The most places, half a metre apart, that one search looks at. A monster whose search runs out
+/// goes as near as it found, and a site whose search runs out is refused.
+pub const SEARCH: u32 = 16_384;
+/// No monster begins a search once those of its zone's tick have looked at this many places. It
+/// keeps to its old route, or waits.
+pub const SEARCHES: u32 = 16_384;
+/// The most sites for structures that are checked in one zone's tick. One more command is refused,
+/// and work that is due waits.
+pub const SITES: u32 = 8;
+/// The most props that open or shut in one zone's tick. A rule's one more is dropped, and a timer's
+/// waits. Players' uses count, and are never dropped.
+pub const SWITCHES: u32 = 256;
+/// The most structures in a zone. One more is refused.
+pub const STRUCTURES: u32 = 16_384;
+
 /// Which cap a zone has met, and dropped something for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display)]
 #[strum(serialize_all = "snake_case")]
@@ -35,4 +50,6 @@ pub enum Cap {
     Projectiles,
     /// [`ADDS`] or [`SPAWNED`].
     Summons,
+    /// [`SWITCHES`].
+    Switches,
 }

@@ -21,6 +21,12 @@ impl ClassId {
     pub const PROJECTILE: Self = Self(2);
     /// A [`GroundArea`](crate::GroundArea).
     pub const AREA: Self = Self(3);
+    /// A [`PropState`](crate::PropState).
+    pub const PROP: Self = Self(4);
+    /// Some [`Work`](crate::Work).
+    pub const WORK: Self = Self(5);
+    /// A [`Structure`](crate::Structure).
+    pub const STRUCTURE: Self = Self(6);
     /// The first class that a program may use for entities of its own. Those before are Waystone's.
     pub const FIRST_FREE: Self = Self(128);
 }

@@ -4,11 +4,13 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumDiscriminants, VariantArray};
 
 use crate::caps::Cap;
+use crate::content::Goal;
 use crate::inventory::Goods;
 use crate::{
-    AreaId, Attribution, Channel, Character, GoodsDiff, Intervention, ItemId, LandId, MonsterId,
-    MonsterKindId, Name, NpcId, PartyId, PileId, PlayerClassId, PlayerId, Point, QuestId, Refusal,
-    Request, SkillId, StatusId, Ticks, UnitId, Word, ZoneId,
+    AreaId, Attribution, Channel, Character, GoodsDiff, Intervention, ItemId, Job, LandId,
+    MonsterId, MonsterKindId, Name, NpcId, PartyId, PileId, PlayerClassId, PlayerId, Point, PropId,
+    PropKindId, QuestId, RecipeId, Refusal, Request, SkillId, StatusId, StructureId,
+    StructureKindId, Ticks, UnitId, Word, ZoneId,
 };
 
 /// An event, and where it happened.
@@ -190,6 +192,60 @@ pub enum Event {
     DuelEnded { player: PlayerId, with: PlayerId, winner: Option<PlayerId> },
     /// A zone met one of its [caps](crate::caps) in this tick, and dropped something.
     Capped { cap: Cap },
+    /// A player began something that takes time.
+    WorkBegan { player: PlayerId, job: Job },
+    /// It was broken off, and cost them nothing.
+    WorkStopped { player: PlayerId, job: Job },
+    /// A player used a prop.
+    PropUsed { player: PlayerId, prop: PropId, kind: PropKindId },
+    /// A prop opened, or shut.
+    PropSwitched { prop: PropId, kind: PropKindId, is_open: bool },
+    /// A prop is as it began.
+    PropReset { prop: PropId, kind: PropKindId },
+    /// A prop's rule said a line to those near whoever set it off.
+    PropSaid { prop: PropId, kind: PropKindId, to: UnitId, text: String },
+    /// A prop's rule said a line to the whole world.
+    PropAnnounced { prop: PropId, kind: PropKindId, text: String },
+    /// A prop gave a signal.
+    PropSignalled { prop: PropId, kind: PropKindId, signal: Word },
+    /// A player came onto the ground of a prop that a rule or a quest watches.
+    Entered { player: PlayerId, prop: PropId, kind: PropKindId },
+    /// A player left it, or died on it.
+    Exited { player: PlayerId, prop: PropId, kind: PropKindId },
+    /// A unit was moved out of the way of a door.
+    Nudged { unit: UnitId, to: Point },
+    /// A gate would not take a player.
+    Barred { player: PlayerId, to: LandId, reason: Refusal },
+    /// Something other than a kill counted toward a quest.
+    QuestProgressed { player: PlayerId, quest: QuestId, goal: Goal, done: u32, needed: u32 },
+    /// A player made a recipe's product.
+    Crafted { player: PlayerId, recipe: RecipeId },
+    /// A player built a structure.
+    Built { player: PlayerId, structure: StructureId, kind: StructureKindId, at: Point },
+    /// A blow landed on a structure, which has `health` left.
+    StructureHit {
+        instigator: UnitId,
+        structure: StructureId,
+        kind: StructureKindId,
+        damage: u32,
+        health: u32,
+    },
+    /// A structure is gone.
+    StructureRemoved { structure: StructureId, kind: StructureKindId, owner: Name, why: Removal },
+    /// New content has left a structure [no place](crate::Structure::is_stowed), or given it back.
+    StructureStowed { structure: StructureId, kind: StructureKindId, owner: Name, is_stowed: bool },
+}
+
+/// Why a structure is gone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Removal {
+    /// Its owner took it down.
+    Dismantled,
+    /// It lost all its health.
+    Destroyed,
+    /// An operator removed it, or erased its owner.
+    Demolished,
 }
 
 /// Why a monster gave up.
@@ -249,6 +305,14 @@ pub enum Cause {
     Restored,
     /// An operator erased their owner.
     Erased,
+    /// A prop gave them.
+    Gathered,
+    /// A recipe made them, or took them.
+    Crafted,
+    /// They went into a structure.
+    Built,
+    /// They came back out of one.
+    Dismantled,
 }
 
 /// Which players should be told of an event.
@@ -283,7 +347,10 @@ impl Event {
             Self::Healed { player, .. } | Self::Levelled { player, .. } => {
                 Audience::Near(UnitId::Player(player))
             }
-            Self::Immune { unit, .. } | Self::Interrupted { unit, .. } => Audience::Near(unit),
+            Self::Immune { unit, .. }
+            | Self::Interrupted { unit, .. }
+            | Self::PropSaid { to: unit, .. }
+            | Self::StructureHit { instigator: unit, .. } => Audience::Near(unit),
             Self::Evading { monster, .. }
             | Self::MonsterHealed { monster, .. }
             | Self::MonsterSaid { monster, .. } => Audience::Near(UnitId::Monster(monster)),
@@ -325,12 +392,19 @@ impl Event {
             | Self::LockedOut { player, .. }
             | Self::Expelled { player }
             | Self::ClassChosen { player, .. }
+            | Self::WorkStopped { player, .. }
+            | Self::PropUsed { player, .. }
+            | Self::Barred { player, .. }
+            | Self::QuestProgressed { player, .. }
+            | Self::Crafted { player, .. }
+            | Self::Built { player, .. }
             | Self::PartyJoined { player, .. }
             | Self::PartyLeft { player, .. } => Audience::Player(player),
             Self::Said { player, channel: Channel::Party, .. } => Audience::PartyOf(player),
-            Self::Said { .. } | Self::Announced { .. } | Self::MonsterAnnounced { .. } => {
-                Audience::Everyone
-            }
+            Self::Said { .. }
+            | Self::Announced { .. }
+            | Self::MonsterAnnounced { .. }
+            | Self::PropAnnounced { .. } => Audience::Everyone,
             // No wildcard, so that a new event does not compile until it has an audience.
             Self::Refused { .. }
             | Self::Joined { .. }
@@ -367,6 +441,15 @@ impl Event {
             | Self::CalledForHelp { .. }
             | Self::Signalled { .. }
             | Self::Capped { .. }
+            | Self::WorkBegan { .. }
+            | Self::PropSwitched { .. }
+            | Self::PropReset { .. }
+            | Self::PropSignalled { .. }
+            | Self::Entered { .. }
+            | Self::Exited { .. }
+            | Self::Nudged { .. }
+            | Self::StructureRemoved { .. }
+            | Self::StructureStowed { .. }
             | Self::Despawned { .. } => Audience::Nobody,
         }
     }
@@ -374,7 +457,7 @@ impl Event {
     /// Of an event for those [near](Audience::Near), whether it goes ahead of the numbers of a fight
     /// when there is not room for all.
     pub fn is_urgent(&self) -> bool {
-        matches!(self, Self::MonsterSaid { .. })
+        matches!(self, Self::MonsterSaid { .. } | Self::PropSaid { .. })
     }
 
     /// Of an event for those [near](Audience::Near), the players who did it or to whom it was done.

@@ -48,6 +48,10 @@ ids! { u32:
     ZoneId,
     /// A party. Ids start at 1.
     PartyId,
+    /// A prop, within its land. Ids start at 1.
+    PropId,
+    /// A structure, within its zone. Ids start at 1.
+    StructureId,
 }
 
 words! {
@@ -73,6 +77,16 @@ words! {
     AreaId,
     /// A class of player in content.
     PlayerClassId,
+    /// A kind of tile in content.
+    TileId,
+    /// A path in content.
+    PathId,
+    /// A kind of prop in content.
+    PropKindId,
+    /// A recipe in content.
+    RecipeId,
+    /// A kind of structure in content.
+    StructureKindId,
 }
 
 /// Anyone who fights.

@@ -9,8 +9,8 @@ use crate::content::{Content, Prize};
 use crate::inventory::Place;
 use crate::{
     Angle, Attribution, Character, Entity, EntityId, Intervention, ItemId, Mobility, MonsterId,
-    MonsterKindId, Name, NpcId, PileId, PlayerClassId, PlayerId, Point, QuestId, Rules, SkillId,
-    UnitId, ZoneId,
+    MonsterKindId, Name, NpcId, PileId, PlayerClassId, PlayerId, Point, PropId, QuestId, RecipeId,
+    Rules, SkillId, StructureId, StructureKindId, UnitId, ZoneId,
 };
 
 /// The longest line of chat, in bytes. A longer one is cut.
@@ -81,6 +81,10 @@ pub enum Edit {
     Place(Entity),
     /// Removes one of those.
     Remove(EntityId),
+    /// Removes a structure. Nothing is given back.
+    Demolish(StructureId),
+    /// As `Demolish`, for all that this player has built.
+    DemolishAll(Name),
 }
 
 /// What a player is holding down.
@@ -203,6 +207,14 @@ pub enum Command {
     DuelAsk(PlayerId),
     /// Yields a duel, takes back a challenge, or turns challenges down.
     DuelCancel,
+    /// Uses a prop: opens a door, pulls a lever, or gathers from a node.
+    UseProp(PropId),
+    /// Makes a recipe's product, once.
+    Craft(RecipeId),
+    /// Builds a structure, on the ground that [`Rect::placed`](crate::Rect::placed) gives.
+    Build { kind: StructureKindId, at: Point, facing: Angle },
+    /// Takes down a structure of one's own, for some of what it cost.
+    Dismantle(StructureId),
 }
 
 /// What a skill is cast at.

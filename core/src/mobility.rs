@@ -3,7 +3,7 @@
 use waystone_kernel::tagged;
 
 use crate::content::Pace;
-use crate::{Angle, Body, Gait, Island, Length, Motion, Ratio, TICKS_PER_SECOND, Tick, Ticks};
+use crate::{Angle, Body, Gait, Length, Motion, Ratio, TICKS_PER_SECOND, Terrain, Tick, Ticks};
 
 tagged! {
     /// How a unit can move just now, and what is known of how it soon will. The server, prediction
@@ -89,11 +89,11 @@ impl Mobility {
 
     /// Moves `body` on by so many ticks, the last of which is `now`.
     #[inline]
-    pub fn advance(&self, body: &mut Body, ticks: Ticks, now: Tick, island: &Island) {
+    pub fn advance(&self, body: &mut Body, ticks: Ticks, now: Tick, terrain: &Terrain) {
         if self.is_steady() {
-            body.advance_by(ticks, now, self.pace, island.terrain());
+            body.advance_by(ticks, now, self.pace, terrain);
         } else {
-            self.advance_by_schedule(body, ticks, now, island);
+            self.advance_by_schedule(body, ticks, now, terrain);
         }
     }
 
@@ -109,14 +109,14 @@ impl Mobility {
     }
 
     #[inline(never)]
-    fn advance_by_schedule(&self, body: &mut Body, ticks: Ticks, now: Tick, island: &Island) {
+    fn advance_by_schedule(&self, body: &mut Body, ticks: Ticks, now: Tick, terrain: &Terrain) {
         for tick in (0..ticks.0).rev().map(|back| Tick(now.0.saturating_sub(back.into()))) {
             if let Some(flight) = self.flight.filter(|flight| flight.covers(tick)) {
                 let stride = flight.stride.clamp(Length::ZERO, Flight::STRIDE);
-                body.position = island.terrain().sweep(body.position, flight.heading, stride);
+                body.position = terrain.sweep(body.position, flight.heading, stride);
             } else {
                 let later = self.change.filter(|&(from, _)| from <= tick);
-                body.advance(tick, later.map_or(self.pace, |(_, pace)| pace), island.terrain());
+                body.advance(tick, later.map_or(self.pace, |(_, pace)| pace), terrain);
             }
         }
     }

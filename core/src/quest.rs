@@ -17,6 +17,8 @@ tagged! {
         2 => pub(crate) finished: BTreeSet<QuestId>,
         /// Rewards that had no room. They already exist, and count as the player's goods.
         3 => pub(crate) held: BTreeMap<QuestId, Vec<Goods>>,
+        /// What else has counted toward each quest that is taken, where anything has.
+        4 => pub(crate) progress: BTreeMap<QuestId, Vec<(Goal, u32)>>,
     }
 }
 
@@ -24,6 +26,12 @@ impl QuestBook {
     /// Whether `quest` has ever been turned in.
     pub fn has_finished(&self, quest: QuestId) -> bool {
         self.finished.contains(&quest)
+    }
+
+    /// Forgets that a quest was taken, and all that counted toward it.
+    pub(crate) fn close(&mut self, quest: QuestId) {
+        self.taken.remove(&quest);
+        self.progress.remove(&quest);
     }
 
     pub(crate) fn held(&self) -> impl Iterator<Item = &Goods> {
@@ -94,6 +102,9 @@ impl TaskStatus {
         let (what, how) = match &self.goal {
             Goal::Kill(kind) => (content.monster_name(kind), " slain"),
             Goal::Bring(item) => (content.item_name(item), ""),
+            Goal::Reach(kind) => (content.prop_name(kind), " reached"),
+            Goal::Use(kind) => (content.prop_name(kind), " used"),
+            Goal::Talk(kind) => (content.npc_name(kind), " spoken to"),
         };
         format!("{what}{how}: {} of {}", self.done, self.needed)
     }
@@ -148,6 +159,10 @@ impl Sheet {
             }
             Goal::Bring(item) => {
                 self.bag.carried(item).fold(0, |sum, (_, count)| count.saturating_add(sum))
+            }
+            goal => {
+                let mut counted = self.quests.progress.get(&id).into_iter().flatten();
+                counted.find(|it| it.0 == goal).map_or(0, |it| it.1)
             }
         };
         TaskStatus { goal: task.goal, done: done.min(task.count), needed: task.count }

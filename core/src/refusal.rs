@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::content::{Content, Pace, Prize, WornSlot};
 use crate::inventory::{Place, Serial};
 use crate::{
-    ClassId, CommandKind, Entity, ItemId, LandId, MonsterKindId, Name, PlayerClassId, QuestId,
-    SkillId, TICKS_PER_SECOND, Ticks,
+    ClassId, CommandKind, Entity, ItemId, LandId, MonsterKindId, Name, PlayerClassId, PropKindId,
+    QuestId, RecipeId, SkillId, StructureKindId, TICKS_PER_SECOND, Ticks, Word,
 };
 
 /// Which kind of input was refused.
@@ -115,6 +115,26 @@ pub enum Refusal {
     WrongClass(SkillId),
     AlreadyDuelling,
     NotDuelling,
+    Obstructed,
+    Busy,
+    Needs { item: ItemId, count: u32 },
+    StillShut(PropKindId),
+    StillAlive(MonsterKindId),
+    NoSuchProp,
+    PropNotUsable(PropKindId),
+    UsedUp(PropKindId),
+    Occupied,
+    UnknownRecipe(RecipeId),
+    NoStation(Word),
+    UnknownStructure(StructureKindId),
+    TooManyStructures { most: u32 },
+    NoBuildingHere,
+    NoRoomToBuild,
+    MustKeepClear,
+    MonsterLivesThere,
+    WouldCutOff,
+    NoSuchStructure,
+    OwnedBy(Name),
 }
 
 impl Refusal {
@@ -216,7 +236,7 @@ impl Refusal {
             Self::CannotAct => "You cannot act just now.",
             Self::CannotCast => "You cannot use skills just now.",
             Self::CannotMove => "You cannot move just now.",
-            Self::MustStandStill => "You must stand still to cast that.",
+            Self::MustStandStill => "You must stand still to do that.",
             Self::TooLittleResource { cost } => {
                 return format!("That costs {cost}, and you have too little.");
             }
@@ -229,6 +249,41 @@ impl Refusal {
             }
             Self::AlreadyDuelling => "One of you is already in a duel.",
             Self::NotDuelling => "You are not in a duel, and nobody has challenged you.",
+            Self::Obstructed => "Something is in the way.",
+            Self::Busy => "You are busy.",
+            Self::Needs { item, count: 1 } => return format!("You need {}.", name(item)),
+            Self::Needs { item, count } => return format!("You need {count} {}.", name(item)),
+            Self::StillShut(kind) => {
+                return format!("{} must be opened first.", content.prop_name(kind));
+            }
+            Self::StillAlive(kind) => {
+                return format!("{} must be slain first.", content.monster_name(kind));
+            }
+            Self::NoSuchProp => "There is no such thing here.",
+            Self::PropNotUsable(kind) => {
+                return format!("{} cannot be used by hand.", content.prop_name(kind));
+            }
+            Self::UsedUp(kind) => return format!("{} has been used up.", content.prop_name(kind)),
+            Self::Occupied => "Someone is standing there.",
+            Self::UnknownRecipe(id) => return format!("{id} is not a recipe in this game."),
+            Self::NoStation(station) => {
+                return format!("You must be near {}.", content.station_name(station));
+            }
+            Self::UnknownStructure(id) => return format!("{id} is not a structure in this game."),
+            Self::TooManyStructures { most } => {
+                return format!(
+                    "You may have only {most} of those in a land. Take one down first."
+                );
+            }
+            Self::NoBuildingHere => "That may not be built here.",
+            Self::NoRoomToBuild => "A wall, a tree, water or a structure is in the way.",
+            Self::MustKeepClear => {
+                "That is too near a gate, an NPC, something that is used, or where players arrive."
+            }
+            Self::MonsterLivesThere => "A monster lives there.",
+            Self::WouldCutOff => "That would close off a way. Leave a gap of a metre.",
+            Self::NoSuchStructure => "There is no such structure.",
+            Self::OwnedBy(owner) => return format!("That belongs to {owner}."),
             Self::NoSuchZone => "There is no such zone.",
             Self::NoSuchUnit => "There is no such player or monster in that zone.",
             Self::NoSuchEntity => "No such entity was placed in that zone.",

@@ -89,6 +89,16 @@ impl Rules {
         self.0 >= 2
     }
 
+    /// A tree stops sight and blows, as it does projectiles.
+    pub(crate) fn trees_give_cover(self) -> bool {
+        self.0 >= 2
+    }
+
+    /// A wanderer that finds no walk across its circle takes a short one.
+    pub(crate) fn wanderers_sidestep(self) -> bool {
+        self.0 >= 2
+    }
+
     /// A player who has come through a gate can take no other for a moment.
     pub(crate) fn gates_do_not_bounce(self) -> bool {
         self.0 >= 2

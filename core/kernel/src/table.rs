@@ -86,6 +86,11 @@ impl<K: Copy + Ord + Serialize, V: Serialize> Table<K, V> {
         self.digests[index]
     }
 
+    /// A number that changes whenever any row does. Ask after a rehash.
+    pub fn whole_stamp(&self) -> u64 {
+        self.sum
+    }
+
     /// The row at `index`, which will be hashed again.
     #[inline]
     pub fn row_mut(&mut self, index: usize) -> &mut V {

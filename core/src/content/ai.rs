@@ -1,17 +1,18 @@
-//! A monster's rules: when something happens, do something.
+//! The rules of monsters and props: when something happens, do something.
 
 use serde::{Deserialize, Serialize};
 use strum::{EnumDiscriminants, IntoStaticStr, VariantArray};
 use waystone_kernel::tagged;
 
-use crate::{Length, MonsterKindId, Ratio, SkillId, StatusId, Ticks, Word};
+use super::Requirement;
+use crate::{Length, MonsterKindId, Ratio, SkillId, StatusId, Tick, Ticks, Word};
 
 tagged! {
-    /// One rule of a monster's.
+    /// One rule of a monster's or a prop's.
     pub struct AiRule {
         /// What sets it off.
         1 => pub when: Trigger,
-        /// What the monster then does, in order.
+        /// What it then does, in order.
         2 => pub deeds: Vec<Deed>,
         /// The phases in which it holds. With none, all. A fight begins in phase 1.
         3 => pub phases: Vec<u32>,
@@ -19,6 +20,17 @@ tagged! {
         4 => pub chance: Option<Ratio>,
         /// The least time between two firings.
         5 => pub cooldown: Ticks,
+        /// What must hold for it to fire, of the zone and of whoever set it off.
+        6 => pub needs: Requirement,
+        /// Whether it fires only once: for a monster, until it is next at home.
+        7 => pub once: bool,
+    }
+}
+
+impl AiRule {
+    /// When it may next fire, if it fires at `now`.
+    pub(crate) fn ready_after(&self, now: Tick) -> Tick {
+        if self.once { Tick(u64::MAX) } else { now + self.cooldown }
     }
 }
 
@@ -60,8 +72,14 @@ pub enum Trigger {
     AllyBelow(Ratio),
     /// It is fighting without this status.
     Missing(StatusId),
-    /// A monster near it gives this signal.
+    /// This signal is given: near a monster, or anywhere in a prop's zone.
     Signal(Word),
+    /// A player uses the prop.
+    Used,
+    /// A player comes onto the prop's ground.
+    Entered,
+    /// A player leaves the prop's ground, or dies on it.
+    Exited,
 }
 
 impl Trigger {
@@ -81,7 +99,7 @@ impl TriggerKind {
     }
 }
 
-/// What an [`AiRule`] has a monster do.
+/// What an [`AiRule`] has a monster or a prop do.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, EnumDiscriminants)]
 #[strum_discriminants(name(DeedKind), derive(IntoStaticStr, VariantArray, PartialOrd, Ord))]
 #[strum_discriminants(
@@ -111,12 +129,18 @@ pub enum Deed {
     Summon(MonsterKindId, u32),
     /// The resting monsters within this range join its fight.
     CallForHelp(Length),
-    /// It gives a signal to itself and to the monsters near it.
+    /// It gives a signal to the monsters near it, and to all of its zone's props.
     Signal(Word),
-    /// It takes a status.
+    /// A monster takes a status. A prop gives it to the player who set it off.
     Apply(StatusId),
-    /// It loses a status.
+    /// As `Apply`, but the status is lost.
     Remove(StatusId),
+    /// It opens each prop in its zone that has this kind or label.
+    Open(Word),
+    /// It shuts them. Whoever is in a doorway is moved out of it.
+    Shut(Word),
+    /// It opens those that are shut, and shuts those that are open.
+    Toggle(Word),
 }
 
 impl Deed {

@@ -2,7 +2,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{AiRule, FigureLook, Pace, Weapon};
 use crate::{
-    Angle, ItemId, LandId, Length, MonsterKindId, NpcKindId, Point, Ratio, SkillId, StatusId, Ticks,
+    Angle, ItemId, LandId, Length, MonsterKindId, NpcKindId, PathId, Point, Ratio, SkillId,
+    StatusId, Ticks,
 };
 use waystone_kernel::tagged;
 
@@ -55,6 +56,8 @@ tagged! {
         22 => pub credit: Option<Ratio>,
         /// Whether players see a bar for it across their screen. No rule reads it.
         23 => pub boss: bool,
+        /// Whether, in a dungeon, it stays dead for as long as its copy lasts.
+        24 => pub stays_dead: bool,
     }
 }
 
@@ -94,6 +97,29 @@ tagged! {
         2 => pub land: LandId,
         /// Its home.
         3 => pub at: Point,
+        /// The path that it walks in place of wandering. Its leash grows to take in all of that.
+        4 => pub patrol: Option<PathId>,
+    }
+}
+
+tagged! {
+    /// Places that a monster walks to in turn, resting at each.
+    pub struct Path {
+        /// The places.
+        1 => pub points: Vec<Point>,
+        /// Whether it goes from the last to the first. If not, it goes back the way that it came.
+        2 => pub loops: bool,
+    }
+}
+
+impl Path {
+    /// How far from a monster's home its path may go.
+    pub(crate) const FURTHEST: Length = Length::metres(64);
+
+    /// The places of one round, after which it goes to the first again.
+    pub fn round(&self) -> impl Iterator<Item = Point> {
+        let back = self.points.iter().skip(1).rev().skip(1).filter(|_| !self.loops);
+        self.points.iter().chain(back).copied()
     }
 }
 

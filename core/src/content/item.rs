@@ -51,6 +51,12 @@ impl Weapon {
     pub fn is_ranged(&self) -> bool {
         self.projectile != Length::ZERO
     }
+
+    /// What stands in its way.
+    #[inline]
+    pub(crate) fn barrier(&self) -> super::Barrier {
+        super::Barrier::to_attack(self.is_ranged())
+    }
 }
 
 tagged! {

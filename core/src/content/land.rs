@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Content, LandLook};
+use super::{Content, LandLook, Map, Requirement};
 use crate::{Angle, GateId, LandId, Length, Point, Ratio};
 use waystone_kernel::tagged;
 
@@ -19,6 +19,12 @@ tagged! {
         5 => pub look: LandLook,
         /// Whether players who are not in one party may harm each other here.
         6 => pub pvp: bool,
+        /// Its tiles, if it is drawn.
+        7 => pub map: Option<Map>,
+        /// Where players appear who have no other place. It is the middle, or on its map.
+        8 => pub start: Point,
+        /// Whether nothing may be built here.
+        9 => pub no_building: bool,
     }
 }
 
@@ -58,6 +64,10 @@ tagged! {
         2 => pub at: Point,
         /// The gate that players come out of, which leads back to this one.
         3 => pub twin: GateId,
+        /// Which way travellers come out of it. With none, the way that they were going.
+        4 => pub facing: Option<Angle>,
+        /// What those who go in need.
+        5 => pub needs: Requirement,
     }
 }
 
@@ -81,12 +91,27 @@ impl Content {
     /// Where to put a player who must leave `dungeon`.
     pub(crate) fn outside(&self, dungeon: LandId) -> Option<(LandId, Point)> {
         let gate = self.way_out(dungeon).filter(|_| !self.is_open(dungeon))?;
-        Some((gate.land, gate.at + Angle::SOUTH.step(self.world.gate_exit)))
+        Some((gate.land, gate.at + gate.facing.unwrap_or(Angle::SOUTH).step(self.world.gate_exit)))
     }
 
-    /// Whether a leash round `home` would reach the middle, or anywhere that a traveller arrives.
+    /// Where players appear in `land` who have no other place.
+    pub fn start_of(&self, land: LandId) -> Point {
+        self.lands.get(&land).map_or(Point::MIDDLE, |land| land.start)
+    }
+
+    /// Whether `land` has a map, or may have props.
+    pub(crate) fn is_laid_out(&self, land: LandId) -> bool {
+        !self.prop_spawns.is_empty() || self.lands.get(&land).is_some_and(|it| it.map.is_some())
+    }
+
+    /// Each place where players arrive in `land`, and how far from it they may.
+    pub(crate) fn arrivals(&self, land: LandId) -> impl Iterator<Item = (Point, Length)> {
+        let gates = self.gates_in(land).map(|gate| (gate.at, self.world.gate_exit));
+        gates.chain([(self.start_of(land), Length::ZERO)])
+    }
+
+    /// Whether a leash round `home` would reach any of those.
     pub(crate) fn covers_arrival(&self, land: LandId, home: Point, leash: Length) -> bool {
-        home.within(leash, Point::MIDDLE)
-            || self.gates_in(land).any(|gate| home.within(leash + self.world.gate_exit, gate.at))
+        self.arrivals(land).any(|(place, spread)| home.within(leash + spread, place))
     }
 }

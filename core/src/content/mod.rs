@@ -5,13 +5,16 @@
 
 mod ai;
 mod check;
+mod craft;
 mod creature;
 mod effect;
 mod item;
 mod land;
 mod look;
+mod map;
 mod part;
 mod player;
+mod prop;
 mod quest;
 mod skill;
 mod status;
@@ -20,21 +23,24 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub use ai::{AiRule, Deed, DeedKind, Pick, Trigger, TriggerKind};
 pub use check::{Fault, Problem, Table};
-pub use creature::{Camps, Healer, Loot, MonsterKind, NpcKind, NpcSpawn, Prize, Spawn, Ware};
+pub use craft::{ItemCount, Recipe, StructureKind};
+pub use creature::{Camps, Healer, Loot, MonsterKind, NpcKind, NpcSpawn, Path, Prize, Spawn, Ware};
 pub use effect::{Amount, Effect, Op, OpKind, Test};
 pub(crate) use effect::{compare_share, share_of};
 pub use item::{Equip, Item, Roll, Stat, Stats, Use, Weapon, WornSlot};
 pub use land::{Gate, Land, LandKind, Relief};
 pub use look::{Clips, Colour, Figure, FigureLook, ItemLook, LandLook, Model, TreeShape};
+pub use map::{Barrier, Heightmap, Map, TileKind, TileShape};
 pub use part::Part;
 pub use player::{KitItem, Pace, PlayerClass, PlayerRules, Resource, WorldRules};
+pub use prop::{PropKind, PropLook, PropShape, PropSpawn, PropUse, Requirement};
 pub use quest::{Goal, Quest, Reward, Task};
 pub use skill::{Anchor, Combo, Shape, Side, Skill, SkillStep, Strike, Targeting};
 pub use status::{Area, Blocks, Status};
 
 use crate::{
-    AreaId, GateId, Hash, ItemId, LandId, MonsterKindId, NpcKindId, PlayerClassId, QuestId,
-    Refusal, SkillId, StatusId,
+    AreaId, GateId, Hash, ItemId, LandId, MonsterKindId, NpcKindId, PathId, PlayerClassId,
+    PropKindId, QuestId, RecipeId, Refusal, SkillId, StatusId, StructureKindId, TileId,
 };
 use waystone_kernel::tagged;
 
@@ -73,6 +79,18 @@ tagged! {
         15 => pub areas: BTreeMap<AreaId, Area>,
         /// The classes of player.
         16 => pub classes: BTreeMap<PlayerClassId, PlayerClass>,
+        /// The kinds of tile that maps are drawn with.
+        17 => pub tiles: BTreeMap<TileId, TileKind>,
+        /// The paths that monsters patrol.
+        18 => pub paths: BTreeMap<PathId, Path>,
+        /// The kinds of prop.
+        19 => pub props: BTreeMap<PropKindId, PropKind>,
+        /// Where props stand.
+        20 => pub prop_spawns: Vec<PropSpawn>,
+        /// The recipes.
+        21 => pub recipes: BTreeMap<RecipeId, Recipe>,
+        /// The kinds of structure.
+        22 => pub structures: BTreeMap<StructureKindId, StructureKind>,
     }
 }
 
@@ -86,6 +104,7 @@ impl Content {
     pub fn without_secrets(&self) -> Self {
         let mut public = self.clone();
         public.monsters.values_mut().for_each(|kind| kind.loot.clear());
+        public.props.values_mut().flat_map(|kind| &mut kind.on_use).for_each(|it| it.loot.clear());
         public
     }
 
@@ -122,6 +141,33 @@ impl Content {
     /// What players call `class`: its name, or its id if content no longer has it.
     pub fn class_name<'a>(&'a self, class: &'a PlayerClassId) -> &'a str {
         self.classes.get(class).map_or(class.0.as_str(), |class| &class.name)
+    }
+
+    /// What players call an NPC of `kind`: its name, or its id if content no longer has it.
+    pub fn npc_name<'a>(&'a self, kind: &'a NpcKindId) -> &'a str {
+        self.npcs.get(kind).map_or(kind.0.as_str(), |kind| &kind.name)
+    }
+
+    /// What players call a prop of `kind`: its name, or its id if content no longer has it.
+    pub fn prop_name<'a>(&'a self, kind: &'a PropKindId) -> &'a str {
+        self.props.get(kind).map_or(kind.0.as_str(), |kind| &kind.name)
+    }
+
+    /// What players call `recipe`: its name, or its id if content no longer has it.
+    pub fn recipe_name<'a>(&'a self, recipe: &'a RecipeId) -> &'a str {
+        self.recipes.get(recipe).map_or(recipe.0.as_str(), |recipe| &recipe.name)
+    }
+
+    /// What players call a structure of `kind`: its name, or its id if content no longer has it.
+    pub fn structure_name<'a>(&'a self, kind: &'a StructureKindId) -> &'a str {
+        self.structures.get(kind).map_or(kind.0.as_str(), |kind| &kind.name)
+    }
+
+    /// What players call a recipe's station.
+    pub fn station_name<'a>(&'a self, station: &'a crate::Word) -> &'a str {
+        let prop = self.props.get(&PropKindId(*station)).map(|kind| &kind.name);
+        let built = || self.structures.get(&StructureKindId(*station)).map(|kind| &kind.name);
+        prop.or_else(built).map_or(station.as_str(), String::as_str)
     }
 
     /// The numbers of a player of `class`, or everyone's if there is no such class.

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{ItemId, MonsterKindId, NpcKindId, QuestId};
+use crate::{ItemId, MonsterKindId, NpcKindId, PropKindId, QuestId};
 use waystone_kernel::tagged;
 
 tagged! {
@@ -48,6 +48,12 @@ pub enum Goal {
     Kill(MonsterKindId),
     /// Items in the bag, which are handed in. Worn ones do not count.
     Bring(ItemId),
+    /// Coming onto the ground of a kind of prop, such as a region.
+    Reach(PropKindId),
+    /// Uses of a kind of prop.
+    Use(PropKindId),
+    /// Talking to a kind of NPC.
+    Talk(NpcKindId),
 }
 
 impl Default for Goal {

@@ -248,6 +248,13 @@ impl Skill {
         [on_caster, main].into_iter().chain(others).filter(|step| step.effects().next().is_some())
     }
 
+    /// What stands in the way of aiming it.
+    pub(crate) fn barrier(&self) -> super::Barrier {
+        super::Barrier::to_attack(
+            self.all_steps().any(|step| matches!(step.shape, Shape::Projectile(_))),
+        )
+    }
+
     /// Whether it carries its caster somewhere.
     pub fn dashes(&self) -> bool {
         self.all_steps().flat_map(|step| step.effects()).any(|it| matches!(it.op, Op::Dash(_)))

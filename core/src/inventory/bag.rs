@@ -166,6 +166,16 @@ impl Bag {
             .map(|(place, stack)| (place, stack.count))
     }
 
+    /// How many to take from each of the first slots of the bag, to have `count` of `item`.
+    pub(crate) fn shares(&self, item: ItemId, mut count: u32) -> Option<Vec<(Place, u32)>> {
+        let shares = self.carried(item).map_while(|(place, held)| {
+            let share = held.min(count);
+            count -= share;
+            (share > 0).then_some((place, share))
+        });
+        Some(shares.collect()).filter(|_| count == 0)
+    }
+
     /// What [`Self::take`] would give.
     pub(crate) fn peek(&self, place: Place, count: u32) -> Result<Stack, Refusal> {
         let missing =

@@ -18,12 +18,14 @@ pub(super) fn pitch(
 ) -> Vec<(MonsterKindId, Point)> {
     let mut centres: Vec<Point> = Vec::new();
     let mut homes = Vec::new();
+    let town = content.lands[&land].map.as_ref().filter(|map| map.is_inset).map(|map| map.rect());
     for (row, stream) in content.camps.iter().filter(|row| row.land == land).zip(1 << 32..) {
         let mut rng = Rng::new(seed, stream);
         let kind = &content.monsters[&row.monster];
         let fits = |place: Point, reach: Length| {
             terrain.reachable(place)
                 && terrain.clear_line(place, place)
+                && !town.is_some_and(|town| town.grown(reach).contains(place))
                 && !content.covers_arrival(land, place, reach)
         };
         let before = centres.len();

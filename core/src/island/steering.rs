@@ -1,7 +1,7 @@
 //! Finding a player's way, which must not lead through a gate by accident.
 
 use super::Island;
-use crate::{Angle, Length, Point};
+use crate::{Angle, Length, Point, Terrain};
 
 /// How far outside a gate's reach to stay. It allows for a view that lags.
 const GATE_BERTH: Length = Length::metres(1);
@@ -12,7 +12,12 @@ impl Island {
     /// The direction for a player to take now, to get from one place to another: as
     /// [`Terrain::steer`](crate::Terrain::steer), and round every gate but one that holds `to`.
     pub fn steer(&self, from: Point, to: Point) -> Angle {
-        let (reach, heading) = (self.content.world.gate_reach, self.terrain.steer(from, to));
+        self.steer_over(&self.terrain, from, to)
+    }
+
+    /// As [`Self::steer`], over ground that has its doors and structures.
+    pub fn steer_over(&self, terrain: &Terrain, from: Point, to: Point) -> Angle {
+        let (reach, heading) = (self.content.world.gate_reach, terrain.steer(from, to));
         let step = heading.step(from.distance(to).min(AHEAD));
         // It may come as near as its goal is.
         let berth = |gate: Point| (reach + GATE_BERTH).min(gate.distance(to));
@@ -34,6 +39,11 @@ impl Island {
         } else {
             gate + aside.with_length(berth(gate) + GATE_BERTH)
         };
-        self.terrain.steer(from, pass)
+        // In a narrow room there may be no way but past the gate.
+        if terrain.solids.parts(from, pass, crate::content::Barrier::FEET) {
+            heading
+        } else {
+            terrain.steer(from, pass)
+        }
     }
 }

@@ -106,6 +106,11 @@ impl<'a, S: Surroundings> Asker<'a, '_, S> {
             Some(Aim::Point(point)) if !skill.needs_target() => {
                 if skill.all_steps().any(|step| step.at == Anchor::Point) {
                     self.reaches(point, skill.reach + own.size(self.island, self.unit.id))?;
+                    let solids = &self.around.terrain().solids;
+                    require(
+                        !solids.parts(self.unit.body.position, point, skill.barrier()),
+                        Refusal::Obstructed,
+                    )?;
                 }
                 CastPlan { point: Some(point), ..plan }
             }
@@ -127,26 +132,30 @@ impl<'a, S: Surroundings> Asker<'a, '_, S> {
             Side::Allies => require(me.may_help(&them, self.island), Refusal::NotAnAlly)?,
         }
         let sizes = own.size(self.island, self.unit.id) + theirs.size(self.island, id);
-        self.reaches(unit.body.position_at(self.now), skill.reach + sizes).map(|()| id)
+        let (here, there) = (self.unit.body.position, unit.body.position_at(self.now));
+        self.reaches(there, skill.reach + sizes)?;
+        let is_screened =
+            self.island.is_screened(self.around.terrain(), here, there, skill.barrier());
+        require(!is_screened, Refusal::Obstructed).map(|()| id)
     }
 
     /// For enemies, the one picked or the nearest. For allies, the one picked or the caster.
     fn usual_target(&self, skill: &Skill, own: UnitDetails) -> Result<Option<UnitId>, Refusal> {
-        let enemy = || self.around.target_within(self.id, skill.reach);
+        let enemy = || self.around.target_within(self.id, skill.reach, skill.barrier());
         let picked = own.picked.map(UnitId::Player);
         match (skill.side(), skill.needs_target()) {
             (Side::Enemies, true) => enemy().ok_or(Refusal::NoTarget).map(Some),
             (Side::Enemies, false) if !skill.is_plain() => Ok(enemy()),
             (Side::Allies, true) => match picked.map(|id| self.may_aim_at(skill, id)) {
                 Some(Ok(ally)) => Ok(Some(ally)),
-                Some(Err(Refusal::TooFar)) => Err(Refusal::TooFar),
+                Some(Err(why @ (Refusal::TooFar | Refusal::Obstructed))) => Err(why),
                 _ => Ok(Some(self.unit.id)),
             },
             _ => Ok(None),
         }
     }
 
-    fn own_details(&self) -> UnitDetails {
+    pub(super) fn own_details(&self) -> UnitDetails {
         self.around.details(self.unit.id)
     }
 }

@@ -3,14 +3,17 @@
 //! The order of the checks decides which [`Refusal`] is given, so it is part of the rules.
 
 mod combat;
+mod work;
 
 pub(crate) use self::combat::{CastPlan, may_choose};
-use crate::content::{NpcKind, Quest};
+pub(crate) use self::work::{may_stand, meets};
+use crate::content::{Barrier, NpcKind, Quest};
 use crate::inventory::{BAG_SLOTS, Goods, Place, Stack};
 use crate::ledger::{may_collect, may_receive};
 use crate::{
-    Action, Command, Content, Island, Length, NpcId, Offer, Pile, PileId, PlayerId, Point, QuestId,
-    QuestStage, Refusal, Rules, Sheet, SkillId, Tick, Ticks, Unit, UnitDetails, UnitId,
+    Action, Command, Content, Island, Job, Length, NpcId, Offer, Pile, PileId, PlayerId, Point,
+    Prop, PropState, QuestId, QuestStage, Rect, Refusal, Rules, Sheet, SkillId, Structure,
+    StructureId, Terrain, Tick, Ticks, Unit, UnitDetails, UnitId,
 };
 
 /// A player with this many piles on the ground may drop no more. Loot is never turned away.
@@ -29,8 +32,17 @@ pub(crate) trait Surroundings {
     fn details(&self, id: UnitId) -> UnitDetails;
     fn pile(&self, id: PileId) -> Option<&Pile>;
     fn piles_of(&self, owner: PlayerId) -> usize;
-    /// A unit within `reach` of the player that they may harm.
-    fn target_within(&self, player: PlayerId, reach: Length) -> Option<UnitId>;
+    /// A unit within `reach` of the player that they may harm, with no `barrier` between.
+    fn target_within(&self, player: PlayerId, reach: Length, barrier: Barrier) -> Option<UnitId>;
+    fn terrain(&self) -> &Terrain;
+    fn prop_state(&self, prop: &Prop) -> PropState;
+    fn is_working(&self, player: PlayerId) -> bool;
+    /// Whether anyone is in `rect`, or a spawned monster has its home there.
+    fn is_occupied(&self, rect: Rect) -> bool;
+    fn structure(&self, id: StructureId) -> Option<Structure>;
+    /// The standing structures that overlap `rect`.
+    fn structures_near(&self, rect: Rect) -> Vec<Structure>;
+    fn count_structures(&self, counts: &dyn Fn(&Structure) -> bool) -> usize;
 }
 
 /// A player who wants to do something. Each check gives back what it looked up.
@@ -77,6 +89,12 @@ impl<'a, S: Surroundings> Asker<'a, '_, S> {
             Command::QuestTurnIn { npc, quest } => self.may_turn_in(npc, quest).map(drop),
             Command::QuestAbandon(quest) => self.may_abandon(quest),
             Command::QuestCollect(quest) => may_collect(content, self.sheet, quest),
+            Command::UseProp(prop) => self.may_begin_job(Job::Use(prop)).map(drop),
+            Command::Craft(recipe) => self.may_begin_job(Job::Craft(recipe)).map(drop),
+            Command::Build { kind, at, facing } => {
+                self.may_begin_job(Job::Build(kind, at, facing)).map(drop)
+            }
+            Command::Dismantle(structure) => self.may_dismantle(structure),
             // These turn on what other players have done, or on the realm.
             Command::TradeOffer { .. }
             | Command::TradeAccept(_)
@@ -106,7 +124,7 @@ impl<'a, S: Surroundings> Asker<'a, '_, S> {
 
     pub(crate) fn may_pick_up(&self, id: PileId) -> Result<(), Refusal> {
         let pile = self.around.pile(id).ok_or(Refusal::NoSuchPile)?;
-        self.reaches(pile.at, self.content().world.pickup_reach)?;
+        self.reaches_thing(pile.at.into(), self.content().world.pickup_reach)?;
         require(pile.is_open_to(self.id, self.now), Refusal::NotYours)?;
         may_receive(self.content(), self.sheet, &pile.goods)
     }
@@ -210,7 +228,7 @@ impl<'a, S: Surroundings> Asker<'a, '_, S> {
         part: impl FnOnce(&'a NpcKind) -> Option<T>,
     ) -> Result<T, Refusal> {
         let (npc, kind) = self.island.npc(id).ok_or(Refusal::NoSuchNpc)?;
-        self.reaches(npc.at, self.content().world.npc_reach)?;
+        self.reaches_thing(npc.at.into(), self.content().world.npc_reach)?;
         part(kind).ok_or(Refusal::NotOffered)
     }
 

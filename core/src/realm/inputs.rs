@@ -2,10 +2,10 @@
 
 use super::Realm;
 use super::state::Member;
-use crate::permission::may_command;
+use crate::permission::{may_command, require};
 use crate::{
     Cause, Character, Command, CommandKind, Cooldown, Edit, Event, Input, Intent, Name, PlayerId,
-    Point, Refusal, Request, Rules, Tick, UnitId, ZoneId, ZoneInput,
+    Refusal, Request, Rules, Tick, UnitId, ZoneId, ZoneInput,
 };
 
 impl Realm {
@@ -95,8 +95,27 @@ impl Realm {
             Command::PartyLeave => self.may(id, command).and_then(|()| self.quit_party(id)),
             _ => {
                 may_command(command, true, self.atlas.rules())?;
+                self.is_in_the_game(command)?;
                 self.forward(id, ZoneInput::Command(id, command.clone()))
             }
+        }
+    }
+
+    /// Keeps from zones the commands for what the game has none of. The first release's clients
+    /// play such a game, and could not follow a dungeon in which one was given.
+    fn is_in_the_game(&self, command: &Command) -> Result<(), Refusal> {
+        let content = self.atlas.content();
+        let is_built_on = || self.zones().any(|zone| zone.structures().next().is_some());
+        match *command {
+            Command::UseProp(_) => require(!content.props.is_empty(), Refusal::NoSuchProp),
+            Command::Craft(id) => require(!content.recipes.is_empty(), Refusal::UnknownRecipe(id)),
+            Command::Build { kind, .. } => {
+                require(!content.structures.is_empty(), Refusal::UnknownStructure(kind))
+            }
+            Command::Dismantle(_) => {
+                require(!content.structures.is_empty() || is_built_on(), Refusal::NoSuchStructure)
+            }
+            _ => Ok(()),
         }
     }
 
@@ -135,7 +154,8 @@ impl Realm {
         character.statuses.retain(|saved| content.statuses.contains_key(&saved.status));
         character.sheet.change_readiness_clock(content, Tick(0), Tick(0));
         if !content.is_open(character.land) {
-            (character.land, character.position) = (content.world.start, Point::MIDDLE);
+            (character.land, character.position) =
+                (content.world.start, content.start_of(content.world.start));
         }
         let zone = self.open_zone(character.land).ok_or(Refusal::BadCharacter)?;
         let chat_rested = self.tick() + std::mem::take(&mut character.chat_wait);

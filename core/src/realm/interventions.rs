@@ -6,7 +6,8 @@ use crate::content::Prize;
 use crate::inventory::Goods;
 use crate::permission::require;
 use crate::{
-    Adjustment, Attribution, Event, GoodsDiff, Input, Intervention, PlayerId, Refusal, ZoneInput,
+    Adjustment, Attribution, Edit, Event, GoodsDiff, Input, Intervention, PlayerId, Refusal, Zone,
+    ZoneInput,
 };
 
 impl Realm {
@@ -47,6 +48,11 @@ impl Realm {
         {
             // Whoever takes the name next is somebody else.
             self.state.lockouts.remove(name);
+            let built_on =
+                self.zones().filter(|zone| zone.structures().any(|(_, it)| it.owner == name));
+            for zone in Vec::from_iter(built_on.map(Zone::id)) {
+                self.post(zone, ZoneInput::Edit(Box::new(Edit::DemolishAll(name))));
+            }
         }
         self.emit(Event::Intervened {
             player,

@@ -57,9 +57,10 @@ impl ZoneJob {
         &self.zone
     }
 
-    pub(super) fn rebind(&mut self, island: &Arc<Island>) {
-        self.zone.rebind(island);
+    pub(super) fn rebind(&mut self, island: &Arc<Island>) -> Vec<Event> {
+        let events = self.zone.rebind(island);
         self.relabel();
+        events
     }
 
     pub(super) fn take_output(&mut self) -> (Drain<'_, Event>, Drain<'_, Outgoing>) {

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::Realm;
-use crate::content::{PlayerRules, Prize};
+use crate::content::{ItemCount, Loot, PlayerRules, Prize};
 use crate::inventory::{BAG_SLOTS, Goods, Serial, Stack};
 use crate::permission::may_choose;
 use crate::{
-    Cause, ItemId, MonsterKindId, NpcId, PlayerClassId, PlayerId, QuestId, Refusal, Rng, Sheet,
+    Cause, ItemId, NpcId, PlayerClassId, PlayerId, QuestId, RecipeId, Refusal, Rng, Sheet, ZoneId,
     ZoneInput,
 };
 
@@ -18,10 +18,9 @@ impl Realm {
         header.last_serial = header.last_serial.max(Serial { series, number: 0 });
     }
 
-    pub(super) fn roll_loot(&mut self, kind: MonsterKindId) -> Vec<Goods> {
-        let content = Arc::clone(self.atlas.content());
+    pub(super) fn roll_loot(&mut self, table: &[Loot]) -> Vec<Goods> {
         let mut goods = Vec::new();
-        for row in content.monsters.get(&kind).iter().flat_map(|kind| &kind.loot) {
+        for row in table {
             let rng = &mut self.state.header.loot;
             if rng.chance(row.chance) {
                 let count = rng.between(row.min, row.max);
@@ -72,6 +71,26 @@ impl Realm {
         may_choose(&content, sheet.unwrap_or(&Sheet::default()), class)?;
         let kit = self.mint_kit(&content.classes[&class].rules);
         self.forward(id, ZoneInput::TakeClass(id, class, kit))
+    }
+
+    /// Posts the product of some work that ends on the next tick. It is rolled no sooner, or a player
+    /// in a dungeon could see the rolls and break off.
+    pub(super) fn ready_product(&mut self, zone: ZoneId, player: PlayerId, recipe: RecipeId) {
+        if let Some(makes) = self.atlas.content().recipes.get(&recipe).map(|it| it.makes) {
+            let product = self.mint(makes.item, makes.count);
+            self.post(zone, ZoneInput::Product(player, recipe, product));
+        }
+    }
+
+    /// Up to a bagful of each, less any that content no longer has.
+    pub(super) fn mint_items(&mut self, items: &[ItemCount]) -> Vec<Goods> {
+        let content = Arc::clone(self.atlas.content());
+        let known =
+            items.iter().filter(|row| row.count > 0 && content.items.contains_key(&row.item));
+        let most = |item: ItemId| content.stack_limit(item).saturating_mul(BAG_SLOTS as u32);
+        known
+            .flat_map(|row| self.mint_prize(Prize::Item(row.item), row.count.min(most(row.item))))
+            .collect()
     }
 
     pub(super) fn give(&mut self, id: PlayerId, prize: Prize, count: u32) -> Result<(), Refusal> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Realm;
-use crate::{Atlas, Content, Event, Refusal, Rules};
+use crate::{Atlas, Content, Event, RealmEvent, Refusal, Rules};
 
 impl Realm {
     /// Hands over lands that were generated elsewhere for a coming
@@ -39,7 +39,9 @@ impl Realm {
             .map_err(|_| Refusal::FaultyContent)?;
         for job in &mut self.zones {
             if let Some(island) = atlas.island(job.zone().land()) {
-                job.rebind(island);
+                let zone = Some(job.id());
+                self.events
+                    .extend(job.rebind(island).into_iter().map(|event| RealmEvent { zone, event }));
             }
         }
         for old in std::mem::replace(&mut self.atlas, atlas).islands() {

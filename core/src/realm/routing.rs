@@ -1,9 +1,14 @@
 //! Phases: what zones ask of the realm is routed in the order of their ids, and arrives as mail on
 //! the next tick.
 
+use std::sync::Arc;
+
 use super::Realm;
+use crate::inventory::Goods;
 use crate::zone::Outgoing;
-use crate::{Cause, Character, Event, Input, Intent, PlayerId, RealmEvent, ZoneId, ZoneInput};
+use crate::{
+    Cause, Character, Event, Input, Intent, PlayerId, Point, RealmEvent, ZoneId, ZoneInput,
+};
 
 impl Realm {
     pub(super) fn deliver_mail(&mut self) {
@@ -41,12 +46,35 @@ impl Realm {
                     self.lock_out(zone, monster, &players, wait)
                 }
                 Outgoing::Loot { kind, player, at } => {
-                    let goods = self.roll_loot(kind);
-                    if !goods.is_empty() {
-                        self.post(zone, ZoneInput::Grant(player, goods, Some(at), Cause::Loot));
-                    }
+                    let content = Arc::clone(self.atlas.content());
+                    let goods =
+                        self.roll_loot(content.monsters.get(&kind).map_or(&[], |kind| &kind.loot));
+                    self.post_goods(zone, (player, at), goods, Cause::Loot);
                 }
+                Outgoing::Gathered { kind, player, at } => {
+                    let content = Arc::clone(self.atlas.content());
+                    let part = content.props.get(&kind).and_then(|kind| kind.on_use.as_ref());
+                    let goods = self.roll_loot(part.map_or(&[], |part| &part.loot));
+                    self.post_goods(zone, (player, at), goods, Cause::Gathered);
+                }
+                Outgoing::Refund { items, player, at } => {
+                    let goods = self.mint_items(&items);
+                    self.post_goods(zone, (player, at), goods, Cause::Dismantled);
+                }
+                Outgoing::Craft(player, recipe) => self.ready_product(zone, player, recipe),
             }
+        }
+    }
+
+    fn post_goods(
+        &mut self,
+        zone: ZoneId,
+        (player, at): (PlayerId, Point),
+        goods: Vec<Goods>,
+        cause: Cause,
+    ) {
+        if !goods.is_empty() {
+            self.post(zone, ZoneInput::Grant(player, goods, Some(at), cause));
         }
     }
 

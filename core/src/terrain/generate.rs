@@ -3,14 +3,16 @@
 //! The middle, the gates and the straight roads between them are raised above the sea and cleared
 //! of wild trees, so they are walkable and connected by construction, whatever the seed.
 
-use super::noise::{FULL, Noise, ease, hash_point};
-use super::{Ground, Square, Terrain};
-use crate::content::Relief;
-use crate::{Length, Point, Ratio, Rng};
+use std::sync::Arc;
 
-const SEA_FLOOR: Length = Length::metres(-6);
+use super::noise::{FULL, Noise, ease, hash_point};
+use super::{Ground, Solids, Square, Terrain, mapped};
+use crate::content::{Content, Land, Relief};
+use crate::{Length, Point, Ratio, Rect, Rng};
+
+pub(super) const SEA_FLOOR: Length = Length::metres(-6);
 /// The height of the lowest inland ground, and of roads.
-const PLAIN: Length = Length::millimetres(1_500);
+pub(super) const PLAIN: Length = Length::millimetres(1_500);
 /// No wild tree grows lower than this.
 const BEACH: Length = Length::metres(1);
 /// How far the ground takes to fall from the plain to the sea floor.
@@ -42,16 +44,45 @@ impl Roads<'_> {
     }
 }
 
+/// What a land is generated from, beside its seed.
+pub(crate) struct Plan<'a> {
+    pub(crate) content: &'a Content,
+    pub(crate) land: &'a Land,
+    pub(crate) gates: &'a [Point],
+    /// The ground to keep wild trees off.
+    pub(crate) clearings: Vec<Rect>,
+    pub(crate) solids: Solids,
+}
+
 impl Terrain {
-    /// The island for `seed`, kept clear for `clearing` round each of `gates`.
-    pub(crate) fn generate(seed: u64, relief: &Relief, gates: &[Point], clearing: Length) -> Self {
-        let mut seeds = Rng::new(seed, 0);
-        let roads = Roads { gates, clearing };
-        let heights = heights(&mut seeds, relief, &roads);
-        let mut terrain = Self { heights, cells: Vec::new(), joined: Vec::new() };
-        terrain.cells = terrain.wild_cells(&mut seeds, relief, &roads);
-        terrain.plant(&relief.trees, &roads);
-        terrain.joined = terrain.flood_from_middle();
+    pub(crate) fn generate(seed: u64, plan: Plan<'_>) -> Self {
+        let Plan { content, land, gates, clearings, solids } = plan;
+        let (mut seeds, map, mut relief) =
+            (Rng::new(seed, 0), land.map.as_ref(), land.relief.clone());
+        let ends = Vec::from_iter(gates.iter().copied().chain(map.map(|map| map.at)));
+        let roads = Roads { gates: &ends, clearing: content.world.gate_exit };
+        if map.is_some_and(|map| !map.is_inset) {
+            // The map has the only coast.
+            relief.radius = Length::metres(1_000);
+        }
+        let mut heights = heights(&mut seeds, &relief, &roads);
+        map.into_iter().for_each(|map| mapped::shape(&mut heights, map, relief.hills));
+        let (heights, cells, joined) = (heights.into(), Arc::default(), Arc::default());
+        let mut terrain = Self { heights, cells, joined, solids, flooded: None };
+        terrain.cells = terrain.wild_cells(&mut seeds, &relief, &roads).into();
+        map.into_iter().for_each(|map| terrain.lay(map, content));
+        clearings.into_iter().for_each(|rect| terrain.fell_trees(rect));
+        terrain.plant(&relief.trees, &Roads { gates, ..roads });
+        if land.start != Point::MIDDLE {
+            terrain.fell_trees(land.start.into());
+        }
+        match terrain.solids.is_empty() {
+            true => terrain.joined = terrain.flood_from_middle().into(),
+            false => {
+                terrain.flooded =
+                    Some(terrain.flood(gates.iter().copied().chain([land.start])).into())
+            }
+        }
         terrain
     }
 
@@ -84,7 +115,7 @@ impl Terrain {
         for square in trees.iter().map(|&tree| Square::of(tree)) {
             let clear = roads.gates.iter().all(|gate| !gate.within(keep_clear, square.centre()));
             if let Some(index) = square.index().filter(|_| clear && !self.deep(square)) {
-                self.cells[index] = CENTRED;
+                Arc::make_mut(&mut self.cells)[index] = CENTRED;
             }
         }
     }

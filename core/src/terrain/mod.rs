@@ -2,23 +2,36 @@
 //!
 //! Deep water blocks a whole cell. A tree is a circle that lies wholly inside its cell, with room
 //! to pass on every side, so trees never cut one part of an island off from another.
+//!
+//! Walls, props and structures are [`Solids`], on a finer grid. A land with none pays nothing for it.
 
 mod generate;
+mod mapped;
 mod noise;
 mod route;
+mod search;
+mod solids;
 
 use std::fmt;
+use std::sync::Arc;
 
-use crate::{Length, Point};
+pub(crate) use self::generate::Plan;
+use self::solids::CLEARANCE;
+pub(crate) use self::solids::{LINE_CLEARANCE, Solids};
+use crate::content::Barrier;
+use crate::{Length, Point, Rect};
 
 /// The ground of one land. The sea is at height zero.
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Terrain {
     /// At the corners of cells, row by row from the north-west.
-    heights: Vec<Length>,
-    cells: Vec<Ground>,
+    heights: Arc<[Length]>,
+    cells: Arc<[Ground]>,
     /// For each cell, whether one can walk there from the middle.
-    joined: Vec<bool>,
+    joined: Arc<[bool]>,
+    pub(crate) solids: Solids,
+    /// In place of `joined` where content has solids: a bit for each of their cells.
+    flooded: Option<Arc<[u64]>>,
 }
 
 /// What is in a cell, in a byte: open ground, deep water, or a tree and where it stands.
@@ -120,11 +133,64 @@ impl Terrain {
         let square = Square::of(place);
         !self.deep(square)
             && self.tree(square).is_none_or(|tree| !tree.within(Self::TREE_RADIUS, place))
+            && !self.solids.touches(Rect::from(place).grown(CLEARANCE), Barrier::FEET)
     }
 
-    /// Whether someone can walk to `place` from the middle.
+    /// Whether someone can walk to `place` from where players arrive, if doors let them.
     pub fn reachable(&self, place: Point) -> bool {
-        self.walkable(place) && Square::of(place).index().is_some_and(|index| self.joined[index])
+        self.walkable(place)
+            && match &self.flooded {
+                Some(flooded) => Self::is_flooded(flooded, place),
+                None => Square::of(place).index().is_some_and(|index| self.joined[index]),
+            }
+    }
+
+    /// What the wall, prop or structure at `place` stops.
+    pub fn barrier(&self, place: Point) -> Barrier {
+        let all = [Barrier::FEET, Barrier::SIGHT, Barrier::BLOWS, Barrier::PROJECTILES].into_iter();
+        all.filter(|&what| self.solids.touches(place.into(), what))
+            .fold(Barrier::NONE, |a, b| a | b)
+    }
+
+    /// The same ground, with other things standing on it.
+    pub(crate) fn with_solids(&self, solids: Solids) -> Self {
+        Self { solids, ..self.clone() }
+    }
+
+    /// Whether no wall is between a place and the nearest side of a thing.
+    pub(crate) fn can_touch(&self, from: Point, thing: Rect) -> bool {
+        // The line stops short, since the thing may be solid itself.
+        let surface = thing.grown(Length::millimetres(20)).nearest(from);
+        !self.solids.parts(from, surface, Barrier::to_attack(false))
+    }
+
+    /// The ground where nobody can stand while `solid` is there.
+    pub(crate) fn berth(solid: Rect) -> Rect {
+        solid.grown(LINE_CLEARANCE + Length::millimetres(1))
+    }
+
+    /// Whether `rect` is all open ground, with room to pass between it and any tree.
+    pub(crate) fn has_room_for(&self, rect: Rect) -> bool {
+        let (inside, near) = (rect.grown(-Length::from_bits(1)), rect.grown(mapped::TREE_GAP));
+        let mut trees = Square::between(near.min, near.max).filter_map(|square| self.tree(square));
+        !Square::between(inside.min, inside.max).any(|square| self.deep(square))
+            && !self.solids.touches(inside, Barrier::FEET)
+            && !trees.any(|tree| near.contains(tree))
+    }
+
+    /// The nearest place just outside `berth` that someone at `from` can be moved to: in a straight
+    /// line, if they are not inside something already.
+    pub(crate) fn way_out_of(&self, berth: Rect, from: Point) -> Option<Point> {
+        let Rect { min, max } = berth.grown(Length::millimetres(20));
+        let ways = [
+            Point { x: min.x, ..from },
+            Point { x: max.x, ..from },
+            Point { z: min.z, ..from },
+            Point { z: max.z, ..from },
+        ];
+        let is_open =
+            |&to: &Point| self.reachable(to) && !(self.walkable(from) && self.stops_feet(from, to));
+        ways.into_iter().filter(is_open).min_by_key(|&to| from.distance_squared(to))
     }
 
     /// Where someone at `from` ends up who tries to take `step`, sliding along what is in the way.
@@ -132,10 +198,22 @@ impl Terrain {
     #[inline]
     pub(crate) fn slide(&self, from: Point, step: Point) -> Point {
         let to = from + step;
-        if self.ground(Square::of(to)) == Ground::OPEN || self.walkable(to) {
+        let is_bare = self.solids.is_empty() && self.ground(Square::of(to)) == Ground::OPEN;
+        if is_bare || self.can_step(from, to) {
             return to;
         }
         self.slide_along(from, step)
+    }
+
+    /// The whole line is tested, so that no speed cuts a corner.
+    #[inline]
+    fn can_step(&self, from: Point, to: Point) -> bool {
+        self.walkable(to) && !self.stops_feet(from, to)
+    }
+
+    #[inline]
+    fn stops_feet(&self, from: Point, to: Point) -> bool {
+        self.solids.crosses(from, to, CLEARANCE, Barrier::FEET)
     }
 
     #[cold]
@@ -148,7 +226,7 @@ impl Terrain {
         round_tree
             .into_iter()
             .chain(along_shore)
-            .find(|&place| self.walkable(place))
+            .find(|&place| self.can_step(from, place))
             .unwrap_or(from)
     }
 

@@ -1,10 +1,11 @@
-//! Pathfinding: straight where that is clear, round trees by their edge, round water by search.
+//! Pathfinding: straight where that is clear, round trees by their edge, round water and walls by search.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
-use super::{Square, Terrain};
-use crate::{Angle, Length, Point};
+use super::{LINE_CLEARANCE, Square, Terrain};
+use crate::content::Barrier;
+use crate::{Angle, Length, Point, Rect};
 
 /// Lines keep this far from a tree's centre, so that rounding never puts a walker inside one.
 const TREE_CLEARANCE: Length = Length::millimetres(460);
@@ -17,18 +18,47 @@ const WATER_AHEAD: Length = Length::metres(24);
 const TREES_AHEAD: Length = Length::millimetres(1_500);
 /// The most cells that one search looks at, which bounds its cost in a tick.
 const SEARCH_CELLS: usize = 600;
+/// The most places that a search among walls looks at for a player, which no rule waits for.
+const PLAYERS_SEARCH: u32 = 1 << 18;
+/// The radius of a trunk, for sight and blows. It is less than anyone can stand from one.
+const TRUNK: Length = Length::millimetres(300);
 
 impl Terrain {
     /// Whether every place on the straight line between two places is walkable. It may say no
     /// for a line that only passes close to deep water.
+    #[inline]
     pub fn clear_line(&self, from: Point, to: Point) -> bool {
+        self.is_clear_of_nature(from, to)
+            && !self.solids.crosses(from, to, LINE_CLEARANCE, Barrier::FEET)
+    }
+
+    /// Whether a tree's trunk stands between two places. It is the same from either end.
+    pub(crate) fn is_shaded(&self, a: Point, b: Point) -> bool {
+        let (a, b) = if (a.x, a.z) <= (b.x, b.z) { (a, b) } else { (b, a) };
+        !Self::all_along(a, b, |square| {
+            self.tree(square).is_none_or(|tree| {
+                // A blow that is aimed at a tree strikes round it.
+                !tree.within(TRUNK, tree.nearest_on_line(a, b))
+                    || tree.within(TRUNK, a)
+                    || tree.within(TRUNK, b)
+            })
+        })
+    }
+
+    /// Whether someone can go from one place to another with no search.
+    pub(crate) fn is_direct(&self, from: Point, to: Point) -> bool {
+        !self.stops_feet(from, to) && Self::all_along(from, to, |square| !self.deep(square))
+    }
+
+    pub(super) fn is_clear_of_nature(&self, from: Point, to: Point) -> bool {
         Self::all_along(from, to, |square| {
             !self.deep(square) && self.tree_across(square, from, to).is_none()
         })
     }
 
-    /// How far something that flies from `from` toward `to` gets before it meets a tree.
+    /// How far something that flies from `from` toward `to` gets before it is stopped.
     pub(crate) fn line_of_fire(&self, from: Point, to: Point) -> Point {
+        let to = self.solids.cut(from, to, Barrier::PROJECTILES);
         let trunks = Square::between(from, to).filter_map(|square| self.tree(square));
         let meetings = trunks.filter_map(|tree| {
             let nearest = tree.nearest_on_line(from, to);
@@ -51,12 +81,28 @@ impl Terrain {
 
     /// The direction to take now, to get from one place to another. Ask again every tick or so.
     pub fn steer(&self, from: Point, to: Point) -> Angle {
-        let ahead = |to: Point, most: Length| {
-            if from.within(most, to) { to } else { from + (to - from).with_length(most) }
-        };
-        let dry = Self::all_along(from, ahead(to, WATER_AHEAD), |square| !self.deep(square));
-        let aim = if dry { to } else { self.round_water(from, to) };
-        let near = ahead(aim, TREES_AHEAD);
+        if !self.solids.is_empty() {
+            return self.steer_past_trees(from, self.waypoint(from, to).0);
+        }
+        let dry = Self::all_along(from, ahead(from, to, WATER_AHEAD), |square| !self.deep(square));
+        self.steer_past_trees(from, if dry { to } else { self.round_water(from, to) })
+    }
+
+    /// Where to go straight to first, on the way round any walls to `goal` or to its side, and
+    /// whether a way was found. Asking may take a millisecond in a maze.
+    pub fn waypoint(&self, from: Point, goal: impl Into<Rect>) -> (Point, bool) {
+        let goal = goal.into();
+        let to = goal.nearest(from);
+        if self.solids.is_empty() || self.is_direct(from, to) {
+            return (to, true);
+        }
+        let way = self.way(from, goal, PLAYERS_SEARCH, 1);
+        (way.turns.first().copied().unwrap_or(to), way.is_whole)
+    }
+
+    /// The direction toward a place that only trees may be in the way of.
+    pub(crate) fn steer_past_trees(&self, from: Point, aim: Point) -> Angle {
+        let near = ahead(from, aim, TREES_AHEAD);
         let trees =
             Square::between(from, near).filter_map(|square| self.tree_across(square, from, near));
         // A tree that is behind is no obstacle, even to someone touching it.
@@ -129,4 +175,9 @@ impl Terrain {
         }
         if best == start { to } else { best.centre() }
     }
+}
+
+/// `to`, or as far toward it as `most`.
+fn ahead(from: Point, to: Point, most: Length) -> Point {
+    if from.within(most, to) { to } else { from + (to - from).with_length(most) }
 }

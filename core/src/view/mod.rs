@@ -3,6 +3,7 @@
 
 mod details;
 mod hazards;
+mod places;
 mod private;
 mod scope;
 mod status_bar;
@@ -14,17 +15,18 @@ use serde::{Deserialize, Serialize};
 
 pub use self::details::{Duel, UnitDetails};
 pub use self::hazards::{GroundArea, Projectile, Warning};
+pub use self::places::{Job, PropState, Structure, Work};
 pub use self::private::{Interactions, Mate, Me, Offer, Party, Trade};
 pub use self::scope::{Cell, Scope};
 pub use self::status_bar::{ShownStatus, StatusBar};
 pub use self::unit::{Action, Condition, Identity, Unit};
-use crate::content::MonsterKind;
+use crate::content::{Barrier, MonsterKind};
 use crate::inventory::Goods;
 use crate::permission::{Asker, Surroundings};
 use crate::sides::Standing;
 use crate::{
     Aim, Command, Entity, EntityClass, Island, Length, Mobility, MonsterId, PileId, PlayerId,
-    Point, Refusal, Tick, Ticks, UnitId, ZoneId,
+    Point, Prop, Rect, Refusal, StructureId, Terrain, Tick, Ticks, UnitId, ZoneId,
 };
 
 /// A zone at one tick, as someone sees it.
@@ -50,13 +52,26 @@ pub struct View {
     pub entities: Vec<Entity>,
     /// How far the player's own unit is shown ahead of the rest. See [`Self::own_tick`].
     pub lead: Ticks,
+    /// The ground, if doors or structures make it differ from the island's.
+    pub(crate) terrain: Option<Arc<Terrain>>,
 }
 
 impl View {
     /// A view of bare land, for a client to fill with what it has been sent.
     pub fn empty(tick: Tick, zone: ZoneId, island: Arc<Island>) -> Self {
         let (units, piles, details, entities) = Default::default();
-        Self { tick, zone, island, units, piles, me: None, details, entities, lead: Ticks(0) }
+        Self {
+            tick,
+            zone,
+            island,
+            units,
+            piles,
+            me: None,
+            details,
+            entities,
+            lead: Ticks(0),
+            terrain: None,
+        }
     }
 
     /// Adds a unit. The lists must end up in the order of their ids.
@@ -108,14 +123,26 @@ impl View {
     }
 
     /// Where the one who is looking must go before they may give `command`, if it is an aimed cast
-    /// that only distance stands in the way of. A client runs there, and gives it once it may.
+    /// or the use of a prop, and only distance or cover stands in its way. A client runs there, and
+    /// gives it once it may.
     pub fn approach(&self, command: &Command) -> Option<Point> {
-        let (Command::CastAt(_, aim) | Command::UseAt(_, aim)) = *command else { return None };
-        let goal = match aim {
-            Aim::Unit(id) => self.unit(id)?.body.position,
-            Aim::Point(point) => point,
+        let goal = match *command {
+            Command::CastAt(_, aim) | Command::UseAt(_, aim) => match aim {
+                Aim::Unit(id) => self.unit(id)?.body.position,
+                Aim::Point(point) => point,
+            },
+            Command::UseProp(id) => {
+                let (here, (prop, _)) = (self.my_unit()?.body.position, self.island.prop(id)?);
+                self.terrain().waypoint(here, prop.rect).0
+            }
+            _ => return None,
         };
-        (self.may(command) == Err(Refusal::TooFar)).then_some(goal)
+        matches!(self.may(command), Err(Refusal::TooFar | Refusal::Obstructed)).then_some(goal)
+    }
+
+    /// Whether a wall or a tree would stop a blow, or else a projectile, between two places.
+    pub fn is_screened(&self, from: Point, to: Point, is_projectile: bool) -> bool {
+        self.island.is_screened(self.terrain(), from, to, Barrier::to_attack(is_projectile))
     }
 
     /// Whether `source` may harm `target`, if it is in reach.
@@ -198,7 +225,7 @@ impl Surroundings for View {
         self.details(id)
     }
 
-    fn target_within(&self, player: PlayerId, reach: Length) -> Option<UnitId> {
+    fn target_within(&self, player: PlayerId, reach: Length, barrier: Barrier) -> Option<UnitId> {
         let (me, now) = (self.unit(UnitId::Player(player))?, self.tick.next());
         let (standing, reach) = (self.standing(me), reach + self.size(me.id));
         let is_within =
@@ -206,7 +233,47 @@ impl Surroundings for View {
         let near =
             self.units.iter().filter(|unit| is_within(reach + self.island.largest_size, unit));
         let mut foes = near.filter(|unit| standing.may_harm(&self.standing(unit), &self.island));
-        foes.find(|unit| is_within(reach + self.size(unit.id), unit)).map(|unit| unit.id)
+        let is_open = |unit: &Unit| {
+            !self.island.is_screened(
+                self.terrain(),
+                me.body.position,
+                unit.body.position_at(now),
+                barrier,
+            )
+        };
+        foes.find(|unit| is_within(reach + self.size(unit.id), unit) && is_open(unit))
+            .map(|unit| unit.id)
+    }
+
+    fn terrain(&self) -> &Terrain {
+        self.terrain()
+    }
+
+    fn prop_state(&self, prop: &Prop) -> PropState {
+        self.prop_state(prop)
+    }
+
+    fn is_working(&self, player: PlayerId) -> bool {
+        self.work(player).is_some()
+    }
+
+    fn is_occupied(&self, rect: Rect) -> bool {
+        let places = self.units.iter().map(|unit| unit.body.position_at(self.tick.next()));
+        let homes = self.details.iter().filter_map(|(_, details)| Some(details.spawned?.1));
+        places.chain(homes).any(|place| rect.contains(place))
+    }
+
+    fn structure(&self, id: StructureId) -> Option<Structure> {
+        self.structure(id)
+    }
+
+    fn structures_near(&self, rect: Rect) -> Vec<Structure> {
+        let all = self.structures().map(|(_, it)| it);
+        all.filter(|it| !it.is_stowed && it.rect.overlaps(&rect)).collect()
+    }
+
+    fn count_structures(&self, counts: &dyn Fn(&Structure) -> bool) -> usize {
+        self.structures().filter(|(_, it)| counts(it)).count()
     }
 }
 

@@ -4,7 +4,7 @@ use super::Step;
 use super::state::UnitKey;
 use super::units::UnitRef;
 use crate::permission::require;
-use crate::{Edit, Entity, Mobility, Refusal, UnitId};
+use crate::{Edit, Entity, Mobility, Refusal, Removal, UnitId};
 
 /// The most entities that may be placed in a zone.
 const MOST_PLACED: u32 = 4_096;
@@ -23,6 +23,8 @@ impl Step<'_> {
             Edit::SetMobility(unit, mobility) => self.set_mobility(unit, mobility),
             Edit::Place(ref entity) => self.place(entity),
             Edit::Remove(id) => self.state.placed.remove(id).map(drop).ok_or(Refusal::NoSuchEntity),
+            Edit::Demolish(id) => self.remove_structure(id, Removal::Demolished).map(drop),
+            Edit::DemolishAll(owner) => self.demolish_all(owner),
         }
     }
 

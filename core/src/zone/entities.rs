@@ -1,25 +1,65 @@
 //! A zone's entities, whichever table keeps them.
 
+use serde::Serialize;
+use waystone_kernel::Table;
+
 use super::{Step, Zone};
 use crate::zone::state::State;
-use crate::{ClassId, Entity, EntityId, PileId, Point, Scope};
+use crate::{
+    Cell, ClassId, Entity, EntityId, Length, PileId, PlayerId, Point, PropId, Rect, Scope,
+    Structure, StructureId,
+};
+
+fn stamps<K: Copy + Ord + Serialize, V: Serialize>(
+    table: &Table<K, V>,
+    class: ClassId,
+    number: fn(K) -> u32,
+) -> impl Iterator<Item = (EntityId, u64)> {
+    (0..table.len())
+        .map(move |row| (EntityId { class, number: number(table.keys()[row]) }, table.stamp(row)))
+}
 
 impl Zone {
     /// Every entity, piles too, in the order of their ids. Each has a number that differs whenever
     /// the entity does, so that only those that changed need be [read](Self::entity).
     pub fn entity_stamps(&self) -> impl Iterator<Item = (EntityId, u64)> {
-        let State { piles, warnings, projectiles, areas, placed, .. } = &self.state;
-        let id = |class: ClassId, number: u32| EntityId { class, number };
-        let piles = (0..piles.len()).map(|row| (piles.keys()[row].into(), piles.stamp(row)));
-        let warnings = (0..warnings.len())
-            .map(move |row| (id(ClassId::WARNING, warnings.keys()[row]), warnings.stamp(row)));
-        let projectiles = (0..projectiles.len()).map(move |row| {
-            (id(ClassId::PROJECTILE, projectiles.keys()[row]), projectiles.stamp(row))
-        });
-        let areas = (0..areas.len())
-            .map(move |row| (id(ClassId::AREA, areas.keys()[row]), areas.stamp(row)));
-        let placed = (0..placed.len()).map(|row| (placed.keys()[row], placed.stamp(row)));
-        piles.chain(warnings).chain(projectiles).chain(areas).chain(placed)
+        self.stamps_before_structures().chain(self.structure_stamps()).chain(self.placed_stamps())
+    }
+
+    /// As [`Self::entity_stamps`], less the structures.
+    pub fn passing_entity_stamps(&self) -> impl Iterator<Item = (EntityId, u64)> {
+        self.stamps_before_structures().chain(self.placed_stamps())
+    }
+
+    /// As [`Self::entity_stamps`], for the structures alone.
+    pub fn structure_stamps(&self) -> impl Iterator<Item = (EntityId, u64)> {
+        stamps(&self.state.structures, ClassId::STRUCTURE, |id| id.0)
+    }
+
+    /// A number that differs whenever any structure does. There may be thousands, and they seldom
+    /// change, so ask this before reading them.
+    pub fn structures_stamp(&self) -> u64 {
+        self.state.structures.whole_stamp()
+    }
+
+    /// The structures, in the order of their ids.
+    pub fn structures(&self) -> impl Iterator<Item = (StructureId, &Structure)> {
+        self.state.structures.iter().map(|(id, built)| (id, &built.seen))
+    }
+
+    fn stamps_before_structures(&self) -> impl Iterator<Item = (EntityId, u64)> {
+        let State { piles, warnings, projectiles, areas, props, work, .. } = &self.state;
+        stamps(piles, ClassId::PILE, |id| id.0)
+            .chain(stamps(warnings, ClassId::WARNING, u32::from))
+            .chain(stamps(projectiles, ClassId::PROJECTILE, u32::from))
+            .chain(stamps(areas, ClassId::AREA, u32::from))
+            .chain(stamps(props, ClassId::PROP, |id| id.0))
+            .chain(stamps(work, ClassId::WORK, |id| id.0))
+    }
+
+    fn placed_stamps(&self) -> impl Iterator<Item = (EntityId, u64)> {
+        let placed = &self.state.placed;
+        (0..placed.len()).map(|row| (placed.keys()[row], placed.stamp(row)))
     }
 
     /// One entity.
@@ -40,14 +80,37 @@ impl Zone {
             ClassId::AREA => {
                 state.areas.get(number).map(|it| Entity::new(number, it.seen.at, &it.seen))
             }
+            ClassId::PROP => {
+                let (prop, it) =
+                    self.island.props.get(PropId(number)).zip(state.props.get(PropId(number)))?;
+                Some(Entity::new(number, prop.rect.centre(), it))
+            }
+            ClassId::WORK => {
+                state.work.get(PlayerId(number)).map(|it| Entity::new(number, it.at, it))
+            }
+            ClassId::STRUCTURE => {
+                let built = state.structures.get(StructureId(number))?;
+                Some(Entity::new(number, built.seen.rect.centre(), &built.seen))
+            }
             _ => state.placed.get(id).cloned(),
         }
     }
 
     /// Every entity but the piles that is in `scope` of `eye`.
     pub(super) fn entities_seen(&self, eye: Point, scope: Scope) -> Vec<Entity> {
-        let ids = self.entity_stamps().skip(self.state.piles.len());
-        ids.filter_map(|(id, _)| self.entity(id))
+        let range = match scope {
+            Scope::Within(range) => range.min(Length::metres(1_024)),
+            Scope::Cells => Cell::SIDE.scaled(Cell::SIGHT as i32 + 1, 1),
+            Scope::Zone => Length::metres(1_024),
+        };
+        let near = self.derived.structures_near(Rect::from(eye).grown(range)).into_iter();
+        let built = near.map(|row| EntityId {
+            class: ClassId::STRUCTURE,
+            number: self.state.structures.keys()[row].0,
+        });
+        let first = self.stamps_before_structures().skip(self.state.piles.len()).map(|it| it.0);
+        let ids = first.chain(built).chain(self.placed_stamps().map(|it| it.0));
+        ids.filter_map(|id| self.entity(id))
             .filter(|entity| scope.holds(eye, entity.at()))
             .collect()
     }

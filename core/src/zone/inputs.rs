@@ -4,12 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::Step;
 use super::units::PlayerRef;
+use crate::content::Barrier;
 use crate::inventory::{Goods, Stack};
 use crate::permission::{Asker, Surroundings, may_command, require};
 use crate::{
-    Adjustment, Cause, Character, Command, CommandKind, Edit, Event, Intent, Length, MonsterId,
-    NpcId, PartyId, Pile, PileId, PlayerClassId, PlayerId, Point, QuestId, Refusal, Request, Ticks,
-    Unit, UnitDetails, UnitId,
+    Adjustment, Cause, Character, Command, CommandKind, Edit, Event, Intent, Job, Length,
+    MonsterId, NpcId, PartyId, Pile, PileId, PlayerClassId, PlayerId, Point, Prop, PropState,
+    QuestId, RecipeId, Rect, Refusal, Request, Structure, StructureId, Terrain, Ticks, Unit,
+    UnitDetails, UnitId,
 };
 
 /// Something that happens to one zone. The realm makes these from its own inputs and from what
@@ -47,6 +49,8 @@ pub enum ZoneInput {
     /// A player wants this class, whose kit the realm has numbered and rolled in case they can.
     /// Each stack says whether it is to be worn.
     TakeClass(PlayerId, PlayerClassId, Vec<(Stack, bool)>),
+    /// The product of a recipe that a player is finishing, which the realm has numbered and rolled.
+    Product(PlayerId, RecipeId, Stack),
 }
 
 impl<'a> Step<'a> {
@@ -94,6 +98,10 @@ impl<'a> Step<'a> {
                 (id, Request::Give, self.grant(id, goods, at, cause))
             }
             ZoneInput::LogOut(id) => (id, Request::Leave, self.log_out(id)),
+            ZoneInput::Product(id, recipe, ref product) => {
+                self.take_product(id, recipe, product);
+                return Ok(());
+            }
             ZoneInput::Expel(id) => {
                 self.expel(id);
                 return Ok(());
@@ -143,6 +151,12 @@ impl<'a> Step<'a> {
             Command::QuestTake { npc, quest } => self.take_quest(who, npc, quest),
             Command::QuestAbandon(quest) => self.abandon_quest(who, quest),
             Command::QuestCollect(quest) => self.collect_reward(who, quest),
+            Command::UseProp(prop) => self.begin_job(who, Job::Use(prop)),
+            Command::Craft(recipe) => self.begin_job(who, Job::Craft(recipe)),
+            Command::Build { kind, at, facing } => {
+                self.begin_job(who, Job::Build(kind, at, facing))
+            }
+            Command::Dismantle(structure) => self.dismantle(who, structure),
             // The realm keeps these to itself.
             Command::Buy { .. }
             | Command::QuestTurnIn { .. }
@@ -189,7 +203,35 @@ impl Surroundings for Step<'_> {
         self.state.piles.rows().iter().filter(|pile| pile.owner == owner).count()
     }
 
-    fn target_within(&self, player: PlayerId, reach: Length) -> Option<UnitId> {
-        self.aim(self.state.find_player(player)?, reach)
+    fn target_within(&self, player: PlayerId, reach: Length, barrier: Barrier) -> Option<UnitId> {
+        self.aim(self.state.find_player(player)?, reach, barrier)
+    }
+
+    fn terrain(&self) -> &Terrain {
+        self.terrain()
+    }
+
+    fn prop_state(&self, prop: &Prop) -> PropState {
+        self.state.prop_state(prop)
+    }
+
+    fn is_working(&self, player: PlayerId) -> bool {
+        self.state.work.get(player).is_some()
+    }
+
+    fn is_occupied(&self, rect: Rect) -> bool {
+        self.state.is_occupied(rect)
+    }
+
+    fn structure(&self, id: StructureId) -> Option<Structure> {
+        self.state.structures.get(id).map(|built| built.seen)
+    }
+
+    fn structures_near(&self, rect: Rect) -> Vec<Structure> {
+        self.structures_in(rect).into_iter().map(|(_, it)| it).collect()
+    }
+
+    fn count_structures(&self, counts: &dyn Fn(&Structure) -> bool) -> usize {
+        self.state.structures.rows().iter().filter(|built| counts(&built.seen)).count()
     }
 }

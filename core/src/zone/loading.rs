@@ -2,7 +2,8 @@
 
 use super::{State, Zone};
 use crate::codec::{self, CodecError};
-use crate::{Atlas, Island, Mobility, caps};
+use crate::content::StructureKind;
+use crate::{Atlas, Island, Mobility, Rect, Structure, caps};
 
 /// Why saved bytes do not make a zone or a realm.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -34,6 +35,7 @@ impl Zone {
         let island = atlas.island(state.header.land).ok_or(LoadError::OtherWorld)?;
         state.check(island)?;
         let mut zone = Self::around(island, state);
+        zone.open().index_places();
         zone.open().index_monsters();
         zone.rehash();
         Ok(zone)
@@ -71,6 +73,24 @@ impl State {
         require(
             self.adds.keys().iter().all(|&id| self.spawned.get(id).is_some()),
             "an add was never spawned",
+        )?;
+        let is_sound = |it: &Structure| {
+            let sides = Rect::GRID..=StructureKind::LARGEST;
+            [it.rect.size().x, it.rect.size().z].iter().all(|side| sides.contains(side))
+                && it
+                    .kind(island.content())
+                    .is_none_or(|kind| it.is_stowed || it.health <= kind.health)
+        };
+        let last_built = self.structures.keys().last().map_or(0, |id| id.0);
+        require(
+            self.structures.len() <= caps::STRUCTURES as usize
+                && last_built <= self.counters.last_structure
+                && self.structures.rows().iter().all(|built| is_sound(&built.seen)),
+            "a structure is malformed",
+        )?;
+        require(
+            self.props.keys().iter().all(|&id| island.prop(id).is_some()),
+            "a prop is not in its land",
         )?;
         let mut placed = self.placed.iter();
         require(

@@ -6,6 +6,7 @@
 //! | `mind` | monsters: what they notice and decide, and how they come and go |
 //! | `ground` | movement, gates, and finding what is near |
 //! | `goods` | bags, piles, NPCs, trade and quests |
+//! | `places` | props and their rules, structures, and the work of gathering, crafting and building |
 //! | `players` | arriving, leaving, levels and respawning |
 
 mod combat;
@@ -17,6 +18,7 @@ mod ground;
 mod inputs;
 mod loading;
 mod mind;
+mod places;
 mod players;
 mod state;
 mod timers;
@@ -32,19 +34,21 @@ use self::combat::Impact;
 pub use self::inputs::ZoneInput;
 pub use self::loading::LoadError;
 use self::mind::Stimulus;
+use self::places::PropStimulus;
 pub(crate) use self::players::as_saved;
 use self::state::Header;
 pub(crate) use self::state::State;
 use self::timers::Timers;
 use self::units::{PlayerRef, UnitRef};
 use crate::caps::Cap;
-use crate::content::Part;
+use crate::content::{ItemCount, Part};
 use crate::grid::Grid;
 use crate::island::HomeIndex;
 use crate::ledger::Ledger;
 use crate::{
     Character, Content, Event, GoodsDiff, Hash, Intent, Island, LandId, MonsterId, MonsterKindId,
-    PlayerId, Point, Rng, Rules, Sheet, Tick, Ticks, UnitId, UnitStats, ZoneId, codec,
+    PlayerId, Point, PropKindId, RecipeId, Rng, Rules, Sheet, Terrain, Tick, Ticks, UnitId,
+    UnitStats, ZoneId, codec,
 };
 
 /// One running copy of a land.
@@ -69,6 +73,12 @@ struct Derived {
     stats: Vec<UnitStats>,
     /// The homes of the spawned monsters, if there are any. Saves share it until it changes.
     spawned: Option<Arc<HomeIndex>>,
+    /// The ground, if doors or structures make it differ from the island's. It is shared likewise.
+    terrain: Option<Arc<Terrain>>,
+    /// Where the structures are, if there are any.
+    structures: Option<Arc<Grid>>,
+    /// No prop goes back to how it began before this.
+    next_reset: Option<Tick>,
 }
 
 /// What the last step wrote. It is kept so that a steady tick allocates nothing.
@@ -80,6 +90,7 @@ struct Scratch {
     impacts: Vec<Impact>,
     /// What monsters' rules are yet to hear of.
     stimuli: Vec<Stimulus>,
+    prop_stimuli: Vec<PropStimulus>,
     /// The units that have a status whose time runs out in this tick.
     expiring: Vec<UnitId>,
     /// The monsters that go at the end of this tick.
@@ -89,6 +100,10 @@ struct Scratch {
     caps_met: Vec<Cap>,
     /// How many monsters have been looked over, for one that is hurt.
     glances: usize,
+    /// How many places monsters have searched, sites have been checked, and props have switched.
+    searched: u32,
+    sites: u32,
+    switched: u32,
     /// A bit for each [`Part`] that this tick has used.
     parts: u128,
     /// The monsters that act this tick.
@@ -115,6 +130,12 @@ pub(crate) enum Outgoing {
     Paid { monster: MonsterId, players: Vec<PlayerId>, wait: Ticks },
     /// The adjustment with this number was made, with this effect on its player's goods.
     Adjusted(u32, GoodsDiff),
+    /// Roll the loot of a prop of this kind, for a player who stands here.
+    Gathered { kind: PropKindId, player: PlayerId, at: Point },
+    /// Make ready the product that a player is about to finish.
+    Craft(PlayerId, RecipeId),
+    /// Give back these materials, to a player who stands here.
+    Refund { items: Vec<ItemCount>, player: PlayerId, at: Point },
 }
 
 /// One tick of one zone. Each phase is in the folder of its concern.
@@ -136,11 +157,14 @@ impl Zone {
         (self.scratch.players_are_indexed, self.scratch.players_have_swung) = (false, false);
         self.scratch.caps_met.clear();
         (self.scratch.spent, self.scratch.glances, self.scratch.parts) = (0, 0, 0);
+        (self.scratch.searched, self.scratch.sites, self.scratch.switched) = (0, 0, 0);
         self.state.header.tick = self.tick().next();
         let mut step = self.open();
         step.wake_monsters();
         step.apply_inputs(inputs);
+        step.reset_props();
         step.move_players();
+        step.watch_regions();
         step.swing_players();
         step.notice_players();
         step.run_monsters();
@@ -149,12 +173,14 @@ impl Zone {
         step.fly_projectiles();
         step.run_areas();
         step.run_statuses();
+        step.run_work();
         step.deal_harm();
         step.expire_statuses();
         step.deal_harm();
         step.recover();
         step.pass_gates();
         step.finish_logouts();
+        step.answer_departures();
         step.end_abandoned_fights();
         step.see_monsters_off();
         step.review_duels();
@@ -203,15 +229,21 @@ impl Zone {
             last_pile: 0,
         };
         let mut zone = Self::around(island, State { header, ..State::default() });
+        zone.open().index_places();
         zone.open().populate();
         zone.rehash();
         zone
     }
 
-    /// Carries on under new content. Monsters start afresh if their homes or the ground changed.
-    pub(crate) fn rebind(&mut self, island: &Arc<Island>) {
+    /// Carries on under new content. Monsters start afresh if their homes or the ground changed, and
+    /// props if any was moved. It returns what became of structures.
+    pub(crate) fn rebind(&mut self, island: &Arc<Island>) -> Vec<Event> {
         let old = std::mem::replace(&mut self.island, Arc::clone(island));
         let mut step = self.open();
+        if !old.has_same_props(island) {
+            (step.state.props, step.state.prop_waits, step.state.regions) = Default::default();
+        }
+        step.index_places();
         step.refit_players();
         step.refit_piles();
         if old.has_same_monsters(island) {
@@ -220,7 +252,13 @@ impl Zone {
             step.populate()
         }
         step.refit_statuses();
+        let before = step.out.events.len();
+        if !old.has_same_sites(island) {
+            step.refit_structures();
+        }
+        let events = step.out.events.split_off(before);
         self.rehash();
+        events
     }
 
     pub(crate) fn take_output(
@@ -282,10 +320,13 @@ impl Clone for Zone {
         self.island.clone_from(&source.island);
         self.state.clone_from(&source.state);
         self.hash = source.hash;
-        let Derived { timers, stats, spawned } = &mut self.derived;
+        let Derived { timers, stats, spawned, terrain, structures, next_reset } = &mut self.derived;
         timers.clone_from(&source.derived.timers);
         stats.clone_from(&source.derived.stats);
         spawned.clone_from(&source.derived.spawned);
+        terrain.clone_from(&source.derived.terrain);
+        structures.clone_from(&source.derived.structures);
+        *next_reset = source.derived.next_reset;
     }
 }
 

@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize, Serializer};
 use waystone_kernel::{Hashed, Table, state, tagged};
 
 use super::combat::{Cast, Patch, Shot, Statuses};
-use super::mind::Memory;
+use super::mind::{Memory, Route};
+use super::places::Built;
 use crate::codec::digest;
 use crate::{
     Body, Duel, Entity, EntityId, Flight, Intent, LandId, Length, Mobility, MonsterId,
-    MonsterKindId, Offer, PartyId, Pile, PileId, PlayerId, Point, Rng, Sheet, SkillId, Tick, Ticks,
-    UnitId, Warning, ZoneId,
+    MonsterKindId, Offer, PartyId, Pile, PileId, PlayerId, Point, PropId, PropState, Rng, Sheet,
+    SkillId, StructureId, Tick, Ticks, UnitId, Warning, Work, ZoneId,
 };
 
 state! {
@@ -54,6 +55,16 @@ state! {
         22 => memories: Table<MonsterId, Memory>,
         /// The summoned monsters, and whose each is.
         23 => adds: Table<MonsterId, Option<UnitId>>,
+        /// The props that are not as they began.
+        24 => props: Table<PropId, PropState>,
+        /// When each of a prop's rules, by its position, may next fire.
+        25 => prop_waits: Table<PropId, BTreeMap<u8, Tick>>,
+        /// The watched props that each player is inside.
+        26 => regions: Table<PlayerId, Vec<PropId>>,
+        27 => work: Table<PlayerId, Work>,
+        28 => structures: Table<StructureId, Built>,
+        /// The monsters that are going round walls.
+        29 => routes: Table<MonsterId, Route>,
     }
 }
 
@@ -77,6 +88,7 @@ tagged! {
     pub(crate) struct Counters {
         1 => pub(super) last_monster: u32,
         2 => pub(super) last_entity: u32,
+        3 => pub(super) last_structure: u32,
     }
 }
 

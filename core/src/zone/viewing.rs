@@ -11,15 +11,17 @@ use crate::content::MonsterKind;
 use crate::inventory::Goods;
 use crate::{
     Action, Character, Condition, Holder, Identity, Intent, Interactions, Island, Me, MonsterId,
-    Party, Pile, PileId, PlayerId, Point, Scope, Sheet, Trade, Unit, UnitDetails, UnitId, View,
+    Party, Pile, PileId, PlayerId, Point, PropId, PropState, Scope, Sheet, Terrain, Trade, Unit,
+    UnitDetails, UnitId, View,
 };
 
 impl Zone {
     /// The zone as `player` sees it, less their [`Party`], which only the realm knows. With no
-    /// player, or one who is not here, it is an onlooker's view from the middle.
+    /// player, or one who is not here, it is an onlooker's view from the land's start.
     pub fn view(&self, player: Option<PlayerId>, scope: Scope) -> View {
         let who = player.and_then(|id| self.state.find_player(id));
-        let eye = who.map_or(Point::MIDDLE, |who| self.state.player(who).body.position);
+        let eye = who
+            .map_or_else(|| self.island.land().start, |who| self.state.player(who).body.position);
         let players = (self.state.players.rows().iter().enumerate())
             .filter(|(_, player)| scope.holds(eye, player.body.position));
         let monsters = (self.state.monsters.rows().iter().enumerate())
@@ -35,6 +37,7 @@ impl Zone {
         }
         let piles = self.piles().filter(|(_, pile)| scope.holds(eye, pile.at));
         view.piles = piles.map(|(id, pile)| (id, pile.clone())).collect();
+        view.terrain.clone_from(&self.derived.terrain);
         view.entities = self.entities_seen(eye, scope);
         view.me = who.map(|who| Me {
             id: who.id,
@@ -43,6 +46,17 @@ impl Zone {
             company: Party::default(),
         });
         view
+    }
+
+    /// The ground as it is now, with its doors and structures.
+    #[inline]
+    pub fn terrain(&self) -> &Terrain {
+        self.derived.terrain(&self.island)
+    }
+
+    /// What has become of a prop.
+    pub fn prop_state(&self, id: PropId) -> Option<PropState> {
+        Some(self.state.prop_state(self.island.props.get(id)?))
     }
 
     /// Who is here, in order.

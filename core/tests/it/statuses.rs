@@ -67,7 +67,7 @@ fn a_slow_holds_for_exactly_its_time_and_says_beforehand_when_it_ends() {
     let mut foreseen = world.unit(ANN).body;
     foreseen.follow(east);
     let ticks = waystone_core::Ticks(2 * SECOND);
-    mobility.advance(&mut foreseen, ticks, now + ticks, world.field().island());
+    mobility.advance(&mut foreseen, ticks, now + ticks, world.field().terrain());
     world.hold(ANN, east);
     world.wait(2 * SECOND - 1);
     assert_eq!(world.unit(ANN).body, foreseen);

@@ -96,7 +96,7 @@ fn path(unit: &Unit, view: &View) -> Vec<Point> {
         Motion::Stroll(stroll) if stroll.to != body.position => vec![stroll.to],
         Motion::Walk | Motion::Run => (1..=LOOK_AHEAD)
             .filter_map(|ahead| {
-                mobility.advance(&mut body, Ticks(1), view.tick + Ticks(ahead), &view.island);
+                mobility.advance(&mut body, Ticks(1), view.tick + Ticks(ahead), view.terrain());
                 (ahead % 4 == 0).then_some(body.position)
             })
             .collect(),

@@ -1,10 +1,12 @@
-//! Checks of monsters' rules.
+//! Checks of the rules of monsters and props.
 
 use std::collections::BTreeSet;
 
-use super::{At, effects, limits};
+use super::{At, Table, effects, limits, props};
 use crate::Word;
-use crate::content::{AiRule, Content, Deed, MonsterKind, Pick, Side, Trigger};
+use crate::content::{
+    AiRule, Barrier, Content, Deed, DeedKind, MonsterKind, Pick, PropKind, Side, Trigger,
+};
 
 const PHASES: u32 = 16;
 
@@ -18,7 +20,7 @@ pub(super) struct Signals {
 impl Signals {
     pub(super) fn of(content: &Content) -> Self {
         let mut signals = Self::default();
-        for rule in content.monsters.values().flat_map(|kind| &kind.rules) {
+        for (_, _, rule) in content.rules() {
             if let Trigger::Signal(word) = rule.when {
                 signals.heard.insert(word);
             }
@@ -32,7 +34,57 @@ impl Signals {
     }
 }
 
-pub(super) fn rule(at: &mut At<'_>, rule: &AiRule, kind: &MonsterKind, signals: &Signals) {
+impl Content {
+    /// Every rule, with the table and the row that has it.
+    pub(super) fn rules(&self) -> impl Iterator<Item = (Table, Word, &AiRule)> {
+        let monsters = self.monsters.iter().map(|(id, kind)| (Table::Monster, id.0, &kind.rules));
+        let props = self.props.iter().map(|(id, kind)| (Table::Prop, id.0, &kind.rules));
+        monsters
+            .chain(props)
+            .flat_map(|(table, id, rules)| rules.iter().map(move |rule| (table, id, rule)))
+    }
+}
+
+/// Whose rule it is.
+#[derive(Clone, Copy)]
+pub(super) enum Owner<'a> {
+    Monster(&'a MonsterKind),
+    Prop(&'a PropKind),
+}
+
+/// Whether the rule's trigger, phases and deeds are ones that its owner has.
+fn suits(at: &mut At<'_>, rule: &AiRule, owner: Owner<'_>) -> bool {
+    let is_a_props = matches!(rule.when, Trigger::Used | Trigger::Entered | Trigger::Exited);
+    let Owner::Prop(kind) = owner else {
+        return at.key("when").require(!is_a_props, "happens only to a prop");
+    };
+    let why = "a prop knows only \"used\", \"entered\", \"exited\" and { signal = ... }";
+    let mut suits =
+        at.key("when").require(is_a_props || matches!(rule.when, Trigger::Signal(_)), why);
+    let can_happen = rule.when != Trigger::Used || kind.on_use.is_some();
+    at.key("when").require(can_happen, "never happens, as this prop has no `use`");
+    let is_solid = !kind.is_door && kind.blocks != Barrier::NONE;
+    let can_happen = !(is_solid && matches!(rule.when, Trigger::Entered | Trigger::Exited));
+    at.key("when").require(can_happen, "never happens, as this prop is solid; set `blocks = []`");
+    suits &= at.key("phase").require(rule.phases.is_empty(), "a prop has no phases");
+    for (index, deed) in rule.deeds.iter().enumerate().take(limits::PARTS) {
+        use DeedKind::*;
+        let is_a_monsters =
+            matches!(deed.kind(), Despawn | Cast | Flee | KeepRange | Phase | CallForHelp);
+        suits &= at
+            .key("do")
+            .key(index)
+            .key(deed.kind().key())
+            .require(!is_a_monsters, "only a monster can do this");
+    }
+    suits
+}
+
+pub(super) fn rule(at: &mut At<'_>, rule: &AiRule, owner: Owner<'_>, signals: &Signals) {
+    if !suits(at, rule, owner) {
+        return;
+    }
+    props::requirement(at, &rule.needs);
     trigger(&mut at.key("when").key(rule.when.kind().key()), rule.when, signals);
     rule.chance.into_iter().for_each(|chance| at.key("chance").share(chance));
     at.key("cooldown_ms").time(rule.cooldown, 0);
@@ -46,7 +98,9 @@ pub(super) fn rule(at: &mut At<'_>, rule: &AiRule, kind: &MonsterKind, signals: 
     );
     let why = "does nothing, as the rule fires at most once a fight";
     at.key("cooldown_ms").require(!is_once || rule.cooldown.0 == 0, why);
-    if at.key("phase").count(rule.phases.len(), limits::PARTS) {
+    if let Owner::Monster(kind) = owner
+        && at.key("phase").count(rule.phases.len(), limits::PARTS)
+    {
         for &phase in &rule.phases {
             let mut deeds = kind.rules.iter().flat_map(|rule| &rule.deeds);
             let is_set = phase == 1 || deeds.any(|deed| *deed == Deed::Phase(phase));
@@ -60,6 +114,7 @@ pub(super) fn rule(at: &mut At<'_>, rule: &AiRule, kind: &MonsterKind, signals: 
 fn trigger(at: &mut At<'_>, when: Trigger, signals: &Signals) {
     match when {
         Trigger::Engaged | Trigger::Spawned | Trigger::Hit | Trigger::Death => {}
+        Trigger::Used | Trigger::Entered | Trigger::Exited => {}
         Trigger::Every(time) | Trigger::After(time) | Trigger::Resting(time) => {
             _ = at.time(time, 1)
         }
@@ -110,5 +165,6 @@ fn deed(at: &mut At<'_>, deed: &Deed, when: Trigger, signals: &Signals) {
             own.require(is_heard, format_args!("no rule waits for the signal `{word}`"));
         }
         Deed::Apply(status) | Deed::Remove(status) => _ = own.status(status),
+        Deed::Open(name) | Deed::Shut(name) | Deed::Toggle(name) => props::named(&mut own, name),
     }
 }

@@ -64,10 +64,12 @@ fn monster(at: &mut At<'_>, kind: &MonsterKind, signals: &ai::Signals) {
     at.each("immune", &kind.immune, limits::LIST, |at, &status| _ = at.status(status));
     statuses::innate(at, &kind.statuses);
     kind.credit.into_iter().for_each(|share| at.key("credit").share(share));
-    at.each("rule", &kind.rules, limits::LIST, |at, rule| ai::rule(at, rule, kind, signals));
+    at.each("rule", &kind.rules, limits::LIST, |at, rule| {
+        ai::rule(at, rule, ai::Owner::Monster(kind), signals)
+    });
 }
 
-fn loot(at: &mut At<'_>, row: &Loot) {
+pub(super) fn loot(at: &mut At<'_>, row: &Loot) {
     at.key("chance").range(row.chance, Ratio(0)..=Ratio::ONE);
     let (key, most) = match row.prize {
         Prize::Gold => ("gold", limits::AMOUNT),
@@ -91,8 +93,12 @@ fn kind_of<'a>(at: &mut At<'a>, id: MonsterKindId) -> Option<&'a MonsterKind> {
 fn spawn(at: &mut At<'_>, row: &Spawn) {
     at.key("land").land(row.land);
     lands::place(&mut at.key("at"), row.at);
+    let paths = &at.content.paths;
+    row.patrol.map(|id| at.key("patrol").refers(Table::Path, id.0, paths.get(&id)));
     if let Some(kind) = kind_of(at, row.monster) {
-        let safe = !at.content.covers_arrival(row.land, row.at, kind.leash);
+        // Where there are walls, it is asked later whether one is between.
+        let safe = at.content.is_laid_out(row.land)
+            || !at.content.covers_arrival(row.land, row.at, kind.leash);
         let rule = format_args!(
             "its {} m leash covers the land's middle or where travellers arrive",
             kind.leash

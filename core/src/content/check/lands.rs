@@ -1,6 +1,6 @@
 //! Checks of lands and of the gates between them.
 
-use super::{At, Table, limits, looks};
+use super::{At, Table, limits, looks, maps, props};
 use crate::content::{Gate, Land, LandKind};
 use crate::{GateId, LandId, Point, Ratio};
 
@@ -15,7 +15,10 @@ pub(super) fn check(root: &mut At<'_>) {
 
 /// A place must be well inside the terrain's grid.
 pub(super) fn place(at: &mut At<'_>, place: Point) {
-    _ = at.millimetres(place.x, -230_000..=230_000) && at.millimetres(place.z, -230_000..=230_000);
+    // A map may run to the grid's very edge.
+    let most =
+        if at.content.lands.values().any(|land| land.map.is_some()) { 255_500 } else { 230_000 };
+    _ = at.millimetres(place.x, -most..=most) && at.millimetres(place.z, -most..=most);
 }
 
 fn land(at: &mut At<'_>, id: LandId, land: &Land) {
@@ -30,6 +33,7 @@ fn land(at: &mut At<'_>, id: LandId, land: &Land) {
             place(&mut at.key("trees").key(index), tree);
         }
     }
+    land.map.iter().for_each(|map| maps::map(at, map));
     looks::land(&mut at.key("look"), &land.look);
     if land.kind == LandKind::Dungeon {
         let has_exit = at.content.way_out(id).is_some();
@@ -54,8 +58,11 @@ fn gate(at: &mut At<'_>, id: GateId, gate: &Gate) {
         at.key("twin").require(twin.land != gate.land, "a gate's twin must be in another land");
     }
     let world = &content.world;
-    let off_middle = !gate.at.within(world.gate_reach, Point::MIDDLE);
-    at.key("at").require(off_middle, "covers the land's middle, where players appear");
+    props::requirement(at, &gate.needs);
+    let start = content.start_of(gate.land);
+    let what = if start == Point::MIDDLE { "middle" } else { "start" };
+    let rule = format_args!("covers the land's {what}, where players appear");
+    at.key("at").require(!gate.at.within(world.gate_reach, start), rule);
     // Far enough apart that nobody who comes out of one is in the other.
     let apart = world.gate_exit + world.gate_reach;
     for (name, other) in content.gates.range(..id).filter(|(_, other)| other.land == gate.land) {

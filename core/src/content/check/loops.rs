@@ -68,28 +68,24 @@ fn graph(content: &Content) -> Graph {
     for (id, area) in &content.areas {
         area.effects.iter().for_each(|&effect| effects(Table::Area, id.0, effect, false));
     }
-    for (id, kind) in &content.monsters {
-        for rule in &kind.rules {
-            let from = match rule.when {
-                Trigger::Signal(word) => Node::Signal(word),
-                Trigger::Spawned | Trigger::Engaged | Trigger::Death => {
-                    Node::Row(Table::Monster, id.0)
+    for (table, id, rule) in content.rules() {
+        let from = match rule.when {
+            Trigger::Signal(word) => Node::Signal(word),
+            Trigger::Spawned | Trigger::Engaged | Trigger::Death => Node::Row(table, id),
+            _ => continue,
+        };
+        for deed in &rule.deeds {
+            let is_unchecked = rule.cooldown.0 == 0 && !rule.once;
+            let (to, is_instant) = match *deed {
+                Deed::Signal(word) => {
+                    (Node::Signal(word), matches!(from, Node::Signal(_)) && is_unchecked)
                 }
+                Deed::Summon(kind, _) => (Node::Row(Table::Monster, kind.0), false),
+                Deed::Cast(skill, _) => (Node::Row(Table::Skill, skill.0), false),
+                Deed::Apply(status) => (Node::Row(Table::Status, status.0), false),
                 _ => continue,
             };
-            for deed in &rule.deeds {
-                let (to, is_instant) = match *deed {
-                    Deed::Signal(word) => (
-                        Node::Signal(word),
-                        matches!(from, Node::Signal(_)) && rule.cooldown.0 == 0,
-                    ),
-                    Deed::Summon(kind, _) => (Node::Row(Table::Monster, kind.0), false),
-                    Deed::Cast(skill, _) => (Node::Row(Table::Skill, skill.0), false),
-                    Deed::Apply(status) => (Node::Row(Table::Status, status.0), false),
-                    _ => continue,
-                };
-                link(from, (Table::Monster, id.0), Some(to), is_instant);
-            }
+            link(from, (table, id), Some(to), is_instant);
         }
     }
     graph

@@ -11,11 +11,14 @@ mod lands;
 mod limits;
 mod looks;
 mod loops;
+mod maps;
+mod props;
 mod quests;
 mod rules;
 mod skills;
 mod statuses;
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
@@ -56,6 +59,12 @@ pub enum Table {
     Status,
     Area,
     Class,
+    Tile,
+    Path,
+    Prop,
+    PropSpawn,
+    Recipe,
+    Structure,
 }
 
 /// What is wrong with a value.
@@ -92,6 +101,12 @@ impl Display for Table {
             Self::Status => "status",
             Self::Area => "area",
             Self::Class => "class",
+            Self::Tile => "tile",
+            Self::Path => "path",
+            Self::Prop => "prop",
+            Self::PropSpawn => "prop_spawn",
+            Self::Recipe => "recipe",
+            Self::Structure => "structure",
         })
     }
 }
@@ -107,8 +122,8 @@ impl Content {
     /// Every fault. Content with none cannot make the core panic.
     pub fn check(&self) -> Vec<Fault> {
         let mut faults = Vec::new();
-        let mut root =
-            At { content: self, faults: &mut faults, table: Table::World, path: String::new() };
+        let labels = self.prop_spawns.iter().filter_map(|row| row.label).collect();
+        let mut root = At::root(self, &labels, &mut faults);
         limits::check(&mut root);
         // The checks below compare rows with each other, which is slow on an oversized table.
         if root.faults.is_empty() {
@@ -119,11 +134,21 @@ impl Content {
             creatures::check(&mut root);
             items::check(&mut root);
             quests::check(&mut root);
+            maps::check(&mut root);
+            props::check(&mut root);
         }
         if root.faults.is_empty() {
+            maps::placings(&mut root);
             loops::check(&mut root);
         }
         faults
+    }
+
+    /// Whether no table is too large, and no prop, to work through quickly.
+    pub(crate) fn is_within_limits(&self) -> bool {
+        let (mut faults, labels) = (Vec::new(), BTreeSet::new());
+        limits::check(&mut At::root(self, &labels, &mut faults));
+        faults.is_empty()
     }
 
     /// A line for each thing in sound content that may not be meant: a chain of effects that can go
@@ -136,20 +161,38 @@ impl Content {
 /// A path into the content, with methods that check the value there and record faults.
 struct At<'a> {
     content: &'a Content,
+    /// The labels of all the props.
+    labels: &'a BTreeSet<Word>,
     faults: &'a mut Vec<Fault>,
     table: Table,
     path: String,
 }
 
-impl At<'_> {
+impl<'a> At<'a> {
+    fn root(content: &'a Content, labels: &'a BTreeSet<Word>, faults: &'a mut Vec<Fault>) -> Self {
+        Self { content, labels, faults, table: Table::World, path: String::new() }
+    }
+
     fn table(&mut self, table: Table) -> At<'_> {
-        At { content: self.content, faults: self.faults, table, path: String::new() }
+        At {
+            content: self.content,
+            labels: self.labels,
+            faults: self.faults,
+            table,
+            path: String::new(),
+        }
     }
 
     fn key(&mut self, key: impl Display) -> At<'_> {
         let dot = if self.path.is_empty() { "" } else { "." };
         let path = format!("{}{dot}{key}", self.path);
-        At { content: self.content, faults: self.faults, table: self.table, path }
+        At {
+            content: self.content,
+            labels: self.labels,
+            faults: self.faults,
+            table: self.table,
+            path,
+        }
     }
 
     fn fault(&mut self, problem: Problem) {

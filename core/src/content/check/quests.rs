@@ -42,7 +42,10 @@ fn quest(at: &mut At<'_>, id: QuestId, quest: &Quest) {
 
 fn tasks(at: &mut At<'_>, tasks: &[Task]) {
     let content = at.content;
-    at.require(!tasks.is_empty(), "a quest needs a task: something to kill or to bring");
+    at.require(
+        !tasks.is_empty(),
+        "a quest needs a task: something to kill, bring, reach, use or talk to",
+    );
     let mut slots = 0_u32;
     for (index, task) in tasks.iter().enumerate() {
         let mut at = at.key(index);
@@ -51,6 +54,23 @@ fn tasks(at: &mut At<'_>, tasks: &[Task]) {
                 at.key("kill").refers(Table::Monster, id.0, content.monsters.get(&id)).is_some()
             }
             Goal::Bring(id) => at.key("bring").item(id),
+            Goal::Reach(id) => {
+                at.key("reach").refers(Table::Prop, id.0, content.props.get(&id)).is_some()
+            }
+            Goal::Use(id) => {
+                let mut at = at.key("use");
+                let kind = at.refers(Table::Prop, id.0, content.props.get(&id));
+                kind.is_some_and(|kind| {
+                    at.require(kind.on_use.is_some(), format_args!("`{id}` has no `use`"))
+                })
+            }
+            Goal::Talk(id) => {
+                let mut at = at.key("talk");
+                let kind = at.refers(Table::Npc, id.0, content.npcs.get(&id));
+                kind.is_some_and(|kind| {
+                    at.require(!kind.talk.is_empty(), format_args!("`{id}` has no `talk`"))
+                })
+            }
         };
         if !(at.key("count").amount(task.count, 1) && known) {
             continue;

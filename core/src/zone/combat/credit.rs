@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use crate::content::Goal;
 use crate::zone::mind::tally;
 use crate::zone::state::Fight;
 use crate::zone::units::{MonsterRef, PlayerRef};
@@ -74,7 +75,7 @@ impl Step<'_> {
         let kind = self.state.kind_id(self.island, it);
         for &who in &earners {
             self.gain(who, self.state.home(self.island, it).1.experience);
-            self.count_kill(who, kind);
+            self.count_toward(who, Goal::Kill(kind));
             self.out.outbox.push(Outgoing::Loot { kind, player: who.id, at });
         }
         earners.iter().map(|who| who.id).collect()
@@ -105,7 +106,9 @@ impl Step<'_> {
         let total = dealers.iter().map(|&(_, dealt)| u128::from(dealt)).sum();
         self.share_experience(&groups, kind.experience, total);
         let took_part = groups.iter().filter(|group| group.damage >= most.div_ceil(REAL_PART));
-        took_part.flat_map(|group| &group.members).for_each(|&who| self.count_kill(who, kind_id));
+        took_part
+            .flat_map(|group| &group.members)
+            .for_each(|&who| self.count_toward(who, Goal::Kill(kind_id)));
 
         let paid = Vec::from_iter(groups.iter().flat_map(|group| &group.members).map(|who| who.id));
         let dealt_most = dealers.iter().map(|dealer| dealer.0).find(|id| paid.contains(id));

@@ -221,14 +221,25 @@ impl Step<'_> {
     }
 
     fn measure(&self, source: &Source, amount: Amount, receiver: UnitRef, is_damage: bool) -> u32 {
-        let Source { power, stacks, hit, .. } = *source;
+        source.measure(amount, || self.stats(receiver).max_health, is_damage)
+    }
+}
+
+impl Source {
+    pub(super) fn measure(
+        &self,
+        amount: Amount,
+        max_health: impl Fn() -> u32,
+        is_damage: bool,
+    ) -> u32 {
+        let Source { power, stacks, hit, .. } = *self;
         let each = match amount {
             Amount::Points(points) => points,
             Amount::Weapon(share) => {
                 share_of(power.weapon.saturating_add_signed(power.bonus), share)
             }
             Amount::Hit(share) => share_of(hit, share),
-            Amount::Health(share) => share_of(self.stats(receiver).max_health, share),
+            Amount::Health(share) => share_of(max_health(), share),
         };
         let all = each.saturating_mul(stacks);
         let dealt = |damage: u32| power.deals.map_or(damage, |share| share_of(damage, share));

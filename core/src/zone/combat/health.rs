@@ -47,6 +47,7 @@ impl Step<'_> {
         let is_a_blow = impact.source.link != Link::Indirect && instigator != target;
         if is_a_blow {
             self.set_off_hit(instigator, unit, taken);
+            target.player().into_iter().for_each(|player| self.stop_work(player));
         }
         if health == 0 {
             return self.kill(unit, instigator, at);
@@ -133,6 +134,7 @@ impl Step<'_> {
                 self.cut_swing_short(who);
                 self.cleanse(unit);
                 self.end_duel(who.id, None);
+                self.stop_work(who.id);
                 self.state.picks.remove(who.id);
                 let player = self.state.player_mut(who);
                 player.activity = Activity::Dead { since: self.now };

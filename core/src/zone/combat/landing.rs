@@ -2,7 +2,7 @@
 
 use super::casting::Cast;
 use super::effects::{Link, Source};
-use crate::content::{Shape, Side, Strike};
+use crate::content::{Barrier, Shape, Side, Strike};
 use crate::footprint::Placement;
 use crate::zone::Step;
 use crate::zone::units::UnitRef;
@@ -55,17 +55,35 @@ impl<'a> Step<'a> {
         }
     }
 
-    /// Whether `target` is on this side of `source`, with no more than `reach` between their bodies.
+    /// Whether `target` is on this side of `source`, and `source` [has a line](Self::has_line) to it.
     #[inline]
     pub(crate) fn can_reach(
         &self,
         source: UnitRef,
         target: UnitRef,
         side: Side,
-        reach: Length,
+        (reach, barrier): (Length, Barrier),
     ) -> bool {
         self.is_on_side(&self.standing(source), target, Some(side))
-            && self.is_within(source, target, reach)
+            && self.has_line(source, target, reach, barrier)
+    }
+
+    /// Whether there is no more than `reach` between two bodies, and no `barrier`.
+    #[inline]
+    pub(crate) fn has_line(
+        &self,
+        one: UnitRef,
+        other: UnitRef,
+        reach: Length,
+        barrier: Barrier,
+    ) -> bool {
+        self.is_within(one, other, reach)
+            && !self.is_screened(self.state.position(one), self.state.position(other), barrier)
+    }
+
+    #[inline]
+    pub(crate) fn is_screened(&self, from: Point, to: Point, barrier: Barrier) -> bool {
+        self.island.is_screened(self.terrain(), from, to, barrier)
     }
 
     #[inline]
@@ -74,7 +92,7 @@ impl<'a> Step<'a> {
         self.state.position(one).within(reach, self.state.position(other))
     }
 
-    /// The units on one side of a source that a footprint touches, in the order of their ids.
+    /// The units on one side of a source that a footprint touches and nothing shields, by their ids.
     pub(super) fn units_in(
         &mut self,
         source: &Source,
@@ -88,7 +106,9 @@ impl<'a> Step<'a> {
         let (centre, radius) = footprint.bounds();
         let mut units = self.units_on_side(source.unit, side, centre, radius);
         units.retain(|&unit| {
-            footprint.touches(self.state.position(unit), self.stats(unit).size)
+            let place = self.state.position(unit);
+            footprint.touches(place, self.stats(unit).size)
+                && !self.is_screened(centre, place, Barrier::to_attack(false))
                 && (!is_counted || self.spend())
         });
         units
@@ -119,8 +139,17 @@ impl<'a> Step<'a> {
         source.power.weapon = cast.plan.map_or(cast.blow.damage, |plan| plan.weapon);
         let target = cast.target.and_then(|id| self.state.find(id));
         if step.shape == Shape::Unit {
-            let target = target.filter(|&target| self.can_reach(caster, target, step.side, reach));
-            return self.strike_one(source, step, target);
+            let blow = (reach, Barrier::to_attack(false));
+            let reached = target.filter(|&target| self.can_reach(caster, target, step.side, blow));
+            if reached.is_none() && self.derived.structures.is_some() {
+                let (from, yaw) = (source.from, self.state.body(caster).yaw);
+                let heading = target.map_or(yaw, |it| Angle::toward(from, self.state.position(it)));
+                let end = from + heading.step(reach + self.stats(caster).size);
+                if self.batter_line(&source, step, from, end) {
+                    return;
+                }
+            }
+            return self.strike_one(source, step, reached);
         }
         let is_fixed = !step.follows && !matches!(step.shape, Shape::Projectile(_));
         let placement =
@@ -147,12 +176,19 @@ impl<'a> Step<'a> {
         let step = &landing.step;
         match (step.shape, placement.footprint(step)) {
             (_, Some(footprint)) => {
-                let units = self.units_in(&source, step.side, footprint);
-                let place = match footprint {
-                    Footprint::Circle { centre, .. } => centre,
-                    _ => placement.point,
+                let before_a_wall = |to: Point| {
+                    self.terrain().solids.cut(placement.from, to, Barrier::to_attack(false))
                 };
+                let (footprint, place) = match footprint {
+                    Footprint::Circle { centre, radius } => {
+                        let centre = before_a_wall(centre);
+                        (Footprint::Circle { centre, radius }, centre)
+                    }
+                    _ => (footprint, before_a_wall(placement.point)),
+                };
+                let units = self.units_in(&source, step.side, footprint);
                 self.strike_all(source, step, &units, Some(place));
+                self.batter_ground(&source, step, footprint);
             }
             (Shape::Projectile(speed), _) => self.launch(source, landing, placement, speed),
             (Shape::Caster, _) => {

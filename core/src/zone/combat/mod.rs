@@ -9,6 +9,7 @@ mod effects;
 mod health;
 mod landing;
 mod projectiles;
+mod siege;
 mod statuses;
 mod swings;
 

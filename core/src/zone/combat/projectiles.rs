@@ -6,7 +6,7 @@ use super::effects::Source;
 use super::landing::Landing;
 use crate::body::stride;
 use crate::caps::{self, Cap};
-use crate::content::{Side, Strike, Weapon};
+use crate::content::{Barrier, Side, Strike, Weapon};
 use crate::footprint::Placement;
 use crate::zone::Step;
 use crate::zone::units::UnitRef;
@@ -36,7 +36,7 @@ impl Step<'_> {
         let Placement { from, heading, length, point } = placement;
         let length =
             if landing.step.marks_the_ground() { length.min(from.distance(point)) } else { length };
-        let to = self.island.terrain().line_of_fire(from, from + heading.step(length));
+        let to = self.terrain().line_of_fire(from, from + heading.step(length));
         let stride = stride(speed).bits().max(1) as u32;
         let lasts = Ticks((from.distance(to).bits() as u32).div_ceil(stride).max(1));
         let Landing { skill, index, step } = landing;
@@ -88,7 +88,14 @@ impl Step<'_> {
             let (place, girth) =
                 (self.state.position(unit), self.stats(unit).size + Projectile::RADIUS);
             let nearest: Point = place.nearest_on_line(from, to);
-            place.within(girth, nearest).then(|| (from.distance_squared(nearest), unit))
+            // It is wide enough to reach round a thin wall, and a door may have shut since it left.
+            let is_walled_off = || {
+                [seen.from, place]
+                    .iter()
+                    .any(|&end| self.terrain().solids.parts(nearest, end, Barrier::PROJECTILES))
+            };
+            (place.within(girth, nearest) && !is_walled_off())
+                .then(|| (from.distance_squared(nearest), unit))
         });
         met.min_by_key(|&(distance, _)| distance).map(|(_, unit)| unit)
     }
@@ -103,6 +110,15 @@ impl Step<'_> {
         // A reload may have changed its skill.
         if let Some(step) = step.filter(|step| step.side == shot.side) {
             let place = met.map_or(shot.seen.to, |unit| self.state.position(unit));
+            let (from, to) = (shot.seen.from, shot.seen.to);
+            // It ends just short of what stopped it.
+            let beyond = || to + (to - from).with_length(Length::millimetres(50));
+            let has_struck = met.is_none()
+                && self.derived.structures.is_some()
+                && self.batter_line(&shot.source, &step, to, beyond());
+            if has_struck && !step.marks_the_ground() {
+                return;
+            }
             self.strike_all(shot.source, &step, met.as_slice(), Some(place));
         }
     }

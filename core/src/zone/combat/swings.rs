@@ -1,7 +1,7 @@
 //! Phase: players swing. Also how they pick a target and a skill.
 
 use super::Order;
-use crate::content::Side;
+use crate::content::{Barrier, Side};
 use crate::permission::CastPlan;
 use crate::zone::Step;
 use crate::zone::units::{PlayerRef, UnitRef};
@@ -26,7 +26,8 @@ impl<'a> Step<'a> {
                 && self.state.sheet(who).wait(Cooldown::Swing, self.now) == Ticks(0)
                 && !self.blocks(me).acting
             {
-                let target = self.aim(who, self.derived.stats[index].weapon.reach);
+                let weapon = self.derived.stats[index].weapon;
+                let target = self.aim(who, weapon.reach, weapon.barrier());
                 self.begin_cast(me, Order { target, ..Order::default() });
             }
         }
@@ -91,9 +92,10 @@ impl<'a> Step<'a> {
     }
 
     /// The picked unit if the player can strike it, else the nearest that they can.
-    pub(crate) fn aim(&self, who: PlayerRef, reach: Length) -> Option<UnitId> {
+    pub(crate) fn aim(&self, who: PlayerRef, reach: Length, barrier: Barrier) -> Option<UnitId> {
         let (me, player) = (UnitRef::Player(who), self.state.player(who));
-        let can_strike = |&unit: &UnitRef| self.can_reach(me, unit, Side::Enemies, reach);
+        let can_strike =
+            |&unit: &UnitRef| self.can_reach(me, unit, Side::Enemies, (reach, barrier));
         let picked = self.state.picks.get(who.id).copied().map(UnitId::Player);
         let picked =
             player.target.map(UnitId::Monster).or(picked).and_then(|id| self.state.find(id));

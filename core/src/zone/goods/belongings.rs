@@ -6,7 +6,7 @@ use crate::permission::may_choose;
 use crate::zone::combat::Link;
 use crate::zone::units::{PlayerRef, UnitRef};
 use crate::zone::{Outgoing, Step};
-use crate::{Adjustment, Aim, Cause, Event, PlayerClassId, Refusal};
+use crate::{Adjustment, Aim, Cause, Event, ItemId, PlayerClassId, Refusal};
 
 impl Step<'_> {
     pub(crate) fn shift(
@@ -89,6 +89,19 @@ impl Step<'_> {
             let (mut ledger, sheet) = step.account(who, cause);
             ledger.consume(who.id, sheet, place, count)
         })
+    }
+
+    /// Destroys so many of `item`, from the first slots of the bag that hold it.
+    pub(crate) fn hand_in(
+        &mut self,
+        who: PlayerRef,
+        item: ItemId,
+        count: u32,
+        cause: Cause,
+    ) -> Result<(), Refusal> {
+        let shares =
+            self.state.sheet(who).bag.shares(item, count).ok_or(Refusal::Needs { item, count })?;
+        shares.into_iter().try_for_each(|(place, count)| self.consume(who, place, count, cause))
     }
 
     pub(crate) fn adjust(

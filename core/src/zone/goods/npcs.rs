@@ -1,5 +1,6 @@
 //! What NPCs do for players.
 
+use crate::content::Goal;
 use crate::inventory::{Goods, Place, Stack};
 use crate::zone::Step;
 use crate::zone::units::{PlayerRef, UnitRef};
@@ -10,6 +11,10 @@ impl Step<'_> {
         let lines = self.asker(who).may_talk(npc)?;
         let line = self.state.header.rng.below(lines);
         self.emit(Event::Talked { player: who.id, npc, line });
+        self.island
+            .npc(npc)
+            .into_iter()
+            .for_each(|(npc, _)| self.count_toward(who, Goal::Talk(npc.kind)));
         Ok(())
     }
 

@@ -1,10 +1,10 @@
-//! Taking quests, counting kills toward them, and turning them in.
+//! Taking quests, counting what is done toward them, and turning them in.
 
 use crate::content::Goal;
 use crate::inventory::{Goods, Stack};
 use crate::zone::Step;
 use crate::zone::units::PlayerRef;
-use crate::{Cause, Event, ItemId, MonsterKindId, NpcId, QuestId, Refusal};
+use crate::{Cause, Event, NpcId, QuestId, Refusal};
 
 impl Step<'_> {
     pub(crate) fn take_quest(
@@ -16,28 +16,41 @@ impl Step<'_> {
         self.asker(who).may_take_quest(npc, id)?;
         self.state.sheet_mut(who).quests.taken.insert(id, Default::default());
         self.emit(Event::QuestTaken { player: who.id, quest: id });
+        let inside = self.regions_of(who).iter().filter_map(|&prop| self.island.props.get(prop));
+        for goal in Vec::from_iter(inside.map(|prop| Goal::Reach(prop.kind))) {
+            self.count_for(who, id, goal);
+        }
         Ok(())
     }
 
     pub(crate) fn abandon_quest(&mut self, who: PlayerRef, id: QuestId) -> Result<(), Refusal> {
         self.asker(who).may_abandon(id)?;
-        self.state.sheet_mut(who).quests.taken.remove(&id);
+        self.state.sheet_mut(who).quests.close(id);
         self.emit(Event::QuestAbandoned { player: who.id, quest: id });
         Ok(())
     }
 
-    /// Counts a kill toward each of a player's quests that still needs one of its kind.
-    pub(crate) fn count_kill(&mut self, who: PlayerRef, monster: MonsterKindId) {
-        let sheet = self.state.sheet(who);
-        let wanting = sheet.quests.taken.keys().filter_map(|&id| {
-            let mut tasks = sheet.quest(self.content, id)?.tasks.into_iter();
-            Some((id, tasks.find(|task| task.goal == Goal::Kill(monster) && !task.is_done())?))
-        });
-        for (quest, task) in Vec::from_iter(wanting) {
-            let (player, done, needed) = (who.id, task.done + 1, task.needed);
-            self.state.sheet_mut(who).quests.taken.entry(quest).or_default().insert(monster, done);
-            self.emit(Event::QuestAdvanced { player, quest, monster, done, needed });
+    /// Counts something toward each of a player's quests that still needs it.
+    pub(crate) fn count_toward(&mut self, who: PlayerRef, goal: Goal) {
+        for quest in Vec::from_iter(self.state.sheet(who).quests.taken.keys().copied()) {
+            self.count_for(who, quest, goal);
         }
+    }
+
+    fn count_for(&mut self, who: PlayerRef, quest: QuestId, goal: Goal) {
+        let status = self.state.sheet(who).quest(self.content, quest);
+        let mut tasks = status.into_iter().flat_map(|status| status.tasks);
+        let Some(task) = tasks.find(|task| task.goal == goal && !task.is_done()) else { return };
+        let (player, done, needed) = (who.id, task.done + 1, task.needed);
+        let book = &mut self.state.sheet_mut(who).quests;
+        if let Goal::Kill(monster) = goal {
+            book.taken.entry(quest).or_default().insert(monster, done);
+            return self.emit(Event::QuestAdvanced { player, quest, monster, done, needed });
+        }
+        let counted = book.progress.entry(quest).or_default();
+        counted.retain(|it| it.0 != goal);
+        counted.push((goal, done));
+        self.emit(Event::QuestProgressed { player, quest, goal, done, needed });
     }
 
     pub(crate) fn turn_in(
@@ -51,11 +64,11 @@ impl Step<'_> {
         // What is handed in goes first, since it may make room for the reward.
         for task in &quest.tasks {
             if let Goal::Bring(item) = task.goal {
-                self.hand_in(who, item, task.count)?;
+                self.hand_in(who, item, task.count, Cause::Quest)?;
             }
         }
         let book = &mut self.state.sheet_mut(who).quests;
-        book.taken.remove(&id);
+        book.close(id);
         book.finished.insert(id);
         self.emit(Event::QuestFinished { player: who.id, quest: id });
         self.gain(who, quest.experience);
@@ -71,16 +84,5 @@ impl Step<'_> {
         let content = self.content;
         let (mut ledger, sheet) = self.account(who, ());
         ledger.collect(content, who.id, sheet, id)
-    }
-
-    /// Takes from the first slots that hold `item`.
-    fn hand_in(&mut self, who: PlayerRef, item: ItemId, mut owed: u32) -> Result<(), Refusal> {
-        while owed > 0
-            && let Some((place, count)) = { self.state.sheet(who).bag.carried(item).next() }
-        {
-            self.consume(who, place, count.min(owed), Cause::Quest)?;
-            owed -= count.min(owed);
-        }
-        Ok(())
     }
 }

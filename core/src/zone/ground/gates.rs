@@ -1,8 +1,11 @@
 //! Phase: players in a gate leave for its twin. Also how they are put out of a dungeon.
 
+use crate::content::Barrier;
 use crate::zone::units::PlayerRef;
 use crate::zone::{Outgoing, Step};
 use crate::{Character, Cooldown, Event, Gateway, Intent, LandId, PlayerId, Point, Ticks};
+
+const BARRED_WAIT: Ticks = Ticks::from_millis(3_000);
 
 impl<'a> Step<'a> {
     pub(crate) fn pass_gates(&mut self) {
@@ -10,8 +13,8 @@ impl<'a> Step<'a> {
         while index < self.state.players.len() {
             let who = self.state.player_at(index);
             match self.gate_taken_by(who) {
-                Some(gate) => self.pass_gate(who, gate),
-                None => index += 1,
+                Some(gate) if self.admits_through(who, gate) => self.pass_gate(who, gate),
+                _ => index += 1,
             }
         }
     }
@@ -31,7 +34,16 @@ impl<'a> Step<'a> {
         let gate = self.island.gates().iter().find(|gate| gate.at.within(reach, at))?;
         let is_ready = self.state.sheet(who).wait(Cooldown::Gate, self.now) == Ticks(0);
         let is_staying = self.state.logouts.get(who.id).is_none();
-        (is_ready && is_staying && self.is_alive(who)).then_some(gate)
+        let is_open = !self.terrain().solids.parts(at, gate.at, Barrier::FEET);
+        (is_ready && is_staying && is_open && self.is_alive(who)).then_some(gate)
+    }
+
+    /// If not, it says why, and does not ask again for a while.
+    fn admits_through(&mut self, who: PlayerRef, gate: &Gateway) -> bool {
+        let Err(reason) = self.asker(who).meets(&gate.needs) else { return true };
+        self.state.sheet_mut(who).cooldowns.insert(Cooldown::Gate, self.now + BARRED_WAIT);
+        self.emit(Event::Barred { player: who.id, to: gate.leads_to, reason });
+        false
     }
 
     fn pass_gate(&mut self, who: PlayerRef, gate: &Gateway) {
@@ -42,7 +54,7 @@ impl<'a> Step<'a> {
                 .cooldowns
                 .insert(Cooldown::Gate, self.now + world.gate_wait());
         }
-        let exit = gate.twin_at + player.body.yaw.step(world.gate_exit);
+        let exit = gate.twin_at + gate.twin_facing.unwrap_or(player.body.yaw).step(world.gate_exit);
         self.travel(who, gate.leads_to, exit, player.intent);
     }
 

@@ -1,9 +1,13 @@
-//! Phase: players move. Also how monsters run.
+//! Phase: players move. Also the steps of a monster's run.
 
+use crate::content::StructureKind;
 use crate::zone::Step;
 use crate::zone::state::UnitKey;
 use crate::zone::units::UnitRef;
-use crate::{Motion, Point, Ratio, Ticks};
+use crate::{Length, Motion, Point, Rect, Terrain, Ticks};
+
+/// The most cells of a pocket that someone who logs in is looked for in.
+const POCKET: u32 = 2_048;
 
 impl Step<'_> {
     pub(crate) fn move_players(&mut self) {
@@ -16,13 +20,14 @@ impl Step<'_> {
         self.players_moved();
     }
 
-    /// A monster that a status holds stands still.
-    pub(crate) fn run_toward(&mut self, unit: UnitRef, goal: Point) {
-        if self.modifiers(unit).speed() == Ratio(0) && !self.is_flying(unit) {
-            return self.stand(unit);
-        }
-        let body = self.state.body_mut(unit);
-        (body.yaw, body.motion) = (self.island.terrain().steer(body.position, goal), Motion::Run);
+    /// Runs for one tick toward a place that no wall is in the way of.
+    pub(crate) fn run_straight(&mut self, unit: UnitRef, goal: Point) {
+        let (terrain, body) = (self.derived.terrain(self.island), self.state.body_mut(unit));
+        body.yaw = match terrain.solids.is_empty() {
+            true => terrain.steer(body.position, goal),
+            false => terrain.steer_past_trees(body.position, goal),
+        };
+        body.motion = Motion::Run;
         self.advance(unit);
     }
 
@@ -40,11 +45,32 @@ impl Step<'_> {
 
     /// `place`, unless it has come from other ground and is no place to stand on this one.
     pub(crate) fn footing(&self, place: Point) -> Point {
-        if self.island.terrain().reachable(place) { place } else { Point::MIDDLE }
+        let (terrain, start) = (self.terrain(), self.island.land().start);
+        if !self.island.terrain().reachable(place) {
+            return start;
+        }
+        // A door may have shut on the place, or something have been built there.
+        let here = Rect::from(place).grown(Length::millimetres(250));
+        let doors =
+            self.island.props.doors.iter().map(|door| door.rect).filter(|it| it.overlaps(&here));
+        let covers = doors.chain(self.structures_in(here).into_iter().map(|(_, it)| it.rect));
+        let beside = covers.filter_map(|rect| terrain.way_out_of(Terrain::berth(rect), place));
+        let mut beside = beside.filter(|&to| self.island.terrain().is_direct(place, to));
+        let place = Some(place).filter(|&it| terrain.walkable(it)).or_else(|| beside.next());
+        place.filter(|&place| !self.is_walled_in(place)).unwrap_or(start)
+    }
+
+    /// Building never closes a way, but taking down the heart of a block leaves a pocket.
+    fn is_walled_in(&self, place: Point) -> bool {
+        let pocket = |terrain: &Terrain| terrain.pocket(place, self.island.land().start, POCKET);
+        !self.structures_in(Rect::from(place).grown(StructureKind::LARGEST)).is_empty()
+            && pocket(self.terrain()).is_some()
+            && pocket(&self.island.shut).is_none()
     }
 
     #[inline(always)]
     pub(crate) fn advance(&mut self, unit: UnitRef) {
-        self.mobility(unit).advance(self.state.body_mut(unit), Ticks(1), self.now, self.island);
+        let (mobility, terrain) = (self.mobility(unit), self.derived.terrain(self.island));
+        mobility.advance(self.state.body_mut(unit), Ticks(1), self.now, terrain);
     }
 }

@@ -89,7 +89,7 @@ impl Step<'_> {
             return None;
         }
         let body = self.state.body_mut(unit);
-        body.position = self.island.terrain().sweep(body.position, heading, distance);
+        body.position = self.derived.terrain(self.island).sweep(body.position, heading, distance);
         if let UnitRef::Player(_) = unit {
             self.players_moved();
         }

@@ -35,7 +35,7 @@ impl Step<'_> {
             {
                 return self.meet_cap(Cap::Summons);
             }
-            let (terrain, rng) = (self.island.terrain(), &mut self.state.header.rng);
+            let (terrain, rng) = (self.derived.terrain(self.island), &mut self.state.header.rng);
             let mut places = (0..TRIES).map(|_| rng.point_near(at, SCATTER));
             let home =
                 places.find(|&place| terrain.reachable(place) && terrain.clear_line(at, place));

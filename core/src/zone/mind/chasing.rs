@@ -1,5 +1,6 @@
 //! A monster in a fight: it chases, swings, gives up and goes home.
 
+use super::routes::Progress;
 use crate::body::stride;
 use crate::zone::Step;
 use crate::zone::combat::Order;
@@ -135,7 +136,10 @@ impl Step<'_> {
     fn close_in(&mut self, it: MonsterRef, foe: UnitRef) {
         let me = UnitRef::Monster(it);
         let [from, at] = [me, foe].map(|unit| self.state.position(unit));
-        let is_in_reach = self.is_within(me, foe, self.stats(me).weapon.reach);
+        let weapon = self.stats(me).weapon;
+        let breach = self.derived.structures.is_some().then(|| self.breach(it, at)).flatten();
+        let is_in_reach = self.has_line(me, foe, weapon.reach, weapon.barrier())
+            || breach.is_some_and(|spot| from.within(weapon.reach + self.stats(me).size, spot));
         if is_in_reach || self.modifiers(me).speed() == Ratio(0) {
             self.stand(me);
             self.start_closing_in(it);
@@ -144,8 +148,16 @@ impl Step<'_> {
             }
         } else if self.is_getting_nowhere(it, from, at) {
             self.give_up(it, EvadeReason::Unreachable);
+        } else if let Some(spot) = breach {
+            self.run_straight(me, spot);
         } else {
-            self.run_toward(me, at);
+            match self.run_toward(it, at) {
+                // The way round may lead away from its target for a long while.
+                Progress::Sure => self.start_closing_in(it),
+                // Only one that has a fight counts how long it has got no nearer.
+                Progress::Lost if self.state.fights.get(it.id).is_none() => _ = self.fight_mut(it),
+                Progress::Lost | Progress::Unknown => {}
+            }
         }
     }
 
@@ -155,8 +167,8 @@ impl Step<'_> {
         if self.now >= by || body.position.within(stride(speed), home) {
             self.put_home(it, body.yaw);
             self.emit(Event::CameHome { monster: it.id });
-        } else {
-            self.run_toward(me, home);
+        } else if self.run_toward(it, home) == Progress::Sure {
+            self.set_mind(it, Mind::Returning { by: by.next() });
         }
     }
 
@@ -216,6 +228,7 @@ impl Step<'_> {
         let me = UnitRef::Monster(it);
         self.cleanse(me);
         self.clear_memory(it);
+        self.forget_route(it);
         self.dismiss_adds(me.id());
         self.state.body_mut(me).motion = Motion::Still;
         self.set_mind(it, Mind::Returning { by: self.now + self.content.world.return_limit });

@@ -5,7 +5,7 @@ use crate::content::{Deed, Part, Trigger};
 use crate::zone::Step;
 use crate::zone::combat::Link;
 use crate::zone::units::{MonsterRef, UnitRef};
-use crate::{Event, Length, PlayerId, UnitId, Word};
+use crate::{Event, Length, PlayerId, Point, UnitId, Word};
 
 impl Step<'_> {
     /// `cause` is whoever set the rule off.
@@ -46,6 +46,7 @@ impl Step<'_> {
             Deed::Signal(signal) => self.signal(it, signal, foe.map_or(me.id(), UnitId::Player)),
             Deed::Apply(status) => self.give_status(&self.source(me, Link::Indirect), me, status),
             Deed::Remove(status) => self.end_statuses(me, |id, _| id == status),
+            Deed::Open(_) | Deed::Shut(_) | Deed::Toggle(_) => self.work_props(deed),
         }
     }
 
@@ -61,7 +62,13 @@ impl Step<'_> {
 
     fn signal(&mut self, it: MonsterRef, signal: Word, cause: UnitId) {
         self.emit(Event::Signalled { monster: it.id, signal });
-        for hearer in self.monsters_in_order(self.state.position(UnitRef::Monster(it)), EARSHOT) {
+        self.spread_signal(self.state.position(UnitRef::Monster(it)), signal, cause);
+    }
+
+    /// Gives a signal to the monsters within earshot of a place, and to every prop.
+    pub(crate) fn spread_signal(&mut self, from: Point, signal: Word, cause: UnitId) {
+        self.signal_props(signal, cause);
+        for hearer in self.monsters_in_order(from, EARSHOT) {
             if self.spend() {
                 self.stimulate(hearer, Trigger::Signal(signal), cause);
             }

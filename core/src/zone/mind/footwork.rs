@@ -1,5 +1,6 @@
 //! Where a monster in a fight goes, other than at its target: away, and aside.
 
+use crate::content::Barrier;
 use crate::zone::Step;
 use crate::zone::units::{MonsterRef, UnitRef};
 use crate::{Angle, Length, Motion, Point, Ticks};
@@ -29,7 +30,7 @@ impl Step<'_> {
         }
         self.start_closing_in(it);
         match self.way_out(it, self.state.position(foe)).filter(|_| !self.blocks(me).moving) {
-            Some(goal) => self.run_toward(me, goal),
+            Some(goal) => _ = self.run_toward(it, goal),
             None if is_fleeing => self.stand(me),
             None => return false,
         }
@@ -60,7 +61,15 @@ impl Step<'_> {
             let turn = Angle::degrees(if it.id.0.is_multiple_of(2) { 40 } else { -40 });
             let radius = (self.stats(me).weapon.reach.scaled(9, 10) + size)
                 .min(at.distance(target) + ELBOW_ROOM);
-            self.run_toward(me, target + Angle::toward(target, at).turned(turn).step(radius));
+            let goal = target + Angle::toward(target, at).turned(turn).step(radius);
+            // It is not worth a search, or losing its target behind a wall.
+            let solids = &self.terrain().solids;
+            match solids.is_empty()
+                || self.terrain().is_direct(at, goal) && !solids.parts(goal, target, Barrier::ALL)
+            {
+                true => _ = self.run_toward(it, goal),
+                false => self.stand(me),
+            }
         } else {
             self.stand(me);
         }
@@ -74,6 +83,6 @@ impl Step<'_> {
         let mut goals = [0, 45, -45, 90, -90]
             .into_iter()
             .map(|turn| at + away.turned(Angle::degrees(turn)).step(ESCAPE));
-        goals.find(|&goal| home.within(range, goal) && self.island.terrain().clear_line(at, goal))
+        goals.find(|&goal| home.within(range, goal) && self.terrain().clear_line(at, goal))
     }
 }

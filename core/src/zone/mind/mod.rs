@@ -8,13 +8,16 @@ mod chasing;
 mod deeds;
 mod footwork;
 mod population;
+mod routes;
 mod rules;
 mod tactics;
 mod threat;
 mod wandering;
 
+pub(super) use self::routes::Route;
 pub(super) use self::rules::{Memory, Stimulus};
 pub(super) use self::threat::tally;
+use crate::content::Barrier;
 use crate::zone::Step;
 use crate::zone::state::Mind;
 use crate::zone::units::MonsterRef;
@@ -44,7 +47,9 @@ impl Step<'_> {
                     && monster.mind.is_watching()
                 {
                     let eye = monster.body.position_at(self.now);
-                    if eye.within(kind.sight, place) {
+                    if eye.within(kind.sight, place)
+                        && !self.is_screened(eye, place, Barrier::SIGHT)
+                    {
                         sightings.push((it.index, eye.distance_squared(place), id));
                     }
                 }
@@ -97,9 +102,17 @@ impl Step<'_> {
         match self.state.mind(it) {
             Mind::Wandering { until } => until,
             Mind::Dead { since } => {
-                let wait = self.state.home(self.island, it).1.respawn;
-                since
-                    + if self.state.adds.get(it.id).is_some() { wait.min(ADD_CORPSE) } else { wait }
+                let kind = self.state.home(self.island, it).1;
+                match self.state.adds.get(it.id) {
+                    Some(_) => since + kind.respawn.min(ADD_CORPSE),
+                    None if kind.stays_dead
+                        && it.index < self.state.residents()
+                        && self.island.is_dungeon() =>
+                    {
+                        Tick(u64::MAX)
+                    }
+                    None => since + kind.respawn,
+                }
             }
             Mind::Chasing { .. } | Mind::Returning { .. } => self.now,
         }

@@ -11,7 +11,9 @@ use crate::permission::require;
 use crate::zone::Step;
 use crate::zone::state::{Mind, Monster, UnitKey, Vitals};
 use crate::zone::units::{MonsterRef, UnitRef};
-use crate::{Body, Event, MonsterId, MonsterKindId, Motion, Point, Refusal, Tick, UnitId, caps};
+use crate::{
+    Body, Event, MonsterId, MonsterKindId, Motion, Point, Refusal, Terrain, Tick, UnitId, caps,
+};
 
 impl Step<'_> {
     /// Starts the land's monsters afresh, and forgets all about any others.
@@ -20,7 +22,7 @@ impl Step<'_> {
         self.state.monsters = ids.map(|id| (id, unborn())).collect();
         let state = &mut *self.state;
         (state.spawned, state.fights, state.lockouts) = Default::default();
-        (state.memories, state.adds) = Default::default();
+        (state.memories, state.adds, state.routes) = Default::default();
         keep_players(&mut state.mobility);
         keep_players(&mut state.statuses);
         keep_players(&mut state.casts);
@@ -39,8 +41,8 @@ impl Step<'_> {
         home: Point,
     ) -> Result<MonsterRef, Refusal> {
         require(self.content.monsters.contains_key(&kind), Refusal::UnknownMonster(kind))?;
-        let terrain = self.island.terrain();
-        require(terrain.reachable(home) && terrain.clear_line(home, home), Refusal::NotWalkable)?;
+        let fits = |terrain: &Terrain| terrain.reachable(home) && terrain.clear_line(home, home);
+        require(fits(self.terrain()) && fits(&self.island.shut), Refusal::NotWalkable)?;
         // Ids are never used twice, so nothing that names a monster that has gone finds another.
         let last = self.state.counters.last_monster.max(self.island.monster_count());
         let id = last.checked_add(1).filter(|_| self.state.spawned.len() < caps::SPAWNED as usize);
@@ -101,6 +103,7 @@ impl Step<'_> {
         self.disown_adds(UnitId::Monster(it.id));
         self.state.adds.remove(it.id);
         self.state.memories.remove(it.id);
+        self.forget_route(it);
         self.state.monsters.remove(it.id);
         self.state.spawned.remove(it.id);
         self.state.fights.remove(it.id);

@@ -6,6 +6,7 @@ use waystone_kernel::tagged;
 
 use super::tactics::Waiting;
 use crate::content::{AiRule, Part, Test, Trigger};
+use crate::permission::meets;
 use crate::zone::Step;
 use crate::zone::state::Mind;
 use crate::zone::timers::is_a_beat;
@@ -40,6 +41,8 @@ tagged! {
         11 => pub(super) backs_until: Tick,
         /// When its rest and walk end. Its mind has the earlier of that and its next timer.
         12 => pub(super) rests_until: Tick,
+        /// Which place of its patrol it is bound for.
+        13 => pub(super) leg: u32,
     }
 }
 
@@ -67,7 +70,13 @@ impl<'a> Step<'a> {
             }
             self.fire_all(it, what, cause);
         }
-        !stimuli.is_empty()
+        self.answer_prop_stimuli() || !stimuli.is_empty()
+    }
+
+    /// Whether what a rule needs holds.
+    pub(crate) fn allows(&self, rule: &AiRule, cause: UnitId) -> bool {
+        let sheet = cause.player().and_then(|id| self.state.sheets.get(id));
+        meets(&rule.needs, self.island, self, sheet).is_ok()
     }
 
     /// Runs the rules that a monster in a fight must look to each tick.
@@ -198,18 +207,18 @@ impl<'a> Step<'a> {
 
     fn fire(&mut self, it: MonsterRef, index: usize, cause: UnitId) {
         let rule = &self.rules_of(it)[index];
-        if !self.spend() {
+        if !self.spend() || !self.allows(rule, cause) {
             return;
         }
         let fires = rule.chance.is_none_or(|chance| self.state.header.rng.chance(chance));
-        let cooldown = if fires { rule.cooldown } else { Ticks(0) };
+        let rested = if fires { rule.ready_after(self.now) } else { self.now };
         let ready = match rule.when {
             Trigger::HealthBelow(_) | Trigger::After(_) => NEVER,
             Trigger::Within(_)
             | Trigger::Beyond(_)
             | Trigger::AllyBelow(_)
-            | Trigger::Missing(_) => self.now + cooldown.max(REPEAT),
-            _ => self.now + cooldown,
+            | Trigger::Missing(_) => rested.max(self.now + REPEAT),
+            _ => rested,
         };
         if ready > self.now {
             self.memory_mut(it).ready.insert(index as u8, ready);

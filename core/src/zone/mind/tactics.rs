@@ -59,10 +59,10 @@ impl<'a> Step<'a> {
             }
             let target = skill.and_then(|skill| self.pick(it, skill, Pick::Cause, first.target?));
             let far = skill.zip(target).filter(|&(skill, target)| {
-                skill.is_aimed() && !self.is_within(me, target, skill.reach)
+                skill.is_aimed() && !self.has_line(me, target, skill.reach, skill.barrier())
             });
             if let Some((_, target)) = far.filter(|_| self.state.quarry(it).is_some()) {
-                self.run_toward(me, self.state.position(target));
+                self.run_toward(it, self.state.position(target));
                 return true;
             }
             self.memory_mut(it).waiting.remove(0);
@@ -94,7 +94,9 @@ impl<'a> Step<'a> {
                     Some(me).filter(|&me| self.passes(me, Test::HealthBelow(Ratio::ONE)))?
                 }
                 (true, false) => me,
-                (false, _) => Some(foe).filter(|&foe| self.is_within(me, foe, skill.reach))?,
+                (false, _) => {
+                    Some(foe).filter(|&foe| self.has_line(me, foe, skill.reach, skill.barrier()))?
+                }
             };
             Some((opener, id, skill, target))
         });
@@ -143,7 +145,7 @@ impl<'a> Step<'a> {
         let mut in_reach = Vec::new();
         if matches!(pick, Pick::Random | Pick::Furthest) {
             in_reach = self.units_on_side(me.id(), side, from, skill.reach + self.stats(me).size);
-            in_reach.retain(|&unit| self.is_within(me, unit, skill.reach));
+            in_reach.retain(|&unit| self.has_line(me, unit, skill.reach, skill.barrier()));
         }
         let picked = match pick {
             Pick::Itself => return Some(me),

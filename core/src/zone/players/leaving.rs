@@ -41,6 +41,8 @@ impl Step<'_> {
     pub(crate) fn depart(&mut self, who: PlayerRef) -> Character {
         self.end_trade(who.id);
         self.cut_swing_short(who);
+        self.stop_work(who.id);
+        self.leave_regions(who);
         _ = self.cancel_duel(who.id);
         let character = self.state.character(self.island, who);
         // What they left behind could no longer tell their party from their enemies.

@@ -133,5 +133,8 @@ impl Step<'_> {
 
 /// Where someone respawns who died in `land`.
 fn bind_point(content: &Content, sheet: &Sheet, land: LandId) -> (LandId, Point) {
-    sheet.bind.filter(|&(bound, _)| content.is_open(bound)).unwrap_or((land, Point::MIDDLE))
+    sheet
+        .bind
+        .filter(|&(bound, _)| content.is_open(bound))
+        .unwrap_or((land, content.start_of(land)))
 }

@@ -96,7 +96,7 @@ impl Prediction {
                 (*self.bodies.back()?, Tick(self.first.0.saturating_add(self.bodies.len() as u64)));
             if let Some(mobility) = &self.mobility {
                 body.follow(intents.at(tick));
-                mobility.advance(&mut body, Ticks(1), tick, island);
+                mobility.advance(&mut body, Ticks(1), tick, island.terrain());
             }
             self.bodies.push_back(body);
         }

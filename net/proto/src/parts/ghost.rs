@@ -68,7 +68,7 @@ impl Ghost {
     /// Takes a new heading or gait at `tick`.
     pub(super) fn turn(&mut self, tick: Tick, yaw: Angle, motion: Motion, island: &Island) {
         let mut body = Body { yaw, motion, ..self.body_at(Tick(tick.0.saturating_sub(1)), island) };
-        self.known.mobility.advance(&mut body, Ticks(1), tick, island);
+        self.known.mobility.advance(&mut body, Ticks(1), tick, island.terrain());
         self.set_body(TimedBody { body, tick });
     }
 
@@ -105,14 +105,14 @@ impl Ghost {
         }
         let mut body = self.known.timed.body;
         let Course::Stepped { ticks_left, .. } = &mut self.course else {
-            self.known.mobility.advance(&mut body, Ticks(1), tick, island);
+            self.known.mobility.advance(&mut body, Ticks(1), tick, island.terrain());
             return body;
         };
         body.position = self.at;
         let ticks = Ticks(tick.since(self.tick).0.min((*ticks_left).into()));
         *ticks_left -= ticks.0 as u16;
         self.tick = self.tick + ticks;
-        self.known.mobility.advance(&mut body, ticks, self.tick, island);
+        self.known.mobility.advance(&mut body, ticks, self.tick, island.terrain());
         self.at = body.position;
         body
     }

@@ -146,7 +146,7 @@ impl Scene {
                 let details = zone.details(unit.id);
                 let mobility = details.mobility(island, unit.id);
                 let stepped = |mut body: Body| {
-                    mobility.advance(&mut body, Ticks(1), now, island);
+                    mobility.advance(&mut body, Ticks(1), now, island.terrain());
                     body
                 };
                 let Body { yaw, motion, .. } = unit.body;

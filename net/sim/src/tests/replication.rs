@@ -112,7 +112,7 @@ fn a_change_of_speed_costs_one_correction_and_others_see_it_exactly() {
             let (tick, view) = sim.client(bob).confirmed_view(Scope::Zone).unwrap();
             let mut body = view.unit(id).unwrap().body;
             let now = sim.realm().tick();
-            view.mobility(id).advance(&mut body, now.since(tick), now, &view.island);
+            view.mobility(id).advance(&mut body, now.since(tick), now, view.terrain());
             assert_eq!(body, sim.unit(alice).body);
             compared += 1;
             false
