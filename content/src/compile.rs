@@ -6,8 +6,8 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use waystone_core::content::{LandKind, Table};
 use waystone_core::{
-    AreaId, Content, GateId, ItemId, LandId, MonsterKindId, NpcKindId, PlayerClassId, QuestId,
-    SkillId, StatusId, Word,
+    AreaId, Content, GateId, ItemId, LandId, MonsterKindId, NpcKindId, PathId, PlayerClassId,
+    PropKindId, QuestId, RecipeId, SkillId, StatusId, StructureKindId, TileId, Word,
 };
 
 use crate::Report;
@@ -136,6 +136,13 @@ impl<'a> Joiner<'a> {
         let statuses =
             self.rows(Table::Status, files, |file| file.status.drain(..), |row| Some(row.id));
         let areas = self.rows(Table::Area, files, |file| file.area.drain(..), |row| Some(row.id));
+        let tiles = self.rows(Table::Tile, files, |file| file.tile.drain(..), |row| Some(row.id));
+        let paths = self.rows(Table::Path, files, |file| file.path.drain(..), |row| Some(row.id));
+        let props = self.rows(Table::Prop, files, |file| file.prop.drain(..), |row| Some(row.id));
+        let recipes =
+            self.rows(Table::Recipe, files, |file| file.recipe.drain(..), |row| Some(row.id));
+        let structures =
+            self.rows(Table::Structure, files, |file| file.structure.drain(..), |row| Some(row.id));
         let mut game = filled!(Content {
             world: world.compile(first_open),
             player: player.into(),
@@ -148,6 +155,11 @@ impl<'a> Joiner<'a> {
             quests: by_id(quests, |row| QuestId(row.id)),
             statuses: by_id(statuses, |row| StatusId(row.id)),
             areas: by_id(areas, |row| AreaId(row.id)),
+            tiles: by_id(tiles, |row| TileId(row.id)),
+            paths: by_id(paths, |row| PathId(row.id)),
+            props: by_id(props, |row| PropKindId(row.id)),
+            recipes: by_id(recipes, |row| RecipeId(row.id)),
+            structures: by_id(structures, |row| StructureKindId(row.id)),
             retired: retired(files),
         });
 
@@ -162,6 +174,9 @@ impl<'a> Joiner<'a> {
         game.spawns = spawns.into_iter().map(|row| row.compile(&game)).collect();
         game.camps = camps.into_iter().map(|row| row.compile(&game)).collect();
         game.npc_spawns = stands.into_iter().map(|row| row.compile(&game)).collect();
+        let props = self.rows(Table::PropSpawn, files, |file| file.prop_spawn.drain(..), |_| None);
+        game.prop_spawns = props.into_iter().map(|row| row.compile(&game)).collect();
+        game.face_gates();
         game
     }
 

@@ -55,10 +55,13 @@ struct Found {
 fn consulted_by(table: Table) -> &'static [Table] {
     match table {
         Table::World => &[Table::Land],
-        Table::Npc | Table::Quest => &[Table::Item],
+        Table::Npc | Table::Recipe | Table::Structure => &[Table::Item],
+        Table::Quest => &[Table::Item, Table::Prop, Table::Npc],
+        Table::Prop => &[Table::Item, Table::Prop, Table::Monster],
+        Table::PropSpawn => &[Table::Prop],
         Table::Player => &[Table::Item, Table::Status],
         Table::Class => &[Table::Item, Table::Status, Table::Skill, Table::Player],
-        Table::Monster => &[Table::Item, Table::Status, Table::Skill, Table::Monster],
+        Table::Monster => &[Table::Item, Table::Status, Table::Skill, Table::Monster, Table::Prop],
         Table::Skill => &[Table::Skill, Table::Player, Table::Class],
         Table::Item => &[Table::Status, Table::World],
         Table::Land => &[Table::Gate],
@@ -216,7 +219,9 @@ fn follows_from_another(fault: &Fault, keys: &str, written: bool, all: &[Fault])
 fn subject(table: Table, name: Option<&str>, keys: &str) -> String {
     let row = match (table, name) {
         (Table::World | Table::Player, _) => format!("[{table}]"),
-        (Table::Spawn | Table::Camps | Table::NpcSpawn, _) | (_, None) => format!("[[{table}]]"),
+        (Table::Spawn | Table::Camps | Table::NpcSpawn | Table::PropSpawn, _) | (_, None) => {
+            format!("[[{table}]]")
+        }
         (_, Some(id)) => format!("{table} `{id}`"),
     };
     // The place shows which entry of a list is meant.

@@ -1,18 +1,19 @@
-//! Monsters' rules.
+//! The rules of monsters and props.
 
 use waystone_core::content::{self, AiRule, Pick, Trigger};
 use waystone_core::{Length, MonsterKindId, Ratio, SkillId, StatusId, Ticks, Word};
 
 use super::effect::count_without_summon;
+use super::prop::Needs;
 use super::{filled, the_one};
 use crate::read::{Either, OneOrMore, choices, table};
 
 table! {
-    /// When something happens, a monster does something.
+    /// When something happens, a monster or a prop does something.
     Rule {
-        /// What sets it off: `engaged`, `spawned`, `hit`, `death`, or a table.
+        /// What sets it off: a monster's `engaged`, `spawned`, `hit` or `death`, a prop's `used`, `entered` or `exited`, or a table.
         when: Either<Trigger, When>,
-        /// What the monster then does: one thing, or a list.
+        /// What it then does: one thing, or a list.
         r#do: OneOrMore<Deed>,
         /// The phase in which it holds, or a list of them. If left out, all. A fight begins in 1.
         phase: Option<OneOrMore<u32>>,
@@ -20,11 +21,17 @@ table! {
         chance: Option<Ratio>,
         /// The least time between two firings.
         cooldown_ms: Ticks = 0,
+        /// What must hold for it to fire, of the zone and of the player who set it off.
+        needs: Needs = {},
+        /// Whether it fires only once: for a monster, until it is next at home.
+        once: bool = false,
     }
 }
 
 choices! {
-    Trigger { "engaged" => Engaged, "spawned" => Spawned, "hit" => Hit, "death" => Death }
+    Trigger { "engaged" => Engaged, "spawned" => Spawned, "hit" => Hit, "death" => Death,
+        "used" => Used, "entered" => Entered, "exited" => Exited
+    }
     Pick {
         "cause" => Cause, "target" => Target, "self" => Itself, "random" => Random, "furthest" => Furthest
     }
@@ -41,6 +48,8 @@ impl From<Rule> for AiRule {
             phases: rule.phase.map(|phases| phases.0).unwrap_or_default(),
             chance: rule.chance,
             cooldown: rule.cooldown_ms,
+            needs: rule.needs.into(),
+            once: rule.once,
         })
     }
 }
@@ -64,7 +73,7 @@ table! {
         ally_below: Option<Ratio>,
         /// While it fights without this status.
         missing: Option<Word>,
-        /// When it, or a monster within 20 m, gives this signal.
+        /// When this signal is given: within 20 m of a monster, or anywhere in a prop's zone.
         signal: Option<Word>,
     }
     unless When::unclear
@@ -93,7 +102,7 @@ impl When {
 }
 
 table! {
-    /// One thing that a monster does.
+    /// One thing that a monster or a prop does.
     Deed {
         /// Casts this skill as soon as it can, whatever the skill's cooldown.
         cast: Option<Word>,
@@ -115,10 +124,16 @@ table! {
         call_for_help: Option<Length>,
         /// Gives this signal, which may be any id.
         signal: Option<Word>,
-        /// Takes this status.
+        /// Takes this status. A prop gives it to the player who set the rule off.
         apply: Option<Word>,
-        /// Loses this status.
+        /// Loses this status, or takes it from that player.
         remove: Option<Word>,
+        /// Opens each prop in the zone that has this kind or label.
+        open: Option<Word>,
+        /// Shuts them. Whoever is in a doorway is moved out of it.
+        shut: Option<Word>,
+        /// Opens those that are shut, and shuts those that are open.
+        toggle: Option<Word>,
         /// Whom `cast` is aimed at: `target`, `self`, `random` or `furthest`. If left out, the rule's `cause`.
         at: Option<Pick>,
         /// How many monsters `summon` brings. If left out, 1.
@@ -143,6 +158,9 @@ impl Deed {
             self.signal.map(Signal),
             self.apply.map(|id| Apply(StatusId(id))),
             self.remove.map(|id| Remove(StatusId(id))),
+            self.open.map(Open),
+            self.shut.map(Shut),
+            self.toggle.map(Toggle),
         ])
     }
 

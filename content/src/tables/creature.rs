@@ -2,8 +2,8 @@
 
 use waystone_core::content::{self, Content, Figure, MonsterKind, NpcKind, Pace, Prize};
 use waystone_core::{
-    Angle, ItemId, LandId, Length, MonsterKindId, NpcKindId, Point, Ratio, SkillId, StatusId,
-    Ticks, Word,
+    Angle, ItemId, LandId, Length, MonsterKindId, NpcKindId, PathId, Point, Ratio, SkillId,
+    StatusId, Ticks, Word,
 };
 
 use super::ai::Rule;
@@ -47,6 +47,8 @@ table! {
         run: Length = 3.1,
         /// How long it stays dead.
         respawn_ms: Ticks = 10_000,
+        /// Whether, in a dungeon, it stays dead for as long as its copy lasts.
+        stays_dead: bool = false,
         /// What its killer may get. Each row is rolled by itself.
         loot: Vec<Loot>,
         /// The radius of its body, in metres. Reach is measured between bodies.
@@ -94,6 +96,7 @@ impl From<Monster> for MonsterKind {
             immune: ids(kind.immune, StatusId),
             credit: kind.credit,
             boss: kind.boss,
+            stays_dead: kind.stays_dead,
         })
     }
 }
@@ -144,13 +147,38 @@ table! {
         land: Option<Word>,
         /// Its home: [east, south] of the middle, in metres.
         at: Point,
+        /// The path that it walks in place of wandering. Its leash grows to take in all of that.
+        patrol: Option<Word>,
     }
 }
 
 impl Spawn {
     pub(crate) fn compile(self, game: &Content) -> content::Spawn {
         let land = land_or_start(self.land, game);
-        filled!(content::Spawn { monster: MonsterKindId(self.monster), land, at: self.at })
+        filled!(content::Spawn {
+            monster: MonsterKindId(self.monster),
+            land,
+            at: self.at,
+            patrol: self.patrol.map(PathId)
+        })
+    }
+}
+
+table! {
+    /// Places that a monster walks to in turn, resting at each.
+    Path {
+        /// What spawns call it.
+        id: Word,
+        /// The places, each [east, south] of the middle, in metres.
+        points: Vec<Point>,
+        /// Whether it goes from the last to the first. If not, it goes back the way that it came.
+        loops: bool = false,
+    }
+}
+
+impl From<Path> for content::Path {
+    fn from(Path { id: _, points, loops }: Path) -> Self {
+        filled!(Self { points, loops })
     }
 }
 
@@ -278,6 +306,6 @@ impl NpcSpawn {
     }
 }
 
-fn land_or_start(land: Option<Word>, game: &Content) -> LandId {
+pub(super) fn land_or_start(land: Option<Word>, game: &Content) -> LandId {
     land.map_or(game.world.start, LandId)
 }

@@ -1,9 +1,10 @@
 //! Lands and gates.
 
 use waystone_core::content::{self, LandKind, Relief};
-use waystone_core::{GateId, LandId, Length, Point, Ratio, Word};
+use waystone_core::{Angle, GateId, LandId, Length, Point, Ratio, Word};
 
 use super::look::LandLook;
+use super::prop::Needs;
 use super::{filled, name_or_id};
 use crate::read::table;
 
@@ -30,6 +31,10 @@ table! {
         trees: Vec<Point>,
         /// Whether players who are not in one party may harm each other there.
         pvp: bool = false,
+        /// Where players appear who have no other place, on its map. If left out, the middle.
+        start: Option<Point>,
+        /// Whether players may build there, if it is open.
+        building: bool = true,
         /// How it is drawn.
         look: LandLook = {},
     }
@@ -37,9 +42,32 @@ table! {
 
 impl From<Land> for content::Land {
     fn from(land: Land) -> Self {
-        let Land { id, name, kind, offset, radius, hills, woods, wading, trees, pvp, look } = land;
+        let Land {
+            id,
+            name,
+            kind,
+            offset,
+            radius,
+            hills,
+            woods,
+            wading,
+            trees,
+            pvp,
+            start,
+            building,
+            look,
+        } = land;
         let relief = filled!(Relief { radius, hills, woods, wading, trees });
-        filled!(Self { name: name_or_id(name, id), kind, offset, relief, pvp, look: look.into() })
+        filled!(Self {
+            name: name_or_id(name, id),
+            kind,
+            offset,
+            relief,
+            pvp,
+            start: start.unwrap_or_default(),
+            no_building: !building,
+            look: look.into()
+        })
     }
 }
 
@@ -54,11 +82,15 @@ table! {
         at: Point,
         /// The gate that players come out of, which must lead back to this one.
         twin: Word,
+        /// Which way travellers come out, in degrees from south toward east. If left out, the way that they were going, or near a wall the most open way.
+        facing: Option<Angle>,
+        /// What those who go in need.
+        needs: Needs = {},
     }
 }
 
 impl From<Gate> for content::Gate {
-    fn from(Gate { id: _, land, at, twin }: Gate) -> Self {
-        filled!(Self { land: LandId(land), at, twin: GateId(twin) })
+    fn from(Gate { id: _, land, at, twin, facing, needs }: Gate) -> Self {
+        filled!(Self { land: LandId(land), at, twin: GateId(twin), facing, needs: needs.into() })
     }
 }

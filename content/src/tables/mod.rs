@@ -3,23 +3,29 @@
 //! The doc comments here are what an editor shows beside a key.
 
 mod ai;
+mod craft;
 mod creature;
 mod effect;
 mod item;
 mod land;
 mod look;
 mod player;
+mod prop;
 mod quest;
 mod skill;
 mod status;
+mod tile;
 
-pub(crate) use creature::{Camps, Monster, Npc, NpcSpawn, Spawn};
+pub(crate) use craft::{Recipe, Structure};
+pub(crate) use creature::{Camps, Monster, Npc, NpcSpawn, Path, Spawn};
 pub(crate) use item::Item;
 pub(crate) use land::{Gate, Land};
 pub(crate) use player::{Class, Player, World};
+pub(crate) use prop::{Prop, PropSpawn};
 pub(crate) use quest::Quest;
 pub(crate) use skill::Skill;
 pub(crate) use status::{Area, Status};
+pub(crate) use tile::Tile;
 use waystone_core::Word;
 
 use crate::read::{Row, table};
@@ -73,6 +79,18 @@ table! {
         class: Vec<Row<Class>>,
         /// The quests.
         quest: Vec<Row<Quest>>,
+        /// The kinds of tile that maps are drawn with.
+        tile: Vec<Row<Tile>>,
+        /// The paths that monsters patrol.
+        path: Vec<Row<Path>>,
+        /// The kinds of prop: doors, levers, chests, nodes, stations, scenery and regions.
+        prop: Vec<Row<Prop>>,
+        /// Where props stand.
+        prop_spawn: Vec<Row<PropSpawn>>,
+        /// The recipes.
+        recipe: Vec<Row<Recipe>>,
+        /// What players may build.
+        structure: Vec<Row<Structure>>,
     }
 }
 

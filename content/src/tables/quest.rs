@@ -1,9 +1,9 @@
 //! Quests.
 
 use waystone_core::content::{self, Goal};
-use waystone_core::{ItemId, MonsterKindId, NpcKindId, QuestId, Word};
+use waystone_core::{ItemId, MonsterKindId, NpcKindId, PropKindId, QuestId, Word};
 
-use super::{filled, name_or_id};
+use super::{filled, name_or_id, the_one};
 use crate::read::table;
 
 table! {
@@ -31,12 +31,18 @@ table! {
 }
 
 table! {
-    /// One thing that a quest asks: kills, or items.
+    /// One thing that a quest asks.
     Task {
         /// The kind of monster to kill.
         kill: Option<Word>,
         /// The item to hand in.
         bring: Option<Word>,
+        /// The kind of region, or other prop, to come onto.
+        reach: Option<Word>,
+        /// The kind of prop to use.
+        r#use: Option<Word>,
+        /// The kind of NPC to talk to.
+        talk: Option<Word>,
         /// How many.
         count: u32 = 1,
     }
@@ -44,9 +50,20 @@ table! {
 }
 
 impl Task {
+    fn goal(&self) -> Option<Goal> {
+        the_one([
+            self.kill.map(|id| Goal::Kill(MonsterKindId(id))),
+            self.bring.map(|id| Goal::Bring(ItemId(id))),
+            self.reach.map(|id| Goal::Reach(PropKindId(id))),
+            self.r#use.map(|id| Goal::Use(PropKindId(id))),
+            self.talk.map(|id| Goal::Talk(NpcKindId(id))),
+        ])
+    }
+
     fn unclear(&self) -> Option<&'static str> {
-        (self.kill.is_some() == self.bring.is_some())
-            .then_some("needs either `kill` or `bring` in each row")
+        self.goal()
+            .is_none()
+            .then_some("needs one of `kill`, `bring`, `reach`, `use` and `talk` in each row")
     }
 }
 
@@ -74,9 +91,8 @@ table! {
 
 impl From<Quest> for content::Quest {
     fn from(quest: Quest) -> Self {
-        let task = |Task { kill, bring, count }| {
-            let kill = Goal::Kill(MonsterKindId(kill.unwrap_or_default()));
-            filled!(content::Task { goal: bring.map_or(kill, |id| Goal::Bring(ItemId(id))), count })
+        let task = |task: Task| {
+            filled!(content::Task { goal: task.goal().unwrap_or_default(), count: task.count })
         };
         let stack =
             |RewardItem { item, count }| filled!(content::Reward { item: ItemId(item), count });

@@ -1,0 +1,65 @@
+//! Kinds of tile, and what a tile, a prop or a structure stops.
+
+use waystone_core::content::{Barrier, Colour, TileKind, TileShape};
+use waystone_core::{Length, Word};
+
+use super::filled;
+use crate::read::{choices, table};
+
+table! {
+    /// A kind of tile that maps are drawn with.
+    Tile {
+        /// What maps call it: the name or class of a layer, or the class of a tile.
+        id: Word,
+        /// How it is drawn: `floor`, `water`, `wall`, `fence` or `roof`.
+        shape: TileShape = "floor",
+        /// Which of `feet`, `sight`, `blows` and `projectiles` it stops. If left out: a wall all, water or a fence `feet`, and any other none.
+        blocks: Option<Vec<Blocked>>,
+        /// Its colour. If left out, the shape's own.
+        colour: Option<Colour>,
+        /// How high a wall or a fence stands, or a roof's eaves are, in metres. If left out, 3, or 1 for a fence.
+        height: Option<Length>,
+    }
+}
+
+impl From<Tile> for TileKind {
+    fn from(Tile { id: _, shape, blocks, colour, height }: Tile) -> Self {
+        let (stops, [red, green, blue], metres) = match shape {
+            TileShape::Wall => (Barrier::ALL, [0x9a, 0x94, 0x8a], 3),
+            TileShape::Fence => (Barrier::FEET, [0x8a, 0x66, 0x42], 1),
+            TileShape::Water => (Barrier::FEET, [0x3f, 0x7f, 0xb0], 0),
+            TileShape::Roof => (Barrier::NONE, [0xa8, 0x4f, 0x3a], 3),
+            _ => (Barrier::NONE, [0xa3, 0x98, 0x82], 0),
+        };
+        filled!(Self {
+            blocks: blocks.map_or(stops, barrier),
+            shape,
+            colour: colour.unwrap_or(Colour([red, green, blue])),
+            height: height.unwrap_or(Length::metres(metres)),
+        })
+    }
+}
+
+/// One thing that can be stopped.
+#[derive(Clone, Copy)]
+pub(crate) enum Blocked {
+    Feet,
+    Sight,
+    Blows,
+    Projectiles,
+}
+
+choices! {
+    TileShape { "floor" => Floor, "water" => Water, "wall" => Wall, "fence" => Fence, "roof" => Roof }
+    Blocked { "feet" => Feet, "sight" => Sight, "blows" => Blows, "projectiles" => Projectiles }
+}
+
+pub(super) fn barrier(list: Vec<Blocked>) -> Barrier {
+    let one = |blocked: Blocked| match blocked {
+        Blocked::Feet => Barrier::FEET,
+        Blocked::Sight => Barrier::SIGHT,
+        Blocked::Blows => Barrier::BLOWS,
+        Blocked::Projectiles => Barrier::PROJECTILES,
+    };
+    list.into_iter().map(one).fold(Barrier::NONE, |all, one| all | one)
+}
