@@ -11,9 +11,10 @@ use std::sync::{Arc, LazyLock};
 
 use waystone_core::{Atlas, Rng};
 
-/// The fixed games, and then some that are invented.
+/// The fixed games, those with places, and then some that are invented.
 static WORLDS: LazyLock<Vec<Vec<Arc<Atlas>>>> = LazyLock::new(|| {
-    [chaos::atlases(1)].into_iter().chain((0..16).map(chaos::invented_atlases)).collect()
+    let built = (0..4).map(chaos::atlases_with_places);
+    [chaos::atlases(1)].into_iter().chain(built).chain((0..16).map(chaos::invented_atlases)).collect()
 });
 
 // Left to itself, libFuzzer lengthens its inputs by a few bytes a minute, and a fight takes hundreds.
@@ -32,6 +33,6 @@ libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((&choice, bytes)) = bytes.split_first() else { return };
-    let atlases = WORLDS.get(usize::from(choice % 24)).unwrap_or(&WORLDS[0]);
+    let atlases = WORLDS.get(usize::from(choice % 28)).unwrap_or(&WORLDS[0]);
     progress::report(chaos::Chaos::play(atlases, bytes).reached);
 });

@@ -25,7 +25,7 @@ impl<'a> Context<'a> {
         let wanted = |pile: &Pile| {
             pile.shared <= self.view.tick
                 && pile.at.within(SIGHT, self.here)
-                && self.view.island.terrain().clear_line(self.here, pile.at)
+                && self.view.terrain().clear_line(self.here, pile.at)
         };
         let piles = self.view.piles.iter().filter(|(_, pile)| wanted(pile));
         let (id, pile) = piles.min_by_key(|(_, pile)| pile.at.distance_squared(self.here))?;
@@ -66,7 +66,9 @@ impl<'a> Context<'a> {
                     && !self.is_thrown_item(stack.item)
                     && self.upgrade_slot(stack).is_none()
             })
-            .filter(|(_, stack)| !self.is_quest_item(stack.item))
+            .filter(|(_, stack)| {
+                !self.is_quest_item(stack.item) && !self.is_key_or_material(stack.item)
+            })
     }
 
     pub(super) fn is_healing_item(&self, item: ItemId) -> bool {

@@ -3,6 +3,7 @@
 use super::plans::Plan;
 use super::steering::Movement;
 use super::{Context, SIGHT};
+use crate::content::Barrier;
 use crate::{Command, Gait, Intent, Length, UnitId};
 
 /// It follows a monster no further than this from the home that its plan hunts at.
@@ -11,7 +12,14 @@ const HUNT_RADIUS: Length = Length::metres(12);
 impl Context<'_> {
     /// Closes with the nearest monster and strikes it, if it is hunting and there is one.
     pub(super) fn fight(&mut self) -> Option<Movement> {
-        let Plan::Hunt(home) = self.bot.plan else { return None };
+        let home = match self.bot.plan {
+            Plan::Hunt(home) => home,
+            // There is no running past a monster in a corridor, or working while it strikes.
+            Plan::Errand(..) => self.here,
+            _ if self.is_in_rooms() => self.here,
+            _ => return None,
+        };
+        let solids = &self.view.terrain().solids;
         let monsters = self.view.units.iter().rev().map_while(|unit| match unit.id {
             UnitId::Monster(id) => Some((id, unit)),
             UnitId::Player(_) => None,
@@ -20,8 +28,9 @@ impl Context<'_> {
             .filter(|(_, unit)| self.view.may_harm(self.unit.id, unit))
             .map(|(id, unit)| (id, unit.body.position))
             .filter(|&(_, at)| at.within(SIGHT, self.here) && at.within(HUNT_RADIUS, home))
+            .filter(|&(_, at)| !solids.parts(self.here, at, Barrier::to_attack(false)))
             .min_by_key(|&(_, at)| at.distance_squared(self.here))
-            .filter(|_| self.bot.now < self.bot.deadline)?;
+            .filter(|_| self.bot.now < self.bot.deadline || self.is_in_rooms())?;
         let sizes = self.view.size(self.unit.id) + self.view.size(UnitId::Monster(id));
         let reach = self.me.sheet.stats(self.content).weapon.reach + sizes;
         if self.me.dealings.target != Some(id) {
@@ -32,6 +41,9 @@ impl Context<'_> {
             return Some(self.go(foe, reach + Length::metres(1), Gait::Run));
         }
         let here = self.here;
+        if self.view.is_screened(here, foe, false) {
+            return Some(self.go(foe, Length::ZERO, Gait::Run));
+        }
         self.cast(|skill| match skill.strikes() {
             true => foe.within(skill.range() + sizes, here),
             false => !skill.heals() && skill.shield.is_none() && !skill.dashes(),

@@ -2,6 +2,7 @@
 //! over the network. It hard-codes no content id, so it plays any game.
 
 mod bag;
+mod errands;
 mod fight;
 mod npcs;
 mod plans;
@@ -13,6 +14,7 @@ mod trade;
 
 use strum::{Display, EnumString, VariantArray};
 
+use self::errands::Errands;
 use self::plans::Plan;
 use self::skills::ALERT;
 use self::steering::Movement;
@@ -34,7 +36,8 @@ const BAG_COMMAND_WAIT: Ticks = Ticks(100);
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Profile {
-    /// Travels, fights, dodges, heals, loots, equips, drinks, shops, trades, quests, parties, chats and respawns.
+    /// Travels, fights, dodges, heals, loots, equips, drinks, shops, trades, quests, gathers, crafts,
+    /// builds, parties, chats and respawns.
     #[default]
     Play,
     /// Spreads over the first land, taking a new heading about once a second, and avoids gates.
@@ -43,7 +46,8 @@ pub enum Profile {
     Twitch,
     /// As `Roam`, within 30 m of the middle.
     Crowd,
-    /// Forms parties of five, by number, that enter a dungeon and fight.
+    /// Forms parties of five, by number, that enter a dungeon and fight. One that has a map they
+    /// work through, with its keys and levers, and then leave.
     Dungeon,
 }
 
@@ -86,6 +90,7 @@ pub struct Bot {
     /// The bag revision that its last command will change, and when to stop waiting for the change.
     stale_bag: Option<(u64, Tick)>,
     trading: Option<TradeProgress>,
+    errands: Errands,
     /// How many invitations it has sent as the leader of a party.
     invitations: u32,
 }
@@ -107,6 +112,7 @@ impl Bot {
             next_command_at: Tick(0),
             stale_bag: None,
             trading: None,
+            errands: Errands::default(),
             invitations: 0,
         })
     }
@@ -150,6 +156,7 @@ impl Bot {
             Some((was, zone, tick)) if (was, zone) == (me, view.zone) => view.tick.since(tick),
             _ => {
                 (self.deadline, self.progress_check, self.trading) = (self.now, None, None);
+                self.errands = Errands::default();
                 Ticks(0)
             }
         };

@@ -22,13 +22,16 @@ impl Context<'_> {
 
     pub(super) fn visit_to(&mut self, npc: &Npc) -> NpcVisit {
         let spot = self.random_place(npc.at, self.content.world.npc_reach.scaled(1, 2));
+        let spot = if self.view.terrain().can_touch(spot, npc.at.into()) { spot } else { npc.at };
         NpcVisit { npc: npc.id, spot, greeted: false }
     }
 
     pub(super) fn visit(&mut self, visit: NpcVisit) -> Movement {
         let reach = self.content.world.npc_reach.scaled(3, 4);
         let Some((npc, kind)) = self.view.island.npc(visit.npc) else { return self.stand() };
-        if !npc.at.within(reach, self.here) {
+        if !npc.at.within(reach, self.here)
+            || !self.view.terrain().can_touch(self.here, npc.at.into())
+        {
             return self.go(visit.spot, Length::ZERO, Gait::Run);
         }
         if !self.can_send() {

@@ -1,5 +1,6 @@
 //! Where to go next, and going there.
 
+use super::errands::Errand;
 use super::steering::Movement;
 use super::{Context, Profile};
 use crate::{Gait, Length, MonsterId, NpcId, Point, Rng, TICKS_PER_SECOND, Ticks};
@@ -18,6 +19,8 @@ pub(super) enum Plan {
     Hunt(Point),
     Gate(Point),
     Visit(NpcVisit),
+    /// Do something, at or toward a place.
+    Errand(Errand, Point),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +48,7 @@ impl Context<'_> {
             // It aims through the gate, so that it does not slow down short of it.
             Plan::Gate(gate) => self.go(gate, -Length::metres(1), Gait::Run),
             Plan::Visit(visit) => self.visit(visit),
+            Plan::Errand(errand, goal) => self.run_errand(errand, goal),
             Plan::Hunt(_) | Plan::Wait => self.stand(),
         }
     }
@@ -53,7 +57,9 @@ impl Context<'_> {
     pub(super) fn start_plan(&mut self, plan: Plan, stay: u32) {
         let goal = match plan {
             Plan::Wait => self.here,
-            Plan::Stroll(goal) | Plan::Hunt(goal) | Plan::Gate(goal) => goal,
+            Plan::Stroll(goal) | Plan::Hunt(goal) | Plan::Gate(goal) | Plan::Errand(_, goal) => {
+                goal
+            }
             Plan::Visit(visit) => visit.spot,
         };
         let speed = self.view.mobility(self.unit.id).speed(Gait::Run).bits().max(1);
@@ -66,16 +72,20 @@ impl Context<'_> {
     fn choose_plan(&mut self) {
         let island = &self.view.island;
         let radius = match self.bot.profile {
+            Profile::Play | Profile::Dungeon if self.is_in_rooms() => return self.explore(),
             Profile::Play => return self.choose_trip(),
             Profile::Dungeon => return self.choose_dungeon_plan(),
             Profile::Crowd => CROWD_RADIUS,
             Profile::Roam | Profile::Twitch => island.land().relief.radius,
         };
-        let to = self.random_place(Point::MIDDLE, radius);
+        let to = self.random_place(island.land().start, radius);
         self.start_plan(Plan::Stroll(to), 10);
     }
 
     fn choose_trip(&mut self) {
+        if self.take_up_a_trade() {
+            return;
+        }
         let (island, here) = (&self.view.island, self.here);
         let trip = self.bot.rng.below(10);
         let for_a_quest = matches!(trip, 4..8).then(|| self.quest_plan()).flatten();

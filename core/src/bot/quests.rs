@@ -23,6 +23,15 @@ impl Context<'_> {
             return Some(Plan::Visit(self.visit_to(giver)));
         }
         let wanted = self.open_goals();
+        let place = |goal: &Goal| match *goal {
+            Goal::Reach(kind) => {
+                Some(Plan::Stroll(view.island.props.named(kind.0).next()?.rect.centre()))
+            }
+            _ => None,
+        };
+        if let Some(plan) = wanted.iter().find_map(place) {
+            return Some(plan);
+        }
         let homes = &view.island.homes;
         let draw = |rng: &mut Rng| {
             let index = rng.below(view.island.monster_count());

@@ -27,7 +27,7 @@ impl Context<'_> {
             .flat_map(|metres| (0..8).map(move |eighth| (metres, Angle::degrees(eighth * 45))));
         let (_, heading) = ways.into_iter().find(|&(metres, heading)| {
             let place = self.here + heading.step(Length::metres(metres));
-            self.is_safe(place) && self.view.island.terrain().clear_line(self.here, place)
+            self.is_safe(place) && self.view.terrain().clear_line(self.here, place)
         })?;
         Some(Movement { intent: Intent::going(Gait::Run, heading), wait: ALERT })
     }

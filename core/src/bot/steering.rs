@@ -1,7 +1,12 @@
 //! Steering, on a heading that is held for about a second.
 
 use super::{Context, Profile};
-use crate::{Angle, Gait, Intent, Length, Point, TICKS_PER_SECOND, Ticks};
+use crate::body::stride;
+use crate::content::Barrier;
+use crate::terrain::FAR_SEARCH;
+use crate::{
+    Angle, Command, Gait, Intent, Length, Point, Prop, Rect, Refusal, TICKS_PER_SECOND, Ticks,
+};
 
 /// How far outside a gate's reach to stay. It allows for a view that lags.
 const GATE_MARGIN: Length = Length::metres(2);
@@ -21,11 +26,81 @@ impl Context<'_> {
     }
 
     /// Heads for `goal`, and thinks again by the time it is within `near` of it. It takes no gate
-    /// but one at `goal`.
+    /// but one at `goal`. If walls leave no way there, it gives its plan up.
     pub(super) fn go(&mut self, goal: Point, near: Length, gait: Gait) -> Movement {
+        self.try_to_go(goal.into(), near, gait).unwrap_or_else(|| {
+            self.bot.deadline = self.bot.now;
+            self.stand()
+        })
+    }
+
+    /// As [`Self::go`], opening the doors on its way. None if there is no way.
+    pub(super) fn try_to_go(&mut self, goal: Rect, near: Length, gait: Gait) -> Option<Movement> {
+        let (terrain, end) = (self.view.terrain(), goal.nearest(self.here));
+        if terrain.solids.is_empty() {
+            return Some(self.head_for(end, near, gait));
+        }
+        let mut goal = goal;
+        if let Some(door) = self.door_before(goal) {
+            match self.view.may(&Command::UseProp(door.id)) {
+                Ok(()) | Err(Refusal::MustStandStill | Refusal::Busy) => {
+                    self.send_first([Command::UseProp(door.id)]);
+                    return Some(self.stand());
+                }
+                Err(Refusal::TooFar | Refusal::Obstructed) => goal = door.rect,
+                // There may be another way in.
+                Err(_) => {}
+            }
+        }
+        let (turn, is_whole) = terrain.waypoint(self.here, goal);
+        is_whole.then(|| match turn == end && self.is_in_the_open(end) {
+            true => self.head_for(end, near, gait),
+            false => self.thread(turn, end, gait),
+        })
+    }
+
+    /// The first shut door on the way that it would take if all were open.
+    fn door_before(&self, goal: Rect) -> Option<Prop> {
+        let (island, terrain) = (&self.view.island, self.view.terrain());
+        if island.props.doors.is_empty() || terrain.is_direct(self.here, goal.nearest(self.here)) {
+            return None;
+        }
+        let way = island.terrain().way(self.here, goal, FAR_SEARCH, usize::MAX);
+        let places = Vec::from_iter([self.here].into_iter().chain(way.turns));
+        places.windows(2).find_map(|leg| {
+            let pieces = leg[0].distance(leg[1]).to_millimetres() / 250 + 1;
+            let along = (0..=pieces).map(|piece| leg[0] + (leg[1] - leg[0]).scaled(piece, pieces));
+            let mut blocked = along.filter(|&place| terrain.barrier(place) != Barrier::NONE);
+            blocked
+                .find_map(|place| island.props.doors.iter().find(|door| door.rect.contains(place)))
+                .copied()
+        })
+    }
+
+    /// Whether it has room to sway for the next stretch toward `goal`.
+    fn is_in_the_open(&self, goal: Point) -> bool {
+        let ahead =
+            self.here + (goal - self.here).with_length(self.here.distance(goal).min(SWAYS_BEYOND));
+        !self.view.terrain().solids.crosses(self.here, ahead, GATE_MARGIN, Barrier::FEET)
+    }
+
+    /// Goes straight to a turn of its way among walls, and thinks again when it is there.
+    fn thread(&mut self, turn: Point, end: Point, gait: Gait) -> Movement {
+        let (view, speed) = (self.view, self.view.mobility(self.unit.id).speed(gait));
+        let is_for_a_gate = turn == end && view.island.gates().iter().any(|gate| gate.at == end);
+        let heading = match self.is_stuck(speed) {
+            true => self.bot.rng.angle(),
+            false if is_for_a_gate => view.terrain().steer_past_trees(self.here, turn),
+            false => view.island.steer_over(view.terrain(), self.here, turn),
+        };
+        let ticks = self.here.distance(turn).bits() / stride(speed).bits().max(1);
+        Movement { intent: Intent::going(gait, heading), wait: Ticks(ticks.clamp(1, 10) as u32) }
+    }
+
+    fn head_for(&mut self, goal: Point, near: Length, gait: Gait) -> Movement {
         let speed = self.view.mobility(self.unit.id).speed(gait);
         let distance = self.here.distance(goal);
-        let mut heading = self.view.island.terrain().steer(self.here, goal);
+        let mut heading = self.view.terrain().steer(self.here, goal);
         if self.is_stuck(speed) {
             heading = self.bot.rng.angle();
         } else if distance > SWAYS_BEYOND || self.bot.profile == Profile::Twitch {
@@ -69,7 +144,7 @@ impl Context<'_> {
     pub(super) fn random_place(&mut self, centre: Point, radius: Length) -> Point {
         let (island, clearance) = (&self.view.island, self.content.world.gate_reach + GATE_MARGIN);
         let fits = |&place: &Point| {
-            island.terrain().reachable(place)
+            self.view.terrain().reachable(place)
                 && island.gates().iter().all(|gate| !gate.at.within(clearance, place))
         };
         (0..16).map(|_| self.bot.rng.point_near(centre, radius)).find(fits).unwrap_or(centre)

@@ -16,6 +16,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub(crate) use self::generate::Plan;
+pub(crate) use self::route::FAR_SEARCH;
 use self::solids::CLEARANCE;
 pub(crate) use self::solids::{LINE_CLEARANCE, Solids};
 use crate::content::Barrier;

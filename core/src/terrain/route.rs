@@ -19,7 +19,7 @@ const TREES_AHEAD: Length = Length::millimetres(1_500);
 /// The most cells that one search looks at, which bounds its cost in a tick.
 const SEARCH_CELLS: usize = 600;
 /// The most places that a search among walls looks at for a player, which no rule waits for.
-const PLAYERS_SEARCH: u32 = 1 << 18;
+pub(crate) const FAR_SEARCH: u32 = 1 << 18;
 /// The radius of a trunk, for sight and blows. It is less than anyone can stand from one.
 const TRUNK: Length = Length::millimetres(300);
 
@@ -96,7 +96,7 @@ impl Terrain {
         if self.solids.is_empty() || self.is_direct(from, to) {
             return (to, true);
         }
-        let way = self.way(from, goal, PLAYERS_SEARCH, 1);
+        let way = self.way(from, goal, FAR_SEARCH, 1);
         (way.turns.first().copied().unwrap_or(to), way.is_whole)
     }
 

@@ -9,7 +9,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use waystone_core::content::Part;
 use waystone_core::{Angle, CommandKind, EventKind, Gait, Input, Intent, Point, Realm, Rng};
 
-use crate::chaos::{Chaos, atlases, invented_atlases};
+use crate::chaos::{Chaos, atlases, atlases_with_places, invented_atlases};
 use crate::world::{ANN, ATTACK, BOB, World, id, m};
 
 pub(crate) fn bytes(seed: u64, count: usize) -> Vec<u8> {
@@ -47,9 +47,13 @@ fn any_play_conserves_goods_rolls_back_to_the_same_hash_and_reaches_every_event(
     let invented =
         (0..40).map(|seed| Chaos::play(&invented_atlases(seed), &bytes(seed, 3_000)).reached);
 
+    let with_places = [atlases_with_places(1), atlases_with_places(2)];
+    let built = (0..40)
+        .map(|seed| Chaos::play(&with_places[seed as usize % 2], &bytes(seed, 5_000)).reached);
+
     let (mut events, mut commands, mut feats) = (BTreeSet::new(), BTreeSet::new(), BTreeMap::new());
     let mut parts = BTreeSet::new();
-    for reached in runs.into_inner().into_iter().chain(invented) {
+    for reached in runs.into_inner().into_iter().chain(invented).chain(built) {
         parts.extend(reached.parts);
         events.extend(reached.events.into_keys());
         commands.extend(reached.commands);
@@ -87,7 +91,7 @@ fn zones_on_threads_of_their_own_give_the_same_hash() {
 
 #[test]
 fn a_damaged_save_is_refused_or_runs_and_never_panics() {
-    for worlds in [atlases(7), invented_atlases(7)] {
+    for worlds in [atlases(7), invented_atlases(7), atlases_with_places(7)] {
         damage_every_byte(&Chaos::play(&worlds[..1], &bytes(7, 3_000)).realm);
     }
 }

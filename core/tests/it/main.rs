@@ -5,10 +5,12 @@
 
 mod ai;
 mod bag;
+mod building;
 mod chaos;
 mod chat;
 mod classes;
 mod combat;
+mod crafting;
 mod credit;
 mod death;
 mod determinism;
@@ -24,10 +26,12 @@ mod movement;
 mod npcs;
 mod parties;
 mod players;
+mod props;
 mod quests;
 mod reload;
 mod shapes;
 mod skills;
 mod statuses;
 mod trade;
+mod walls;
 mod world;

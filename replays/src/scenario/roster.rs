@@ -23,6 +23,7 @@ pub(super) struct Roster<'a> {
 /// A player, as far as their line has been read.
 struct Draft {
     character: Character,
+    at: Option<Point>,
     health: Option<u32>,
     shield: Option<u32>,
 }
@@ -31,7 +32,7 @@ type Detail = fn(&mut Roster<'_>, &mut Words<'_>, &mut Draft) -> Parsed<()>;
 
 const DETAILS: [(&str, Detail); 14] = [
     ("in", |roster, words, draft| set(&mut draft.character.land, roster.open_land(words)?)),
-    ("at", |_, words, draft| set(&mut draft.character.position, words.point()?)),
+    ("at", |_, words, draft| set(&mut draft.at, Some(words.point()?))),
     ("facing", |_, words, draft| set(&mut draft.character.yaw, words.heading()?)),
     ("level", |roster, words, draft| {
         let experience = roster.content.player.experience_at(words.number(1..=10_000)?);
@@ -57,7 +58,8 @@ const DETAILS: [(&str, Detail); 14] = [
         set(&mut draft.character.sheet.class, Some(words.id("a class", &roster.content.classes)?))
     }),
     ("bound", |roster, words, draft| {
-        set(&mut draft.character.sheet.bind, Some((roster.open_land(words)?, Point::MIDDLE)))
+        let land = roster.open_land(words)?;
+        set(&mut draft.character.sheet.bind, Some((land, roster.content.start_of(land))))
     }),
     ("no_kit", |_, _, draft| set(&mut draft.character.sheet.has_kit, true)),
 ];
@@ -76,7 +78,7 @@ impl<'a> Roster<'a> {
     pub(super) fn add(&mut self, words: &mut Words<'_>) -> Parsed<Action> {
         let name = self.add_name(words)?;
         let character = Character::new(name).placed(self.content.world.start, Point::MIDDLE);
-        let mut draft = Draft { character, health: None, shield: None };
+        let mut draft = Draft { character, at: None, health: None, shield: None };
         let mut placed = words.clone();
         while let Some(word) = words.peek() {
             words.choose("a detail of a player", &DETAILS)?(self, words, &mut draft)?;
@@ -84,7 +86,8 @@ impl<'a> Roster<'a> {
                 placed = words.clone();
             }
         }
-        let Draft { mut character, health, shield } = draft;
+        let Draft { mut character, at, health, shield } = draft;
+        character.position = at.unwrap_or(self.content.start_of(character.land));
         let island = self.atlas.island(character.land);
         if !island.is_some_and(|island| island.terrain().reachable(character.position)) {
             let (at, seed) = (character.position, self.atlas.seed());

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use waystone_core::content::Barrier;
 use waystone_core::inventory::Place;
 use waystone_core::{
     Atlas, Character, Cooldown, Event, Gait, Input, Intent, ItemId, LandId, Length, MonsterId,
-    Name, Npc, NpcKindId, PlayerId, Point, Realm, Rules, Ticks, UnitId, Zone,
+    Name, Npc, NpcKindId, PlayerId, Point, Prop, PropId, PropKindId, Realm, Rect, Rules, Ticks,
+    UnitId, Zone,
 };
 
 /// What a line does: it adds inputs to the coming tick.
@@ -44,6 +46,25 @@ pub(super) enum Goal {
     Npc(NpcKindId),
     /// Through the gate that leads there.
     Land(LandId),
+    Prop(PropRef),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum PropRef {
+    Id(PropId),
+    /// The nearest of a kind.
+    Nearest(PropKindId),
+}
+
+impl PropRef {
+    fn find(self, zone: &Zone, player: PlayerId) -> Option<Prop> {
+        let here = position(zone, UnitId::Player(player)).unwrap_or_default();
+        let props = zone.island().props().iter().filter(|prop| match self {
+            Self::Id(id) => prop.id == id,
+            Self::Nearest(kind) => prop.kind == kind,
+        });
+        props.min_by_key(|prop| prop.rect.nearest(here).distance_squared(here)).copied()
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -160,9 +181,9 @@ impl Controls {
                 let island = zone.island();
                 let is_direct = matches!(goal, Goal::Point(_)) || island.rules() == Rules::FIRST;
                 self.held.heading = if is_direct {
-                    island.terrain().steer(here, place)
+                    zone.terrain().steer(here, place)
                 } else {
-                    island.steer(here, place)
+                    island.steer_over(zone.terrain(), here, place)
                 };
             }
             (Some(_), None) => {}
@@ -185,6 +206,22 @@ impl Goal {
             Self::Npc(kind) => (nearest_npc(zone, player, kind)?.at, NEAR_UNIT),
             Self::Land(land) => {
                 (zone.island().gates().iter().find(|gate| gate.leads_to == land)?.at, Length::ZERO)
+            }
+            Self::Prop(prop) => {
+                let (prop, here) = (
+                    prop.find(zone, player)?,
+                    position(zone, UnitId::Player(player)).unwrap_or_default(),
+                );
+                match prop.blocks == Barrier::NONE {
+                    true => (prop.rect.centre(), NEAR_POINT),
+                    // It goes by way of the walls' turns, so that it does not stop behind one.
+                    false => match zone.terrain().waypoint(here, prop.rect).0 {
+                        turn if turn.within(NEAR_UNIT, prop.rect.nearest(turn)) => {
+                            (turn, Rect::GRID)
+                        }
+                        turn => (turn, Length::ZERO),
+                    },
+                }
             }
         })
     }
@@ -246,6 +283,11 @@ impl Actor<'_> {
         let zone = self.runner.realm.zone_of(self.id);
         let npc = zone.and_then(|zone| nearest_npc(zone, self.id, kind));
         npc.ok_or_else(|| format!("there is no {kind} in the land of {}", self.name))
+    }
+
+    pub(super) fn prop(&self, prop: PropRef) -> RunResult<PropId> {
+        let found = self.runner.realm.zone_of(self.id).and_then(|zone| prop.find(zone, self.id));
+        Ok(found.ok_or_else(|| format!("there is no such prop in the land of {}", self.name))?.id)
     }
 
     /// The version of their trade as it stood before this tick.

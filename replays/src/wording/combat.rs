@@ -89,7 +89,7 @@ impl Narrator<'_> {
             Event::Capped { cap } => {
                 ("the zone".into(), format!("is at its cap of {cap}, and drops some"))
             }
-            _ => (event.kind().to_string(), "happens".into()),
+            _ => self.place_clause(event),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Events in words, such as `Skeleton#1 hits alice for 5`.
 
 mod combat;
+mod places;
 
 use waystone_core::inventory::Goods;
 use waystone_core::{

@@ -19,10 +19,11 @@ const MONSTER_STRIDE: Length = Length::millimetres(200);
 /// within ten seconds. The random players of the core's tests reach these.
 const BEYOND_BOTS: [EventKind; 4] =
     [EventKind::Spawned, EventKind::Despawned, EventKind::LockedOut, EventKind::Intervened];
-/// The default game has no statuses, shapes, monsters' rules or classes, and bots do not duel.
-const ARENA_EVENTS: RangeInclusive<EventKind> = EventKind::StatusApplied..=EventKind::Capped;
-const ARENA_COMMANDS: RangeInclusive<CommandKind> =
-    CommandKind::TargetPlayer..=CommandKind::DuelCancel;
+/// The default game has no statuses, shapes, monsters' rules, classes, props or recipes, and bots do not duel.
+const OTHER_GAMES_EVENTS: RangeInclusive<EventKind> =
+    EventKind::StatusApplied..=EventKind::StructureStowed;
+const OTHER_GAMES_COMMANDS: RangeInclusive<CommandKind> =
+    CommandKind::TargetPlayer..=CommandKind::Dismantle;
 
 #[derive(Default)]
 pub(crate) struct Census {
@@ -57,10 +58,10 @@ impl Census {
     pub(crate) fn missing(&self) -> Vec<String> {
         let commands = CommandKind::ALL
             .iter()
-            .filter(|kind| !self.commands.contains(kind) && !ARENA_COMMANDS.contains(kind));
+            .filter(|kind| !self.commands.contains(kind) && !OTHER_GAMES_COMMANDS.contains(kind));
         let expected = EventKind::ALL
             .iter()
-            .filter(|kind| !BEYOND_BOTS.contains(kind) && !ARENA_EVENTS.contains(kind));
+            .filter(|kind| !BEYOND_BOTS.contains(kind) && !OTHER_GAMES_EVENTS.contains(kind));
         let events = expected.filter(|kind| !self.events.contains(kind));
         commands.map(ToString::to_string).chain(events.map(ToString::to_string)).collect()
     }

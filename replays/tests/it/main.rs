@@ -8,6 +8,7 @@ mod command;
 mod compare;
 mod damage;
 mod golden;
+mod keep;
 mod large;
 mod playback;
 mod recovery;

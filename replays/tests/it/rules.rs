@@ -109,3 +109,22 @@ fn monsters_spread_round_their_target() {
     });
     assert!(gaps[0] < 200 && gaps[1] > 800, "{gaps:?}");
 }
+
+#[test]
+fn no_blow_passes_through_a_tree_either_way() {
+    let played = under_each_rules("tree_stops_blows");
+    assert_eq!([count(&played, "ivo hits"), count(&played, "hits ivo")], [[3, 0], [2, 0]]);
+}
+
+#[test]
+fn a_wanderer_that_a_tree_boxes_in_walks_on() {
+    let has_moved = under_each_rules("monster_sidesteps").map(|played| {
+        let zone = played.scenario.realm().zones().next().unwrap();
+        zone.units()
+            .filter(|unit| {
+                unit.body.position != zone.monster(unit.id.monster().unwrap()).unwrap().0
+            })
+            .count()
+    });
+    assert!(has_moved[0] < 3 && has_moved[1] == 3, "{has_moved:?}");
+}

@@ -11,6 +11,7 @@ use waystone_core::{
 };
 
 use super::books::Books;
+use super::solids::{nobody_is_in_a_wall, nobody_went_through_a_wall};
 
 /// Follows a realm from tick to tick.
 pub(crate) struct Inspector {
@@ -39,6 +40,7 @@ impl Inspector {
         for zone in realm.zones() {
             copy_holds_one_party(realm, zone);
             zone.units().for_each(|unit| unit_is_sound(zone, &unit));
+            nobody_is_in_a_wall(zone);
             combat_is_within_its_caps(realm, zone);
             assert!(zone.piles().all(|(_, pile)| pile.expires > zone.tick()), "a pile is overdue");
         }
@@ -91,7 +93,11 @@ impl Inspector {
                 self.shadows.get_mut(&zone.id()).zip(realm.zone_inputs(zone.id()))
             {
                 inputs.first().into_iter().for_each(|first| view_and_rules_agree(shadow, first));
-                shadow.step(inputs);
+                let before = zone.island().land().map.is_some().then(|| shadow.clone());
+                let events = shadow.step(inputs);
+                before
+                    .into_iter()
+                    .for_each(|before| nobody_went_through_a_wall(&before, zone, events));
             }
             let shadow = self.shadows.entry(zone.id()).or_insert_with(|| zone.clone());
             assert_eq!(shadow.hash(), zone.hash(), "zone {} at tick {}", zone.id(), realm.tick());
@@ -204,7 +210,7 @@ fn unit_is_sound(zone: &Zone, unit: &Unit) {
     assert!(unit.condition.health <= unit.identity.max_health, "{unit:?}");
     assert_eq!(unit.is_alive(), !matches!(unit.condition.action, Action::Dead { .. }), "{unit:?}");
     assert!(unit.is_alive() || unit.body.motion == Motion::Still, "{unit:?}");
-    assert!(island.terrain().walkable(at), "{unit:?}");
+    assert!(zone.terrain().walkable(at), "{unit:?}");
     match unit.id {
         UnitId::Player(id) => {
             let (sheet, shown) = (zone.sheet(id).unwrap(), unit.identity);
@@ -216,7 +222,10 @@ fn unit_is_sound(zone: &Zone, unit: &Unit) {
                 (stats.level, stats.max_health, stats.max_shield, main, off)
             );
             let reach = island.content().world.gate_reach;
-            let in_gate = island.gates().iter().any(|gate| gate.at.within(reach, at));
+            let in_gate = island
+                .gates()
+                .iter()
+                .any(|gate| gate.at.within(reach, at) && zone.terrain().clear_line(gate.at, at));
             let may_pass = unit.is_alive()
                 && !zone.is_logging_out(id)
                 && sheet.wait(Cooldown::Gate, zone.tick()) == Ticks(0);

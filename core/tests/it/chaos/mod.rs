@@ -7,13 +7,17 @@ mod edits;
 mod fights;
 mod inspector;
 mod invent;
+mod places;
 mod players;
+mod solids;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub(crate) use inspector::Inspector;
 pub(crate) use invent::invent;
+#[allow(unused_imports, reason = "the fuzzers draw no maps of their own")]
+pub(crate) use places::{atlases_with_places, draw};
 use waystone_core::content::Part;
 use waystone_core::{
     Atlas, Character, CommandKind, Content, Event, EventKind, Input, Name, Realm, RealmEvent, Rng,
@@ -53,7 +57,10 @@ pub(crate) fn invented_atlases(seed: u64) -> Vec<Arc<Atlas>> {
 
 fn under_both_rules<const N: usize>(seed: u64, texts: [&str; N]) -> Vec<Arc<Atlas>> {
     let parse = |text| waystone_content::parse(text).unwrap_or_else(|report| panic!("{report}"));
-    let games = texts.map(|text| Arc::new(parse(text)));
+    both_rules(seed, texts.map(|text| Arc::new(parse(text))))
+}
+
+fn both_rules<const N: usize>(seed: u64, games: [Arc<Content>; N]) -> Vec<Arc<Atlas>> {
     let under = |rules| games.clone().map(|game| Atlas::under(rules, seed, game).unwrap());
     [Rules::LATEST, Rules::FIRST].map(under).concat()
 }

@@ -12,7 +12,7 @@ use waystone_core::{
 };
 
 use super::edits::edit;
-use super::{Dice, fights};
+use super::{Dice, fights, places};
 
 const NAMES: [&str; 5] = ["ann", "bob", "cy", "dee", "éva"];
 const LINES: [&str; 4] = ["hello", "", "\x1b[2J\u{202e}", "ÿ\n"];
@@ -33,6 +33,7 @@ pub(super) fn act(
     let view = realm.zone_of(id).unwrap().view(Some(id), Scope::Zone);
     let command = |command| Input::Command(id, command);
     let has_classes = !view.island.content().classes.is_empty();
+    let has_places = !view.island.props().is_empty();
     let input = match dice.below(64) {
         0 => [Input::Leave(id), Input::LogOut(id), Input::LogOut(id)][dice.below(3)].clone(),
         62 => edit(&view, dice),
@@ -42,6 +43,8 @@ pub(super) fn act(
         3..20 => Input::Intent(id, intent(&view, dice)),
         20..24 => command(Command::Respawn),
         39..48 if has_classes => return fights::act(id, &view, place(&view, dice), dice),
+        26..32 | 52..61 if has_places => return places::act(id, &view, dice),
+        48..52 if has_places => return fights::act(id, &view, place(&view, dice), dice),
         24..32 => return trade(id, &view, dice),
         63 if dice.below(3) == 0 => {
             // It fills the bag, or nearly.
@@ -96,7 +99,7 @@ fn intent(view: &View, dice: &mut Dice<'_>) -> Intent {
         gait: [Gait::Still, Gait::Still, Gait::Walk, Gait::Run][dice.below(4)],
         heading: way.map_or_else(
             || Angle(dice.below(1 << 16) as u16),
-            |(me, place)| view.island.terrain().steer(me.body.position, place),
+            |(me, place)| view.terrain().steer(me.body.position, place),
         ),
         attack: dice.below(3) > 0,
     }

@@ -2,6 +2,7 @@
 //! into inputs when it is due.
 
 mod fights;
+mod places;
 
 use waystone_core::content::Prize;
 use waystone_core::inventory::Place;
@@ -32,12 +33,13 @@ pub(super) fn read(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Action>
 
 fn operator_action(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Action> {
     type Parser = fn(&mut Words<'_>, &Roster<'_>) -> Parsed<Action>;
-    let verbs: [(&str, Parser); 5] = [
+    let verbs: [(&str, Parser); 6] = [
         ("announce", announce),
         ("give", give),
         ("take", take),
         ("erase", erase),
         ("spawn", spawn),
+        ("demolish", places::demolish),
     ];
     words.choose("something that the operator does", &verbs)?(words, roster)
 }
@@ -51,6 +53,11 @@ fn spawn(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Action> {
     let kind = words.id("a monster", &roster.content.monsters)?;
     words.expect("at")?;
     let edit = Edit::Spawn(kind, words.point()?);
+    edit_land(words, roster, edit)
+}
+
+/// Makes an edit in the land that follows `in`, or else in the starting land.
+fn edit_land(words: &mut Words<'_>, roster: &Roster<'_>, edit: Edit) -> Parsed<Action> {
     let land = if words.eat("in") { roster.open_land(words)? } else { roster.content.world.start };
     Ok(Box::new(move |runner| {
         let zone = runner.realm.zones().find(|zone| zone.land() == land).map(|zone| zone.id());
@@ -102,7 +109,15 @@ const VERBS: &[(&str, Option<Verb>)] = &[
     ("respawn", Some(|_, _| always(Command::Respawn))),
     ("move", Some(move_item)),
     ("wear", Some(wear)),
-    ("use", Some(fights::use_item)),
+    (
+        "use",
+        Some(|words, roster| {
+            places::use_prop(words, roster).unwrap_or_else(|| fights::use_item(words, roster))
+        }),
+    ),
+    ("craft", Some(places::craft)),
+    ("build", Some(places::build)),
+    ("dismantle", Some(places::dismantle)),
     (
         "drop",
         Some(|words, roster| some_of(words, roster, |place, count| Command::Drop { place, count })),
@@ -198,10 +213,11 @@ fn go(words: &mut Words<'_>, roster: &Roster<'_>, gait: Gait) -> Parsed<PlayerAc
 
 fn goal(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Goal> {
     type Kind = fn(&mut Words<'_>, &Roster<'_>) -> Parsed<Goal>;
-    const KINDS: [(&str, Kind); 4] = [
+    const KINDS: [(&str, Kind); 5] = [
         ("monster", |words, _| Ok(Goal::Monster(MonsterId(words.number(1..=u32::MAX)?)))),
         ("player", |words, roster| player(words, roster).map(Goal::Player)),
         ("npc", |words, roster| words.id("a kind of NPC", &roster.content.npcs).map(Goal::Npc)),
+        ("prop", |words, roster| places::prop(words, roster).map(Goal::Prop)),
         ("land", |words, roster| words.id("a land", &roster.content.lands).map(Goal::Land)),
     ];
     if words.is_at_number() {
