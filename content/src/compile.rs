@@ -4,20 +4,21 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
-use waystone_core::content::{LandKind, Table};
+use waystone_core::content::{self, LandKind, Table, TileKind};
 use waystone_core::{
     AreaId, Content, GateId, ItemId, LandId, MonsterKindId, NpcKindId, PathId, PlayerClassId,
-    PropKindId, QuestId, RecipeId, SkillId, StatusId, StructureKindId, TileId, Word,
+    Point, PropKindId, QuestId, RecipeId, SkillId, StatusId, StructureKindId, TileId, Word,
 };
 
 use crate::Report;
 use crate::locate::{Document, Origin, Origins};
+use crate::maps::{Assets, Baked, Baker};
 use crate::read::{Read, Reader, Row, Value};
 use crate::report::{Findings, Span};
-use crate::tables::{File, filled};
+use crate::tables::{File, Land, filled};
 use crate::text::Text;
 
-pub(crate) fn compile(texts: &[Text]) -> Result<Content, Report> {
+pub(crate) fn compile(texts: &[Text], assets: &mut Assets) -> Result<Content, Report> {
     let mut joiner = Joiner { findings: Findings::new(texts), origins: Origins::default() };
     let roots =
         texts.iter().enumerate().map(|(file, text)| parse(&mut joiner.findings, file, text));
@@ -26,7 +27,7 @@ pub(crate) fn compile(texts: &[Text]) -> Result<Content, Report> {
     let files = roots.into_iter().zip(texts).enumerate();
     let mut files =
         Vec::from_iter(files.map(|(file, (root, text))| joiner.read(file, text, root, &slots)));
-    let game = joiner.join(&mut files);
+    let game = joiner.join(&mut files, assets);
     let Joiner { mut findings, origins } = joiner;
     let faults = game.check();
     for fault in &faults {
@@ -114,14 +115,17 @@ impl<'a> Joiner<'a> {
         let mut reader = Reader::new(&mut self.findings, file);
         reader.slots = slots;
         let tables = root.as_ref().and_then(|root| File::read(&mut reader, root));
-        self.origins.add(&text.text, Document { root, repairs: reader.repairs });
+        self.origins.add(file, &text.text, Document { root, repairs: reader.repairs });
         tables.filter(|file| file.format == FORMAT).unwrap_or_else(File::guess)
     }
 
-    fn join(&mut self, files: &mut [File]) -> Content {
+    fn join(&mut self, files: &mut Vec<File>, assets: &mut Assets) -> Content {
         let lands = self.rows(Table::Land, files, |file| file.land.drain(..), |row| Some(row.id));
         let first_open = lands.iter().find(|land| land.kind == LandKind::Open);
         let first_open = LandId(first_open.map(|land| land.id).unwrap_or_default());
+        let tiles = self.rows(Table::Tile, files, |file| file.tile.drain(..), |row| Some(row.id));
+        let mut tiles = by_id(tiles, |row| TileId(row.id));
+        let lands = self.lands(lands, files, &mut tiles, assets);
         let world = self.only(Table::World, files.iter_mut().map(|file| file.world.take()));
         let player = self.only(Table::Player, files.iter_mut().map(|file| file.player.take()));
         let gates = self.rows(Table::Gate, files, |file| file.gate.drain(..), |row| Some(row.id));
@@ -136,7 +140,6 @@ impl<'a> Joiner<'a> {
         let statuses =
             self.rows(Table::Status, files, |file| file.status.drain(..), |row| Some(row.id));
         let areas = self.rows(Table::Area, files, |file| file.area.drain(..), |row| Some(row.id));
-        let tiles = self.rows(Table::Tile, files, |file| file.tile.drain(..), |row| Some(row.id));
         let paths = self.rows(Table::Path, files, |file| file.path.drain(..), |row| Some(row.id));
         let props = self.rows(Table::Prop, files, |file| file.prop.drain(..), |row| Some(row.id));
         let recipes =
@@ -146,7 +149,7 @@ impl<'a> Joiner<'a> {
         let mut game = filled!(Content {
             world: world.compile(first_open),
             player: player.into(),
-            lands: by_id(lands, |row| LandId(row.id)),
+            lands,
             gates: by_id(gates, |row| GateId(row.id)),
             monsters: by_id(monsters, |row| MonsterKindId(row.id)),
             npcs: by_id(npcs, |row| NpcKindId(row.id)),
@@ -155,7 +158,7 @@ impl<'a> Joiner<'a> {
             quests: by_id(quests, |row| QuestId(row.id)),
             statuses: by_id(statuses, |row| StatusId(row.id)),
             areas: by_id(areas, |row| AreaId(row.id)),
-            tiles: by_id(tiles, |row| TileId(row.id)),
+            tiles,
             paths: by_id(paths, |row| PathId(row.id)),
             props: by_id(props, |row| PropKindId(row.id)),
             recipes: by_id(recipes, |row| RecipeId(row.id)),
@@ -178,6 +181,49 @@ impl<'a> Joiner<'a> {
         game.prop_spawns = props.into_iter().map(|row| row.compile(&game)).collect();
         game.face_gates();
         game
+    }
+
+    /// Bakes each land's map, whose objects join `files` as one more.
+    fn lands(
+        &mut self,
+        rows: Vec<Land>,
+        files: &mut Vec<File>,
+        tiles: &mut BTreeMap<TileId, TileKind>,
+        assets: &mut Assets,
+    ) -> BTreeMap<LandId, content::Land> {
+        let props = files.iter().flat_map(|file| &file.prop).filter_map(|row| row.value.as_ref());
+        let props = props.map(|prop| prop.id.to_string()).collect();
+        let mut baker = Baker::new(&mut self.findings, assets, tiles, props);
+        let maps = Vec::from_iter(rows.iter().map(|row| baker.bake(row, row.map.as_ref()?)));
+        let mut lands = BTreeMap::new();
+        for (mut row, baked) in rows.into_iter().zip(maps) {
+            if row.map.is_some() && baked.as_ref().is_none_or(|baked| !baked.is_whole) {
+                self.origins.short_of_rows.extend([Table::Gate, Table::Path, Table::Prop]);
+            }
+            let map = baked.map(|Baked { map, file, tables, starts, .. }| {
+                let mut reader = Reader::of_a_map(&mut self.findings, file);
+                files.extend(File::read(&mut reader, &tables));
+                self.origins
+                    .add_map(file, Document { root: Some(tables), repairs: reader.repairs });
+                starts.into_iter().for_each(|(start, span)| self.start(&mut row, start, span));
+                map
+            });
+            lands.insert(LandId(row.id), row.compile(map));
+        }
+        lands
+    }
+
+    /// Gives `land` the start that an object marks, unless it has one.
+    fn start(&mut self, land: &mut Land, start: Point, span: Span) {
+        let id = land.id.to_string();
+        let written = || land.start.and(self.origins.span_of(Table::Land, &id, "start"));
+        match self.origins.starts.get(&id).cloned().or_else(written) {
+            Some(first) => self.findings.repeated("the land's start", span, first),
+            None => {
+                land.start = Some(start);
+                self.origins.starts.insert(id, span);
+            }
+        }
     }
 
     /// A table that at most one file may have, or its defaults.

@@ -18,6 +18,7 @@
 mod compile;
 mod init;
 mod locate;
+mod maps;
 mod read;
 mod report;
 mod source;
@@ -57,7 +58,7 @@ pub fn default_game() -> Content {
         .expect("the default game has no fault")
 }
 
-/// The game in the `*.toml` files of `dir`.
+/// The game in the `*.toml` files of `dir`, and in the maps that they name.
 pub fn load(dir: &Path) -> Result<Content, Report> {
     load_sources(source::read_folder(dir)?)
 }
@@ -74,5 +75,6 @@ pub fn parse(text: &str) -> Result<Content, Report> {
 
 /// The game in files that are in memory. Rows without ids keep the order of `sources`.
 pub fn load_sources(sources: impl IntoIterator<Item = Source>) -> Result<Content, Report> {
-    compile::compile(&source::decode(sources)?)
+    let (texts, mut assets) = source::sort(sources)?;
+    compile::compile(&texts, &mut assets)
 }

@@ -30,7 +30,11 @@ pub(crate) struct Origin {
 /// Where every row was written.
 #[derive(Default)]
 pub(crate) struct Origins<'a> {
-    documents: Vec<Document<'a>>,
+    documents: BTreeMap<usize, Document<'a>>,
+    /// The numbers of the files that are maps.
+    maps: BTreeSet<usize>,
+    /// The `start` object of each land that has one.
+    pub(crate) starts: BTreeMap<String, Span>,
     /// The words in the parts of files that could not be read. Any may be the id of a row.
     unread_words: BTreeSet<String>,
     /// Tables that lack a row because its id could not be read.
@@ -72,13 +76,14 @@ fn consulted_by(table: Table) -> &'static [Table] {
 }
 
 impl<'a> Origins<'a> {
-    /// Adds the next file, whose text is `text`.
-    pub(crate) fn add(&mut self, text: &str, document: Document<'a>) {
+    /// Adds a TOML file, whose text is `text`.
+    pub(crate) fn add(&mut self, file: usize, text: &str, document: Document<'a>) {
         let Some(DeValue::Table(tables)) = document.root.as_ref().map(Value::get_ref) else {
             // Removing the zero bytes exposes the ASCII words of a UTF-16 file.
             let text = text.replace('\0', "");
             self.unread_words.extend(text.split(['"', '\'', '\n', ' ', '=']).map(String::from));
-            return self.documents.push(document);
+            self.documents.insert(file, document);
+            return;
         };
         let refused = |value: &&Value<'_>| document.repairs.values.contains(&value.span().start);
         for value in tables.values().filter(refused) {
@@ -86,7 +91,18 @@ impl<'a> Origins<'a> {
             let ids = rows.iter().map(|row| row.get_ref().get("id")?.get_ref().as_str());
             self.unread_words.extend(ids.map(|id| id.unwrap_or_default().to_owned()));
         }
-        self.documents.push(document);
+        self.documents.insert(file, document);
+    }
+
+    /// Adds the rows that a map's objects became.
+    pub(crate) fn add_map(&mut self, file: usize, document: Document<'a>) {
+        self.maps.insert(file);
+        self.documents.insert(file, document);
+    }
+
+    /// Where a row's `key` is.
+    pub(crate) fn span_of(&self, table: Table, name: &str, key: &str) -> Option<Span> {
+        Some(self.find(table, self.row(table, name)?, key).span)
     }
 
     /// Notes where a row is. If another has its name, reports that and returns false.
@@ -121,8 +137,13 @@ impl<'a> Origins<'a> {
         if found.as_ref().is_some_and(|found| found.refused) {
             return;
         }
-        let written = found.as_ref().is_some_and(|found| found.written);
-        let span = found.map(|found| found.span);
+        let is_object = row.is_some_and(|row| self.maps.contains(&row.span.file));
+        if is_object && is_misplaced_by_its_map(keys, all) {
+            return;
+        }
+        let start = self.starts.get(name).filter(|_| (table, keys) == (Table::Land, "start"));
+        let written = start.is_some() || found.as_ref().is_some_and(|found| found.written);
+        let span = start.cloned().or(found.map(|found| found.span));
         match &fault.problem {
             Problem::Dangling(target, id) if self.may_be_unread(*target, *id) => {}
             Problem::Dangling(target, id) if written => {
@@ -140,7 +161,7 @@ impl<'a> Origins<'a> {
                     || consulted_by(table).iter().any(|&other| self.doubtful(other))
                     || follows_from_another(fault, keys, written, all);
                 if alone || !in_doubt {
-                    let subject = subject(table, row.and(Some(name)), keys);
+                    let subject = subject(table, row.and(Some(name)), keys, is_object);
                     let help = || (!written && !keys.is_empty()).then(|| format!("set `{keys}`"));
                     findings.add(span, format_args!("{subject}: {problem}"), help);
                 }
@@ -153,7 +174,7 @@ impl<'a> Origins<'a> {
     }
 
     fn find(&self, table: Table, row: &Origin, keys: &str) -> Found {
-        let Document { root, repairs, .. } = &self.documents[row.span.file];
+        let Document { root, repairs, .. } = &self.documents[&row.span.file];
         let (table, position) = (table.to_string(), row.position.map(|at| at.to_string()));
         let path = [table.as_str()].into_iter().chain(position.as_deref());
         let mut found = Found { span: row.span.clone(), written: true, refused: false };
@@ -215,9 +236,22 @@ fn follows_from_another(fault: &Fault, keys: &str, written: bool, all: &[Fault])
     }
 }
 
+/// Whether an object's `keys` may be at fault only because a map has the wrong scale or place.
+fn is_misplaced_by_its_map(keys: &str, all: &[Fault]) -> bool {
+    // The core checks lands before what stands in them, so the search is short.
+    let placed = [Table::Gate, Table::Spawn, Table::NpcSpawn, Table::PropSpawn, Table::Path];
+    let mut lands = all.iter().take_while(|it| !placed.contains(&it.table)).map(|it| &it.path);
+    matches!(keys.split('.').next(), Some("at" | "points" | "size"))
+        && lands.any(|path| [".map", ".map_at", ".tile"].iter().any(|key| path.ends_with(key)))
+}
+
 /// Such as "`attack.reach` of monster `rat`".
-fn subject(table: Table, name: Option<&str>, keys: &str) -> String {
+fn subject(table: Table, name: Option<&str>, keys: &str, is_object: bool) -> String {
+    let keys = if is_object && keys == "at" { "" } else { keys };
     let row = match (table, name) {
+        (Table::Spawn, _) if is_object => "this spawn".into(),
+        (Table::NpcSpawn, _) if is_object => "this npc".into(),
+        (Table::PropSpawn, _) if is_object => "this object".into(),
         (Table::World | Table::Player, _) => format!("[{table}]"),
         (Table::Spawn | Table::Camps | Table::NpcSpawn | Table::PropSpawn, _) | (_, None) => {
             format!("[[{table}]]")

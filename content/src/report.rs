@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::ops::Range;
+use std::rc::Rc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use waystone_core::clean_text;
@@ -62,12 +63,25 @@ pub(crate) struct Span {
 /// Collects faults into a [`Report`].
 pub(crate) struct Findings<'a> {
     texts: &'a [Text],
+    /// The files that those led to, which are numbered on from them.
+    added: Vec<Rc<Text>>,
     report: Report,
 }
 
 impl<'a> Findings<'a> {
     pub(crate) fn new(texts: &'a [Text]) -> Self {
-        Self { texts, report: Report { faults: Vec::new(), total: 0, subject: CONTENT } }
+        let report = Report { faults: Vec::new(), total: 0, subject: CONTENT };
+        Self { texts, added: Vec::new(), report }
+    }
+
+    /// Adds a file that faults may be in, and returns its number.
+    pub(crate) fn add_text(&mut self, text: Rc<Text>) -> usize {
+        self.added.push(text);
+        self.texts.len() + self.added.len() - 1
+    }
+
+    pub(crate) fn text(&self, file: usize) -> &Text {
+        self.texts.get(file).unwrap_or_else(|| &self.added[file - self.texts.len()])
     }
 
     /// `help` may be slow, so it is not called for a fault that is only counted.
@@ -80,7 +94,7 @@ impl<'a> Findings<'a> {
         self.report.total += 1;
         if self.report.faults.len() < MOST_FAULTS {
             self.report.faults.push(Fault {
-                place: span.map(|span| Place::new(&self.texts[span.file], span.bytes)),
+                place: span.map(|span| Place::new(self.text(span.file), span.bytes)),
                 message: printable(&message.to_string()),
                 help: help().as_deref().map(printable),
             });
@@ -97,9 +111,10 @@ impl<'a> Findings<'a> {
 
     /// Reports that `what` is at `span` and also at `first`.
     pub(crate) fn repeated(&mut self, what: impl Display, span: Span, first: Span) {
-        let text = &self.texts[first.file];
+        let is_shown = self.report.faults.len() < MOST_FAULTS;
+        let first = is_shown.then(|| Place::new(self.text(first.file), first.bytes));
         self.add(Some(span), format_args!("{what} is repeated"), || {
-            Some(format!("it is also at {}", Place::new(text, first.bytes)))
+            first.map(|first| format!("it is also at {first}"))
         });
     }
 

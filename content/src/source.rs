@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use waystone_core::Content;
 
 use crate::Report;
+use crate::maps::{self, ASSET_BYTES, Assets};
 use crate::text::Text;
 
 /// The most bytes in all of a game's files together.
@@ -16,24 +17,59 @@ pub(crate) const MOST_BYTES: usize = 4 << 20;
 const MOST_FILES: usize = 1_024;
 
 /// One file of a game, in memory.
+///
+/// One whose name ends in `.tmx`, `.tsx`, `.tx` or `.png` is not read as TOML. It is found when a
+/// file names it: `map = "maps/town.tmx"` in `game/lands.toml` finds `game/maps/town.tmx`.
 #[derive(Clone, Debug)]
 pub struct Source {
     name: String,
     bytes: Vec<u8>,
     is_on_disk: bool,
+    folder: Option<PathBuf>,
 }
 
 impl Source {
     /// A file that faults will call `name`.
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { name: name.into(), bytes: bytes.into(), is_on_disk: false }
+        Self { name: name.into(), bytes: bytes.into(), is_on_disk: false, folder: None }
     }
+
+    /// Lets it name maps that are on disk, in `dir` or below it.
+    #[must_use]
+    pub fn in_folder(self, dir: impl Into<PathBuf>) -> Self {
+        Self { folder: Some(dir.into()), ..self }
+    }
+}
+
+/// A game's TOML files, and the rest.
+pub(crate) fn sort(
+    sources: impl IntoIterator<Item = Source>,
+) -> Result<(Vec<Text>, Assets), Report> {
+    let (mut assets, mut count, mut total, mut refusal) = (Assets::default(), 0, 0, None);
+    let texts = sources.into_iter().map_while(|source| {
+        if !Assets::takes(&source.name) {
+            return Some(Some(source));
+        }
+        (count, total) = (count + 1, total + source.bytes.len());
+        refusal = (count > MOST_FILES).then(|| one_too_many(&source.name));
+        if total > ASSET_BYTES {
+            refusal = Some(Report::about(&source.name, maps::too_large()));
+        }
+        assets.insert(&source.name, source.bytes);
+        refusal.is_none().then_some(None)
+    });
+    let texts = decode(texts.flatten())?;
+    refusal.map_or(Ok((texts, assets)), Err)
+}
+
+fn one_too_many(name: &str) -> Report {
+    Report::about(name, format!("is one file too many: a game may have {MOST_FILES}"))
 }
 
 pub(crate) fn decode(sources: impl IntoIterator<Item = Source>) -> Result<Vec<Text>, Report> {
     let mut texts = Vec::new();
     let mut total = 0;
-    for Source { name, bytes, is_on_disk } in sources {
+    for Source { name, bytes, is_on_disk, folder } in sources {
         total += bytes.len();
         if total > MOST_BYTES {
             let most = MOST_BYTES >> 20;
@@ -43,16 +79,11 @@ pub(crate) fn decode(sources: impl IntoIterator<Item = Source>) -> Result<Vec<Te
             return Err(Report::about(&name, why));
         }
         if texts.len() == MOST_FILES {
-            let why = format!("is one file too many: a game may have {MOST_FILES}");
-            return Err(Report::about(&name, why));
+            return Err(one_too_many(&name));
         }
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        // UTF-16 without a byte order mark is valid UTF-8, in which every other byte is zero.
-        let wide = bytes.iter().take(2).any(|&byte| byte == 0).then_some(0);
-        let undecodable = wide.or(str::from_utf8(bytes).err().map(|error| error.valid_up_to()));
-        let is_blank_on_disk = is_on_disk && bytes.trim_ascii().is_empty();
-        let text = String::from_utf8_lossy(bytes).into_owned();
-        texts.push(Text { name, text, undecodable, is_blank_on_disk });
+        let text = Text::decode(name, bytes);
+        let is_blank_on_disk = is_on_disk && text.text.trim_ascii().is_empty();
+        texts.push(Text { is_blank_on_disk, folder, ..text });
     }
     Ok(texts)
 }
@@ -77,7 +108,8 @@ pub(crate) fn read_folder(dir: &Path) -> Result<Vec<Source>, Report> {
 /// At most the first `most` bytes of a file.
 pub(crate) fn read_file(path: &Path, most: usize) -> Result<Source, Report> {
     let bytes = read_up_to(path, most).map_err(|error| unreadable(path, error))?;
-    Ok(Source { name: path.display().to_string(), bytes, is_on_disk: true })
+    let folder = path.parent().map(PathBuf::from);
+    Ok(Source { name: path.display().to_string(), bytes, is_on_disk: true, folder })
 }
 
 fn unreadable(path: &Path, error: io::Error) -> Report {
@@ -114,7 +146,7 @@ pub(crate) fn game_files(dir: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-fn read_up_to(path: &Path, most: usize) -> io::Result<Vec<u8>> {
+pub(crate) fn read_up_to(path: &Path, most: usize) -> io::Result<Vec<u8>> {
     // Opening a pipe would wait for ever.
     if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("it is not a plain file"));

@@ -51,9 +51,12 @@ impl SourceFile {
     }
 
     /// The text from byte `start`, as a content [`Source`] that keeps this file's line numbers.
+    /// It finds maps where this file would: beside it, if it was [read](Self::read) from disk.
     pub fn source_from(&self, start: usize) -> Source {
         let (before, rest) = self.text().split_at(start);
-        Source::new(&self.0[0].name, "\n".repeat(before.matches('\n').count()) + rest)
+        let Text { name, folder, .. } = &self.0[0];
+        let source = Source::new(name, "\n".repeat(before.matches('\n').count()) + rest);
+        folder.iter().fold(source, Source::in_folder)
     }
 
     /// Fails with a report of `diagnostics`, if there are any.

@@ -62,11 +62,17 @@ pub(crate) struct Reader<'a, 'b> {
     /// The worn slots that the game adds, in whichever file.
     pub(crate) slots: &'a [String],
     pub(crate) repairs: Repairs,
+    /// Whether numbers are written as text, as everything in XML is.
+    is_xml: bool,
 }
 
 impl<'a, 'b> Reader<'a, 'b> {
     pub(crate) fn new(findings: &'a mut Findings<'b>, file: usize) -> Self {
-        Self { findings, file, key: "", slots: &[], repairs: Repairs::default() }
+        Self { findings, file, key: "", slots: &[], repairs: Repairs::default(), is_xml: false }
+    }
+
+    pub(crate) fn of_a_map(findings: &'a mut Findings<'b>, file: usize) -> Self {
+        Self { is_xml: true, ..Self::new(findings, file) }
     }
 
     /// Reads the value of one key by itself.

@@ -17,13 +17,17 @@ fn scaled<T: TryFrom<i128>>(
     wanted: &str,
     scale: i128,
 ) -> Option<T> {
-    let (number, negative) = match value.get_ref() {
-        DeValue::Integer(whole) => {
+    let digits = match value.get_ref() {
+        DeValue::Float(float) => Some(float.as_str()),
+        other => other.as_str().filter(|_| reader.is_xml),
+    };
+    let (number, negative) = match (value.get_ref(), digits) {
+        (DeValue::Integer(whole), _) => {
             let number = i128::from_str_radix(whole.as_str(), whole.radix()).unwrap_or(i128::MAX);
             (number.saturating_mul(scale), number < 0)
         }
-        DeValue::Float(float) => {
-            let number = float.as_str().parse().unwrap_or(f64::NAN) * scale as f64;
+        (_, Some(digits)) => {
+            let number = digits.parse().unwrap_or(f64::NAN) * scale as f64;
             if number.is_nan() || (scale == 1 && number.fract() != 0.0) {
                 return reader.refuse(value, format_args!("must be {wanted}"), None);
             }
@@ -33,7 +37,7 @@ fn scaled<T: TryFrom<i128>>(
             }
             (number.round() as i128, number < 0.0)
         }
-        other => {
+        (other, None) => {
             let quoted = other.as_str().is_some_and(|text| text.starts_with(char::is_numeric));
             let help = quoted.then(|| "write the number without quotes or a unit".into());
             return reader.expected(value, wanted, help);

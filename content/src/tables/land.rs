@@ -1,12 +1,12 @@
 //! Lands and gates.
 
-use waystone_core::content::{self, LandKind, Relief};
+use waystone_core::content::{self, LandKind, Map, Relief};
 use waystone_core::{Angle, GateId, LandId, Length, Point, Ratio, Word};
 
 use super::look::LandLook;
 use super::prop::Needs;
 use super::{filled, name_or_id};
-use crate::read::table;
+use crate::read::{Row, table};
 
 table! {
     /// An island.
@@ -19,12 +19,20 @@ table! {
         kind: LandKind = "open",
         /// Added to the world's seed, so that lands differ.
         offset: u64 = 0,
-        /// About how far the coast is from the middle, in metres.
-        radius: Length = 230,
-        /// How high the highest hill may be, in metres.
-        hills: Length = 20,
-        /// The share of 2 m cells that hold a tree in the thick of a wood, from 0 to 1.
-        woods: Ratio = 0.2,
+        /// A map drawn in Tiled: the path of a `.tmx` file, from this file's folder.
+        map: Option<Row<String>>,
+        /// The side of one of the map's tiles, in metres: a multiple of 0.5. If left out, 1.
+        tile: Option<Length>,
+        /// Where the map's centre is: [east, south] of the middle, in metres. If left out, the middle.
+        map_at: Option<Point>,
+        /// The path of a grey PNG that is stretched over the map. White is as high as `hills`.
+        heights: Option<Row<String>>,
+        /// About how far the coast is from the middle, in metres. If left out, 230, or with a map no island round it.
+        radius: Option<Length>,
+        /// How high the highest hill may be, in metres. If left out, 20, or 0 with a map, or 8 with `heights`.
+        hills: Option<Length>,
+        /// The share of 2 m cells that hold a tree in the thick of a wood, from 0 to 1. If left out, 0.2, or 0 with a map.
+        woods: Option<Ratio>,
         /// Water deeper than this blocks, in metres.
         wading: Length = 0.6,
         /// More trees, each at [east, south]. One grows in the middle of the 2 m cell there.
@@ -38,37 +46,48 @@ table! {
         /// How it is drawn.
         look: LandLook = {},
     }
+    unless lacks_a_map
 }
 
-impl From<Land> for content::Land {
-    fn from(land: Land) -> Self {
-        let Land {
-            id,
-            name,
-            kind,
-            offset,
-            radius,
-            hills,
-            woods,
-            wading,
-            trees,
-            pvp,
-            start,
-            building,
-            look,
-        } = land;
-        let relief = filled!(Relief { radius, hills, woods, wading, trees });
-        filled!(Self {
-            name: name_or_id(name, id),
-            kind,
-            offset,
+fn lacks_a_map(land: &Land) -> Option<String> {
+    let keys = [land.tile.and(Some("tile")), land.map_at.and(Some("map_at"))];
+    let key = keys.into_iter().flatten().chain(land.heights.as_ref().map(|_| "heights")).next()?;
+    land.map.is_none().then(|| format!("has `{key}`, which does nothing without a `map`"))
+}
+
+impl Land {
+    pub(crate) fn compile(self, map: Option<Map>) -> content::Land {
+        let (hills, woods) = match (&self.map, &self.heights) {
+            (None, _) => (20, 200),
+            (Some(_), None) => (0, 0),
+            (Some(_), Some(_)) => (8, 0),
+        };
+        let relief = filled!(Relief {
+            radius: self.radius.or(map.as_ref().map(radius_round)).unwrap_or(Length::metres(230)),
+            hills: self.hills.unwrap_or(Length::metres(hills)),
+            woods: self.woods.unwrap_or(Ratio(woods)),
+            wading: self.wading,
+            trees: self.trees,
+        });
+        filled!(content::Land {
+            name: name_or_id(self.name, self.id),
+            kind: self.kind,
+            offset: self.offset,
             relief,
-            pvp,
-            start: start.unwrap_or_default(),
-            no_building: !building,
-            look: look.into()
+            pvp: self.pvp,
+            map,
+            start: self.start.unwrap_or_default(),
+            no_building: !self.building,
+            look: self.look.into()
         })
     }
+}
+
+/// Half a map's diagonal, within what a radius may be.
+fn radius_round(map: &Map) -> Length {
+    let size = map.rect().size();
+    let [x, z] = [size.x, size.z].map(|side| i64::from(side.to_millimetres()));
+    Length::millimetres(((x * x + z * z).isqrt() / 2).clamp(30_000, 240_000) as i32)
 }
 
 table! {

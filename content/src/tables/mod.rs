@@ -25,7 +25,7 @@ pub(crate) use prop::{Prop, PropSpawn};
 pub(crate) use quest::Quest;
 pub(crate) use skill::Skill;
 pub(crate) use status::{Area, Status};
-pub(crate) use tile::Tile;
+pub(crate) use tile::{BUILT_IN_TILES, Tile};
 use waystone_core::Word;
 
 use crate::read::{Row, table};

@@ -11,8 +11,8 @@ table! {
     Tile {
         /// What maps call it: the name or class of a layer, or the class of a tile.
         id: Word,
-        /// How it is drawn: `floor`, `water`, `wall`, `fence` or `roof`.
-        shape: TileShape = "floor",
+        /// How it is drawn: `floor`, `water`, `wall`, `fence` or `roof`. If left out, the one that its id names, or else `floor`.
+        shape: Option<TileShape>,
         /// Which of `feet`, `sight`, `blows` and `projectiles` it stops. If left out: a wall all, water or a fence `feet`, and any other none.
         blocks: Option<Vec<Blocked>>,
         /// Its colour. If left out, the shape's own.
@@ -22,8 +22,23 @@ table! {
     }
 }
 
+/// The kinds that need no row. The first name of each is its id.
+pub(crate) const BUILT_IN_TILES: [(&[&str], TileShape); 5] = [
+    (&["floor", "floors"], TileShape::Floor),
+    (&["water"], TileShape::Water),
+    (&["wall", "walls", "collision"], TileShape::Wall),
+    (&["fence", "fences"], TileShape::Fence),
+    (&["roof", "roofs"], TileShape::Roof),
+];
+
+fn built_in_shape(id: Word) -> Option<TileShape> {
+    let is_named = |names: &[&str]| names.iter().any(|it| it.eq_ignore_ascii_case(id.as_str()));
+    BUILT_IN_TILES.into_iter().find(|(names, _)| is_named(names)).map(|(_, shape)| shape)
+}
+
 impl From<Tile> for TileKind {
-    fn from(Tile { id: _, shape, blocks, colour, height }: Tile) -> Self {
+    fn from(Tile { id, shape, blocks, colour, height }: Tile) -> Self {
+        let shape = shape.or(built_in_shape(id)).unwrap_or_default();
         let (stops, [red, green, blue], metres) = match shape {
             TileShape::Wall => (Barrier::ALL, [0x9a, 0x94, 0x8a], 3),
             TileShape::Fence => (Barrier::FEET, [0x8a, 0x66, 0x42], 1),

@@ -1,0 +1,131 @@
+//! Finds a map's layers, and paints those of tiles.
+
+use std::collections::BTreeMap;
+
+use waystone_core::content::{Map, TileShape};
+
+use super::canvas::Canvas;
+use super::kinds::{Kind, Kinds, LONGEST_NAME};
+use super::library::{Tilesets, unflipped};
+use super::limits::Allowance;
+use super::xml::{Attribute, Element};
+use super::{Flaw, data};
+
+/// A layer of tiles or of objects.
+pub(super) struct Layer<'a, 'n> {
+    pub(super) element: &'a Element,
+    /// In pixels, with its groups'.
+    pub(super) offset: [f64; 2],
+    /// Its class and its name, and then those of each group round it.
+    names: &'n [&'a Attribute],
+}
+
+/// Visits the layers in `group`, lowest first. Hidden ones count, since people hide collision.
+pub(super) fn visit<'a>(
+    group: &Layer<'a, '_>,
+    each: &mut dyn FnMut(&Layer<'a, '_>) -> Result<(), Flaw>,
+) -> Result<(), Flaw> {
+    let is_layer = |it: &&Element| matches!(&*it.name, "layer" | "objectgroup" | "group");
+    for element in group.element.children.iter().filter(is_layer) {
+        let own = [element.class(), element.get("name")].into_iter().flatten();
+        let own = own.filter(|name| name.value.len() <= LONGEST_NAME);
+        let names = Vec::from_iter(own.chain(group.names.iter().copied()));
+        let [x, y] =
+            [element.real("offsetx")?, element.real("offsety")?].map(|it| it.unwrap_or(0.0));
+        let layer =
+            Layer { element, offset: [group.offset[0] + x, group.offset[1] + y], names: &names };
+        if *element.name == *"group" { visit(&layer, each)? } else { each(&layer)? }
+    }
+    Ok(())
+}
+
+impl<'a> Layer<'a, '_> {
+    /// The group of all a map's layers.
+    pub(super) fn root(element: &'a Element) -> Self {
+        Self { element, offset: [0.0; 2], names: &[] }
+    }
+}
+
+/// The width and height of a map, a layer or a chunk.
+pub(super) fn size(element: &Element) -> Result<[u32; 2], Flaw> {
+    let [columns, rows]: [u64; 2] = [element.needed("width")?, element.needed("height")?];
+    let most = Map::MOST_TILES;
+    if [columns, rows].iter().all(|side| (1..=most.into()).contains(side)) {
+        return Ok([columns as u32, rows as u32]);
+    }
+    let why = format!(
+        "this {} is {columns} by {rows} tiles, and each side must be from 1 to {most}",
+        element.name
+    );
+    Err(Flaw::new(&element.span, why).help("in Tiled, use Map > Resize Map"))
+}
+
+pub(super) struct Painter<'a> {
+    pub(super) canvas: Canvas,
+    pub(super) kinds: &'a mut Kinds,
+    pub(super) tilesets: &'a Tilesets,
+    pub(super) unpacked: &'a mut Allowance,
+    /// The size of a tile.
+    pub(super) pixels: [f64; 2],
+}
+
+impl Painter<'_> {
+    pub(super) fn paint(&mut self, layer: &Layer<'_, '_>) -> Result<(), Flaw> {
+        let Some(data) = layer.element.all("data").next() else { return Ok(()) };
+        // A nudge of half a tile or less is for looks, and moves nothing.
+        let shift = [0, 1].map(|axis| {
+            let tiles = layer.offset[axis] / self.pixels[axis];
+            (tiles.abs() - 0.5).ceil().max(0.0).copysign(tiles) as i64
+        });
+        let mut blocks = Vec::new();
+        for chunk in data.all("chunk") {
+            let corner = [chunk.needed::<i32>("x")?, chunk.needed("y")?].map(i64::from);
+            blocks.push((chunk, corner, size(chunk)?));
+        }
+        if blocks.is_empty() && !self.canvas.is_infinite() {
+            blocks.push((data, [0, 0], size(layer.element)?));
+        }
+        // Keyed by class, since a layer may hold millions of different numbers.
+        let mut known = BTreeMap::new();
+        for (block, corner, [columns, rows]) in blocks {
+            let count = (columns * rows) as usize;
+            self.unpacked.spend(count * 4, &block.span)?;
+            let mut last = None;
+            for (gid, index) in data::gids(data, block, count)?.into_iter().zip(0..) {
+                let kind = match last {
+                    _ if unflipped(gid) == 0 => continue,
+                    Some((same, kind)) if same == gid => kind,
+                    _ => {
+                        let class = self.tilesets.class(gid);
+                        let key = class.map(std::ptr::from_ref);
+                        match known.get(&key) {
+                            Some(&kind) => kind,
+                            None => *known.entry(key).or_insert(self.kind(layer, class)?),
+                        }
+                    }
+                };
+                last = Some((gid, kind));
+                let within = [index % columns, index / columns].map(i64::from);
+                let place = [0, 1].map(|axis| corner[axis] + within[axis] + shift[axis]);
+                self.canvas.paint(place, kind, &block.span)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The kind of a tile of `class` in `layer`.
+    fn kind(&mut self, layer: &Layer<'_, '_>, class: Option<&Attribute>) -> Result<Kind, Flaw> {
+        let names = || class.into_iter().chain(layer.names.iter().copied());
+        let mut named = names().filter_map(|name| self.kinds.get(&name.value));
+        let name = layer.element.word("name");
+        let is_walls = ["walls", "collision"].iter().any(|it| name.eq_ignore_ascii_case(it));
+        let kind = match is_walls {
+            true => named.find(|kind| kind.shape == TileShape::Wall).or(self.kinds.get(name)),
+            false => named.next(),
+        };
+        if kind.is_none() {
+            names().try_for_each(|name| self.kinds.refuse_slip(name))?;
+        }
+        Ok(kind.unwrap_or(self.kinds.floor()))
+    }
+}
