@@ -161,9 +161,13 @@ fn a_monster_swings_for_900_ms_lands_at_650_and_reaches_1_2_m() {
 
 #[test]
 fn a_monster_finds_its_way_round_a_tree() {
-    let mut world = World::new("spawn = [{ monster = 'skeleton', at = [-21, 2] }]");
-    world.join("ann", m(-21, -1));
-    assert!(world.until(EventKind::Hit) < 2 * SECOND);
+    // From rules 2 it must see past the trunk, and the tree is still in its way.
+    for (rules, x) in [(Rules::FIRST, -21_000), (Rules::LATEST, -21_350)] {
+        let spawn = format!("spawn = [{{ monster = 'skeleton', at = [{x}e-3, 2] }}]");
+        let mut world = World::under(rules, 1, game(BASE, &spawn));
+        world.join("ann", mm(x, -1_000));
+        assert!(world.until(EventKind::Hit) < 2 * SECOND);
+    }
 }
 
 #[test]

@@ -131,7 +131,9 @@ fn a_projectile_can_be_dodged_and_a_tree_stops_it() {
     for (start, hit_count) in [(m(-18, 3), 1), (m(-18, 1), 0)] {
         let mut world = range(&skill.replace("= 2", "= 20"), &["-24, 1"]);
         let archer = world.join("bob", start);
-        world.tell(archer, Command::CastAt(id("it"), Aim::Unit(monster(1)))).unwrap();
+        let at_it = world.view(archer).may(&Command::CastAt(id("it"), Aim::Unit(monster(1))));
+        assert_eq!(at_it.err(), (hit_count == 0).then_some(Refusal::Obstructed));
+        world.tell(archer, Command::CastAt(id("it"), Aim::Point(m(-24, 1)))).unwrap();
         assert_eq!(hits(&world.wait(SECOND)).len(), hit_count);
     }
 }

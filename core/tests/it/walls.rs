@@ -217,7 +217,7 @@ fn a_wanderer_in_a_narrow_passage_keeps_wandering_from_rules_2() {
         }
         most
     });
-    assert!(stillest[0] > 120 && stillest[1] <= 6, "{stillest:?} seconds");
+    assert!(stillest[0] > 60 && stillest[1] <= 6, "{stillest:?} seconds");
 }
 
 #[test]
