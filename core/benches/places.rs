@@ -81,31 +81,34 @@ fn chase(tile: i16, loops: u32) {
     let mut realm = Realm::new(Atlas::new(1, game).unwrap());
     let homes = Vec::from_iter((0..PLAYERS).map(|player| near(player, &mut rng)));
     let mut inputs = Vec::from_iter(homes.iter().zip(1..).map(|(&at, id)| join(&realm, id, at)));
-    let (mut goals, mut steps, mut chasing, mut blows) = (homes.clone(), Vec::new(), 0, 0);
+    let (mut goals, mut last) =
+        (Vec::from_iter(homes.iter().map(|&home| (home, home))), homes.clone());
+    let (mut steps, mut chasing, mut blows, mut ran) = (Vec::new(), 0, 0, 0.0);
     for _ in 0..TICKS {
         steps.push(meter::once(|| _ = realm.step(&inputs)));
         blows += realm.events().iter().filter(|it| matches!(it.event, Event::Hit { .. })).count();
         let zone = field(&realm);
         chasing += (1..=CHASERS).filter(|&id| zone.quarry(MonsterId(id)).is_some()).count();
         inputs.clear();
-        for ((goal, home), id) in goals.iter_mut().zip(&homes).zip(1..) {
+        for (((goal, turn), home), id) in goals.iter_mut().zip(&homes).zip(1..) {
             let here = zone.unit(UnitId::Player(PlayerId(id))).unwrap().body.position;
-            if here.within(Length::metres(1), *goal) || !here.within(Length::metres(14), *home) {
-                *goal = if here.within(Length::metres(13), *home) {
-                    near(id - 1, &mut rng)
-                } else {
-                    *home
-                };
+            if here.within(Length::millimetres(100), *turn) {
+                let has_strayed = !here.within(Length::metres(14), *home);
+                if has_strayed || here.within(Length::metres(1), *goal) {
+                    *goal = if has_strayed { *home } else { near(id - 1, &mut rng) };
+                }
+                *turn = zone.terrain().waypoint(here, *goal).0;
             }
             inputs.push(Input::Intent(
                 PlayerId(id),
-                Intent::going(Gait::Run, zone.terrain().steer(here, *goal)),
+                Intent::going(Gait::Run, Angle::toward(here, *turn)),
             ));
+            ran += here.distance(std::mem::replace(&mut last[id as usize - 1], here)).to_metres();
         }
     }
     steps.sort_by(f64::total_cmp);
     println!(
-        "maze={SIDE}x{SIDE} tile_m={tile} loops={} chasing={} blows={blows} us_per_step={:.0} \
+        "maze={SIDE}x{SIDE} tile_m={tile} loops={} chasing={} blows={blows} players_ran_m={ran:.0} us_per_step={:.0} \
          us_per_step_p99={:.0} us_per_step_most={:.0}",
         loops > 0,
         chasing / TICKS as usize,

@@ -29,7 +29,7 @@ pub const WAITING_CASTS: usize = 4;
 pub const SEARCH: u32 = 16_384;
 /// No monster begins a search once those of its zone's tick have looked at this many places. It
 /// keeps to its old route, or waits.
-pub const SEARCHES: u32 = 16_384;
+pub const SEARCHES: u32 = 4_096;
 /// The most sites for structures that are checked in one zone's tick. One more command is refused,
 /// and work that is due waits.
 pub const SITES: u32 = 8;

@@ -54,9 +54,8 @@ pub(crate) fn may_stand(
 ) -> Result<(), Refusal> {
     let (land, content) = (island.land(), island.content());
     require(!island.is_dungeon(), Refusal::NotInDungeon)?;
-    let props = island.props().iter().map(|prop| (prop, &content.props[&prop.kind]));
-    let near =
-        Vec::from_iter(props.filter(|(prop, _)| prop.rect.overlaps(&rect.grown(KEEP_CLEAR))));
+    let props = island.props().iter().filter(|prop| prop.rect.overlaps(&rect.grown(KEEP_CLEAR)));
+    let near = Vec::from_iter(props.map(|prop| (prop, &content.props[&prop.kind])));
     let is_barred = near.iter().any(|(prop, kind)| kind.no_building && prop.rect.overlaps(&rect));
     let is_invited =
         |(prop, _): &(&Prop, _)| kind.regions.contains(&prop.kind) && prop.rect.encloses(&rect);

@@ -1,7 +1,7 @@
 //! Searches of the half-metre grid: the way round walls, and whether there still is one.
 
 use super::solids::{CLEARANCE, SIDE, cell, edge};
-use super::{Square, Terrain};
+use super::{Ground, Square, Terrain};
 use crate::content::Barrier;
 use crate::{Length, Point, Rect};
 
@@ -24,20 +24,18 @@ struct Marks {
 
 impl Marks {
     const PAGE: usize = 32;
-    const PAGES: usize = SIDE as usize / Self::PAGE + 1;
+    const PAGES: usize = SIDE as usize / Self::PAGE;
     const UNSEEN: u8 = 0;
     /// Those from 1 to 4 say by which of [`STEPS`] the node was reached.
     const FIRST: u8 = 5;
-    const BLOCKED: u8 = 6;
 
     fn new() -> Self {
         Self { pages: [0; Self::PAGES * Self::PAGES], marks: Vec::new() }
     }
 
-    /// `node` may be one step outside the grid.
     #[inline]
     fn at(&mut self, (column, row): Node) -> &mut u8 {
-        let (column, row, size) = ((column + 1) as usize, (row + 1) as usize, Self::PAGE);
+        let (column, row, size) = (column as usize, row as usize, Self::PAGE);
         let page = &mut self.pages[row / size * Self::PAGES + column / size];
         if *page == 0 {
             self.marks.resize(self.marks.len() + size * size, Self::UNSEEN);
@@ -104,10 +102,7 @@ fn search(starts: &[Node], goal: Block, most: u32, passable: impl Fn(Node) -> bo
         if *mark != Marks::UNSEEN {
             continue;
         }
-        *mark = if passable(node) { came } else { Marks::BLOCKED };
-        if *mark == Marks::BLOCKED {
-            continue;
-        }
+        *mark = came;
         let (across, down) = goal.gaps(node);
         if found.cost == 0 || across + down < goal.distance(found.end) {
             (found.end, found.is_whole) = (node, across + down == 0);
@@ -119,7 +114,8 @@ fn search(starts: &[Node], goal: Block, most: u32, passable: impl Fn(Node) -> bo
         // The longer way is tried first, which keeps the path near the straight line.
         for way in if across > down { [2, 3, 0, 1] } else { [0, 1, 2, 3] } {
             let next = (node.0 + STEPS[way].0, node.1 + STEPS[way].1);
-            if *found.marks.at(next) == Marks::UNSEEN {
+            let is_back = usize::from(came) == (way ^ 1) + 1;
+            if !is_back && passable(next) && *found.marks.at(next) == Marks::UNSEEN {
                 let list =
                     if goal.distance(next) < across + down { &mut open } else { &mut detours };
                 list.push((next, way as u8 + 1));
@@ -262,12 +258,22 @@ impl Terrain {
     /// Whether there is a square metre of open ground round a corner.
     #[inline]
     fn is_wide_at(&self, corner @ (column, row): Node) -> bool {
+        let inside = 1..SIDE;
+        if !inside.contains(&column)
+            || !inside.contains(&row)
+            || self.solids.round(column, row).stops(Barrier::FEET)
+        {
+            return false;
+        }
+        let [west, east, north, south] =
+            [column - 1, column, row - 1, row].map(|cell| cell as usize / 4);
+        let ground = |column: usize, row: usize| self.cells[row * Self::CELLS as usize + column];
+        let grounds =
+            [ground(west, north), ground(east, north), ground(west, south), ground(east, south)];
         let tree = || self.tree(Square { column: column >> 2, row: row >> 2 });
-        self.is_free(corner)
-            && self.is_free((column - 1, row - 1))
-            && self.is_free((column - 1, row))
-            && self.is_free((column, row - 1))
-            && tree().is_none_or(|tree| !tree.within(TREE_BERTH, place(corner)))
+        grounds == [Ground::OPEN; 4]
+            || !grounds.contains(&Ground::DEEP)
+                && tree().is_none_or(|tree| !tree.within(TREE_BERTH, place(corner)))
     }
 }
 

@@ -81,6 +81,22 @@ impl Solids {
         }
     }
 
+    /// What the four cells round a corner stop. All must be in the grid.
+    #[inline]
+    pub(super) fn round(&self, column: i32, row: i32) -> Barrier {
+        let ((chunk, last), (other, first)) = (address(column, row), address(column - 1, row - 1));
+        match self.chunks.get(chunk) {
+            _ if chunk != other => {
+                let cells = [(0, 0), (1, 0), (0, 1), (1, 1)].into_iter();
+                cells.fold(Barrier::NONE, |all, (west, north)| {
+                    all | self.get(column - west, row - north)
+                })
+            }
+            Some(Some(cells)) => cells[first] | cells[first + 1] | cells[last - 1] | cells[last],
+            _ => Barrier::NONE,
+        }
+    }
+
     /// Whether any cell that `rect` touches stops `what`.
     #[inline]
     pub(crate) fn touches(&self, rect: Rect, what: Barrier) -> bool {

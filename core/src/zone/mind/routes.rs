@@ -13,7 +13,7 @@ const TURNS: usize = 24;
 /// It searches again for a goal that has moved this far.
 const DRIFT: Length = Length::metres(2);
 /// After a search it makes no other for this long, and a tick more for each so many places of it.
-const REST: (Ticks, u32) = (Ticks::from_millis(500), 128);
+const REST: (Ticks, u32) = (Ticks::from_millis(500), 64);
 /// A way round is too long to prefer to breaking through if it is twice the straight line and this.
 const DETOUR: Length = Length::metres(16);
 
