@@ -3,7 +3,7 @@
 use super::Context;
 use super::plans::Plan;
 use crate::content::Goal;
-use crate::{Command, ItemId, MonsterId, NpcId, QuestStage, Rng};
+use crate::{Command, ItemId, LandId, MonsterId, NpcId, QuestStage, Rng};
 
 impl Context<'_> {
     /// What there is to do about quests at an NPC.
@@ -15,7 +15,7 @@ impl Context<'_> {
         })
     }
 
-    /// A plan in this land that advances a quest: visit a giver, or hunt a monster that one needs.
+    /// A plan that advances a quest: visit a giver, go to a place, or hunt a monster that one needs.
     pub(super) fn quest_plan(&mut self) -> Option<Plan> {
         let view = self.view;
         let mut npcs = view.island.npcs().iter();
@@ -39,7 +39,18 @@ impl Context<'_> {
             wanted.contains(&Goal::Kill(homes.kind_id(index as usize))).then_some(home)
         };
         let drawn = (0..4).filter_map(|_| draw(&mut self.bot.rng));
-        drawn.min_by_key(|home| home.distance_squared(self.here)).map(Plan::Hunt)
+        let nearest = drawn.min_by_key(|home| home.distance_squared(self.here));
+        nearest.map(Plan::Hunt).or_else(|| self.gate_toward(&wanted))
+    }
+
+    /// A gate to a land that has camps of a monster that it must kill, unless this land has.
+    fn gate_toward(&self, wanted: &[Goal]) -> Option<Plan> {
+        let (island, camps) = (&self.view.island, &self.content.camps);
+        let has_any = |land: LandId| {
+            camps.iter().any(|row| row.land == land && wanted.contains(&Goal::Kill(row.monster)))
+        };
+        let gate = island.gates().iter().find(|gate| has_any(gate.leads_to));
+        gate.filter(|_| !has_any(island.id())).map(|gate| Plan::Gate(gate.at))
     }
 
     /// Collects a reward once there is room, and now and then abandons a quest.
