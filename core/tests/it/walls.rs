@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use waystone_core::content::{Barrier, Heightmap};
+use waystone_core::content::{Barrier, Heightmap, Pace};
 use waystone_core::{
     Aim, Angle, Atlas, Command, Content, Edit, EvadeReason, Event, EventKind, Gait, Input, Intent,
-    Length, Mobility, MonsterId, Point, PropId, Refusal, Rng, Rules, UnitId,
+    Length, Mobility, MonsterId, NpcId, PileId, Point, PropId, Refusal, Rng, Rules, UnitId,
 };
 
 use crate::chaos::draw;
@@ -76,12 +76,18 @@ fn each_kind_of_wall_stops_what_it_says_both_ways() {
 }
 
 #[test]
-fn nobody_trades_or_loots_through_a_wall_but_they_do_over_a_counter() {
-    let more = "npc = [{ id = 'n', talk = ['Hm.'] }]\nnpc_spawn = [{ npc = 'n', at = [0, 3.5] }]";
+fn nobody_reaches_an_npc_or_a_pile_through_a_wall_but_they_do_over_water() {
+    let more = "npc = [{ id = 'n', talk = ['Hm.'] }]\nnpc_spawn = [{ npc = 'n', at = [0, 3.5] }]
+        world = { pile_owned_ms = 50, pickup_reach = 3 }\nitem = [{ id = 'bone' }]";
     for (mark, outcome) in [('#', Err(Refusal::Obstructed)), ('~', Ok(()))] {
         let mut world = World::of(1, drawn(&screen(mark), more));
         world.join("ann", m(0, 1));
-        assert_eq!(world.tell(ANN, Command::Talk(waystone_core::NpcId(1))).map(drop), outcome);
+        let bob = world.join("bob", mm(0, 3_500));
+        world.give(bob, "bone", 1);
+        world.tell(bob, Command::Drop { place: world.find(bob, "bone"), count: 0 }).unwrap();
+        for command in [Command::Talk(NpcId(1)), Command::PickUp(PileId(1))] {
+            assert_eq!(world.tell(ANN, command).map(drop), outcome);
+        }
     }
 }
 
@@ -331,7 +337,7 @@ fn no_walk_push_dash_door_structure_or_reload_puts_anyone_in_a_wall_or_through_o
             let (who, heading) = (*rng.pick(&players).unwrap(), rng.angle());
             let heading = if rng.below(2) == 0 { Angle(heading.0 & 0xe000) } else { heading };
             let near = rng.point_near(world.unit(who).body.position, Length::metres(3));
-            let mut speeds = waystone_core::content::Pace::default();
+            let mut speeds = Pace::default();
             [speeds.walk, speeds.run] =
                 [(); 2].map(|()| Length::millimetres(rng.between_signed(100, 10_000)));
             let input = match rng.below(64) {

@@ -1,6 +1,6 @@
 //! The events of props, work and structures, in words.
 
-use waystone_core::content::Goal;
+use waystone_core::content::{Goal, PropKind, PropShape};
 use waystone_core::{Event, Job, PropId, PropKindId, Removal, StructureId, StructureKindId};
 
 use super::Narrator;
@@ -23,20 +23,17 @@ impl Narrator<'_> {
                 (self.player(player), format!("uses {}", prop(id, kind)))
             }
             Event::PropSwitched { prop: id, kind, is_open } => {
-                let is_worn_out = content.props.get(&kind).is_some_and(|it| {
-                    !it.is_door
-                        && it
-                            .on_use
-                            .as_ref()
-                            .is_some_and(|part| part.uses.is_some() && !part.toggles)
-                });
-                let words = match (is_worn_out, is_open) {
-                    (true, true) => "is used up",
-                    (true, false) => "is whole again",
-                    (false, true) => "opens",
-                    (false, false) => "shuts",
+                let row = content.props.get(&kind).filter(|row| !row.is_door);
+                let runs_out =
+                    |row: &PropKind| row.on_use.as_ref().is_some_and(|it| it.uses.is_some());
+                let words = match row.map(|row| (row.look.shape, runs_out(row))) {
+                    Some((PropShape::Lever, _)) => ["is put back", "is pulled"],
+                    Some((shape, true)) if shape != PropShape::Chest => {
+                        ["is whole again", "is used up"]
+                    }
+                    _ => ["shuts", "opens"],
                 };
-                (prop(id, kind), words.into())
+                (prop(id, kind), words[usize::from(is_open)].into())
             }
             Event::PropReset { prop: id, kind } => (prop(id, kind), "is as it began".into()),
             Event::PropSaid { prop: id, kind, to, ref text } => {

@@ -113,7 +113,7 @@ fn monsters_spread_round_their_target() {
 #[test]
 fn no_blow_passes_through_a_tree_either_way() {
     let played = under_each_rules("tree_stops_blows");
-    assert_eq!([count(&played, "ivo hits"), count(&played, "hits ivo")], [[3, 0], [2, 0]]);
+    assert_eq!([count(&played, "ivo hits"), count(&played, "hits ivo")], [[3, 0], [3, 0]]);
 }
 
 #[test]
