@@ -149,6 +149,18 @@ impl Island {
         ground.unwrap_or_else(|| Arc::clone(&self.terrain))
     }
 
+    /// Where `entity` makes the ground differ from how it began, and what is stopped there now.
+    /// While this stays the same, so does [`Self::terrain_with`].
+    pub fn mark_of(&self, entity: &Entity) -> Option<(Rect, Barrier)> {
+        let Some(state) = entity.payload::<PropState>() else {
+            let mark = entity.payload::<Structure>().map(|it| (it.rect, it.stops()));
+            return mark.filter(|&(_, stops)| stops != Barrier::NONE);
+        };
+        let door = self.props.get(PropId(entity.id().number)).filter(|prop| prop.is_door)?;
+        let stops = if state.is_open { Barrier::NONE } else { door.blocks };
+        (state.is_open != door.starts_open).then_some((door.rect, stops))
+    }
+
     /// None if that is just [`Self::terrain`].
     pub(crate) fn ground<'a>(
         &self,
