@@ -1,8 +1,9 @@
 //! The player's own intents, by tick, and the prediction of their movement.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
-use waystone_core::{Body, Intent, Island, Mobility, Tick, Ticks};
+use waystone_core::{Body, Intent, Mobility, Terrain, Tick, Ticks};
 
 use crate::message::MOST_INTENTS;
 
@@ -50,53 +51,55 @@ impl Intents {
 }
 
 /// The player's own body: the last confirmed state, then a prediction for each tick since.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Prediction {
     first: Tick,
     bodies: VecDeque<Body>,
     /// None while the player is dead.
     mobility: Option<Mobility>,
+    terrain: Arc<Terrain>,
 }
 
 impl Prediction {
+    pub(super) fn new(terrain: Arc<Terrain>) -> Self {
+        Self { first: Tick(0), bodies: VecDeque::new(), mobility: None, terrain }
+    }
+
     /// Takes the server's state, and returns whether that moves the player from where they were
-    /// predicted: at `tick`, or by a new mobility, at the newest tick that was shown.
+    /// predicted: at `tick`, or by a new mobility or ground, at the newest tick that was shown.
     pub(super) fn reconcile(
         &mut self,
         tick: Tick,
         body: Body,
         mobility: Option<Mobility>,
         intents: &Intents,
-        island: &Island,
+        terrain: &Arc<Terrain>,
     ) -> bool {
         self.bodies.drain(..(tick.since(self.first).0 as usize).min(self.bodies.len()));
         let (predicted, shown) = (self.bodies.front().copied(), self.bodies.back().copied());
         let ahead = Ticks(self.bodies.len().saturating_sub(1) as u32);
-        if predicted != Some(body) || mobility != self.mobility {
+        let is_alike = mobility == self.mobility && Arc::ptr_eq(terrain, &self.terrain);
+        if predicted != Some(body) || !is_alike {
+            self.terrain = Arc::clone(terrain);
             self.bodies.clear();
             self.bodies.push_back(body);
         }
         (self.first, self.mobility) = (tick, mobility);
-        let anew = self.predict(tick + ahead, intents, island).map(|(_, body)| body);
+        let anew = self.predict(tick + ahead, intents).map(|(_, body)| body);
         let mut pairs = [predicted.zip(Some(body)), shown.zip(anew)].into_iter().flatten();
         pairs.any(|(was, is)| was.position != is.position)
     }
 
     /// The tick nearest to `until` that is predicted, and the body then. It is moved by the same
     /// function that the server uses.
-    pub(super) fn predict(
-        &mut self,
-        until: Tick,
-        intents: &Intents,
-        island: &Island,
-    ) -> Option<(Tick, Body)> {
+    pub(super) fn predict(&mut self, until: Tick, intents: &Intents) -> Option<(Tick, Body)> {
         let ahead = u64::from(until.since(self.first).0).min(MOST_AHEAD) as usize;
         while self.bodies.len() <= ahead {
             let (mut body, tick) =
                 (*self.bodies.back()?, Tick(self.first.0.saturating_add(self.bodies.len() as u64)));
             if let Some(mobility) = &self.mobility {
                 body.follow(intents.at(tick));
-                mobility.advance(&mut body, Ticks(1), tick, island.terrain());
+                mobility.advance(&mut body, Ticks(1), tick, &self.terrain);
             }
             self.bodies.push_back(body);
         }

@@ -52,8 +52,8 @@ impl FollowedZone {
                 let replica =
                     Replica::new(entry.zone, Arc::clone(atlas.island(entry.land)?), entry.tick);
                 Mode::Parts {
+                    prediction: Prediction::new(Arc::clone(replica.terrain())),
                     replica: Box::new(replica),
-                    prediction: Prediction::default(),
                     shown: entry.tick,
                     fresh: false,
                     ahead: 0,
@@ -103,7 +103,7 @@ impl FollowedZone {
                 if let Some((me, mobility)) = replica.unit(UnitId::Player(self.me), tick) {
                     let mobility = me.is_alive().then_some(mobility);
                     let moved =
-                        prediction.reconcile(tick, me.body, mobility, intents, replica.island());
+                        prediction.reconcile(tick, me.body, mobility, intents, replica.terrain());
                     stats.corrections += u64::from(moved);
                 }
             }
@@ -125,7 +125,7 @@ impl FollowedZone {
                 };
                 *shown = shown.next().min(replica.tick() + lead).max(*shown).max(replica.tick());
                 *ahead = if *shown > replica.tick() { ahead.saturating_add(1) } else { 0 };
-                prediction.predict(now, intents, replica.island());
+                prediction.predict(now, intents);
             }
             Mode::Lockstep(follower) => _ = follower.predict(now, self.me, |tick| intents.at(tick)),
         }
@@ -135,7 +135,7 @@ impl FollowedZone {
     pub(super) fn view(&mut self, now: Tick, intents: &Intents, scope: Scope) -> Option<View> {
         match &mut self.mode {
             Mode::Parts { replica, prediction, shown, .. } => {
-                let (own_tick, body) = prediction.predict(now, intents, replica.island())?;
+                let (own_tick, body) = prediction.predict(now, intents)?;
                 let tick = replica.tick().max(own_tick.min(*shown));
                 let mut view = replica.view(tick, body.position, scope, UnitId::Player(self.me));
                 view.units.iter_mut().find(|unit| unit.id == UnitId::Player(self.me))?.body = body;

@@ -2,7 +2,7 @@
 
 use waystone_core::{
     Angle, Body, Condition, Gait, Identity, Island, Length, Mobility, Motion, Point,
-    TICKS_PER_SECOND, Tick, Ticks, Unit, UnitDetails, UnitId,
+    TICKS_PER_SECOND, Terrain, Tick, Ticks, Unit, UnitDetails, UnitId,
 };
 
 use super::record::TimedBody;
@@ -66,15 +66,21 @@ impl Ghost {
     }
 
     /// Takes a new heading or gait at `tick`.
-    pub(super) fn turn(&mut self, tick: Tick, yaw: Angle, motion: Motion, island: &Island) {
-        let mut body = Body { yaw, motion, ..self.body_at(Tick(tick.0.saturating_sub(1)), island) };
-        self.known.mobility.advance(&mut body, Ticks(1), tick, island.terrain());
+    pub(super) fn turn(&mut self, tick: Tick, yaw: Angle, motion: Motion, terrain: &Terrain) {
+        let mut body =
+            Body { yaw, motion, ..self.body_at(Tick(tick.0.saturating_sub(1)), terrain) };
+        self.known.mobility.advance(&mut body, Ticks(1), tick, terrain);
         self.set_body(TimedBody { body, tick });
     }
 
     pub(super) fn set_body(&mut self, timed: TimedBody) {
         (self.at, self.course) = course_of(timed.body, &self.known.mobility);
         (self.tick, self.known.timed) = (timed.tick, timed);
+    }
+
+    /// Goes back to its last record, to be moved on from there afresh.
+    pub(super) fn rewind(&mut self) {
+        self.set_body(self.known.timed);
     }
 
     pub(super) fn set_condition(&mut self, condition: Condition) {
@@ -99,20 +105,20 @@ impl Ghost {
         eye.within(range + strayed, self.at)
     }
 
-    pub(super) fn body_at(&mut self, tick: Tick, island: &Island) -> Body {
+    pub(super) fn body_at(&mut self, tick: Tick, terrain: &Terrain) -> Body {
         if self.tick > tick {
-            self.set_body(self.known.timed);
+            self.rewind();
         }
         let mut body = self.known.timed.body;
         let Course::Stepped { ticks_left, .. } = &mut self.course else {
-            self.known.mobility.advance(&mut body, Ticks(1), tick, island.terrain());
+            self.known.mobility.advance(&mut body, Ticks(1), tick, terrain);
             return body;
         };
         body.position = self.at;
         let ticks = Ticks(tick.since(self.tick).0.min((*ticks_left).into()));
         *ticks_left -= ticks.0 as u16;
         self.tick = self.tick + ticks;
-        self.known.mobility.advance(&mut body, ticks, self.tick, island.terrain());
+        self.known.mobility.advance(&mut body, ticks, self.tick, terrain);
         self.at = body.position;
         body
     }

@@ -4,69 +4,41 @@
 
 use std::collections::VecDeque;
 
-use waystone_core::{Length, Point, Tick, UnitId};
+use waystone_core::{Tick, UnitId};
 
-use super::record::{Key, Record, TURN_TICKS};
+use super::part::{Knowledge, MIDDLE_METRES, Part, SentPart};
+use super::record::{Key, Record};
 use super::scene::Scene;
-use super::slots::{Area, slots_in};
+use super::slots::slots_in;
+use super::survey::Survey;
 
 /// The most that a part may take: 14.4 KB a second.
 const PART_BYTES: usize = 720;
 /// What is this near goes first, and may fill the part.
 const CLOSE_METRES: usize = 8;
 const NEAR_METRES: usize = 20;
-/// What is further goes out of an allowance, and this much of the view gets most of it.
-const MIDDLE_METRES: usize = 44;
-/// The allowance grows by this much a tick, less whatever is spent on what is near.
+/// What is further goes out of an allowance. It grows by this much a tick, less whatever is spent
+/// on what is near.
 const ALLOWANCE_BYTES: usize = 110;
 /// What is far always gets this much, so that a crowd cannot starve it.
 const TRICKLE_BYTES: usize = 24;
 const NEAR_BYTES: usize = PART_BYTES - 2 * TRICKLE_BYTES;
 /// The allowance starts at this and stops at this, so a new view fills quickly.
 const SAVED_BYTES: isize = 3000;
-/// Combat text may take this much of a part.
-const EVENT_BYTES: usize = 160;
 /// Pressing entities may take this much, ahead of the units.
 const PRESSING_BYTES: usize = 240;
+/// Near fixtures may take this much next. So may far ones, in one part of so many.
+const FIXTURE_BYTES: usize = 160;
+const FAR_FIXTURES_EVERY: u32 = 4;
+/// Far fixtures may fill a part that has room up to this much.
+const LOADING_BYTES: usize = 480;
 /// A part is taken as lost after this many more, even if nothing says so.
 const MOST_IN_FLIGHT: usize = 32;
-
-/// What the client knows of 64 slots.
-#[derive(Clone, Copy, Debug, Default)]
-struct Knowledge {
-    /// In its cells, as of the last tick.
-    visible: u64,
-    /// Sent at least once, so it must be told when they go.
-    told: u64,
-    /// Due to be sent.
-    whole: u64,
-    body: u64,
-    condition: u64,
-    /// It has acknowledged the present body.
-    synced: u64,
-    /// It had acknowledged the body before this one, so a turn is enough.
-    one_behind: u64,
-}
-
-/// What a part held, in case it is lost.
-#[derive(Debug, Default)]
-struct SentPart {
-    tick: Tick,
-    things: Vec<Sent>,
-    gone: Vec<Key>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Sent {
-    slot: u32,
-    whole: bool,
-    body: bool,
-    condition: bool,
-}
 
 #[derive(Debug)]
 pub(crate) struct Interest {
     knowledge: Vec<Knowledge>,
+    survey: Survey,
     gone: VecDeque<Key>,
     in_flight: VecDeque<SentPart>,
     /// Spent parts, for their allocations.
@@ -77,24 +49,28 @@ pub(crate) struct Interest {
     heard: Tick,
     /// Below zero after a record that was larger than what was left.
     allowance: isize,
+    parts: u32,
 }
 
 impl Interest {
     pub(crate) fn new() -> Self {
         Self {
             knowledge: Vec::new(),
+            survey: Survey::default(),
             gone: VecDeque::new(),
             in_flight: VecDeque::new(),
             spare: Vec::new(),
             cursors: [0; 5],
             heard: Tick(0),
             allowance: SAVED_BYTES,
+            parts: 0,
         }
     }
 
     /// Notes what changed in the scene, as seen by `me`. It must be called at every tick.
     pub(crate) fn observe(&mut self, scene: &Scene, me: UnitId) {
         let Some(eye) = scene.slot(me).map(|slot| scene.things[slot].position) else { return };
+        self.survey.observe(&scene.fixtures, eye);
         self.knowledge.resize(scene.words(), Knowledge::default());
         let (cells, changes) = (scene.map.cells(eye), &scene.changes);
         for (index, known) in self.knowledge.iter_mut().enumerate() {
@@ -132,7 +108,9 @@ impl Interest {
             start: bytes.len(),
             bytes,
             budget: PART_BYTES,
+            allows_turns: self.survey.is_sure(),
         };
+        self.parts = self.parts.wrapping_add(1);
         part.sent_part.tick = scene.tick;
         let eye = scene.things[own_slot].position;
         let [close, near, middle] =
@@ -144,13 +122,18 @@ impl Interest {
         let before = part.used();
         let pressing = |index| middle.word(index) & scene.pressing.0[index];
         self.write_ring(&mut part, 4, pressing, (before + PRESSING_BYTES).min(NEAR_BYTES));
+        let (pressed, limit) = (part.used(), (part.used() + FIXTURE_BYTES).min(NEAR_BYTES));
+        let far_limit = if self.parts.is_multiple_of(FAR_FIXTURES_EVERY) { limit } else { 0 };
+        self.survey.write(&mut part, eye, limit, far_limit);
+        let fixtures = part.used() - pressed;
         // The closest units keep their share of whatever those took.
         let limit = (PART_BYTES * 2 / 3 + (part.used() - before) / 2).min(NEAR_BYTES);
         self.write_ring(&mut part, 0, |index| close.word(index), limit);
         self.write_ring(&mut part, 1, |index| near.word(index), NEAR_BYTES);
 
-        let earned =
-            (ALLOWANCE_BYTES / shedding).saturating_sub(part.used()).max(TRICKLE_BYTES / shedding);
+        let earned = (ALLOWANCE_BYTES / shedding)
+            .saturating_sub(part.used() - fixtures)
+            .max(TRICKLE_BYTES / shedding);
         self.allowance = (self.allowance + earned as isize).min(SAVED_BYTES);
         let before = part.used();
         // Any allowance buys one more record, or small ones would starve a large one for good.
@@ -164,6 +147,8 @@ impl Interest {
             }
         }
         self.allowance -= (part.used() - before) as isize;
+        part.budget = PART_BYTES;
+        self.survey.write(&mut part, eye, PART_BYTES, LOADING_BYTES / shedding);
         self.in_flight.push_back(part.sent_part);
     }
 
@@ -198,6 +183,9 @@ impl Interest {
                 known.condition |= bit_if(sent.condition && is_unit);
                 known.one_behind &= !bit;
             }
+        }
+        for (plot, id) in sent_part.fixtures.drain(..) {
+            self.survey.settle(plot, id, sent_part.tick, arrived);
         }
         self.gone.extend(sent_part.gone.drain(..).filter(|_| !arrived));
         self.spare.push(sent_part);
@@ -259,73 +247,6 @@ impl Interest {
                 self.cursors[ring] = slot;
                 return false;
             }
-        }
-        true
-    }
-}
-
-/// A part that is being written.
-struct Part<'a> {
-    scene: &'a Scene,
-    sent_part: SentPart,
-    bytes: &'a mut Vec<u8>,
-    start: usize,
-    /// No record begins once this much is used.
-    budget: usize,
-}
-
-impl Part<'_> {
-    fn used(&self) -> usize {
-        self.bytes.len() - self.start
-    }
-
-    fn append(&mut self, records: [&[u8]; 2], limit: usize) -> bool {
-        let fits =
-            self.used() < self.budget && self.used() + records[0].len() + records[1].len() <= limit;
-        if fits {
-            let records = records.iter().filter(|record| !record.is_empty());
-            records.for_each(|record| self.bytes.extend_from_slice(record));
-        }
-        fits
-    }
-
-    /// Writes as many as fit of the events in `area`, but for those that `me` is told reliably.
-    fn add_events(&mut self, me: UnitId, eye: Point, area: Area<'_>) {
-        let (scene, limit) = (self.scene, self.used() + EVENT_BYTES);
-        for event in &scene.events {
-            let is_near = if event.is_parting {
-                eye.within(Length::metres(MIDDLE_METRES as i16), scene.things[event.slot].position)
-            } else {
-                area.contains(event.slot)
-            };
-            let mut participants = event.participants.into_iter().flatten();
-            if is_near && !participants.any(|id| UnitId::Player(id) == me) {
-                self.append([&event.record, &[]], limit);
-            }
-        }
-    }
-
-    /// Writes what is due of one thing, unless that would pass `limit`.
-    fn add(&mut self, known: &mut Knowledge, slot: usize, limit: usize) -> bool {
-        let (thing, bit) = (&self.scene.things[slot], 1 << (slot % 64));
-        let [whole, body, condition, one_behind] =
-            [known.whole, known.body, known.condition, known.one_behind].map(|set| set & bit != 0);
-        let turn = one_behind && thing.turned && self.scene.tick.0 - thing.changed.0 < TURN_TICKS;
-        let first: &[u8] = match (whole, body) {
-            (true, _) => thing.whole(),
-            (_, true) if turn => thing.turn(),
-            (_, true) => thing.body(),
-            _ => &[],
-        };
-        if !self.append([first, if condition && !whole { thing.condition() } else { &[] }], limit) {
-            return false;
-        }
-        if whole || body || condition {
-            self.sent_part.things.push(Sent { slot: slot as u32, whole, body, condition });
-            known.told |= bit;
-            [&mut known.whole, &mut known.body, &mut known.condition]
-                .into_iter()
-                .for_each(|set| *set &= !bit);
         }
         true
     }

@@ -2,19 +2,22 @@
 //! tick, where everything is, and each thing's records, already encoded.
 
 use waystone_core::{
-    Audience, Body, ClassId, Event, Motion, PlayerId, Tick, Ticks, Unit, UnitDetails, UnitId, Zone,
+    Audience, Body, ClassId, Entity, Event, Motion, PlayerId, Terrain, Tick, Ticks, Unit,
+    UnitDetails, UnitId, Zone,
 };
 
 use super::encoded::Encoded;
+use super::fixtures::Fixtures;
 use super::record::{BODY_TICKS, Key, Record};
 use super::slots::{Map, Slots};
+use super::trail::Trail;
 
 /// What a thing was like at the last tick, to tell what has changed.
 #[derive(Debug)]
 #[expect(clippy::large_enum_variant, reason = "nearly all are units")]
 enum Baseline {
     /// Details are large, and most units have none. The body is as of [`Encoded::changed`].
-    Unit(Unit, Option<Box<UnitDetails>>, Body),
+    Unit(Unit, Option<Box<UnitDetails>>, Body, Trail),
     /// Its stamp.
     Entity(u64),
 }
@@ -52,7 +55,9 @@ pub(crate) struct Scene {
     baselines: Vec<Baseline>,
     pub(super) changes: Changes,
     pub(super) map: Map,
-    /// The entities other than piles. They are sent once, and may be of no use a moment later.
+    /// Props and structures, which have no slots.
+    pub(super) fixtures: Fixtures,
+    /// The entities other than piles and work. They are sent once, and may be of no use a moment later.
     pub(super) pressing: Slots,
     /// The urgent ones come first.
     pub(super) events: Vec<NearEvent>,
@@ -64,19 +69,24 @@ pub(crate) struct Scene {
 }
 
 impl Scene {
-    /// Catches up with a zone that has stepped once, or that this scene has never seen.
-    pub(crate) fn update(&mut self, zone: &Zone) {
+    /// Catches up with a zone that has stepped once, or that this scene has never seen. Ticks up to
+    /// `durable` are on disk.
+    pub(crate) fn update(&mut self, zone: &Zone, durable: Tick) {
         self.tick = zone.tick();
+        self.fixtures.update(zone, durable);
         self.events.clear();
         self.free.extend(self.departed.drain(..).map(|(_, slot)| slot));
         // Details are read where they are compared, so that they are not carried about.
-        let units =
-            zone.units().map(|unit| (Key::Unit(unit.id), Baseline::Unit(unit, None, unit.body)));
+        let units = zone.units().map(|unit| {
+            let trail = Trail::at(unit.body.position);
+            (Key::Unit(unit.id), Baseline::Unit(unit, None, unit.body, trail))
+        });
         let entities =
-            zone.entity_stamps().map(|(id, stamp)| (Key::Entity(id), Baseline::Entity(stamp)));
+            zone.passing_entity_stamps().filter(|&(id, _)| !Entity::shapes_the_ground(id));
+        let entities = entities.map(|(id, stamp)| (Key::Entity(id), Baseline::Entity(stamp)));
         let things = units.chain(entities);
-        // Each of them may be new, and the count is exact.
-        let most = self.things.len() + things.size_hint().0;
+        // Each of them may be new.
+        let most = self.things.len() + things.size_hint().1.expect("they are rows of tables");
         let Changes { whole, body, condition } = &mut self.changes;
         for set in [whole, body, condition, &mut self.pressing] {
             set.reset(most.div_ceil(64));
@@ -89,7 +99,8 @@ impl Scene {
                 None => self.introduce(key, now, zone),
             };
             self.present.push((key, slot));
-            if matches!(key, Key::Entity(id) if id.class != ClassId::PILE) {
+            if matches!(key, Key::Entity(id) if ![ClassId::PILE, ClassId::WORK].contains(&id.class))
+            {
                 self.pressing.insert(slot);
             }
         }
@@ -111,6 +122,11 @@ impl Scene {
         self.events.insert(place, NearEvent { slot, is_parting, is_urgent, participants, record });
     }
 
+    /// Whether anything is waiting for its tick to be on disk.
+    pub(crate) fn is_holding(&self) -> bool {
+        self.fixtures.is_holding()
+    }
+
     pub(super) fn words(&self) -> usize {
         self.things.len().div_ceil(64)
     }
@@ -124,7 +140,7 @@ impl Scene {
     }
 
     fn introduce(&mut self, key: Key, mut baseline: Baseline, zone: &Zone) -> usize {
-        if let Baseline::Unit(unit, details, _) = &mut baseline {
+        if let Baseline::Unit(unit, details, ..) = &mut baseline {
             *details = kept(zone.details(unit.id));
         }
         let slot = self.free.pop().unwrap_or(self.things.len());
@@ -141,17 +157,24 @@ impl Scene {
     fn compare(&mut self, slot: usize, baseline: Baseline, zone: &Zone) -> usize {
         let (thing, now, island) = (&mut self.things[slot], self.tick, zone.island());
         match (&mut self.baselines[slot], baseline) {
-            (Baseline::Unit(last, last_details, sent_body), Baseline::Unit(unit, ..)) => {
+            (Baseline::Unit(last, last_details, sent_body, trail), Baseline::Unit(unit, ..)) => {
                 thing.position = unit.body.position;
                 let details = zone.details(unit.id);
                 let mobility = details.mobility(island, unit.id);
-                let stepped = |mut body: Body| {
-                    mobility.advance(&mut body, Ticks(1), now, island.terrain());
+                let stepped = |mut body: Body, terrain: &Terrain| {
+                    mobility.advance(&mut body, Ticks(1), now, terrain);
                     body
                 };
-                let Body { yaw, motion, .. } = unit.body;
-                let stale =
-                    mobility.needs_stepping(motion) && now.0 - thing.changed.0 >= BODY_TICKS;
+                let Body { yaw, motion, position } = unit.body;
+                let (turning, is_stepped) =
+                    (Body { yaw, motion, ..last.body }, mobility.needs_stepping(motion));
+                let is_undercut =
+                    (is_stepped || thing.turned) && trail.extend(position, &self.fixtures);
+                if let Some(first) = self.fixtures.first_ground().filter(|_| is_stepped) {
+                    trail.is_diverted |= stepped(turning, first) != unit.body;
+                }
+                let most_age = if trail.is_diverted { Trail::DIVERTED_TICKS } else { BODY_TICKS };
+                let stale = is_undercut || is_stepped && now.0 - thing.changed.0 >= most_age;
                 // The client moves a body by the details, so new ones come with a fresh body.
                 let altered = match last_details {
                     Some(last) => **last != details,
@@ -160,11 +183,12 @@ impl Scene {
                 if altered {
                     (*last_details, thing.altered) = (kept(details), Some(now));
                 }
-                let moved = stale || altered || stepped(last.body) != unit.body;
+                let moved = stale || altered || stepped(last.body, zone.terrain()) != unit.body;
                 if moved {
-                    let turned = !altered
+                    let turned = !(altered || is_undercut || trail.is_diverted)
                         && !matches!(motion, Motion::Stroll(_))
-                        && stepped(Body { yaw, motion, ..last.body }) == unit.body;
+                        && stepped(turning, zone.terrain()) == unit.body;
+                    trail.restart(position, turned);
                     (thing.changed, thing.turned, *sent_body) = (now, turned, unit.body);
                     self.changes.body.insert(slot);
                 }
@@ -191,7 +215,7 @@ impl Scene {
     fn encode(&mut self, slot: usize, zone: &Zone) -> usize {
         let thing = &mut self.things[slot];
         match (&self.baselines[slot], thing.key) {
-            (Baseline::Unit(unit, details, body), _) => {
+            (Baseline::Unit(unit, details, body, _), _) => {
                 thing.encode_unit(unit, details.clone(), *body)
             }
             (_, Key::Entity(id)) => {

@@ -166,7 +166,7 @@ impl Connection {
         let mode = if lockstep {
             Mode::Lockstep { heard: now, desync: None }
         } else {
-            Mode::Parts(Interest::new())
+            Mode::Parts(Box::new(Interest::new()))
         };
         Subscription { number: self.visits, zone: zone.id(), began: now, mode }
     }

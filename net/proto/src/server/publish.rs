@@ -16,7 +16,7 @@ const BATCH: usize = 256;
 impl Server {
     /// Makes the messages for the tick that `realm` has just taken.
     ///
-    /// Movement goes out at once. Answers, private state and events wait until their tick is no
+    /// Movement goes out at once. Answers, private state, events and structures wait until their tick is no
     /// later than `durable`, so nothing that a client saw confirmed is lost in a crash.
     ///
     /// `send` is given every parcel so far, in batches, so that one thread can be sending while
@@ -37,7 +37,7 @@ impl Server {
                 .filter_map(Session::connection)
                 .for_each(|connection| connection.visit = None);
         }
-        self.update_streams(realm);
+        self.update_streams(realm, durable);
         realm.events().iter().for_each(|event| self.route(realm, event));
 
         let Self { streams, tick_time, shedding, .. } = self;
@@ -88,17 +88,18 @@ impl Server {
     pub fn is_holding(&mut self) -> bool {
         let mut connections = self.sessions.values_mut().filter_map(Session::connection);
         connections.any(|connection| connection.outbox.iter().any(|&(tick, _)| tick > Tick(0)))
+            || self.streams.values().any(ZoneStream::is_holding)
     }
 
     /// Brings up to date each zone that someone is in, and forgets the rest.
-    fn update_streams(&mut self, realm: &Realm) {
+    fn update_streams(&mut self, realm: &Realm, durable: Tick) {
         self.streams.retain(|&id, _| realm.zone(id).is_some_and(|zone| !zone.players().is_empty()));
         for zone in realm.zones().filter(|zone| !zone.players().is_empty()) {
             let inputs = realm.zone_inputs(zone.id()).unwrap_or_default();
             self.streams
                 .entry(zone.id())
-                .and_modify(|stream| stream.update(zone, inputs))
-                .or_insert_with(|| ZoneStream::new(zone, realm.tick()));
+                .and_modify(|stream| stream.update(zone, inputs, durable))
+                .or_insert_with(|| ZoneStream::new(zone, realm.tick(), durable));
         }
     }
 

@@ -15,20 +15,25 @@ pub(super) enum ZoneStream {
 }
 
 impl ZoneStream {
-    pub(super) fn new(zone: &Zone, now: Tick) -> Self {
+    pub(super) fn new(zone: &Zone, now: Tick, durable: Tick) -> Self {
         if zone.island().is_dungeon() {
             return Self::Lockstep(Box::new(Feed::new(zone, now)));
         }
         let mut scene = Scene::default();
-        scene.update(zone);
+        scene.update(zone, durable);
         Self::Parts(Box::new(scene))
     }
 
-    pub(super) fn update(&mut self, zone: &Zone, inputs: &[ZoneInput]) {
+    pub(super) fn update(&mut self, zone: &Zone, inputs: &[ZoneInput], durable: Tick) {
         match self {
-            Self::Parts(scene) => scene.update(zone),
+            Self::Parts(scene) => scene.update(zone, durable),
             Self::Lockstep(feed) => feed.push(zone, inputs),
         }
+    }
+
+    /// Whether anything is waiting for its tick to be on disk.
+    pub(super) fn is_holding(&self) -> bool {
+        matches!(self, Self::Parts(scene) if scene.is_holding())
     }
 }
 
@@ -43,7 +48,7 @@ pub(super) struct Subscription {
 
 #[derive(Debug)]
 pub(super) enum Mode {
-    Parts(Interest),
+    Parts(Box<Interest>),
     Lockstep { heard: Tick, desync: Option<Tick> },
 }
 
