@@ -1,6 +1,6 @@
 //! The squares by which fixtures are found and sent.
 
-use waystone_core::{Cell, Point};
+use waystone_core::{Cell, Length, Point, Rect};
 
 /// The raw steps in a plot's side of 8 m, as a shift.
 const SHIFT: u32 = 19;
@@ -18,10 +18,13 @@ impl Plot {
         Self([place.x, place.z].map(|length| length.bits() >> SHIFT))
     }
 
-    /// How many plots apart they are, along the axis on which that is more and then the other.
-    pub(super) fn distance(self, other: Self) -> (u32, u32) {
-        let [x, z] = [0, 1].map(|axis| self.0[axis].abs_diff(other.0[axis]));
-        (x.max(z), x.min(z))
+    /// The place in it that is nearest to `place`.
+    pub(super) fn nearest(self, place: Point) -> Point {
+        let [min, max] = [0, 1].map(|side| {
+            let [x, z] = self.0.map(|index| Length::from_bits((index + side) << SHIFT));
+            Point { x, z }
+        });
+        Rect { min, max }.nearest(place)
     }
 }
 

@@ -3,15 +3,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use waystone_core::{Cell, EntityId, Point, Tick};
+use waystone_core::{Cell, EntityId, Length, Point, Tick};
 
 use super::fixtures::{Fixtures, News};
 use super::part::Part;
 use super::plots::{Plot, Window};
 use super::record::{Key, Record};
 
-/// A plot is near if it is the player's, or this many from it. That is at least 16 m each way.
-const NEAR_PLOTS: u32 = 2;
+/// A plot is near if any of it is within this of the player.
+const NEAR: Length = Length::metres(16);
 
 #[derive(Debug, Default)]
 pub(super) struct Survey {
@@ -50,9 +50,10 @@ impl Survey {
 
     /// Writes what is due, nearest first, until the part would pass the limit for what is next.
     pub(super) fn write(&mut self, part: &mut Part<'_>, eye: Point, near: usize, far: usize) {
-        let (here, fixtures) = (Plot::of(eye), &part.scene.fixtures);
-        while let Some((&plot, ids)) = self.due.iter_mut().min_by_key(|it| here.distance(*it.0)) {
-            let limit = if here.distance(plot).0 <= NEAR_PLOTS { near } else { far };
+        let (fixtures, distance) =
+            (&part.scene.fixtures, |plot: &Plot| eye.distance_squared(plot.nearest(eye)));
+        while let Some((&plot, ids)) = self.due.iter_mut().min_by_key(|it| distance(it.0)) {
+            let limit = if eye.within(NEAR, plot.nearest(eye)) { near } else { far };
             let is_watched = self.window.is_some_and(|(_, window)| window.contains(plot));
             while let Some(&id) = ids.first() {
                 let (record, mut gone) = (fixtures.record(plot, id).filter(|_| is_watched), vec![]);
