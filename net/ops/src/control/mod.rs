@@ -130,6 +130,15 @@ pub enum Request {
         /// Who asks.
         note: Note,
     },
+    /// Remove what a player has built.
+    Demolish {
+        /// The player's name.
+        name: String,
+        /// Which structure, as `LAND/NUMBER`, if not all of theirs.
+        structure: Option<String>,
+        /// Who asks.
+        note: Note,
+    },
 }
 
 /// Who gives a command, and why.

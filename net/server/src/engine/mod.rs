@@ -46,7 +46,9 @@ use self::logins::Logins;
 pub use self::messages::{Answer, StoreJob};
 pub use self::mirror::{MirrorJob, MirrorWriter};
 use self::operator::Operator;
-pub use self::operator::{Action, Moderation, Order, OrderError, OrderId, Past, Report};
+pub use self::operator::{
+    Action, Moderation, Order, OrderError, OrderId, Past, Report, Site, SiteId,
+};
 pub use self::options::BootOptions;
 pub use self::panics::Panic;
 pub use self::passwords::PasswordJob;

@@ -118,8 +118,11 @@ impl ServerWorld {
 
     fn handle_events(&mut self, inputs: &[Input]) {
         let metrics = &self.settings.metrics;
+        let (mut stowed, mut stood) = (0, 0);
         for event in self.realm.events() {
             match event.event {
+                Event::StructureStowed { is_stowed: true, .. } => stowed += 1,
+                Event::StructureStowed { is_stowed: false, .. } => stood += 1,
                 Event::Joined { name, .. } => tracing::debug!(%name, "joined"),
                 Event::Left { ref character, .. } => {
                     tracing::debug!(name = %character.sheet.name, "left");
@@ -139,6 +142,13 @@ impl ServerWorld {
                 }
                 _ => {}
             }
+        }
+        if stowed + stood > 0 {
+            tracing::warn!(
+                stowed,
+                stood,
+                "new content has stowed structures, or stood them up again"
+            );
         }
     }
 }

@@ -1,10 +1,10 @@
 //! What a course loses, as far as the journal and the store still show.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use net_store::WorldRecord;
 use waystone_core::inventory::Goods;
-use waystone_core::{Content, GoodsDiff, Holder, Input, TICKS_PER_SECOND, Tick};
+use waystone_core::{Content, GoodsDiff, Holder, Input, Realm, TICKS_PER_SECOND, Tick};
 use waystone_replay::Narrator;
 
 use super::characters::key;
@@ -76,6 +76,7 @@ impl Losses {
             lost.ground =
                 piles.map(|(.., goods)| Narrator::new(tally.content).goods(&goods)).collect();
         }
+        lost.structures = structures_lost(&last.end, realm);
         Self { characters: tally.by_name.into_values().collect(), ..lost }
     }
 
@@ -83,6 +84,18 @@ impl Losses {
         self.ticks = ends.map_or(0, |ends| ends.0.saturating_sub(resumes));
         self.seconds = self.ticks as f64 / f64::from(TICKS_PER_SECOND);
     }
+}
+
+/// Those that `known` has, and `kept` lacks.
+fn structures_lost(known: &Realm, kept: &Realm) -> Vec<String> {
+    let all = |realm: &Realm| {
+        Vec::from_iter(realm.zones().flat_map(|zone| {
+            zone.structures().map(|(id, it)| ((zone.land(), id), it.owner, it.kind))
+        }))
+    };
+    let kept = BTreeSet::from_iter(all(kept).into_iter().map(|(site, ..)| site));
+    let lost = all(known).into_iter().filter(|(site, ..)| !kept.contains(site));
+    lost.map(|(_, owner, kind)| format!("{owner}'s {kind}")).collect()
 }
 
 struct Tally<'a> {

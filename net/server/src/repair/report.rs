@@ -52,6 +52,8 @@ pub struct Losses {
     pub ground: Vec<String>,
     /// Names that become guests'. Any password or ban that they had is lost.
     pub passwords: Vec<String>,
+    /// Structures that stood, each as its owner and kind.
+    pub structures: Vec<String>,
 }
 
 /// What one character loses.
@@ -91,7 +93,7 @@ impl fmt::Display for Report {
 
 impl fmt::Display for Losses {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { ticks, seconds, gap_ticks, characters, ground, passwords } = self;
+        let Self { ticks, seconds, gap_ticks, characters, ground, passwords, structures } = self;
         let mut lines = Vec::new();
         if *ticks > 0 {
             lines.push(format!("the last {ticks} ticks of play ({seconds} s), or more"));
@@ -115,6 +117,9 @@ impl fmt::Display for Losses {
         }
         if !ground.is_empty() {
             lines.push(format!("on the ground: {}", list(ground)));
+        }
+        if !structures.is_empty() {
+            lines.push(format!("structures: {}", list(structures)));
         }
         if !passwords.is_empty() {
             lines.push(format!(

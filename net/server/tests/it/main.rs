@@ -11,6 +11,7 @@ mod running;
 mod shared_store;
 mod slips;
 mod standby;
+mod structures;
 mod support;
 mod transfer;
 

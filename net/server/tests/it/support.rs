@@ -18,12 +18,12 @@ use crate::{ask, connect, folder, log_in, wait_for_notice};
 
 const HAND: Place = Place::Worn(WornSlot::MainHand);
 
-fn act(player: &mut Remote, command: Command) {
+pub(crate) fn act(player: &mut Remote, command: Command) {
     player.client.command(command, player.now());
     wait_for_notice(player, |notice| matches!(notice, Notice::Outcome(_, _, Outcome::Done)));
 }
 
-fn log_out(data: &Path, mut player: Remote) {
+pub(crate) fn log_out(data: &Path, mut player: Remote) {
     player.client.leave();
     until(|| {
         player.poll();
@@ -37,7 +37,7 @@ fn serial_of(data: &Path, who: &str, item: &str) -> Option<String> {
     Some(found["serial"].as_str().unwrap().into())
 }
 
-fn balanced_books(data: &Path) -> Audit {
+pub(crate) fn balanced_books(data: &Path) -> Audit {
     let audit = audit(&Journal::at(data), |_| {}).unwrap();
     assert_eq!(audit.findings, []);
     audit

@@ -7,6 +7,7 @@ mod interventions;
 mod order;
 mod sanctions;
 mod store;
+mod structures;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use waystone_core::{Input, Intervention, Name, PlayerId, Tick};
 pub use self::order::{Action, Moderation, Order, OrderError, OrderId, Past, Report};
 use self::sanctions::Mute;
 pub(super) use self::store::{Found, OrderJob};
+pub use self::structures::{Site, SiteId};
 use super::{Phase, ServerWorld};
 
 /// The most orders that may be under way.
@@ -51,6 +53,8 @@ enum Stage {
     },
     /// It is an input of this tick.
     Stepping(PlayerId),
+    /// This tick has inputs that remove these.
+    Demolishing(Vec<Site>),
     /// It waits for this tick to be durable.
     Journalled(Tick, Report),
     Done(Report),
@@ -101,15 +105,19 @@ impl ServerWorld {
         self.silence_the_muted(inputs);
         self.each_case(|world, id, case| {
             let Stage::Due = case.stage else { return None };
+            if let Action::Demolish(which) = case.order.action {
+                return Some(world.add_demolition(case.order.name, which, inputs));
+            }
             world.add_intervention(case, inputs).or_else(|| Some(world.route(id, &case.order)))
         });
     }
 
     /// Called just after a tick has been stepped.
     pub(super) fn operator_events(&mut self) {
-        self.each_case(|world, _, case| {
-            let Stage::Stepping(player) = case.stage else { return None };
-            Some(world.intervention_outcome(case, player))
+        self.each_case(|world, _, case| match case.stage {
+            Stage::Stepping(player) => Some(world.intervention_outcome(case, player)),
+            Stage::Demolishing(ref sites) => Some(world.demolition_outcome(case.order.name, sites)),
+            _ => None,
         });
     }
 
@@ -147,6 +155,7 @@ impl ServerWorld {
     fn route(&mut self, id: OrderId, order: &Order) -> Result<Stage, OrderError> {
         match order.action {
             Action::Intervene(_) if self.server.presence(order.name).is_some() => Ok(Stage::Due),
+            Action::Demolish(_) => Ok(Stage::Due),
             _ if !self.store_is_up => Err(OrderError::StoreAway),
             Action::Moderate(_) => Ok(self.ask_store(id, order)),
             _ if self.is_departing(order.name) => Ok(Stage::Due),

@@ -6,6 +6,8 @@ use net_store::password::Password;
 use net_store::{Profile, Sanction, SanctionKind};
 use waystone_core::{Attribution, Character, GoodsDiff, Intervention, Name, Sheet, Tick};
 
+use super::{Site, SiteId};
+
 /// Tells one order's outcome from another's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct OrderId(pub(super) u64);
@@ -45,6 +47,9 @@ pub enum Action {
     PreviewRestore(Past),
     /// Restores them, if that past is theirs.
     Restore(Past),
+    /// Removes one of their structures in this world, or all. The store is not asked, so it works on
+    /// a name that has since been erased elsewhere.
+    Demolish(Option<SiteId>),
 }
 
 /// A change to an account.
@@ -94,6 +99,8 @@ pub enum Report {
     Changed(Name, Tick, GoodsDiff),
     /// A restore would change this sheet to that past.
     Previewed(Box<Sheet>, Past),
+    /// This tick, which is durable, removed these structures.
+    Demolished(Name, Tick, Vec<Site>),
 }
 
 /// Why an order failed. Nothing was changed, unless the message says otherwise.
@@ -134,4 +141,6 @@ pub enum OrderError {
     Busy,
     #[error("the change to {0} ran into a fault, and was left out: see the server's log")]
     Fault(Name),
+    #[error("{0} has no such structure in this world: `show` lists those that they have")]
+    NotBuilt(Name),
 }

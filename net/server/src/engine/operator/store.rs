@@ -148,7 +148,7 @@ impl ServerWorld {
                     Action::Intervene(Intervention::Restore(past.tick, past.sheet.clone()));
                 return Ok(Stage::Due);
             }
-            Action::Show | Action::ListSanctions => {
+            Action::Show | Action::ListSanctions | Action::Demolish(_) => {
                 let character = self.latest(name, &profile)?;
                 Report::Shown(profile, character.map(Box::new))
             }

@@ -31,8 +31,11 @@ pub(super) struct OperatorCommands {
     metrics: Option<SocketAddr>,
     orders: Orders,
     /// Replies that are sent once their tick is on disk.
-    journalled: VecDeque<(Tick, Reply, Value)>,
+    journalled: VecDeque<(Tick, Reply, Answer)>,
 }
+
+/// Makes an answer, from the world once its command has taken effect.
+type Answer = Box<dyn FnOnce(&ServerWorld) -> Value + Send>;
 
 impl OperatorCommands {
     pub(super) fn new(
@@ -86,9 +89,11 @@ impl OperatorCommands {
 
     /// Sends the replies that were waiting for the disk or the store.
     pub(super) fn answer(&mut self, world: &mut ServerWorld) {
-        while let Some((_, reply, answer)) =
+        while let Some((tick, reply, answer)) =
             self.journalled.pop_front_if(|(tick, ..)| *tick <= world.durable())
         {
+            let mut answer = answer(world);
+            answer["tick"] = json!(tick);
             reply.send(Ok(answer));
         }
         self.orders.answer(world);
@@ -105,14 +110,13 @@ impl OperatorCommands {
             return reply
                 .send(Err("play is paused until the store is back: nobody would hear".into()));
         }
-        self.once_journalled(world, reply, json!({ "text": line }));
+        let answer = json!({ "text": line });
+        self.once_journalled(world, reply, Box::new(|_| answer));
         world.submit(Input::Announce(line));
     }
 
-    fn once_journalled(&mut self, world: &ServerWorld, reply: Reply, mut answer: Value) {
-        let tick = world.realm().tick().next();
-        answer["tick"] = json!(tick);
-        self.journalled.push_back((tick, reply, answer));
+    fn once_journalled(&mut self, world: &ServerWorld, reply: Reply, answer: Answer) {
+        self.journalled.push_back((world.realm().tick().next(), reply, answer));
     }
 }
 

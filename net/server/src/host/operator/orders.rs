@@ -128,6 +128,9 @@ fn read(request: Request, content: &Content) -> Result<Order, String> {
             (name, Intervene(take(&item, count, content)?), Some(note))
         }
         Request::Erase { name, note } => (name, Intervene(Intervention::Erase), Some(note)),
+        Request::Demolish { name, structure, note } => {
+            (name, Action::Demolish(structure.as_deref().map(str::parse).transpose()?), Some(note))
+        }
         _ => return Err("this server does not know that command".into()),
     };
     let attribution = note.as_ref().map(attribution).transpose()?;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crossbeam_channel::Sender;
 use net_ops::control::Reply;
 use serde_json::json;
-use waystone_core::Atlas;
+use waystone_core::{Atlas, Zone};
 
 use super::OperatorCommands;
 use crate::Error;
@@ -71,7 +71,12 @@ impl OperatorCommands {
                 if loaded.is_own {
                     world.note_content_read(hash);
                 }
-                self.once_journalled(world, reply, json!({ "hash": hash, "changed": changed }))
+                let answer = move |world: &ServerWorld| {
+                    let structures = world.realm().zones().flat_map(Zone::structures);
+                    let stowed = structures.filter(|(_, it)| it.is_stowed).count();
+                    json!({ "hash": hash, "changed": changed, "stowed": stowed })
+                };
+                self.once_journalled(world, reply, Box::new(answer))
             }
             Err(error) => reply.send(Err(error.to_string())),
         }

@@ -7,7 +7,7 @@ use waystone_core::inventory::Goods;
 use waystone_core::{Character, Content, GoodsDiff, Name, Tick};
 use waystone_replay::Narrator;
 
-use crate::engine::{Report, ServerWorld};
+use crate::engine::{Report, ServerWorld, Site};
 
 pub(super) fn json(world: &mut ServerWorld, report: Report) -> Value {
     let content = &*std::sync::Arc::clone(world.realm().atlas().content());
@@ -17,14 +17,19 @@ pub(super) fn json(world: &mut ServerWorld, report: Report) -> Value {
         }
         Report::Moderated(profile) => account(&profile),
         Report::Shown(profile, saved) => {
-            let presence = profile.name.parse().ok().and_then(|name| world.server().presence(name));
+            let name = profile.name.parse().ok();
+            let presence = name.and_then(|name| world.server().presence(name));
             let mut json = account(&profile);
             json["online"] = json!(presence.is_some());
             json["connected"] = json!(presence == Some(Presence::Connected));
             json["character"] = json!(saved.map(|saved| character(content, &saved)));
+            json["structures"] = sites(&name.map_or(Vec::new(), |name| world.sites_of(name)));
             json
         }
         Report::Changed(name, tick, diff) => change(content, name, Some(tick), &diff),
+        Report::Demolished(name, tick, gone) => {
+            json!({ "name": name, "tick": tick, "structures": sites(&gone) })
+        }
         Report::Previewed(now, past) => {
             let mut json =
                 change(content, now.name, None, &GoodsDiff::of_restore(&now, &past.sheet));
@@ -72,6 +77,20 @@ fn character(content: &Content, character: &Character) -> Value {
         "skills": sheet.learned,
         "quests": sheet.quests,
     })
+}
+
+fn sites(sites: &[Site]) -> Value {
+    let entry = |Site { id, structure, .. }: &Site| {
+        json!({
+            "id": id.to_string(),
+            "kind": structure.kind,
+            "land": id.land,
+            "position": structure.rect.centre().to_string(),
+            "health": structure.health,
+            "stowed": structure.is_stowed,
+        })
+    };
+    sites.iter().map(entry).collect()
 }
 
 /// A change that `tick` made, or that has not been made.

@@ -21,7 +21,7 @@ const MOST_PASSWORD_BYTES: u64 = 1024;
 pub(crate) enum Command {
     /// List who is online
     List,
-    /// Show a character and its account, online or not
+    /// Show a character, its account and its structures, online or not
     Show { name: String },
     /// Make items or gold for a player, online or not
     Give(Transfer),
@@ -56,6 +56,18 @@ pub(crate) enum Command {
     /// Remove an account and its character, for good
     Erase {
         name: String,
+        #[command(flatten)]
+        signature: Signature,
+    },
+    /// Remove a player's structures, online or not. Nothing is given back
+    Demolish {
+        name: String,
+        /// Which one, as `show` lists it, such as vale/7
+        #[arg(required_unless_present = "all", conflicts_with = "all")]
+        structure: Option<String>,
+        /// All that they have built in this world
+        #[arg(long)]
+        all: bool,
         #[command(flatten)]
         signature: Signature,
     },
@@ -142,6 +154,9 @@ impl Command {
                 Request::Password { name, password }
             }
             Self::Erase { name, signature } => Request::Erase { name, note: signature.note()? },
+            Self::Demolish { name, structure, all: _, signature } => {
+                Request::Demolish { name, structure, note: signature.note()? }
+            }
             Self::Announce { text } => Request::Announce { text },
             Self::Reload { dir } => Request::Reload { dir },
         })

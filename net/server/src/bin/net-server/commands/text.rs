@@ -34,9 +34,16 @@ pub(super) fn of(request: &Request, answer: &Value) -> String {
         Request::Bans => bans(answer),
         Request::Password { .. } => format!("set the password of {name}, and ended their session"),
         Request::Erase { .. } => format!("erased {name} at tick {tick}, destroying {destroyed}"),
+        Request::Demolish { .. } => {
+            format!("demolished at tick {tick}, of {name}'s:\n{}", structures(answer).join("\n"))
+        }
         Request::Reload { .. } if answer["changed"] == false => "the content is the same".into(),
         Request::Reload { .. } => {
-            format!("content {} runs from tick {tick}", word(&answer["hash"]))
+            let stowed = answer["stowed"].as_u64().filter(|&count| count > 0).map(|count| {
+                format!("\nit has no place for {count} of the structures, which are stowed")
+            });
+            let (hash, stowed) = (word(&answer["hash"]), stowed.unwrap_or_default());
+            format!("content {hash} runs from tick {tick}{stowed}")
         }
         _ => format!("done at tick {tick}"),
     }
@@ -92,7 +99,18 @@ fn show(answer: &Value) -> String {
     );
     let item = |item: &Value| format!("  {}: {}", word(&item["place"]), word(&item["text"]));
     lines.extend(each(&character["items"]).map(item));
+    let built = structures(answer);
+    lines.extend((!built.is_empty()).then(|| "structures".into()).into_iter().chain(built));
     lines.join("\n")
+}
+
+fn structures(answer: &Value) -> Vec<String> {
+    let line = |it: &Value| {
+        let [id, kind, position] = ["id", "kind", "position"].map(|key| word(&it[key]));
+        let stowed = if it["stowed"] == true { ", stowed" } else { "" };
+        format!("  {id}: {kind} at {position}, {} health{stowed}", it["health"])
+    };
+    each(&answer["structures"]).map(line).collect()
 }
 
 fn bans(answer: &Value) -> String {
