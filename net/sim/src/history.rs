@@ -3,20 +3,22 @@
 //! A mirrored world has a journal on each of its machines. They overlap, and one that lost its lease
 //! ends in ticks that the world never had. Only the ticks that lead to the world's last save count.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use waystone_core::{Event, EventKind, Hash, codec};
+use waystone_core::{Cause, Event, EventKind, Hash, codec};
 use waystone_replay::{FindingKind, Journal, Problem, Replay, ReplayWorld, audit};
 
-use crate::invariants::moves_goods;
+use crate::invariants::is_confirmation;
+use crate::sightings::Change;
 use crate::sim::Sim;
 use crate::{Checked, Coverage};
 
-/// How often each event that moves goods happened, and each line was said.
+/// How often each confirmation happened and each line was said, and what became of structures.
 #[derive(Default)]
 pub(crate) struct History {
     pub(crate) goods: BTreeMap<Vec<u8>, u64>,
     pub(crate) lines: BTreeMap<String, u64>,
+    pub(crate) structures: BTreeSet<Change>,
 }
 
 /// The hash before each tick, and its events, by the hash after it.
@@ -52,12 +54,19 @@ impl History {
 
     fn count(&mut self, events: &[Event], coverage: &mut Coverage) {
         for event in events {
+            self.structures.extend(Change::of(event));
+            match event {
+                Event::Made { cause: Cause::Gathered, .. } => coverage.count("gathered", 1),
+                Event::Crafted { .. }
+                | Event::Built { .. }
+                | Event::StructureRemoved { .. }
+                | Event::Died { .. }
+                | Event::CopyMade { .. } => coverage.count(&event.kind().to_string(), 1),
+                _ => {}
+            }
             match event {
                 Event::Said { text, .. } => *self.lines.entry(text.clone()).or_default() += 1,
-                Event::Died { .. } | Event::CopyMade { .. } => {
-                    coverage.count(&event.kind().to_string(), 1)
-                }
-                event if moves_goods(event) => {
+                event if is_confirmation(event) => {
                     *self.goods.entry(codec::encode(event)).or_default() += 1;
                     coverage.count("trades", u64::from(event.kind() == EventKind::Traded));
                 }

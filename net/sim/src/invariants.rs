@@ -1,6 +1,6 @@
 //! The invariants that must hold once the faults have ended.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::net::SocketAddr;
 
 use net_proto::link::MOST_DATAGRAM_BYTES;
@@ -9,6 +9,7 @@ use waystone_core::{Event, EventKind, Name, Realm, Scope, View, codec};
 
 use crate::history::History;
 use crate::player::Player;
+use crate::sightings::Change;
 use crate::sim::{STEP, Sim};
 use crate::witness::Witness;
 use crate::{Checked, Coverage, ms};
@@ -19,14 +20,23 @@ pub(crate) struct ClientLog {
     probes: u64,
     /// Lines that were sent once, and how their commands ended.
     lines: Vec<(String, Outcome)>,
-    /// How often each character was told of each event that moves goods.
+    /// How often each character was told of each event that is a confirmation.
     confirmed: BTreeMap<(Name, Vec<u8>), (Event, u64)>,
+    /// The structures that anyone saw come or go.
+    seen: BTreeSet<Change>,
 }
 
-pub(crate) fn moves_goods(event: &Event) -> bool {
+/// Whether it moves goods, or says that work is done.
+pub(crate) fn is_confirmation(event: &Event) -> bool {
     matches!(
         event.kind(),
-        EventKind::Made | EventKind::Destroyed | EventKind::Passed | EventKind::Traded
+        EventKind::Made
+            | EventKind::Destroyed
+            | EventKind::Passed
+            | EventKind::Traded
+            | EventKind::PropUsed
+            | EventKind::Crafted
+            | EventKind::Built
     )
 }
 
@@ -71,13 +81,14 @@ impl ClientLog {
         coverage.count("commands_failed", tally.failed);
         coverage.count("reconnects", stats.reconnects);
         coverage.count("rollbacks", stats.rollbacks);
+        self.seen.append(&mut player.sightings.changes);
         for notice in player.notices {
             match notice {
                 Notice::Outcome(ticket, _, outcome) => {
                     let probe = player.probes.iter().find(|probe| probe.0 == ticket);
                     self.lines.extend(probe.map(|probe| (probe.1.clone(), outcome)));
                 }
-                Notice::Event(event) if moves_goods(&event) => {
+                Notice::Event(event) if is_confirmation(&event) => {
                     self.confirmed.entry((name, codec::encode(&event))).or_insert((event, 0)).1 +=
                         1;
                 }
@@ -167,12 +178,18 @@ pub(crate) fn check_final_state(
     }
     coverage.simulated_seconds = sim.env.now.as_secs();
 
-    let History { goods, lines } = History::read(sim, coverage)?;
+    let History { goods, lines, structures } = History::read(sim, coverage)?;
     for ((name, key), (event, times)) in &client_log.confirmed {
         if goods.get(key).is_none_or(|journalled| journalled < times) {
             return Err(format!("{name} was told of {event:?}, which the surviving journals lack"));
         }
         coverage.count("confirmations_checked", *times);
+    }
+    if let Some(lost) = client_log.seen.difference(&structures).next() {
+        return Err(format!("a client saw {lost}, which the surviving journals lack"));
+    }
+    if !structures.is_empty() {
+        coverage.count("structure_changes_checked", client_log.seen.len() as u64);
     }
     for (line, outcome) in &client_log.lines {
         match (outcome, lines.get(line).copied().unwrap_or(0)) {

@@ -17,6 +17,7 @@ mod network;
 mod play;
 mod player;
 mod process;
+mod sightings;
 mod sim;
 mod slips;
 mod staging;

@@ -12,6 +12,7 @@ use waystone_core::Event;
 use crate::entropy;
 use crate::host::Environment;
 use crate::network::{LinkConditions, Socket};
+use crate::sightings::Sightings;
 
 pub(crate) struct Player {
     pub(crate) remote: Remote<Socket>,
@@ -21,6 +22,7 @@ pub(crate) struct Player {
     pub(crate) notices: Vec<Notice>,
     /// Unique chat lines that it sent, to check that each command is applied once.
     pub(crate) probes: Vec<(Ticket, String)>,
+    pub(crate) sightings: Sightings,
     pub(crate) link: LinkConditions,
     /// How much faster its clock runs than the server's.
     pub(crate) skew_ppm: i32,
@@ -46,6 +48,7 @@ impl Player {
             pilot: None,
             notices: Vec::new(),
             probes: Vec::new(),
+            sightings: Sightings::default(),
             link,
             skew_ppm: 0,
             frozen_until: Duration::ZERO,

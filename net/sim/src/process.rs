@@ -1,5 +1,6 @@
 //! A server that has its world: the engine, and what its threads would do.
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use net_proto::{LinkId, Parcel, TICK};
@@ -8,11 +9,12 @@ use net_server::engine::{
     self, Answer, BootOptions, Booted, JournalWriter, MirrorWriter, ServerWorld, StoreWorker,
 };
 use net_udp::Endpoint;
-use waystone_core::{Event, Name};
+use waystone_core::{Event, Name, Tick, Zone};
 
 use crate::conservation::Tally;
 use crate::host::Environment;
 use crate::network::Socket;
+use crate::sightings::Change;
 use crate::{Bug, Checked, ms};
 
 const RETRY: Duration = ms(250);
@@ -33,6 +35,8 @@ pub(crate) struct Process {
     /// When it exits whether or not it has saved, once it has halted.
     pub(crate) exit_by: Option<Duration>,
     tally: Tally,
+    /// Changes to structures whose ticks are not yet durable.
+    undurable: VecDeque<(Tick, Change)>,
     /// One side of the last trade, for a planted bug to leave out.
     trader: Option<Name>,
 }
@@ -51,7 +55,10 @@ impl Process {
         endpoint: Option<Endpoint<Socket>>,
         env: &mut Environment,
     ) -> Self {
+        let recovered = world.realm().zones().flat_map(Zone::structures);
+        env.witness.durable.extend(recovered.map(|(id, it)| Change::coming(id, it)));
         Self {
+            undurable: VecDeque::new(),
             tally: env.conservation.resume(options.journal_id, world.realm()),
             world,
             world_name: options.world.clone(),
@@ -88,11 +95,15 @@ impl Process {
             env.conservation.follow(&mut self.tally, realm);
             env.witness.follow(realm);
             for event in realm.events() {
+                self.undurable.extend(Change::of(&event.event).map(|it| (realm.tick(), it)));
                 if let Event::Traded { with, .. } = event.event {
                     self.trader = realm.name(with);
                 }
             }
         }
+        let durable = self.world.durable();
+        let changes = std::iter::from_fn(|| self.undurable.pop_front_if(|it| it.0 <= durable));
+        env.witness.durable.extend(changes.map(|(_, change)| change));
         self.send(parcels, now);
         if due || self.world.is_halted() {
             self.world.housekeep();

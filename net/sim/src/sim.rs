@@ -121,7 +121,12 @@ impl Sim {
                 ticked(host, &process.world);
             }
         }
-        self.players.iter_mut().for_each(|player| player.step(env.now, STEP));
+        for player in &mut self.players {
+            player.step(env.now, STEP);
+            let (client, name) = (&mut player.remote.client, player.credentials.name);
+            let looked = player.sightings.look(client, &player.notices, &env.witness.durable);
+            looked.map_err(|why| format!("{name} {why}"))?;
+        }
         Ok(())
     }
 

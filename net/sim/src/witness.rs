@@ -6,12 +6,15 @@ use waystone_core::content::Part;
 use waystone_core::{Audience, Event, Realm, Zone, codec};
 
 use crate::Checked;
+use crate::sightings::Change;
 
 #[derive(Default)]
 pub(crate) struct Witness {
     /// How often each event that a player may be told of happened, by its bytes.
     happened: BTreeMap<Vec<u8>, u64>,
     pub(crate) parts: BTreeSet<Part>,
+    /// The changes to structures that some server has had on disk, and in its mirror.
+    pub(crate) durable: BTreeSet<Change>,
 }
 
 impl Witness {

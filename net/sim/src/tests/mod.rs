@@ -2,22 +2,28 @@
 
 mod accounts;
 mod bandwidth;
+mod building;
 mod commands;
 mod dodging;
 mod duels;
 mod dungeons;
 mod durability;
 mod faulty_ticks;
+mod ground;
+mod large_maps;
 mod movement;
 mod prediction;
 mod quests;
 mod replication;
 mod rules;
 mod seeds;
+mod settlements;
 mod slips;
 mod stage;
 mod standby;
 mod support;
+mod walls;
+mod yard;
 
 use std::sync::{Arc, LazyLock};
 

@@ -1,6 +1,7 @@
 //! A bare game for one part of a fight at a time, and what a player's screen showed of it.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use waystone_core::{Atlas, Edit, Event, Point, Scope, Tick, UnitId, View};
 
@@ -79,12 +80,16 @@ rule = [{{ when = {when}, do = {{ cast = "trick" }} }}]
     )
 }
 
+/// The bare game, with these rows added.
+pub(super) fn bare(seed: u64, rows: &str) -> Arc<Atlas> {
+    let content = waystone_content::parse(&format!("{BARE}{rows}"));
+    Atlas::new(seed, content.unwrap_or_else(|report| panic!("{report}"))).unwrap()
+}
+
 impl Sim {
     /// A world of the bare game, with these rows added.
     pub(super) fn staged(seed: u64, rows: &str) -> Self {
-        let content = waystone_content::parse(&format!("{BARE}{rows}"));
-        let content = content.unwrap_or_else(|report| panic!("{report}"));
-        let mut sim = Self::new(seed, Atlas::new(seed, content).unwrap()).unwrap();
+        let mut sim = Self::new(seed, bare(seed, rows)).unwrap();
         sim.add_host(1, Tick(0));
         sim
     }

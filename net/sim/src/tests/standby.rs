@@ -17,7 +17,7 @@ fn mirrored(standbys: u32) -> Sim {
     sim
 }
 
-fn lose_host(sim: &mut Sim, host: usize) {
+pub(super) fn lose_host(sim: &mut Sim, host: usize) {
     sim.hosts[host].start_at = None;
     sim.hosts[host].kill(&mut sim.env, ms(0));
 }
@@ -26,7 +26,7 @@ fn serving(sim: &Sim) -> Vec<usize> {
     (0..sim.hosts.len()).filter(|&host| sim.hosts[host].process.is_some()).collect()
 }
 
-fn plays_at(sim: &Sim, player: usize, host: usize) -> bool {
+pub(super) fn plays_at(sim: &Sim, player: usize, host: usize) -> bool {
     let player = &sim.players[player];
     player.is_playing() && player.remote.server() == sim.hosts[host].address
 }

@@ -18,7 +18,7 @@ fn gold(count: u64) -> Action {
 const ERASE: Action = Action::Intervene(Intervention::Erase);
 
 impl Sim {
-    fn begin(&mut self, who: &str, action: Action) -> OrderId {
+    pub(super) fn begin(&mut self, who: &str, action: Action) -> OrderId {
         self.world().order(Order::new(name(who), action, Attribution::new("sam", "ticket 7")))
     }
 
@@ -26,7 +26,7 @@ impl Sim {
         self.begin(who, Action::Moderate(moderation));
     }
 
-    fn await_order(&mut self, id: OrderId) -> Result<Report, OrderError> {
+    pub(super) fn await_order(&mut self, id: OrderId) -> Result<Report, OrderError> {
         let mut outcome = None;
         self.within(5000, |sim| {
             outcome = sim.world().poll_order().filter(|(of, _)| *of == id);
@@ -35,7 +35,7 @@ impl Sim {
         outcome.unwrap().1
     }
 
-    fn operate(&mut self, who: &str, action: Action) -> Result<Report, OrderError> {
+    pub(super) fn operate(&mut self, who: &str, action: Action) -> Result<Report, OrderError> {
         let id = self.begin(who, action);
         self.await_order(id)
     }
@@ -45,12 +45,12 @@ impl Sim {
         Ok(*character.unwrap())
     }
 
-    fn log_out(&mut self, player: usize) {
+    pub(super) fn log_out(&mut self, player: usize) {
         self.client(player).leave();
         self.run(1000);
     }
 
-    fn restart(&mut self) {
+    pub(super) fn restart(&mut self) {
         self.hosts[0].power_fails = true;
         self.kill(100);
         self.within(3000, |sim| sim.hosts[0].process.is_some());
@@ -60,7 +60,7 @@ impl Sim {
         self.env.store.characters().unwrap().iter().all(|row| row.held_by.is_none())
     }
 
-    fn assert_books_balance(&mut self) {
+    pub(super) fn assert_books_balance(&mut self) {
         self.run(1000);
         assert_eq!(audit(&self.journal(), |_| {}).unwrap().findings, []);
     }
