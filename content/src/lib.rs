@@ -1,4 +1,4 @@
-//! Reads a game from TOML files into checked [`Content`], and holds the default game.
+//! Reads a game from TOML files and Tiled maps into checked [`Content`], and holds the default game.
 //!
 //! Any table may be in any file and nearly every key has a default, so a game can be a few lines:
 //!
@@ -27,7 +27,7 @@ mod suggest;
 mod tables;
 mod text;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use init::{init, schema};
 pub use report::{Fault, Place, Report};
@@ -60,7 +60,14 @@ pub fn default_game() -> Content {
 
 /// The game in the `*.toml` files of `dir`, and in the maps that they name.
 pub fn load(dir: &Path) -> Result<Content, Report> {
-    load_sources(source::read_folder(dir)?)
+    load_listing(dir).map(|(game, _)| game)
+}
+
+/// As [`load`], with the real path of each map, tileset, template and picture that it read.
+#[doc(hidden)]
+pub fn load_listing(dir: &Path) -> Result<(Content, Vec<PathBuf>), Report> {
+    let (texts, mut assets) = source::sort(source::read_folder(dir)?)?;
+    Ok((compile::compile(&texts, &mut assets)?, assets.opened))
 }
 
 /// The game in `dir`, or the default game if there is no `dir`.

@@ -1,17 +1,19 @@
 //! The `waystone-content` command.
 
+mod draw;
+
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use serde_json::json;
-use waystone_content::{Fault, missing_models};
+use waystone_content::{Fault, Report, missing_models};
 use waystone_core::Atlas;
 
 const EXAMPLE: &str = "Example:\n  waystone-content init my-game\n  waystone-content check my-game";
 
-/// Starts and checks the TOML files of a Waystone game.
+/// Starts, checks and draws the TOML files and maps of a Waystone game.
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLE)]
 struct Arguments {
@@ -39,6 +41,11 @@ enum Command {
         #[arg(long, value_name = "N", default_value_t = 1)]
         seed: u64,
     },
+    /// Draw a land from above, with its spawns and leashes, and what cannot be reached
+    #[command(
+        after_help = "Example:\n  waystone-content draw my-game --land meadows --out meadows.png"
+    )]
+    Draw(draw::Arguments),
     /// Print the JSON Schema of a content file
     #[command(after_help = "Example:\n  waystone-content schema > my-game/waystone.schema.json")]
     Schema,
@@ -49,6 +56,7 @@ fn main() -> ExitCode {
     let outcome = match command {
         Command::Init { dir } => init(&dir, json),
         Command::Check { dir, seed } => check(dir.as_deref(), seed, json),
+        Command::Draw(arguments) => draw(&arguments, json),
         Command::Schema => print(waystone_content::schema().trim_end()),
     };
     outcome.unwrap_or_else(|error| {
@@ -74,14 +82,7 @@ fn init(dir: &Path, json: bool) -> io::Result<ExitCode> {
 fn check(dir: Option<&Path>, seed: u64, json: bool) -> io::Result<ExitCode> {
     let game = match waystone_content::load_or_default(dir) {
         Ok(game) => game,
-        Err(report) => {
-            writeln!(io::stderr(), "{report}")?;
-            if json {
-                let faults = Vec::from_iter(report.faults().iter().map(fault_json));
-                print(json!({ "hash": null, "faults": faults }))?;
-            }
-            return Ok(ExitCode::FAILURE);
-        }
+        Err(report) => return refuse(&report, json),
     };
     let atlas = Atlas::new(seed, game).map_err(io::Error::other)?;
     let hash = atlas.content_hash().to_string();
@@ -90,14 +91,36 @@ fn check(dir: Option<&Path>, seed: u64, json: bool) -> io::Result<ExitCode> {
     let warnings = Vec::from_iter(
         atlas.warnings().map(String::from).chain(atlas.content().warnings()).chain(missing),
     );
-    for warning in &warnings {
-        writeln!(io::stderr(), "warning: {warning}")?;
-    }
+    warn(&warnings)?;
     if json {
         print(json!({ "hash": hash, "faults": [], "warnings": warnings }))
     } else {
         print(format_args!("no faults; the content's hash is {hash}"))
     }
+}
+
+fn draw(arguments: &draw::Arguments, json: bool) -> io::Result<ExitCode> {
+    let built_in = || Ok((waystone_content::default_game(), Vec::new()));
+    let drawn = match arguments.dir.as_deref().map_or_else(built_in, waystone_content::load_listing)
+    {
+        Ok((game, inputs)) => draw::run(arguments, game, &inputs)?,
+        Err(report) => return refuse(&report, json),
+    };
+    warn(&drawn.warnings)?;
+    if json { print(drawn.json) } else { print(drawn.summary) }
+}
+
+fn warn(warnings: &[String]) -> io::Result<()> {
+    warnings.iter().try_for_each(|warning| writeln!(io::stderr(), "warning: {warning}"))
+}
+
+fn refuse(report: &Report, json: bool) -> io::Result<ExitCode> {
+    writeln!(io::stderr(), "{report}")?;
+    if json {
+        let faults = Vec::from_iter(report.faults().iter().map(fault_json));
+        print(json!({ "hash": null, "faults": faults }))?;
+    }
+    Ok(ExitCode::FAILURE)
 }
 
 fn fault_json(fault: &Fault) -> serde_json::Value {

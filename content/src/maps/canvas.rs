@@ -20,6 +20,12 @@ pub(super) struct Canvas {
     is_infinite: bool,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Brush {
+    level: usize,
+    number: u8,
+}
+
 impl Canvas {
     /// With no `size`, it is for an infinite map.
     pub(super) fn new(size: Option<[u32; 2]>) -> Self {
@@ -31,7 +37,23 @@ impl Canvas {
         self.is_infinite
     }
 
-    pub(super) fn paint(&mut self, place: [i64; 2], kind: Kind, span: &Span) -> Result<(), Flaw> {
+    /// What paints `kind`, for the layer at `span`.
+    pub(super) fn brush(&mut self, kind: Kind, span: &Span) -> Result<Brush, Flaw> {
+        let position = self.palette.iter().position(|&id| id == kind.id).unwrap_or_else(|| {
+            self.palette.push(kind.id);
+            self.palette.len() - 1
+        });
+        let too_many = |_| Flaw::new(span, "a map may use 255 kinds of tile");
+        let level = match kind.shape {
+            TileShape::Wall | TileShape::Fence => 1,
+            TileShape::Roof => 2,
+            _ => 0,
+        };
+        self.levels[level].resize((SIDE * SIDE) as usize, 0);
+        Ok(Brush { level, number: u8::try_from(position + 1).map_err(too_many)? })
+    }
+
+    pub(super) fn paint(&mut self, place: [i64; 2], brush: Brush, span: &Span) -> Result<(), Flaw> {
         let bounds = self.bounds.get_or_insert(place.map(|at| [at, at]));
         for ([first, last], at) in bounds.iter_mut().zip(place) {
             if !self.is_infinite && !(*first..=*last).contains(&at) {
@@ -44,20 +66,7 @@ impl Canvas {
                 return Err(Flaw::new(span, why).help(help));
             }
         }
-        let position = self.palette.iter().position(|&id| id == kind.id).unwrap_or_else(|| {
-            self.palette.push(kind.id);
-            self.palette.len() - 1
-        });
-        let too_many = |_| Flaw::new(span, "a map may use 255 kinds of tile");
-        let level = &mut self.levels[match kind.shape {
-            TileShape::Wall | TileShape::Fence => 1,
-            TileShape::Roof => 2,
-            _ => 0,
-        }];
-        if level.is_empty() {
-            *level = vec![0; (SIDE * SIDE) as usize];
-        }
-        level[index(place)] = u8::try_from(position + 1).map_err(too_many)?;
+        self.levels[brush.level][index(place)] = brush.number;
         Ok(())
     }
 

@@ -1,10 +1,10 @@
 //! Finds a map's layers, and paints those of tiles.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 
 use waystone_core::content::{Map, TileShape};
 
-use super::canvas::Canvas;
+use super::canvas::{Brush, Canvas};
 use super::kinds::{Kind, Kinds, LONGEST_NAME};
 use super::library::{Tilesets, unflipped};
 use super::limits::Allowance;
@@ -85,47 +85,55 @@ impl Painter<'_> {
         if blocks.is_empty() && !self.canvas.is_infinite() {
             blocks.push((data, [0, 0], size(layer.element)?));
         }
+        let meant = layer.names.iter().find_map(|name| self.kind_in(layer, name));
+        // A row called `wall` may have another shape, and `walls` still means that row.
+        let meant = meant.or_else(|| self.kinds.get(layer.element.word("name")));
         // Keyed by class, since a layer may hold millions of different numbers.
-        let mut known = BTreeMap::new();
+        let mut brushes = BTreeMap::new();
         for (block, corner, [columns, rows]) in blocks {
             let count = (columns * rows) as usize;
             self.unpacked.spend(count * 4, &block.span)?;
             let mut last = None;
             for (gid, index) in data::gids(data, block, count)?.into_iter().zip(0..) {
-                let kind = match last {
+                let brush = match last {
                     _ if unflipped(gid) == 0 => continue,
-                    Some((same, kind)) if same == gid => kind,
+                    Some((same, brush)) if same == gid => brush,
                     _ => {
                         let class = self.tilesets.class(gid);
-                        let key = class.map(std::ptr::from_ref);
-                        match known.get(&key) {
-                            Some(&kind) => kind,
-                            None => *known.entry(key).or_insert(self.kind(layer, class)?),
+                        match brushes.entry(class.map(std::ptr::from_ref)) {
+                            Entry::Occupied(known) => *known.get(),
+                            Entry::Vacant(new) => *new.insert(self.brush(layer, meant, class)?),
                         }
                     }
                 };
-                last = Some((gid, kind));
-                let within = [index % columns, index / columns].map(i64::from);
-                let place = [0, 1].map(|axis| corner[axis] + within[axis] + shift[axis]);
-                self.canvas.paint(place, kind, &block.span)?;
+                last = Some((gid, brush));
+                let x = corner[0] + shift[0] + i64::from(index % columns);
+                let y = corner[1] + shift[1] + i64::from(index / columns);
+                self.canvas.paint([x, y], brush, &block.span)?;
             }
         }
         Ok(())
     }
 
-    /// The kind of a tile of `class` in `layer`.
-    fn kind(&mut self, layer: &Layer<'_, '_>, class: Option<&Attribute>) -> Result<Kind, Flaw> {
-        let names = || class.into_iter().chain(layer.names.iter().copied());
-        let mut named = names().filter_map(|name| self.kinds.get(&name.value));
-        let name = layer.element.word("name");
-        let is_walls = ["walls", "collision"].iter().any(|it| name.eq_ignore_ascii_case(it));
-        let kind = match is_walls {
-            true => named.find(|kind| kind.shape == TileShape::Wall).or(self.kinds.get(name)),
-            false => named.next(),
-        };
+    /// What paints a tile of `class`, in a layer whose names mean `meant`.
+    fn brush(
+        &mut self,
+        layer: &Layer<'_, '_>,
+        meant: Option<Kind>,
+        class: Option<&Attribute>,
+    ) -> Result<Brush, Flaw> {
+        let kind = class.and_then(|class| self.kind_in(layer, class)).or(meant);
         if kind.is_none() {
-            names().try_for_each(|name| self.kinds.refuse_slip(name))?;
+            let mut names = class.into_iter().chain(layer.names.iter().copied());
+            names.try_for_each(|name| self.kinds.refuse_slip(name))?;
         }
-        Ok(kind.unwrap_or(self.kinds.floor()))
+        self.canvas.brush(kind.unwrap_or(self.kinds.floor()), &layer.element.span)
+    }
+
+    /// The kind that `name` means, if `layer` may hold it.
+    fn kind_in(&self, layer: &Layer<'_, '_>, name: &Attribute) -> Option<Kind> {
+        let own = layer.element.word("name");
+        let is_walls = ["walls", "collision"].iter().any(|it| own.eq_ignore_ascii_case(it));
+        self.kinds.get(&name.value).filter(|kind| !is_walls || kind.shape == TileShape::Wall)
     }
 }

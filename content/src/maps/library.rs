@@ -25,6 +25,8 @@ pub(super) struct Library<'a, 'b> {
 pub(super) struct Tileset {
     /// Which point of a tile object its place is, as shares of its width and height.
     pub(super) anchor: [f64; 2],
+    /// The size of a tile object that gives none.
+    pub(super) size: [f64; 2],
     tiles: BTreeMap<u32, Element>,
 }
 
@@ -128,9 +130,11 @@ impl Tileset {
             "bottomright" => [1.0, 1.0],
             _ => [0.0, 1.0],
         };
+        let size =
+            [root.real("tilewidth")?, root.real("tileheight")?].map(Option::unwrap_or_default);
         let tiles = root.children.into_iter().filter(|child| *child.name == *"tile");
         let tiles = tiles.map(|tile| Ok((tile.needed("id")?, tile)));
-        Ok(Rc::new(Self { anchor, tiles: tiles.collect::<Result<_, Flaw>>()? }))
+        Ok(Rc::new(Self { anchor, size, tiles: tiles.collect::<Result<_, Flaw>>()? }))
     }
 }
 

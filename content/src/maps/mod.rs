@@ -4,6 +4,7 @@ mod assets;
 mod canvas;
 mod classes;
 mod data;
+mod frame;
 mod heights;
 mod kinds;
 mod layers;
@@ -25,14 +26,15 @@ use waystone_core::{Length, Point, TileId};
 use self::assets::Location;
 use self::canvas::Canvas;
 use self::classes::Class;
+use self::frame::Frame;
 use self::kinds::Kinds;
 use self::layers::{Layer, Painter};
 use self::library::{Library, Tilesets};
 use self::limits::Allowance;
 use self::object::Object;
-use self::rows::{Frame, Rows};
+use self::rows::{Rows, Thing};
 use self::xml::Element;
-use crate::read::{Row, Value};
+use crate::read::{Reader, Row, Value};
 use crate::report::{Findings, Span};
 use crate::tables::Land;
 
@@ -170,7 +172,7 @@ impl<'a, 'b> Baker<'a, 'b> {
     ) -> Result<Baked, Flaw> {
         let Self { library, props, objects, .. } = self;
         let (paths, tables, starts) = Default::default();
-        let mut rows = Rows { land: land.id, frame, props, objects, paths, tables, starts };
+        let mut rows = Rows { land: land.id, props, objects, paths, tables, starts };
         let (mut classed, mut flaws) = (Vec::new(), Vec::new());
         // Paths are found first, since a spawn may refer to a later one.
         layers::visit(&Layer::root(&drawing.root), &mut |layer| {
@@ -183,10 +185,10 @@ impl<'a, 'b> Baker<'a, 'b> {
                 match Class::named(&class) {
                     Ok(class) => {
                         if class == Class::Path {
-                            let id = rows::path_id(land.id, &object);
+                            let id = rows::path_id(land.id, &object).text;
                             rows.paths.insert(element.word("id").into(), id);
                         }
-                        classed.push((class, element, template, layer.offset));
+                        classed.push((class, element, template, frame.moved(layer.offset)));
                     }
                     Err(flaw) => flaws.push(flaw),
                 }
@@ -194,9 +196,13 @@ impl<'a, 'b> Baker<'a, 'b> {
             Ok(())
         })?;
         let mut is_whole = flaws.is_empty();
-        for (class, element, template, offset) in classed {
+        for (class, element, template, frame) in classed {
             let object = Object::new(element, template.as_deref(), &drawing.tilesets)?;
-            let added = rows.add(class, &object, offset, library.findings);
+            let added = class.properties(&object, library.findings).and_then(|properties| {
+                let Some(properties) = properties else { return Ok(false) };
+                let mut reader = Reader::of_a_map(library.findings, element.span.file);
+                rows.add(&Thing { class, object, properties, frame }, &mut reader)
+            });
             is_whole &= added.map_err(|flaw| flaws.push(flaw)) == Ok(true);
             if rows.objects.is_overdrawn() {
                 break;

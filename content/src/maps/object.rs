@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use waystone_core::{Angle, Length};
 
 use super::Flaw;
-use super::library::{Template, Tilesets};
+use super::library::{Template, Tileset, Tilesets};
 use super::limits::PROPERTIES;
 use super::xml::{self, Attribute, Element};
 use crate::report::Span;
@@ -20,8 +20,8 @@ pub(super) struct Object<'a> {
     pub(super) own: &'a Element,
     template: Option<&'a Element>,
     tile: Option<&'a Element>,
-    /// Which point of it its place is, if it is a tile object.
-    anchor: Option<[f64; 2]>,
+    /// Only a tile object has one.
+    tileset: Option<&'a Tileset>,
 }
 
 /// Some text of an object's. What is inherited has the span of the object that inherits it.
@@ -64,7 +64,7 @@ impl<'a> Object<'a> {
             own,
             template: template.map(|template| &template.object),
             tile: found.and_then(|(_, tile)| tile),
-            anchor: found.map(|(tileset, _)| tileset.anchor),
+            tileset: found.map(|(tileset, _)| tileset),
         })
     }
 
@@ -142,7 +142,7 @@ impl<'a> Object<'a> {
                 _ => {}
             }
         }
-        let is_spot = self.anchor.is_some() || self.size()? == [0.0; 2];
+        let is_spot = self.tileset.is_some() || self.size()? == [0.0; 2];
         Ok(if is_spot { Shape::Spot } else { Shape::Rectangle })
     }
 
@@ -153,7 +153,8 @@ impl<'a> Object<'a> {
 
     /// In pixels, before it is turned.
     pub(super) fn size(&self) -> Result<[f64; 2], Flaw> {
-        Ok([self.number("width")?, self.number("height")?])
+        let size = [self.number("width")?, self.number("height")?];
+        Ok(self.tileset.filter(|_| size == [0.0; 2]).map_or(size, |tileset| tileset.size))
     }
 
     /// In degrees, clockwise.
@@ -163,7 +164,7 @@ impl<'a> Object<'a> {
 
     /// Its middle, in its layer's pixels.
     pub(super) fn centre(&self) -> Result<[f64; 2], Flaw> {
-        let (size, anchor) = (self.size()?, self.anchor.unwrap_or_default());
+        let (size, anchor) = (self.size()?, self.tileset.map_or([0.0; 2], |it| it.anchor));
         self.place([0, 1].map(|axis| size[axis] * (0.5 - anchor[axis])))
     }
 

@@ -2,49 +2,69 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use waystone_core::content::Map;
-use waystone_core::{Angle, Length, Point, Word};
+use waystone_core::{Point, Word};
 
 use super::Flaw;
 use super::classes::{Class, NEEDS};
+use super::frame::{Frame, turned};
 use super::limits::Allowance;
 use super::object::{Object, Property, Shape, Written};
 use super::values::{self, Made};
+use super::xml::Attribute;
 use crate::read::Reader;
-use crate::report::{Findings, Span};
+use crate::report::Span;
 
-type Entries = Vec<(&'static str, Made)>;
+type Entry = (&'static str, Made);
 
-/// How a map's pixels lie on its land.
-pub(super) struct Frame {
-    /// The pixel that is at the map's north-west corner.
-    origin: [f64; 2],
-    corner: [f64; 2],
-    /// Of one pixel.
-    metres: [f64; 2],
+/// An object whose class and properties are known.
+pub(super) struct Thing<'a> {
+    pub(super) class: Class,
+    pub(super) object: Object<'a>,
+    pub(super) properties: BTreeMap<&'static str, Property>,
+    /// With its layer's offset.
+    pub(super) frame: Frame,
 }
 
-impl Frame {
-    pub(super) fn new(map: &Map, first_tile: [i64; 2], pixels: [f64; 2]) -> Self {
-        let metres = |it: Length| f64::from(it.bits()) / f64::from(Length::metres(1).bits());
-        let corner = map.rect().min;
-        Self {
-            origin: [0, 1].map(|axis| first_tile[axis] as f64 * pixels[axis]),
-            corner: [corner.x, corner.z].map(metres),
-            metres: pixels.map(|pixels| metres(map.tile) / pixels),
-        }
+impl Thing<'_> {
+    fn span(&self) -> &Span {
+        &self.object.own.span
     }
 
-    fn place(&self, pixel: [f64; 2], offset: [f64; 2]) -> [f64; 2] {
-        let Self { origin, corner, metres } = self;
-        [0, 1].map(|axis| corner[axis] + (pixel[axis] + offset[axis] - origin[axis]) * metres[axis])
+    fn flaw(&self, why: &str) -> Flaw {
+        Flaw::new(self.span(), format!("this {} {why}", self.class.name()))
+    }
+
+    fn given(&self, key: &'static str) -> Option<Entry> {
+        self.properties.get(key).map(|property| (key, values::word(&property.value)))
+    }
+
+    fn needed(&self, key: &'static str) -> Result<Entry, Flaw> {
+        self.given(key).ok_or_else(|| {
+            let help = format!("add a custom property `{key}` that holds an id");
+            self.flaw(&format!("needs the property `{key}`")).help(help)
+        })
+    }
+
+    fn id(&self) -> Result<Written, Flaw> {
+        self.object.name().ok_or_else(|| self.flaw("needs a Name, which is its id"))
+    }
+
+    fn shape(&self) -> Result<Shape<'_>, Flaw> {
+        let wanted = match (self.class, self.object.shape()?) {
+            (Class::Path, shape @ Shape::Line { .. }) => return Ok(shape),
+            (Class::Path, _) => "a polyline or a polygon",
+            (Class::Region, Shape::Rectangle) => return Ok(Shape::Rectangle),
+            (Class::Region, _) => "a rectangle",
+            (_, Shape::Line { .. }) => "a point, a rectangle or a tile",
+            (_, shape) => return Ok(shape),
+        };
+        Err(self.flaw(&format!("must be {wanted}")))
     }
 }
 
 /// The rows of one map.
 pub(super) struct Rows<'a> {
     pub(super) land: Word,
-    pub(super) frame: Frame,
     /// The kinds of prop that have a row, here or elsewhere.
     pub(super) props: &'a mut BTreeSet<String>,
     pub(super) objects: &'a mut Allowance,
@@ -55,165 +75,127 @@ pub(super) struct Rows<'a> {
 }
 
 impl Rows<'_> {
-    /// Adds the row of an object in a layer with `offset`. Says whether it could.
+    /// Adds the row of `thing`. Returns false if `reader` has reported a fault in its place.
     pub(super) fn add(
         &mut self,
-        class: Class,
-        object: &Object<'_>,
-        offset: [f64; 2],
-        findings: &mut Findings<'_>,
+        thing: &Thing<'_>,
+        reader: &mut Reader<'_, '_>,
     ) -> Result<bool, Flaw> {
-        let span = &object.own.span;
-        let Some(properties) = class.properties(object, findings)? else { return Ok(false) };
-        let given = |key| properties.get(key).map(|it: &Property| (key, values::word(&it.value)));
-        let lacks = |what: String| Flaw::new(span, format!("this {} needs {what}", class.name()));
-        let needed = |key| {
-            let help = format!("add a custom property `{key}` that holds an id");
-            given(key).ok_or_else(|| lacks(format!("the property `{key}`")).help(help))
-        };
-        let name = || object.name().ok_or_else(|| lacks("a Name, which is its id".into()));
-        let shape = object.shape()?;
-        refuse_shape(class, &shape, span)?;
+        let (Thing { class, object, frame, .. }, span) = (thing, thing.span());
+        let shape = thing.shape()?;
         if let Shape::Line { points, is_closed } = shape {
-            self.objects.spend(
-                points.value.len().div_ceil(64).max(points.value.matches(',').count()),
-                span,
-            )?;
-            let points = object.points(points)?.into_iter();
-            let points = points.map(|it| values::pair(self.frame.place(it, offset), span));
-            let id = object.name().unwrap_or_else(|| Written {
-                text: path_id(self.land, object),
-                span: span.clone(),
-            });
-            let (points, loops) = (values::list(points, span), values::truth(is_closed, span));
-            self.push(
-                "path",
-                vec![("id", values::word(&id)), ("points", points), ("loops", loops)],
-                span,
-            );
-            return Ok(true);
+            return self.path(thing, points, is_closed).map(|()| true);
         }
-
-        let at = values::pair(self.frame.place(object.centre()?, offset), span);
-        let mut reader = Reader::of_a_map(findings, span.file);
-        let facing = given("facing").map(|(key, it)| reader.read_key::<i32>(key, &it));
-        if facing == Some(None) {
+        let at = values::pair(frame.place(object.centre()?), span);
+        let written = thing.given("facing").map(|(key, it)| reader.read_key::<i32>(key, &it));
+        if written == Some(None) {
             return Ok(false);
         }
         // Tiled turns clockwise, and a facing the other way.
         let turn = (-object.rotation()?).round() as i32;
-        let mut facing = facing.flatten().or((turn != 0).then_some(turn));
-        let mut row = vec![("land", values::text(self.land.as_str(), span)), ("at", at)];
-        let table = match class {
+        let facing = written.flatten().or((turn != 0).then_some(turn));
+        let angle =
+            |key, degrees: Option<i32>| degrees.map(|it| (key, values::number(it.into(), span)));
+        let (table, mut row, last) = match class {
             Class::Start => {
-                let start = reader.read_key("start", &row[1].1);
+                let start = reader.read_key("start", &at);
                 self.starts.extend(start.map(|start| (start, span.clone())));
                 return Ok(start.is_some());
             }
-            Class::Spawn => {
-                row.push(needed("monster")?);
-                row.extend(properties.get("patrol").map(|it| self.patrol(it)).transpose()?);
-                facing = None;
-                "spawn"
-            }
-            Class::Npc => {
-                row.push(needed("npc")?);
-                row.extend(facing.take().map(|it| ("yaw", values::number(it.into(), span))));
-                "npc_spawn"
-            }
+            Class::Spawn => ("spawn", vec![thing.needed("monster")?], self.patrol(thing)?),
+            Class::Npc => ("npc_spawn", vec![thing.needed("npc")?], angle("yaw", facing)),
             Class::Gate => {
-                let needs = values::table(NEEDS.into_iter().filter_map(given), span);
-                row.extend([("id", values::word(&name()?)), needed("twin")?, ("needs", needs)]);
-                "gate"
+                let needs = values::table(NEEDS.into_iter().filter_map(|it| thing.given(it)), span);
+                let id = values::word(&thing.id()?);
+                let row = vec![("id", id), thing.needed("twin")?, ("needs", needs)];
+                ("gate", row, angle("facing", facing))
+            }
+            _ if matches!(shape, Shape::Spot) => {
+                ("prop_spawn", self.prop(thing)?, angle("facing", facing))
             }
             _ => {
-                let kind = match (class, given("prop")) {
-                    (Class::Region, _) => self.region(&name()?),
-                    (Class::Door, None) => self.door(span),
-                    _ => needed("prop")?.1,
-                };
-                let name = object.name().filter(|it| it.text.parse::<Word>().is_ok());
-                let name = name.filter(|_| class != Class::Region);
-                row.push(("prop", kind));
-                row.extend(given("label").or(name.map(|name| ("label", values::word(&name)))));
-                if !matches!(shape, Shape::Spot) {
-                    let size = object.size()?;
-                    let ground = turned(size, turn);
-                    let ground = [0, 1].map(|axis| ground[axis] * self.frame.metres[axis]);
-                    let [across, through] = turned(ground, turn);
-                    if class == Class::Door && across < through && given("facing").is_none() {
-                        facing = Some(turn + 90);
-                    }
-                    row.push(("size", values::pair(turned(ground, facing.unwrap_or(0)), span)));
-                }
-                "prop_spawn"
+                let ground = frame.size(turned(object.size()?, turn));
+                let [across, through] = turned(ground, turn);
+                let is_sideways = *class == Class::Door && across < through;
+                let facing = written.flatten().unwrap_or(turn + if is_sideways { 90 } else { 0 });
+                // The core turns a size by the facing, and the ground must stay as it was drawn.
+                let mut row = self.prop(thing)?;
+                row.push(("size", values::pair(turned(ground, facing), span)));
+                ("prop_spawn", row, angle("facing", Some(facing)))
             }
         };
-        row.extend(facing.map(|it| ("facing", values::number(it.into(), span))));
+        row.extend(
+            last.into_iter().chain([("at", at), ("land", values::text(self.land.as_str(), span))]),
+        );
         self.push(table, row, span);
         Ok(true)
     }
 
-    fn push(&mut self, table: &'static str, row: Entries, span: &Span) {
+    fn push(&mut self, table: &'static str, row: Vec<Entry>, span: &Span) {
         self.tables.entry(table).or_default().push(values::table(row, span));
     }
 
-    fn patrol(
-        &self,
-        Property { value, is_reference, .. }: &Property,
-    ) -> Result<(&'static str, Made), Flaw> {
-        let id = if *is_reference { self.paths.get(&value.text) } else { Some(&value.text) };
-        let id = id.ok_or_else(|| {
-            Flaw::new(
-                &value.span,
-                format!("`patrol` names object {}, which is no path", value.text),
-            )
-            .help("choose a polyline or a polygon whose class is `path`")
+    fn path(&mut self, thing: &Thing<'_>, points: &Attribute, loops: bool) -> Result<(), Flaw> {
+        let (span, text) = (thing.span(), &points.value);
+        // Length counts too, since a template's points are read again for each object.
+        self.objects.spend(text.matches(',').count().max(text.len() / 100), span)?;
+        let points = thing.object.points(points)?.into_iter();
+        let points = values::list(points.map(|it| values::pair(thing.frame.place(it), span)), span);
+        let id = values::word(&path_id(self.land, &thing.object));
+        let row = vec![("id", id), ("points", points), ("loops", values::truth(loops, span))];
+        self.push("path", row, span);
+        Ok(())
+    }
+
+    fn patrol(&self, thing: &Thing<'_>) -> Result<Option<Entry>, Flaw> {
+        let Some(Property { value, is_reference: true, .. }) = thing.properties.get("patrol")
+        else {
+            return Ok(thing.given("patrol"));
+        };
+        let id = self.paths.get(&value.text).ok_or_else(|| {
+            let why = format!("`patrol` names object {}, which is no path", value.text);
+            Flaw::new(&value.span, why).help("choose a polyline or a polygon whose class is `path`")
         })?;
-        Ok(("patrol", values::text(id, &value.span)))
+        Ok(Some(("patrol", values::text(id, &value.span))))
     }
 
-    fn door(&mut self, span: &Span) -> Made {
-        let id = Written { text: "door".into(), span: span.clone() };
-        self.kind(&id, vec![("door", values::truth(true, span)), ("use", values::table([], span))])
-    }
-
-    fn region(&mut self, id: &Written) -> Made {
-        let look = values::table([("shape", values::text("none", &id.span))], &id.span);
-        self.kind(id, vec![("look", look)])
+    /// The kind and label of a prop, a door or a region.
+    fn prop(&mut self, thing: &Thing<'_>) -> Result<Vec<Entry>, Flaw> {
+        let span = thing.span();
+        let mut name = thing.object.name().filter(|name| name.text.parse::<Word>().is_ok());
+        let kind = match (thing.class, thing.given("prop")) {
+            (Class::Region, _) => {
+                name = None;
+                let look = values::table([("shape", values::text("none", span))], span);
+                self.kind(&thing.id()?, vec![("look", look)])
+            }
+            (Class::Door, None) => {
+                let row =
+                    vec![("door", values::truth(true, span)), ("use", values::table([], span))];
+                self.kind(&Written { text: "door".into(), span: span.clone() }, row)
+            }
+            _ => thing.needed("prop")?,
+        };
+        let label = thing.given("label").or(name.map(|name| ("label", values::word(&name))));
+        Ok([kind].into_iter().chain(label).collect())
     }
 
     /// Names a kind of prop, and gives it `row` if it has none.
-    fn kind(&mut self, id: &Written, mut row: Entries) -> Made {
+    fn kind(&mut self, id: &Written, mut row: Vec<Entry>) -> Entry {
         if id.text.parse::<Word>().is_ok() && self.props.insert(id.text.clone()) {
             row.push(("id", values::word(id)));
             self.push("prop", row, &id.span);
         }
-        values::word(id)
+        ("prop", values::word(id))
     }
 }
 
 /// A path's Name. One with none is known only to its own map, by reference.
-pub(super) fn path_id(land: Word, object: &Object<'_>) -> String {
-    let (land, number) = (land.as_str(), object.own.word("id"));
-    let room = Word::MOST_BYTES.saturating_sub(number.len() + 1);
-    let made = || format!("{}-{number}", &land[..land.floor_char_boundary(room)]);
-    object.name().map_or_else(made, |name| name.text)
-}
-
-/// The sides of a rectangle that is turned by the quarter nearest to `degrees`.
-fn turned([x, y]: [f64; 2], degrees: i32) -> [f64; 2] {
-    let step = Angle::degrees(degrees).0.wrapping_add(Angle::degrees(45).0);
-    if step & Angle::degrees(90).0 == 0 { [x, y] } else { [y, x] }
-}
-
-fn refuse_shape(class: Class, shape: &Shape<'_>, span: &Span) -> Result<(), Flaw> {
-    let wanted = match (class, shape) {
-        (Class::Path, Shape::Line { .. }) | (Class::Region, Shape::Rectangle) => return Ok(()),
-        (Class::Path, _) => "a polyline or a polygon",
-        (Class::Region, _) => "a rectangle",
-        (_, Shape::Line { .. }) => "a point, a rectangle or a tile",
-        _ => return Ok(()),
-    };
-    Err(Flaw::new(span, format!("this {} must be {wanted}", class.name())))
+pub(super) fn path_id(land: Word, object: &Object<'_>) -> Written {
+    object.name().unwrap_or_else(|| {
+        let (land, number) = (land.as_str(), object.own.word("id"));
+        let room = Word::MOST_BYTES.saturating_sub(number.len() + 1);
+        let text = format!("{}-{number}", &land[..land.floor_char_boundary(room)]);
+        Written { text, span: object.own.span.clone() }
+    })
 }

@@ -53,7 +53,7 @@ impl Element {
     }
 
     pub(super) fn whole<T: FromStr>(&self, name: &str) -> Result<Option<T>, Flaw> {
-        let read = |it: &Attribute| it.value.trim().parse().map_err(|_| it.not("a whole number"));
+        let read = |it: &Attribute| number(&it.value).ok_or_else(|| it.not("a whole number"));
         self.get(name).map(read).transpose()
     }
 
@@ -75,7 +75,12 @@ impl Attribute {
 
 /// A number that is small enough to calculate with.
 pub(super) fn real(text: &str) -> Option<f64> {
-    text.trim().parse().ok().filter(|number: &f64| number.abs() < 1e9)
+    number(text).filter(|number: &f64| number.abs() < 1e9)
+}
+
+/// The length is limited because a template's numbers are read again for each object.
+fn number<T: FromStr>(text: &str) -> Option<T> {
+    (text.len() <= 40).then(|| text.trim().parse().ok())?
 }
 
 /// The root element of `text`, which is the file numbered `file`.
