@@ -131,9 +131,11 @@ impl<'a, 'b> Entries<'a, 'b> {
             BTreeMap::from_iter(known.iter().filter_map(|&name| Some((name, written.get(name)?))));
         for (key, value) in written.iter().filter(|(key, _)| !known.contains(&&**key.get_ref())) {
             let word = &**key.get_ref();
-            let unused =
-                Vec::from_iter(known.iter().copied().filter(|name| !values.contains_key(name)));
-            let meant = suggest::nearest(word, &unused);
+            // A key that is written already is not read twice, and loses a tie.
+            let mut choices = known.to_vec();
+            choices.sort_by_key(|name| values.contains_key(name));
+            let nearest = suggest::nearest(word, &choices);
+            let meant = nearest.filter(|name| !values.contains_key(name));
             if let Some(name) = meant {
                 values.insert(name, value);
                 let Range { start, end } = table.span();
@@ -146,7 +148,7 @@ impl<'a, 'b> Entries<'a, 'b> {
                 None if matches!(word, "format" | "retired") => {
                     Some("it goes above the file's first table".into())
                 }
-                _ => suggest::hint(meant.or_else(|| suggest::nearest(word, known)), known),
+                _ => suggest::hint(nearest, known),
             };
             let within = match reader.key {
                 "" => String::new(),

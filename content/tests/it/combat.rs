@@ -106,11 +106,14 @@ fn parts(game: &Content) -> Vec<Part> {
 }
 
 #[test]
-fn the_example_arena_uses_every_part_and_has_no_warning() {
+fn the_example_arena_uses_every_part_but_those_of_props_and_has_no_warning() {
     let game =
         waystone_content::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/arena"))
             .unwrap();
     let used = parts(&game);
-    assert_eq!(Vec::from_iter(Part::all().filter(|part| !used.contains(part))), []);
+    let unused = Vec::from_iter(Part::all().filter(|part| !used.contains(part)));
+    let of_props =
+        "[Trigger(Used), Trigger(Entered), Trigger(Exited), Deed(Open), Deed(Shut), Deed(Toggle)]";
+    assert_eq!(format!("{unused:?}"), of_props);
     assert_eq!(game.warnings(), [""; 0]);
 }

@@ -219,8 +219,8 @@ fn a_quest_names_only_what_exists() {
 fn a_quest_can_be_done() {
     for (tasks, reason) in [
         ("<{ kill = 'rat' }|>", "a quest needs a task"),
-        ("{ <kill = 'rat', |>count = 2 }", "either `kill` or `bring`"),
-        ("{ kill = 'rat'<|, bring = 'cap'> }", "either `kill` or `bring`"),
+        ("{ <kill = 'rat', |>count = 2 }", "needs one of `kill`, `bring`"),
+        ("{ kill = 'rat'<|, bring = 'cap'> }", "needs one of `kill`, `bring`"),
         ("{ kill = 'rat', count = <1|0> }", "must be from 1 to"),
         ("{ bring = 'cap' }, { bring = '<bone|cap>' }", "the same as an earlier task"),
         ("{ bring = 'cap', count = 20 }, { bring = 'bone', count = <20|21> }", "needs 25 slots"),
