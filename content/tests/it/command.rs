@@ -7,14 +7,14 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 /// The exit code, standard output and standard error.
-fn run(dir: &Path, arguments: &str) -> (i32, String, String) {
+pub(crate) fn run(dir: &Path, arguments: &str) -> (i32, String, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_waystone-content"));
     let output = command.current_dir(dir).args(arguments.split(' ')).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
 }
 
-fn last_line(output: &str) -> Value {
+pub(crate) fn last_line(output: &str) -> Value {
     serde_json::from_str(output.lines().last().unwrap()).unwrap()
 }
 

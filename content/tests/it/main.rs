@@ -5,6 +5,7 @@ mod command;
 mod default_game;
 mod files;
 mod manual;
+mod maps;
 mod refusals;
 mod reports;
 mod spelling;
