@@ -60,23 +60,29 @@ pub(super) fn size(element: &Element) -> Result<[u32; 2], Flaw> {
     Err(Flaw::new(&element.span, why).help("in Tiled, use Map > Resize Map"))
 }
 
+/// A layer's data or one of its chunks, with its first column and row, and its size.
+type Block<'a> = (&'a Element, [i64; 2], [u32; 2]);
+
 pub(super) struct Painter<'a> {
     pub(super) canvas: Canvas,
     pub(super) kinds: &'a mut Kinds,
     pub(super) tilesets: &'a Tilesets,
-    pub(super) unpacked: &'a mut Allowance,
     /// The size of a tile.
     pub(super) pixels: [f64; 2],
 }
 
 impl Painter<'_> {
-    pub(super) fn paint(&mut self, layer: &Layer<'_, '_>) -> Result<(), Flaw> {
-        let Some(data) = layer.element.all("data").next() else { return Ok(()) };
-        // A nudge of half a tile or less is for looks, and moves nothing.
-        let shift = [0, 1].map(|axis| {
-            let tiles = layer.offset[axis] / self.pixels[axis];
-            (tiles.abs() - 0.5).ceil().max(0.0).copysign(tiles) as i64
-        });
+    /// Paints the layers of `map`, if there is room to unpack them all.
+    pub(super) fn paint_all(&mut self, map: &Element, room: &mut Allowance) -> Result<(), Flaw> {
+        visit(&Layer::root(map), &mut |layer| {
+            let mut blocks = self.blocks(layer)?.into_iter();
+            blocks.try_for_each(|(block, _, [x, y])| room.spend((x * y * 4) as usize, &block.span))
+        })?;
+        visit(&Layer::root(map), &mut |layer| self.paint(layer))
+    }
+
+    fn blocks<'a>(&self, layer: &Layer<'a, '_>) -> Result<Vec<Block<'a>>, Flaw> {
+        let Some(data) = layer.element.all("data").next() else { return Ok(Vec::new()) };
         let mut blocks = Vec::new();
         for chunk in data.all("chunk") {
             let corner = [chunk.needed::<i32>("x")?, chunk.needed("y")?].map(i64::from);
@@ -85,14 +91,23 @@ impl Painter<'_> {
         if blocks.is_empty() && !self.canvas.is_infinite() {
             blocks.push((data, [0, 0], size(layer.element)?));
         }
+        Ok(blocks)
+    }
+
+    fn paint(&mut self, layer: &Layer<'_, '_>) -> Result<(), Flaw> {
+        let Some(data) = layer.element.all("data").next() else { return Ok(()) };
+        // A nudge of half a tile or less is for looks, and moves nothing.
+        let shift = [0, 1].map(|axis| {
+            let tiles = layer.offset[axis] / self.pixels[axis];
+            (tiles.abs() - 0.5).ceil().max(0.0).copysign(tiles) as i64
+        });
         let meant = layer.names.iter().find_map(|name| self.kind_in(layer, name));
         // A row called `wall` may have another shape, and `walls` still means that row.
         let meant = meant.or_else(|| self.kinds.get(layer.element.word("name")));
         // Keyed by class, since a layer may hold millions of different numbers.
         let mut brushes = BTreeMap::new();
-        for (block, corner, [columns, rows]) in blocks {
+        for (block, corner, [columns, rows]) in self.blocks(layer)? {
             let count = (columns * rows) as usize;
-            self.unpacked.spend(count * 4, &block.span)?;
             let mut last = None;
             for (gid, index) in data::gids(data, block, count)?.into_iter().zip(0..) {
                 let brush = match last {

@@ -141,10 +141,9 @@ impl<'a, 'b> Baker<'a, 'b> {
         let size = (root.word("infinite") != "1").then(|| layers::size(&root)).transpose()?;
         let tilesets = self.library.tilesets(&mut root, &at)?;
 
-        let Self { kinds, unpacked, .. } = self;
-        let canvas = Canvas::new(size);
-        let mut painter = Painter { canvas, kinds, tilesets: &tilesets, unpacked, pixels };
-        layers::visit(&Layer::root(&root), &mut |layer| painter.paint(layer))?;
+        let (canvas, kinds) = (Canvas::new(size), &mut self.kinds);
+        let mut painter = Painter { canvas, kinds, tilesets: &tilesets, pixels };
+        painter.paint_all(&root, &mut self.unpacked)?;
         let (mut map, first_tile) = painter.canvas.finish().ok_or_else(|| {
             Flaw::new(&root.span, "this map is infinite and has no tiles, so it has no size")
                 .help("paint its floor, or turn off Infinite in Tiled's Map Properties")

@@ -7,6 +7,7 @@ use std::str::FromStr;
 
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
+use waystone_core::content::Map;
 
 use super::Flaw;
 use super::limits::{Allowance, DEPTH};
@@ -108,6 +109,9 @@ pub(super) fn parse(text: &str, file: usize, nodes: &mut Allowance) -> Result<El
                 match open.last_mut() {
                     None => return Ok(closed),
                     Some(parent) if holds_tiles(parent) && *closed.name == *"tile" => {
+                        if parent.gids.len() == Map::MOST_TILES.pow(2) as usize {
+                            return Err(Flaw::damage(&parent.span, "no layer has this many tiles"));
+                        }
                         parent.gids.push(closed.whole("gid")?.unwrap_or(0));
                     }
                     Some(parent) => {

@@ -98,6 +98,8 @@ fn nesting_entities_and_templates_cannot_run_away() {
 fn floods_of_elements_objects_and_points_stop_at_their_limits() {
     let elements = tmx(2, 2, &"<a/>".repeat(300_000));
     assert_cheap(56, || bake("", &elements), "a.tmx:2: *250000 XML elements");
+    let tiles = tmx(2, 2, &format!("<layer><data>{}", "<tile/>".repeat(300_000)));
+    assert_cheap(12, || bake("", &tiles), "a.tmx:2: no layer has this many tiles");
     let objects = field(&"<object type='door'/>".repeat(20_001));
     assert_cheap(16, || bake("", &objects), "a.tmx:2: *20000 objects");
     let properties = object("type='npc'", &"npc=smith ".repeat(65), "");
