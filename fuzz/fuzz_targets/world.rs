@@ -14,7 +14,11 @@ use waystone_core::{Atlas, Rng};
 /// The fixed games, those with places, and then some that are invented.
 static WORLDS: LazyLock<Vec<Vec<Arc<Atlas>>>> = LazyLock::new(|| {
     let built = (0..4).map(chaos::atlases_with_places);
-    [chaos::atlases(1)].into_iter().chain(built).chain((0..16).map(chaos::invented_atlases)).collect()
+    [chaos::atlases(1)]
+        .into_iter()
+        .chain(built)
+        .chain((0..16).map(chaos::invented_atlases))
+        .collect()
 });
 
 // Left to itself, libFuzzer lengthens its inputs by a few bytes a minute, and a fight takes hundreds.
