@@ -7,6 +7,7 @@ use std::str::FromStr;
 
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
+use waystone_core::content::Map;
 
 use super::Flaw;
 use super::limits::{Allowance, DEPTH};
@@ -53,7 +54,7 @@ impl Element {
     }
 
     pub(super) fn whole<T: FromStr>(&self, name: &str) -> Result<Option<T>, Flaw> {
-        let read = |it: &Attribute| it.value.trim().parse().map_err(|_| it.not("a whole number"));
+        let read = |it: &Attribute| number(&it.value).ok_or_else(|| it.not("a whole number"));
         self.get(name).map(read).transpose()
     }
 
@@ -75,7 +76,12 @@ impl Attribute {
 
 /// A number that is small enough to calculate with.
 pub(super) fn real(text: &str) -> Option<f64> {
-    text.trim().parse().ok().filter(|number: &f64| number.abs() < 1e9)
+    number(text).filter(|number: &f64| number.abs() < 1e9)
+}
+
+/// The length is limited because a template's numbers are read again for each object.
+fn number<T: FromStr>(text: &str) -> Option<T> {
+    (text.len() <= 40).then(|| text.trim().parse().ok())?
 }
 
 /// The root element of `text`, which is the file numbered `file`.
@@ -103,6 +109,9 @@ pub(super) fn parse(text: &str, file: usize, nodes: &mut Allowance) -> Result<El
                 match open.last_mut() {
                     None => return Ok(closed),
                     Some(parent) if holds_tiles(parent) && *closed.name == *"tile" => {
+                        if parent.gids.len() == Map::MOST_TILES.pow(2) as usize {
+                            return Err(Flaw::damage(&parent.span, "no layer has this many tiles"));
+                        }
                         parent.gids.push(closed.whole("gid")?.unwrap_or(0));
                     }
                     Some(parent) => {
