@@ -22,6 +22,7 @@ mod meter;
 mod model;
 mod options;
 mod play;
+mod prop;
 mod replay;
 mod scene;
 mod ui;

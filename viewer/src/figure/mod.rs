@@ -61,6 +61,8 @@ pub(crate) enum Stroke {
     Kick,
     Whirl,
     Invoke,
+    /// Bent over something, and tapping at it.
+    Toil,
 }
 
 impl Stroke {

@@ -114,6 +114,13 @@ impl Pose {
                 pose(vec3(-0.06, 0.3, 0.0), [vec3(0.6, -0.2, 1.8); 2], braced, 0.3),
                 pose(vec3(0.02, -0.25, 0.0), [vec3(0.4, 2.4, 0.2); 2], Self::idle(0.0).legs, 1.3),
             ],
+            Stroke::Toil => {
+                let (crouched, steadying) = ([vec3(0.5, 0.12, 0.8); 2], vec3(1.1, 0.1, 0.5));
+                [
+                    pose(vec3(-0.08, 0.35, -0.2), [vec3(1.7, 0.2, 1.4), steadying], crouched, 0.3),
+                    pose(vec3(-0.1, 0.6, 0.1), [vec3(1.0, 0.0, 0.4), steadying], crouched, 0.9),
+                ]
+            }
         }
     }
 

@@ -13,7 +13,7 @@ use macroquad::miniquad::{
 };
 use macroquad::texture::Image;
 
-use super::{Camera, Mesh, Vertex};
+use super::{Camera, Cut, Mesh, Vertex};
 
 #[expect(unsafe_code, reason = "macroquad has no safe way to its context")]
 fn with_context<T>(work: impl FnOnce(&mut dyn RenderingBackend) -> T) -> T {
@@ -34,6 +34,10 @@ fn write_depth(_current: &mut dyn RenderingBackend, write: bool) {
 pub(crate) enum Layer {
     /// Opaque.
     Solid,
+    /// Opaque, and lowered by the frame's [`Cut`]s.
+    Walls,
+    /// A solid mesh, with this opacity.
+    Fading(f32),
     /// Opaque, from both sides.
     TwoSided,
     /// Opaque, with a texture, from both sides.
@@ -65,7 +69,8 @@ struct Uniforms {
     eye: [f32; 4],
     focus: [f32; 4],
     fog: [f32; 4],
-    fog_range: [f32; 3],
+    fog_range: [f32; 4],
+    cuts: [[f32; 4]; Cut::MOST],
 }
 
 /// An image on the GPU.
@@ -138,6 +143,7 @@ impl Drop for Buffer {
 /// The shaders, and the frame being drawn.
 pub(crate) struct Gpu {
     solid: Pipeline,
+    walls: Pipeline,
     two_sided: Pipeline,
     textured: Pipeline,
     translucent: Pipeline,
@@ -177,27 +183,32 @@ impl Gpu {
         let ghost = PipelineParams { cull_face: CullFace::Back, ..translucent };
         let shadow = PipelineParams { stencil_test, ..ghost };
         Ok(Self {
-            solid: pipeline(false, solid)?,
-            two_sided: pipeline(false, two_sided)?,
-            textured: pipeline(true, two_sided)?,
-            translucent: pipeline(false, translucent)?,
-            ghost: pipeline(false, ghost)?,
-            shadow: pipeline(false, shadow)?,
+            solid: pipeline("", solid)?,
+            walls: pipeline(&Cut::defines(), solid)?,
+            two_sided: pipeline("", two_sided)?,
+            textured: pipeline("#define TEXTURED\n", two_sided)?,
+            translucent: pipeline("", translucent)?,
+            ghost: pipeline("", ghost)?,
+            shadow: pipeline("", shadow)?,
             uniforms: Uniforms::default(),
             triangles: 0,
         })
     }
 
     /// Begins a frame, cleared to the colour of the fog.
-    pub(crate) fn begin(&mut self, camera: &Camera, fog: &Fog) {
+    pub(crate) fn begin(&mut self, camera: &Camera, fog: &Fog, cuts: impl Iterator<Item = Cut>) {
         self.triangles = 0;
         self.uniforms = Uniforms {
             matrix: camera.matrix.to_cols_array(),
             eye: camera.eye.extend(fog.seconds).into(),
             focus: camera.focus.extend(0.0).into(),
             fog: fog.colour.extend(1.0).into(),
-            fog_range: fog.range.extend(0.0).into(),
+            fog_range: [fog.range.x, fog.range.y, 0.0, 1.0],
+            cuts: Default::default(),
         };
+        for (uniform, cut) in self.uniforms.cuts.iter_mut().zip(cuts) {
+            *uniform = cut.foot.extend(cut.depth).into();
+        }
         let color = Some(fog.colour.extend(1.0).into());
         with_context(|context| {
             context.begin_default_pass(PassAction::Clear {
@@ -211,25 +222,32 @@ impl Gpu {
     pub(crate) fn draw<'a>(&mut self, layer: Layer, buffers: impl IntoIterator<Item = &'a Buffer>) {
         let (pipeline, texture) = match layer {
             Layer::Solid => (self.solid, None),
+            Layer::Walls => (self.walls, None),
             Layer::TwoSided => (self.two_sided, None),
             Layer::Textured(texture) => (self.textured, Some(texture.0)),
             Layer::Sky | Layer::Decal | Layer::Translucent => (self.translucent, None),
-            Layer::Ghost => (self.ghost, None),
+            Layer::Ghost | Layer::Fading(_) => (self.ghost, None),
             Layer::Shadow => (self.shadow, None),
         };
         let mut uniforms = self.uniforms;
         uniforms.focus[3] = f32::from(matches!(layer, Layer::Decal | Layer::Shadow));
         uniforms.fog[3] = f32::from(!matches!(layer, Layer::Sky));
         uniforms.fog_range[2] = f32::from(matches!(layer, Layer::Ghost));
+        if let Layer::Fading(opacity) = layer {
+            uniforms.fog_range[3] = opacity;
+        }
         let filled = buffers.into_iter().filter(|buffer| buffer.indices > 0);
         let draws: Vec<_> =
             filled.filter_map(|buffer| Some((buffer.ids?, buffer.indices))).collect();
+        if draws.is_empty() {
+            return;
+        }
         with_context(|context| {
             context.apply_pipeline(&pipeline);
             context.apply_uniforms(UniformsSource::table(&uniforms));
             write_depth(
                 context,
-                matches!(layer, Layer::Solid | Layer::TwoSided | Layer::Textured(_)),
+                matches!(layer, Layer::Solid | Layer::Walls | Layer::TwoSided | Layer::Textured(_)),
             );
             for ([vertices, indices], count) in draws {
                 context.apply_bindings_from_slice(&[vertices], indices, texture.as_slice());
@@ -245,8 +263,8 @@ impl Gpu {
     }
 }
 
-fn pipeline(textured: bool, params: PipelineParams) -> Result<Pipeline, ShaderError> {
-    let header = if textured { "#version 100\n#define TEXTURED\n" } else { "#version 100\n" };
+fn pipeline(defines: &str, params: PipelineParams) -> Result<Pipeline, ShaderError> {
+    let (header, textured) = (format!("#version 100\n{defines}"), defines.contains("TEXTURED"));
     let vertex = &format!("{header}{}", include_str!("world.vert"));
     let fragment = &format!("{header}{}", include_str!("world.frag"));
     let uniforms = vec![
@@ -254,7 +272,8 @@ fn pipeline(textured: bool, params: PipelineParams) -> Result<Pipeline, ShaderEr
         UniformDesc::new("eye", UniformType::Float4),
         UniformDesc::new("focus", UniformType::Float4),
         UniformDesc::new("fog", UniformType::Float4),
-        UniformDesc::new("fog_range", UniformType::Float3),
+        UniformDesc::new("fog_range", UniformType::Float4),
+        UniformDesc::new("cuts", UniformType::Float4).array(Cut::MOST),
     ];
     let images = if textured { vec!["image".to_owned()] } else { Vec::new() };
     let meta = ShaderMeta { images, uniforms: UniformBlockLayout { uniforms } };

@@ -17,6 +17,16 @@ pub(crate) struct Vertex {
     pub(crate) uv: Vec2,
 }
 
+impl Vertex {
+    /// Whether it fades when it hides the focus.
+    pub(crate) fn fades(&self) -> bool {
+        self.traits[3] > 0
+    }
+}
+
+/// The colour and the opacity of a shadow.
+const SHADOW: (Vec3, f32) = (Vec3::new(0.02, 0.03, 0.08), 0.34);
+
 /// The light of a land.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Light {
@@ -50,6 +60,7 @@ pub(crate) struct Brush {
     /// How much it moves in the wind.
     pub(crate) sway: f32,
     /// Where it stands, if it turns see-through when it would hide what the camera looks at.
+    /// Among walls, it vanishes when those that stand there are cut down.
     pub(crate) stem: Option<Vec2>,
 }
 
@@ -134,12 +145,17 @@ impl Mesh {
         (self.vertices.len(), self.indices.len())
     }
 
+    /// Adds a patch of shadow.
+    pub(crate) fn shade(&mut self, corners: [Vec3; 4]) {
+        self.blend(&corners.map(|at| (at, SHADOW.0, SHADOW.1)));
+    }
+
     /// Adds the shadow of all that `caster` has gained since `mark`. It falls on the plane through
     /// `foot` that rises by `slope` for each metre east and south.
     pub(crate) fn shadow(&mut self, caster: &Self, mark: (usize, usize), foot: Vec3, slope: Vec2) {
         let shift = (self.vertices.len() as u32).wrapping_sub(mark.0 as u32);
         self.indices.extend(caster.indices[mark.1..].iter().map(|index| index.wrapping_add(shift)));
-        let dark = self.vertex(Vec3::ZERO, Vec3::new(0.02, 0.03, 0.08), 0.34);
+        let dark = self.vertex(Vec3::ZERO, SHADOW.0, SHADOW.1);
         let normal = Vec3::new(-slope.x, 1.0, -slope.y);
         let ray = Light::SUN / normal.dot(Light::SUN).max(0.3);
         self.vertices.extend(caster.vertices[mark.0..].iter().map(|vertex| {

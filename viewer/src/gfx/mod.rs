@@ -3,13 +3,17 @@
 //! Light is baked into vertex colours and fog is worked out per vertex, so a pixel costs one
 //! interpolated colour. That is what keeps software rendering playable.
 
+mod bounds;
 mod camera;
+mod cut;
 mod gpu;
 mod mesh;
 mod quality;
 mod shapes;
 
+pub(crate) use bounds::Bounds;
 pub(crate) use camera::{Camera, Orbit};
+pub(crate) use cut::Cut;
 pub(crate) use gpu::{Buffer, Fog, Gpu, Layer, Texture};
 pub(crate) use mesh::{Brush, Light, Mesh, Vertex};
 pub(crate) use quality::{Quality, QualitySettings};

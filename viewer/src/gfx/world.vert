@@ -7,7 +7,10 @@ uniform mat4 matrix;
 uniform vec4 eye;   // and the time
 uniform vec4 focus; // and how far to draw things toward the eye
 uniform vec4 fog;   // its colour, and how much of it this layer takes
-uniform vec3 fog_range; // and whether this layer draws the faded faces
+uniform vec4 fog_range; // and whether this layer draws the faded faces, and its opacity
+#ifdef CUTS
+uniform vec4 cuts[CUTS]; // someone's feet, and how deeply walls are cut for them
+#endif
 
 varying lowp vec4 shade;
 #ifdef TEXTURED
@@ -20,7 +23,7 @@ void main() {
     float time = eye.w;
     vec3 place = position;
     vec3 tint = colour.rgb / 255.0;
-    float alpha = colour.a / 255.0;
+    float alpha = colour.a / 255.0 * fog_range.w;
 
 #ifdef TEXTURED
     texel = uv;
@@ -29,6 +32,27 @@ void main() {
     tint *= 1.0 + share.x * wave * 0.16;
     place.xz += share.y * wave * 0.09;
 
+#ifdef CUTS
+    // Walls sink to stubs on each strip that cut.rs describes. Its edges slope, so nothing pops.
+    vec2 anchor = share.w > 0.5 ? uv : position.xz;
+    float deepest = 0.0;
+    for (int i = 0; i < CUTS; i++) {
+        vec3 back = eye.xyz - cuts[i].xyz;
+        float level = max(length(back.xz), 0.001);
+        vec2 offset = anchor - cuts[i].xz;
+        float along = dot(offset, back.xz) / level;
+        float aside = abs(offset.x * back.z - offset.y * back.x) / level;
+        float end = level * HEADROOM / max(back.y, HEADROOM) + OVERRUN;
+        vec3 edges = vec3((along + 0.25) / (0.45 + 0.35 * aside), (HALF_WIDTH - aside) / 1.5, (end - along) / 1.5);
+        float depth = cuts[i].w * clamp(min(edges.x, min(edges.y, edges.z)), 0.0, 1.0);
+        // A little height is left, so that trim does not fight with the top of its wall.
+        place.y = min(place.y, position.y - max(position.y - cuts[i].y - STUB, 0.0) * depth * 0.98);
+        deepest = max(deepest, depth);
+    }
+    if (share.w * deepest > 0.1) {
+        place = 2.0 * eye.xyz - focus.xyz;
+    }
+#else
     // A tree that is near the line of sight leaves the solid layer for the see-through one.
     vec3 sight = focus.xyz - eye.xyz;
     float along = clamp(dot(uv - eye.xz, sight.xz) / max(dot(sight.xz, sight.xz), 0.01), 0.0, 0.8);
@@ -39,6 +63,7 @@ void main() {
     if ((ghost > 0.0) != (fog_range.z > 0.5)) {
         place = eye.xyz - sight;
     }
+#endif
 #endif
 
     float away = distance(place, eye.xyz);

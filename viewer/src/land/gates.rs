@@ -74,11 +74,14 @@ pub(super) fn stonework(island: &Island) -> (Mesh, Mesh) {
 
         let (length, way) = (centre.length(), centre.normalize_or_zero());
         let steps = ((length - radius - 3.4) / 0.52).max(0.0) as u32;
-        for step in 0..steps {
+        for step in (0..steps).filter(|_| ground.has_roads()) {
             let aside =
                 way.perp() * (rng.between(0.3, 0.45) * if step % 2 == 0 { 1.0 } else { -1.0 });
             flagstone(&mut mesh, ground, way * (3.0 + step as f32 * 0.52) + aside, 0.42, &mut rng);
         }
+    }
+    if !ground.has_roads() {
+        return (mesh, shadows);
     }
     flagstone(&mut mesh, ground, Vec2::ZERO, 0.7, &mut rng);
     for (out, count) in [(1.2, 7), (2.12, 13)] {

@@ -69,8 +69,16 @@ impl<'a> Ground<'a> {
         points.find(|at| at.y <= self.surface(at.xz()).y).map(Vec3Swizzles::xz)
     }
 
+    /// Whether the middle is paved, with a road to each gate. A map has roads of its own.
+    pub(super) fn has_roads(self) -> bool {
+        self.0.land().map.is_none()
+    }
+
     /// How far `place` is from the middle, or from the way to a gate.
     pub(super) fn off_road(self, place: Vec2) -> f32 {
+        if !self.has_roads() {
+            return f32::MAX;
+        }
         let roads = self.0.gates().iter().map(|gate| {
             let gate = flat(gate.at);
             let along = (place.dot(gate) / gate.length_squared().max(0.01)).clamp(0.0, 1.0);

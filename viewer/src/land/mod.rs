@@ -1,12 +1,21 @@
-//! What never moves: the ground, the sea, trees, gates and the sky.
+//! What never moves: the ground, the sea, trees, tiles, gates and the sky.
 //!
 //! A land is cut into square chunks. Each is built when first seen, at the detail that its distance
 //! needs, and then stays on the GPU.
 
+mod buildings;
+mod chunk;
+mod fences;
+mod floors;
 mod gates;
 mod ground;
+mod roofs;
 mod sky;
+#[cfg(test)]
+pub(crate) mod tests;
+mod tiles;
 mod trees;
+mod walls;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -14,10 +23,13 @@ use std::sync::Arc;
 use macroquad::math::{IVec2, Vec2, Vec3Swizzles, ivec2, vec2};
 use waystone_core::Island;
 
+pub(crate) use self::buildings::BuildingId;
+use self::chunk::Chunk;
 pub(crate) use self::gates::{gate_colour, gate_light};
 pub(crate) use self::ground::{Ground, flat, point};
 pub(crate) use self::sky::motes;
-use crate::gfx::{Buffer, Camera, Fog, Gpu, Layer, Light, Mesh, QualitySettings, metres, rgb};
+pub(crate) use self::tiles::{Tiles, cells};
+use crate::gfx::{Buffer, Camera, Fog, Gpu, Layer, Mesh, QualitySettings, metres, rgb};
 
 /// The side of a chunk, in metres.
 const SIDE: f32 = 32.0;
@@ -31,17 +43,10 @@ enum Detail {
     Far,
 }
 
-/// One chunk at one level of detail.
-struct Chunk {
-    ground: Buffer,
-    trees: Buffer,
-    undergrowth: Buffer,
-    shadows: Buffer,
-}
-
 /// One land, ready to draw.
 pub(crate) struct Land {
     pub(crate) island: Arc<Island>,
+    pub(crate) tiles: Tiles,
     settings: QualitySettings,
     trees: HashMap<IVec2, Vec<Vec2>>,
     chunks: HashMap<(IVec2, Detail), Chunk>,
@@ -64,6 +69,7 @@ impl Land {
         let (stones, shadows) = gates::stonework(island);
         Self {
             island: Arc::clone(island),
+            tiles: Tiles::of(island),
             settings,
             trees,
             chunks: HashMap::new(),
@@ -117,7 +123,7 @@ impl Land {
         }
         for &(place, detail) in &self.in_sight {
             let trees = self.trees.get(&place).map_or(&[][..], Vec::as_slice);
-            let build = || build(&self.island, place.as_vec2() * SIDE, detail, trees);
+            let build = || Chunk::new((&self.tiles, ground), place.as_vec2() * SIDE, detail, trees);
             self.chunks.entry((place, detail)).or_insert_with(build);
         }
         let mut sky = self.heavens.clone();
@@ -129,33 +135,31 @@ impl Land {
         self.in_sight.iter().map(|key| &self.chunks[key])
     }
 
-    /// Draws the ground, and the shadows of what stands still on it.
-    pub(crate) fn draw_ground(&self, gpu: &mut Gpu) {
-        gpu.draw(Layer::Solid, self.seen().map(|chunk| &chunk.ground).chain([&self.stones]));
-        gpu.draw(
-            Layer::Shadow,
-            self.seen().map(|chunk| &chunk.shadows).chain([&self.stone_shadows]),
-        );
+    /// Each piece of roof in sight, with its shadow and its `opacity`.
+    fn roofs(
+        &self,
+        opacity: impl Fn(BuildingId) -> f32,
+    ) -> impl Iterator<Item = (&[Buffer; 2], f32)> {
+        self.seen().flat_map(|chunk| &chunk.roofs).map(move |(id, roof)| (roof, opacity(*id)))
     }
 
-    /// Draws the trees, and the sky wherever nothing else is.
-    pub(crate) fn draw_growth_and_sky(&self, gpu: &mut Gpu) {
+    /// Draws the walls, the roofs that are whole, the ground, and the shadows of what stands still.
+    pub(crate) fn draw_ground(&self, gpu: &mut Gpu, opacity: impl Fn(BuildingId) -> f32) {
+        let whole = Vec::from_iter(self.roofs(opacity).filter(|it| it.1 == 1.0).map(|it| it.0));
+        gpu.draw(Layer::Solid, whole.iter().map(|[roof, _]| roof));
+        gpu.draw(Layer::Walls, self.seen().map(|chunk| &chunk.walls).chain([&self.stones]));
+        gpu.draw(Layer::Solid, self.seen().map(|chunk| &chunk.ground));
+        let shadows = self.seen().map(|chunk| &chunk.shadows).chain([&self.stone_shadows]);
+        gpu.draw(Layer::Shadow, shadows.chain(whole.iter().map(|[_, shadow]| shadow)));
+    }
+
+    /// Draws the trees, the sky wherever nothing else is, and then the trees and roofs that fade.
+    pub(crate) fn draw_growth_and_sky(&self, gpu: &mut Gpu, opacity: impl Fn(BuildingId) -> f32) {
         gpu.draw(Layer::Solid, self.seen().flat_map(|chunk| [&chunk.trees, &chunk.undergrowth]));
         gpu.draw(Layer::Sky, [&self.sky]);
         gpu.draw(Layer::Ghost, self.in_the_way.iter().map(|key| &self.chunks[key].trees));
+        for ([roof, _], opacity) in self.roofs(opacity).filter(|it| it.1 > 0.0 && it.1 < 1.0) {
+            gpu.draw(Layer::Fading(opacity), [roof]);
+        }
     }
-}
-
-fn build(island: &Island, corner: Vec2, detail: Detail, places: &[Vec2]) -> Chunk {
-    let mut meshes = [(); 4].map(|()| Mesh::new(Light::of(&island.land().look)));
-    let [ground, trees, undergrowth, shadows] = &mut meshes;
-    Ground(island).build(ground, corner, detail);
-    for &place in places {
-        trees::plant(trees, shadows, Ground(island), place, detail);
-    }
-    if detail == Detail::Near {
-        trees::undergrowth(undergrowth, Ground(island), corner);
-    }
-    let [ground, trees, undergrowth, shadows] = meshes.each_ref().map(Buffer::of);
-    Chunk { ground, trees, undergrowth, shadows }
 }

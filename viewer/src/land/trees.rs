@@ -6,7 +6,7 @@ use macroquad::math::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 use waystone_core::content::TreeShape;
 
 use super::ground::noise;
-use super::{Detail, Ground, SIDE};
+use super::{Detail, Ground, SIDE, Tiles};
 use crate::gfx::{Brush, Mesh, VisualRng, ease, hex, rgb};
 
 /// One tree being modelled, a little over 5 units tall with its foot at the origin.
@@ -162,7 +162,7 @@ impl Tree<'_> {
 }
 
 /// Adds grass, flowers and pebbles to a chunk. None of them blocks movement.
-pub(super) fn undergrowth(mesh: &mut Mesh, ground: Ground<'_>, corner: Vec2) {
+pub(super) fn undergrowth(mesh: &mut Mesh, (tiles, ground): (&Tiles, Ground<'_>), corner: Vec2) {
     let look = ground.look();
     let is_lush = look.tree == TreeShape::Leafy;
     let mut rng = VisualRng::new(corner.x as i32 + 1, corner.y as i32);
@@ -171,6 +171,9 @@ pub(super) fn undergrowth(mesh: &mut Mesh, ground: Ground<'_>, corner: Vec2) {
         let (foot, random) = (ground.at(place), rng.roll());
         let thick = ease(0.25, 0.6, noise(place / 5.0));
         if foot.y < 1.0 || ground.off_road(place) < 1.3 || rng.roll() > 0.25 + thick {
+            continue;
+        }
+        if !tiles.is_bare(place) {
             continue;
         }
         let at = Affine3A::from_rotation_translation(Quat::from_rotation_y(rng.roll() * TAU), foot);

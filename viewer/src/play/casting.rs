@@ -7,8 +7,13 @@ use waystone_core::{Aim, Command, Point, Refusal, SkillId, Tick, Ticks, UnitId};
 use super::frame::PlayFrame;
 use crate::ui;
 
-/// How long to stand before a cast that moving breaks. A command can overtake the stop before it.
+/// How long to stand before a cast or a job that moving breaks. A command can overtake the stop.
 const SETTLING: Ticks = Ticks(3);
+
+/// Whether the server has surely seen the stop that the player made on their own tick `stopped`.
+pub(super) fn has_settled(frame: &PlayFrame<'_>, stopped: Option<Tick>) -> bool {
+    stopped.is_some_and(|stopped| stopped + SETTLING <= frame.view.tick)
+}
 
 /// What is on a slot of the hotbar.
 #[derive(Clone, Copy)]
@@ -66,11 +71,11 @@ pub(super) struct Cast {
     is_running: bool,
 }
 
-/// What a cast needs of the player in this frame.
+/// What a cast or a job needs of the player in this frame.
 pub(super) enum Need {
     RunTo(Point),
     StandStill,
-    /// The cast before it to end.
+    /// The cast or the job before it to end.
     Patience,
     /// It is ready to send, or to be refused.
     Nothing,
@@ -98,7 +103,7 @@ impl Cast {
         self.is_running = goal.is_some();
         let allowed = view.may(&command);
         let is_settling = matches!(allowed, Ok(()) | Err(Refusal::MustStandStill))
-            && stopped.is_none_or(|stopped| view.tick < stopped + SETTLING);
+            && !has_settled(frame, stopped);
         let is_combo = matches!(self.what, Castable::Skill(asked) if asked != id);
         match goal {
             Some(goal) => Need::RunTo(goal),

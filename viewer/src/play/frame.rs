@@ -1,9 +1,11 @@
 //! One frame of play: what the player sees, and the commands that they give.
 
 use waystone_core::content::Content;
-use waystone_core::{Command, Length, Me, PlayerId, Point, Unit, UnitId, View};
+use waystone_core::{
+    Command, Job, Length, Me, PlayerId, Point, Prop, PropId, Refusal, Unit, UnitId, View,
+};
 
-use crate::scene::{Moment, SceneObject};
+use crate::scene::{Fixture, Moment, SceneObject};
 
 pub(super) struct PlayFrame<'a> {
     pub(super) view: &'a View,
@@ -32,6 +34,55 @@ impl<'a> PlayFrame<'a> {
     /// Whether the rules would take `command`, or their words for why not.
     pub(super) fn may(&self, command: &Command) -> Result<(), String> {
         self.view.may(command).map_err(|refusal| refusal.words(self.content))
+    }
+
+    /// As [`Self::may`], for a job that will wait until the player is still and idle.
+    pub(super) fn may_work(&self, job: Job) -> Result<(), String> {
+        match self.view.may(&job.into()) {
+            Ok(()) | Err(Refusal::Busy | Refusal::MustStandStill) => Ok(()),
+            Err(refusal) => Err(refusal.words(self.content)),
+        }
+    }
+
+    /// The prop that `entity` is, if it is one that players use.
+    pub(super) fn usable(&self, entity: SceneObject) -> Option<PropId> {
+        let SceneObject::Prop(id) = entity else { return None };
+        self.view.island.prop(id)?.1.on_use.as_ref().map(|_| id)
+    }
+
+    /// Whether some recipe is crafted at `entity`.
+    pub(super) fn is_station(&self, entity: SceneObject) -> bool {
+        let kind = entity.fixture(self.view).map(|it| it.kind);
+        kind.is_some() && self.content.recipes.values().any(|recipe| recipe.station == kind)
+    }
+
+    /// Where `entity` is. For a prop or a structure, that is just outside its nearest edge.
+    pub(super) fn nearest(&self, entity: SceneObject) -> Option<Point> {
+        let edge = |it: Fixture<'_>| it.rect.grown(Length::millimetres(50)).nearest(self.here());
+        entity.fixture(self.view).map(edge).or_else(|| entity.place(self.view))
+    }
+
+    /// Whether the rules keep the player from an NPC or a pile that is near enough.
+    pub(super) fn is_behind_wall(&self, entity: SceneObject) -> bool {
+        let command = match entity {
+            SceneObject::Npc(npc) => Command::Talk(npc),
+            SceneObject::Pile(pile) => Command::PickUp(pile),
+            _ => return false,
+        };
+        self.view.may(&command) == Err(Refusal::Obstructed)
+    }
+
+    /// Whether a click on `entity` means anything. Scenery lets clicks through.
+    pub(super) fn is_clickable(&self, entity: SceneObject) -> bool {
+        match entity {
+            SceneObject::Prop(id) => {
+                let is_shut = |prop: &Prop| prop.is_door && !self.view.prop_state(prop).is_open;
+                self.usable(entity).is_some()
+                    || self.is_station(entity)
+                    || self.view.island.prop(id).is_some_and(|(prop, _)| is_shut(prop))
+            }
+            _ => entity != SceneObject::Unit(self.unit.id) && self.is_there(entity),
+        }
     }
 
     /// Whether the world's rules have aimed casts, players as targets, and duels.

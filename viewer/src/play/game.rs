@@ -1,6 +1,6 @@
 //! The player in the world: the camera, the controls and the panels.
 
-use egui_macroquad::egui::{Context, CursorIcon};
+use egui_macroquad::egui::{Context, CursorIcon, PointerButton};
 use macroquad::math::Vec3;
 use net_proto::Notice;
 use waystone_core::{Intent, Tick, ZoneId};
@@ -44,7 +44,7 @@ impl Game {
                     self.controls.on_event(frame, event);
                     self.hud.on_event(frame, event);
                 }
-                Notice::Outcome(.., outcome) if self.controls.retries(*outcome) => {}
+                Notice::Outcome(_, kind, outcome) if self.controls.retries(*kind, *outcome) => {}
                 Notice::Outcome(_, kind, outcome) => self.hud.on_outcome(frame, *kind, *outcome),
                 _ => {}
             }
@@ -68,26 +68,54 @@ impl Game {
 
         frame.now = scene.own_moment();
         frame.pointed = pointer.hover_pos().and_then(|at| scene.ground_at(view, at));
-        let is_wanted = |entity| entity != SceneObject::Unit(me) && frame.is_there(entity);
-        let pointed = pointer.hover_pos().and_then(|at| scene.pick(at, is_wanted));
+        let at = pointer.hover_pos().filter(|_| self.controls.placement.is_none());
+        let pointed = at.and_then(|at| scene.pick(view, at, |entity| frame.is_clickable(entity)));
         if pointed.is_some() {
             ctx.set_cursor_icon(CursorIcon::PointingHand);
         }
-        if pointer.clicked() {
-            self.controls.click(frame, pointed);
-        } else if pointer.secondary_clicked() {
-            self.controls.approach(frame, pointed);
+        for button in [PointerButton::Primary, PointerButton::Secondary] {
+            if pointer.clicked_by(button) {
+                self.click(frame, pointed, button);
+            }
+        }
+        if let Some(placement) = &mut self.controls.placement {
+            placement.follow(frame);
+            if let Some(site) = &placement.site {
+                scene.preview(
+                    view,
+                    &site.piece,
+                    hex(if site.verdict.is_ok() { 0x50ff68 } else { 0xff4038 }),
+                );
+            }
+        }
+        if let Some(fixture) = pointed.filter(|it| it.fixture(view).is_some()) {
+            scene.highlight(view, fixture, hex(0xfad06e));
         }
         if let Some(entity) = self.controls.selected {
             let colour = match entity {
                 SceneObject::Unit(id) if ui::is_foe(view, id) => 0xff5044,
-                SceneObject::Unit(_) => 0xffffff,
+                SceneObject::Unit(_) | SceneObject::Structure(_) => 0xffffff,
                 SceneObject::Npc(_) => 0x80f088,
-                SceneObject::Pile(_) => 0xfad06e,
+                SceneObject::Pile(_) | SceneObject::Prop(_) => 0xfad06e,
             };
             scene.highlight(view, entity, hex(colour));
         }
         scene.annotate(ctx, view, pointed.or(self.controls.selected));
+    }
+
+    /// A click in the world: on `entity`, or else on the ground.
+    pub(super) fn click(
+        &mut self,
+        frame: &mut PlayFrame<'_>,
+        entity: Option<SceneObject>,
+        button: PointerButton,
+    ) {
+        match (self.controls.placement.is_some(), button) {
+            (true, PointerButton::Primary) => self.controls.build(frame, self.keys.shift),
+            (true, _) => self.controls.placement = None,
+            (false, PointerButton::Primary) => self.controls.click(frame, entity),
+            (false, _) => self.controls.approach(frame, entity),
+        }
     }
 
     /// Handles the keys and shows the panels. Returns the player's movement and attack intent.
@@ -96,6 +124,7 @@ impl Game {
         for &key in &self.keys.pressed {
             self.hud.press(frame, &mut self.controls, (key, &self.keys));
         }
+        self.controls.placement.iter_mut().for_each(|placement| placement.follow(frame));
         let intent = self.controls.intent(frame, &self.keys, &self.orbit);
         self.hud.show(ctx, frame, &mut self.controls, (&self.keys, &self.orbit, link));
         self.keys.update_focus(ctx);

@@ -5,11 +5,13 @@ mod casting;
 mod controls;
 #[cfg(feature = "host")]
 mod embedded;
+mod errand;
 mod form;
 mod frame;
 mod game;
 mod hud;
 mod lobby;
+mod placing;
 mod session;
 #[cfg(test)]
 mod tests;

@@ -57,6 +57,9 @@ impl Inspector {
             SceneObject::Unit(_) => unit.map(|unit| view.name(unit).to_owned()),
             SceneObject::Npc(id) => view.island.npc(id).map(|(_, kind)| kind.name.clone()),
             SceneObject::Pile(_) => pile.map(|goods| ui::goods_name(content, goods)),
+            SceneObject::Prop(_) | SceneObject::Structure(_) => {
+                entity.fixture(view).map(|it| it.name.to_owned())
+            }
         };
         let mut action = ui::title(ui, name.as_deref().unwrap_or("Not here at this tick"))
             .then_some(InspectorAction::Close);
@@ -99,10 +102,12 @@ impl Inspector {
 /// Every row of the zone's tables that is about `entity`.
 fn state(zone: &Zone, entity: SceneObject) -> Map<String, Value> {
     let (id, tables): (u32, &[&str]) = match entity {
-        SceneObject::Unit(UnitId::Player(id)) => (id.0, &["players", "sheets", "trades"]),
+        SceneObject::Unit(UnitId::Player(id)) => (id.0, &["players", "sheets", "trades", "work"]),
         SceneObject::Unit(UnitId::Monster(id)) => (id.0, &["monsters"]),
         SceneObject::Pile(id) => (id.0, &["piles"]),
         SceneObject::Npc(id) => (id.0, &[]),
+        SceneObject::Prop(id) => (id.0, &["props", "prop_waits"]),
+        SceneObject::Structure(id) => (id.0, &["structures"]),
     };
     let mut all = serde_json::to_value(zone).unwrap_or_default();
     let mut rows = Map::new();
@@ -117,6 +122,9 @@ fn state(zone: &Zone, entity: SceneObject) -> Map<String, Value> {
         }
         SceneObject::Npc(id) => {
             island.npc(id).map(|(npc, kind)| json!({ "at": npc.at, "kind": kind }))
+        }
+        SceneObject::Prop(id) => {
+            island.prop(id).map(|(prop, kind)| json!({ "ground": prop.rect, "kind": kind }))
         }
         _ => None,
     };

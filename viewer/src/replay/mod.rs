@@ -48,7 +48,7 @@ const KEYS: &[(&str, &str)] = &[
     ("I, O", "Begin or end the range of a clip here"),
     ("Drag, wheel", "Turn and zoom the camera, or seek and zoom the timeline"),
     ("W A S D", "Fly free; with Shift, faster"),
-    ("Click", "Inspect a unit, an NPC or a pile"),
+    ("Click", "Inspect a unit, an NPC, a pile, a prop or a structure"),
     ("F", "Follow the player who is inspected"),
     ("1 to 5", "Overlays"),
     ("P", "Hide or show the panels"),
@@ -188,7 +188,7 @@ impl ReplayScreen {
         let pointer = ui::world(ctx, &mut self.orbit, 260.0);
         let focus = Ground(&view.island).surface(self.spectator.focus) + Vec3::Y;
         scene.compose(&view, &self.orbit, focus, ctx.screen_rect());
-        let pointed = pointer.hover_pos().and_then(|at| scene.pick(at, |_| true));
+        let pointed = pointer.hover_pos().and_then(|at| scene.pick(&view, at, |_| true));
         if pointed.is_some() {
             ctx.set_cursor_icon(CursorIcon::PointingHand);
         }
@@ -199,7 +199,8 @@ impl ReplayScreen {
             overlay.draw(scene, &view, zone, (self.spectator.focus, self.orbit.distance));
         }
         self.selected.into_iter().for_each(|entity| scene.highlight(&view, entity, hex(0xffffff)));
-        scene.annotate(ctx, &view, self.selected);
+        let fixture = pointed.filter(|it| it.fixture(&view).is_some());
+        scene.annotate(ctx, &view, fixture.or(self.selected));
         Some(view)
     }
 

@@ -5,13 +5,13 @@ use std::f32::consts::TAU;
 
 use egui_macroquad::egui::{Align2, Color32, FontId, Painter, pos2, vec2};
 use macroquad::math::{Vec2, Vec3, vec3};
-use waystone_core::{Event, Tick, UnitId, View};
+use waystone_core::{Cause, Event, Holder, Tick, UnitId, View};
 
 use super::interpolation::{Interpolator, Moment};
 use super::{OnScreen, SceneObject, Viewport};
 use crate::gfx::{Camera, Mesh, VisualRng, ease, hex};
 use crate::land::Ground;
-use crate::ui::{paint, theme};
+use crate::ui::{goods_name, paint, theme};
 
 /// A fast replay of a crowd makes more effects than anyone could read.
 const MOST: usize = 160;
@@ -116,6 +116,24 @@ impl Effects {
                 add(on(player), Shape::Aura(hex(0xffdc6a)));
             }
             Event::QuestFinished { player, .. } => add(on(player), Shape::Aura(hex(0xffdc6a))),
+            Event::PropSaid { prop, ref text, .. } => {
+                add(SceneObject::Prop(prop), Shape::Speech(text.clone()))
+            }
+            Event::StructureHit { structure, damage, .. } => add(
+                SceneObject::Structure(structure),
+                number(damage.to_string(), theme::TEXT, 20.0),
+            ),
+            Event::Made {
+                holder: Holder::Player(player),
+                ref goods,
+                cause: Cause::Gathered | Cause::Crafted | Cause::Dismantled,
+            } => {
+                let name = goods_name(view.island.content(), goods);
+                add(on(player), number(format!("+ {name}"), theme::GOLD, 16.0))
+            }
+            Event::Crafted { player, .. } | Event::Built { player, .. } => {
+                add(on(player), Shape::Sparks)
+            }
             Event::Said { player, ref text, .. } => add(on(player), Shape::Speech(text.clone())),
             _ => {}
         }

@@ -86,7 +86,7 @@ impl Scene {
         for (id, pile) in &view.piles {
             if let Some(foot) = in_sight(flat(pile.at), 1.0) {
                 self.add_pile(pile, content, foot, seconds + id.0 as f32);
-                self.shown.push(OnScreen { entity: SceneObject::Pile(*id), foot, height: 0.5 });
+                self.shown.push(OnScreen::at(SceneObject::Pile(*id), foot, 0.5));
             }
         }
     }
@@ -149,7 +149,7 @@ impl Scene {
             let spread = |x, z| ground.at(place + Vec2::new(x, z) * height * 0.4);
             meshes.decals.spot(Vec3::ZERO, 0.55, spread);
         }
-        self.shown.push(OnScreen { entity, foot: feet, height: height * (1.0 - 0.7 * fallen) });
+        self.shown.push(OnScreen::at(entity, feet, height * (1.0 - 0.7 * fallen)));
     }
 
     fn add_pile(&mut self, pile: &Pile, content: &Content, foot: Vec3, seconds: f32) {

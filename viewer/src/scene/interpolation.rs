@@ -11,6 +11,7 @@ use waystone_core::{
     Action, Angle, Flight, Gait, Length, Mobility, TICK_MS, Tick, Ticks, Unit, UnitId, View,
 };
 
+use super::labour::Labour;
 use crate::figure::{AnimationState, Stroke, Swing};
 use crate::gfx::metres;
 use crate::land::flat;
@@ -112,9 +113,12 @@ impl Interpolator {
             let passed = if is_new { f32::INFINITY } else { passed };
             let (mobility, moves_at) =
                 (view.mobility(unit.id), if Some(unit.id) == me { own } else { now });
+            let labour = Labour::of(view, unit);
             actor.travel(unit, mobility.flight, ticks, passed, fraction);
+            actor.turn(labour.and_then(|it| it.yaw).unwrap_or(radians(unit.body.yaw)), passed);
             actor.stride(unit, mobility, moves_at, passed);
             actor.pose(unit, view, now, passed);
+            actor.animation.swing = labour.map(|it| it.swing(now)).or(actor.animation.swing);
         }
     }
 }
@@ -169,7 +173,10 @@ impl Actor {
         }
         self.lag *= 1.0 - smoothing(12.0, passed);
         self.place = known - self.step * (1.0 - fraction) + self.lag;
-        let turn = (radians(unit.body.yaw) - self.yaw + PI).rem_euclid(TAU) - PI;
+    }
+
+    fn turn(&mut self, toward: f32, passed: f32) {
+        let turn = (toward - self.yaw + PI).rem_euclid(TAU) - PI;
         self.yaw += turn * smoothing(13.0, passed);
     }
 

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 use std::ops::Range;
 
 use macroquad::math::{Vec2, Vec3};
-use waystone_core::Footprint;
+use waystone_core::{Footprint, Rect};
 
 use super::radians;
 use crate::gfx::{Mesh, metres};
@@ -46,6 +46,13 @@ impl<'a> Marks<'a> {
         let across = (to - from).normalize_or_zero().perp();
         let points = (0..=steps).map(|step| (from.lerp(to, step as f32 / steps as f32), across));
         self.strip(points, colour, alpha);
+    }
+
+    /// A line just outside the edge of `rect`.
+    pub(crate) fn rectangle(&mut self, rect: Rect, colour: Vec3, alpha: f32) {
+        let (min, max) = (flat(rect.min) - 0.08, flat(rect.max) + 0.08);
+        let corners = [min, min.with_y(max.y), max, max.with_y(min.y), min];
+        corners.windows(2).for_each(|ends| self.line(ends[0], ends[1], colour, alpha));
     }
 
     /// A line with a head at `to`.

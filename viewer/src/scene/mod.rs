@@ -1,59 +1,38 @@
 //! The one renderer: it draws a [`View`], and cannot tell play from replay.
 
+mod cutaway;
 mod effects;
 mod figures;
 mod hazards;
 mod interpolation;
+mod labour;
 mod marks;
+mod object;
+mod picking;
 mod plates;
+mod props;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui_macroquad::egui::{self, Pos2, Rect};
-use macroquad::math::{Vec2, Vec3};
-use waystone_core::{Event, NpcId, PileId, Point, Tick, UnitId, View, ZoneId};
+use macroquad::math::{Vec2, Vec3, Vec3Swizzles};
+use waystone_core::{Event, Tick, UnitId, View, ZoneId};
 
+use self::cutaway::Cutaway;
 use self::effects::Effects;
 use self::hazards::Hazards;
 use self::interpolation::Interpolator;
 pub(crate) use self::interpolation::{Moment, TICK_SECONDS, radians};
 pub(crate) use self::marks::Marks;
+use self::object::OnScreen;
+pub(crate) use self::object::{Fixture, SceneObject};
 use self::plates::Nameplates;
-use crate::gfx::{Buffer, Camera, Gpu, Layer, Light, Mesh, Orbit, QualitySettings, metres};
-use crate::land::{self, Ground, Land, flat, point};
+use self::props::Props;
+use crate::gfx::{Buffer, Camera, Cut, Gpu, Layer, Light, Mesh, Orbit, QualitySettings, metres};
+use crate::land::{self, Ground, Land, flat};
 use crate::model::ModelCache;
-
-/// Something in the world that can be pointed at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum SceneObject {
-    Unit(UnitId),
-    Npc(NpcId),
-    Pile(PileId),
-}
-
-impl SceneObject {
-    pub(crate) fn unit(self) -> Option<UnitId> {
-        if let Self::Unit(unit) = self { Some(unit) } else { None }
-    }
-
-    /// Where it is, if it is in view.
-    pub(crate) fn place(self, view: &View) -> Option<Point> {
-        match self {
-            Self::Unit(unit) => view.unit(unit).map(|unit| unit.body.position),
-            Self::Npc(npc) => view.island.npc(npc).map(|(npc, _)| npc.at),
-            Self::Pile(id) => view.piles.iter().find(|pile| pile.0 == id).map(|pile| pile.1.at),
-        }
-    }
-}
-
-/// An entity that is on the screen in this frame.
-#[derive(Clone, Copy)]
-struct OnScreen {
-    entity: SceneObject,
-    foot: Vec3,
-    height: f32,
-}
+use crate::prop::Piece;
 
 /// The meshes that are made afresh in each frame.
 #[derive(Default)]
@@ -88,6 +67,8 @@ pub(crate) struct Scene {
     interpolator: Interpolator,
     effects: Effects,
     hazards: Hazards,
+    props: Props,
+    cutaway: Cutaway,
     plates: Nameplates,
     models: ModelCache,
     meshes: FrameMeshes,
@@ -107,6 +88,8 @@ impl Scene {
             interpolator: Interpolator::default(),
             effects: Effects::default(),
             hazards: Hazards::default(),
+            props: Props::default(),
+            cutaway: Cutaway::default(),
             plates: Nameplates::default(),
             models: ModelCache::new(models),
             meshes: FrameMeshes::default(),
@@ -121,6 +104,10 @@ impl Scene {
     pub(crate) fn advance(&mut self, view: &View, local_tick: Tick, fraction: f32) {
         if self.zone.replace(view.zone) != Some(view.zone) {
             (self.interpolator, self.effects, self.hazards) = Default::default();
+        }
+        let is_new_land = self.lands.last().is_none_or(|it| !Arc::ptr_eq(&it.island, &view.island));
+        if is_new_land {
+            (self.props, self.cutaway) = Default::default();
         }
         let known = self.lands.iter().position(|land| Arc::ptr_eq(&land.island, &view.island));
         let land = known.map_or_else(
@@ -169,10 +156,37 @@ impl Scene {
         self.models.reset(light);
         self.shown.clear();
         self.add_figures(view, &camera, reach);
+        self.add_props(view, &camera, reach);
         self.hazards.add_meshes(&mut self.meshes, view, &camera, &self.interpolator);
         self.effects.add_meshes(&mut self.meshes.translucent, &camera, &self.interpolator, ground);
         land::gate_light(&mut self.meshes.translucent, &view.island, &camera, seconds);
         land::motes(&mut self.meshes.translucent, ground.look(), &camera, seconds);
+    }
+
+    /// Finds the props and structures in sight, and what must be cut away.
+    fn add_props(&mut self, view: &View, camera: &Camera, reach: f32) {
+        // The camera moves while a replay is paused, so these go by the wall clock.
+        let passed = macroquad::time::get_frame_time().min(0.25);
+        self.props.prepare(&mut self.meshes.translucent, view, (camera, reach), passed);
+        let Some(land) = self.lands.last() else { return };
+        let (land, screens) =
+            ((&land.tiles, Ground(&view.island)), self.props.screens(camera.focus));
+        let subjects = cutaway::subjects(view, &self.interpolator, camera);
+        self.cutaway.update(land, &screens, (camera, &subjects), passed);
+        let cuts = Vec::from_iter(self.cutaway.cuts());
+        for &(entity, piece, mut bounds) in &self.props.shown {
+            let centre = bounds.min.midpoint(bounds.max).xz();
+            if piece.is_screen() && cuts.iter().any(|cut| cut.covers(camera.eye, centre)) {
+                bounds.max.y = bounds.min.y + Cut::STUB;
+            }
+            self.shown.push(OnScreen::filling(entity, bounds));
+        }
+    }
+
+    /// Shows a structure that is not there yet, once the frame is composed.
+    pub(crate) fn preview(&mut self, view: &View, piece: &Piece, colour: Vec3) {
+        props::ghost(&mut self.meshes.translucent, Ground(&view.island), piece, colour);
+        self.marks(view).rectangle(piece.rect, colour, 0.95);
     }
 
     /// For drawing on the ground, once the frame is composed.
@@ -183,6 +197,9 @@ impl Scene {
 
     /// Draws a ring on the ground around an entity.
     pub(crate) fn highlight(&mut self, view: &View, entity: SceneObject, colour: Vec3) {
+        if let Some(fixture) = entity.fixture(view) {
+            return self.marks(view).rectangle(fixture.rect, colour, 0.9);
+        }
         let place = match entity {
             SceneObject::Unit(unit) => self.place(unit).map(|(place, _)| place),
             _ => entity.place(view).map(flat),
@@ -200,45 +217,17 @@ impl Scene {
         view: &View,
         selected: Option<SceneObject>,
     ) {
-        let Some(viewport) = self.viewport else { return };
+        let (Some(viewport), Some(land)) = (self.viewport, self.lands.last()) else { return };
         let painter = ctx.layer_painter(egui::LayerId::background());
         let Interpolator { now, own, .. } = self.interpolator;
-        let tops = self.plates.paint(&painter, &viewport, (view, own), &self.shown, selected);
+        let tops = self.plates.paint(
+            &painter,
+            &viewport,
+            (view, own),
+            (&self.shown, &land.tiles),
+            selected,
+        );
         self.effects.paint(&painter, &viewport, (&self.shown, &tops), now);
-    }
-
-    /// The ground under the pointer, unless that is sky or far off.
-    pub(crate) fn ground_at(&self, view: &View, pointer: Pos2) -> Option<Point> {
-        let Viewport { camera, screen } = self.viewport?;
-        let at = (pointer - screen.min) / screen.size();
-        Ground(&view.island).meets(camera.eye, camera.ray(Vec2::new(at.x, at.y))).map(point)
-    }
-
-    /// The nearest entity under the pointer that `is_wanted`.
-    pub(crate) fn pick(
-        &self,
-        pointer: Pos2,
-        is_wanted: impl Fn(SceneObject) -> bool,
-    ) -> Option<SceneObject> {
-        let viewport = self.viewport?;
-        let miss = |shown: &OnScreen| {
-            let (foot, head) = (
-                viewport.project(shown.foot)?,
-                viewport.project(shown.foot + Vec3::Y * shown.height)?,
-            );
-            let side = shown.foot + viewport.camera.right * (shown.height * 0.27).max(0.5);
-            let width = foot.distance(viewport.project(side)?).max(9.0);
-            let along = ((pointer - foot).dot(head - foot) / (head - foot).length_sq().max(1.0))
-                .clamp(0.0, 1.0);
-            let miss = pointer.distance(foot.lerp(head, along)) / width;
-            (miss < 1.0 && is_wanted(shown.entity))
-                .then_some((miss + shown.foot.distance(viewport.camera.eye) * 0.1, shown.entity))
-        };
-        self.shown
-            .iter()
-            .filter_map(miss)
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .map(|(_, entity)| entity)
     }
 
     /// Draws the frame that was composed, if there is one.
@@ -254,21 +243,28 @@ impl Scene {
             buffer.fill(mesh);
         }
         let [solid, shadows, decals, translucent] = &self.buffers;
-        gpu.begin(&viewport.camera, &land.fog(&viewport.camera, self.interpolator.now.seconds()));
-        land.draw_ground(gpu);
+        let fog = land.fog(&viewport.camera, self.interpolator.now.seconds());
+        let opacity = |roof| self.cutaway.opacity(roof);
+        gpu.begin(&viewport.camera, &fog, self.cutaway.cuts());
+        land.draw_ground(gpu, opacity);
+        self.props.draw_shadows(gpu);
         gpu.draw(Layer::Shadow, [shadows]);
         gpu.draw(Layer::Decal, [decals]);
         gpu.draw(Layer::Solid, [solid]);
         self.models.draw(gpu);
-        land.draw_growth_and_sky(gpu);
+        self.props.draw(gpu);
+        land.draw_growth_and_sky(gpu, opacity);
+        self.props.draw_faded(gpu);
         gpu.draw(Layer::Translucent, [translucent]);
         gpu.end();
     }
 
     /// How many figures, and how many triangles, the last frame drew.
     pub(crate) fn load(&self) -> (usize, usize) {
-        let figures =
-            self.shown.iter().filter(|shown| !matches!(shown.entity, SceneObject::Pile(_)));
+        let figures = self
+            .shown
+            .iter()
+            .filter(|shown| matches!(shown.entity, SceneObject::Unit(_) | SceneObject::Npc(_)));
         (figures.count(), self.gpu.triangles)
     }
 }

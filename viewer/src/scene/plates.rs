@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use egui_macroquad::egui::text::LayoutJob;
 use egui_macroquad::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, TextFormat, vec2};
 use macroquad::math::Vec3;
-use waystone_core::{Duel, ShownStatus, Unit, UnitId, View};
+use waystone_core::{Duel, ShownStatus, StructureId, Unit, UnitId, View};
 
 use super::{Moment, OnScreen, SceneObject, Viewport};
 use crate::gfx::ease;
-use crate::land::{Ground, flat, gate_colour};
+use crate::land::{Ground, Tiles, flat, gate_colour};
 use crate::ui::cast_bar::CastBar;
 use crate::ui::{self, badge, paint, statuses, theme};
 
@@ -34,7 +34,7 @@ impl Nameplates {
         painter: &Painter,
         viewport: &Viewport,
         (view, now): (&View, Moment),
-        shown: &[OnScreen],
+        (shown, tiles): (&[OnScreen], &Tiles),
         selected: Option<SceneObject>,
     ) -> BTreeMap<SceneObject, f32> {
         let (camera, ground) = (&viewport.camera, Ground(&view.island));
@@ -63,7 +63,7 @@ impl Nameplates {
         let (first, rest): (Vec<_>, Vec<_>) =
             shown.iter().partition(|shown| Some(shown.entity) == selected);
         let (mut plates, mut badges) = (Vec::new(), Vec::new());
-        for &OnScreen { entity, foot, height } in first.into_iter().chain(rest) {
+        for seen @ &OnScreen { entity, foot, height, .. } in first.into_iter().chain(rest) {
             let top = foot + Vec3::Y * (height + 0.22);
             let near = if Some(entity) == selected { 1.0 } else { fade(top) };
             let stage =
@@ -77,6 +77,11 @@ impl Nameplates {
             let Some((title, unit)) = title(view, entity, Some(entity) == selected) else {
                 continue;
             };
+            let is_walled_off = Some(entity) != selected && seen.is_walled_off(tiles, view, camera);
+            let near = if is_walled_off { 0.0 } else { near };
+            if near == 0.0 && stage.is_none() {
+                continue;
+            }
             let title = painter.layout_job(title);
             let crown = unit.map(|unit| Crown::of(view, unit, now)).unwrap_or_default();
             let room = |rise: f32| {
@@ -114,6 +119,10 @@ impl Nameplates {
             let mut painter = painter.clone();
             painter.set_opacity(opacity);
             let above = unit.map_or(at, |unit| bars(&painter, at, unit));
+            let above = match entity {
+                SceneObject::Structure(id) => structure_bar(&painter, above, view, id),
+                _ => above,
+            };
             let name = paint::label(&painter, above, Align2::CENTER_BOTTOM, title);
             crown.paint(&painter, name.center_top());
             tops.insert(entity, name.top() - crown.height());
@@ -193,8 +202,26 @@ fn title(view: &View, entity: SceneObject, is_chosen: bool) -> Option<(LayoutJob
             );
             None
         }
+        SceneObject::Prop(_) => {
+            add(entity.fixture(view).filter(|_| is_chosen)?.name, 13.5, theme::GOLD);
+            None
+        }
+        SceneObject::Structure(id) => {
+            let it = view.structure(id).filter(|it| is_chosen || ui::soundness(view, it) < 1.0)?;
+            add(entity.fixture(view)?.name, 13.5, theme::TEXT);
+            add(&format!(" {}", ui::ownership(&it)), 12.0, theme::DIM);
+            None
+        }
     };
     Some((job, unit))
+}
+
+/// Draws a structure's health above `at`, and returns the point above it.
+fn structure_bar(painter: &Painter, at: Pos2, view: &View, id: StructureId) -> Pos2 {
+    let place = Rect::from_center_size(at - vec2(0.0, 5.0), vec2(BAR, 5.0));
+    let share = view.structure(id).map_or(0.0, |it| ui::soundness(view, &it));
+    paint::thin_bar(painter, place, share, theme::STRUCTURE);
+    place.center_top() - vec2(0.0, 2.0)
 }
 
 /// Draws health and shield above `at`, and returns the point above them.

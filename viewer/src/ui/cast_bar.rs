@@ -1,7 +1,7 @@
-//! How far a unit has got with a skill.
+//! How far a unit has got with a skill, or a player with their work.
 
 use egui_macroquad::egui::{Color32, Painter, Rect, Ui};
-use waystone_core::{Action, Unit, View};
+use waystone_core::{Action, Job, Unit, View};
 
 use super::paint;
 use crate::scene::Moment;
@@ -12,8 +12,25 @@ pub(crate) struct CastBar<'a> {
 }
 
 impl<'a> CastBar<'a> {
-    /// None unless the unit is casting a skill that has yet to land.
+    /// None unless the unit is at work, or is casting a skill that has yet to land.
     pub(crate) fn of(view: &'a View, unit: &Unit, now: Moment) -> Option<Self> {
+        Self::of_work(view, unit, now).or_else(|| Self::of_cast(view, unit, now))
+    }
+
+    fn of_work(view: &'a View, unit: &Unit, now: Moment) -> Option<Self> {
+        let (work, content) = (view.work(unit.id.player()?)?, view.island.content());
+        let name = match work.job {
+            Job::Use(prop) => &view.island.prop(prop)?.1.name,
+            Job::Craft(recipe) => &content.recipes.get(&recipe)?.name,
+            Job::Build(kind, ..) => &content.structures.get(&kind)?.name,
+            _ => "Working",
+        };
+        // Work is not predicted, so it goes by the zone's clock.
+        let now = Moment { tick: view.tick, ..now };
+        Some(Self { name, share: now.between(work.started, work.ends) })
+    }
+
+    fn of_cast(view: &'a View, unit: &Unit, now: Moment) -> Option<Self> {
         let Action::Swing { started, lands, lasts, skill: Some(id) } = unit.condition.action else {
             return None;
         };

@@ -13,7 +13,7 @@ pub(crate) mod wording;
 
 use egui_macroquad::egui::{self, Align2, Context, Id, Order, Response, RichText, Sense, Ui};
 use macroquad::math::vec2;
-use waystone_core::{UnitId, View};
+use waystone_core::{Structure, UnitId, View};
 
 pub(crate) use self::items::goods_name;
 pub(crate) use self::keyboard::Keyboard;
@@ -24,6 +24,17 @@ pub(crate) fn is_foe(view: &View, id: UnitId) -> bool {
     let is_rival =
         || view.my_unit().zip(view.unit(id)).is_some_and(|(me, it)| view.may_harm(me.id, it));
     id.monster().is_some() || is_rival()
+}
+
+/// The share of its health that a structure has left.
+pub(crate) fn soundness(view: &View, structure: &Structure) -> f32 {
+    let kind = structure.kind(view.island.content());
+    kind.map_or(1.0, |kind| paint::share(structure.health, kind.health))
+}
+
+/// Whose a structure is, and whether it is stowed.
+pub(crate) fn ownership(structure: &Structure) -> String {
+    format!("of {}{}", structure.owner, if structure.is_stowed { ", stowed" } else { "" })
 }
 
 /// The area behind every panel, which takes pointer input for the world. Dragging it turns

@@ -13,6 +13,7 @@ pub(crate) const NPC: Color32 = Color32::from_rgb(128, 240, 136);
 pub(crate) const SHIELD: Color32 = Color32::from_rgb(110, 196, 255);
 pub(crate) const EXPERIENCE: Color32 = Color32::from_rgb(196, 156, 255);
 pub(crate) const CAST: Color32 = Color32::from_rgb(255, 176, 64);
+pub(crate) const STRUCTURE: Color32 = Color32::from_rgb(176, 132, 72);
 pub(crate) const PANEL: Color32 = Color32::from_rgba_premultiplied(16, 19, 28, 242);
 pub(crate) const WELL: Color32 = Color32::from_rgb(10, 12, 18);
 pub(crate) const RAISED: Color32 = Color32::from_rgb(42, 48, 63);

@@ -10,9 +10,8 @@ use waystone_core::content::{Skill, Use};
 use waystone_core::inventory::{Place, Stack};
 use waystone_core::{Cooldown, SkillId, TICKS_PER_SECOND, Ticks};
 
-use super::{Controls, PlayFrame};
+use super::{Controls, PlayFrame, prompt};
 use crate::play::casting::Castable;
-use crate::scene::SceneObject;
 use crate::ui::cast_bar::CastBar;
 use crate::ui::{self, Keyboard, items, keyboard, paint, theme};
 
@@ -83,7 +82,7 @@ pub(super) fn show(
     let above = ctx.screen_rect().center_bottom() - vec2(0.0, 92.0);
     if let Some(cast) = CastBar::of(frame.view, frame.unit, frame.now) {
         cast.paint(&painter, Align2::CENTER_BOTTOM.anchor_size(above, vec2(220.0, 18.0)));
-    } else if let Some(words) = hint(frame, controls).filter(|_| frame.unit.is_alive()) {
+    } else if let Some(words) = prompt::words(frame, controls).filter(|_| frame.unit.is_alive()) {
         let words = painter.layout_no_wrap(words, FontId::proportional(16.0), theme::GOLD);
         paint::label(&painter, above, Align2::CENTER_BOTTOM, words);
     }
@@ -113,20 +112,6 @@ pub(super) fn show(
             }
         });
     });
-}
-
-/// What E would do.
-fn hint(frame: &PlayFrame<'_>, controls: &Controls) -> Option<String> {
-    match controls.interact_target(frame)? {
-        SceneObject::Npc(npc) if controls.open_npc != Some(npc) => {
-            Some(format!("E: talk to the {}", frame.view.island.npc(npc)?.1.name))
-        }
-        SceneObject::Pile(id) => {
-            let (_, pile) = frame.view.piles.iter().find(|pile| pile.0 == id)?;
-            Some(format!("E: pick up {}", ui::goods_name(frame.content, &pile.goods)))
-        }
-        _ => None,
-    }
 }
 
 /// Shows the skill that casting `asked` would give. Returns whether it was clicked.

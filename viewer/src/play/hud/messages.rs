@@ -1,9 +1,10 @@
 //! The wording of events, for the chat and for toasts.
 
 use egui_macroquad::egui::Color32;
-use waystone_core::{Cause, Channel, Event, Holder, PlayerId, TICKS_PER_SECOND};
+use waystone_core::{Cause, Channel, Event, Holder, Motion, PlayerId, TICKS_PER_SECOND, UnitId};
 
 use super::PlayFrame;
+use crate::prop;
 use crate::ui::{goods_name, theme};
 
 /// The colour of lines that matter least.
@@ -28,12 +29,16 @@ pub(super) fn chat_line(frame: &PlayFrame<'_>, event: &Event) -> Option<(Color32
             Cause::Kit | Cause::Login => return None,
             Cause::Loot => goods("find", what),
             Cause::Purchase => goods("buy", what),
+            Cause::Gathered => goods("gather", what),
+            Cause::Crafted => goods("make", what),
+            Cause::Dismantled => goods("get back", what),
             _ => goods("receive", what),
         },
         Event::Destroyed { holder, goods: ref what, cause } if holder == mine => match cause {
             Cause::Purchase | Cause::Fee => goods("pay", what),
             Cause::Quest => goods("hand in", what),
             Cause::Sale => goods("sell", what),
+            Cause::Crafted | Cause::Built => (ASIDE, goods("use", what).1),
             Cause::Discarded => goods("destroy", what),
             _ => return None,
         },
@@ -101,6 +106,18 @@ pub(super) fn chat_line(frame: &PlayFrame<'_>, event: &Event) -> Option<(Color32
         Event::MonsterAnnounced { kind, ref text, .. } => {
             (theme::CAST, format!("[World] {}: {text}", content.monster_name(&kind)))
         }
+        Event::PropSaid { kind, ref text, .. } => {
+            (theme::GOLD, format!("{}: {text}", content.prop_name(&kind)))
+        }
+        Event::PropAnnounced { kind, ref text, .. } => {
+            (theme::CAST, format!("[World] {}: {text}", content.prop_name(&kind)))
+        }
+        Event::Built { player, kind, .. } if player == me => {
+            (theme::NPC, format!("You build the {}.", content.structure_name(&kind)))
+        }
+        Event::StructureHit { kind, health: 0, .. } => {
+            (ASIDE, format!("The {} is destroyed.", content.structure_name(&kind)))
+        }
         Event::ClassChosen { player, class } if player == me => {
             (theme::EXPERIENCE, format!("Your class is {}.", content.class_name(&class)))
         }
@@ -129,6 +146,18 @@ pub(super) fn toast(frame: &PlayFrame<'_>, event: &Event) -> Option<String> {
             let slain = content.monsters.get(&monster).map_or("", |kind| &kind.name);
             format!("{}: {slain} {done} of {needed}", content.quest_name(&quest))
         }
+        Event::QuestProgressed { player, quest, goal, done, needed } if player == me => {
+            let tasks = frame.me.sheet.quest(content, quest)?.tasks;
+            let mut task =
+                tasks.into_iter().find(|task| (task.goal, task.needed) == (goal, needed))?;
+            task.done = done;
+            format!("{}: {}", content.quest_name(&quest), task.words(content))
+        }
+        // A prop that is not drawn has nothing for its words to hang over.
+        Event::PropSaid { kind, to, ref text, .. } if to == UnitId::Player(me) => {
+            content.props.get(&kind).filter(|kind| prop::height(&kind.look) == 0.0)?;
+            text.clone()
+        }
         Event::QuestFinished { player, quest } if player == me => {
             format!("Quest complete: {}", content.quest_name(&quest))
         }
@@ -139,6 +168,21 @@ pub(super) fn toast(frame: &PlayFrame<'_>, event: &Event) -> Option<String> {
         }
         _ => return None,
     })
+}
+
+/// The warning for an event that stopped the player, if it is one.
+pub(super) fn warning(frame: &PlayFrame<'_>, event: &Event) -> Option<String> {
+    match *event {
+        Event::Barred { player, reason, .. } if player == frame.me.id => {
+            Some(format!("The gate is barred. {}", reason.words(frame.content)))
+        }
+        Event::WorkStopped { player, job } if player == frame.me.id => {
+            // The event gives no reason, but one that still holds is worth telling.
+            let why = frame.may_work(job).err().filter(|_| frame.unit.body.motion == Motion::Still);
+            Some(why.unwrap_or_else(|| "Your work is broken off. It cost you nothing.".into()))
+        }
+        _ => None,
+    }
 }
 
 fn duel_result(frame: &PlayFrame<'_>, rival: &str, winner: Option<PlayerId>) -> String {

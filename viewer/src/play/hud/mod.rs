@@ -1,26 +1,32 @@
 //! The panels of play. Each reads a [`PlayFrame`], and queues its commands there.
 
 mod bag;
+mod building;
 mod chat;
 mod classes;
+mod crafting;
 mod death;
 mod duel;
 mod hotbar;
+mod keys;
 mod map;
 mod messages;
 mod npc;
+mod prompt;
 mod quests;
 mod toasts;
 mod trade;
 mod unit_frames;
+mod workshop;
 
 use std::collections::VecDeque;
 
-use egui_macroquad::egui::{Align2, Button, Context, Key, RichText};
+use egui_macroquad::egui::{Context, Key, RichText};
 use net_proto::Outcome;
 use waystone_core::{Command, CommandKind, Event, Name};
 
 use self::bag::{Bag, Counterparty};
+use self::building::Building;
 use self::chat::Chat;
 use self::death::Death;
 use self::map::Map;
@@ -28,27 +34,11 @@ use self::npc::NpcWindow;
 use self::quests::Quests;
 use self::toasts::Toasts;
 use self::trade::TradeWindow;
-use super::controls::Controls;
+use super::controls::{Controls, Workshop};
 use super::frame::PlayFrame;
+use super::placing::Placement;
 use crate::gfx::Orbit;
 use crate::ui::{self, Keyboard, theme};
-
-const KEYS: &[(&str, &str)] = &[
-    ("W A S D", "Walk; with Shift, run"),
-    ("Drag, wheel", "Turn and zoom the camera"),
-    ("Space, click", "Attack"),
-    ("Click, Tab", "Target a foe; click again to run at it"),
-    ("E, click", "Run at the target, pick up, or talk"),
-    ("1 to 9", "Cast a skill at the target, or else at the pointer"),
-    ("Ctrl, 1 to 9", "Cast at the pointer, whatever the target"),
-    ("Q, F, G", "Use an item on the hotbar, such as a potion"),
-    ("B, M", "The bag; the map"),
-    ("In the bag", "Drag to move or wear; with Shift, to split"),
-    ("Right click", "Use, wear, sell or offer an item"),
-    ("Enter", "Chat: /p to the party, /invite NAME, /leave"),
-    ("Esc", "Close a window, drop the target, or open the menu"),
-    ("F1, F12", "This list; save a screenshot"),
-];
 
 /// What may lie over the middle of the screen.
 #[derive(Clone, Copy, PartialEq)]
@@ -62,6 +52,7 @@ enum Modal {
 #[derive(Default)]
 pub(super) struct Hud {
     bag: Bag,
+    building: Building,
     chat: Chat,
     npc_window: NpcWindow,
     quests: Quests,
@@ -85,6 +76,9 @@ impl Hud {
         }
         if let Some(words) = messages::toast(frame, event) {
             self.toasts.cheer(words);
+        }
+        if let Some(words) = messages::warning(frame, event) {
+            self.toasts.warn(words);
         }
         self.npc_window.on_event(event);
         self.death.on_event(frame, event);
@@ -131,6 +125,9 @@ impl Hud {
         controls: &mut Controls,
         (key, keys): (Key, &Keyboard),
     ) {
+        if let Some((workshop, ..)) = keys::workshops(frame.content).find(|it| it.2 == key) {
+            return controls.toggle_workshop(workshop);
+        }
         match key {
             Key::Enter => self.chat.open(),
             Key::B | Key::I => self.bag.is_open ^= true,
@@ -139,6 +136,7 @@ impl Hud {
             Key::Escape => self.back_out(frame, controls),
             Key::R if !frame.unit.is_alive() => self.death.ask(frame),
             _ if !frame.unit.is_alive() => {}
+            Key::R => controls.placement.iter_mut().for_each(Placement::turn),
             Key::Tab => controls.next_target(frame),
             Key::E => controls.approach(frame, controls.interact_target(frame)),
             _ => hotbar::press(frame, controls, key, keys),
@@ -151,14 +149,15 @@ impl Hud {
 
     /// Closes whatever is on top.
     fn back_out(&mut self, frame: &mut PlayFrame<'_>, controls: &mut Controls) {
-        if self.modal.take().is_some() || self.bag.cancel() {
+        if self.modal.take().is_some() || self.bag.cancel() || controls.placement.take().is_some() {
             return;
         }
         if frame.me.dealings.trade.is_some() {
             frame.queue(Command::TradeCancel);
-        } else if self.bag.is_open || controls.open_npc.is_some() {
-            (self.bag.is_open, controls.open_npc) = (false, None);
-        } else if controls.selected.is_some() {
+        } else if self.bag.is_open || controls.open_npc.is_some() || controls.workshop.is_some() {
+            self.bag.is_open = false;
+            controls.open_workshop(None);
+        } else if controls.selected.is_some() || controls.errand.is_some() {
             controls.choose(frame, None);
         } else {
             self.modal = Some(Modal::Menu);
@@ -186,13 +185,13 @@ impl Hud {
             self.toggle(Modal::Map);
         }
         self.chat.show(ctx, frame);
-        self.buttons(ctx);
+        self.buttons(ctx, frame, controls);
         if can_choose && self.modal.is_none() && classes::reminder(ctx) {
             self.modal = Some(Modal::Classes);
         }
         let counterparty = match &frame.me.dealings.trade {
             Some(trade) => {
-                controls.open_npc = None;
+                controls.open_workshop(None);
                 self.trade_window.show(ctx, frame, trade);
                 Some(Counterparty::Trade(trade))
             }
@@ -203,11 +202,18 @@ impl Hud {
                 merchant.map(Counterparty::Merchant)
             }
         };
+        match controls.workshop {
+            Some(Workshop::Crafting) => crafting::show(ctx, frame, controls),
+            Some(Workshop::Building) => self.building.list(ctx, frame, controls),
+            None => {}
+        }
+        self.building.picked(ctx, frame, controls);
+        controls.placement.iter().for_each(|it| building::placement(ctx, frame, it));
         self.bag.show(ctx, frame, counterparty);
         self.toasts.show(ctx);
         let is_open = match self.modal {
             Some(Modal::Map) => self.map.whole(ctx, frame, orbit),
-            Some(Modal::Help) => ui::help(ctx, KEYS),
+            Some(Modal::Help) => ui::help(ctx, &keys::list(frame.content)),
             Some(Modal::Menu) => self.menu(ctx),
             Some(Modal::Classes) => can_choose && classes::show(ctx, frame),
             None => false,
@@ -218,27 +224,6 @@ impl Hud {
                 self.invited.push_back(*name);
             }
         }
-    }
-
-    fn buttons(&mut self, ctx: &Context) {
-        ui::bare(ctx, "buttons", Align2::RIGHT_BOTTOM, [-10.0, -10.0], |ui| {
-            ui.horizontal(|ui| {
-                let mut button = |name: &str, key: &str| {
-                    let button = Button::new(name).shortcut_text(ui::dim(key).small());
-                    ui.add(button.fill(theme::PANEL).min_size([0.0, 28.0].into())).clicked()
-                };
-                self.bag.is_open ^= button("Bag", "B");
-                for (name, key, modal) in [
-                    ("Map", "M", Modal::Map),
-                    ("Help", "F1", Modal::Help),
-                    ("Menu", "Esc", Modal::Menu),
-                ] {
-                    if button(name, key) {
-                        self.toggle(modal);
-                    }
-                }
-            });
-        });
     }
 
     /// Returns whether a modal is still open.

@@ -9,12 +9,14 @@ use egui_macroquad::egui::{
 use net_proto::{Notice, Outcome, Ticket};
 use waystone_core::inventory::Place;
 use waystone_core::{
-    Atlas, Character, Command, Event, Input, Intent, Me, PlayerId, Point, Realm, Rules, Scope, View,
+    Atlas, Character, Command, Content, Event, Input, Intent, Me, PlayerId, Point, Realm, Rules,
+    Scope, View,
 };
 
 use crate::gfx::Orbit;
 use crate::play::frame::PlayFrame;
 use crate::play::game::Game;
+use crate::scene::SceneObject;
 use crate::ui::{items, theme};
 
 pub(super) const ZOE: PlayerId = PlayerId(1);
@@ -50,7 +52,10 @@ impl Harness {
     }
 
     pub(super) fn playing(game: &str, rules: Rules) -> Self {
-        let game = waystone_content::parse(game).unwrap_or_else(|report| panic!("{report}"));
+        Self::of(waystone_content::parse(game).unwrap_or_else(|report| panic!("{report}")), rules)
+    }
+
+    pub(super) fn of(game: Content, rules: Rules) -> Self {
         let mut realm = Realm::new(Atlas::under(rules, 1, game).unwrap());
         let join = |(id, name): (_, &str)| {
             Input::Join(id, Box::new(Character::new(name.parse().unwrap())))
@@ -205,6 +210,16 @@ impl Harness {
 
     pub(super) fn click(&mut self, at: Pos2, button: PointerButton) {
         [true, false].into_iter().for_each(|pressed| self.button(at, button, pressed));
+        self.wait(3);
+    }
+
+    /// Clicks on what a scene would find under the pointer, or on the ground.
+    pub(super) fn click_world(&mut self, entity: Option<SceneObject>) {
+        let view = self.view();
+        let mut frame = PlayFrame::new(&view).unwrap();
+        assert!(entity.is_none_or(|it| frame.is_clickable(it)));
+        self.game.click(&mut frame, entity, PointerButton::Primary);
+        self.commands.extend(frame.commands);
         self.wait(3);
     }
 

@@ -2,6 +2,7 @@
 
 mod combat;
 mod harness;
+mod places;
 mod quests;
 
 use egui_macroquad::egui::{self, Context, Key, PointerButton, RawInput, pos2};

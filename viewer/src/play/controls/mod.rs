@@ -1,15 +1,22 @@
 //! Turns keys and clicks into an intent, a target, casts and a destination to run to.
 
+mod running;
+mod work;
+
 use std::f32::consts::TAU;
 
 use egui_macroquad::egui::Key;
 use net_proto::Outcome;
 use waystone_core::{
-    Angle, Command, Event, Gait, Intent, Length, Motion, NpcId, Refusal, Tick, UnitId,
+    Angle, Command, CommandKind, Event, Gait, Intent, Job, Length, Motion, NpcId, Refusal, Tick,
+    UnitId,
 };
 
+pub(super) use self::work::Workshop;
 use super::casting::{Cast, Castable, Need};
+use super::errand::Errand;
 use super::frame::PlayFrame;
+use super::placing::Placement;
 use crate::gfx::Orbit;
 use crate::scene::SceneObject;
 use crate::ui::{self, Keyboard};
@@ -23,6 +30,13 @@ pub(super) struct Controls {
     pub(super) selected: Option<SceneObject>,
     /// The NPC whose window is open.
     pub(super) open_npc: Option<NpcId>,
+    pub(super) workshop: Option<Workshop>,
+    /// The structure that is being placed.
+    pub(super) placement: Option<Placement>,
+    /// The job that has been asked for, and is not yet done.
+    pub(super) errand: Option<Errand>,
+    /// The way that the player runs, and the tick on which it was found.
+    heading: Option<(Tick, Angle)>,
     /// What the player is running to.
     destination: Option<SceneObject>,
     /// Whether to swing whenever the target is in reach.
@@ -47,7 +61,7 @@ impl Controls {
             });
         }
         (self.selected, self.destination, self.is_fighting) = (entity, None, false);
-        (self.cast, self.sent) = (None, None);
+        (self.cast, self.sent, self.errand) = (None, None, None);
     }
 
     /// The target, if it is a unit.
@@ -58,6 +72,7 @@ impl Controls {
     /// Casts at the target, or with Ctrl where the pointer is, once the player is in reach.
     pub(super) fn cast(&mut self, frame: &mut PlayFrame<'_>, what: Castable, keys: &Keyboard) {
         let mut cast = Cast::new(frame, what, self.target(), keys.ctrl);
+        self.errand = None;
         if cast.is_broken_by_moving(frame) {
             self.destination = None;
         }
@@ -74,9 +89,13 @@ impl Controls {
         self.sent = Some(cast);
     }
 
-    /// Asks again for a cast that reached the server ahead of the player's stop, and says if so.
-    pub(super) fn retries(&mut self, outcome: Outcome) -> bool {
+    /// Asks again for a command that reached the server ahead of the player's stop, and says if so.
+    pub(super) fn retries(&mut self, kind: CommandKind, outcome: Outcome) -> bool {
+        if self.retries_errand(kind, outcome) {
+            return true;
+        }
         let was_early = outcome == Outcome::Refused(Refusal::MustStandStill)
+            && !matches!(kind, CommandKind::UseProp | CommandKind::Craft | CommandKind::Build)
             && self.stopped.is_some()
             && self.cast.is_none();
         let Some(cast) = self.sent.take_if(|_| was_early) else { return false };
@@ -95,13 +114,23 @@ impl Controls {
                 self.choose(frame, entity);
                 self.is_fighting = true;
             }
+            Some(SceneObject::Structure(_)) if entity != self.selected => {
+                self.choose(frame, entity)
+            }
+            Some(it @ SceneObject::Structure(_)) if !frame.is_station(it) => {
+                self.has_clicked = true
+            }
             Some(_) => self.approach(frame, entity),
         }
     }
 
-    /// Runs to `entity`, and fights it, picks it up or talks to it.
+    /// Runs to `entity`, and fights it, picks it up, talks to it, uses it or crafts at it.
     pub(super) fn approach(&mut self, frame: &mut PlayFrame<'_>, entity: Option<SceneObject>) {
-        if entity.is_some() {
+        if let Some(it @ SceneObject::Prop(id)) = entity
+            && (frame.usable(it).is_some() || !frame.is_station(it))
+        {
+            self.work(frame, Job::Use(id), 1);
+        } else if entity.is_some() {
             self.choose(frame, entity);
             (self.destination, self.is_fighting) = (entity, true);
         }
@@ -127,7 +156,8 @@ impl Controls {
         self.target().filter(|&id| ui::is_foe(frame.view, id))
     }
 
-    /// What E acts on: the foe targeted, else the nearest pile in reach, else the nearest NPC.
+    /// What E acts on: the foe targeted, else the nearest pile in reach, else the nearest NPC, prop
+    /// or station.
     pub(super) fn interact_target(&self, frame: &PlayFrame<'_>) -> Option<SceneObject> {
         let (view, world) = (frame.view, &frame.content.world);
         let piles = view.piles.iter().filter(|(_, pile)| pile.is_open_to(frame.me.id, view.tick));
@@ -136,12 +166,16 @@ impl Controls {
         let npcs = view.island.npcs().iter();
         let npcs = npcs.map(|npc| (1, npc.at, world.npc_reach, SceneObject::Npc(npc.id)));
         let near = piles.chain(npcs).filter(|&(_, at, reach, _)| frame.reaches(reach, at));
-        let nearest = near.min_by_key(|&(rank, at, ..)| (rank, frame.here().distance_squared(at)));
+        let near = near.filter(|&(.., entity)| !frame.is_behind_wall(entity));
+        let fixtures = work::at_hand(frame).filter_map(|it| Some((1, frame.nearest(it)?, it)));
+        let all = near.map(|(rank, at, _, entity)| (rank, at, entity)).chain(fixtures);
+        let nearest = all.min_by_key(|&(rank, at, _)| (rank, frame.here().distance_squared(at)));
         self.foe(frame).map(SceneObject::Unit).or(nearest.map(|(.., entity)| entity))
     }
 
     /// Targets a duel's opponent, and with no target, whoever hits the player or is hit by them.
     pub(super) fn on_event(&mut self, frame: &mut PlayFrame<'_>, event: &Event) {
+        self.errand.iter_mut().for_each(|errand| errand.on_event(frame, event));
         if let Event::DuelAgreed { player, with, .. } = *event
             && [player, with].contains(&frame.me.id)
         {
@@ -151,7 +185,8 @@ impl Controls {
         let Event::Hit { instigator, target, .. } = *event else { return };
         let foe = if instigator == frame.unit.id { target } else { instigator };
         let is_mine = [instigator, target].contains(&frame.unit.id);
-        let is_idle = self.destination.is_none() && self.cast.is_none() && self.target().is_none();
+        let is_waiting = self.cast.is_some() || self.errand.as_ref().is_some_and(|it| !it.is_sent);
+        let is_idle = self.destination.is_none() && !is_waiting && self.target().is_none();
         if is_mine && is_idle && foe != frame.unit.id && frame.is_there(SceneObject::Unit(foe)) {
             self.choose(frame, Some(SceneObject::Unit(foe)));
         }
@@ -172,22 +207,26 @@ impl Controls {
         if let Some(cast) = self.cast.take_if(|_| matches!(need, Some(Need::Nothing))) {
             self.send(frame, cast);
         }
+        let errand = self.run_errand(frame, keys.is_steering());
         if let Some(way) = keys.way(orbit) {
             let heading = Angle((way.x.atan2(way.y) / TAU * 65536.0).round() as i32 as u16);
             intent = Intent::going(if keys.shift { Gait::Run } else { Gait::Walk }, heading);
             self.destination = None;
             self.cast.take_if(|_| !matches!(need, Some(Need::Patience)));
         } else if let Some(Need::RunTo(goal)) = need {
-            intent = Intent::going(Gait::Run, frame.view.island.steer(frame.here(), goal));
-        } else if let Some(heading) = self.run_to_destination(frame) {
+            intent = Intent::going(Gait::Run, self.steer(frame, goal));
+        } else if let Some(heading) = errand.or_else(|| self.run_to_destination(frame)) {
             intent = Intent::going(Gait::Run, heading);
         }
 
-        let reach = frame.me.sheet.stats(frame.content).weapon.reach;
+        let weapon = frame.me.sheet.stats(frame.content).weapon;
         let foe = self.foe(frame).and_then(|id| frame.view.unit(id));
-        let is_in_reach =
-            foe.is_some_and(|foe| frame.reaches(reach + frame.sizes(foe.id), foe.body.position));
+        let is_in_reach = foe.is_some_and(|foe| {
+            frame.reaches(weapon.reach + frame.sizes(foe.id), foe.body.position)
+                && !frame.view.is_screened(frame.here(), foe.body.position, weapon.is_ranged())
+        });
         let swings = std::mem::take(&mut self.has_clicked) || keys.holds(Key::Space);
+        self.errand.take_if(|_| swings);
         self.is_fighting |= swings && is_in_reach;
         Intent { attack: swings || self.is_fighting && is_in_reach, ..intent }
     }
@@ -198,37 +237,11 @@ impl Controls {
             self.cast = None;
         }
         self.destination = self.destination.filter(|_| self.selected.is_some());
+        self.placement.take_if(|_| !frame.unit.is_alive());
         let reach = frame.content.world.npc_reach;
         let npc = self.open_npc.and_then(|npc| SceneObject::Npc(npc).place(frame.view));
         if !npc.is_some_and(|at| frame.reaches(reach, at) && frame.unit.is_alive()) {
             self.open_npc = None;
         }
-    }
-
-    /// The heading to the destination. On arrival it picks up or talks, and returns none.
-    fn run_to_destination(&mut self, frame: &mut PlayFrame<'_>) -> Option<Angle> {
-        let (entity, world) = (self.destination?, &frame.content.world);
-        let reach = match entity {
-            SceneObject::Unit(_) => frame.me.sheet.stats(frame.content).weapon.reach,
-            SceneObject::Npc(_) => world.npc_reach,
-            SceneObject::Pile(_) => world.pickup_reach,
-        };
-        let at = entity.place(frame.view)?;
-        if !frame.has_arrived(reach, at, entity.unit()) {
-            return Some(frame.view.island.steer(frame.here(), at));
-        }
-        match entity {
-            SceneObject::Unit(id) if ui::is_foe(frame.view, id) => return None,
-            SceneObject::Unit(_) => {}
-            SceneObject::Pile(pile) => frame.queue(Command::PickUp(pile)),
-            SceneObject::Npc(npc) => {
-                self.open_npc = Some(npc);
-                if frame.view.island.npc(npc).is_some_and(|(_, kind)| !kind.talk.is_empty()) {
-                    frame.queue(Command::Talk(npc));
-                }
-            }
-        }
-        self.destination = None;
-        None
     }
 }
