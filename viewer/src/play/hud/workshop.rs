@@ -61,9 +61,9 @@ impl Plan<'_> {
         ui.add(Label::new(RichText::new(self.name).size(15.0)).truncate());
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 10.0;
-            for &ItemCount { item, count } in self.takes {
+            for &ItemCount { item, count, .. } in self.takes {
                 let has = frame.me.sheet.bag.count(item);
-                let colour = if has >= count.into() { theme::NPC } else { theme::MONSTER };
+                let colour = if has >= u64::from(count) { theme::NPC } else { theme::MONSTER };
                 let words = format!("{} {has}/{count}", frame.content.item_name(&item));
                 ui.add(Label::new(RichText::new(words).size(13.0).color(colour)).extend());
             }
