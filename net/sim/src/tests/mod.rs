@@ -43,9 +43,13 @@ static ATLAS: LazyLock<Arc<Atlas>> =
     LazyLock::new(|| Atlas::new(1, waystone_content::default_game()).unwrap());
 
 /// The game that uses every part of combat.
-fn arena() -> Content {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../content/examples/arena");
+fn example(name: &str) -> Content {
+    let folder = format!("{}/../../content/examples/{name}", env!("CARGO_MANIFEST_DIR"));
     waystone_content::load(folder.as_ref()).unwrap()
+}
+
+fn arena() -> Content {
+    example("arena")
 }
 
 fn name(text: &str) -> Name {

@@ -1,4 +1,4 @@
-use super::arena;
+use super::{arena, example};
 use crate::{Bug, Coverage, Trial, run, run_on};
 
 #[test]
@@ -27,6 +27,31 @@ fn a_few_seeds_pass_and_reach_what_is_checked() {
     }
 }
 
+/// The parts that the arena has no use for, and the keep has.
+const OF_PROPS: [&str; 6] = [
+    "trigger `used`",
+    "trigger `entered`",
+    "trigger `exited`",
+    "deed `open`",
+    "deed `shut`",
+    "deed `toggle`",
+];
+
+#[test]
+fn a_few_seeds_of_the_keep_pass_with_structures_and_every_part_of_props() {
+    let mut total = Coverage::default();
+    let is_enough = |total: &Coverage| {
+        OF_PROPS.iter().all(|part| total.parts.contains_key(*part))
+            && total.counts.get("structure_changes_checked") > Some(&0)
+    };
+    let enough = (0..40).find(|&seed| {
+        let outcome = run_on(example("keep"), Trial { short_fights: true, ..Trial::new(seed) });
+        total.add(&outcome.unwrap_or_else(|failure| panic!("seed {seed}: {}", failure.complaint)));
+        is_enough(&total)
+    });
+    assert!(enough.is_some(), "{total:?}");
+}
+
 #[test]
 fn a_few_seeds_of_the_arena_pass_and_use_every_part_of_combat() {
     let mut total = Coverage::default();
@@ -34,12 +59,12 @@ fn a_few_seeds_of_the_arena_pass_and_use_every_part_of_combat() {
     for seed in 6..60 {
         let outcome = run_on(arena(), Trial { short_fights: true, ..Trial::new(seed) });
         total.add(&outcome.unwrap_or_else(|failure| panic!("seed {seed}: {}", failure.complaint)));
-        if total.parts_missed().is_empty() {
+        if total.parts_missed() == OF_PROPS {
             break;
         }
     }
     assert!(total.counts["events_shown"] > 100 && total.counts["rollbacks"] > 0, "{total:?}");
-    assert_eq!(total.parts_missed(), [""; 0]);
+    assert_eq!(total.parts_missed(), OF_PROPS);
 }
 
 #[test]
