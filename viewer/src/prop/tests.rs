@@ -24,8 +24,10 @@ fn a_shape_fills_its_ground_and_its_height_whichever_way_it_faces() {
     for (shape, degrees) in shapes.into_iter().flat_map(|it| [0, 90, 170].map(|yaw| (it, yaw))) {
         let Bounds { min, max } = extent(shape, Angle::degrees(degrees), 0.0);
         let (half, said) = (max.max(-min), format!("{shape:?} at {degrees}: {min} to {max}"));
-        assert!((1.0..1.75).contains(&half.x) && (1.7..2.2).contains(&max.y), "{said}");
-        assert!(half.z < 0.6 || shape == Tree, "{said}");
+        assert!(half.x < 1.75 && (1.7..2.2).contains(&max.y), "{said}");
+        assert!(half.x > 1.0 || (shape, degrees) == (Sign, 90), "a board is thin: {said}");
+        // A crown and a handle hang over their ground.
+        assert!(half.z < 0.6 || matches!(shape, Tree | Lever), "{said}");
     }
 }
 

@@ -85,8 +85,12 @@ fn a_locked_door_says_what_it_needs_and_a_run_to_what_is_behind_it_gives_up() {
     harness.until(|it| it.shows("Gate: You need Key."));
     harness.wait(30);
     harness.give(Input::Give(ZOE, Prize::Item("key".parse().unwrap()), 1));
-    assert!(harness.shows("E: open the Gate"));
     harness.click_world(gate);
+    for prompt in ["E: shut the Gate", "E: open the Gate"] {
+        harness.until(|it| it.shows(prompt));
+        harness.wait(30);
+        harness.type_keys(&[Key::E]);
+    }
     harness.until(|it| it.shows("E: shut the Gate"));
     harness.click_world(Some(FIRST));
     harness.until(|it| it.shows("Lever: <b>Clank</b>"));
