@@ -47,14 +47,10 @@ impl Nameplates {
                 viewport.project(top).zip(land).filter(|_| !ground.hides(camera.eye, top))
             {
                 let colour = paint::colour(gate_colour(&view.island, gate).lerp(Vec3::ONE, 0.6));
-                paint::text(
-                    painter,
-                    at,
-                    Align2::CENTER_BOTTOM,
-                    &land.name,
-                    17.0,
-                    colour.gamma_multiply(fade(top)),
-                );
+                // The painter fades, so that the outline goes with the words.
+                let mut faded = painter.clone();
+                faded.multiply_opacity(fade(top));
+                paint::text(&faded, at, Align2::CENTER_BOTTOM, &land.name, 17.0, colour);
             }
         }
 
