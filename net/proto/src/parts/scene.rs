@@ -185,7 +185,8 @@ impl Scene {
                 }
                 let moved = stale || altered || stepped(last.body, zone.terrain()) != unit.body;
                 if moved {
-                    let turned = !(altered || is_undercut || trail.is_diverted)
+                    let needs_body = altered || is_undercut || trail.is_diverted;
+                    let turned = !needs_body
                         && !matches!(motion, Motion::Stroll(_))
                         && stepped(turning, zone.terrain()) == unit.body;
                     trail.restart(position, turned);
