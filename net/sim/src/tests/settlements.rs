@@ -118,14 +118,14 @@ effects = [{ damage = 1 }]
 fn a_crowd_that_fills_every_part_does_not_starve_structures_near_or_far() {
     let mut sim = Sim::staged(1, &yard(&[]));
     sim.settle([Point::metres(10, 10), Point::metres(60, 10)]);
-    let crowd = Vec::from_iter((0..150).map(|number| {
+    let crowd = Vec::from_iter(0..150);
+    for number in &crowd {
         let credentials = net_proto::Credentials {
             name: super::name(&format!("p{number}")),
             proof: net_proto::Proof::Guest,
         };
         sim.add_player(0, credentials, LinkConditions::steady(10, 0));
-        number
-    }));
+    }
     sim.run(1000);
     let (alice, mut rng) = (sim.guest("alice"), waystone_core::Rng::new(1, 0));
     let (before, mut counts) = (sim.received(alice), Vec::new());
