@@ -57,6 +57,9 @@ pub enum Input {
     /// In place of a line of chat from a player whom the server has muted. It counts as a command,
     /// and is refused.
     Muted(PlayerId),
+    /// As `Join`, for setting up a test: the character may be in a dungeon, and in the party of a
+    /// player who is online.
+    JoinAt(PlayerId, Box<Character>, Option<PlayerId>),
 }
 
 impl Input {

@@ -28,6 +28,11 @@ impl QuestBook {
         self.finished.contains(&quest)
     }
 
+    /// The quests that are under way.
+    pub fn taken(&self) -> impl Iterator<Item = QuestId> {
+        self.taken.keys().copied()
+    }
+
     /// Forgets that a quest was taken, and all that counted toward it.
     pub(crate) fn close(&mut self, quest: QuestId) {
         self.taken.remove(&quest);

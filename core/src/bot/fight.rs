@@ -2,7 +2,7 @@
 
 use super::plans::Plan;
 use super::steering::Movement;
-use super::{Context, SIGHT};
+use super::{Context, Profile};
 use crate::content::Barrier;
 use crate::{Command, Gait, Intent, Length, UnitId};
 
@@ -12,7 +12,9 @@ const HUNT_RADIUS: Length = Length::metres(12);
 impl Context<'_> {
     /// Closes with the nearest monster and strikes it, if it is hunting and there is one.
     pub(super) fn fight(&mut self) -> Option<Movement> {
+        let (sight, only_fights) = (self.bot.profile.sight(), self.bot.profile == Profile::Fight);
         let home = match self.bot.plan {
+            _ if only_fights => self.here,
             Plan::Hunt(home) => home,
             // There is no running past a monster in a corridor, or working while it strikes.
             Plan::Errand(..) => self.here,
@@ -27,10 +29,12 @@ impl Context<'_> {
         let (id, foe) = monsters
             .filter(|(_, unit)| self.view.may_harm(self.unit.id, unit))
             .map(|(id, unit)| (id, unit.body.position))
-            .filter(|&(_, at)| at.within(SIGHT, self.here) && at.within(HUNT_RADIUS, home))
+            .filter(|&(_, at)| {
+                at.within(sight, self.here) && at.within(HUNT_RADIUS.max(sight), home)
+            })
             .filter(|&(_, at)| !solids.parts(self.here, at, Barrier::to_attack(false)))
             .min_by_key(|&(_, at)| at.distance_squared(self.here))
-            .filter(|_| self.bot.now < self.bot.deadline || self.is_in_rooms())?;
+            .filter(|_| self.bot.now < self.bot.deadline || only_fights || self.is_in_rooms())?;
         let sizes = self.view.size(self.unit.id) + self.view.size(UnitId::Monster(id));
         let reach = self.me.sheet.stats(self.content).weapon.reach + sizes;
         if self.me.dealings.target != Some(id) {
@@ -67,6 +71,7 @@ impl Context<'_> {
             self.send(drink);
         } else if health <= most / 4
             && matches!(self.bot.plan, Plan::Hunt(_))
+            && self.bot.profile != Profile::Fight
             && self.once_in(3)
             && let Some(visit) = self.plan_visit(|kind| kind.healer.is_some())
         {

@@ -49,11 +49,22 @@ pub enum Profile {
     /// Forms parties of five, by number, that enter a dungeon and fight. One that has a map they
     /// work through, with its keys and levers, and then leave.
     Dungeon,
+    /// Goes from monster to monster, nearest first, and fights each to the end as `Play` does.
+    Fight,
 }
 
 impl Profile {
     /// Every profile.
     pub const ALL: &[Self] = Self::VARIANTS;
+
+    /// How far it looks for monsters.
+    fn sight(self) -> Length {
+        match self {
+            Self::Play | Self::Dungeon => SIGHT,
+            Self::Fight => Length::metres(40),
+            Self::Roam | Self::Twitch | Self::Crowd => Length::ZERO,
+        }
+    }
 }
 
 /// What a bot has decided.
@@ -124,8 +135,7 @@ impl Bot {
 
     /// How much of the world it needs in a view. It may be given more.
     pub fn scope(&self) -> Scope {
-        let fights = matches!(self.profile, Profile::Play | Profile::Dungeon);
-        Scope::Within(if fights { SIGHT } else { Length::ZERO })
+        Scope::Within(self.profile.sight())
     }
 
     /// Decides what to do. The view may be a little old, and may not yet show its last command.
@@ -186,7 +196,7 @@ impl Context<'_> {
             self.bot.deadline = self.bot.now;
             return self.stand();
         }
-        if !matches!(self.bot.profile, Profile::Play | Profile::Dungeon) {
+        if self.bot.profile.sight() == Length::ZERO {
             return self.follow_plan();
         }
         self.choose_class();
@@ -206,7 +216,7 @@ impl Context<'_> {
         }
         if self.bot.profile == Profile::Dungeon {
             self.form_party();
-        } else {
+        } else if self.bot.profile == Profile::Play {
             self.socialise();
             self.manage_quests();
             self.tidy_bag();

@@ -75,6 +75,10 @@ impl Context<'_> {
             Profile::Play | Profile::Dungeon if self.is_in_rooms() => return self.explore(),
             Profile::Play => return self.choose_trip(),
             Profile::Dungeon => return self.choose_dungeon_plan(),
+            Profile::Fight => {
+                let home = nearest_home(self.view, &mut self.bot.rng, self.here, 4);
+                return self.start_plan(home.map_or(Plan::Wait, Plan::Hunt), 2);
+            }
             Profile::Crowd => CROWD_RADIUS,
             Profile::Roam | Profile::Twitch => island.land().relief.radius,
         };

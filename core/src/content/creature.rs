@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{AiRule, FigureLook, Pace, Weapon};
 use crate::{
     Angle, ItemId, LandId, Length, MonsterKindId, NpcKindId, PathId, Point, Ratio, SkillId,
-    StatusId, Ticks,
+    StatusId, Ticks, Word,
 };
 use waystone_kernel::tagged;
 
@@ -99,6 +99,8 @@ tagged! {
         3 => pub at: Point,
         /// The path that it walks in place of wandering. Its leash grows to take in all of that.
         4 => pub patrol: Option<PathId>,
+        /// A name by which scenarios can tell it from others of its kind.
+        5 => pub label: Option<Word>,
     }
 }
 

@@ -22,7 +22,8 @@ pub struct Prop {
     /// Whether it stops nothing while it is open.
     pub is_door: bool,
     pub(crate) starts_open: bool,
-    pub(crate) label: Option<Word>,
+    /// A name by which rules and scenarios tell it from others of its kind.
+    pub label: Option<Word>,
 }
 
 #[derive(Debug, Default)]

@@ -4,8 +4,8 @@ use super::Realm;
 use super::state::Member;
 use crate::permission::{may_command, require};
 use crate::{
-    Cause, Character, Command, CommandKind, Cooldown, Edit, Event, Input, Intent, Name, PlayerId,
-    Refusal, Request, Rules, Tick, UnitId, ZoneId, ZoneInput,
+    Cause, Character, Command, CommandKind, Content, Cooldown, Edit, Event, Input, Intent, LandId,
+    Name, PlayerId, Refusal, Request, Rules, Tick, UnitId, ZoneId, ZoneInput,
 };
 
 impl Realm {
@@ -19,7 +19,11 @@ impl Realm {
                     (Some(id), Request::Command(command.kind()), self.command(id, command))
                 }
                 Input::Join(id, ref character) => {
-                    (Some(id), Request::Join, self.join(id, character))
+                    (Some(id), Request::Join, self.join(id, character, Content::is_open, None))
+                }
+                Input::JoinAt(id, ref character, host) => {
+                    let exists = |content: &Content, land| content.lands.contains_key(&land);
+                    (Some(id), Request::Join, self.join(id, character, exists, host))
                 }
                 Input::Leave(id) => {
                     (Some(id), Request::Leave, self.forward(id, ZoneInput::Leave(id)))
@@ -131,7 +135,14 @@ impl Realm {
         Ok(())
     }
 
-    fn join(&mut self, id: PlayerId, character: &Character) -> Result<(), Refusal> {
+    /// A character in a land that `admits` refuses goes to the world's start.
+    fn join(
+        &mut self,
+        id: PlayerId,
+        character: &Character,
+        admits: fn(&Content, LandId) -> bool,
+        host: Option<PlayerId>,
+    ) -> Result<(), Refusal> {
         let name = character.sheet.name;
         if id.0 == 0 || self.member(id).is_ok() {
             return Err(Refusal::BadPlayerId);
@@ -142,6 +153,7 @@ impl Realm {
         if self.player_named(name).is_some() {
             return Err(Refusal::AlreadyOnline(name));
         }
+        host.map(|host| self.may_host(host)).transpose()?;
         let mut character = character.clone();
         if self.atlas.rules() == Rules::FIRST {
             // They may come from a world under later rules, and the first clients cannot read these.
@@ -153,22 +165,31 @@ impl Realm {
         let content = self.atlas.content();
         character.statuses.retain(|saved| content.statuses.contains_key(&saved.status));
         character.sheet.change_readiness_clock(content, Tick(0), Tick(0));
-        if !content.is_open(character.land) {
+        if !admits(content, character.land) {
             (character.land, character.position) =
                 (content.world.start, content.start_of(content.world.start));
         }
-        let zone = self.open_zone(character.land).ok_or(Refusal::BadCharacter)?;
+        let open = self.open_zone(character.land);
+        let zone = open.or(self.open_zone(content.world.start)).ok_or(Refusal::BadCharacter)?;
         let chat_rested = self.tick() + std::mem::take(&mut character.chat_wait);
         self.state.header.last_player = self.state.header.last_player.max(id.0);
         self.state.roster.insert(
             id,
-            Member { name, zone, party: None, invited_by: None, chat_rested, commands: 0 },
+            Member { name, zone, party: None, invited_by: host, chat_rested, commands: 0 },
         );
         self.directory.add_player(name, id);
         self.emit(Event::Joined { player: id, name });
         self.book(None, Cause::Login, |ledger| ledger.bring(id, &character.sheet));
         let spare = self.hand_out_kit(id, &mut character.sheet);
-        self.send(zone, ZoneInput::Arrive(id, Box::new(character), Intent::default(), None));
+        if host.is_some() {
+            self.accept_invitation(id)?;
+        }
+        // Which copy is theirs depends on their party.
+        let zone = open.or_else(|| self.enter_copy(id, character.land)).unwrap_or(zone);
+        let member = self.member_mut(id)?;
+        member.zone = zone;
+        let party = member.party;
+        self.send(zone, ZoneInput::Arrive(id, Box::new(character), Intent::default(), party));
         if !spare.is_empty() {
             self.send(zone, ZoneInput::Grant(id, spare, None, Cause::Kit));
         }

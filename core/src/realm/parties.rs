@@ -82,6 +82,11 @@ impl Realm {
         if member.party.is_some() {
             return Err(Refusal::AlreadyInParty(member.name));
         }
+        self.may_host(host)
+    }
+
+    pub(super) fn may_host(&self, host: PlayerId) -> Result<(), Refusal> {
+        self.member(host)?;
         let full = self.party_of(host).len() >= self.atlas.content().world.party_size as usize;
         if full { Err(Refusal::PartyFull) } else { Ok(()) }
     }

@@ -89,6 +89,11 @@ impl Zone {
         Some(self.state.home(&self.island, self.state.find_monster(id)?))
     }
 
+    /// The id of a monster's kind.
+    pub fn monster_kind(&self, id: MonsterId) -> Option<crate::MonsterKindId> {
+        Some(self.state.kind_id(&self.island, self.state.find_monster(id)?))
+    }
+
     /// Whether a player has asked to log out, and is waiting out a fight.
     pub fn is_logging_out(&self, player: PlayerId) -> bool {
         self.state.logouts.get(player).is_some()

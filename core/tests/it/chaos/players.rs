@@ -26,7 +26,16 @@ pub(super) fn act(
     let name = name(dice);
     let Some(id) = realm.player_named(name) else {
         let character = store.get(&name).cloned().unwrap_or_else(|| Character::new(name));
-        let id = PlayerId(realm.next_player_id().0 + dice.below(3) as u32);
+        let gap = dice.below(3) as u32;
+        let id = PlayerId(realm.next_player_id().0 + gap);
+        if gap == 2 && id.0.is_multiple_of(3) {
+            // As a scenario does: in any land, and perhaps with the last who joined.
+            let mut lands = realm.atlas().content().lands.keys().cycle();
+            let land = *lands.nth(id.0 as usize / 3).unwrap();
+            let host = id.0.is_multiple_of(2).then_some(PlayerId(id.0 - 3));
+            let at = character.position;
+            return vec![Input::JoinAt(id, Box::new(character.placed(land, at)), host)];
+        }
         return vec![Input::Join(id, Box::new(character))];
     };
     // A traveller sees nothing of their own, but can still send inputs.
