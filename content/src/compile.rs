@@ -60,7 +60,7 @@ fn parse<'a>(findings: &mut Findings<'_>, file: usize, text: &'a Text) -> Option
         }
         Err(error) => {
             let span = Span { file, bytes: error.span().unwrap_or_default() };
-            let help = || invisible_character_hint(&text.text, span.bytes.start).map(String::from);
+            let help = || syntax_hint(&text.text, span.bytes.start).map(String::from);
             findings.add(Some(span.clone()), format_args!("not TOML: {}", error.message()), help);
             None
         }
@@ -88,15 +88,18 @@ fn worn_slots(root: &Value<'_>) -> Option<Vec<String>> {
     Some(slots.iter().map(|slot| slot.get_ref().as_str().unwrap_or_default().into()).collect())
 }
 
-/// A hint if the line at `offset` holds a character that is hard to see, such as a no-break space.
-fn invisible_character_hint(text: &str, offset: usize) -> Option<&'static str> {
+/// A hint if the line at `offset` is prose, or holds a character that is hard to see.
+fn syntax_hint(text: &str, offset: usize) -> Option<&'static str> {
     let line = text.lines().nth(text[..text.floor_char_boundary(offset)].matches('\n').count())?;
-    line.chars().find_map(|character| match character {
+    let invisible = line.chars().find_map(|character| match character {
         '\u{a0}' | '\u{3000}' => Some("this line has a no-break or wide space; use a plain one"),
         '‘' | '’' | '“' | '”' => Some("this line has curly quotes; use straight ones"),
         '\r' => Some("lines must end in LF or CRLF, not in CR alone"),
         _ => None,
-    })
+    });
+    let is_prose = line.trim_start().starts_with(char::is_alphabetic) && !line.contains('=');
+    invisible.or(is_prose
+        .then_some("this line is plain words; start a comment with `#`, or write `key = value`"))
 }
 
 struct Joiner<'a> {

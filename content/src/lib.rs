@@ -15,6 +15,8 @@
 //! This crate knows keys, types and units. It may not hold a rule of the game: those are in
 //! [`Content::check`], which also guards content that comes from a journal or the network.
 
+#[doc(hidden)]
+pub mod analysis;
 mod compile;
 mod init;
 mod locate;
@@ -29,6 +31,7 @@ mod text;
 
 use std::path::{Path, PathBuf};
 
+pub use analysis::warnings;
 pub use init::{init, schema};
 pub use report::{Fault, Place, Report};
 pub use source::{Source, missing_models};
@@ -68,6 +71,17 @@ pub fn load(dir: &Path) -> Result<Content, Report> {
 pub fn load_listing(dir: &Path) -> Result<(Content, Vec<PathBuf>), Report> {
     let (texts, mut assets) = source::sort(source::read_folder(dir)?)?;
     Ok((compile::compile(&texts, &mut assets)?, assets.opened))
+}
+
+/// Whether `dir` seems to hold a game, and not only other programs' TOML.
+#[doc(hidden)]
+pub fn holds_a_game(dir: &Path) -> bool {
+    // A file that does not parse counts, so that its fault is reported.
+    let has_a_land = |path: PathBuf| {
+        let text = std::fs::read_to_string(path).unwrap_or_default();
+        toml::de::DeTable::parse(&text).map_or(true, |table| table.get_ref().get("land").is_some())
+    };
+    source::game_files(dir).unwrap_or_default().into_iter().any(has_a_land)
 }
 
 /// The game in `dir`, or the default game if there is no `dir`.

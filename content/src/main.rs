@@ -26,13 +26,13 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Write the default game's files, with a JSON Schema for editors
+    /// Write the default game's files, with a test and a JSON Schema for editors
     #[command(after_help = EXAMPLE)]
     Init {
         /// The folder to write to, which is made if need be
         dir: PathBuf,
     },
-    /// Report every fault in a game's files
+    /// Report every fault in a game's files, and warn of what nobody can reach or what pays for ever
     #[command(after_help = EXAMPLE)]
     Check {
         /// The game's folder [default: the built-in game]
@@ -88,9 +88,7 @@ fn check(dir: Option<&Path>, seed: u64, json: bool) -> io::Result<ExitCode> {
     let hash = atlas.content_hash().to_string();
     let missing = dir.into_iter().flat_map(|dir| missing_models(atlas.content(), dir));
     let missing = missing.map(|file| format!("the model `{file}` is not in the game's folder"));
-    let warnings = Vec::from_iter(
-        atlas.warnings().map(String::from).chain(atlas.content().warnings()).chain(missing),
-    );
+    let warnings = Vec::from_iter(waystone_content::warnings(&atlas).into_iter().chain(missing));
     warn(&warnings)?;
     if json {
         print(json!({ "hash": hash, "faults": [], "warnings": warnings }))

@@ -23,7 +23,7 @@ pub(super) enum Class {
 pub(super) const NEEDS: [&str; 5] = ["level", "item", "quest", "open", "slain"];
 
 const CLASSES: [(Class, &str, &[&str]); 8] = [
-    (Class::Spawn, "spawn", &["monster", "patrol"]),
+    (Class::Spawn, "spawn", &["monster", "patrol", "label"]),
     (Class::Npc, "npc", &["npc", "facing"]),
     (Class::Gate, "gate", &["twin", "facing"]),
     (Class::Prop, "prop", &["prop", "facing", "label"]),

@@ -45,6 +45,13 @@ impl Thing<'_> {
         })
     }
 
+    /// Its `label`, or else its Name if that is an id. A region's Name is its kind.
+    fn label(&self) -> Option<Entry> {
+        let name = self.object.name().filter(|name| name.text.parse::<Word>().is_ok());
+        let name = name.filter(|_| self.class != Class::Region);
+        self.given("label").or(name.map(|name| ("label", values::word(&name))))
+    }
+
     fn id(&self) -> Result<Written, Flaw> {
         self.object.name().ok_or_else(|| self.flaw("needs a Name, which is its id"))
     }
@@ -102,7 +109,10 @@ impl Rows<'_> {
                 self.starts.extend(start.map(|start| (start, span.clone())));
                 return Ok(start.is_some());
             }
-            Class::Spawn => ("spawn", vec![thing.needed("monster")?], self.patrol(thing)?),
+            Class::Spawn => {
+                let row = [thing.needed("monster")?].into_iter().chain(thing.label());
+                ("spawn", row.collect(), self.patrol(thing)?)
+            }
             Class::Npc => ("npc_spawn", vec![thing.needed("npc")?], angle("yaw", facing)),
             Class::Gate => {
                 let needs = values::table(NEEDS.into_iter().filter_map(|it| thing.given(it)), span);
@@ -162,10 +172,8 @@ impl Rows<'_> {
     /// The kind and label of a prop, a door or a region.
     fn prop(&mut self, thing: &Thing<'_>) -> Result<Vec<Entry>, Flaw> {
         let span = thing.span();
-        let mut name = thing.object.name().filter(|name| name.text.parse::<Word>().is_ok());
         let kind = match (thing.class, thing.given("prop")) {
             (Class::Region, _) => {
-                name = None;
                 let look = values::table([("shape", values::text("none", span))], span);
                 self.kind(&thing.id()?, vec![("look", look)])
             }
@@ -176,8 +184,7 @@ impl Rows<'_> {
             }
             _ => thing.needed("prop")?,
         };
-        let label = thing.given("label").or(name.map(|name| ("label", values::word(&name))));
-        Ok([kind].into_iter().chain(label).collect())
+        Ok([kind].into_iter().chain(thing.label()).collect())
     }
 
     /// Names a kind of prop, and gives it `row` if it has none.

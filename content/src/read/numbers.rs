@@ -22,6 +22,9 @@ fn scaled<T: TryFrom<i128>>(
         other => other.as_str().filter(|_| reader.is_xml),
     };
     let (number, negative) = match (value.get_ref(), digits) {
+        (DeValue::Integer(whole), _) if whole.as_str().is_empty() => {
+            return reader.refuse(value, "has a prefix such as `0x`, and no digits after it", None);
+        }
         (DeValue::Integer(whole), _) => {
             let number = i128::from_str_radix(whole.as_str(), whole.radix()).unwrap_or(i128::MAX);
             (number.saturating_mul(scale), number < 0)

@@ -149,6 +149,8 @@ table! {
         at: Point,
         /// The path that it walks in place of wandering. Its leash grows to take in all of that.
         patrol: Option<Word>,
+        /// A name by which scenarios can tell it from others of its kind.
+        label: Option<Word>,
     }
 }
 
@@ -159,7 +161,8 @@ impl Spawn {
             monster: MonsterKindId(self.monster),
             land,
             at: self.at,
-            patrol: self.patrol.map(PathId)
+            patrol: self.patrol.map(PathId),
+            label: self.label
         })
     }
 }

@@ -1,5 +1,6 @@
 //! The loader, the command and the default game, as a designer meets them.
 
+mod analysis;
 mod combat;
 mod command;
 mod default_game;

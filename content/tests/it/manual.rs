@@ -38,3 +38,34 @@ fn the_manuals_examples_together_are_a_game() {
     let sources = examples.map(|text| waystone_content::Source::new("example", text));
     assert!(waystone_content::load_sources(sources).unwrap().lands.len() > 1);
 }
+
+#[test]
+fn a_key_that_refuses_zero_has_its_minimum_in_the_manual() {
+    let has_a_minimum = |key: &str| {
+        let rows = MANUAL.lines().filter(|line| line.starts_with(&format!("| `{key}` |")));
+        let mut allowed =
+            rows.map(|row| row.rsplit('|').nth(1).unwrap().trim().trim_start_matches("from "));
+        allowed
+            .any(|it| it.starts_with(|first| ('1'..='9').contains(&first)) || it.starts_with("0."))
+    };
+    let mut refused = std::collections::BTreeSet::new();
+    for &(file, text) in waystone_content::DEFAULT_FILES {
+        for (at, _) in
+            text.match_indices(" = ").filter(|it| text[it.0 + 3..].starts_with(char::is_numeric))
+        {
+            let key = text[..at].rsplit([' ', '\n', '.']).next().unwrap();
+            let rest =
+                text[at + 3..].trim_start_matches(|it: char| it.is_numeric() || "._".contains(it));
+            let zeroed = format!("{} = 0{rest}", &text[..at]);
+            let report =
+                crate::load_changed(
+                    |name, text| if name == file { zeroed.clone() } else { text.into() },
+                )
+                .err();
+            refused
+                .extend(report.filter(|it| it.to_string().contains("must be from")).map(|_| key));
+        }
+    }
+    assert!(refused.len() > 15, "{refused:?}");
+    assert_eq!(Vec::from_iter(refused.into_iter().filter(|key| !has_a_minimum(key))), [""; 0]);
+}
