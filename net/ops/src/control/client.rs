@@ -53,7 +53,9 @@ pub fn send(folder: &Path, request: &Request, timeout: Duration) -> Result<Value
     })?;
 
     let mut request = request.clone();
-    if let Request::Reload { dir: Some(dir) } = &mut request {
+    if let Request::Reload { dir: Some(dir) } | Request::PreviewReload { dir: Some(dir) } =
+        &mut request
+    {
         // The server has its own working directory.
         *dir = std::path::absolute(&dir)?;
     }

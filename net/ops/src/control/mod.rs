@@ -139,6 +139,11 @@ pub enum Request {
         /// Who asks.
         note: Note,
     },
+    /// Say what [`Self::Reload`] would do, and change nothing.
+    PreviewReload {
+        /// As for a reload.
+        dir: Option<PathBuf>,
+    },
 }
 
 /// Who gives a command, and why.

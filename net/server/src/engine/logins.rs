@@ -70,7 +70,7 @@ impl LoginError {
 }
 
 /// The save of `name`, unless it is damaged or of a later release.
-pub(super) fn read_character(name: Name, bytes: &[u8]) -> Option<Character> {
+pub(crate) fn read_character(name: Name, bytes: &[u8]) -> Option<Character> {
     codec::decode(bytes).ok().filter(|character: &Character| character.sheet.name == name)
 }
 

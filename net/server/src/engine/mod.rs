@@ -43,6 +43,7 @@ pub use self::boot::Booted;
 use self::durability::Durability;
 pub use self::journal_writer::{DiskJob, JournalWriter};
 use self::logins::Logins;
+pub(crate) use self::logins::read_character;
 pub use self::messages::{Answer, StoreJob};
 pub use self::mirror::{MirrorJob, MirrorWriter};
 use self::operator::Operator;

@@ -128,13 +128,12 @@ impl Prepared {
         let bots = bots.map(|token| bots::start(address, config.bots, prefix, token));
         let (tick, players) = (world.realm().tick(), world.realm().players().len());
         tracing::info!(world = ?options.world, %tick, players, %address, "serving");
-        let (content, mirror) =
-            (config.content.clone(), mirror_writer.map(|writer| (writer, config.clone())));
+        let mirror = mirror_writer.map(|writer| (writer, config.clone()));
         Ok(TickLoop {
             world,
             workers: Workers::start(journal_writer, mirror, store_worker, store)?,
             port: port.map_err(Error::io("start the network thread"))?,
-            commands: OperatorCommands::new(listener, content, address, metrics_address, data),
+            commands: OperatorCommands::new(listener, &config, address, metrics_address),
             timer: TickTimer::new(clock.elapsed()),
             metrics,
             traffic: Default::default(),

@@ -13,7 +13,7 @@ pub use self::backup::{Backup, back_up};
 use crate::Secret;
 use crate::host::folder::Identity;
 
-const STORE_FILE: &str = "store.sqlite";
+pub(crate) const STORE_FILE: &str = "store.sqlite";
 /// How many clashing names a message lists.
 const MOST_LISTED: usize = 50;
 

@@ -6,6 +6,7 @@
 mod golden;
 mod operating;
 mod process;
+mod reloading;
 mod repair;
 mod running;
 mod shared_store;

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use waystone_core::{Angle, Command, Point};
 
 use crate::process::Server;
-use crate::support::{act, balanced_books, log_out};
+use crate::support::{act, balanced_books, log_out, words};
 use crate::{ask, folder, log_in};
 
 const GAME: &str = r#"
@@ -63,12 +63,6 @@ fn standing(data: &Path) -> Value {
 
 fn all_three() -> Value {
     json!(["yard/1", "yard/2", "yard/3"])
-}
-
-/// What a command prints without `--json`.
-fn words(data: &Path, flags: &[&str]) -> String {
-    let mut program = Program::new(env!("CARGO_BIN_EXE_net-server"));
-    String::from_utf8(program.args(flags).arg("--data").arg(data).output().unwrap().stdout).unwrap()
 }
 
 #[test]

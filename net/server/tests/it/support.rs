@@ -37,6 +37,12 @@ fn serial_of(data: &Path, who: &str, item: &str) -> Option<String> {
     Some(found["serial"].as_str().unwrap().into())
 }
 
+/// What a command prints without `--json`.
+pub(crate) fn words(data: &Path, flags: &[&str]) -> String {
+    let mut program = std::process::Command::new(env!("CARGO_BIN_EXE_net-server"));
+    String::from_utf8(program.args(flags).arg("--data").arg(data).output().unwrap().stdout).unwrap()
+}
+
 pub(crate) fn balanced_books(data: &Path) -> Audit {
     let audit = audit(&Journal::at(data), |_| {}).unwrap();
     assert_eq!(audit.findings, []);

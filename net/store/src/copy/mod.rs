@@ -49,6 +49,16 @@ impl Store {
         Self::open_sqlite(to)?.transact(|transaction| snapshot.write(transaction))
     }
 
+    /// Each saved character's name and bytes, from a SQLite store that may be in use. It holds up no save.
+    pub fn peek_at_sqlite(path: &Path) -> Result<Vec<(String, Vec<u8>)>, Error> {
+        saved_characters(&mut Sqlite::open_existing(path)?)
+    }
+
+    /// As [`peek_at_sqlite`](Self::peek_at_sqlite), from PostgreSQL.
+    pub fn peek_at_postgres(url: &str) -> Result<Vec<(String, Vec<u8>)>, Error> {
+        saved_characters(&mut Postgres::new(url)?)
+    }
+
     /// A store [in memory](Self::in_memory) as a dump of this one would restore it, leases and
     /// mirrors included, for a simulator. Its clock stands at this one's time.
     pub fn copy_in_memory(&mut self) -> Result<Self, Error> {
@@ -92,6 +102,15 @@ impl Store {
         let (accounts, characters) = (snapshot.count("accounts"), snapshot.count("characters"));
         Ok(Ok(Moved { accounts, characters, kept: done }))
     }
+}
+
+fn saved_characters(backend: &mut impl Backend) -> Result<Vec<(String, Vec<u8>)>, Error> {
+    let all =
+        "SELECT name, bytes FROM characters JOIN accounts USING (name_key) WHERE bytes IS NOT NULL";
+    backend.begin_snapshot()?;
+    let rows = backend.query(all, &[]);
+    backend.roll_back();
+    rows?.iter_mut().map(|row| Ok((row.take()?, row.take()?))).collect()
 }
 
 /// Renames a file durably, within its folder.

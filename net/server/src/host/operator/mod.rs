@@ -1,5 +1,6 @@
 //! Handles operator commands from the control channel.
 
+mod impact;
 mod orders;
 mod past;
 mod reload;
@@ -7,7 +8,6 @@ mod reports;
 
 use std::collections::VecDeque;
 use std::net::SocketAddr;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use crossbeam_channel::Sender;
@@ -21,6 +21,7 @@ use self::orders::Orders;
 pub(super) use self::reload::Loaded;
 use self::reload::Reloads;
 use super::workers::WorkerEvent;
+use crate::Config;
 use crate::engine::ServerWorld;
 
 pub(super) struct OperatorCommands {
@@ -31,22 +32,25 @@ pub(super) struct OperatorCommands {
     metrics: Option<SocketAddr>,
     orders: Orders,
     /// Replies that are sent once their tick is on disk.
-    journalled: VecDeque<(Tick, Reply, Answer)>,
+    journalled: VecDeque<(Tick, Reply, Value)>,
 }
-
-/// Makes an answer, from the world once its command has taken effect.
-type Answer = Box<dyn FnOnce(&ServerWorld) -> Value + Send>;
 
 impl OperatorCommands {
     pub(super) fn new(
         listener: Listener,
-        content: Option<PathBuf>,
+        config: &Config,
         address: SocketAddr,
         metrics: Option<SocketAddr>,
-        data: PathBuf,
     ) -> Self {
-        let (orders, journalled) = (Orders::new(data), VecDeque::new());
-        Self { listener, reloads: Reloads::new(content), address, metrics, orders, journalled }
+        let (orders, journalled) = (Orders::new(config.data.clone()), VecDeque::new());
+        Self {
+            listener,
+            reloads: Reloads::new(config.clone()),
+            address,
+            metrics,
+            orders,
+            journalled,
+        }
     }
 
     /// Handles the next command, if there is one. Returns true if it asks for a handover.
@@ -72,7 +76,10 @@ impl OperatorCommands {
                 "players": players(world),
             }))),
             Request::Announce { text } => self.announce(world, &text, reply),
-            Request::Reload { dir } => self.reloads.begin(world, dir, events.clone(), reply),
+            Request::Reload { dir } => self.reloads.begin(world, dir, true, events.clone(), reply),
+            Request::PreviewReload { dir } => {
+                self.reloads.begin(world, dir, false, events.clone(), reply)
+            }
             Request::HandOver => {
                 reply.send(Ok(json!({ "address": self.address, "tick": world.realm().tick() })));
                 return true;
@@ -89,10 +96,9 @@ impl OperatorCommands {
 
     /// Sends the replies that were waiting for the disk or the store.
     pub(super) fn answer(&mut self, world: &mut ServerWorld) {
-        while let Some((tick, reply, answer)) =
+        while let Some((tick, reply, mut answer)) =
             self.journalled.pop_front_if(|(tick, ..)| *tick <= world.durable())
         {
-            let mut answer = answer(world);
             answer["tick"] = json!(tick);
             reply.send(Ok(answer));
         }
@@ -110,12 +116,11 @@ impl OperatorCommands {
             return reply
                 .send(Err("play is paused until the store is back: nobody would hear".into()));
         }
-        let answer = json!({ "text": line });
-        self.once_journalled(world, reply, Box::new(|_| answer));
+        self.once_journalled(world, reply, json!({ "text": line }));
         world.submit(Input::Announce(line));
     }
 
-    fn once_journalled(&mut self, world: &ServerWorld, reply: Reply, answer: Answer) {
+    fn once_journalled(&mut self, world: &ServerWorld, reply: Reply, answer: Value) {
         self.journalled.push_back((world.realm().tick().next(), reply, answer));
     }
 }

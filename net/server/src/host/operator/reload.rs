@@ -1,84 +1,129 @@
 //! The `reload` command.
 
-use std::path::PathBuf;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use crossbeam_channel::Sender;
 use net_ops::control::Reply;
-use serde_json::json;
-use waystone_core::{Atlas, Zone};
+use net_store::Store;
+use serde_json::{Value, json};
+use waystone_core::{Atlas, Character, Realm};
 
-use super::OperatorCommands;
-use crate::Error;
-use crate::engine::ServerWorld;
+use super::{OperatorCommands, impact};
+use crate::engine::{ServerWorld, read_character};
 use crate::host::spawn;
 use crate::host::workers::WorkerEvent;
+use crate::transfer::STORE_FILE;
+use crate::{Config, Error};
+
+/// How long a reload waits for the store. It may be urgent, and needs the store only for its reply.
+const STORE_PATIENCE: Duration = Duration::from_secs(2);
 
 pub(super) struct Reloads {
-    /// The server's own folder of content.
-    own: Option<PathBuf>,
-    /// The reply to the command in progress.
-    loading: Option<Reply>,
+    config: Config,
+    /// The reply to the command in progress, and whether it is more than a dry run.
+    loading: Option<(Reply, bool)>,
 }
 
-/// Content that an operator asked for, with its lands generated.
+/// Content that an operator asked for.
 pub(in crate::host) struct Loaded {
-    atlas: Result<Arc<Atlas>, Error>,
+    /// Its lands, and what it would do to the world.
+    outcome: Result<(Arc<Atlas>, Value), Error>,
     /// Whether it came from the server's own folder.
     is_own: bool,
 }
 
 impl Reloads {
-    pub(super) fn new(own: Option<PathBuf>) -> Self {
-        Self { own, loading: None }
+    pub(super) fn new(config: Config) -> Self {
+        Self { config, loading: None }
     }
 
-    /// Loads content on its own thread, because reading it and generating its lands take longer
-    /// than a tick.
+    /// Loads content on its own thread, because reading it, generating its lands and trying it on
+    /// every character take longer than a tick.
     pub(super) fn begin(
         &mut self,
         world: &ServerWorld,
         dir: Option<PathBuf>,
+        is_real: bool,
         events: Sender<WorkerEvent>,
         reply: Reply,
     ) {
-        let Some(dir) = dir.or_else(|| self.own.clone()) else {
+        let Some(dir) = dir.or_else(|| self.config.content.clone()) else {
             return reply
                 .send(Err("the server was started without --content: name a folder".into()));
         };
         if self.loading.is_some() {
             return reply.send(Err("another reload is under way".into()));
         }
-        let (rules, seed) = (world.realm().atlas().rules(), world.realm().atlas().seed());
-        let own = self.own.clone();
+        let (realm, config) = (world.realm().clone(), self.config.clone());
         let load = move || {
-            let atlas = || Ok(Atlas::under(rules, seed, waystone_content::load(&dir)?)?);
+            let own = config.content.as_ref();
             let is_own = own.is_some_and(|own| own.canonicalize().ok() == dir.canonicalize().ok());
-            _ = events.send(WorkerEvent::Loaded(Loaded { atlas: atlas(), is_own }));
+            let patience = if is_real { STORE_PATIENCE } else { 10 * STORE_PATIENCE };
+            let outcome = catch_unwind(AssertUnwindSafe(|| load(&dir, realm, &config, patience)));
+            let panicked = || Error::Reload("trying it on a copy of the world panics".into());
+            let outcome = outcome.unwrap_or_else(|_| Err(panicked()));
+            _ = events.send(WorkerEvent::Loaded(Loaded { outcome, is_own }));
         };
         match spawn("reload", load) {
-            Ok(_) => self.loading = Some(reply),
+            Ok(_) => self.loading = Some((reply, is_real)),
             Err(error) => reply.send(Err(error.to_string())),
         }
     }
 }
 
+fn load(
+    dir: &Path,
+    realm: Realm,
+    config: &Config,
+    patience: Duration,
+) -> Result<(Arc<Atlas>, Value), Error> {
+    let old = realm.atlas();
+    let atlas = Atlas::under(old.rules(), old.seed(), waystone_content::load(dir)?)?;
+    let (mut warnings, changed) =
+        (waystone_content::warnings(&atlas), atlas.content_hash() != old.content_hash());
+    let saved = if changed { saved_characters(config.clone(), patience) } else { Ok(Vec::new()) };
+    let saved = saved.unwrap_or_else(|why| {
+        warnings.push(format!("only those who are online were looked at: {why}"));
+        Vec::new()
+    });
+    let mut answer = impact::of(realm, &atlas, saved)?;
+    (answer["hash"], answer["changed"]) = (json!(atlas.content_hash()), json!(changed));
+    answer["warnings"] = json!(warnings);
+    Ok((atlas, answer))
+}
+
+fn saved_characters(config: Config, patience: Duration) -> Result<Vec<Character>, String> {
+    let (sender, rows) = crossbeam_channel::bounded(1);
+    let read = move || {
+        _ = sender.send(match &config.store {
+            Some(url) => Store::peek_at_postgres(&url.0),
+            None => Store::peek_at_sqlite(&config.data.join(STORE_FILE)),
+        });
+    };
+    spawn("reload-store", read).map_err(|error| error.to_string())?;
+    let rows = rows.recv_timeout(patience).map_err(|_| "the store did not answer in time")?;
+    let rows = rows.map_err(|error| error.to_string())?.into_iter();
+    Ok(rows.filter_map(|(name, bytes)| read_character(name.parse().ok()?, &bytes)).collect())
+}
+
 impl OperatorCommands {
     pub(in crate::host) fn loaded(&mut self, world: &mut ServerWorld, loaded: Loaded) {
-        let Some(reply) = self.reloads.loading.take() else { return };
-        match loaded.atlas.and_then(|atlas| Ok((atlas.content_hash(), world.reload(atlas)?))) {
-            Ok((hash, changed)) => {
-                if loaded.is_own {
-                    world.note_content_read(hash);
-                }
-                let answer = move |world: &ServerWorld| {
-                    let structures = world.realm().zones().flat_map(Zone::structures);
-                    let stowed = structures.filter(|(_, it)| it.is_stowed).count();
-                    json!({ "hash": hash, "changed": changed, "stowed": stowed })
-                };
-                self.once_journalled(world, reply, Box::new(answer))
-            }
-            Err(error) => reply.send(Err(error.to_string())),
+        let Some((reply, is_real)) = self.reloads.loading.take() else { return };
+        let (atlas, answer) = match loaded.outcome {
+            Ok((_, answer)) if !is_real => return reply.send(Ok(answer)),
+            Ok(outcome) => outcome,
+            Err(error) => return reply.send(Err(error.to_string())),
+        };
+        let hash = atlas.content_hash();
+        if let Err(error) = world.reload(atlas) {
+            return reply.send(Err(error.to_string()));
         }
+        if loaded.is_own {
+            world.note_content_read(hash);
+        }
+        self.once_journalled(world, reply, answer);
     }
 }

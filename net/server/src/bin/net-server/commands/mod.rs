@@ -74,7 +74,12 @@ pub(crate) enum Command {
     /// Tell every player something
     Announce { text: String },
     /// Check a folder of content and change to it [default: the server's --content]
-    Reload { dir: Option<PathBuf> },
+    Reload {
+        dir: Option<PathBuf>,
+        /// Say what would change and who would lose what, and change nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
 }
 
 #[derive(Args)]
@@ -158,7 +163,8 @@ impl Command {
                 Request::Demolish { name, structure, note: signature.note()? }
             }
             Self::Announce { text } => Request::Announce { text },
-            Self::Reload { dir } => Request::Reload { dir },
+            Self::Reload { dir, dry_run: false } => Request::Reload { dir },
+            Self::Reload { dir, dry_run: true } => Request::PreviewReload { dir },
         })
     }
 }

@@ -37,16 +37,47 @@ pub(super) fn of(request: &Request, answer: &Value) -> String {
         Request::Demolish { .. } => {
             format!("demolished at tick {tick}, of {name}'s:\n{}", structures(answer).join("\n"))
         }
-        Request::Reload { .. } if answer["changed"] == false => "the content is the same".into(),
+        Request::Reload { .. } | Request::PreviewReload { .. } if answer["changed"] == false => {
+            "the content is the same".into()
+        }
         Request::Reload { .. } => {
-            let stowed = answer["stowed"].as_u64().filter(|&count| count > 0).map(|count| {
-                format!("\nit has no place for {count} of the structures, which are stowed")
-            });
-            let (hash, stowed) = (word(&answer["hash"]), stowed.unwrap_or_default());
-            format!("content {hash} runs from tick {tick}{stowed}")
+            format!("content {} runs from tick {tick}\n{}", word(&answer["hash"]), impact(answer))
+        }
+        Request::PreviewReload { .. } => {
+            format!("{}\nnothing was changed: leave out --dry-run to do it", impact(answer))
         }
         _ => format!("done at tick {tick}"),
     }
+}
+
+/// What a reload does, in the same words whether it is made or not.
+fn impact(answer: &Value) -> String {
+    let few = |list: &Value, total: usize| {
+        let shown = Vec::from_iter(each(list).take(12).map(word));
+        let more = (total > shown.len()).then(|| format!(" and {} more", total - shown.len()));
+        shown.join(", ") + &more.unwrap_or_default()
+    };
+    let mut lines = Vec::new();
+    for how in ["added", "removed", "altered"] {
+        let rows = &answer[how];
+        lines.extend(
+            (each(rows).len() > 0).then(|| format!("{how}: {}", few(rows, each(rows).len()))),
+        );
+    }
+    for loss in each(&answer["losses"]) {
+        let count = loss["count"].as_u64().unwrap_or(0) as usize;
+        lines.push(format!("{}: {}", word(&loss["what"]), few(&loss["characters"], count)));
+    }
+    if answer["losses"].as_array().is_some_and(Vec::is_empty) {
+        lines.push(format!("none of {} characters loses anything", answer["characters"]));
+    }
+    lines.extend(
+        answer["stowed"].as_u64().filter(|&count| count > 0).map(|count| {
+            format!("it has no place for {count} of the structures, which are stowed")
+        }),
+    );
+    lines.extend(each(&answer["warnings"]).map(|line| format!("warning: {}", word(line))));
+    lines.join("\n")
 }
 
 fn word(value: &Value) -> String {
