@@ -33,6 +33,12 @@ mod diff;
 mod error;
 mod format;
 mod fragile;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod hunt;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod playtest;
 mod read;
 mod rerun;
 mod scenario;
@@ -55,7 +61,7 @@ pub use read::{
     verify,
 };
 pub use rerun::{Rerun, Tally, rerun};
-pub use scenario::Scenario;
+pub use scenario::{Scenario, Unmet};
 pub use simulate::Simulation;
 pub use story::{Line, Story};
 pub use volume::{Folder, Stream, Volume};

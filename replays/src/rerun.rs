@@ -111,7 +111,7 @@ impl RerunRealm {
     fn step(&mut self, recorded: &Realm, inputs: &[Input]) {
         for input in inputs.iter().filter(|input| !matches!(input, Input::Reload(_))) {
             let mut input = input.clone();
-            if let Input::Join(_, character) = &mut input
+            if let Input::Join(_, character) | Input::JoinAt(_, character, _) = &mut input
                 && let Some([Some(was), Some(ours)]) = self.saved.remove(&character.sheet.name)
                 && was == *character
             {

@@ -4,9 +4,10 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::fmt;
 
-use waystone_core::inventory::Serial;
-use waystone_core::{Event, Input, Name, RealmEvent, Tick, ZoneId};
+use waystone_core::inventory::{Goods, Serial};
+use waystone_core::{Event, Input, Name, Realm, RealmEvent, Tick, UnitId, ZoneId};
 
+use crate::world::name_in;
 use crate::{Journal, Narrator, Replay, ReplayWorld, Result};
 
 /// One event in words. It prints as `t=13 Skeleton#1 hits alice for 5 (95 health left)`.
@@ -30,12 +31,8 @@ impl Line {
     pub fn new(world: &ReplayWorld, happened: &RealmEvent) -> Self {
         let players = RefCell::new(Vec::new());
         let zone = happened.zone.and_then(|zone| world.zone(zone));
-        let narrator = Narrator {
-            content: world.atlas().content(),
-            island: zone.map(|zone| &**zone.island()),
-            zone,
-            name: &|id| world.name(id).inspect(|&name| players.borrow_mut().push(name)),
-        };
+        let name = |id| world.name(id).inspect(|&name| players.borrow_mut().push(name));
+        let narrator = Narrator::of(world.atlas().content(), zone, &name);
         let text =
             adoption(world, &happened.event).unwrap_or_else(|| narrator.tell(&happened.event));
         let RealmEvent { zone, event } = happened.clone();
@@ -53,6 +50,35 @@ impl Line {
             _ => None,
         }
     }
+}
+
+/// The words of one of the events of `realm`.
+pub(crate) fn tell(realm: &Realm, happened: &RealmEvent) -> String {
+    let zone = happened.zone.and_then(|zone| realm.zone(zone));
+    Narrator::of(realm.atlas().content(), zone, &|id| name_in(realm, id)).tell(&happened.event)
+}
+
+pub(crate) fn ending(realm: &Realm) -> String {
+    let narrator = Narrator::new(realm.atlas().content());
+    let mut text = format!("\nat t={}\n", realm.tick());
+    for &id in realm.players() {
+        let Some(zone) = realm.zone_of(id) else { continue };
+        let Some((unit, sheet)) = zone.unit(UnitId::Player(id)).zip(zone.sheet(id)) else {
+            continue;
+        };
+        let (name, land, at) = (sheet.name, zone.land(), unit.body.position);
+        let (health, most, shield) =
+            (unit.condition.health, unit.identity.max_health, unit.condition.shield);
+        let (zone, gold) = (zone.id(), sheet.gold);
+        text += &format!(
+            "{name} is at {at} in {land} (zone {zone}): {health}/{most} health, {shield} shield, {gold} gold\n"
+        );
+        for (place, stack) in sheet.bag.iter() {
+            let place = place.words(realm.atlas().content());
+            text += &format!("  {place}: {}\n", narrator.goods(&Goods::Items(stack.clone())));
+        }
+    }
+    text
 }
 
 /// New rules make the same event as new content, so only the tick's inputs tell them apart.

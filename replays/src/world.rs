@@ -125,14 +125,8 @@ impl ReplayWorld {
 
     /// The name of a player who is online, or left in the last step.
     pub fn name(&self, player: PlayerId) -> Option<Name> {
-        let left = |happened: &RealmEvent| match &happened.event {
-            Event::Left { player: id, character } if *id == player => Some(character.sheet.name),
-            _ => None,
-        };
         match &self.0 {
-            Inner::Realm { realm, .. } => {
-                realm.name(player).or_else(|| realm.events().iter().find_map(left))
-            }
+            Inner::Realm { realm, .. } => name_in(realm, player),
             Inner::Zone(standalone) => standalone.names.get(&player).copied(),
         }
     }
@@ -225,11 +219,20 @@ impl StandaloneZone {
     }
 }
 
+/// The name of a player who is online, or who left in the last step.
+pub(crate) fn name_in(realm: &Realm, player: PlayerId) -> Option<Name> {
+    let left = |happened: &RealmEvent| match &happened.event {
+        Event::Left { player: id, character } if *id == player => Some(character.sheet.name),
+        _ => None,
+    };
+    realm.name(player).or_else(|| realm.events().iter().find_map(left))
+}
+
 fn names_in(zone: &Zone) -> BTreeMap<PlayerId, Name> {
     zone.players().iter().filter_map(|&id| Some((id, zone.sheet(id)?.name))).collect()
 }
 
-fn panic_message(panic: &(dyn Any + Send)) -> String {
+pub(crate) fn panic_message(panic: &(dyn Any + Send)) -> String {
     let text = panic.downcast_ref::<String>().map(String::as_str);
     printable(text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message"))
 }

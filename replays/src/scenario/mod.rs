@@ -1,39 +1,103 @@
-//! A small text format that says who stands where, and what they do when. `docs/scenarios.md`
-//! specifies it.
+//! A small text format that says who stands where, what they do when, and what must then be so.
+//! `docs/scenarios.md` specifies it.
 
 mod actions;
+mod conditions;
+mod controls;
+mod invariants;
+mod names;
+mod pattern;
+#[cfg(feature = "cli")]
+mod rehearsal;
 mod roster;
 mod runner;
 mod script;
+mod tally;
+mod turn;
 mod words;
 
+use std::collections::BTreeSet;
+use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 use waystone_content::{Diagnostic, Report, Source, SourceFile};
-use waystone_core::{Atlas, Content, Input, Realm, Rules, Tick};
+use waystone_core::{Atlas, Content, Input, Name, Realm, Rules, Tick};
 
+use self::conditions::Account;
 use self::runner::Runner;
-use self::script::Script;
+use self::script::{Script, Sequence, What};
+use self::tally::Tally;
+use self::turn::Turn;
+use self::words::MOST_TICKS;
+#[cfg(feature = "cli")]
+pub(crate) use self::{
+    invariants::{Stock, add_goods},
+    names::held,
+    rehearsal::{Headings, Rehearsal},
+};
+use crate::error::printable;
+use crate::story::tell;
+
+/// How long a scenario with no `end` runs past its last line.
+const TRAILING_TICKS: u64 = 100;
 
 /// A scenario, at some tick of being played.
 pub struct Scenario {
     source_file: SourceFile,
     script: Script,
     runner: Runner,
-    /// How many of the script's actions have been played.
-    played: usize,
+    /// How many of the script's sequences have begun.
+    begun: usize,
+    /// Those that have lines left.
+    cursors: Vec<Cursor>,
+    end: Tick,
+    /// Where each line that is unmet starts.
+    reported: BTreeSet<usize>,
+    unmet: Vec<Unmet>,
+}
+
+/// How far a sequence has got.
+struct Cursor {
+    sequence: usize,
+    next: usize,
+    /// What its last line began, until that is over.
+    turn: Option<Turn>,
+}
+
+/// An `expect` line that did not hold, or a `never` line that did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Unmet {
+    /// The tick that shows it.
+    pub tick: Tick,
+    /// The line's number, from 1.
+    pub line: usize,
+    /// The line as it is written.
+    pub expected: String,
+    /// What was so instead.
+    pub found: String,
+    /// The player whom it is about, if it is about one.
+    pub player: Option<Name>,
 }
 
 impl Scenario {
     /// The scenario in a file, at tick 0, or every fault in it. It is played under `game`, or else
     /// the game that it holds, or else the default one.
     pub fn load(path: &Path, game: Option<Content>) -> Result<Self, Report> {
-        Self::load_under(Rules::LATEST, path, game)
+        Self::new(None, SourceFile::read(path)?, game)
     }
 
-    /// As [`Self::load`], played by `rules` and not by the latest.
+    /// As [`Self::load`], played by `rules` whatever it says.
     pub fn load_under(rules: Rules, path: &Path, game: Option<Content>) -> Result<Self, Report> {
-        Self::new(rules, SourceFile::read(path)?, game)
+        Self::new(Some(rules), SourceFile::read(path)?, game)
+    }
+
+    /// As [`Self::load`], but `game` is only for a scenario that holds none.
+    pub fn load_with_default(path: &Path, game: &Content) -> Result<Self, Report> {
+        let source_file = SourceFile::read(path)?;
+        let game = words::lines(source_file.text()).1.is_none().then(|| game.clone());
+        Self::new(None, source_file, game)
     }
 
     /// As [`Self::load`], from a text that faults will call `name`.
@@ -42,12 +106,12 @@ impl Scenario {
         text: impl Into<Vec<u8>>,
         game: Option<Content>,
     ) -> Result<Self, Report> {
-        Self::new(Rules::LATEST, SourceFile::new(Source::new(name, text))?, game)
+        Self::new(None, SourceFile::new(Source::new(name, text))?, game)
     }
 
-    /// The tick that it ends at.
+    /// The tick that it ends at. With `then` lines and no `end`, that moves on until they are played.
     pub fn last_tick(&self) -> Tick {
-        self.script.end
+        self.end
     }
 
     /// The world, with the events of the last step.
@@ -60,26 +124,120 @@ impl Scenario {
         &self.runner.inputs
     }
 
+    /// Whether it has any `expect` or `never` line.
+    pub fn expects_anything(&self) -> bool {
+        let mut steps = self.script.timeline.iter().flat_map(|sequence| &sequence.steps);
+        !self.script.nevers.is_empty() || steps.any(|step| matches!(step.what, What::Expect(_)))
+    }
+
+    /// Each line that has not been met so far, once.
+    pub fn unmet(&self) -> &[Unmet] {
+        &self.unmet
+    }
+
+    /// Checks what must hold of any world: that events account for all its goods, that nobody is in a
+    /// wall or above their most health, and that it is the same once saved and loaded.
+    pub fn check_invariants(&self) -> Result<(), String> {
+        self.runner.tally.invariants.check(self.realm())
+    }
+
+    /// How each player who is online stands, since moving about and tidying a bag make no events.
+    pub fn ending(&self) -> String {
+        crate::story::ending(self.realm())
+    }
+
     /// Plays one tick, and says whether there was one. A line that cannot be turned into an input,
     /// such as one about an item that the player does not have, is an error.
     pub fn step(&mut self) -> Result<bool, Report> {
         let tick = self.realm().tick().next();
-        if tick > self.script.end {
+        if tick > self.end {
+            let left = self
+                .cursors
+                .iter()
+                .filter_map(|it| self.script.timeline[it.sequence].steps.get(it.next));
+            let why = format!("the scenario ended at tick {}, before this line's turn", self.end);
+            self.source_file.check(left.map(|step| Diagnostic::new(step.bytes.clone(), &why)))?;
             return Ok(false);
         }
-        self.runner.inputs.clear();
-        let due = self.script.timeline[self.played..].iter().take_while(|timed| timed.tick <= tick);
-        let diagnostics = Vec::from_iter(due.filter_map(|timed| {
-            self.played += 1;
-            let why = (timed.action)(&mut self.runner).err()?;
-            Some(Diagnostic::new(timed.bytes.clone(), format!("at tick {tick}, {why}")))
-        }));
-        self.source_file.check(diagnostics)?;
+        let due = self.script.timeline.partition_point(|sequence| sequence.tick <= tick);
+        let begun = std::mem::replace(&mut self.begun, due)..due;
+        self.cursors.extend(begun.map(|sequence| Cursor { sequence, next: 0, turn: None }));
+        self.act(tick)?;
         self.runner.step();
+        self.judge();
         Ok(true)
     }
 
-    fn new(rules: Rules, source_file: SourceFile, game: Option<Content>) -> Result<Self, Report> {
+    /// Plays the next line of each sequence that is ready, if it is an action.
+    fn act(&mut self, tick: Tick) -> Result<(), Report> {
+        let mut diagnostics = Vec::new();
+        self.runner.inputs.clear();
+        for cursor in self.cursors.iter_mut().filter(|cursor| cursor.turn.is_none()) {
+            let step = &self.script.timeline[cursor.sequence].steps[cursor.next];
+            let What::Do(action, player) = &step.what else { continue };
+            let why = action(&mut self.runner).err().filter(|_| !self.script.is_lenient);
+            diagnostics.extend(
+                why.map(|why| {
+                    Diagnostic::new(step.bytes.clone(), format!("at tick {tick}, {why}"))
+                }),
+            );
+            (cursor.next, cursor.turn) = (cursor.next + 1, Some(Turn::new(*player, &self.runner)));
+        }
+        if self.script.end.is_none() && !self.cursors.is_empty() {
+            self.end = self.end.max(Tick((tick.0 + TRAILING_TICKS).min(MOST_TICKS)));
+        }
+        self.source_file.check(diagnostics)
+    }
+
+    /// Checks the `never` lines, and the `expect` lines whose turn has come.
+    fn judge(&mut self) {
+        let (runner, script, mut unmet) = (&mut self.runner, &self.script, Vec::new());
+        for (condition, bytes) in &script.nevers {
+            if !self.reported.contains(&bytes.start) && condition.holds(runner) {
+                self.reported.insert(bytes.start);
+                unmet.push((bytes.clone(), condition.account(runner)));
+            }
+        }
+        self.cursors.retain_mut(|cursor| {
+            let Sequence { steps, ends_in_then, .. } = &script.timeline[cursor.sequence];
+            cursor.turn.take_if(|turn| !ends_in_then || turn.is_over(runner));
+            while let Some(step) = steps.get(cursor.next).filter(|_| cursor.turn.is_none())
+                && let What::Expect(condition) = &step.what
+            {
+                if !condition.holds(runner) && self.reported.insert(step.bytes.start) {
+                    unmet.push((step.bytes.clone(), condition.account(runner)));
+                }
+                cursor.next += 1;
+            }
+            cursor.next < steps.len() || cursor.turn.is_some()
+        });
+        unmet.into_iter().for_each(|(bytes, account)| self.note_unmet(bytes, account));
+    }
+
+    fn note_unmet(&mut self, bytes: Range<usize>, Account { words, player, tick }: Account) {
+        let text = self.source_file.text();
+        let line = text[..bytes.start].matches('\n').count() + 1;
+        // A refusal is the usual reason why a line did not do what was meant.
+        let refusal = self.runner.tally.last_refusal.as_ref().filter(|_| tick.is_none());
+        let refusal = refusal.map(|(tick, it)| {
+            format!("; the last refusal was t={tick} {}", tell(self.realm(), it))
+        });
+        let (expected, found) =
+            (printable(text[bytes].trim()), printable(words + &refusal.unwrap_or_default()));
+        self.unmet.push(Unmet {
+            tick: tick.unwrap_or(self.realm().tick()),
+            line,
+            expected,
+            found,
+            player,
+        });
+    }
+
+    fn new(
+        rules: Option<Rules>,
+        source_file: SourceFile,
+        game: Option<Content>,
+    ) -> Result<Self, Report> {
         let (lines, own_game) = words::lines(source_file.text());
         let game = match (game, own_game) {
             (Some(game), _) => game,
@@ -88,15 +246,27 @@ impl Scenario {
             }
             (None, None) => waystone_content::default_game(),
         };
-        let mut diagnostics = Vec::new();
-        let seed = script::seed(&lines, &mut diagnostics);
-        let atlas = Atlas::under(rules, seed, game).map_err(|faults| {
-            source_file
-                .check([Diagnostic::new(0..0, faults.to_string())])
-                .expect_err("there is a diagnostic")
-        })?;
-        let script = Script::read(&lines, &atlas, &mut diagnostics);
+        let (seed, own_rules) = script::world(&lines, &mut Vec::new());
+        let atlas = Atlas::under(rules.or(own_rules).unwrap_or(Rules::LATEST), seed, game)
+            .map_err(|faults| {
+                source_file
+                    .check([Diagnostic::new(0..0, faults.to_string())])
+                    .expect_err("there is a diagnostic")
+            })?;
+        Self::on(&atlas, source_file)
+    }
+
+    /// In lands that are already generated, whatever its `seed`, `rules` and `game`.
+    pub(crate) fn on(atlas: &Arc<Atlas>, source_file: SourceFile) -> Result<Self, Report> {
+        let (lines, mut diagnostics) = (words::lines(source_file.text()).0, Vec::new());
+        script::world(&lines, &mut diagnostics);
+        let mut script = Script::read(&lines, atlas, &mut diagnostics);
         source_file.check(diagnostics)?;
-        Ok(Self { source_file, script, runner: Runner::new(atlas), played: 0 })
+        let last = script.timeline.last().map_or(0, |sequence| sequence.tick.0);
+        let end = script.end.unwrap_or(Tick((last + TRAILING_TICKS).min(MOST_TICKS)));
+        let runner =
+            Runner::new(Arc::clone(atlas), Tally::new(std::mem::take(&mut script.patterns)));
+        let (cursors, reported, unmet) = Default::default();
+        Ok(Self { source_file, script, runner, begun: 0, cursors, end, reported, unmet })
     }
 }

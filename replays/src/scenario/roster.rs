@@ -18,6 +18,10 @@ pub(super) struct Roster<'a> {
     pub(super) content: &'a Content,
     pub(super) names: BTreeMap<Name, ()>,
     serials: u64,
+    /// Whose party each player who is in one begins in.
+    hosts: BTreeMap<Name, Name>,
+    /// The first player in each dungeon.
+    leaders: BTreeMap<LandId, Name>,
 }
 
 /// A player, as far as their line has been read.
@@ -26,12 +30,22 @@ struct Draft {
     at: Option<Point>,
     health: Option<u32>,
     shield: Option<u32>,
+    host: Option<Name>,
 }
 
 type Detail = fn(&mut Roster<'_>, &mut Words<'_>, &mut Draft) -> Parsed<()>;
 
-const DETAILS: [(&str, Detail); 14] = [
-    ("in", |roster, words, draft| set(&mut draft.character.land, roster.open_land(words)?)),
+const DETAILS: [(&str, Detail); 15] = [
+    ("in", |roster, words, draft| {
+        set(&mut draft.character.land, words.id("a land", &roster.content.lands)?)
+    }),
+    ("with", |roster, words, draft| {
+        let host = words.id("a player of a line above", &roster.names)?;
+        if host == draft.character.sheet.name {
+            return Err(words.error("name a player of a line above"));
+        }
+        set(&mut draft.host, Some(host))
+    }),
     ("at", |_, words, draft| set(&mut draft.at, Some(words.point()?))),
     ("facing", |_, words, draft| set(&mut draft.character.yaw, words.heading()?)),
     ("level", |roster, words, draft| {
@@ -71,14 +85,15 @@ fn set<T>(field: &mut T, value: T) -> Parsed<()> {
 
 impl<'a> Roster<'a> {
     pub(super) fn new(atlas: &'a Atlas) -> Self {
-        Self { atlas, content: atlas.content(), names: BTreeMap::new(), serials: 0 }
+        let (names, hosts, leaders) = Default::default();
+        Self { atlas, content: atlas.content(), names, serials: 0, hosts, leaders }
     }
 
     /// Parses the rest of a `player` line into the action that joins them.
     pub(super) fn add(&mut self, words: &mut Words<'_>) -> Parsed<Action> {
         let name = self.add_name(words)?;
         let character = Character::new(name).placed(self.content.world.start, Point::MIDDLE);
-        let mut draft = Draft { character, at: None, health: None, shield: None };
+        let mut draft = Draft { character, at: None, health: None, shield: None, host: None };
         let mut placed = words.clone();
         while let Some(word) = words.peek() {
             words.choose("a detail of a player", &DETAILS)?(self, words, &mut draft)?;
@@ -86,7 +101,7 @@ impl<'a> Roster<'a> {
                 placed = words.clone();
             }
         }
-        let Draft { mut character, at, health, shield } = draft;
+        let Draft { mut character, at, health, shield, host } = draft;
         character.position = at.unwrap_or(self.content.start_of(character.land));
         let island = self.atlas.island(character.land);
         if !island.is_some_and(|island| island.terrain().reachable(character.position)) {
@@ -99,10 +114,31 @@ impl<'a> Roster<'a> {
             character.shield = shield.unwrap_or(character.sheet.stats(self.content).max_shield);
             character.shield_wait = self.content.world.shield_refill;
         }
+        let host = self.enrol(name, character.land, host).map_err(|why| words.error(why))?;
         Ok(Box::new(move |runner| {
-            runner.join(character.clone());
+            runner.join(character.clone(), host.map(|host| runner.online(host)).transpose()?);
             Ok(())
         }))
+    }
+
+    /// Whose party a player begins in. Those who begin in one dungeon share a copy, so they are a party.
+    fn enrol(
+        &mut self,
+        name: Name,
+        land: LandId,
+        host: Option<Name>,
+    ) -> Result<Option<Name>, String> {
+        let is_dungeon = self.content.lands[&land].kind == LandKind::Dungeon;
+        let leader = is_dungeon.then(|| *self.leaders.entry(land).or_insert(name));
+        let Some(host) = host.or(leader).filter(|&host| host != name) else { return Ok(None) };
+        let (host, most) = (*self.hosts.get(&host).unwrap_or(&host), self.content.world.party_size);
+        if self.hosts.values().filter(|&&other| other == host).count() + 1 >= most as usize {
+            return Err(format!(
+                "{name} would be in the party of {host}, which already has its {most}"
+            ));
+        }
+        self.hosts.insert(name, host);
+        Ok(Some(host))
     }
 
     fn add_name(&mut self, words: &mut Words<'_>) -> Parsed<Name> {
@@ -121,7 +157,7 @@ impl<'a> Roster<'a> {
 
     pub(super) fn open_land(&self, words: &mut Words<'_>) -> Parsed<LandId> {
         let land = words.id("a land", &self.content.lands)?;
-        let dungeon = || words.error("nobody starts or is bound in a dungeon; walk in by its gate");
+        let dungeon = || words.error("this must be an open land, and not a dungeon");
         if self.content.lands[&land].kind == LandKind::Open { Ok(land) } else { Err(dungeon()) }
     }
 

@@ -1,83 +1,53 @@
-//! Runs a scenario's actions on a realm, and tracks the keys that each player holds.
+//! Runs a scenario's actions on a realm.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use waystone_core::content::Barrier;
+use waystone_core::bot::{Bot, Profile};
 use waystone_core::inventory::Place;
 use waystone_core::{
-    Atlas, Character, Cooldown, Event, Gait, Input, Intent, ItemId, LandId, Length, MonsterId,
-    Name, Npc, NpcKindId, PlayerId, Point, Prop, PropId, PropKindId, Realm, Rect, Rules, Ticks,
-    UnitId, Zone,
+    Atlas, Character, Event, Input, Intent, MonsterId, Name, Npc, NpcKindId, PlayerId, Point,
+    PropId, Realm, Ticks, UnitId, Word, Zone, ZoneId,
 };
 
+use super::controls::{Aid, Controls, Fight, Goal, Task};
+use super::names::{ItemRef, MonsterName, PropName, nearest_npc, position};
+use super::tally::{Score, Tally};
+
 /// What a line does: it adds inputs to the coming tick.
-pub(super) type Action = Box<dyn Fn(&mut Runner) -> RunResult + Send>;
+pub(super) type Action = Box<dyn Fn(&mut Runner) -> RunResult + Send + Sync>;
 
 /// The error says why a line cannot be played, as a clause.
 pub(super) type RunResult<T = ()> = Result<T, String>;
 
-/// How close a player gets to a unit, and to a point, before stopping.
-const NEAR_UNIT: Length = Length::metres(1);
-const NEAR_POINT: Length = Length::millimetres(100);
-
+#[derive(Clone)]
 pub(super) struct Runner {
     pub(super) realm: Realm,
     pub(super) inputs: Vec<Input>,
+    pub(super) tally: Tally,
     next_id: PlayerId,
-    online: BTreeMap<Name, Controls>,
-    offline: BTreeMap<Name, Character>,
-}
-
-#[derive(Default)]
-struct Controls {
-    id: PlayerId,
-    held: Intent,
-    sent: Intent,
-    goal: Option<Goal>,
-}
-
-/// Where a player is steering. They stop on getting there.
-#[derive(Clone, Copy)]
-pub(super) enum Goal {
-    Point(Point),
-    Monster(MonsterId),
-    Player(Name),
-    Npc(NpcKindId),
-    /// Through the gate that leads there.
-    Land(LandId),
-    Prop(PropRef),
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum PropRef {
-    Id(PropId),
-    /// The nearest of a kind.
-    Nearest(PropKindId),
-}
-
-impl PropRef {
-    fn find(self, zone: &Zone, player: PlayerId) -> Option<Prop> {
-        let here = position(zone, UnitId::Player(player)).unwrap_or_default();
-        let props = zone.island().props().iter().filter(|prop| match self {
-            Self::Id(id) => prop.id == id,
-            Self::Nearest(kind) => prop.kind == kind,
-        });
-        props.min_by_key(|prop| prop.rect.nearest(here).distance_squared(here)).copied()
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum ItemRef {
-    Place(Place),
-    /// The first place that holds it, in the bag before the body.
-    Item(ItemId),
+    pub(super) online: BTreeMap<Name, Controls>,
+    pub(super) offline: BTreeMap<Name, Character>,
+    /// Each player as they last said to `remember`.
+    pub(super) remembered: BTreeMap<Name, (Character, Score)>,
+    /// The monster that each kind or label last stood for.
+    pub(super) named: BTreeMap<Word, (ZoneId, MonsterId)>,
 }
 
 impl Runner {
-    pub(super) fn new(atlas: Arc<Atlas>) -> Self {
-        let (realm, online, offline) = (Realm::new(atlas), BTreeMap::new(), BTreeMap::new());
-        Self { next_id: realm.next_player_id(), realm, inputs: Vec::new(), online, offline }
+    pub(super) fn new(atlas: Arc<Atlas>, tally: Tally) -> Self {
+        let (realm, (inputs, online, offline, remembered, named)) =
+            (Realm::new(atlas), Default::default());
+        Self {
+            next_id: realm.next_player_id(),
+            realm,
+            inputs,
+            tally,
+            online,
+            offline,
+            remembered,
+            named,
+        }
     }
 
     pub(super) fn send(&mut self, input: Input) -> RunResult {
@@ -85,10 +55,14 @@ impl Runner {
         Ok(())
     }
 
-    pub(super) fn join(&mut self, character: Character) {
-        self.online
-            .insert(character.sheet.name, Controls { id: self.next_id, ..Controls::default() });
-        self.inputs.push(Input::Join(self.next_id, Box::new(character)));
+    /// Joins them, in the party of `host` if there is one.
+    pub(super) fn join(&mut self, character: Character, host: Option<PlayerId>) {
+        let (id, island) = (self.next_id, self.realm.atlas().island(character.land));
+        self.online.insert(character.sheet.name, Controls::new(id));
+        self.inputs.push(match host.is_some() || island.is_some_and(|it| it.is_dungeon()) {
+            true => Input::JoinAt(id, Box::new(character), host),
+            false => Input::Join(id, Box::new(character)),
+        });
         self.next_id.0 += 1;
     }
 
@@ -101,7 +75,7 @@ impl Runner {
             return Ok(());
         }
         let character = self.offline.remove(&name).ok_or(format!("{name} is still online"))?;
-        self.join(character);
+        self.join(character, None);
         Ok(())
     }
 
@@ -114,22 +88,19 @@ impl Runner {
     }
 
     pub(super) fn step(&mut self) {
-        let mut intents = Vec::new();
-        for controls in self.online.values_mut() {
-            controls.steer(&self.realm);
-            let intent = controls.intent(&self.realm);
-            if std::mem::replace(&mut controls.sent, intent) != intent {
-                intents.push(Input::Intent(controls.id, intent));
-            }
-        }
-        // Intents go before any logout and after any login of the same tick.
+        let mut held = Vec::new();
+        self.online.values_mut().for_each(|controls| controls.play(&self.realm, &mut held));
+        // Keys go before any logout and after any login of the same tick.
         let leaving = self
             .inputs
             .iter()
             .position(|input| matches!(input, Input::LogOut(_) | Input::Leave(_)));
-        let joined = self.inputs.iter().rposition(|input| matches!(input, Input::Join(..)));
+        let joined = self
+            .inputs
+            .iter()
+            .rposition(|input| matches!(input, Input::Join(..) | Input::JoinAt(..)));
         let at = leaving.unwrap_or(self.inputs.len()).max(joined.map_or(0, |at| at + 1));
-        self.inputs.splice(at..at, intents);
+        self.inputs.splice(at..at, held);
         for happened in self.realm.step(&self.inputs) {
             match &happened.event {
                 Event::Left { character, .. } => {
@@ -141,100 +112,13 @@ impl Runner {
                 | Event::Respawned { player: id, .. }
                 | Event::LogoutDelayed { player: id, .. }
                 | Event::Expelled { player: id } => {
-                    let matching = self.online.values_mut().filter(|controls| controls.id == *id);
-                    matching.for_each(|controls| {
-                        *controls = Controls { id: *id, ..Controls::default() }
-                    });
+                    self.online.values_mut().filter(|it| it.id == *id).for_each(Controls::release);
                 }
                 _ => {}
             }
         }
+        self.tally.watch(&self.realm);
     }
-}
-
-impl Controls {
-    /// What is held, except that a player stands and waits in a gate that is not ready for them.
-    fn intent(&self, realm: &Realm) -> Intent {
-        let is_in_gate = || {
-            let (gate, _) =
-                self.goal.filter(|goal| matches!(goal, Goal::Land(_)))?.find(realm, self.id)?;
-            let zone = realm.zone_of(self.id)?;
-            zone.sheet(self.id)
-                .filter(|sheet| sheet.wait(Cooldown::Gate, zone.tick()) > Ticks(0))?;
-            let here = position(zone, UnitId::Player(self.id))?;
-            Some(here.within(zone.island().content().world.gate_reach, gate))
-        };
-        if is_in_gate() == Some(true) {
-            Intent { gait: Gait::Still, ..self.held }
-        } else {
-            self.held
-        }
-    }
-
-    fn steer(&mut self, realm: &Realm) {
-        let (Some(goal), Some(zone)) = (self.goal, realm.zone_of(self.id)) else { return };
-        let here = position(zone, UnitId::Player(self.id));
-        match (goal.find(realm, self.id), here) {
-            (Some((place, near)), Some(here)) if !here.within(near, place) => {
-                // A script may name a place beyond a gate to go through it. Under rules 1 it gives
-                // the inputs that it always gave.
-                let island = zone.island();
-                let is_direct = matches!(goal, Goal::Point(_)) || island.rules() == Rules::FIRST;
-                self.held.heading = if is_direct {
-                    zone.terrain().steer(here, place)
-                } else {
-                    island.steer_over(zone.terrain(), here, place)
-                };
-            }
-            (Some(_), None) => {}
-            _ => (self.held.gait, self.goal) = (Gait::Still, None),
-        }
-    }
-}
-
-impl Goal {
-    /// The goal's position and the distance that counts as arriving, if it is in the zone of
-    /// `player`.
-    fn find(self, realm: &Realm, player: PlayerId) -> Option<(Point, Length)> {
-        let zone = realm.zone_of(player)?;
-        Some(match self {
-            Self::Point(place) => (place, NEAR_POINT),
-            Self::Monster(id) => (position(zone, UnitId::Monster(id))?, NEAR_UNIT),
-            Self::Player(name) => {
-                (position(zone, UnitId::Player(realm.player_named(name)?))?, NEAR_UNIT)
-            }
-            Self::Npc(kind) => (nearest_npc(zone, player, kind)?.at, NEAR_UNIT),
-            Self::Land(land) => {
-                (zone.island().gates().iter().find(|gate| gate.leads_to == land)?.at, Length::ZERO)
-            }
-            Self::Prop(prop) => {
-                let (prop, here) = (
-                    prop.find(zone, player)?,
-                    position(zone, UnitId::Player(player)).unwrap_or_default(),
-                );
-                match prop.blocks == Barrier::NONE {
-                    true => (prop.rect.centre(), NEAR_POINT),
-                    // It goes by way of the walls' turns, so that it does not stop behind one.
-                    false => match zone.terrain().waypoint(here, prop.rect).0 {
-                        turn if turn.within(NEAR_UNIT, prop.rect.nearest(turn)) => {
-                            (turn, Rect::GRID)
-                        }
-                        turn => (turn, Length::ZERO),
-                    },
-                }
-            }
-        })
-    }
-}
-
-fn position(zone: &Zone, unit: UnitId) -> Option<Point> {
-    Some(zone.unit(unit)?.body.position)
-}
-
-fn nearest_npc(zone: &Zone, player: PlayerId, kind: NpcKindId) -> Option<Npc> {
-    let here = position(zone, UnitId::Player(player)).unwrap_or(Point::MIDDLE);
-    let npcs = zone.island().npcs().iter().filter(|npc| npc.kind == kind);
-    npcs.min_by_key(|npc| npc.at.distance_squared(here)).copied()
 }
 
 /// A player who is online.
@@ -245,6 +129,16 @@ pub(super) struct Actor<'a> {
 }
 
 impl Actor<'_> {
+    fn controls(&mut self) -> &mut Controls {
+        self.runner.online.entry(self.name).or_default()
+    }
+
+    /// Their zone, and where they are in it.
+    fn place_in_zone(&self) -> Option<(&Zone, Point)> {
+        let zone = self.runner.realm.zone_of(self.id)?;
+        Some((zone, position(zone, UnitId::Player(self.id)).unwrap_or_default()))
+    }
+
     /// Changes the keys that they hold, and their goal.
     pub(super) fn hold(
         &mut self,
@@ -254,18 +148,58 @@ impl Actor<'_> {
         if goal.is_some_and(|goal| goal.find(&self.runner.realm, self.id).is_none()) {
             return Err(format!("{} has no such thing to go to in their land", self.name));
         }
-        self.runner.online.entry(self.name).and_modify(|controls| {
-            (controls.held, controls.goal) = (change(controls.held), goal);
-        });
+        let controls = self.controls();
+        controls.begin(goal.map_or(Task::None, Task::Go), change(controls.held));
         Ok(())
     }
 
     pub(super) fn log_out(&mut self) -> RunResult {
+        // A bot's next intent would call the logout off.
+        if matches!(self.controls().task, Task::Bot(..)) {
+            self.controls().task = Task::None;
+        }
         self.runner.send(Input::log_out(self.id, self.runner.realm.atlas().rules()))
     }
 
     pub(super) fn attack(&mut self) -> RunResult {
-        self.runner.online.entry(self.name).and_modify(|controls| controls.held.attack = true);
+        self.controls().held.attack = true;
+        Ok(())
+    }
+
+    pub(super) fn remember(&mut self) -> RunResult {
+        let character = self.runner.realm.character(self.id).unwrap_or_default();
+        self.runner.remembered.insert(self.name, (character, self.runner.tally.of(self.name)));
+        Ok(())
+    }
+
+    pub(super) fn wait(&mut self, time: Ticks) -> RunResult {
+        self.controls().waits_until = self.runner.realm.tick() + time;
+        Ok(())
+    }
+
+    pub(super) fn fight(&mut self, name: MonsterName, stands: bool, aids: Vec<Aid>) -> RunResult {
+        let (monster, realm) = (self.monster(name)?, &self.runner.realm);
+        let sheet = realm.character(self.id).unwrap_or_default().sheet;
+        aids.iter().try_for_each(|aid| match *aid {
+            Aid::Skill(id) if !sheet.knows(realm.atlas().content(), id) => {
+                Err(format!("{} does not know {id}", self.name))
+            }
+            Aid::Item(id) => self.place(ItemRef::Item(id)).map(drop),
+            Aid::Skill(_) => Ok(()),
+        })?;
+        let zone = self.place_in_zone().filter(|(zone, _)| zone.monster(monster).is_some());
+        let zone = zone.ok_or_else(|| self.lacks("monster"))?.0.id();
+        self.controls()
+            .begin(Task::Fight(Fight { foe: (zone, monster), stands, aids }), Intent::default());
+        Ok(())
+    }
+
+    pub(super) fn hand_to_bot(&mut self, profile: Profile) -> RunResult {
+        let realm = &self.runner.realm;
+        let bot =
+            Bot::new(profile, realm.atlas().seed(), "bot", self.id.0).expect("the name is short");
+        let task = Task::Bot(Box::new(bot), realm.tick());
+        self.controls().begin(task, Intent::default());
         Ok(())
     }
 
@@ -280,14 +214,39 @@ impl Actor<'_> {
     }
 
     pub(super) fn npc(&self, kind: NpcKindId) -> RunResult<Npc> {
-        let zone = self.runner.realm.zone_of(self.id);
-        let npc = zone.and_then(|zone| nearest_npc(zone, self.id, kind));
+        let npc = self.place_in_zone().and_then(|(zone, here)| nearest_npc(zone, here, kind));
         npc.ok_or_else(|| format!("there is no {kind} in the land of {}", self.name))
     }
 
-    pub(super) fn prop(&self, prop: PropRef) -> RunResult<PropId> {
-        let found = self.runner.realm.zone_of(self.id).and_then(|zone| prop.find(zone, self.id));
-        Ok(found.ok_or_else(|| format!("there is no such prop in the land of {}", self.name))?.id)
+    pub(super) fn prop(&self, name: PropName) -> RunResult<PropId> {
+        let found = self.place_in_zone().and_then(|(zone, here)| name.find(zone, here));
+        Ok(found.ok_or_else(|| self.lacks("prop"))?.id)
+    }
+
+    pub(super) fn monster(&mut self, name: MonsterName) -> RunResult<MonsterId> {
+        let found =
+            self.place_in_zone().and_then(|(zone, here)| Some((zone.id(), name.find(zone, here)?)));
+        let found = found.ok_or_else(|| self.lacks("monster"))?;
+        if let MonsterName::Called(word) = name {
+            self.runner.named.insert(word, found);
+        }
+        Ok(found.1)
+    }
+
+    /// The nearest pile, or the nearest of their own structures.
+    pub(super) fn nearest<T>(
+        &self,
+        what: &str,
+        all: impl Fn(&Zone, Name) -> Vec<(T, Point)>,
+    ) -> RunResult<T> {
+        let nearest = self.place_in_zone().and_then(|(zone, here)| {
+            all(zone, self.name).into_iter().min_by_key(|(_, at)| at.distance_squared(here))
+        });
+        Ok(nearest.ok_or_else(|| self.lacks(what))?.0)
+    }
+
+    fn lacks(&self, what: &str) -> String {
+        format!("there is no such {what} in the land of {}", self.name)
     }
 
     /// The version of their trade as it stood before this tick.

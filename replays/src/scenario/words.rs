@@ -6,7 +6,7 @@ use std::ops::{Range, RangeInclusive};
 use std::str::FromStr;
 
 use waystone_content::Diagnostic;
-use waystone_core::{Angle, Point, TICK_MS};
+use waystone_core::{Angle, Point, TICK_MS, Word};
 
 pub(super) type Parsed<T> = Result<T, Diagnostic>;
 
@@ -21,13 +21,15 @@ pub(super) struct Words<'a> {
     start: usize,
     /// The bytes of the line that the last word took.
     last: Range<usize>,
+    /// Whether `health>=5` is three words.
+    splits_at_signs: bool,
 }
 
 /// The lines that have words, and where a game's TOML starts if a line `game` ends them.
 pub(super) fn lines(text: &str) -> (Vec<Words<'_>>, Option<usize>) {
     let (mut lines, mut start) = (Vec::new(), 0);
     for line in text.split_inclusive(['\n', '\r']) {
-        let words = Words { line: line.trim_end(), start, last: 0..0 };
+        let words = Words { line: line.trim_end(), start, last: 0..0, splits_at_signs: false };
         start += line.len();
         let mut heading = words.clone();
         if heading.eat("game") && heading.peek().is_none() {
@@ -66,6 +68,24 @@ impl<'a> Words<'a> {
         text.into()
     }
 
+    /// Text in double quotes, straight or curly.
+    pub(super) fn quoted(&mut self) -> Parsed<&'a str> {
+        const QUOTES: [char; 3] = ['"', '“', '”'];
+        let rest = self.line[self.last.end..].trim_start();
+        let Some((text, after)) =
+            rest.strip_prefix(QUOTES).and_then(|rest| rest.split_once(QUOTES))
+        else {
+            return Err(self.error("words between double quotes should follow this"));
+        };
+        self.last = self.line.len() - rest.len()..self.line.len() - after.len();
+        Ok(text)
+    }
+
+    /// From here on, a comparison needs no spaces round it.
+    pub(super) fn split_at_signs(&mut self) {
+        self.splits_at_signs = true;
+    }
+
     pub(super) fn finish(&mut self) -> Parsed<()> {
         self.take().map_or(Ok(()), |word| Err(self.error(format!("`{word}` is one word too many"))))
     }
@@ -90,6 +110,11 @@ impl<'a> Words<'a> {
             let names = Vec::from_iter(choices.iter().map(|&(name, _)| name));
             self.error(format!("`{word}` is not {what}")).among(word, &names)
         })
+    }
+
+    /// One of `names`, which may repeat.
+    pub(super) fn among(&mut self, what: &str, names: impl Iterator<Item = Word>) -> Parsed<Word> {
+        self.id(what, &BTreeMap::from_iter(names.map(|name| (name, ()))))
     }
 
     /// One of the ids of a table.
@@ -154,9 +179,12 @@ impl<'a> Words<'a> {
     }
 
     /// A tick, or a time with its unit. With `+` it counts from `previous`.
-    pub(super) fn time(&mut self, previous: u64) -> Parsed<u64> {
+    pub(super) fn time(&mut self, previous: Option<u64>) -> Parsed<u64> {
         let word = self.word("a time")?;
-        let (base, time) = word.strip_prefix('+').map_or((0, word), |time| (previous, time));
+        let (base, time) = word.strip_prefix('+').map_or((Some(0), word), |time| (previous, time));
+        let base = base.ok_or_else(|| {
+            self.error("a time with `+` cannot follow a `then` line; use `then NAME wait`")
+        })?;
         let (number, unit) = time.split_at(time.find(char::is_alphabetic).unwrap_or(time.len()));
         let millis = match &*unit.to_ascii_lowercase() {
             "" => number.parse::<u32>().ok().map(|ticks| f64::from(ticks) * f64::from(TICK_MS)),
@@ -183,6 +211,8 @@ impl<'a> Words<'a> {
         let rest = self.line[self.last.end..].trim_start_matches(is_gap);
         let word =
             rest.split(is_gap).next().filter(|word| !word.is_empty() && !word.starts_with('#'))?;
+        let is_sign = |character: char| self.splits_at_signs && "<>=!≠≤≥".contains(character);
+        let word = word.split(|it| is_sign(it) != word.starts_with(is_sign)).next()?;
         let start = self.line.len() - rest.len();
         self.last = start..start + word.len();
         Some(word)

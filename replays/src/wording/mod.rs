@@ -32,6 +32,15 @@ impl<'a> Narrator<'a> {
         Self { content, island: None, zone: None, name: &|_| None }
     }
 
+    /// A narrator for the events of `zone`, or of none.
+    pub(crate) fn of(
+        content: &'a Content,
+        zone: Option<&'a Zone>,
+        name: &'a dyn Fn(PlayerId) -> Option<Name>,
+    ) -> Self {
+        Self { content, island: zone.map(|zone| &**zone.island()), zone, name }
+    }
+
     /// One line, with no tick and no full stop.
     pub fn tell(&self, event: &Event) -> String {
         let (subject, predicate) = self.clause(event);

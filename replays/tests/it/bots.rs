@@ -160,7 +160,7 @@ fn players_keep_what_a_quest_asks_for_and_bring_it() {
 fn every_profile_plays_a_game_with_no_gates_npcs_or_items() {
     for &profile in Profile::ALL {
         let (_, tally) = play(small_world(), profile, 6, 60, 2);
-        let fights = matches!(profile, Profile::Play | Profile::Dungeon);
+        let fights = matches!(profile, Profile::Play | Profile::Dungeon | Profile::Fight);
         assert!(tally.intents > 30 && (tally.count(EventKind::Died) > 0 || !fights), "{profile}");
     }
 }

@@ -1,45 +1,17 @@
 //! The `waystone-replay` command, as a script sees it.
 
 use std::fs;
-use std::process::Command;
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-/// A folder with `a.replay` in it, a minute of four bots.
-struct Workdir(TempDir);
+use crate::workdir::Workdir;
 
 impl Workdir {
+    /// With `a.replay` in it, a minute of four bots.
     fn new() -> Self {
-        let workdir = Self(TempDir::new().unwrap());
+        let workdir = Self::empty();
         workdir.json("simulate --seed 3 --bots 4 --ticks 1200 --out a.replay");
         workdir
-    }
-
-    /// The exit code, standard output and standard error.
-    fn run(&self, line: &str) -> (i32, String, String) {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_waystone-replay"));
-        let output = command.args(line.split(' ')).current_dir(&self.0).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
-    }
-
-    fn exits(&self, code: i32, line: &str) -> Value {
-        let (exit, out, err) = self.run(&format!("{line} --json"));
-        assert_eq!(exit, code, "{line}: {err}");
-        serde_json::from_str(out.lines().last().unwrap()).unwrap()
-    }
-
-    fn json(&self, line: &str) -> Value {
-        self.exits(0, line)
-    }
-
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        fs::write(self.0.path().join(name), bytes).unwrap();
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(name)).unwrap()
     }
 }
 
@@ -124,13 +96,15 @@ fn a_recorded_scenario_has_events_books_and_a_rerun() {
 
 #[test]
 fn wrong_usage_exits_2_and_each_help_has_an_example() {
-    let workdir = Workdir(TempDir::new().unwrap());
+    let workdir = Workdir::empty();
     for line in
         ["verify", "clip a --from 9 --to 8 --out b", "audit a --item sword", "simulate --bots -1"]
     {
         assert_eq!(workdir.run(line).0, 2, "{line}");
     }
-    for name in "simulate record verify info state events diff clip audit rerun".split(' ') {
+    for name in "simulate record verify info state events diff clip audit rerun test playtest hunt"
+        .split(' ')
+    {
         assert!(
             workdir
                 .run(&format!("{name} --help"))

@@ -1,12 +1,10 @@
 //! Each file in `scenarios/` is a test, whose snapshot is its story. Also the faults of the format.
 
-use std::fmt::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use waystone_core::inventory::Goods;
-use waystone_core::{Realm, Tick, UnitId};
-use waystone_replay::{Journal, Narrator, Recorder, Scenario, Story, audit};
+use waystone_core::Tick;
+use waystone_replay::{Journal, Recorder, Scenario, Story, audit};
 
 /// Records a scenario, and tells what its replay holds.
 fn story(mut scenario: Scenario) -> Result<String, String> {
@@ -14,34 +12,11 @@ fn story(mut scenario: Scenario) -> Result<String, String> {
     while scenario.step().map_err(|report| report.to_string())? {
         recorder.record(scenario.realm(), scenario.inputs()).unwrap();
     }
+    assert_eq!((scenario.unmet(), scenario.check_invariants()), (&[][..], Ok(())));
     let journal = Journal::in_memory(recorder.finish().unwrap());
     assert_eq!(audit(&journal, |_| {}).unwrap().findings, []);
     let lines = Story::open(&journal, Tick(0), Tick(u64::MAX)).unwrap();
-    Ok(String::from_iter(lines.map(|line| format!("{}\n", line.unwrap())))
-        + &ending(scenario.realm()))
-}
-
-/// How everyone ends up, since moving about and tidying a bag make no events.
-fn ending(realm: &Realm) -> String {
-    let narrator = Narrator::new(realm.atlas().content());
-    let mut text = format!("\nat t={}\n", realm.tick());
-    for &id in realm.players() {
-        let zone = realm.zone_of(id).unwrap();
-        let (unit, sheet) = (zone.unit(UnitId::Player(id)).unwrap(), zone.sheet(id).unwrap());
-        let (name, land, at) = (sheet.name, zone.land(), unit.body.position);
-        let (health, most, shield) =
-            (unit.condition.health, unit.identity.max_health, unit.condition.shield);
-        let (zone, gold) = (zone.id(), sheet.gold);
-        _ = writeln!(
-            text,
-            "{name} is at {at} in {land} (zone {zone}): {health}/{most} health, {shield} shield, {gold} gold"
-        );
-        for (place, stack) in sheet.bag.iter() {
-            let place = place.words(realm.atlas().content());
-            _ = writeln!(text, "  {place}: {}", narrator.goods(&Goods::Items(stack.clone())));
-        }
-    }
-    text
+    Ok(String::from_iter(lines.map(|line| format!("{}\n", line.unwrap()))) + &scenario.ending())
 }
 
 fn told(text: impl Into<Vec<u8>>) -> Result<String, String> {
@@ -76,7 +51,7 @@ fn every_fault_comes_in_one_pass_with_its_place() {
 player alice at 0, 900
 player alice
 player bob has 3 bon
-player cy in crypt
+player cy bound crypt
 player dee at 250, 250
 player eve has 25 sword
 player fay wears bone

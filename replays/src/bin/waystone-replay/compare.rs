@@ -46,6 +46,9 @@ pub(crate) fn diff(console: &mut Console, arguments: &Diff) -> Outcome {
 
 pub(crate) fn rerun(console: &mut Console, arguments: &Rerun) -> Outcome {
     let content = waystone_content::load_or_default(arguments.content.as_deref())?;
+    if arguments.content.is_none() {
+        console.warn("with no --content, this reruns it under the built-in game");
+    }
     let journal = console.open(&arguments.source.path);
     let outcome = waystone_replay::rerun(&journal, content, |world| console.reached(world.tick()))?;
     let (was, now) = (&outcome.recorded, &outcome.rerun);
@@ -67,7 +70,7 @@ pub(crate) fn rerun(console: &mut Console, arguments: &Rerun) -> Outcome {
     console.say(outcome.parts_at.map_or("\nevery event is the same".into(), |tick| {
         format!("\nthe events first differ at tick {tick}")
     }))?;
-    console.conclude(true, json!(outcome))
+    console.conclude(!arguments.check || outcome.parts_at.is_none(), json!(outcome))
 }
 
 fn row(label: impl Display, was: u64, now: u64) -> [String; 4] {

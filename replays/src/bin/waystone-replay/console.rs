@@ -39,11 +39,26 @@ impl Console {
     }
 
     pub(crate) fn expect(&mut self, ticks: RangeInclusive<Tick>) {
-        let style =
-            ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} ticks, {eta} left");
         self.first = *ticks.start();
-        self.bar = ProgressBar::new(ticks.end().0.saturating_sub(self.first.0))
-            .with_style(style.expect("the template is sound"));
+        self.count(ticks.end().0.saturating_sub(self.first.0) as usize, "ticks");
+    }
+
+    /// Shows a progress bar over so many of something.
+    pub(crate) fn count(&mut self, total: usize, noun: &'static str) {
+        let style =
+            ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left");
+        self.bar = ProgressBar::new(total as u64)
+            .with_style(style.expect("the template is sound"))
+            .with_message(noun);
+    }
+
+    /// A handle on the bar, for any thread.
+    pub(crate) fn bar(&self) -> ProgressBar {
+        self.bar.clone()
+    }
+
+    pub(crate) fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 
     pub(crate) fn reached(&self, tick: Tick) {
@@ -74,6 +89,16 @@ impl Console {
             });
             self.say(String::from_iter(cells).trim_end())
         })
+    }
+
+    /// A [table](Self::table) with headings and a blank line after it, unless it has no rows.
+    pub(crate) fn section<const N: usize>(
+        &mut self,
+        headings: [&str; N],
+        rows: impl Iterator<Item = [String; N]>,
+    ) -> io::Result<()> {
+        let rows = Vec::from_iter([headings.map(String::from)].into_iter().chain(rows));
+        if rows.len() > 1 { self.table(&rows).and_then(|()| self.say("")) } else { Ok(()) }
     }
 
     pub(crate) fn warn(&self, text: impl Display) {

@@ -4,7 +4,11 @@ mod arguments;
 mod audit;
 mod compare;
 mod console;
+mod files;
+mod hunt;
 mod inspect;
+mod playtest;
+mod test;
 mod write;
 
 use std::process::ExitCode;
@@ -28,6 +32,9 @@ fn main() -> ExitCode {
         Command::Clip(arguments) => write::clip(&mut console, &arguments),
         Command::Audit(arguments) => audit::audit(&mut console, &arguments),
         Command::Rerun(arguments) => compare::rerun(&mut console, &arguments),
+        Command::Test(arguments) => test::test(&mut console, &arguments),
+        Command::Playtest(arguments) => playtest::playtest(&mut console, &arguments),
+        Command::Hunt(arguments) => hunt::hunt(&mut console, &arguments),
     };
     console.exit(outcome)
 }

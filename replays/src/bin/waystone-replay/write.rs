@@ -1,6 +1,5 @@
 //! The commands that write a replay.
 
-use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
 
@@ -12,6 +11,7 @@ use waystone_replay::{Error, Journal, Problem, Recorder, Replay, Scenario, Simul
 
 use crate::arguments::{Clip, Record, Simulate};
 use crate::console::{Console, Outcome};
+use crate::files::{replace, write_to};
 
 pub(crate) fn simulate(console: &mut Console, arguments: &Simulate) -> Outcome {
     let content = waystone_content::load_or_default(arguments.content.as_deref())?;
@@ -39,13 +39,22 @@ pub(crate) fn simulate(console: &mut Console, arguments: &Simulate) -> Outcome {
 
 pub(crate) fn record(console: &mut Console, arguments: &Record) -> Outcome {
     let game = arguments.content.as_deref().map(waystone_content::load).transpose()?;
-    let mut scenario = Scenario::load_under(arguments.rules, &arguments.scenario, game)?;
+    let mut scenario = match arguments.rules {
+        Some(rules) => Scenario::load_under(rules, &arguments.scenario, game)?,
+        None => Scenario::load(&arguments.scenario, game)?,
+    };
     scenario.realm().atlas().warnings().for_each(|warning| console.warn(warning));
     console.expect(Tick(0)..=scenario.last_tick());
     let mut recorder = Recorder::new(Vec::new(), scenario.realm())?;
     while scenario.step()? {
         recorder.record(scenario.realm(), scenario.inputs())?;
         console.reached(scenario.realm().tick());
+    }
+    for unmet in scenario.unmet() {
+        console.warn(format_args!(
+            "line {} is not met: at tick {}, {}",
+            unmet.line, unmet.tick, unmet.found
+        ));
     }
     let bytes = recorder.finish()?;
     replace(&arguments.out, &arguments.scenario, |mut file| Ok(file.write_all(&bytes)?))?;
@@ -97,31 +106,6 @@ fn find_zone(journal: &Journal, zone: Word, from: Tick, to: Tick) -> Result<Zone
         }
     };
     Err(Error::from(Problem::Refused(why)).in_file(journal.path()))
-}
-
-/// Writes `path` whole or leaves it as it was, and never over the `source` that it is made from.
-fn replace<T>(
-    path: &Path,
-    source: &Path,
-    write: impl FnOnce(File) -> Result<T, Error>,
-) -> Result<T, Error> {
-    let real = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-    if fs::canonicalize(source).is_ok_and(|source| real.starts_with(source)) {
-        let why = "it is what is being read, and would be lost".into();
-        return Err(Error::from(Problem::Refused(why)).in_file(path));
-    }
-    // A device or a pipe must not be renamed over.
-    if real.exists() && !real.is_file() {
-        return write_to(path, write);
-    }
-    let part = real.with_added_extension(format!("{}.part", std::process::id()));
-    let written = File::create_new(&part).map_err(Error::from).and_then(write);
-    let renamed = written.and_then(|value| Ok(fs::rename(&part, &real).map(|()| value)?));
-    renamed.inspect_err(|_| _ = fs::remove_file(&part)).map_err(|error| error.in_file(path))
-}
-
-fn write_to<T>(path: &Path, write: impl FnOnce(File) -> Result<T, Error>) -> Result<T, Error> {
-    File::create(path).map_err(Error::from).and_then(write).map_err(|error| error.in_file(path))
 }
 
 fn wrote(console: &mut Console, path: &Path, last_tick: Tick, hash: Hash) -> Outcome {

@@ -4,31 +4,38 @@
 mod fights;
 mod places;
 
+use waystone_core::bot::Profile;
 use waystone_core::content::Prize;
 use waystone_core::inventory::Place;
 use waystone_core::{
-    Attribution, Channel, Command, Edit, Gait, Input, Intent, Intervention, MonsterId, Name, NpcId,
-    PileId, QuestId,
+    Attribution, Channel, Command, Edit, Gait, Input, Intent, Intervention, Name, NpcId, PileId,
+    QuestId, Ticks,
 };
 
+use super::controls::Goal;
+use super::names::{ItemRef, MonsterName, PropName};
 use super::roster::Roster;
-use super::runner::{Action, Actor, Goal, ItemRef, RunResult};
+use super::runner::{Action, Actor, RunResult};
 use super::words::{Parsed, Words};
 
 /// An action by a player who is online.
-type PlayerAction = Box<dyn Fn(&mut Actor<'_>) -> RunResult + Send>;
+type PlayerAction = Box<dyn Fn(&mut Actor<'_>) -> RunResult + Send + Sync>;
 type Verb = fn(&mut Words<'_>, &Roster<'_>) -> Parsed<PlayerAction>;
 
-/// Reads what follows a line's time.
-pub(super) fn read(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Action> {
+/// Reads what follows a line's time, and says which player does it.
+pub(super) fn read(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<(Action, Option<Name>)> {
     if words.eat("operator") {
-        return operator_action(words, roster);
+        return Ok((operator_action(words, roster)?, None));
     }
     let name = player(words, roster)?;
-    let verb = words.choose("something that a player does", VERBS)?;
-    let Some(verb) = verb else { return Ok(Box::new(move |runner| runner.log_in(name))) };
-    let act = verb(words, roster)?;
-    Ok(Box::new(move |runner| act(&mut runner.actor(name)?)))
+    let action: Action = match words.choose("something that a player does", VERBS)? {
+        Some(verb) => {
+            let act = verb(words, roster)?;
+            Box::new(move |runner| act(&mut runner.actor(name)?))
+        }
+        None => Box::new(move |runner| runner.log_in(name)),
+    };
+    Ok((action, Some(name)))
 }
 
 fn operator_action(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Action> {
@@ -102,6 +109,10 @@ const VERBS: &[(&str, Option<Verb>)] = &[
     ("run", Some(|words, roster| go(words, roster, Gait::Run))),
     ("stop", Some(|_, _| Ok(Box::new(|actor| actor.hold(None, |_| Intent::default()))))),
     ("attack", Some(|_, _| Ok(Box::new(|actor| actor.attack())))),
+    ("fight", Some(fights::fight)),
+    ("wait", Some(wait)),
+    ("bot", Some(bot)),
+    ("remember", Some(|_, _| Ok(Box::new(|actor| actor.remember())))),
     ("target", Some(fights::target)),
     ("cast", Some(fights::cast)),
     ("class", Some(fights::choose_class)),
@@ -128,7 +139,7 @@ const VERBS: &[(&str, Option<Verb>)] = &[
             some_of(words, roster, |place, count| Command::Destroy { place, count })
         }),
     ),
-    ("take", Some(|words, _| always(Command::PickUp(PileId(numbered(words, "pile")?))))),
+    ("take", Some(take_pile)),
     ("talk", Some(|words, roster| at_npc(words, roster, "to", |_, npc| Ok(Command::Talk(npc))))),
     ("heal", Some(|words, roster| at_npc(words, roster, "at", |_, npc| Ok(Command::Heal(npc))))),
     ("bind", Some(|words, roster| at_npc(words, roster, "at", |_, npc| Ok(Command::Bind(npc))))),
@@ -202,28 +213,67 @@ const QUEST: &[(&str, Verb)] = &[
 ];
 
 fn go(words: &mut Words<'_>, roster: &Roster<'_>, gait: Gait) -> Parsed<PlayerAction> {
-    let (goal, heading) = match words.eat("to") {
-        true => (Some(goal(words, roster)?), None),
-        false => (None, Some(words.heading()?)),
-    };
+    if !words.eat("to") {
+        let heading = words.heading()?;
+        return Ok(Box::new(move |actor| {
+            actor.hold(None, |held| Intent { gait, heading, ..held })
+        }));
+    }
+    let destination = destination(words, roster)?;
     Ok(Box::new(move |actor| {
-        actor.hold(goal, |held| Intent { gait, heading: heading.unwrap_or(held.heading), ..held })
+        let goal = match destination {
+            Destination::Fixed(goal) => goal,
+            Destination::Monster(name) => Goal::Monster(actor.monster(name)?),
+        };
+        actor.hold(Some(goal), |held| Intent { gait, ..held })
     }))
 }
 
-fn goal(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Goal> {
-    type Kind = fn(&mut Words<'_>, &Roster<'_>) -> Parsed<Goal>;
+/// A goal as it is written.
+#[derive(Clone, Copy)]
+enum Destination {
+    Fixed(Goal),
+    Monster(MonsterName),
+}
+
+fn destination(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Destination> {
+    use Destination::{Fixed, Monster};
+    type Kind = fn(&mut Words<'_>, &Roster<'_>) -> Parsed<Destination>;
     const KINDS: [(&str, Kind); 5] = [
-        ("monster", |words, _| Ok(Goal::Monster(MonsterId(words.number(1..=u32::MAX)?)))),
-        ("player", |words, roster| player(words, roster).map(Goal::Player)),
-        ("npc", |words, roster| words.id("a kind of NPC", &roster.content.npcs).map(Goal::Npc)),
-        ("prop", |words, roster| places::prop(words, roster).map(Goal::Prop)),
-        ("land", |words, roster| words.id("a land", &roster.content.lands).map(Goal::Land)),
+        ("monster", |words, roster| MonsterName::read(words, roster).map(Monster)),
+        ("player", |words, roster| Ok(Fixed(Goal::Player(player(words, roster)?)))),
+        ("npc", |words, roster| {
+            Ok(Fixed(Goal::Npc(words.id("a kind of NPC", &roster.content.npcs)?)))
+        }),
+        ("prop", |words, roster| Ok(Fixed(Goal::Prop(PropName::read(words, roster)?)))),
+        ("land", |words, roster| Ok(Fixed(Goal::Land(words.id("a land", &roster.content.lands)?)))),
     ];
     if words.is_at_number() {
-        return words.point().map(Goal::Point);
+        return Ok(Fixed(Goal::Point(words.point()?)));
     }
     words.choose("a place or a kind of goal", &KINDS)?(words, roster)
+}
+
+fn wait(words: &mut Words<'_>, _: &Roster<'_>) -> Parsed<PlayerAction> {
+    let time = Ticks(words.time(Some(0))? as u32);
+    Ok(Box::new(move |actor| actor.wait(time)))
+}
+
+fn bot(words: &mut Words<'_>, _: &Roster<'_>) -> Parsed<PlayerAction> {
+    let names = Vec::from_iter(Profile::ALL.iter().map(Profile::to_string));
+    let profiles =
+        Vec::from_iter(names.iter().map(String::as_str).zip(Profile::ALL.iter().copied()));
+    let profile = words.peek().map(|_| words.choose("a bot's profile", &profiles)).transpose()?;
+    Ok(Box::new(move |actor| actor.hand_to_bot(profile.unwrap_or_default())))
+}
+
+fn take_pile(words: &mut Words<'_>, _: &Roster<'_>) -> Parsed<PlayerAction> {
+    let number = numbered(words, "pile")?.map(PileId);
+    command(move |actor| {
+        let nearest =
+            || actor.nearest("pile", |zone, _| zone.piles().map(|(id, it)| (id, it.at)).collect());
+        number.map_or_else(nearest, Ok).map(Command::PickUp)
+    })
 }
 
 fn move_item(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<PlayerAction> {
@@ -272,7 +322,7 @@ fn at_npc(
     words: &mut Words<'_>,
     roster: &Roster<'_>,
     preposition: &str,
-    make: impl Fn(&Actor<'_>, NpcId) -> RunResult<Command> + Send + 'static,
+    make: impl Fn(&Actor<'_>, NpcId) -> RunResult<Command> + Send + Sync + 'static,
 ) -> Parsed<PlayerAction> {
     words.expect(preposition)?;
     let kind = words.id("a kind of NPC", &roster.content.npcs)?;
@@ -280,9 +330,12 @@ fn at_npc(
 }
 
 fn command(
-    make: impl Fn(&Actor<'_>) -> RunResult<Command> + Send + 'static,
+    make: impl Fn(&mut Actor<'_>) -> RunResult<Command> + Send + Sync + 'static,
 ) -> Parsed<PlayerAction> {
-    Ok(Box::new(move |actor| actor.runner.send(Input::Command(actor.id, make(actor)?))))
+    Ok(Box::new(move |actor| {
+        let command = make(actor)?;
+        actor.runner.send(Input::Command(actor.id, command))
+    }))
 }
 
 fn always(fixed: Command) -> Parsed<PlayerAction> {
@@ -297,9 +350,10 @@ fn quest(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<QuestId> {
     words.id("a quest", &roster.content.quests)
 }
 
-fn numbered(words: &mut Words<'_>, noun: &str) -> Parsed<u32> {
+/// `noun`, and its number unless the nearest is meant.
+fn numbered(words: &mut Words<'_>, noun: &str) -> Parsed<Option<u32>> {
     words.expect(noun)?;
-    words.number(1..=u32::MAX)
+    words.peek().map(|_| words.number(1..=u32::MAX)).transpose()
 }
 
 /// An item reference, and a count. A count of 0 means the whole stack.

@@ -1,19 +1,12 @@
 //! The verbs of places: props, crafting and building.
 
-use waystone_core::{Angle, Command, Edit, PropId, StructureId};
+use waystone_core::{Angle, Command, Edit, StructureId};
 
 use super::{PlayerAction, always, command, numbered, player};
+use crate::scenario::names::PropName;
 use crate::scenario::roster::Roster;
-use crate::scenario::runner::{Action, PropRef};
+use crate::scenario::runner::Action;
 use crate::scenario::words::{Parsed, Words};
-
-/// What follows `prop`: its number, or a kind.
-pub(super) fn prop(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<PropRef> {
-    if words.is_at_number() {
-        return words.number(1..=u32::MAX).map(|number| PropRef::Id(PropId(number)));
-    }
-    words.id("a kind of prop, or a prop's number", &roster.content.props).map(PropRef::Nearest)
-}
 
 /// Takes the rest of `use prop ...`, unless the game has an item of that name and nothing follows it.
 pub(super) fn use_prop(words: &mut Words<'_>, roster: &Roster<'_>) -> Option<Parsed<PlayerAction>> {
@@ -22,7 +15,7 @@ pub(super) fn use_prop(words: &mut Words<'_>, roster: &Roster<'_>) -> Option<Par
         rest.eat("prop") && rest.peek().is_some_and(|word| !word.eq_ignore_ascii_case("at"));
     is_meant.then(|| {
         *words = rest;
-        let prop = prop(words, roster)?;
+        let prop = PropName::read(words, roster)?;
         command(move |actor| Ok(Command::UseProp(actor.prop(prop)?)))
     })
 }
@@ -40,14 +33,26 @@ pub(super) fn build(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Player
 }
 
 pub(super) fn dismantle(words: &mut Words<'_>, _: &Roster<'_>) -> Parsed<PlayerAction> {
-    always(Command::Dismantle(StructureId(numbered(words, "structure")?)))
+    let number = numbered(words, "structure")?.map(StructureId);
+    command(move |actor| {
+        let nearest = || {
+            actor.nearest("structure", |zone, owner| {
+                let own = zone.structures().filter(|(_, it)| it.owner == owner);
+                own.map(|(id, it)| (id, it.rect.centre())).collect()
+            })
+        };
+        number.map_or_else(nearest, Ok).map(Command::Dismantle)
+    })
 }
 
 /// The operator's `demolish structure N` or `demolish player NAME`.
 pub(super) fn demolish(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Action> {
     let edit = match words.eat("player") {
         true => Edit::DemolishAll(player(words, roster)?),
-        false => Edit::Demolish(StructureId(numbered(words, "structure")?)),
+        false => {
+            words.expect("structure")?;
+            Edit::Demolish(StructureId(words.number(1..=u32::MAX)?))
+        }
     };
     super::edit_land(words, roster, edit)
 }

@@ -1,5 +1,7 @@
 //! What the command takes.
 
+mod design;
+
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
@@ -8,11 +10,13 @@ use waystone_core::bot::Profile;
 use waystone_core::inventory::Serial;
 use waystone_core::{Name, Rules, Word};
 
+pub(crate) use self::design::{Hunt, Playtest, Test};
+
 macro_rules! example {
     ($($line:literal),+) => { concat!("Example:", $("\n  waystone-replay ", $line),+) };
 }
 
-/// Records, checks and examines Waystone replays. PATH is a replay file or a server's data folder.
+/// Records and examines Waystone replays, and tests and balances games. PATH is a replay file or a server's data folder.
 #[derive(Parser)]
 #[command(version, propagate_version = true)]
 #[command(after_help = example!("simulate --bots 20 --ticks 6000 --out demo.replay", "verify demo.replay"))]
@@ -74,6 +78,22 @@ pub(crate) enum Command {
     /// Play the same inputs under other content, and compare kills, deaths, damage and loot
     #[command(after_help = example!("rerun demo.replay --content my-game"))]
     Rerun(Rerun),
+    /// Play each scenario in a folder, check its `expect` lines and its stored story, and exit 1 if any fails
+    #[command(after_help = example!("test my-game", "test my-game/tests --update"))]
+    Test(Test),
+    /// Let bots play many seeds, and report on levels, fights, deaths, gold and what nobody met
+    #[command(after_help = example!(
+        "playtest --content my-game --out report.html",
+        "playtest --content my-game --against my-game-before",
+        "playtest --content my-game --fight troll --level 3"
+    ))]
+    Playtest(Playtest),
+    /// Search for exploits, write each as a scenario, and exit 1 if there is any
+    #[command(after_help = example!(
+        "hunt --content my-game --seconds 60 --out found",
+        "hunt --content my-game --out found --never 'anyone in crypt and level < 3'"
+    ))]
+    Hunt(Hunt),
 }
 
 #[derive(Args)]
@@ -102,7 +122,7 @@ pub(crate) struct Simulate {
     /// The rules to play by
     #[arg(long, value_name = "N", default_value_t = Rules::LATEST)]
     pub(crate) rules: Rules,
-    /// How they play: play, roam, twitch, crowd or dungeon
+    /// How they play: play, roam, twitch, crowd, dungeon or fight
     #[arg(long, value_name = "NAME", default_value_t)]
     pub(crate) profile: Profile,
     /// How many threads step the zones; the replay is the same for any number
@@ -120,9 +140,9 @@ pub(crate) struct Record {
     /// The game's folder [default: the scenario's own game, or else the built-in one]
     #[arg(long, value_name = "DIR")]
     pub(crate) content: Option<PathBuf>,
-    /// The rules to play by
-    #[arg(long, value_name = "N", default_value_t = Rules::LATEST)]
-    pub(crate) rules: Rules,
+    /// The rules to play by [default: the scenario's own, or else the latest]
+    #[arg(long, value_name = "N")]
+    pub(crate) rules: Option<Rules>,
 }
 
 #[derive(Args)]
@@ -198,4 +218,7 @@ pub(crate) struct Rerun {
     /// The other game's folder [default: the built-in game]
     #[arg(long, value_name = "DIR")]
     pub(crate) content: Option<PathBuf>,
+    /// Exit 1 if any event differs
+    #[arg(long)]
+    pub(crate) check: bool,
 }

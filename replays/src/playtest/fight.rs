@@ -1,0 +1,247 @@
+//! One match-up: bots of a level against one monster, alone on open ground.
+
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::sync::Arc;
+
+use serde::Serialize;
+use waystone_content::analysis::Reach;
+use waystone_content::{Source, SourceFile};
+use waystone_core::{
+    Atlas, Content, Event, LandId, Length, MonsterId, MonsterKindId, PlayerClassId, Rng, Rules,
+    Tick, UnitId,
+};
+
+use super::stats::{Rate, quantile, wilson};
+use super::{Comparison, seconds};
+use crate::Scenario;
+
+/// The land that is added to the game. No id that a designer would choose.
+const RING: &str = "playtest-ring-0";
+/// A fight that lasts longer is not won.
+const LONGEST: &str = "10m";
+
+/// Who fights what.
+pub struct Fight {
+    game: Arc<Content>,
+    reach: Reach,
+    rules: Rules,
+    monster: MonsterKindId,
+    level: u32,
+    party: u32,
+    /// If not each in turn.
+    class: Option<PlayerClassId>,
+    /// More of each `player` line.
+    details: String,
+}
+
+/// How one fight went.
+pub struct Bout {
+    /// Its seed.
+    pub seed: u64,
+    /// When it ended.
+    pub end: Tick,
+    /// Whether the monster died.
+    pub is_won: bool,
+    /// Whether either side did.
+    is_decided: bool,
+    seconds: f64,
+    /// The party's share of its health at the end.
+    health_left: f64,
+    /// Of a bot that fought alone.
+    class: Option<PlayerClassId>,
+}
+
+/// How many fights went. Its fields are the keys of the command's JSON.
+#[derive(Serialize)]
+#[expect(missing_docs, reason = "docs/balancing.md explains each key")]
+pub struct FightSummary {
+    pub fights: usize,
+    pub wins: usize,
+    pub undecided: usize,
+    pub win_rate: f64,
+    pub interval: [f64; 2],
+    pub seconds: f64,
+    pub health_left: Option<f64>,
+    pub classes: BTreeMap<PlayerClassId, f64>,
+}
+
+impl Fight {
+    /// `ids` is the monster's, and the class's if all are of one. `details` is as in a scenario's `player` line.
+    pub fn new(
+        mut game: Content,
+        rules: Rules,
+        (monster, class): (&str, Option<&str>),
+        (level, party): (u32, u32),
+        details: &str,
+    ) -> Result<Self, Box<dyn Error>> {
+        let monster = find("monster", monster, &game.monsters, |kind| &kind.name)?;
+        let class = class
+            .map(|class| find("class", class, &game.classes, |class| &class.name))
+            .transpose()?;
+        if party > game.world.party_size {
+            return Err(format!(
+                "a party of this game has {} players at most",
+                game.world.party_size
+            )
+            .into());
+        }
+        let (reach, ring) = (
+            Reach::of(&game),
+            waystone_content::parse(&format!(
+                "land = [{{ id = '{RING}', hills = 0, woods = 0 }}]"
+            ))?,
+        );
+        game.lands.extend(ring.lands);
+        Ok(Self {
+            game: game.into(),
+            reach,
+            rules,
+            monster,
+            level,
+            party,
+            class,
+            details: details.replace(['\n', '\r'], " "),
+        })
+    }
+
+    /// The fight of one seed, at its start.
+    pub fn scenario(&self, seed: u64) -> Result<Scenario, Box<dyn Error + Send + Sync>> {
+        let Self { game, monster, level, details, .. } = self;
+        let (mut rng, mut text) = (Rng::new(seed, 0), String::new());
+        let way = rng.angle();
+        for number in 1..=self.party {
+            let class = self.class_of(seed, number);
+            let at = rng.point_near(way.step(Length::metres(12)), Length::metres(2));
+            text += &format!(
+                "player bot{number} {details} in {RING} at {:.1}, {:.1} level {level}",
+                at.x.to_metres(),
+                at.z.to_metres()
+            );
+            text.extend(class.map(|class| format!(" class {class}")));
+            text.extend(
+                self.reach.taught(game, *level, class).map(|skill| format!(" knows {skill}")),
+            );
+            text += &format!(
+                "{}\n1s bot{number} bot fight\n",
+                if number > 1 { " with bot1" } else { "" }
+            );
+        }
+        text += &format!("0s operator spawn {monster} at 0, 0 in {RING}\nend {LONGEST}\n");
+        let atlas = Atlas::under(self.rules, seed, Arc::clone(game))?;
+        Ok(Scenario::on(&atlas, SourceFile::new(Source::new("--with", text))?)?)
+    }
+
+    /// Plays one seed to its end.
+    pub fn play(&self, seed: u64) -> Result<Bout, Box<dyn Error + Send + Sync>> {
+        let (mut scenario, ring) = (self.scenario(seed)?, LandId(RING.parse()?));
+        let (mut foe, mut is_won, mut fallen) = (None::<MonsterId>, false, Vec::new());
+
+        while !is_won && fallen.len() < self.party as usize && scenario.step()? {
+            let realm = scenario.realm();
+            let here = realm.events().iter().filter(|it| {
+                it.zone.and_then(|id| realm.zone(id)).is_some_and(|it| it.land() == ring)
+            });
+            for happened in here {
+                match happened.event {
+                    Event::Spawned { monster, .. } => _ = foe.get_or_insert(monster),
+                    Event::Died { unit: UnitId::Monster(id), .. } => is_won |= Some(id) == foe,
+                    Event::Died { unit, .. } if !fallen.contains(&unit) => fallen.push(unit),
+                    _ => {}
+                }
+            }
+        }
+        let realm = scenario.realm();
+        let units =
+            realm.players().iter().filter_map(|&id| realm.zone_of(id)?.unit(UnitId::Player(id)));
+        let standing = units.filter(|unit| !fallen.contains(&unit.id));
+        let health: f64 = standing
+            .map(|it| f64::from(it.condition.health) / f64::from(it.identity.max_health))
+            .sum();
+        Ok(Bout {
+            seed,
+            end: realm.tick(),
+            is_won,
+            is_decided: is_won || fallen.len() == self.party as usize,
+            seconds: (seconds(realm.tick()) - 1.0).max(0.0),
+            health_left: health / f64::from(self.party),
+            class: self.class_of(seed, 1).filter(|_| self.party == 1),
+        })
+    }
+
+    fn class_of(&self, seed: u64, number: u32) -> Option<PlayerClassId> {
+        let turn = seed.wrapping_add(number.into()).checked_rem(self.game.classes.len() as u64)?;
+        self.class.or(self.game.classes.keys().nth(turn as usize).copied())
+    }
+}
+
+/// A row by its id, or by its name in any case.
+fn find<K: Copy + ToString, V>(
+    table: &str,
+    typed: &str,
+    rows: &BTreeMap<K, V>,
+    name: fn(&V) -> &String,
+) -> Result<K, String> {
+    let by_name = || {
+        rows.iter()
+            .find(|(_, row)| name(row).to_lowercase() == typed.to_lowercase())
+            .map(|(id, _)| id)
+    };
+    rows.keys().find(|id| id.to_string() == typed).or_else(by_name).copied().ok_or_else(|| {
+        let ids = Vec::from_iter(rows.keys().take(40).map(K::to_string)).join(", ");
+        format!(
+            "there is no {table} {typed:?}; there are {}",
+            if ids.is_empty() { "none" } else { &ids }
+        )
+    })
+}
+
+impl FightSummary {
+    /// There is at least one bout.
+    pub fn of(bouts: &[Bout]) -> Self {
+        let median = |values: &mut dyn Iterator<Item = f64>| {
+            let mut values = Vec::from_iter(values);
+            values.sort_by(f64::total_cmp);
+            quantile(&values, values.len(), 0.5)
+        };
+        let (fights, won) = (bouts.len(), || bouts.iter().filter(|bout| bout.is_won));
+        let share = |class| {
+            let count = |bouts: &mut dyn Iterator<Item = &Bout>| {
+                bouts.filter(|it| it.class == Some(class)).count() as f64
+            };
+            count(&mut won()) / count(&mut bouts.iter())
+        };
+        Self {
+            fights,
+            wins: won().count(),
+            undecided: bouts.iter().filter(|bout| !bout.is_decided).count(),
+            win_rate: won().count() as f64 / fights as f64,
+            interval: wilson(won().count(), fights),
+            seconds: median(&mut bouts.iter().map(|bout| bout.seconds)).unwrap_or(0.0),
+            health_left: median(&mut won().map(|bout| bout.health_left)),
+            classes: bouts
+                .iter()
+                .filter_map(|bout| bout.class)
+                .map(|class| (class, share(class)))
+                .collect(),
+        }
+    }
+}
+
+impl Comparison {
+    /// Both lists of bouts have the same seeds, in the same order.
+    pub fn of_fights(sides: [&[Bout]; 2]) -> Self {
+        let row = |measure: &str, of: fn(&Bout) -> f64| {
+            (
+                "the fight".into(),
+                measure.into(),
+                sides.map(|bouts| Rate(bouts.iter().map(|it| (of(it), 1.0)).collect())),
+            )
+        };
+        Self::of_rates(vec![
+            row("wins in 100", |bout| 100.0 * f64::from(bout.is_won)),
+            row("seconds", |bout| bout.seconds),
+            row("health left, in 100", |bout| 100.0 * bout.health_left),
+        ])
+    }
+}

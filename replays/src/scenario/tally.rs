@@ -1,0 +1,166 @@
+//! What has happened so far, as far as conditions can ask.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use waystone_core::content::Shape;
+use waystone_core::{
+    Action, Event, Length, MonsterId, MonsterKindId, Name, PlayerId, Point, Realm, RealmEvent,
+    Tick, Ticks, Unit, UnitId, Zone, ZoneId,
+};
+
+use super::invariants::Invariants;
+use super::pattern::{Matches, Pattern};
+
+/// A fight this long in which no player is hit was no fight.
+const TIME_TO_ANSWER: Ticks = Ticks::from_millis(5_000);
+/// One who keeps within this of a place is standing still, and not outrunning the monster.
+const STANDING: Length = Length::metres(2);
+
+#[derive(Clone, Default)]
+pub(super) struct Tally {
+    patterns: Arc<[Pattern]>,
+    /// For each pattern.
+    pub(super) matches: Vec<Matches>,
+    pub(super) invariants: Invariants,
+    pub(super) last_refusal: Option<(Tick, RealmEvent)>,
+    players: BTreeMap<Name, Score>,
+    bouts: BTreeMap<(ZoneId, MonsterId), Bout>,
+    /// When a player was last hit.
+    last_hurt: Option<Tick>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Score {
+    pub(super) kills: u32,
+    pub(super) deaths: u32,
+    pub(super) unanswered_kills: u32,
+    /// The first of those, and why the monster did not answer.
+    pub(super) first_unanswered: Option<(MonsterKindId, &'static str)>,
+    pub(super) last_blow: Tick,
+}
+
+/// A monster's fight, since it was last at home.
+#[derive(Clone, Copy, Default)]
+struct Bout {
+    is_chasing: bool,
+    has_attacked: bool,
+    /// When it was first hit, and from where.
+    first_blow: Option<(Tick, Point)>,
+}
+
+impl Tally {
+    pub(super) fn new(patterns: Vec<Pattern>) -> Self {
+        Self {
+            matches: vec![Matches::default(); patterns.len()],
+            patterns: patterns.into(),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn of(&self, name: Name) -> Score {
+        self.players.get(&name).copied().unwrap_or_default()
+    }
+
+    /// Call after each step.
+    pub(super) fn watch(&mut self, realm: &Realm) {
+        for happened in realm.events() {
+            self.invariants.post(&happened.event);
+            if matches!(happened.event, Event::Refused { .. } | Event::Barred { .. }) {
+                self.last_refusal = Some((realm.tick(), happened.clone()));
+            }
+            if !self.patterns.is_empty() {
+                let text = crate::story::tell(realm, happened);
+                let pairs = self.matches.iter_mut().zip(&*self.patterns);
+                pairs.for_each(|(matches, pattern)| matches.add(pattern, realm.tick(), &text));
+            }
+            self.follow_fights(realm, happened);
+        }
+    }
+
+    fn follow_fights(&mut self, realm: &Realm, happened: &RealmEvent) -> Option<()> {
+        use UnitId::{Monster, Player};
+        let (zone, now) = (realm.zone(happened.zone?)?, realm.tick());
+        match happened.event {
+            Event::Engaged { monster, .. } => self.bout(zone, monster).is_chasing = true,
+            Event::GaveUp { monster } => self.bout(zone, monster).is_chasing = false,
+            Event::Swung { unit: Monster(monster), .. } => {
+                self.bout(zone, monster).has_attacked = true
+            }
+            Event::CameHome { monster }
+            | Event::Revived { monster }
+            | Event::Despawned { monster, .. } => {
+                self.bouts.remove(&(zone.id(), monster));
+            }
+            Event::Hit { target: Player(_), .. } => self.last_hurt = Some(now),
+            Event::Hit { instigator: by @ Player(player), target: Monster(monster), .. } => {
+                let from = zone.unit(by)?.body.position;
+                self.bout(zone, monster).first_blow.get_or_insert((now, from));
+                self.score(realm, player)?.last_blow = now;
+            }
+            Event::Died { unit: Player(player), .. } => self.score(realm, player)?.deaths += 1,
+            Event::Died { unit: Monster(monster), killer: Player(player) } => {
+                let unanswered =
+                    zone.monster_kind(monster).zip(self.why_unanswered(zone, monster, player, now));
+                let score = self.score(realm, player)?;
+                score.kills += 1;
+                score.unanswered_kills += u32::from(unanswered.is_some());
+                score.first_unanswered = score.first_unanswered.or(unanswered);
+            }
+            _ => {}
+        }
+        None
+    }
+
+    /// Why a monster that pays could not have fought back, if it could not. One that was only outmatched,
+    /// or caught in a blast that was not aimed at it, could.
+    fn why_unanswered(
+        &self,
+        zone: &Zone,
+        monster: MonsterId,
+        killer: PlayerId,
+        now: Tick,
+    ) -> Option<&'static str> {
+        let (bout, (home, kind)) =
+            self.bouts.get(&(zone.id(), monster)).zip(zone.monster(monster))?;
+        let (began, stood) = bout.first_blow?;
+        if self.last_hurt >= Some(began) || kind.experience == 0 && kind.loot.is_empty() {
+            return None;
+        }
+        let (killer, there) = (
+            zone.unit(UnitId::Player(killer))?,
+            zone.unit(UnitId::Monster(monster))?.body.position,
+        );
+        let here = killer.body.position;
+        let was_warned = began < now || is_striking_one(zone, &killer) == Some(true);
+        if !bout.has_attacked && !bout.is_chasing && was_warned && !home.within(kind.leash, here) {
+            Some("it does not turn on someone outside its leash")
+        } else if !bout.has_attacked && !zone.terrain().waypoint(there, here).1 {
+            Some("it has no way to them")
+        } else {
+            let had_time = now.since(began) >= TIME_TO_ANSWER && here.within(STANDING, stood);
+            had_time.then_some("they stand still for 5 s or more, and it lands no blow")
+        }
+    }
+
+    fn bout(&mut self, zone: &Zone, monster: MonsterId) -> &mut Bout {
+        self.bouts.entry((zone.id(), monster)).or_default()
+    }
+
+    fn score(&mut self, realm: &Realm, player: PlayerId) -> Option<&mut Score> {
+        Some(self.players.entry(realm.name(player)?).or_default())
+    }
+}
+
+/// Whether a player's blow at a single unit lands in this tick.
+fn is_striking_one(zone: &Zone, player: &Unit) -> Option<bool> {
+    let Action::Swing { started, lands, skill, .. } = player.condition.action else { return None };
+    let content = zone.island().content();
+    let is_at_one = match skill {
+        Some(id) => content.skills[&id]
+            .all_steps()
+            .all(|it| matches!(it.shape, Shape::Unit | Shape::Caster)),
+        None => !zone.sheet(player.id.player()?)?.stats(content).weapon.is_ranged(),
+    };
+    Some(is_at_one && started + lands == zone.tick())
+}

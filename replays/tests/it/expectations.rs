@@ -1,0 +1,220 @@
+//! The lines that make a scenario a test: `expect`, `never`, `then` and `repeat`, and ways to set one up.
+
+use waystone_replay::Scenario;
+
+fn played(text: &str) -> Result<Scenario, String> {
+    let mut scenario = Scenario::parse("test.scenario", text, None).map_err(|it| it.to_string())?;
+    while scenario.step().map_err(|it| it.to_string())? {}
+    assert_eq!(scenario.check_invariants(), Ok(()));
+    Ok(scenario)
+}
+
+/// Each unmet line, as its tick and what was found.
+fn unmet(text: &str) -> Vec<String> {
+    played(text).unwrap().unmet().iter().map(|it| format!("{} {}", it.tick, it.found)).collect()
+}
+
+#[track_caller]
+fn passes(text: &str) {
+    assert_eq!(unmet(text), [""; 0]);
+}
+
+#[test]
+fn each_condition_holds_when_it_is_so_and_otherwise_says_what_is() {
+    let fight = "player ann level 2 gold 7 has 2 bone knows kick\nplayer bo\n0 bo logout\n0 ann fight monster 1\n";
+    for (holds, fails, found) in [
+        ("ann health = 115", "ann health < 115", "ann has health = 115"),
+        ("ann level>=2", "ann level≠2", "ann has level = 2"),
+        ("ann experience == 150", "ann experience <= 149.5", "ann has experience = 150"),
+        ("ann kills = 1 and deaths = 0", "ann kills = 1 and deaths > 0", "ann has deaths = 0"),
+        ("ann has sword", "ann has 2 sword", "ann has 1 sword"),
+        ("ann has ash_blade = 0", "ann has ash_blade", "ann has 0 ash_blade"),
+        ("ann is alive", "ann dead", "ann is alive, with 115 health"),
+        ("bo not online", "bo online", "bo is offline"),
+        ("bo in meadows and x = 0", "bo in crypt", "bo is at (0, 0) in meadows"),
+        ("bo within 5 of 3, 4", "bo within 4.9 of 3, 4", "bo is at (0, 0) in meadows"),
+        ("ann wears sword", "ann not wears sword", "ann wears sword"),
+        ("ann knows kick", "bo knows kick", "bo does not know kick"),
+        (
+            "ann not finished skeleton_trouble",
+            "ann finished skeleton_trouble",
+            "ann has not finished skeleton_trouble",
+        ),
+        ("anyone level = 2 and online", "anyone level = 1 and online", "ann has level = 2"),
+        ("monster 1 dead and ann alive", "monster 1 health > 0", "Skeleton#1 has health = 0"),
+        ("monster 2 alive", "monster 99 alive", "there is no such monster or player"),
+        (
+            "event \"ann kills Skeleton\"",
+            "event \"ann kills Skele\"",
+            "no such event; the most like it is t=",
+        ),
+        ("event “ANN hits * for 20”", "event \"ann hits * for 2\"", "no such event"),
+        (
+            "events \"ann hits\" = 3 # a comment",
+            "events \"ann hits\" > 3",
+            "3 such; the first is t=",
+        ),
+        ("no event \"ann is refused\"", "no event \"kills Skeleton#1\"", "1 such"),
+    ] {
+        passes(&format!("{fight}10s expect {holds}"));
+        let failed = unmet(&format!("{fight}10s expect {fails}"));
+        assert!(failed.len() == 1 && failed[0].contains(found), "{fails}: {failed:?}");
+    }
+}
+
+#[test]
+fn an_expectation_is_of_the_end_of_its_tick_and_a_never_of_the_first_tick_that_breaks_it() {
+    let gift = "player ann\n20 operator give ann 5 gold\n40 operator take ann 5 gold\n";
+    passes(&format!(
+        "{gift}0 expect ann health = 100\n19 expect ann gold = 0\n20 expect ann gold = 5"
+    ));
+    assert_eq!(unmet(&format!("{gift}never anyone gold > 4")), ["20 ann has gold = 5"]);
+    passes(&format!("{gift}never anyone gold > 5"));
+}
+
+#[test]
+fn then_waits_for_a_run_a_gate_a_fight_and_a_wait_and_repeat_repeats() {
+    let text = "player ann gold 35
+        then ann run to land ashlands
+        then ann run to npc merchant
+        repeat 3
+            then ann buy health_potion from merchant
+            then ann wait 2s
+        done
+        then expect ann in ashlands and gold = 5 and has health_potion = 6
+        then ann fight monster ash_skeleton with thrust, item health_potion
+        then expect monster ash_skeleton dead and event \"ann casts Thrust\" and ann experience = 90";
+    passes(text);
+    assert!(played(text).unwrap().last_tick().0 > 500);
+    assert!(
+        played(&format!("{text}\nend 5s"))
+            .err()
+            .unwrap()
+            .contains("ended at tick 100, before this line's turn")
+    );
+}
+
+#[test]
+fn a_run_that_gets_nowhere_is_given_up_and_a_lenient_scenario_skips_what_cannot_be_played() {
+    passes("player ann\nthen ann run to 255, 0\nthen expect ann x > 150 and x < 250");
+    let text = "player ann\nthen ann drop bone\nthen expect ann alive";
+    assert!(played(text).err().unwrap().contains("ann has no bone"));
+    passes(&format!("lenient\n{text}"));
+}
+
+#[test]
+fn a_monster_is_found_by_kind_or_label_whatever_its_number() {
+    let rows = [
+        "{ monster = 'rat', at = [0, 20] }",
+        "{ monster = 'rat', at = [0, 30], label = 'king' }",
+        "{ monster = 'bat', at = [20, 0] }",
+    ];
+    for order in [[0, 1, 2], [2, 1, 0], [1, 2, 0]] {
+        passes(&format!(
+            "player ann level 9\nthen ann fight monster king\nthen expect monster king dead and z > 24 and monster bat alive
+            then ann fight monster rat\nthen expect monster rat dead and z < 24 and ann kills = 2
+            game\nland = [{{ id = 'f', woods = 0 }}]\nmonster = [{{ id = 'rat', respawn_ms = 99_000 }}, {{ id = 'bat' }}]\nspawn = [{}]",
+            order.map(|row| rows[row]).join(", ")
+        ));
+    }
+}
+
+#[test]
+fn players_who_begin_in_a_dungeon_share_a_copy_and_can_leave_it() {
+    let text = "player ann in crypt at 2, 0\nplayer bo in crypt\nplayer cy with ann
+        1 expect ann in crypt and x = 2 and events \"joins party\" = 3
+        2s ann run to land meadows\nthen expect ann in meadows and bo in crypt and no event \"is refused\"";
+    passes(text);
+    let scenario = played(text).unwrap();
+    assert_eq!(scenario.realm().zones().filter(|zone| zone.island().is_dungeon()).count(), 1);
+    let crowd = String::from_iter((0..6).map(|number| format!("player p{number} in crypt\n")));
+    assert!(
+        played(&crowd)
+            .err()
+            .unwrap()
+            .contains("p5 would be in the party of p0, which already has its 5")
+    );
+}
+
+#[test]
+fn a_bot_plays_until_it_is_stopped_even_if_it_dies() {
+    passes(
+        "player ann in crypt health 1 shield 0 no_kit\n0 ann bot fight\n3m expect ann deaths > 1
+        player bo\n0 bo bot\n2m bo stop\n+5s expect bo kills > 1",
+    );
+    let place =
+        |end| played(&format!("player bo\n0 bo bot roam\n9s bo stop\nend {end}")).unwrap().ending();
+    assert_eq!(
+        place("10s").split_once("bo is").unwrap().1,
+        place("20s").split_once("bo is").unwrap().1
+    );
+}
+
+#[test]
+fn a_kill_from_past_the_leash_is_unanswered_under_rules_1_alone() {
+    let text = "player ann at 0, 6.9 level 9\n0 ann attack\n3m expect ann kills > 0\n3m expect ann unanswered_kills = 0";
+    passes(text);
+    assert!(unmet(&format!("rules 1\n{text}"))[0].contains("has unanswered_kills = "));
+}
+
+#[test]
+fn a_player_called_expect_still_acts() {
+    assert!(
+        played("player expect\n1s expect walk east").unwrap().ending().contains("expect is at (9")
+    );
+}
+
+#[test]
+fn each_fault_of_these_lines_says_what_to_write() {
+    let text = "rules 9
+player ann
+expect ann alive
+1s expect ann helth = 3
+1s expect ann health 3
+1s expect event ann kills
+1s expect event \"#\"
+1s expect monster skeletn dead
+1s expect monster skeleton gold = 1
+then ann bot plya
++1s ann stop
+done
+repeat 400000
+then ann stop
+then ann stop
+2s ann stop
+repeat 2
+done
+repeat 2";
+    insta::assert_snapshot!(played(text).err().unwrap());
+}
+
+#[test]
+fn a_last_then_line_is_played_out_and_a_never_of_a_kind_is_of_any_that_has_it() {
+    assert_eq!(unmet("player ann\nthen ann fight monster 1\nnever event \"ann kills\"").len(), 1);
+    assert!(
+        unmet("player ann\nthen ann fight monster 1\nnever monster skeleton dead")[0]
+            .ends_with("Skeleton#1 is dead")
+    );
+    assert_eq!(played("player ann\nthen ann wait 20s").unwrap().last_tick().0, 502);
+    assert_eq!(played("player ann\n0 ann wait 20s").unwrap().last_tick().0, 102);
+    assert_eq!(unmet("player ann\nrepeat 9\nthen expect ann dead\ndone").len(), 1);
+}
+
+#[test]
+fn a_number_may_be_set_against_what_was_remembered_and_a_failure_names_the_last_refusal() {
+    let text = "player ann at -5, 0 gold 15\nthen ann remember\nrepeat 2\nthen ann buy health_potion from merchant\ndone\n";
+    passes(&format!("{text}then expect ann gold < remembered and has health_potion > remembered"));
+    let found = unmet(&format!("{text}then expect ann gold = remembered")).concat();
+    assert!(
+        found.contains(
+            "ann has gold = 5, and remembered 15; the last refusal was t=6 ann is refused buy"
+        ),
+        "{found}"
+    );
+    assert!(
+        played("player ann\n0 ann fight monster 1 with kick")
+            .err()
+            .unwrap()
+            .contains("ann does not know kick")
+    );
+}

@@ -1,0 +1,138 @@
+//! The `test` command.
+
+use crate::workdir::Workdir;
+
+fn with_a_game() -> Workdir {
+    let workdir = Workdir::empty();
+    workdir.add_game("game", "");
+    workdir
+}
+
+#[test]
+fn the_test_that_init_writes_passes_under_its_own_game_from_wherever_it_is_named() {
+    let workdir = with_a_game();
+    let ways =
+        ["game", "game/tests", "game/tests/first_kill.scenario", "game/tests --content game"];
+    ways.iter().for_each(|way| assert_eq!(workdir.json(&format!("test {way}"))["passed"], 1));
+    workdir.edit("game/monsters.toml", "experience = 50", "experience = 51");
+    ways.iter().for_each(|way| assert_eq!(workdir.exits(1, &format!("test {way}"))["failed"], 1));
+    workdir.write("other/tests/a.scenario", workdir.read("game/tests/first_kill.scenario"));
+    workdir.write("other/Cargo.toml", "[package]");
+    assert!(workdir.run("test other/tests").1.contains("playing the built-in game"));
+}
+
+#[test]
+fn a_failure_says_what_happened_and_leaves_a_replay_that_shows_it_at_that_tick() {
+    let workdir = with_a_game();
+    workdir.write(
+        "game/tests/a b/<it's>.scenario",
+        "player ann\n1s operator give ann 5 gold\n2s expect ann gold < 5",
+    );
+    workdir.write("game/tests/broken.scenario", "player ann\n1s ann drop bone");
+    workdir.write(
+        "game/tests/own.scenario",
+        "player ann\n0 expect ann in f\ngame\nland = [{ id = 'f' }]",
+    );
+    let (code, out, _) = workdir.run("test game --junit out/junit.xml");
+    let expected = r"  expected: 2s expect ann gold < 5 (line 3)
+  happened: at tick 40, ann has gold = 5
+  watch it: waystone-viewer 'waystone-failures/tests/a b/<it'\''s>.replay' --tick 40 --follow=ann";
+    assert!(code == 1 && out.contains(expected) && out.contains("ann has no bone"), "{out}");
+    assert!(out.ends_with("2 passed, 2 failed\n"), "{out}");
+    workdir.write("copy.replay", workdir.read("waystone-failures/tests/a b/<it's>.replay"));
+    assert!(workdir.run("state copy.replay --tick 40").1.contains("gold"));
+
+    let xml = workdir.text("out/junit.xml");
+    assert!(
+        xml.contains("tests=\"4\" failures=\"2\"")
+            && xml.contains("message=\"2s expect ann gold &lt; 5\""),
+        "{xml}"
+    );
+    assert!(!xml.contains("<it"), "{xml}");
+}
+
+#[test]
+fn a_story_is_stored_only_on_request_and_then_any_change_to_it_fails() {
+    let (workdir, story) = (with_a_game(), "game/tests/first_kill.story");
+    workdir.json("test game");
+    assert!(!workdir.path(story).exists());
+    workdir.json("test game --update");
+    let stored = workdir.text(story);
+    workdir.write(story, format!("\u{feff}{}\r\n", stored.replace('\n', " \r\n")));
+    workdir.json("test game");
+
+    workdir.edit("game/monsters.toml", "damage = 5", "damage = 6");
+    let failure = &workdir.exits(1, "test game")["tests"][0]["failures"][0];
+    let first_blow = stored.lines().find(|line| line.contains("hits alice")).unwrap();
+    assert!(
+        failure["found"].as_str().unwrap().contains(&format!("\n-{first_blow}\n+")),
+        "{failure}"
+    );
+    assert!(first_blow.starts_with(&format!("t={} ", failure["tick"])));
+    workdir.json("test game --update");
+    workdir.json("test game");
+
+    let kept = workdir.text(story);
+    workdir.edit("game/monsters.toml", "experience = 50", "experience = 51");
+    workdir.exits(1, "test game --update");
+    assert_eq!(workdir.text(story), kept);
+}
+
+#[test]
+fn no_tests_is_a_failure_and_no_output_replaces_an_input() {
+    let workdir = with_a_game();
+    workdir.write("empty/notes.txt", "");
+    assert!(
+        workdir.exits(1, "test empty")["error"]
+            .as_str()
+            .unwrap()
+            .contains("no file whose name ends in .scenario")
+    );
+    assert!(workdir.exits(1, "test nowhere")["error"].as_str().unwrap().starts_with("nowhere: "));
+    for line in ["test game --junit game/items.toml", "playtest --out game/items.toml"] {
+        assert_eq!(workdir.run(line).0, 2);
+    }
+}
+
+#[test]
+fn rerun_says_which_game_it_takes_and_can_fail_on_a_difference() {
+    let workdir = with_a_game();
+    workdir.json("record game/tests/first_kill.scenario --out a.replay");
+    assert!(workdir.run("rerun a.replay").2.contains("under the built-in game"));
+    assert_eq!(workdir.run("rerun a.replay --content game --check").2, "");
+    workdir.json("rerun a.replay --content game --check");
+    workdir.edit("game/monsters.toml", "damage = 5", "damage = 6");
+    workdir.json("rerun a.replay --content game");
+    workdir.exits(1, "rerun a.replay --content game --check");
+}
+
+#[test]
+#[cfg(unix)]
+fn the_manuals_commands_work_as_written() {
+    let (manual, workdir) = (include_str!("../../../docs/balancing.md"), Workdir::empty());
+    let blocks = manual.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    // This build is not optimised, so its playtests are cut short. The other program is not this crate's.
+    let script = String::from_iter(blocks)
+        .replace("--minutes 10", "--minutes 1 --bots 3")
+        .replace("--level 3", "--level 3 --seeds 0..5");
+    waystone_content::init(&workdir.path("mygame")).unwrap();
+    let script = script
+        .replace("waystone-content", ":")
+        .replace("waystone-replay", env!("CARGO_BIN_EXE_waystone-replay"));
+    let output = std::process::Command::new("sh")
+        .args(["-ec", &script])
+        .current_dir(&workdir.0)
+        .output()
+        .unwrap();
+    let out = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success(), "{out}{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        out.contains("2 passed, 0 failed")
+            && out.contains("then hunter quest finish tonic_round at healer"),
+        "{out}"
+    );
+    let game =
+        waystone_core::Atlas::new(1, waystone_content::load(&workdir.path("mygame")).unwrap())
+            .unwrap();
+    assert!(manual.contains(&format!("warning: {}\n", waystone_content::warnings(&game).concat())));
+}
