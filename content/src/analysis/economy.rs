@@ -42,16 +42,18 @@ pub(super) fn warnings(game: &Content, reach: &Reach) -> Vec<String> {
     }
     let mut lines = multiplied(&exchanges);
     lines.extend(unguarded(game, reach, &value));
-    settle(&mut costs, &exchanges);
+    settle(&mut costs, &exchanges, |it| it.gold);
     for exchange in &exchanges {
         let Some(cost) = exchange.cost(&costs) else { continue };
         let pay = exchange.gold
             + exchange.gives.iter().map(|&(it, count)| value(it) * count).sum::<f64>();
+        let is_free =
+            exchange.takes.is_empty() || exchange.gold > 0.0 && exchange.gold + TRIFLE >= cost;
         let gain = if pay > cost + TRIFLE {
             format!("{} gold each time", amount(pay - cost))
         } else if exchange.experience > 0 && pay + TRIFLE >= cost {
             format!("{} experience each time", exchange.experience)
-        } else if let ([], [(item, _), ..]) = (&exchange.takes[..], &exchange.gives[..]) {
+        } else if let Some((item, _)) = exchange.gives.first().filter(|_| is_free) {
             format!("`{item}`")
         } else {
             continue;
@@ -80,9 +82,9 @@ fn multiplied(exchanges: &[Exchange]) -> Vec<String> {
     let inputs =
         exchanges.iter().flat_map(|it| it.takes.iter().map(|(item, _)| (*item, (1.0, it.row))));
     let mut costs = Costs::from_iter(inputs);
-    settle(&mut costs, exchanges);
+    settle(&mut costs, exchanges, |_| 0.0);
     let settled = costs.clone();
-    settle(&mut costs, exchanges);
+    settle(&mut costs, exchanges, |_| 0.0);
     let falling = costs
         .iter()
         .filter(|(item, (cost, _))| settled.get(item).is_some_and(|was| *cost < was.0 * 0.9));
@@ -113,9 +115,10 @@ fn unguarded(game: &Content, reach: &Reach, value: &dyn Fn(ItemId) -> f64) -> Ve
     kinds.map(|id| format!("the prop `{id}` pays again in each copy of its dungeon, to anyone who can run to it; give it a `needs.slain`")).collect()
 }
 
-fn settle(costs: &mut Costs, exchanges: &[Exchange]) {
+/// `refund` is what an exchange pays back of its cost.
+fn settle(costs: &mut Costs, exchanges: &[Exchange], refund: fn(&Exchange) -> f64) {
     for exchange in std::iter::repeat_n(exchanges, ROUNDS).flatten() {
-        if let Some(cost) = exchange.cost(costs) {
+        if let Some(cost) = exchange.cost(costs).map(|cost| (cost - refund(exchange)).max(0.0)) {
             exchange
                 .gives
                 .iter()

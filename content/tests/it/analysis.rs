@@ -76,7 +76,14 @@ fn a_loop_that_pays_is_told_and_its_twin_that_does_not_is_not() {
             &format!("reward = {{ gold = 3, items = [{{ item = '{item}' }}] }}"),
         )
     };
+    let refunds = |gold, price| {
+        let each = "giver = 'smith', repeatable = true";
+        format!("quest = [{{ id = 'a', {each}, tasks = [{{ bring = 'ore', count = 2 }}], reward = {{ gold = {gold}, items = [{{ item = 'bar' }}] }} }},
+            {{ id = 'b', {each}, tasks = [{{ bring = 'bar' }}], reward.gold = {price} }}]")
+    };
     for (pays, does_not, words) in [
+        (with(0, "", &refunds(8, 3)), with(0, "", &refunds(8, 2)), "quest `b` gives 1 gold"),
+        (with(0, "", &refunds(10, 0)), with(0, "", &refunds(9, 0)), "quest `a` gives `bar`"),
         (with(0, smelt, &lends("bar")), with(0, smelt, &lends("ore")), "gives 3 gold each time"),
         (with(11, smelt, ""), with(10, smelt, ""), "recipe `smelt` gives 1 gold each time"),
         (with(10, &teaching, ""), with(9, &teaching, ""), "recipe `smelt` gives 7 experience"),
