@@ -35,6 +35,7 @@ mod readiness;
 mod realm;
 mod rect;
 mod refusal;
+mod roles;
 mod rules;
 mod sides;
 mod terrain;
@@ -60,6 +61,7 @@ pub use readiness::{OpenCombo, Pool};
 pub use realm::{Realm, ZoneJob};
 pub use rect::Rect;
 pub use refusal::{Refusal, Request};
+pub use roles::Roles;
 pub use rules::{Rules, UnknownRules};
 pub use terrain::Terrain;
 pub use text::{Word, WordError, clean_text};
@@ -67,4 +69,4 @@ pub use view::*;
 pub use waystone_kernel::{
     Angle, Hash, Length, Point, Ratio, Rng, TICK_MS, TICKS_PER_SECOND, Tick, Ticks, codec,
 };
-pub use zone::{LoadError, Zone, ZoneInput};
+pub use zone::{LoadError, Verdict, Zone, ZoneInput};

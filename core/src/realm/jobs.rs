@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::vec::Drain;
 
 use crate::zone::Outgoing;
-use crate::{Event, Hash, Island, Zone, ZoneId, ZoneInput};
+use crate::{Event, Hash, Island, MonsterId, Zone, ZoneId, ZoneInput};
 
 /// A zone and its inputs for one tick; see [`Realm::step_with`](crate::Realm::step_with).
 #[derive(Debug)]
@@ -55,6 +55,17 @@ impl ZoneJob {
 
     pub(super) fn zone(&self) -> &Zone {
         &self.zone
+    }
+
+    pub(super) fn trace(&mut self, monster: MonsterId) {
+        self.zone.trace(monster);
+    }
+
+    /// Steps the zone on `inputs`, even if it is an empty copy.
+    pub(super) fn force(&mut self, inputs: &[ZoneInput]) {
+        inputs.clone_into(&mut self.inputs);
+        self.progress = Progress::Due;
+        self.run();
     }
 
     pub(super) fn rebind(&mut self, island: &Arc<Island>) -> Vec<Event> {

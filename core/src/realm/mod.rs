@@ -7,6 +7,7 @@ mod inputs;
 mod interventions;
 mod jobs;
 mod lockouts;
+mod lone;
 mod mint;
 mod parties;
 mod reload;
@@ -22,7 +23,9 @@ pub use self::jobs::ZoneJob;
 use self::state::{Header, State};
 use crate::codec::digest;
 use crate::ledger::Ledger;
-use crate::{Atlas, Cause, Event, Hash, Input, RealmEvent, Rng, Tick, ZoneId, ZoneInput};
+use crate::{
+    Atlas, Cause, Event, Hash, Input, MonsterId, RealmEvent, Rng, Tick, ZoneId, ZoneInput,
+};
 use waystone_kernel::Hashed;
 
 /// A whole world.
@@ -94,6 +97,11 @@ impl Realm {
     pub fn zone_inputs(&self, zone: ZoneId) -> Option<&[ZoneInput]> {
         let job = &self.zones[self.position(zone)?];
         job.has_stepped().then_some(&job.inputs)
+    }
+
+    /// As [`Zone::trace`](crate::Zone::trace), if there is such a zone.
+    pub fn trace(&mut self, zone: ZoneId, monster: MonsterId) {
+        self.position(zone).into_iter().for_each(|index| self.zones[index].trace(monster));
     }
 
     /// How many steps have been taken.

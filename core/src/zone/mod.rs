@@ -33,7 +33,8 @@ use waystone_kernel::Hashed;
 use self::combat::Impact;
 pub use self::inputs::ZoneInput;
 pub use self::loading::LoadError;
-use self::mind::Stimulus;
+pub use self::mind::Verdict;
+use self::mind::{Stimulus, Trace};
 use self::places::PropStimulus;
 pub(crate) use self::players::as_saved;
 use self::state::Header;
@@ -115,6 +116,7 @@ struct Scratch {
     players_are_indexed: bool,
     /// Whether the players' swings have had their turn in this tick.
     players_have_swung: bool,
+    trace: Option<Trace>,
 }
 
 /// What a zone asks of the realm.
@@ -156,6 +158,7 @@ impl Zone {
         self.scratch.outbox.clear();
         (self.scratch.players_are_indexed, self.scratch.players_have_swung) = (false, false);
         self.scratch.caps_met.clear();
+        self.scratch.trace.iter_mut().for_each(|(_, verdicts)| verdicts.clear());
         (self.scratch.spent, self.scratch.glances, self.scratch.parts) = (0, 0, 0);
         (self.scratch.searched, self.scratch.sites, self.scratch.switched) = (0, 0, 0);
         self.state.header.tick = self.tick().next();

@@ -12,11 +12,14 @@ mod routes;
 mod rules;
 mod tactics;
 mod threat;
+mod trace;
 mod wandering;
 
 pub(super) use self::routes::Route;
 pub(super) use self::rules::{Memory, Stimulus};
 pub(super) use self::threat::tally;
+pub(super) use self::trace::Trace;
+pub use self::trace::Verdict;
 use crate::content::Barrier;
 use crate::zone::Step;
 use crate::zone::state::Mind;

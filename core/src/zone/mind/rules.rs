@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use waystone_kernel::tagged;
 
+use super::Verdict;
 use super::tactics::Waiting;
 use crate::content::{AiRule, Part, Test, Trigger};
 use crate::permission::meets;
@@ -11,7 +12,7 @@ use crate::zone::Step;
 use crate::zone::state::Mind;
 use crate::zone::timers::is_a_beat;
 use crate::zone::units::{MonsterRef, UnitRef};
-use crate::{Length, MonsterId, OpenCombo, Ratio, SkillId, Tick, Ticks, UnitId, caps};
+use crate::{Length, MonsterId, OpenCombo, Ratio, Refusal, SkillId, Tick, Ticks, UnitId, caps};
 
 /// How near a monster must be to hear a signal, or to count as an ally who is hurt.
 pub(super) const EARSHOT: Length = Length::metres(20);
@@ -75,8 +76,12 @@ impl<'a> Step<'a> {
 
     /// Whether what a rule needs holds.
     pub(crate) fn allows(&self, rule: &AiRule, cause: UnitId) -> bool {
+        self.meets_needs(rule, cause).is_ok()
+    }
+
+    fn meets_needs(&self, rule: &AiRule, cause: UnitId) -> Result<(), Refusal> {
         let sheet = cause.player().and_then(|id| self.state.sheets.get(id));
-        meets(&rule.needs, self.island, self, sheet).is_ok()
+        meets(&rule.needs, self.island, self, sheet)
     }
 
     /// Runs the rules that a monster in a fight must look to each tick.
@@ -84,10 +89,8 @@ impl<'a> Step<'a> {
         self.catch_up(it);
         let me = UnitRef::Monster(it);
         for (index, rule) in self.rules_of(it).iter().enumerate() {
-            let Some(memory) = self.state.memories.get(it.id).filter(|_| self.is_open(it, index))
-            else {
-                continue;
-            };
+            let is_open = self.is_open(it, index);
+            let Some(memory) = self.state.memories.get(it.id).filter(|_| is_open) else { continue };
             // The timer of a rule for certain phases starts with the phase.
             let began = memory.fight_began.unwrap_or_default();
             let age = self.now.since(if rule.phases.is_empty() {
@@ -189,12 +192,16 @@ impl<'a> Step<'a> {
     }
 
     /// Whether a rule's phase and cooldown let it fire.
-    fn is_open(&self, it: MonsterRef, index: usize) -> bool {
+    fn is_open(&mut self, it: MonsterRef, index: usize) -> bool {
         let (phases, memory) = (&self.rules_of(it)[index].phases, self.state.memories.get(it.id));
         let phase = memory.and_then(|memory| memory.phase).unwrap_or(1);
-        let ready = memory.and_then(|memory| memory.ready.get(&(index as u8)));
-        (phases.is_empty() || phases.contains(&phase))
-            && ready.is_none_or(|&ready| ready <= self.now)
+        let verdict = match memory.and_then(|memory| memory.ready.get(&(index as u8))) {
+            _ if !phases.is_empty() && !phases.contains(&phase) => Verdict::OtherPhase(phase),
+            Some(&ready) if ready > self.now => Verdict::Resting((ready != NEVER).then_some(ready)),
+            _ => return true,
+        };
+        self.note(it, index, verdict);
+        false
     }
 
     /// Which rules are open is settled first, so that a change of phase sets off no more of them.
@@ -207,10 +214,14 @@ impl<'a> Step<'a> {
 
     fn fire(&mut self, it: MonsterRef, index: usize, cause: UnitId) {
         let rule = &self.rules_of(it)[index];
-        if !self.spend() || !self.allows(rule, cause) {
-            return;
+        if !self.spend() {
+            return self.note(it, index, Verdict::Capped);
+        }
+        if let Err(refusal) = self.meets_needs(rule, cause) {
+            return self.note(it, index, Verdict::Unmet(refusal));
         }
         let fires = rule.chance.is_none_or(|chance| self.state.header.rng.chance(chance));
+        self.note(it, index, if fires { Verdict::Fired } else { Verdict::Unlucky });
         let rested = if fires { rule.ready_after(self.now) } else { self.now };
         let ready = match rule.when {
             Trigger::HealthBelow(_) | Trigger::After(_) => NEVER,
