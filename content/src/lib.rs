@@ -18,6 +18,7 @@
 #[doc(hidden)]
 pub mod analysis;
 mod compile;
+mod export;
 mod init;
 mod locate;
 mod maps;
@@ -28,11 +29,13 @@ mod source_file;
 mod suggest;
 mod tables;
 mod text;
+mod write;
 
 use std::path::{Path, PathBuf};
 
 pub use analysis::warnings;
-pub use init::{init, schema};
+pub use export::{export, rule_text};
+pub use init::{init, schema, write_game};
 pub use report::{Fault, Place, Report};
 pub use source::{Source, missing_models};
 pub use source_file::{Diagnostic, SourceFile};

@@ -31,6 +31,9 @@ impl Diagnostic {
 }
 
 impl SourceFile {
+    /// The largest that one may be.
+    pub const MOST_BYTES: usize = source::MOST_BYTES;
+
     /// The file at `path`.
     pub fn read(path: &Path) -> Result<Self, Report> {
         Self::new(source::read_file(path, source::MOST_BYTES + 1).map_err(Report::of_a_file)?)

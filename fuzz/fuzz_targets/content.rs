@@ -9,6 +9,7 @@
 mod chaos;
 mod edits;
 mod progress;
+mod round_trip;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -34,6 +35,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match waystone_content::load_sources(files) {
         Err(report) => assert!(!report.to_string().contains(|c: char| c.is_control() && c != '\n')),
         Ok(game) => {
+            round_trip::check(&game);
             let atlas = Atlas::new(seed, game).unwrap();
             // A tick is inspected unit by unit, so a vast game gets a short play.
             let monsters: u32 = atlas.islands().map(|island| island.monster_count()).sum();

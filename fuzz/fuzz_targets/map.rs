@@ -8,6 +8,7 @@
 #[expect(dead_code, reason = "this target needs only the dice")]
 mod chaos;
 mod edits;
+mod round_trip;
 
 use std::io::Write;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -74,6 +75,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match waystone_content::load_sources(files.map(|(name, bytes)| Source::new(name, bytes))) {
         Err(report) => assert!(!report.to_string().contains(|c: char| c.is_control() && c != '\n')),
         Ok(game) => {
+            round_trip::check(&game);
             // Generating takes far longer than loading, so only some games are.
             if game.hash().to_string().ends_with('0') {
                 Atlas::new(1, game).unwrap();

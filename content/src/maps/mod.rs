@@ -12,6 +12,7 @@ mod library;
 mod limits;
 mod object;
 mod rows;
+pub(crate) mod tiled;
 mod values;
 mod xml;
 

@@ -171,6 +171,12 @@ pub(crate) struct Row<T> {
     pub(crate) guessed: bool,
 }
 
+impl<T> From<T> for Row<T> {
+    fn from(value: T) -> Self {
+        Self { value: Some(value), span: Span::default(), guessed: false }
+    }
+}
+
 impl<T: Read> Read for Row<T> {
     fn read(reader: &mut Reader<'_, '_>, value: &Value<'_>) -> Option<Self> {
         let before = reader.repairs.guesses;

@@ -1,14 +1,16 @@
-//! Tables with fixed keys. One declaration gives the reader, the defaults and the schema.
+//! Tables with fixed keys. One declaration gives the reader, the writer, the defaults and the schema.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use schemars::{Schema, json_schema};
 use toml::de::DeValue;
+use waystone_core::Word;
 
 use super::{Read, Reader, Value};
 use crate::report::Findings;
 use crate::suggest;
+use crate::write::{Node, Write};
 
 /// Declares a table. A default follows `=` and is written in TOML. A key with none is required,
 /// unless it is an `Option` or a `Vec`. A closing `unless` names a function that may refuse the
@@ -28,6 +30,7 @@ macro_rules! table {
 
         const _: () = {
             use $crate::read::{Entries, Key, Read, Reader, Value, describe};
+            use $crate::write::{Node, Write};
 
             struct Keys {
                 $($field: Key,)+
@@ -57,6 +60,13 @@ macro_rules! table {
                     describe(concat!($($about),+), &[$(KEYS.$field.schema::<$type>()),+])
                 }
             }
+
+            impl Write for $name {
+                fn write(&self, slots: &[waystone_core::Word]) -> Option<Node> {
+                    let keys = [$(KEYS.$field.entry(&self.$field, slots)),+];
+                    Some(Node::Table(keys.into_iter().flatten().collect()))
+                }
+            }
         };
     };
 }
@@ -84,6 +94,16 @@ impl Key {
         }
         let value = DeValue::parse(self.default).expect("a default is TOML");
         T::read(&mut Reader::new(&mut Findings::new(&[]), 0), &value)
+    }
+
+    /// Its name and `value`, unless leaving it out says the same.
+    pub(crate) fn entry<T: Read + Write>(
+        &self,
+        value: &T,
+        slots: &[Word],
+    ) -> Option<(&'static str, Node)> {
+        let usual = self.default::<T>().write(slots);
+        Some((self.name, value.write(slots).filter(|node| Some(node) != usual.as_ref())?))
     }
 
     /// Its name, its schema, and whether it is required.

@@ -100,6 +100,13 @@ const ICONS: [&str; 16] = [
     "kick", "heart", "whirl", "bow", "flame",
 ];
 
+impl Icon {
+    /// The usual one, if there is none of that name.
+    pub(crate) fn named(name: &str) -> Self {
+        ICONS.into_iter().find(|&icon| icon == name).map_or_else(Self::guess, Self)
+    }
+}
+
 impl Read for Icon {
     fn read(reader: &mut Reader<'_, '_>, value: &Value<'_>) -> Option<Self> {
         choose(reader, value, &ICONS).map(|index| Self(ICONS[index]))
@@ -114,7 +121,7 @@ impl Read for Icon {
     }
 }
 
-/// Makes enums readable as one of some words.
+/// Has enums read and written as one of some words.
 macro_rules! choices {
     ($($type:ty { $($name:literal => $variant:ident),+ })+) => {$(
         impl $crate::read::Read for $type {
@@ -132,6 +139,13 @@ macro_rules! choices {
 
             fn schema() -> schemars::Schema {
                 schemars::json_schema!({ "type": "string", "enum": [$($name),+] })
+            }
+        }
+
+        impl $crate::write::Write for $type {
+            fn write(&self, _: &[waystone_core::Word]) -> Option<$crate::write::Node> {
+                let names = [$(matches!(self, Self::$variant).then_some($name)),+];
+                names.into_iter().flatten().next().map($crate::write::Node::text)
             }
         }
     )+};

@@ -207,8 +207,7 @@ impl Camps {
     pub(crate) fn compile(self, game: &Content) -> content::Camps {
         let Self { monster, land, count, size, within, apart } = self;
         let land = land_or_start(land, game);
-        let radius = game.lands.get(&land).map_or(Length::ZERO, |land| land.relief.radius);
-        let within = within.unwrap_or(radius.scaled(7, 10));
+        let within = within.unwrap_or(usual_within(land, game));
         filled!(content::Camps {
             monster: MonsterKindId(monster),
             land,
@@ -218,6 +217,10 @@ impl Camps {
             apart
         })
     }
+}
+
+pub(super) fn usual_within(land: LandId, game: &Content) -> Length {
+    game.lands.get(&land).map_or(Length::ZERO, |land| land.relief.radius.scaled(7, 10))
 }
 
 table! {

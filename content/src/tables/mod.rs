@@ -5,6 +5,7 @@
 mod ai;
 mod craft;
 mod creature;
+mod decompile;
 mod effect;
 mod item;
 mod land;
@@ -18,6 +19,7 @@ mod tile;
 
 pub(crate) use craft::{Recipe, Structure};
 pub(crate) use creature::{Camps, Monster, Npc, NpcSpawn, Path, Spawn};
+pub(crate) use decompile::{decompile, rule};
 pub(crate) use item::Item;
 pub(crate) use land::{Gate, Land};
 pub(crate) use player::{Class, Player, World};

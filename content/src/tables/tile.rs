@@ -69,12 +69,23 @@ choices! {
     Blocked { "feet" => Feet, "sight" => Sight, "blows" => Blows, "projectiles" => Projectiles }
 }
 
+impl Blocked {
+    fn barrier(self) -> Barrier {
+        match self {
+            Self::Feet => Barrier::FEET,
+            Self::Sight => Barrier::SIGHT,
+            Self::Blows => Barrier::BLOWS,
+            Self::Projectiles => Barrier::PROJECTILES,
+        }
+    }
+
+    /// All that `barrier` stops.
+    pub(super) fn by(barrier: Barrier) -> Vec<Self> {
+        let all = [Self::Feet, Self::Sight, Self::Blows, Self::Projectiles];
+        all.into_iter().filter(|it| barrier.stops(it.barrier())).collect()
+    }
+}
+
 pub(super) fn barrier(list: Vec<Blocked>) -> Barrier {
-    let one = |blocked: Blocked| match blocked {
-        Blocked::Feet => Barrier::FEET,
-        Blocked::Sight => Barrier::SIGHT,
-        Blocked::Blows => Barrier::BLOWS,
-        Blocked::Projectiles => Barrier::PROJECTILES,
-    };
-    list.into_iter().map(one).fold(Barrier::NONE, |all, one| all | one)
+    list.into_iter().map(Blocked::barrier).fold(Barrier::NONE, |all, one| all | one)
 }

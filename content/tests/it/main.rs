@@ -4,6 +4,7 @@ mod analysis;
 mod combat;
 mod command;
 mod default_game;
+mod export;
 mod files;
 mod manual;
 mod maps;

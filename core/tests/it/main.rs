@@ -17,6 +17,7 @@ mod determinism;
 mod duels;
 mod dungeons;
 mod edits;
+mod export;
 mod interventions;
 mod items;
 mod leash;
