@@ -16,8 +16,8 @@ use chaos::Dice;
 use waystone_core::bot::Profile;
 use waystone_core::{Atlas, Realm, Tick, Zone, ZoneId, codec};
 use waystone_replay::{
-    Journal, Playback, Recorder, Result, Simulation, Story, audit, clip, compare, info, rerun,
-    verify,
+    Journal, Playback, Question, Recorder, Result, Scenario, Simulation, Story, audit, branch,
+    clip, compare, info, rerun, verify, why,
 };
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use zstd::bulk::{Compressor, Decompressor};
@@ -61,7 +61,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 });
 
 fn read(journal: &Journal, sound: &Journal, reader: u8) -> Result<()> {
-    match reader % 8 {
+    match reader % 10 {
         0 => drop(verify(journal, |_| {})?),
         1 => drop(info(journal, |_| {})?),
         2 => drop(audit(journal, |_| {})?),
@@ -75,6 +75,16 @@ fn read(journal: &Journal, sound: &Journal, reader: u8) -> Result<()> {
             let zone = (zone > 0).then_some(ZoneId(zone));
             let clipped = clip(journal, journal.span()?, zone, &mut out, |_| {})?;
             assert_eq!(verify(&Journal::in_memory(out), |_| {}).unwrap().hash, clipped.hash);
+        }
+        7 => {
+            let question = Question::new("bot1", "health", *journal.span()?.end());
+            drop(why(journal, &question, |_| true)?);
+        }
+        8 => {
+            let branched = branch(journal, journal.span()?, |_| {})?;
+            let mut scenario = Scenario::parse("branch", branched.scenario(&[]), None).unwrap();
+            while scenario.step().unwrap() {}
+            assert_eq!(scenario.realm().hash(), branched.realm().hash());
         }
         _ => {
             let mut playback = Playback::open(journal)?;

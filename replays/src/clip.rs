@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use waystone_core::{Event, Hash, Tick, Zone, ZoneId};
 
-use crate::{Journal, Problem, Recorder, Replay, ReplayWorld, Result};
+use crate::{Focus, Journal, Problem, Recorder, Replay, ReplayWorld, Result};
 
 /// What a clip holds. A clip of one zone goes by that zone's clock and hash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +29,18 @@ pub fn clip(
     ticks: RangeInclusive<Tick>,
     zone: Option<ZoneId>,
     out: impl Write,
+    watch: impl FnMut(&ReplayWorld),
+) -> Result<Clipped> {
+    clip_on(journal.focus()?.unwrap_or_default(), journal, ticks, zone, out, watch)
+}
+
+/// As [`clip`], and a viewer will open it on `focus`.
+pub fn clip_on(
+    focus: Focus,
+    journal: &Journal,
+    ticks: RangeInclusive<Tick>,
+    zone: Option<ZoneId>,
+    out: impl Write,
     mut watch: impl FnMut(&ReplayWorld),
 ) -> Result<Clipped> {
     let (from, to) = ticks.into_inner();
@@ -37,7 +49,7 @@ pub fn clip(
     }
     let mut replay = Replay::at(journal, from)?;
     let zone = zone.or(replay.world().standalone_zone());
-    let mut clipper = Clipper { journal, replay: &mut replay, to, watch: &mut watch };
+    let mut clipper = Clipper { journal, replay: &mut replay, to, focus, watch: &mut watch };
     match zone {
         Some(zone) => clipper.cut_zone(zone, out),
         None => clipper.cut_realm(out),
@@ -48,14 +60,16 @@ struct Clipper<'a> {
     journal: &'a Journal,
     replay: &'a mut Replay,
     to: Tick,
+    focus: Focus,
     watch: &'a mut dyn FnMut(&ReplayWorld),
 }
 
 impl Clipper<'_> {
     fn cut_realm(&mut self, out: impl Write) -> Result<Clipped> {
         let first_tick = self.replay.world().tick();
-        let mut recorder = Recorder::new(out, self.replay.realm()?)?;
+        let mut recorder = self.focused(Recorder::new(out, self.replay.realm()?)?)?;
         while self.step()? {
+            self.replay.world().time().map(|time| recorder.clock(time)).transpose()?;
             recorder.record(self.replay.realm()?, self.replay.world().inputs())?;
         }
         recorder.finish()?;
@@ -66,13 +80,14 @@ impl Clipper<'_> {
         // Step a standalone copy too, to check that the clip will verify. A reload can break that.
         let mut alone = self.await_zone(id)?;
         let (first_tick, seed) = (alone.tick(), self.replay.world().atlas().seed());
-        let mut recorder = Recorder::of_zone(out, seed, &alone)?;
+        let mut recorder = self.focused(Recorder::of_zone(out, seed, &alone)?)?;
         while self.step()?
             && let world = self.replay.world()
             && let Some(zone) = world.zone(id)
         {
             if let Some(inputs) = world.zone_inputs(id) {
                 alone.step(inputs);
+                world.time().map(|time| recorder.clock(time)).transpose()?;
                 recorder.record(&alone, inputs)?;
             }
             let public =
@@ -88,6 +103,13 @@ impl Clipper<'_> {
         }
         recorder.finish()?;
         Ok(Clipped { first_tick, last_tick: alone.tick(), hash: alone.hash() })
+    }
+
+    fn focused<W: Write, I>(&self, mut recorder: Recorder<W, I>) -> Result<Recorder<W, I>> {
+        if self.focus != Focus::default() {
+            recorder.focus(&self.focus)?;
+        }
+        Ok(recorder)
     }
 
     /// The zone, as soon as it exists.

@@ -9,6 +9,8 @@
 //! | save what can be saved of damaged segments | [`salvage()`] |
 //! | seek, rewind and follow | [`Playback`] |
 //! | count the goods, or follow one item | [`audit()`], [`item_history`] |
+//! | find why a value changed, or play on from a moment | [`why()`], [`branch()`], [`Branch`] |
+//! | find the tick of a date and time | [`When`] |
 //! | cut out a range, compare two journals, or try other content | [`clip()`], [`compare()`], [`rerun()`] |
 //!
 //! ```
@@ -29,6 +31,7 @@
 mod audit;
 mod clip;
 mod compare;
+mod debug;
 mod diff;
 mod error;
 mod format;
@@ -45,26 +48,31 @@ mod scenario;
 mod simulate;
 mod story;
 mod volume;
+mod when;
 mod wording;
 mod world;
 mod write;
 
 pub use audit::{Account, Audit, Finding, FindingKind, History, audit, item_history};
-pub use clip::{Clipped, clip};
+pub use clip::{Clipped, clip, clip_on};
 pub use compare::{Comparison, compare};
+pub use debug::{
+    Answer, Change, Entity, Given, Question, RuleVerdict, Subject, Value, dossier, why,
+};
 pub use diff::{Difference, diff_realms, diff_zones};
 pub use error::{Error, Problem, Result};
-pub use format::{FORMAT, keyframe_due};
+pub use format::{FORMAT, Focus, keyframe_due};
 pub use fragile::FragileDisk;
 pub use read::{
     Ending, Info, Journal, Playback, Replay, Salvage, Segment, Stretch, Verified, info, salvage,
     verify,
 };
 pub use rerun::{Rerun, Tally, rerun};
-pub use scenario::{Scenario, Unmet};
+pub use scenario::{Branch, Recording, Scenario, Unmet, branch};
 pub use simulate::Simulation;
 pub use story::{Line, Story};
 pub use volume::{Folder, Stream, Volume};
+pub use when::When;
 pub use wording::Narrator;
 pub use world::ReplayWorld;
 pub use write::{Recorder, Writer, recover, recover_watching};

@@ -3,10 +3,13 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::fmt;
+use std::time::SystemTime;
 
 use waystone_core::inventory::{Goods, Serial};
-use waystone_core::{Event, Input, Name, Realm, RealmEvent, Tick, UnitId, ZoneId};
+use waystone_core::{Event, Input, Name, Realm, RealmEvent, Tick, UnitId, Zone, ZoneId};
 
+use crate::debug::Foes;
+use crate::scenario::Pattern;
 use crate::world::name_in;
 use crate::{Journal, Narrator, Replay, ReplayWorld, Result};
 
@@ -24,6 +27,8 @@ pub struct Line {
     pub players: Vec<Name>,
     /// The words, without the tick.
     pub text: String,
+    /// When it happened, if the journal has a clock.
+    pub time: Option<SystemTime>,
 }
 
 impl Line {
@@ -35,8 +40,20 @@ impl Line {
         let narrator = Narrator::of(world.atlas().content(), zone, &name);
         let text =
             adoption(world, &happened.event).unwrap_or_else(|| narrator.tell(&happened.event));
+        let (text, time) = (with_copy(text, zone, world.zones()), world.time());
         let RealmEvent { zone, event } = happened.clone();
-        Self { tick: world.tick(), zone, event, players: players.into_inner(), text }
+        Self { tick: world.tick(), zone, event, players: players.into_inner(), text, time }
+    }
+
+    /// Its text without the zone that ends it in a dungeon with several copies.
+    pub fn local_text(&self) -> &str {
+        let bare = self.zone.and_then(|zone| self.text.strip_suffix(&copy_note(zone)));
+        bare.unwrap_or(&self.text)
+    }
+
+    /// Whether it has these whole words in a row, as a scenario's `expect event` finds them.
+    pub fn has(&self, words: &str) -> bool {
+        Pattern::new(words).is_none_or(|pattern| pattern.finds(&self.text))
     }
 
     /// The item that an event makes, moves or destroys, if it has a serial.
@@ -55,7 +72,28 @@ impl Line {
 /// The words of one of the events of `realm`.
 pub(crate) fn tell(realm: &Realm, happened: &RealmEvent) -> String {
     let zone = happened.zone.and_then(|zone| realm.zone(zone));
-    Narrator::of(realm.atlas().content(), zone, &|id| name_in(realm, id)).tell(&happened.event)
+    let name = |id| name_in(realm, id);
+    let text = Narrator::of(realm.atlas().content(), zone, &name).tell(&happened.event);
+    with_copy(text, zone, realm.zones())
+}
+
+/// Each copy of a dungeon has monsters of the same names, so it is named while there is another.
+fn with_copy<'a>(
+    text: String,
+    zone: Option<&Zone>,
+    mut all: impl Iterator<Item = &'a Zone>,
+) -> String {
+    let copy = zone.filter(|zone| zone.island().is_dungeon());
+    match copy
+        .filter(|copy| all.any(|other| other.id() != copy.id() && other.land() == copy.land()))
+    {
+        Some(copy) => text + &copy_note(copy.id()),
+        None => text,
+    }
+}
+
+fn copy_note(zone: ZoneId) -> String {
+    format!(" [zone {zone}]")
 }
 
 pub(crate) fn ending(realm: &Realm) -> String {
@@ -101,6 +139,8 @@ pub struct Story {
     from: Tick,
     to: Tick,
     wanted: Box<dyn Fn(&Event) -> bool + Send>,
+    player: Option<Name>,
+    foes: Option<Foes>,
     lines: VecDeque<Result<Line>>,
     over: bool,
 }
@@ -110,12 +150,20 @@ impl Story {
     pub fn open(journal: &Journal, from: Tick, to: Tick) -> Result<Self> {
         let replay = Replay::near(journal, Tick(from.0.saturating_sub(1)))?;
         let (wanted, lines) = (Box::new(|_: &Event| true), VecDeque::new());
-        Ok(Self { replay, from, to, wanted, lines, over: false })
+        Ok(Self { replay, from, to, wanted, player: None, foes: None, lines, over: false })
     }
 
     /// Leaves out the events that are not `wanted`, before any is put into words.
     pub fn only(self, wanted: impl Fn(&Event) -> bool + Send + 'static) -> Self {
         Self { wanted: Box::new(wanted), ..self }
+    }
+
+    /// Keeps the events that name `player`, and `with_foes`, those of whoever they are fighting.
+    pub fn about(mut self, player: Name, with_foes: bool) -> Result<Self> {
+        if with_foes {
+            self.replay.rewind(Tick(self.from.0.saturating_sub(u64::from(Foes::MEMORY.0) + 1)))?;
+        }
+        Ok(Self { player: Some(player), foes: with_foes.then(|| Foes::of(player)), ..self })
     }
 
     /// The tick it has replayed to.
@@ -137,9 +185,14 @@ impl Story {
         let stepped = self.replay.step();
         let world = self.replay.world();
         // A tick that diverges is still told, since it is the one that people want to read.
-        if world.tick() > before && world.tick() >= self.from {
-            let wanted = world.events().iter().filter(|happened| (self.wanted)(&happened.event));
-            self.lines.extend(wanted.map(|happened| Ok(Line::new(world, happened))));
+        for happened in world.events().iter().filter(|_| world.tick() > before) {
+            let is_of_a_foe = self.foes.as_mut().is_some_and(|foes| foes.follow(world, happened));
+            if world.tick() >= self.from && (self.wanted)(&happened.event) {
+                let line = Line::new(world, happened);
+                if is_of_a_foe || self.player.is_none_or(|name| line.players.contains(&name)) {
+                    self.lines.push_back(Ok(line));
+                }
+            }
         }
         self.over = !matches!(stepped, Ok(true));
         self.lines.extend(stepped.err().map(Err));

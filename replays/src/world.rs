@@ -4,23 +4,31 @@ use std::any::Any;
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use serde::{Serialize, Serializer};
 use waystone_core::inventory::Goods;
 use waystone_core::{
-    Atlas, Event, Hash, Holder, Input, LoadError, Name, PlayerId, Realm, RealmEvent, Scope, Tick,
-    View, Zone, ZoneId, ZoneInput,
+    Atlas, Event, Hash, Holder, Input, LoadError, MonsterId, Name, PlayerId, Realm, RealmEvent,
+    Scope, Tick, View, Zone, ZoneId, ZoneInput,
 };
 
 use crate::error::printable;
-use crate::format::{Expected, Subject, Unpacker};
-use crate::{Difference, Problem, diff_realms, diff_zones};
+use crate::format::{Expected, Millis, Subject, Unpacker};
+use crate::{Difference, Narrator, Problem, diff_realms, diff_zones};
 
 /// A realm or one zone at some tick, with the inputs and events of the step that led there.
 ///
 /// Serialising it to a text format shows all its state.
 #[derive(Clone, Debug)]
-pub struct ReplayWorld(Inner);
+pub struct ReplayWorld(Inner, Times);
+
+/// When its tick was played, and the next, as far as the journal says.
+#[derive(Clone, Copy, Debug, Default)]
+struct Times {
+    now: Option<Millis>,
+    next: Option<Millis>,
+}
 
 #[derive(Clone, Debug)]
 enum Inner {
@@ -46,6 +54,11 @@ impl ReplayWorld {
             Inner::Realm { realm, .. } => realm.tick(),
             Inner::Zone(standalone) => standalone.zone.tick(),
         }
+    }
+
+    /// When a server played the last step, to within 0.1 s, if the journal says.
+    pub fn time(&self) -> Option<SystemTime> {
+        self.1.now.map(Into::into)
     }
 
     /// The hash of its state.
@@ -131,6 +144,32 @@ impl ReplayWorld {
         }
     }
 
+    /// The player who is online under this name, or failing that, under it in another case.
+    pub fn player_named(&self, name: Name) -> Option<PlayerId> {
+        let find = |is_it: &dyn Fn(Name) -> bool| {
+            self.players().iter().copied().find(|&id| self.name(id).is_some_and(is_it))
+        };
+        let exact = match self.realm() {
+            Some(realm) => realm.player_named(name),
+            None => find(&|it| it == name),
+        };
+        exact.or_else(|| find(&|it| it.0.as_str().eq_ignore_ascii_case(name.0.as_str())))
+    }
+
+    /// The zone that a player is in, or arrives in on the next tick.
+    pub fn zone_of(&self, player: PlayerId) -> Option<&Zone> {
+        match &self.0 {
+            Inner::Realm { realm, .. } => realm.zone_of(player),
+            Inner::Zone(standalone) => standalone.zone.sheet(player).map(|_| &standalone.zone),
+        }
+    }
+
+    /// Calls `tell` with a narrator for what happens in `zone`.
+    pub fn narrate<T>(&self, zone: Option<ZoneId>, tell: impl FnOnce(&Narrator<'_>) -> T) -> T {
+        let zone = zone.and_then(|zone| self.zone(zone));
+        tell(&Narrator::of(self.atlas().content(), zone, &|id| self.name(id)))
+    }
+
     /// What `player` sees, if they are in a zone. For an onlooker, see [`Zone::view`].
     pub fn view(&self, player: PlayerId, scope: Scope) -> Option<View> {
         match &self.0 {
@@ -166,7 +205,7 @@ impl ReplayWorld {
         atlas: Arc<Atlas>,
         state: &[u8],
     ) -> Result<Self, LoadError> {
-        Ok(Self(match subject {
+        let inner = match subject {
             Subject::Realm => {
                 Inner::Realm { realm: Box::new(Realm::load(atlas, state)?), inputs: Vec::new() }
             }
@@ -175,13 +214,27 @@ impl ReplayWorld {
                 let (inputs, events, names) = (Vec::new(), Vec::new(), names_in(&zone));
                 Inner::Zone(Box::new(StandaloneZone { zone, atlas, inputs, events, names }))
             }
-        }))
+        };
+        Ok(Self(inner, Times::default()))
+    }
+
+    pub(crate) fn set_next_time(&mut self, time: Option<Millis>) {
+        self.1.next = time;
+    }
+
+    /// As [`Zone::trace`].
+    pub(crate) fn trace(&mut self, zone: ZoneId, monster: MonsterId) {
+        match &mut self.0 {
+            Inner::Realm { realm, .. } => realm.trace(zone, monster),
+            Inner::Zone(standalone) => standalone.zone.trace(monster),
+        }
     }
 
     /// Takes the next of `ticks`. After a divergence the world is at that tick, and can go on.
     pub(crate) fn step(&mut self, ticks: &mut Unpacker) -> Result<(), Problem> {
         let tick = self.tick().next();
         let expected = self.unpack(ticks)?;
+        self.1 = Times { now: self.1.next, next: self.1.next.map(|time| time.after(1)) };
         catch_unwind(AssertUnwindSafe(|| match &mut self.0 {
             Inner::Realm { realm, inputs } => _ = realm.step(inputs),
             Inner::Zone(standalone) => standalone.step(),

@@ -1,12 +1,15 @@
 //! The bytes of a journal, as `docs/journal.md` specifies them.
 
 mod header;
+mod notes;
 mod record;
 mod scan;
 mod tail;
 mod ticks;
 
 pub(crate) use header::{Header, Subject};
+pub use notes::Focus;
+pub(crate) use notes::Millis;
 pub(crate) use record::{Kind, Position, Record, put_large_record, put_record};
 pub(crate) use scan::Records;
 pub(crate) use ticks::{Batch, Expected, Stored, Unpacker};

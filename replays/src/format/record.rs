@@ -36,6 +36,10 @@ impl Kind {
     pub(crate) const NEXT_KEYFRAME: Self = Self(5);
     /// Some of a large body. The next record of another kind, which is empty, says what it is.
     pub(super) const PART: Self = Self(6);
+    /// When the next tick was played. It holds up to the next keyframe or end.
+    pub(crate) const CLOCK: Self = Self(128);
+    /// Where a viewer should look.
+    pub(crate) const FOCUS: Self = Self(129);
 
     /// Whether a reader that does not know the kind may pass over it.
     pub(crate) fn is_skippable(self) -> bool {

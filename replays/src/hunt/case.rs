@@ -85,13 +85,12 @@ impl Case {
                 Charge::Invariant => trail.rehearsal.check_invariants().err().map(broken),
                 Charge::UnansweredKill => {
                     trail.rehearsal.unanswered_kill().map(|(name, kind, why)| {
-                        let summary =
-                            format!("{name} kills `{kind}`, which cannot fight back: {why}.");
+                        let summary = format!("{name} kills `{kind}` and is never hit: {why}.");
                         let expected = format!("expect {name} unanswered_kills = 0");
                         Evidence::new(Kind::UnansweredKill, Some(kind.0), summary, Some(expected))
                     })
                 }
-                Charge::Never(_) => trail.rehearsal.broken_never().map(|_| {
+                Charge::Never(_) => trail.rehearsal.broken_nevers().next().map(|_| {
                     Evidence::new(
                         Kind::Never,
                         None,

@@ -203,10 +203,7 @@ impl Hunter<'_> {
                 return Some(case);
             }
             // It would be charged with the same again at each move.
-            if trail.lines.len() > MOST_LINES
-                || trail.rehearsal.unanswered_kill().is_some()
-                || trail.rehearsal.broken_never().is_some()
-            {
+            if trail.lines.len() > MOST_LINES || trail.rehearsal.unanswered_kill().is_some() {
                 return None;
             }
             if self.archive.offer(trail, &mut self.rng)
@@ -220,8 +217,10 @@ impl Hunter<'_> {
 
     /// What is wrong after a move, which began at the line `from`.
     fn suspect(&mut self, trail: &Trail, from: usize) -> Option<Case> {
-        if let Some(index) = trail.rehearsal.broken_never() {
-            return self.unless_known(Charge::Never(index), trail, None);
+        let mut nevers = trail.rehearsal.broken_nevers();
+        if let Some(case) = nevers.find_map(|it| self.unless_known(Charge::Never(it), trail, None))
+        {
+            return Some(case);
         }
         if let Some((_, kind, _)) = trail.rehearsal.unanswered_kill() {
             return self.unless_known(Charge::UnansweredKill, trail, Some(kind.0));

@@ -43,7 +43,11 @@ impl Shrinker<'_> {
             let (mut at, stride) = (0, if size > 3 { size } else { 1 });
             while at < list(&mut self.best.0).len() {
                 let end = (at + size).min(list(&mut self.best.0).len());
-                if !self.keeps(|case| Some(drop(list(case).drain(at..end)))) {
+                let cut = |case: &mut Case| {
+                    list(case).drain(at..end);
+                    Some(())
+                };
+                if !self.keeps(cut) {
                     at += stride;
                 }
             }

@@ -62,6 +62,11 @@ impl Comparison {
         self.0.iter().filter(|it| !it.noise)
     }
 
+    /// Whether even a large difference would be called noise.
+    pub fn has_too_few_seeds(&self) -> bool {
+        self.0.iter().all(|it| it.difference.interval.is_none())
+    }
+
     /// One sentence.
     pub fn verdict(&self) -> String {
         let (real, all) = (self.real().count(), self.0.len());
@@ -69,7 +74,7 @@ impl Comparison {
             _ if self.0.iter().all(|it| it.difference.value == 0.0) => {
                 format!("No difference: all {all} figures are the same.")
             }
-            _ if self.0.iter().all(|it| it.difference.interval.is_none()) => {
+            _ if self.has_too_few_seeds() => {
                 "Too few seeds to tell a difference from noise.".into()
             }
             0 => format!("No difference beyond noise, in any of {all} figures."),

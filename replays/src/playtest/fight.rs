@@ -21,6 +21,9 @@ const RING: &str = "playtest-ring-0";
 /// A fight that lasts longer is not won.
 const LONGEST: &str = "10m";
 
+/// The details of a player that the fight itself gives.
+const OWN_DETAILS: [&str; 6] = ["level", "experience", "class", "in", "at", "with"];
+
 /// Who fights what.
 pub struct Fight {
     game: Arc<Content>,
@@ -86,6 +89,12 @@ impl Fight {
             )
             .into());
         }
+        let details = details.split('#').next().unwrap_or_default().replace(['\n', '\r'], " ");
+        let is_given =
+            |own: &&str| details.split([' ', '\t', ',']).any(|it| it.eq_ignore_ascii_case(own));
+        if let Some(own) = OWN_DETAILS.into_iter().find(is_given) {
+            return Err(format!("--with cannot give `{own}`: the fight has its own ground, and its --level, --class and --party").into());
+        }
         let (reach, ring) = (
             Reach::of(&game),
             waystone_content::parse(&format!(
@@ -93,16 +102,7 @@ impl Fight {
             ))?,
         );
         game.lands.extend(ring.lands);
-        Ok(Self {
-            game: game.into(),
-            reach,
-            rules,
-            monster,
-            level,
-            party,
-            class,
-            details: details.replace(['\n', '\r'], " "),
-        })
+        Ok(Self { game: game.into(), reach, rules, monster, level, party, class, details })
     }
 
     /// The fight of one seed, at its start.

@@ -85,7 +85,8 @@ pub fn figure(value: f64) -> String {
 
 /// A share, which is shown as 0% or 100% only if it is.
 pub fn percent(share: f64) -> String {
-    match share * 100.0 {
+    // An empty sum is a negative zero.
+    match share * 100.0 + 0.0 {
         small if small > 0.0 && small < 0.1 => "<0.1%".into(),
         large if large > 99.9 && large < 100.0 => ">99.9%".into(),
         usual if usual.fract() == 0.0 || (10.0..=99.0).contains(&usual) => format!("{usual:.0}%"),

@@ -28,6 +28,8 @@ struct Index {
     content: Option<Position>,
     /// Where to read on from, and the tick that the world is at there.
     end: Option<(Position, Tick)>,
+    /// Whether the writer stopped on purpose there, and no byte follows.
+    is_complete: bool,
 }
 
 pub(super) struct Catalog {
@@ -98,6 +100,16 @@ impl Catalog {
             (_, Some(damage)) if index.keyframes.is_empty() => Err(damage),
             (end, damage) => Ok((end.map_or(file, |(_, tick)| tick), damage)),
         }
+    }
+
+    /// As [`Ending::complete`](crate::Ending::complete), once the [last tick](Self::last_tick) is found.
+    pub(super) fn is_complete(&self) -> bool {
+        self.incomplete.is_none()
+            && self.files.values().next_back().is_some_and(|it| it.is_complete)
+    }
+
+    pub(super) fn files(&self) -> Vec<Tick> {
+        self.files.keys().copied().collect()
     }
 
     /// The last keyframe at or before `tick`, or else the first. Damage hides those after it, and
@@ -190,7 +202,10 @@ impl Index {
                 _ => return Err(record.damaged("a file must start with content and a keyframe")),
             }
             self.end = Some((records.position(), record.tick));
+            self.is_complete =
+                record.kind == Kind::END || self.is_complete && record.kind.is_skippable();
         }
+        self.is_complete &= records.left() == 0;
         if self.keyframes.is_empty() { Err(Problem::Unfinished) } else { Ok(()) }
     }
 }

@@ -54,7 +54,8 @@ impl Journal {
         }
     }
 
-    pub(super) fn has_segments(&self) -> bool {
+    /// Whether it is a server's folder, and not one file.
+    pub fn has_segments(&self) -> bool {
         matches!(self.0, Source::Segments(_))
     }
 

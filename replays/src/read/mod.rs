@@ -2,6 +2,7 @@
 
 mod catalog;
 mod journal;
+mod notes;
 mod playback;
 mod replay;
 mod salvage;

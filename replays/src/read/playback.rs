@@ -50,6 +50,11 @@ impl Playback {
         self.last
     }
 
+    /// Whether its writer stopped on purpose. If not, it is cut short, or still being written.
+    pub fn is_complete(&self) -> bool {
+        self.replay.catalog.is_complete()
+    }
+
     /// The tick it is at.
     pub fn tick(&self) -> Tick {
         self.world().tick()

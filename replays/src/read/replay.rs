@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use waystone_core::{Atlas, Hash, Realm, Rules, Tick};
+use waystone_core::{Atlas, Hash, MonsterId, Realm, Rules, Tick, ZoneId};
 
 use super::catalog::{Catalog, KeyframeEntry, read_content, read_keyframe};
 use crate::error::{InFile, printable};
-use crate::format::{Header, Kind, Position, Record, Records, Unpacker};
+use crate::format::{Header, Kind, Millis, Position, Record, Records, Unpacker};
 use crate::{Journal, Problem, ReplayWorld, Result};
 
 /// Plays a journal forward, holding one record at a time.
@@ -113,6 +113,19 @@ impl Replay {
         self.find_tick().map_err(|error| error.in_file(self.catalog.journal.path_of(self.file)))
     }
 
+    /// Goes to the last keyframe at or before `tick`, or else to the first, and says whether it is
+    /// the first.
+    pub(crate) fn rewind(&mut self, tick: Tick) -> Result<bool> {
+        let entry = self.catalog.find_keyframe(tick)?;
+        self.jump(entry)?;
+        Ok(entry.tick == self.catalog.find_keyframe(Tick(0))?.tick)
+    }
+
+    /// As [`Zone::trace`](waystone_core::Zone::trace).
+    pub(crate) fn trace(&mut self, zone: ZoneId, monster: MonsterId) {
+        self.world.trace(zone, monster);
+    }
+
     /// The error for a tick that the journal does not hold.
     pub(crate) fn no_such_tick(&mut self, tick: Tick) -> crate::Error {
         match self.catalog.span().map(|span| span.into_inner()) {
@@ -196,9 +209,15 @@ impl Replay {
         self.ended = record.kind == Kind::END || self.ended && record.kind.is_skippable();
         match record.kind {
             Kind::TICKS => return self.open_ticks(record),
+            Kind::CLOCK => {
+                self.world.set_next_time(Millis::read(&mut self.records, record));
+                return Ok(());
+            }
             kind if kind.is_skippable() => return Ok(()),
             _ => self.follows(record.tick)?,
         }
+        // What follows may be by a writer that keeps no clock.
+        self.world.set_next_time(None);
         match record.kind {
             Kind::CONTENT => {
                 let (rules, content) = read_content(&mut self.records, record)?;

@@ -6,7 +6,7 @@ use waystone_core::{Atlas, Input, Realm, Tick};
 
 use super::catalog::{read_content, read_keyframe};
 use crate::error::InFile;
-use crate::format::{Kind, Record, Records, Unpacker, segment_name};
+use crate::format::{Kind, Millis, Record, Records, Unpacker, segment_name};
 use crate::write::Encoder;
 use crate::{Error, Journal, Problem, ReplayWorld, Result, keyframe_due};
 
@@ -154,6 +154,11 @@ impl<W: FnMut(usize, &ReplayWorld)> Reader<W> {
                 self.keyframe(file, world)
             }
             Kind::TICKS => self.ticks(file, Unpacker::new(record, records.body(record)?)?),
+            Kind::CLOCK => {
+                let last = self.world.as_ref().filter(|last| last.tick() == record.tick);
+                let timed = last.zip(Millis::read(records, record));
+                timed.map_or(Ok(()), |(last, time)| file.copy_from(last)?.clock(time))
+            }
             kind if kind == Kind::END || kind.is_skippable() => Ok(()),
             Kind(kind) => {
                 let (offset, what) = (record.at.offset, format!("data of kind {kind}"));

@@ -1,6 +1,7 @@
 //! `verify` and `info`, which replay a whole journal.
 
 use std::collections::BTreeSet;
+use std::time::SystemTime;
 
 use waystone_core::{Event, Hash, Name, Rules, Tick, ZoneId};
 
@@ -76,6 +77,8 @@ pub struct Info {
     pub players_peak: usize,
     /// Its ticks, its last hash and its ending.
     pub extent: Verified,
+    /// When the first and the last of its ticks that have a clock were played.
+    pub times: Option<(SystemTime, SystemTime)>,
     /// The first divergence, if it does not replay as it was recorded.
     pub divergence: Option<crate::Error>,
 }
@@ -87,8 +90,9 @@ pub fn info(journal: &Journal, mut watch: impl FnMut(&ReplayWorld)) -> Result<In
     let content = start.atlas().content_hash();
     let zone = start.standalone_zone();
     let mut players = BTreeSet::from_iter(start.players().iter().filter_map(|&id| start.name(id)));
-    let mut players_peak = 0;
+    let (mut players_peak, mut times) = (0, None::<(SystemTime, _)>);
     let count = |world: &ReplayWorld| {
+        times = world.time().map(|now| (times.map_or(now, |it| it.0), now)).or(times);
         players_peak = players_peak.max(world.players().len());
         players.extend(world.events().iter().filter_map(|happened| match happened.event {
             Event::Arrived { player, .. } => world.name(player),
@@ -98,5 +102,16 @@ pub fn info(journal: &Journal, mut watch: impl FnMut(&ReplayWorld)) -> Result<In
     };
     let (extent, divergence) = replay.play_through(count)?;
     let (format, rules, seed) = (header.format, header.rules, header.seed);
-    Ok(Info { format, rules, seed, content, zone, players, players_peak, extent, divergence })
+    Ok(Info {
+        format,
+        rules,
+        seed,
+        content,
+        zone,
+        players,
+        players_peak,
+        extent,
+        times,
+        divergence,
+    })
 }

@@ -69,6 +69,11 @@ impl Controls {
         Self { id, ..Self::default() }
     }
 
+    /// For a player whose world already has them holding `held`.
+    pub(super) fn holding(id: PlayerId, held: Intent) -> Self {
+        Self { held, sent: held, ..Self::new(id) }
+    }
+
     pub(super) fn begin(&mut self, task: Task, held: Intent) {
         (self.task, self.held, self.turn) = (task, held, None);
     }

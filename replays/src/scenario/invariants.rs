@@ -26,9 +26,18 @@ pub(crate) fn add_goods(stock: &mut Stock, goods: &Goods, sign: i128) {
 pub(super) struct Invariants {
     /// What the events say that it holds.
     booked: Stock,
+    /// A zone alone has no books, since travellers come and go with no event, and is no realm to save.
+    is_lone: bool,
 }
 
 impl Invariants {
+    /// For a world that has already been played.
+    pub(super) fn resuming(realm: &Realm, is_lone: bool) -> Self {
+        let mut booked = Stock::new();
+        realm.holdings().for_each(|(.., goods)| add_goods(&mut booked, &goods, 1));
+        Self { booked, is_lone }
+    }
+
     pub(super) fn post(&mut self, event: &Event) {
         match event {
             Event::Made { goods, .. } => add_goods(&mut self.booked, goods, 1),
@@ -41,7 +50,7 @@ impl Invariants {
     pub(super) fn check(&self, realm: &Realm) -> Result<(), String> {
         let mut unbooked = self.booked.clone();
         realm.holdings().for_each(|(.., goods)| add_goods(&mut unbooked, &goods, -1));
-        if let Some((item, by)) = unbooked.pop_first() {
+        if let Some((item, by)) = unbooked.pop_first().filter(|_| !self.is_lone) {
             let what = item.map_or("gold".into(), |item| item.to_string());
             return Err(format!("the world's {what} differs by {} from what its events say", -by));
         }
@@ -60,6 +69,7 @@ impl Invariants {
             return Err(format!("{who} {wrong}, at {} in {}", unit.body.position, zone.land()));
         }
         match Realm::load(Arc::clone(realm.atlas()), &realm.save()) {
+            _ if self.is_lone => Ok(()),
             Ok(loaded) if loaded.hash() == realm.hash() => Ok(()),
             Ok(_) => Err("the world is not the same once it is saved and loaded".into()),
             Err(error) => Err(format!("the world cannot be loaded once it is saved: {error}")),

@@ -2,21 +2,26 @@
 //! `docs/scenarios.md` specifies it.
 
 mod actions;
+mod actor;
+mod branch;
 mod conditions;
 mod controls;
 mod invariants;
 mod names;
 mod pattern;
+mod recording;
 #[cfg(feature = "cli")]
 mod rehearsal;
 mod roster;
 mod runner;
 mod script;
+mod spelling;
+mod start;
 mod tally;
 mod turn;
 mod words;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -24,9 +29,15 @@ use std::sync::Arc;
 use waystone_content::{Diagnostic, Report, Source, SourceFile};
 use waystone_core::{Atlas, Content, Input, Name, Realm, Rules, Tick};
 
+pub use self::branch::{Branch, branch};
 use self::conditions::Account;
+pub(crate) use self::pattern::Pattern;
+pub use self::recording::Recording;
+use self::roster::Roster;
 use self::runner::Runner;
 use self::script::{Script, Sequence, What};
+pub(crate) use self::spelling::{Speller, as_input, giver};
+use self::start::Start;
 use self::tally::Tally;
 use self::turn::Turn;
 use self::words::MOST_TICKS;
@@ -51,9 +62,13 @@ pub struct Scenario {
     begun: usize,
     /// Those that have lines left.
     cursors: Vec<Cursor>,
+    /// The tick that its times count from, which for a branch is not 0.
+    origin: Tick,
     end: Tick,
     /// Where each line that is unmet starts.
     reported: BTreeSet<usize>,
+    /// The `never` lines that could not have held at any tick so far, by position, and why not.
+    idle: BTreeMap<usize, &'static str>,
     unmet: Vec<Unmet>,
 }
 
@@ -82,7 +97,7 @@ pub struct Unmet {
 }
 
 impl Scenario {
-    /// The scenario in a file, at tick 0, or every fault in it. It is played under `game`, or else
+    /// The scenario in a file, at its start, or every fault in it. It is played under `game`, or else
     /// the game that it holds, or else the default one.
     pub fn load(path: &Path, game: Option<Content>) -> Result<Self, Report> {
         Self::new(None, SourceFile::read(path)?, game)
@@ -93,10 +108,10 @@ impl Scenario {
         Self::new(Some(rules), SourceFile::read(path)?, game)
     }
 
-    /// As [`Self::load`], but `game` is only for a scenario that holds none.
-    pub fn load_with_default(path: &Path, game: &Content) -> Result<Self, Report> {
+    /// As [`Self::load`], but `game` is only for a scenario with no `game` line.
+    pub fn load_with_default(path: &Path, game: Option<&Content>) -> Result<Self, Report> {
         let source_file = SourceFile::read(path)?;
-        let game = words::lines(source_file.text()).1.is_none().then(|| game.clone());
+        let game = game.filter(|_| words::lines(source_file.text()).1.is_none()).cloned();
         Self::new(None, source_file, game)
     }
 
@@ -114,7 +129,8 @@ impl Scenario {
         self.end
     }
 
-    /// The world, with the events of the last step.
+    /// The world, with the events of the last step. For a branch of one zone it is only a shell round
+    /// that, so record with a [`Recording`].
     pub fn realm(&self) -> &Realm {
         &self.runner.realm
     }
@@ -157,9 +173,19 @@ impl Scenario {
                 .filter_map(|it| self.script.timeline[it.sequence].steps.get(it.next));
             let why = format!("the scenario ended at tick {}, before this line's turn", self.end);
             self.source_file.check(left.map(|step| Diagnostic::new(step.bytes.clone(), &why)))?;
+            for (index, why) in std::mem::take(&mut self.idle) {
+                let words = format!("this line checked nothing, as {why}");
+                self.note_unmet(
+                    self.script.nevers[index].1.clone(),
+                    Account { words, tick: Some(self.end), player: None },
+                );
+            }
             return Ok(false);
         }
-        let due = self.script.timeline.partition_point(|sequence| sequence.tick <= tick);
+        let due = self
+            .script
+            .timeline
+            .partition_point(|sequence| sequence.tick.0 <= tick.0 - self.origin.0);
         let begun = std::mem::replace(&mut self.begun, due)..due;
         self.cursors.extend(begun.map(|sequence| Cursor { sequence, next: 0, turn: None }));
         self.act(tick)?;
@@ -171,7 +197,8 @@ impl Scenario {
     /// Plays the next line of each sequence that is ready, if it is an action.
     fn act(&mut self, tick: Tick) -> Result<(), Report> {
         let mut diagnostics = Vec::new();
-        self.runner.inputs.clear();
+        // A branch may have inputs waiting for its first tick.
+        self.runner.inputs.retain(|_| tick == self.origin.next());
         for cursor in self.cursors.iter_mut().filter(|cursor| cursor.turn.is_none()) {
             let step = &self.script.timeline[cursor.sequence].steps[cursor.next];
             let What::Do(action, player) = &step.what else { continue };
@@ -184,7 +211,7 @@ impl Scenario {
             (cursor.next, cursor.turn) = (cursor.next + 1, Some(Turn::new(*player, &self.runner)));
         }
         if self.script.end.is_none() && !self.cursors.is_empty() {
-            self.end = self.end.max(Tick((tick.0 + TRAILING_TICKS).min(MOST_TICKS)));
+            self.end = self.end.max(trailing(self.origin, tick.0 - self.origin.0));
         }
         self.source_file.check(diagnostics)
     }
@@ -192,6 +219,9 @@ impl Scenario {
     /// Checks the `never` lines, and the `expect` lines whose turn has come.
     fn judge(&mut self) {
         let (runner, script, mut unmet) = (&mut self.runner, &self.script, Vec::new());
+        self.idle.retain(|&index, why| {
+            script.nevers[index].0.lack(runner).inspect(|it| *why = it).is_some()
+        });
         for (condition, bytes) in &script.nevers {
             if !self.reported.contains(&bytes.start) && condition.holds(runner) {
                 self.reported.insert(bytes.start);
@@ -239,34 +269,54 @@ impl Scenario {
         game: Option<Content>,
     ) -> Result<Self, Report> {
         let (lines, own_game) = words::lines(source_file.text());
-        let game = match (game, own_game) {
-            (Some(game), _) => game,
-            (None, Some(start)) => {
-                waystone_content::load_sources([source_file.source_from(start)])?
-            }
-            (None, None) => waystone_content::default_game(),
-        };
+        let own_game =
+            own_game.filter(|_| game.is_none()).map(|start| source_file.source_from(start));
+        let mut game =
+            game.or(own_game.map(|it| waystone_content::load_sources([it])).transpose()?);
         let (seed, own_rules) = script::world(&lines, &mut Vec::new());
-        let atlas = Atlas::under(rules.or(own_rules).unwrap_or(Rules::LATEST), seed, game)
-            .map_err(|faults| {
-                source_file
-                    .check([Diagnostic::new(0..0, faults.to_string())])
-                    .expect_err("there is a diagnostic")
-            })?;
-        Self::on(&atlas, source_file)
+        let fault =
+            |diagnostic| source_file.check([diagnostic]).expect_err("there is a diagnostic");
+        let rules = rules.or(own_rules);
+        if let Some(start) = Start::read(&lines, || game.take(), rules).map_err(fault)? {
+            let mut script = Self::script(&source_file, Roster::resuming(&start))?;
+            let runner = Runner::resume(start, Tally::new(std::mem::take(&mut script.patterns)));
+            return Ok(Self::of(source_file, script, runner));
+        }
+        let game = game.unwrap_or_else(waystone_content::default_game);
+        let atlas = Atlas::under(rules.unwrap_or(Rules::LATEST), seed, game);
+        Self::on(
+            &atlas.map_err(|faults| fault(Diagnostic::new(0..0, faults.to_string())))?,
+            source_file,
+        )
     }
 
     /// In lands that are already generated, whatever its `seed`, `rules` and `game`.
     pub(crate) fn on(atlas: &Arc<Atlas>, source_file: SourceFile) -> Result<Self, Report> {
-        let (lines, mut diagnostics) = (words::lines(source_file.text()).0, Vec::new());
-        script::world(&lines, &mut diagnostics);
-        let mut script = Script::read(&lines, atlas, &mut diagnostics);
-        source_file.check(diagnostics)?;
-        let last = script.timeline.last().map_or(0, |sequence| sequence.tick.0);
-        let end = script.end.unwrap_or(Tick((last + TRAILING_TICKS).min(MOST_TICKS)));
+        let mut script = Self::script(&source_file, Roster::new(atlas))?;
         let runner =
             Runner::new(Arc::clone(atlas), Tally::new(std::mem::take(&mut script.patterns)));
-        let (cursors, reported, unmet) = Default::default();
-        Ok(Self { source_file, script, runner, begun: 0, cursors, end, reported, unmet })
+        Ok(Self::of(source_file, script, runner))
     }
+
+    fn script(source_file: &SourceFile, roster: Roster<'_>) -> Result<Script, Report> {
+        let (lines, mut diagnostics) = (words::lines(source_file.text()).0, Vec::new());
+        script::world(&lines, &mut diagnostics);
+        let script = Script::read(&lines, roster, &mut diagnostics);
+        source_file.check(diagnostics).map(|()| script)
+    }
+
+    fn of(source_file: SourceFile, script: Script, runner: Runner) -> Self {
+        let (origin, last) =
+            (runner.realm.tick(), script.timeline.last().map_or(0, |it| it.tick.0));
+        let end =
+            script.end.map_or(trailing(origin, last), |end| Tick(origin.0.saturating_add(end.0)));
+        let (cursors, reported, unmet) = Default::default();
+        let idle = (0..script.nevers.len()).map(|index| (index, "no tick was played")).collect();
+        Self { source_file, script, runner, begun: 0, cursors, origin, end, reported, idle, unmet }
+    }
+}
+
+/// The end of a scenario whose last line is so many ticks from its start.
+fn trailing(origin: Tick, last: u64) -> Tick {
+    Tick(origin.0.saturating_add((last + TRAILING_TICKS).min(MOST_TICKS)))
 }

@@ -1,5 +1,6 @@
 //! A scenario that is written as it is played, one `then` line at a time. A clone is a saved moment.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -18,8 +19,8 @@ use crate::error::printable;
 pub(crate) struct Rehearsal {
     runner: Runner,
     nevers: Arc<[(Condition, Range<usize>)]>,
-    /// The first of `nevers` that has come about.
-    broken: Option<usize>,
+    /// Those of `nevers` that have come about, by position.
+    broken: BTreeSet<usize>,
 }
 
 /// What the lines at the head of a scenario say.
@@ -61,8 +62,9 @@ impl Rehearsal {
         let why = "a hunt starts from `seed`, `rules`, `player` and `never` lines only";
         scenario.source_file.check(other.map(|line| Diagnostic::new(line.bytes(), why)))?;
         scenario.step()?;
-        let broken =
-            scenario.script.nevers.iter().position(|it| scenario.reported.contains(&it.1.start));
+        let nevers = scenario.script.nevers.iter().enumerate();
+        let broken = nevers.filter(|(_, it)| scenario.reported.contains(&it.1.start));
+        let broken = broken.map(|(index, _)| index).collect();
         Ok(Self { runner: scenario.runner, nevers: scenario.script.nevers.into(), broken })
     }
 
@@ -74,7 +76,7 @@ impl Rehearsal {
     /// each tick.
     pub(crate) fn play(&mut self, line: &str, mut watch: impl FnMut(&Realm)) {
         let atlas = Arc::clone(self.realm().atlas());
-        let read = actions::read(&mut words::lines(line).0.remove(0), &self.roster(&atlas));
+        let read = actions::read(&mut words::lines(line).0.remove(0), &mut self.roster(&atlas));
         self.runner.inputs.clear();
         // An id that reads as a number or a keyword cannot be written in a line.
         let Ok((action, player)) = read else { return };
@@ -84,17 +86,17 @@ impl Rehearsal {
             self.runner.step();
             self.runner.inputs.clear();
             watch(&self.runner.realm);
-            self.broken =
-                self.broken.or_else(|| self.nevers.iter().position(|it| it.0.holds(&self.runner)));
+            let holds = |index: &usize| self.nevers[*index].0.holds(&self.runner);
+            self.broken.extend((0..self.nevers.len()).filter(holds));
             if turn.is_over(&mut self.runner) {
                 return;
             }
         }
     }
 
-    /// The position among the `never` lines of the first that has come about.
-    pub(crate) fn broken_never(&self) -> Option<usize> {
-        self.broken
+    /// The positions of the `never` lines that have come about.
+    pub(crate) fn broken_nevers(&self) -> impl Iterator<Item = usize> {
+        self.broken.iter().copied()
     }
 
     /// For each `never` line, which of its parts hold.

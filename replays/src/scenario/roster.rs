@@ -7,6 +7,7 @@ use waystone_core::inventory::{MOST_GOLD, Serial, Stack};
 use waystone_core::{Atlas, Character, Content, ItemId, LandId, Name, Point};
 
 use super::runner::Action;
+use super::start::Start;
 use super::words::{Parsed, Words};
 
 const MOST_PLAYERS: usize = 1_000;
@@ -17,6 +18,10 @@ pub(super) struct Roster<'a> {
     atlas: &'a Atlas,
     pub(super) content: &'a Content,
     pub(super) names: BTreeMap<Name, ()>,
+    /// For a branch, the game that it was recorded under.
+    pub(super) recorded: Option<&'a Content>,
+    /// Whether the scenario is of one zone alone.
+    pub(super) is_lone: bool,
     serials: u64,
     /// Whose party each player who is in one begins in.
     hosts: BTreeMap<Name, Name>,
@@ -86,11 +91,39 @@ fn set<T>(field: &mut T, value: T) -> Parsed<()> {
 impl<'a> Roster<'a> {
     pub(super) fn new(atlas: &'a Atlas) -> Self {
         let (names, hosts, leaders) = Default::default();
-        Self { atlas, content: atlas.content(), names, serials: 0, hosts, leaders }
+        Self {
+            atlas,
+            content: atlas.content(),
+            names,
+            recorded: None,
+            is_lone: false,
+            serials: 0,
+            hosts,
+            leaders,
+        }
+    }
+
+    /// With those who are online at `start`.
+    pub(super) fn resuming(start: &'a Start) -> Self {
+        let realm = &start.realm;
+        let names = realm.players().iter().filter_map(|&id| Some((realm.name(id)?, ()))).collect();
+        let serials = realm.holdings().filter_map(|(.., goods)| goods.serial());
+        let serials =
+            serials.filter(|it| it.series == SERIES).map(|it| it.number).max().unwrap_or(0);
+        Self {
+            names,
+            recorded: Some(&start.recorded),
+            is_lone: start.is_lone,
+            serials,
+            ..Self::new(&start.atlas)
+        }
     }
 
     /// Parses the rest of a `player` line into the action that joins them.
     pub(super) fn add(&mut self, words: &mut Words<'_>) -> Parsed<Action> {
+        if self.is_lone {
+            return Err(words.error("nobody can be added to a branch of one zone"));
+        }
         let name = self.add_name(words)?;
         let character = Character::new(name).placed(self.content.world.start, Point::MIDDLE);
         let mut draft = Draft { character, at: None, health: None, shield: None, host: None };
@@ -116,7 +149,7 @@ impl<'a> Roster<'a> {
         }
         let host = self.enrol(name, character.land, host).map_err(|why| words.error(why))?;
         Ok(Box::new(move |runner| {
-            runner.join(character.clone(), host.map(|host| runner.online(host)).transpose()?);
+            runner.add(character.clone(), host.map(|host| runner.online(host)).transpose()?);
             Ok(())
         }))
     }
@@ -146,7 +179,7 @@ impl<'a> Roster<'a> {
         let name = word.parse().map_err(|why| words.error(format!("this is no name: {why}")))?;
         if word.eq_ignore_ascii_case("operator") {
             Err(words.error("this name is the operator's"))
-        } else if self.names.len() == MOST_PLAYERS {
+        } else if self.names.len() >= MOST_PLAYERS {
             Err(words.error(format!("a scenario may have {MOST_PLAYERS} players at most")))
         } else if self.names.insert(name, ()).is_some() {
             Err(words.error(format!("the player `{name}` is repeated")))
@@ -175,7 +208,7 @@ impl<'a> Roster<'a> {
     fn make(&mut self, item: ItemId, count: u32) -> Stack {
         let mut stack = Stack::new(item, count);
         if let Some(row) = self.content.items.get(&item).filter(|row| row.stack == 1) {
-            self.serials += 1;
+            self.serials = self.serials.wrapping_add(1);
             stack.serial = Some(Serial { series: SERIES, number: self.serials });
             stack.rolls = Stats::from_iter(row.rolls.iter().map(|roll| (roll.stat, roll.min)));
         }

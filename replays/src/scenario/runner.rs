@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use waystone_core::bot::{Bot, Profile};
-use waystone_core::inventory::Place;
 use waystone_core::{
-    Atlas, Character, Event, Input, Intent, MonsterId, Name, Npc, NpcKindId, PlayerId, Point,
-    PropId, Realm, Ticks, UnitId, Word, Zone, ZoneId,
+    Atlas, Character, Event, Input, Intent, MonsterId, Name, PlayerId, Realm, Request, UnitId,
+    Word, ZoneId, ZoneInput,
 };
 
-use super::controls::{Aid, Controls, Fight, Goal, Task};
-use super::names::{ItemRef, MonsterName, PropName, nearest_npc, position};
+use super::actor::Actor;
+use super::controls::Controls;
+use super::invariants::Invariants;
+use super::spelling::as_zone_input;
+use super::start::Start;
 use super::tally::{Score, Tally};
 
 /// What a line does: it adds inputs to the coming tick.
@@ -20,12 +21,20 @@ pub(super) type Action = Box<dyn Fn(&mut Runner) -> RunResult + Send + Sync>;
 /// The error says why a line cannot be played, as a clause.
 pub(super) type RunResult<T = ()> = Result<T, String>;
 
+/// A branch's `player` lines take ids this far on, where no recorded login has one.
+const ADDED_IDS: u32 = 1 << 24;
+
 #[derive(Clone)]
 pub(super) struct Runner {
     pub(super) realm: Realm,
     pub(super) inputs: Vec<Input>,
     pub(super) tally: Tally,
+    /// In a branch of one zone, what that is given in the coming tick.
+    pub(super) lone: Option<Vec<ZoneInput>>,
+    /// Whether recorded reloads are left out, as it is played under another game.
+    pub(super) keeps_content: bool,
     next_id: PlayerId,
+    next_added: Option<PlayerId>,
     pub(super) online: BTreeMap<Name, Controls>,
     pub(super) offline: BTreeMap<Name, Character>,
     /// Each player as they last said to `remember`.
@@ -36,34 +45,105 @@ pub(super) struct Runner {
 
 impl Runner {
     pub(super) fn new(atlas: Arc<Atlas>, tally: Tally) -> Self {
-        let (realm, (inputs, online, offline, remembered, named)) =
-            (Realm::new(atlas), Default::default());
+        Self::around(Realm::new(atlas), tally)
+    }
+
+    pub(super) fn resume(Start { realm, is_lone, inputs, .. }: Start, mut tally: Tally) -> Self {
+        tally.invariants = Invariants::resuming(&realm, is_lone);
+        let mut runner = Self::around(realm, tally);
+        runner.keeps_content = inputs.iter().any(|input| matches!(input, Input::Reload(_)));
+        (runner.inputs, runner.lone) = (inputs, is_lone.then(Vec::new));
+        runner.next_added = Some(PlayerId(runner.next_id.0.wrapping_add(ADDED_IDS)));
+        runner.take_roll();
+        runner
+    }
+
+    fn around(realm: Realm, tally: Tally) -> Self {
         Self {
             next_id: realm.next_player_id(),
+            next_added: None,
             realm,
-            inputs,
+            inputs: Vec::new(),
+            lone: None,
+            keeps_content: false,
             tally,
-            online,
-            offline,
-            remembered,
-            named,
+            online: BTreeMap::new(),
+            offline: BTreeMap::new(),
+            remembered: BTreeMap::new(),
+            named: BTreeMap::new(),
+        }
+    }
+
+    /// Has controls for just those who are in the world.
+    fn take_roll(&mut self) {
+        let realm = &self.realm;
+        self.online.retain(|&name, controls| realm.name(controls.id) == Some(name));
+        for (&id, name) in realm.players().iter().filter_map(|id| Some((id, realm.name(*id)?))) {
+            let held = realm.zone_of(id).and_then(|zone| zone.intent(id)).unwrap_or_default();
+            self.online.entry(name).or_insert_with(|| Controls::holding(id, held));
         }
     }
 
     pub(super) fn send(&mut self, input: Input) -> RunResult {
+        if self.lone.is_some() && as_zone_input(input.clone()).is_none() {
+            return Err("this needs a whole realm, and the branch is of one zone".into());
+        }
         self.inputs.push(input);
         Ok(())
     }
 
-    /// Joins them, in the party of `host` if there is one.
-    pub(super) fn join(&mut self, character: Character, host: Option<PlayerId>) {
-        let (id, island) = (self.next_id, self.realm.atlas().island(character.land));
+    /// Sends what an `input` line holds.
+    pub(super) fn send_recorded(&mut self, input: Input) -> RunResult {
+        match &input {
+            Input::Reload(_) if self.keeps_content => return Ok(()),
+            Input::Join(id, character) | Input::JoinAt(id, character, _) => {
+                self.greet(*id, character)
+            }
+            _ => {}
+        }
+        self.send(input)
+    }
+
+    /// As [`Self::send_recorded`], in a branch of one zone.
+    pub(super) fn send_to_zone(&mut self, input: ZoneInput) -> RunResult {
+        if let ZoneInput::Arrive(id, character, ..) = &input {
+            self.greet(*id, character);
+        }
+        let earlier = self.inputs.drain(..).filter_map(as_zone_input);
+        self.lone.get_or_insert_default().extend(earlier.chain([input]));
+        Ok(())
+    }
+
+    /// Lets later lines of the same tick name one who is joining.
+    fn greet(&mut self, id: PlayerId, character: &Character) {
+        self.offline.remove(&character.sheet.name);
+        self.online.entry(character.sheet.name).or_insert_with(|| Controls::new(id));
+        self.next_id = self.next_id.max(PlayerId(id.0.saturating_add(1)));
+    }
+
+    /// Joins the character of a `player` line, in the party of `host` if there is one.
+    pub(super) fn add(&mut self, character: Character, host: Option<PlayerId>) {
+        let id = take_next(self.next_added.as_mut().unwrap_or(&mut self.next_id));
+        self.join(id, character, host);
+    }
+
+    fn join(&mut self, id: PlayerId, character: Character, host: Option<PlayerId>) {
         self.online.insert(character.sheet.name, Controls::new(id));
-        self.inputs.push(match host.is_some() || island.is_some_and(|it| it.is_dungeon()) {
+        self.inputs.push(self.joining(id, character, host));
+    }
+
+    fn joining(&self, id: PlayerId, character: Character, host: Option<PlayerId>) -> Input {
+        let island = self.realm.atlas().island(character.land);
+        match host.is_some() || island.is_some_and(|it| it.is_dungeon()) {
             true => Input::JoinAt(id, Box::new(character), host),
             false => Input::Join(id, Box::new(character)),
-        });
-        self.next_id.0 += 1;
+        }
+    }
+
+    /// Whether a `login` line of this player's would give `input`.
+    pub(super) fn is_login(&self, name: Name, input: &Input) -> bool {
+        let saved = self.offline.get(&name).filter(|_| !self.online.contains_key(&name));
+        saved.is_some_and(|saved| self.joining(self.next_id, saved.clone(), None) == *input)
     }
 
     pub(super) fn log_in(&mut self, name: Name) -> RunResult {
@@ -75,7 +155,8 @@ impl Runner {
             return Ok(());
         }
         let character = self.offline.remove(&name).ok_or(format!("{name} is still online"))?;
-        self.join(character, None);
+        let id = take_next(&mut self.next_id);
+        self.join(id, character, None);
         Ok(())
     }
 
@@ -101,8 +182,17 @@ impl Runner {
             .rposition(|input| matches!(input, Input::Join(..) | Input::JoinAt(..)));
         let at = leaving.unwrap_or(self.inputs.len()).max(joined.map_or(0, |at| at + 1));
         self.inputs.splice(at..at, held);
-        for happened in self.realm.step(&self.inputs) {
+        let mut is_unsure = self.lone.is_some();
+        let events = match &mut self.lone {
+            Some(given) => {
+                given.extend(self.inputs.drain(..).filter_map(as_zone_input));
+                self.realm.step_alone(&std::mem::take(given))
+            }
+            None => self.realm.step(&self.inputs),
+        };
+        for happened in events {
             match &happened.event {
+                Event::Refused { request: Request::Join, .. } => is_unsure = true,
                 Event::Left { character, .. } => {
                     self.online.remove(&character.sheet.name);
                     self.offline.insert(character.sheet.name, Character::clone(character));
@@ -117,142 +207,13 @@ impl Runner {
                 _ => {}
             }
         }
+        if is_unsure {
+            self.take_roll();
+        }
         self.tally.watch(&self.realm);
     }
 }
 
-/// A player who is online.
-pub(super) struct Actor<'a> {
-    pub(super) runner: &'a mut Runner,
-    pub(super) id: PlayerId,
-    name: Name,
-}
-
-impl Actor<'_> {
-    fn controls(&mut self) -> &mut Controls {
-        self.runner.online.entry(self.name).or_default()
-    }
-
-    /// Their zone, and where they are in it.
-    fn place_in_zone(&self) -> Option<(&Zone, Point)> {
-        let zone = self.runner.realm.zone_of(self.id)?;
-        Some((zone, position(zone, UnitId::Player(self.id)).unwrap_or_default()))
-    }
-
-    /// Changes the keys that they hold, and their goal.
-    pub(super) fn hold(
-        &mut self,
-        goal: Option<Goal>,
-        change: impl Fn(Intent) -> Intent,
-    ) -> RunResult {
-        if goal.is_some_and(|goal| goal.find(&self.runner.realm, self.id).is_none()) {
-            return Err(format!("{} has no such thing to go to in their land", self.name));
-        }
-        let controls = self.controls();
-        controls.begin(goal.map_or(Task::None, Task::Go), change(controls.held));
-        Ok(())
-    }
-
-    pub(super) fn log_out(&mut self) -> RunResult {
-        // A bot's next intent would call the logout off.
-        if matches!(self.controls().task, Task::Bot(..)) {
-            self.controls().task = Task::None;
-        }
-        self.runner.send(Input::log_out(self.id, self.runner.realm.atlas().rules()))
-    }
-
-    pub(super) fn attack(&mut self) -> RunResult {
-        self.controls().held.attack = true;
-        Ok(())
-    }
-
-    pub(super) fn remember(&mut self) -> RunResult {
-        let character = self.runner.realm.character(self.id).unwrap_or_default();
-        self.runner.remembered.insert(self.name, (character, self.runner.tally.of(self.name)));
-        Ok(())
-    }
-
-    pub(super) fn wait(&mut self, time: Ticks) -> RunResult {
-        self.controls().waits_until = self.runner.realm.tick() + time;
-        Ok(())
-    }
-
-    pub(super) fn fight(&mut self, name: MonsterName, stands: bool, aids: Vec<Aid>) -> RunResult {
-        let (monster, realm) = (self.monster(name)?, &self.runner.realm);
-        let sheet = realm.character(self.id).unwrap_or_default().sheet;
-        aids.iter().try_for_each(|aid| match *aid {
-            Aid::Skill(id) if !sheet.knows(realm.atlas().content(), id) => {
-                Err(format!("{} does not know {id}", self.name))
-            }
-            Aid::Item(id) => self.place(ItemRef::Item(id)).map(drop),
-            Aid::Skill(_) => Ok(()),
-        })?;
-        let zone = self.place_in_zone().filter(|(zone, _)| zone.monster(monster).is_some());
-        let zone = zone.ok_or_else(|| self.lacks("monster"))?.0.id();
-        self.controls()
-            .begin(Task::Fight(Fight { foe: (zone, monster), stands, aids }), Intent::default());
-        Ok(())
-    }
-
-    pub(super) fn hand_to_bot(&mut self, profile: Profile) -> RunResult {
-        let realm = &self.runner.realm;
-        let bot =
-            Bot::new(profile, realm.atlas().seed(), "bot", self.id.0).expect("the name is short");
-        let task = Task::Bot(Box::new(bot), realm.tick());
-        self.controls().begin(task, Intent::default());
-        Ok(())
-    }
-
-    pub(super) fn place(&self, item_ref: ItemRef) -> RunResult<Place> {
-        let item = match item_ref {
-            ItemRef::Place(place) => return Ok(place),
-            ItemRef::Item(item) => item,
-        };
-        let bag = self.runner.realm.character(self.id).unwrap_or_default().sheet.bag;
-        let found = bag.iter().find(|(_, stack)| stack.item == item).map(|(place, _)| place);
-        found.ok_or_else(|| format!("{} has no {item}", self.name))
-    }
-
-    pub(super) fn npc(&self, kind: NpcKindId) -> RunResult<Npc> {
-        let npc = self.place_in_zone().and_then(|(zone, here)| nearest_npc(zone, here, kind));
-        npc.ok_or_else(|| format!("there is no {kind} in the land of {}", self.name))
-    }
-
-    pub(super) fn prop(&self, name: PropName) -> RunResult<PropId> {
-        let found = self.place_in_zone().and_then(|(zone, here)| name.find(zone, here));
-        Ok(found.ok_or_else(|| self.lacks("prop"))?.id)
-    }
-
-    pub(super) fn monster(&mut self, name: MonsterName) -> RunResult<MonsterId> {
-        let found =
-            self.place_in_zone().and_then(|(zone, here)| Some((zone.id(), name.find(zone, here)?)));
-        let found = found.ok_or_else(|| self.lacks("monster"))?;
-        if let MonsterName::Called(word) = name {
-            self.runner.named.insert(word, found);
-        }
-        Ok(found.1)
-    }
-
-    /// The nearest pile, or the nearest of their own structures.
-    pub(super) fn nearest<T>(
-        &self,
-        what: &str,
-        all: impl Fn(&Zone, Name) -> Vec<(T, Point)>,
-    ) -> RunResult<T> {
-        let nearest = self.place_in_zone().and_then(|(zone, here)| {
-            all(zone, self.name).into_iter().min_by_key(|(_, at)| at.distance_squared(here))
-        });
-        Ok(nearest.ok_or_else(|| self.lacks(what))?.0)
-    }
-
-    fn lacks(&self, what: &str) -> String {
-        format!("there is no such {what} in the land of {}", self.name)
-    }
-
-    /// The version of their trade as it stood before this tick.
-    pub(super) fn trade_version(&self) -> u32 {
-        let interactions =
-            self.runner.realm.zone_of(self.id).and_then(|zone| zone.interactions(self.id));
-        interactions.and_then(|interactions| interactions.trade).map_or(0, |trade| trade.version)
-    }
+fn take_next(id: &mut PlayerId) -> PlayerId {
+    std::mem::replace(id, PlayerId(id.0.wrapping_add(1)))
 }

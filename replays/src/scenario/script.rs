@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use waystone_content::Diagnostic;
-use waystone_core::{Atlas, Name, Rules, Tick};
+use waystone_core::{Name, Rules, Tick};
 
 use super::actions;
 use super::conditions::Condition;
@@ -94,12 +94,19 @@ fn once<T>(
 impl Script {
     pub(super) fn read(
         lines: &[Words<'_>],
-        atlas: &Atlas,
+        roster: Roster<'_>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
-        let (roster, script) = (Roster::new(atlas), Self::default());
-        let mut reader =
-            Reader { roster, script, time: Some(0), open: None, repeat: None, repeated: 0 };
+        let (script, first_act) = (Self::default(), JOINING + u64::from(roster.recorded.is_none()));
+        let mut reader = Reader {
+            roster,
+            script,
+            first_act,
+            time: Some(0),
+            open: None,
+            repeat: None,
+            repeated: 0,
+        };
         for line in lines {
             if diagnostics.len() < MOST_DIAGNOSTICS {
                 diagnostics.extend(reader.line(&mut line.clone()).err());
@@ -128,6 +135,8 @@ impl Script {
 struct Reader<'a> {
     roster: Roster<'a>,
     script: Script,
+    /// The first tick on which anyone acts. A branch has its players from the start.
+    first_act: u64,
     /// The time of the last line that did something, unless that was a `then`.
     time: Option<u64>,
     /// The sequence that a `then` line joins.
@@ -145,7 +154,8 @@ struct Repeat {
 
 type Heading = fn(&mut Reader<'_>, &mut Words<'_>) -> Parsed<()>;
 
-const HEADINGS: [(&str, Heading); 10] = [
+const HEADINGS: [(&str, Heading); 11] = [
+    ("state", |_, words| words.word("some base64").map(drop)),
     ("seed", |_, words| Ok(_ = words.text())),
     ("rules", |_, words| Ok(_ = words.text())),
     ("player", |reader, words| {
@@ -190,7 +200,10 @@ const HEADINGS: [(&str, Heading); 10] = [
         reader.script.nevers.push((condition, words.bytes()));
         Ok(())
     }),
-    ("lenient", |reader, _| Ok(reader.script.is_lenient = true)),
+    ("lenient", |reader, _| {
+        reader.script.is_lenient = true;
+        Ok(())
+    }),
 ];
 
 impl Reader<'_> {
@@ -211,22 +224,40 @@ impl Reader<'_> {
         }
         self.time = Some(time);
         let step = self.step(words)?;
-        let earliest = JOINING + u64::from(matches!(step.what, What::Do(..)));
+        let earliest = if matches!(step.what, What::Do(..)) { self.first_act } else { JOINING };
         self.open = Some(self.script.timeline.len());
         self.script.timeline.push(Sequence::new(time.max(earliest), vec![step]));
         words.finish()
     }
 
     fn step(&mut self, words: &mut Words<'_>) -> Parsed<Arc<Step>> {
+        let mut rest = words.clone();
+        let condition = rest
+            .eat("expect")
+            .then(|| Condition::read(&mut rest, &self.roster, &mut self.script.patterns));
+        // A player may be called `expect`.
         let is_a_name =
-            self.roster.names.keys().any(|name| name.0.as_str().eq_ignore_ascii_case("expect"));
-        let what = if !is_a_name && words.eat("expect") {
-            What::Expect(Condition::read(words, &self.roster, &mut self.script.patterns)?)
-        } else {
-            let (action, player) = actions::read(words, &self.roster)?;
-            What::Do(action, player)
+            || self.roster.names.keys().any(|name| name.0.as_str().eq_ignore_ascii_case("expect"));
+        let what = match condition.filter(|read| read.is_ok() || !is_a_name()) {
+            Some(condition) => {
+                *words = rest;
+                What::Expect(condition?)
+            }
+            None => self.action(words)?,
         };
         Ok(Arc::new(Step { bytes: words.bytes(), what }))
+    }
+
+    /// A branch's line may name what only its own game had. The rules then refuse it.
+    fn action(&mut self, words: &mut Words<'_>) -> Parsed<What> {
+        let (line, mut read) = (words.clone(), actions::read(words, &mut self.roster));
+        if let Some(recorded) = self.roster.recorded.filter(|_| read.is_err()) {
+            let content = std::mem::replace(&mut self.roster.content, recorded);
+            *words = line;
+            read = actions::read(words, &mut self.roster).or(read);
+            self.roster.content = content;
+        }
+        read.map(|(action, player)| What::Do(action, player))
     }
 
     fn sequence(&mut self) -> &mut Vec<Arc<Step>> {

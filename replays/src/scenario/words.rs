@@ -5,8 +5,9 @@ use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};
 use std::str::FromStr;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use waystone_content::Diagnostic;
-use waystone_core::{Angle, Point, TICK_MS, Word};
+use waystone_core::{Angle, Length, Point, TICK_MS, Word};
 
 pub(super) type Parsed<T> = Result<T, Diagnostic>;
 
@@ -170,9 +171,24 @@ impl<'a> Words<'a> {
         Ok(Point::millimetres(millimetres()?, millimetres()?))
     }
 
+    /// As [`Self::point`], but not rounded to millimetres.
+    pub(super) fn exact_point(&mut self) -> Parsed<Point> {
+        let mut length =
+            || Ok(Length::from_bits((self.number(-256.0..=256.0_f64)? * 65_536.0).round() as i32));
+        Ok(Point { x: length()?, z: length()? })
+    }
+
+    pub(super) fn base64(&mut self) -> Parsed<Vec<u8>> {
+        let bytes = BASE64_STANDARD.decode(self.word("some base64")?);
+        bytes.map_err(|why| {
+            self.error(format!("this was written by `branch`, and has been changed: {why}"))
+        })
+    }
+
     pub(super) fn heading(&mut self) -> Parsed<Angle> {
         if self.is_at_number() {
-            return self.number(-360..=360).map(Angle::degrees);
+            let degrees = self.number(-360.0..=360.0_f64)?;
+            return Ok(Angle((degrees * 65_536.0 / 360.0).round() as i32 as u16));
         }
         let ways = [("south", 0), ("east", 90), ("north", 180), ("west", 270)];
         self.choose("a direction or a number of degrees", &ways).map(Angle::degrees)

@@ -4,11 +4,15 @@ use waystone_core::{Content, Hash, Realm, Rules, Tick, Zone, codec};
 use zstd::bulk::Compressor;
 
 use crate::Problem;
-use crate::format::{Batch, Header, Kind, Position, Stored, Subject, put_large_record, put_record};
+use crate::format::{
+    Batch, Focus, Header, Kind, Millis, Position, Stored, Subject, put_large_record, put_record,
+};
 
 const ZSTD_LEVEL: i32 = 3;
 /// One keyframe in so many stands alone, which bounds how many a seek must unpack.
 const CHAIN_KEYFRAMES: u32 = 16;
+/// The time is written again once counting ticks would be out by more than this.
+const MOST_DRIFT_MS: u64 = 100;
 
 pub(crate) struct Encoder {
     /// Bytes not yet written to the file. Whoever writes them clears this.
@@ -21,6 +25,8 @@ pub(crate) struct Encoder {
     content: Option<(Rules, Hash)>,
     /// How many keyframes it has written, and the body of the last.
     keyframes: (u32, Vec<u8>),
+    /// The tick and the time of the clock record that is in force.
+    clock: Option<(Tick, Millis)>,
 }
 
 impl Encoder {
@@ -44,7 +50,7 @@ impl Encoder {
     pub(super) fn resume(position: Position, tick: Tick) -> Result<Self, Problem> {
         let (zstd, batch) = (Compressor::new(ZSTD_LEVEL)?, Batch::default());
         let (unwritten, keyframes) = (Vec::new(), (0, Vec::new()));
-        Ok(Self { unwritten, position, zstd, tick, batch, content: None, keyframes })
+        Ok(Self { unwritten, position, zstd, tick, batch, content: None, keyframes, clock: None })
     }
 
     pub(super) fn tick(&self) -> Tick {
@@ -69,6 +75,22 @@ impl Encoder {
         self.batch.push(inputs, hash);
         self.tick = tick;
         Ok(())
+    }
+
+    /// Notes when the next tick was played, unless a reader can work that out.
+    pub(crate) fn clock(&mut self, time: Millis) -> Result<(), Problem> {
+        let counted = self.clock.map(|(tick, then)| then.after(self.tick.0 - tick.0));
+        if counted.is_some_and(|counted| counted.0.abs_diff(time.0) <= MOST_DRIFT_MS) {
+            return Ok(());
+        }
+        self.close_batch()?;
+        self.clock = Some((self.tick, time));
+        self.put(Kind::CLOCK, &codec::encode(&time))
+    }
+
+    pub(super) fn focus(&mut self, focus: &Focus) -> Result<(), Problem> {
+        self.close_batch()?;
+        self.put(Kind::FOCUS, &codec::encode(focus))
     }
 
     pub(crate) fn realm_keyframe(&mut self, realm: &Realm) -> Result<(), Problem> {
@@ -109,6 +131,7 @@ impl Encoder {
     ) -> Result<(), Problem> {
         in_order(tick, self.tick)?;
         self.close_batch()?;
+        self.clock = None;
         let in_force = Some((rules, content.hash()));
         if self.content != in_force {
             self.put(Kind::CONTENT, &codec::encode(&(rules, content)))?;

@@ -2,11 +2,12 @@
 
 use std::io::Write;
 use std::marker::PhantomData;
+use std::time::SystemTime;
 
 use waystone_core::{Hash, Input, Realm, Tick, Zone, ZoneInput};
 
 use super::encoder::Encoder;
-use crate::{Problem, Result, keyframe_due};
+use crate::{Focus, Problem, Result, keyframe_due};
 
 /// Writes a replay of a realm, or with `I` as [`ZoneInput`], of one zone.
 ///
@@ -67,6 +68,16 @@ impl<W: Write> Recorder<W, ZoneInput> {
 }
 
 impl<W: Write, I> Recorder<W, I> {
+    /// As [`Writer::clock`](crate::Writer::clock).
+    pub fn clock(&mut self, time: SystemTime) -> Result<()> {
+        self.write(|encoder| encoder.clock(time.into()))
+    }
+
+    /// Says where a viewer should look. It counts only before the first tick is recorded.
+    pub fn focus(&mut self, focus: &Focus) -> Result<()> {
+        self.write(|encoder| encoder.focus(focus))
+    }
+
     /// Writes every tick so far, for a reader that follows the file.
     pub fn flush(&mut self) -> Result<()> {
         self.write(Encoder::close_batch)?;

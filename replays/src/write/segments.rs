@@ -4,6 +4,7 @@
 //! made. So a crash can spoil only the last append of the last segment.
 
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use waystone_core::{Hash, Input, Realm, Tick};
 
@@ -49,6 +50,12 @@ impl Writer {
     /// memory until the next sync.
     pub fn append(&mut self, tick: Tick, inputs: &[Input], hash: Hash) -> Result<()> {
         self.guard(|writer| writer.encoder.append(tick, inputs, Some(hash)))
+    }
+
+    /// Says when the tick that is appended next was played. Call it for each tick: it writes only
+    /// after a keyframe, or when the ticks have fallen out of step with the clock.
+    pub fn clock(&mut self, time: SystemTime) -> Result<()> {
+        self.guard(|writer| writer.encoder.clock(time.into()))
     }
 
     /// Writes the whole of `realm`, which must be at the last tick appended, and syncs.

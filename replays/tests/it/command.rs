@@ -102,7 +102,7 @@ fn wrong_usage_exits_2_and_each_help_has_an_example() {
     {
         assert_eq!(workdir.run(line).0, 2, "{line}");
     }
-    for name in "simulate record verify info state events diff clip audit rerun test playtest hunt"
+    for name in "simulate record verify info state events diff clip audit rerun test playtest hunt why branch content export"
         .split(' ')
     {
         assert!(

@@ -128,3 +128,12 @@ fn a_file_gives_the_only_players_and_what_they_must_never_do() {
     let scenario = dir.text(first(&dir, "--from start.scenario")["scenario"].as_str().unwrap());
     assert!(scenario.contains("player ann") && !scenario.contains("hunter"), "{scenario}");
 }
+
+#[test]
+fn what_is_soon_broken_does_not_hide_what_comes_after_it() {
+    let dir = Workdir::empty();
+    dir.add_game("game", "");
+    let nevers = "--never 'anyone kills > 0' --never 'anyone kills > 5'";
+    let report = dir.exits(1, &format!("{HUNT} --moves 500 {nevers}"));
+    assert_eq!(report["findings"].as_array().unwrap().len(), 2, "{report}");
+}

@@ -2,12 +2,15 @@
 
 mod audit;
 mod bots;
+mod branch;
 mod census;
 mod clips;
+mod clock;
 mod command;
 mod compare;
 mod damage;
 mod expectations;
+mod export;
 mod golden;
 mod hunt;
 mod keep;
@@ -19,4 +22,5 @@ mod rules;
 mod runs;
 mod scenarios;
 mod suite;
+mod why;
 mod workdir;

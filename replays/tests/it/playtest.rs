@@ -50,7 +50,7 @@ fn the_figures_are_those_of_the_simulations_and_an_outlier_is_at_its_tick() {
     workdir.json(simulate.strip_prefix("waystone-replay ").unwrap());
     let then = workdir.run(&format!("events seed3.replay --from {0} --to {0}", death["tick"])).1;
     assert!(
-        then.contains(&format!("kills bot{}\n", death["bot"]))
+        then.contains(&format!("kills bot{} [zone ", death["bot"]))
             && viewer.contains(&format!("--tick {}", death["tick"]))
     );
 }
@@ -88,6 +88,8 @@ fn a_game_against_itself_shows_no_difference_and_doubled_damage_shows_at_that_mo
             .1
             .contains("Too few seeds")
     );
+    let few = workdir.json("playtest --seeds 0..4 --fight skeleton --content hard --against same");
+    assert_eq!([&few["too_few_seeds"], &report["too_few_seeds"]], [true, false]);
 }
 
 #[test]
@@ -161,11 +163,12 @@ fn a_match_up_is_won_by_more_levels_more_players_or_better_gear() {
         "{lost}"
     );
     assert!(workdir.run("events lost.replay").1.contains("kills bot1"));
-    for more in ["--level 6", "--party 3", "--with 'wears plate'"] {
+    for more in ["--level 6", "--party 3", "--with 'wears plate # new'"] {
         assert_eq!(number(&fight(more)["win_rate"]), 1.0, "{more}");
     }
     for (flags, why) in [
         ("--fight trol", "in game, there is no monster \"trol\"; there are ash_skeleton"),
+        ("--fight troll --with 'Level 9'", "cannot give `level`"),
         ("--fight troll --party 6", "5 players at most"),
         ("--fight troll --with 'wears plat'", "did you mean `plate`"),
     ] {

@@ -136,3 +136,46 @@ fn the_manuals_commands_work_as_written() {
             .unwrap();
     assert!(manual.contains(&format!("warning: {}\n", waystone_content::warnings(&game).concat())));
 }
+
+#[test]
+fn each_of_several_games_in_a_folder_is_played_by_its_own_tests() {
+    let workdir = Workdir::empty();
+    ["all/easy", "all/hard"].into_iter().for_each(|name| workdir.add_game(name, ""));
+    workdir.edit("all/hard/monsters.toml", "experience = 50", "experience = 51");
+    for way in ["all", "."] {
+        let report = workdir.exits(1, &format!("test {way}"));
+        assert_eq!(report["passed"], 1);
+        assert!(report["tests"][1]["replay"].as_str().unwrap().contains("hard"), "{report}");
+    }
+}
+
+#[test]
+fn a_story_whose_scenario_was_renamed_fails() {
+    let workdir = with_a_game();
+    workdir.json("test game --update");
+    let [old, new] =
+        ["first_kill", "kill"].map(|it| workdir.path(&format!("game/tests/{it}.scenario")));
+    std::fs::rename(old, new).unwrap();
+    assert_eq!(
+        workdir.exits(1, "test game")["tests"][1]["scenario"],
+        "game/tests/first_kill.story"
+    );
+}
+
+#[test]
+fn a_never_line_fails_if_it_could_not_have_held_and_its_words_may_be_ids() {
+    let workdir = Workdir::empty();
+    for (line, found) in [
+        ("never ann gold > remembered", Some("no `remember` line was played")),
+        ("never ann gold > remembered\n2s ann remember", None),
+        ("never monster 9999 dead", Some("there was no such monster")),
+        ("never monster 1 dead", None),
+        ("never prop 9999 open", Some("there was no such prop")),
+        ("never event 'health_potion'\n1s operator give ann health_potion", Some("Health Potion")),
+        ("never event 'ash_blade'\n1s operator give ann health_potion", None),
+    ] {
+        workdir.write("a.scenario", format!("player ann\n{}", line.replace('\'', "\"")));
+        let (code, out, _) = workdir.run("test a.scenario");
+        assert!(code == i32::from(found.is_some()) && out.contains(found.unwrap_or("ok")), "{out}");
+    }
+}

@@ -5,7 +5,7 @@ use waystone_replay::{Account, Audit, FindingKind, History};
 
 use crate::arguments;
 use crate::console::{Console, Outcome};
-use crate::inspect::{extent, line_json};
+use crate::inspect::{extent, line_json, timed};
 
 pub(crate) fn audit(console: &mut Console, arguments: &arguments::Audit) -> Outcome {
     let journal = console.open(&arguments.source.path);
@@ -25,7 +25,7 @@ pub(crate) fn audit(console: &mut Console, arguments: &arguments::Audit) -> Outc
         }
         Some(History { opening, lines, .. }) => {
             opening.iter().try_for_each(|line| console.say(line))?;
-            lines.iter().try_for_each(|line| console.say(line))?;
+            lines.iter().try_for_each(|line| console.say(timed(line, line.time)))?;
             summary["history"] = lines.iter().map(line_json).collect();
             summary["opening_holders"] = json!(opening);
         }
@@ -34,7 +34,7 @@ pub(crate) fn audit(console: &mut Console, arguments: &arguments::Audit) -> Outc
             if !audit.interventions.is_empty() {
                 console.say("")?;
             }
-            audit.interventions.iter().try_for_each(|line| console.say(line))?;
+            audit.interventions.iter().try_for_each(|line| console.say(timed(line, line.time)))?;
         }
     }
     console.say("")?;

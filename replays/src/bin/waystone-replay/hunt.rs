@@ -62,7 +62,7 @@ pub(crate) fn hunt(console: &mut Console, arguments: &arguments::Hunt) -> Outcom
         (moves.into_inner(), ticks.into_inner() as f64 / f64::from(TICKS_PER_SECOND) / 3_600.0);
     let seconds = began.elapsed().as_secs_f64();
     console.say(format_args!(
-        "{} found, in {moves} moves and {hours:.0} hours of play, in {seconds:.0} s",
+        "{} found, in {moves} moves and {hours:.1} hours of play, in {seconds:.0} s",
         findings.len()
     ))?;
     if let count @ 1.. = unconfirmed.into_inner() {

@@ -1,13 +1,14 @@
 //! The commands that read one journal.
 
 use std::process::ExitCode;
+use std::time::SystemTime;
 
 use serde::Serialize;
 use serde_json::{Value, json};
 use waystone_core::{Hash, TICKS_PER_SECOND, Tick};
-use waystone_replay::{Ending, Error, Line, Playback, Problem, ReplayWorld, Story, Verified};
+use waystone_replay::{Ending, Error, Line, Playback, Problem, ReplayWorld, Story, Verified, When};
 
-use crate::arguments::{Events, Range, Source, State};
+use crate::arguments::{Events, Source, State};
 use crate::console::{Console, Outcome};
 
 pub(crate) fn verify(console: &mut Console, source: &Source) -> Outcome {
@@ -38,6 +39,11 @@ pub(crate) fn info(console: &mut Console, source: &Source) -> Outcome {
         ("seed", info.seed.to_string()),
         ("content", info.content.to_string()),
         ("ticks", format!("{first_tick} to {last_tick} ({length})")),
+        (
+            "clock",
+            info.times
+                .map_or("none".into(), |(a, b)| format!("{} to {}", When::Time(a), When::Time(b))),
+        ),
         ("hash", hash.to_string()),
         ("ending", completeness(ending)),
         ("players", format!("{}, at most {} at once", names.len(), info.players_peak)),
@@ -51,6 +57,8 @@ pub(crate) fn info(console: &mut Console, source: &Source) -> Outcome {
         ("zone", json!(info.zone)),
         ("seed", json!(info.seed)),
         ("content", json!(info.content)),
+        ("first_time", time_json(info.times.map(|it| it.0))),
+        ("last_time", time_json(info.times.map(|it| it.1))),
         ("players", json!(names)),
         ("players_peak", json!(info.players_peak)),
     ] {
@@ -63,21 +71,25 @@ pub(crate) fn state(console: &mut Console, arguments: &State) -> Outcome {
     #[derive(Serialize)]
     struct Shown<'a> {
         tick: Tick,
+        #[serde(skip_serializing_if = "Value::is_null")]
+        time: Value,
         hash: Hash,
         #[serde(flatten)]
         world: &'a ReplayWorld,
     }
     let path = &arguments.source.path;
-    let mut playback = Playback::open(&waystone_replay::Journal::at(path))?;
+    let journal = waystone_replay::Journal::at(path);
+    let mut playback = Playback::open(&journal)?;
     let (first, last) = (playback.first_tick(), playback.last_tick());
-    let tick = arguments.tick.map_or(last, Tick);
+    let tick = arguments.tick.map_or(Ok(last), |when| when.tick(&journal))?;
     playback.seek(tick)?;
     playback.fault().iter().for_each(|fault| console.warn(fault));
     if playback.tick() != tick {
         let error = Error::from(Problem::NoSuchTick { tick, first, last });
         return Err(error.in_file(path).into());
     }
-    let shown = Shown { tick, hash: playback.world().hash(), world: playback.world() };
+    let world = playback.world();
+    let shown = Shown { tick, time: time_json(world.time()), hash: world.hash(), world };
     let text = if console.json { serde_json::to_string } else { serde_json::to_string_pretty };
     console.print(text(&shown)?)?;
     Ok(ExitCode::SUCCESS)
@@ -85,17 +97,22 @@ pub(crate) fn state(console: &mut Console, arguments: &State) -> Outcome {
 
 pub(crate) fn events(console: &mut Console, arguments: &Events) -> Outcome {
     let journal = console.open(&arguments.source.path);
-    let Range { from, to } = arguments.range;
-    let mut story = Story::open(&journal, Tick(from.unwrap_or(0)), Tick(to.unwrap_or(u64::MAX)))?;
+    let (from, to) = arguments.range.ends(&journal)?;
+    let mut story = Story::open(&journal, from.unwrap_or_default(), to.unwrap_or(Tick(u64::MAX)))?;
+    if let Some(player) = arguments.player {
+        story = story.about(player, arguments.foes)?;
+    }
     let mut count = 0_u64;
     while let Some(line) = story.next().transpose()? {
         console.reached(story.tick());
-        if arguments.player.is_none_or(|player| line.players.contains(&player)) {
-            count += 1;
-            if console.json { console.print(line_json(&line)) } else { console.print(line) }?;
-        }
+        count += 1;
+        if console.json {
+            console.print(line_json(&line))
+        } else {
+            console.print(timed(&line, line.time))
+        }?;
     }
-    if let Some(from) = from.map(Tick).filter(|&from| from > story.tick()) {
+    if let Some(from) = from.filter(|&from| from > story.tick()) {
         let (first, last) = journal.span()?.into_inner();
         let error = Error::from(Problem::NoSuchTick { tick: from, first, last });
         return Err(error.in_file(journal.path()).into());
@@ -106,9 +123,18 @@ pub(crate) fn events(console: &mut Console, arguments: &Events) -> Outcome {
     console.conclude(true, json!({ "events": count }))
 }
 
-pub(crate) fn line_json(Line { tick, zone, event, text, .. }: &Line) -> Value {
-    let kind = event.kind().to_string();
-    json!({ "tick": tick, "zone": zone, "kind": kind, "text": text, "event": event })
+pub(crate) fn line_json(Line { tick, zone, event, text, time, .. }: &Line) -> Value {
+    let (kind, time) = (event.kind().to_string(), time_json(*time));
+    json!({ "tick": tick, "time": time, "zone": zone, "kind": kind, "text": text, "event": event })
+}
+
+pub(crate) fn time_json(time: Option<SystemTime>) -> Value {
+    json!(time.map(|time| When::Time(time).to_string()))
+}
+
+/// `text`, and then the time if there is one.
+pub(crate) fn timed(text: impl std::fmt::Display, time: Option<SystemTime>) -> String {
+    time.map_or_else(|| text.to_string(), |time| format!("{text}  {}", When::Time(time)))
 }
 
 pub(crate) fn extent(verified: &Verified) -> Value {

@@ -4,6 +4,8 @@ mod arguments;
 mod audit;
 mod compare;
 mod console;
+mod debug;
+mod export;
 mod files;
 mod hunt;
 mod inspect;
@@ -32,6 +34,10 @@ fn main() -> ExitCode {
         Command::Clip(arguments) => write::clip(&mut console, &arguments),
         Command::Audit(arguments) => audit::audit(&mut console, &arguments),
         Command::Rerun(arguments) => compare::rerun(&mut console, &arguments),
+        Command::Why(arguments) => debug::why(&mut console, &arguments),
+        Command::Branch(arguments) => debug::branch(&mut console, &arguments),
+        Command::Content(arguments) => debug::content(&mut console, &arguments),
+        Command::Export(arguments) => export::export(&mut console, &arguments),
         Command::Test(arguments) => test::test(&mut console, &arguments),
         Command::Playtest(arguments) => playtest::playtest(&mut console, &arguments),
         Command::Hunt(arguments) => hunt::hunt(&mut console, &arguments),

@@ -175,6 +175,7 @@ fn compare(
     (result["differences"], result["against"]) =
         (json!(Vec::from_iter(comparison.real())), against);
     result["comparison"] = json!(comparison);
+    result["too_few_seeds"] = json!(comparison.has_too_few_seeds());
     Ok(result)
 }
 

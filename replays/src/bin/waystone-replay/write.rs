@@ -7,11 +7,15 @@ use rayon::prelude::*;
 use serde_json::json;
 use waystone_core::content::Land;
 use waystone_core::{Atlas, Hash, LandId, Tick, Word, Zone, ZoneId, ZoneJob};
-use waystone_replay::{Error, Journal, Problem, Recorder, Replay, Scenario, Simulation};
+use waystone_replay::{Error, Journal, Problem, Recorder, Recording, Replay, Scenario, Simulation};
 
 use crate::arguments::{Clip, Record, Simulate};
 use crate::console::{Console, Outcome};
 use crate::files::{replace, write_to};
+
+/// What is said of a whole realm that is taken from a server.
+pub(crate) const SECRETS: &str =
+    "holds secrets: chat, loot tables, and the state that predicts the server's loot";
 
 pub(crate) fn simulate(console: &mut Console, arguments: &Simulate) -> Outcome {
     let content = waystone_content::load_or_default(arguments.content.as_deref())?;
@@ -44,10 +48,10 @@ pub(crate) fn record(console: &mut Console, arguments: &Record) -> Outcome {
         None => Scenario::load(&arguments.scenario, game)?,
     };
     scenario.realm().atlas().warnings().for_each(|warning| console.warn(warning));
-    console.expect(Tick(0)..=scenario.last_tick());
-    let mut recorder = Recorder::new(Vec::new(), scenario.realm())?;
+    console.expect(scenario.realm().tick()..=scenario.last_tick());
+    let mut recording = Recording::of(&scenario)?;
     while scenario.step()? {
-        recorder.record(scenario.realm(), scenario.inputs())?;
+        recording.add(&scenario)?;
         console.reached(scenario.realm().tick());
     }
     for unmet in scenario.unmet() {
@@ -56,29 +60,27 @@ pub(crate) fn record(console: &mut Console, arguments: &Record) -> Outcome {
             unmet.line, unmet.tick, unmet.found
         ));
     }
-    let bytes = recorder.finish()?;
+    let bytes = recording.finish()?;
     replace(&arguments.out, &arguments.scenario, |mut file| Ok(file.write_all(&bytes)?))?;
     wrote(console, &arguments.out, scenario.realm().tick(), scenario.realm().hash())
 }
 
 pub(crate) fn clip(console: &mut Console, arguments: &Clip) -> Outcome {
     let journal = Journal::at(&arguments.source.path);
-    let span = journal.span()?;
-    let from = arguments.range.from.map_or(*span.start(), Tick);
-    let to = arguments.range.to.map_or(*span.end(), Tick);
-    if let Some(tick) = [from, to].into_iter().find(|tick| !span.contains(tick)) {
-        let (first, last) = span.into_inner();
-        return Err(Error::from(Problem::NoSuchTick { tick, first, last })
-            .in_file(journal.path())
-            .into());
-    }
+    let (from, to) = arguments.range.within(&journal)?.into_inner();
     let zone = arguments.zone.map(|zone| find_zone(&journal, zone, from, to)).transpose()?;
     console.expect(from..=to);
+    let (mut focus, mut is_live) = (journal.focus()?.unwrap_or_default(), false);
+    focus.player = arguments.follow.or(focus.player);
     let clipped = replace(&arguments.out, journal.path(), |file| {
-        waystone_replay::clip(&journal, from..=to, zone, file, |world| {
+        waystone_replay::clip_on(focus, &journal, from..=to, zone, file, |world| {
+            is_live |= world.realm().is_some() && world.time().is_some();
             console.reached(world.tick())
         })
     })?;
+    if zone.is_none() && (is_live || journal.has_segments()) {
+        console.warn(format_args!("this clip {SECRETS}; --zone leaves them out"));
+    }
     wrote(console, &arguments.out, clipped.last_tick, clipped.hash)
 }
 

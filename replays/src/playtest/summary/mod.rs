@@ -155,11 +155,13 @@ fn unmet(game: &Content, runs: &[Run]) -> Vec<Unmet> {
         .collect()
 }
 
+/// A score for one bot of a run, and the tick that shows it.
+type Measure<'a> = &'a dyn Fn(&Run, u32, &Career) -> Option<(u64, Tick)>;
+
 /// `level` is one that nearly every bot reaches.
 fn outliers(test: &Playtest, runs: &[Run], level: Option<u32>) -> Vec<Outlier> {
     let mut all = Vec::new();
-    let mut most = |measure: &dyn Fn(&Run, u32, &Career) -> Option<(u64, Tick)>,
-                    what: &dyn Fn(u64, Tick) -> String| {
+    let mut most = |measure: Measure<'_>, what: &dyn Fn(u64, Tick) -> String| {
         let bots = runs
             .iter()
             .flat_map(|run| run.bots.iter().zip(1..).map(move |(career, bot)| (run, bot, career)));

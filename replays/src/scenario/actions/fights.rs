@@ -3,10 +3,11 @@
 use waystone_core::{Aim, Command, Name, Point, UnitId};
 
 use super::{PlayerAction, Verb, always, command, item_ref, player};
+use crate::scenario::actor::Actor;
 use crate::scenario::controls::Aid;
 use crate::scenario::names::MonsterName;
 use crate::scenario::roster::Roster;
-use crate::scenario::runner::{Actor, RunResult};
+use crate::scenario::runner::RunResult;
 use crate::scenario::words::{Parsed, Words};
 
 /// An aim as it is written. A player's id is known only once they have joined.
@@ -99,7 +100,7 @@ fn mark(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Option<Mark>> {
         return Ok(None);
     }
     if words.is_at_number() {
-        return Ok(Some(Mark::Point(words.point()?)));
+        return Ok(Some(Mark::Point(words.exact_point()?)));
     }
     words.choose("a place or a kind of unit", &KINDS)?(words, roster).map(Some)
 }

@@ -1,6 +1,7 @@
 //! Parses the verbs into actions. Each is checked against the content when it is parsed, and turned
 //! into inputs when it is due.
 
+mod exact;
 mod fights;
 mod places;
 
@@ -12,10 +13,12 @@ use waystone_core::{
     QuestId, Ticks,
 };
 
+pub(super) use self::exact::input_line;
+use super::actor::Actor;
 use super::controls::Goal;
 use super::names::{ItemRef, MonsterName, PropName};
 use super::roster::Roster;
-use super::runner::{Action, Actor, RunResult};
+use super::runner::{Action, RunResult};
 use super::words::{Parsed, Words};
 
 /// An action by a player who is online.
@@ -23,7 +26,16 @@ type PlayerAction = Box<dyn Fn(&mut Actor<'_>) -> RunResult + Send + Sync>;
 type Verb = fn(&mut Words<'_>, &Roster<'_>) -> Parsed<PlayerAction>;
 
 /// Reads what follows a line's time, and says which player does it.
-pub(super) fn read(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<(Action, Option<Name>)> {
+pub(super) fn read(
+    words: &mut Words<'_>,
+    roster: &mut Roster<'_>,
+) -> Parsed<(Action, Option<Name>)> {
+    // A player may be called `input`, and no verb begins with a quote.
+    let mut rest = words.clone();
+    if rest.eat("input") && rest.clone().quoted().is_ok() {
+        *words = rest;
+        return Ok((exact::input(words, roster)?, None));
+    }
     if words.eat("operator") {
         return Ok((operator_action(words, roster)?, None));
     }
@@ -40,11 +52,12 @@ pub(super) fn read(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<(Action
 
 fn operator_action(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Action> {
     type Parser = fn(&mut Words<'_>, &Roster<'_>) -> Parsed<Action>;
-    let verbs: [(&str, Parser); 6] = [
+    let verbs: [(&str, Parser); 7] = [
         ("announce", announce),
         ("give", give),
         ("take", take),
         ("erase", erase),
+        ("kick", kick),
         ("spawn", spawn),
         ("demolish", places::demolish),
     ];
@@ -86,6 +99,11 @@ fn erase(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Action> {
     Ok(intervene(player(words, roster)?, Intervention::Erase))
 }
 
+fn kick(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Action> {
+    let name = player(words, roster)?;
+    Ok(Box::new(move |runner| runner.send(Input::Leave(runner.online(name)?))))
+}
+
 fn intervene(name: Name, intervention: Intervention) -> Action {
     let (what, who) = (Box::new(intervention), Box::new(Attribution::new("scenario", "")));
     Box::new(move |runner| {
@@ -109,6 +127,7 @@ const VERBS: &[(&str, Option<Verb>)] = &[
     ("run", Some(|words, roster| go(words, roster, Gait::Run))),
     ("stop", Some(|_, _| Ok(Box::new(|actor| actor.hold(None, |_| Intent::default()))))),
     ("attack", Some(|_, _| Ok(Box::new(|actor| actor.attack())))),
+    ("hold", Some(exact::hold)),
     ("fight", Some(fights::fight)),
     ("wait", Some(wait)),
     ("bot", Some(bot)),

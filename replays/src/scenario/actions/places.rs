@@ -27,7 +27,7 @@ pub(super) fn craft(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Player
 pub(super) fn build(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<PlayerAction> {
     let kind = words.id("a structure", &roster.content.structures)?;
     words.expect("at")?;
-    let at = words.point()?;
+    let at = words.exact_point()?;
     let facing = if words.eat("facing") { words.heading()? } else { Angle::SOUTH };
     always(Command::Build { kind, at, facing })
 }

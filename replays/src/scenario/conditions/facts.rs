@@ -152,6 +152,11 @@ impl Comparison {
 }
 
 impl Fact {
+    /// Whether it compares with what a player remembered.
+    pub(super) fn needs_a_memory(&self) -> bool {
+        matches!(self.claim, Claim::Number(.., it) | Claim::Has(_, it) if it.to.is_none())
+    }
+
     pub(super) fn of_a_player(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Self> {
         Self::read(words, roster, "a fact of a player", &[&OF_UNITS[..], &OF_PLAYERS].concat())
     }

@@ -75,9 +75,17 @@ impl Condition {
                 Some(Clause::Player(_, facts)) => facts.push(Fact::of_a_player(words, roster)?),
                 Some(Clause::Monster(_, facts)) => facts.push(Fact::of_a_monster(words, roster)?),
                 _ => {
-                    let opening = words
-                        .choose("a player of a line above, or a kind of condition", &openings)?;
-                    clauses.push(Clause::read(opening, words, roster, patterns)?);
+                    let mut read = |words: &mut Words<'_>, openings| {
+                        let opening = words
+                            .choose("a player of a line above, or a kind of condition", openings)?;
+                        Clause::read(opening, words, roster, patterns)
+                    };
+                    // A player may have the name of a kind of condition.
+                    let start = words.clone();
+                    clauses.push(read(words, &openings[..]).or_else(|fault| {
+                        *words = start;
+                        read(words, &OPENINGS).or(Err(fault))
+                    })?);
                 }
             }
             if !words.eat("and") {
@@ -88,6 +96,24 @@ impl Condition {
 
     pub(super) fn holds(&self, runner: &Runner) -> bool {
         self.0.iter().all(|clause| clause.holds(runner))
+    }
+
+    /// What it speaks of that is not there, so that it could not hold now whatever had happened.
+    pub(super) fn lack(&self, runner: &Runner) -> Option<&'static str> {
+        self.0.iter().find_map(|clause| match *clause {
+            Clause::Player(name, ref facts) if facts.iter().any(Fact::needs_a_memory) => {
+                let has_none =
+                    !runner.remembered.keys().any(|&it| name.is_none_or(|name| name == it));
+                has_none.then_some("no `remember` line was played for it")
+            }
+            Clause::Monster(name @ MonsterName::Id(_), _) => {
+                monsters(runner, name).is_empty().then_some("there was no such monster")
+            }
+            Clause::Prop(name, _) => {
+                is_prop_open(runner, name).is_none().then_some("there was no such prop")
+            }
+            _ => None,
+        })
     }
 
     /// One bit for each fact or clause that holds, by which a search can tell that it is getting near.
@@ -125,7 +151,9 @@ impl Clause {
         let mut pattern = |words: &mut Words<'_>| {
             let text = words.quoted()?;
             patterns.push(
-                Pattern::new(text).ok_or_else(|| words.error("this has no words to look for"))?,
+                Pattern::new(text)
+                    .map(|it| it.with_names_of(roster.content))
+                    .ok_or_else(|| words.error("this has no words to look for"))?,
             );
             Ok(patterns.len() - 1)
         };

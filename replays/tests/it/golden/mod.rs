@@ -3,6 +3,7 @@
 //! A failure here is never fixed by making a file again: see `docs/extending.md`.
 
 mod coverage;
+mod debugger;
 mod witness;
 
 use std::collections::BTreeSet;

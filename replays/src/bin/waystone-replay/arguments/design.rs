@@ -139,8 +139,10 @@ fn seeds(text: &str) -> Result<Range<u64>, String> {
 
 /// Refuses an output that is named as a game's or a test's file is, so that a slip cannot replace one.
 fn not_an_input(typed: &str) -> Result<PathBuf, &'static str> {
-    let (path, inputs) =
-        (PathBuf::from(typed), ["toml", "tmx", "tsx", "tx", "png", "scenario", "story"]);
+    let (path, inputs) = (
+        PathBuf::from(typed),
+        ["toml", "tmx", "tsx", "tx", "png", "glb", "json", "scenario", "story"],
+    );
     let is_one =
         path.extension().is_some_and(|end| inputs.iter().any(|it| end.eq_ignore_ascii_case(it)));
     if is_one {

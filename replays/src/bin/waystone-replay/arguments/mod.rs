@@ -1,15 +1,19 @@
 //! What the command takes.
 
+mod debug;
 mod design;
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::{Args, Parser, Subcommand, value_parser};
 use waystone_core::bot::Profile;
 use waystone_core::inventory::Serial;
-use waystone_core::{Name, Rules, Word};
+use waystone_core::{Name, Rules, Tick, Word};
+use waystone_replay::{Error, Journal, Problem, When};
 
+pub(crate) use self::debug::{Branch, Content, Export, Why};
 pub(crate) use self::design::{Hunt, Playtest, Test};
 
 macro_rules! example {
@@ -17,6 +21,9 @@ macro_rules! example {
 }
 
 /// Records and examines Waystone replays, and tests and balances games. PATH is a replay file or a server's data folder.
+///
+/// Wherever a tick is taken, so is a time from the world's start (2:10, 130s), or for a server's journal a date and time
+/// (2027-01-31T18:04:00Z).
 #[derive(Parser)]
 #[command(version, propagate_version = true)]
 #[command(after_help = example!("simulate --bots 20 --ticks 6000 --out demo.replay", "verify demo.replay"))]
@@ -31,10 +38,15 @@ pub(crate) struct Arguments {
 impl Arguments {
     /// Exits as for any wrong usage if a range runs backward.
     pub(crate) fn checked(self) -> Self {
-        if let Command::Events(Events { range, .. }) | Command::Clip(Clip { range, .. }) =
-            &self.command
+        if let Command::Events(Events { range, .. })
+        | Command::Clip(Clip { range, .. })
+        | Command::Branch(Branch { range, .. }) = &self.command
             && let (Some(from), Some(to)) = (range.from, range.to)
-            && from > to
+            && match (from, to) {
+                (When::Tick(from), When::Tick(to)) => from > to,
+                (When::Time(from), When::Time(to)) => from > to,
+                _ => false,
+            }
         {
             clap::Error::raw(
                 ErrorKind::ValueValidation,
@@ -78,6 +90,21 @@ pub(crate) enum Command {
     /// Play the same inputs under other content, and compare kills, deaths, damage and loot
     #[command(after_help = example!("rerun demo.replay --content my-game"))]
     Rerun(Rerun),
+    /// Find when a value of a player or a monster changed, and the events, inputs and rules that did it
+    #[command(after_help = example!(
+        "why demo.replay --tick 2:10 --unit bot3 --field health",
+        "why waystone-data --tick 2027-01-31T18:04:00Z --unit 'Skeleton#1' --field decision"
+    ))]
+    Why(Why),
+    /// Turn a range into a scenario, which can be edited, given `expect` lines and played under other content
+    #[command(after_help = example!("branch demo.replay --from 2:00 --to 2:10 --out moment.scenario"))]
+    Branch(Branch),
+    /// Write the game that a journal holds, as TOML and maps
+    #[command(after_help = example!("content demo.replay --out its-game"))]
+    Content(Content),
+    /// Put events, goods, sessions and positions in SQLite; run again, it adds what is new
+    #[command(after_help = example!("export waystone-data --sqlite world.db"))]
+    Export(Export),
     /// Play each scenario in a folder, check its `expect` lines and its stored story, and exit 1 if any fails
     #[command(after_help = example!("test my-game", "test my-game/tests --update"))]
     Test(Test),
@@ -110,8 +137,8 @@ pub(crate) struct Simulate {
     /// How many bots play
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(..=20_000))]
     pub(crate) bots: u32,
-    /// How long they play; 20 ticks are a second
-    #[arg(long, value_name = "N", default_value_t = 6_000)]
+    /// How long they play: ticks, of which 20 are a second, or a time such as 5m
+    #[arg(long, value_name = "N", default_value_t = 6_000, value_parser = length)]
     pub(crate) ticks: u64,
     /// The replay to write
     #[arg(long, value_name = "FILE")]
@@ -149,19 +176,46 @@ pub(crate) struct Record {
 pub(crate) struct State {
     #[command(flatten)]
     pub(crate) source: Source,
-    /// The tick [default: the last]
+    /// The tick or time [default: the last]
     #[arg(long, value_name = "N")]
-    pub(crate) tick: Option<u64>,
+    pub(crate) tick: Option<When>,
 }
 
 #[derive(Args)]
 pub(crate) struct Range {
-    /// The first tick [default: the journal's first]
+    /// The first tick or time [default: the journal's first]
     #[arg(long, value_name = "N")]
-    pub(crate) from: Option<u64>,
-    /// The last tick [default: the journal's last]
+    pub(crate) from: Option<When>,
+    /// The last tick or time [default: the journal's last]
     #[arg(long, value_name = "N")]
-    pub(crate) to: Option<u64>,
+    pub(crate) to: Option<When>,
+}
+
+impl Range {
+    /// The ticks that were given.
+    pub(crate) fn ends(&self, journal: &Journal) -> Result<(Option<Tick>, Option<Tick>), Error> {
+        let from = self.from.map(|when| when.tick_from(journal)).transpose()?;
+        Ok((from, self.to.map(|when| when.tick_until(journal)).transpose()?))
+    }
+
+    /// Its ticks, which the journal must hold.
+    pub(crate) fn within(&self, journal: &Journal) -> Result<RangeInclusive<Tick>, Error> {
+        let ((from, to), (first, last)) = (self.ends(journal)?, journal.span()?.into_inner());
+        match from.into_iter().chain(to).find(|tick| !(first..=last).contains(tick)) {
+            Some(tick) => {
+                Err(Error::from(Problem::NoSuchTick { tick, first, last }).in_file(journal.path()))
+            }
+            None => Ok(from.unwrap_or(first)..=to.unwrap_or(last)),
+        }
+    }
+}
+
+/// So many ticks.
+fn length(text: &str) -> Result<u64, &'static str> {
+    match text.parse() {
+        Ok(When::Tick(Tick(ticks))) => Ok(ticks),
+        _ => Err("give a number of ticks, or a time such as 2:10 or 130s"),
+    }
 }
 
 #[derive(Args)]
@@ -171,6 +225,9 @@ pub(crate) struct Events {
     /// Only the events that name this player
     #[arg(long, value_name = "NAME")]
     pub(crate) player: Option<Name>,
+    /// Also what happens to whoever that player is fighting
+    #[arg(long, requires = "player")]
+    pub(crate) foes: bool,
     #[command(flatten)]
     pub(crate) range: Range,
 }
@@ -194,6 +251,9 @@ pub(crate) struct Clip {
     /// Keep one zone, by its number or its land, with no chat and nothing that predicts loot
     #[arg(long, value_name = "ZONE")]
     pub(crate) zone: Option<Word>,
+    /// Have the viewer open it on this player
+    #[arg(long, value_name = "NAME")]
+    pub(crate) follow: Option<Name>,
     /// The replay to write
     #[arg(long, value_name = "FILE")]
     pub(crate) out: PathBuf,

@@ -9,7 +9,7 @@ use std::{fmt, fs, io};
 use serde::Serialize;
 use similar::TextDiff;
 use waystone_core::{Content, Name, Tick, clean_text};
-use waystone_replay::{Journal, Recorder, Scenario, Story};
+use waystone_replay::{Journal, Recording, Scenario, Story};
 
 use crate::arguments::Test;
 use crate::files::{self, quoted, shown};
@@ -49,7 +49,7 @@ impl Failure {
 
 impl Case {
     /// `name` is its path within the folder of tests.
-    pub(super) fn play(path: &Path, name: &Path, game: &Content, arguments: &Test) -> Self {
+    pub(super) fn play(path: &Path, name: &Path, game: Option<&Content>, arguments: &Test) -> Self {
         let (mut case, began) = (Self { scenario: shown(path), ..Self::default() }, Instant::now());
         if let Err(error) = case.check(
             path,
@@ -67,19 +67,26 @@ impl Case {
         case
     }
 
+    /// A story that nothing is checked against, as when its scenario has been renamed.
+    pub(super) fn orphan(story: &Path) -> Self {
+        let found = "there is none; give the story its scenario's name, or delete it";
+        let failures = vec![Failure::new(None, "a scenario of the same name", found)];
+        Self { scenario: shown(story), failures, ..Self::default() }
+    }
+
     fn check(
         &mut self,
         path: &Path,
         replay: &Path,
-        game: &Content,
+        game: Option<&Content>,
         updates: bool,
     ) -> Result<(), Box<dyn Error>> {
         let mut scenario = Scenario::load_with_default(path, game)?;
-        let mut recorder = Recorder::new(Vec::new(), scenario.realm())?;
+        let mut recording = Recording::of(&scenario)?;
         let stopped = loop {
             let tick = scenario.realm().tick();
             match catch_unwind(AssertUnwindSafe(|| scenario.step())) {
-                Ok(Ok(true)) => recorder.record(scenario.realm(), scenario.inputs())?,
+                Ok(Ok(true)) => recording.add(&scenario)?,
                 Ok(Ok(false)) => {
                     break scenario
                         .check_invariants()
@@ -103,7 +110,7 @@ impl Case {
             player: it.player,
             ..Failure::new(Some(it.tick), &it.expected, &it.found)
         }));
-        let bytes = recorder.finish()?;
+        let bytes = recording.finish()?;
         match stopped {
             Some(failure) => self.failures.push(failure),
             None => self.check_story(&scenario, &bytes, &path.with_extension("story"), updates)?,

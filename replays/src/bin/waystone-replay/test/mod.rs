@@ -3,6 +3,7 @@
 mod case;
 mod junit;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -20,32 +21,38 @@ use crate::files::{self, shown};
 const MOST_LEVELS_UP: usize = 4;
 
 pub(crate) fn test(console: &mut Console, arguments: &Test) -> Outcome {
-    let (root, mut paths) = (&arguments.dir, Vec::new());
-    find_scenarios(root, &mut paths).map_err(|error| format!("{}: {error}", shown(root)))?;
+    let root = &arguments.dir;
+    let folder = if root.is_dir() { root } else { root.parent().unwrap_or(root) };
+    let mut found = Vec::new();
+    find_files(root, &mut found).map_err(|error| format!("{}: {error}", shown(root)))?;
+    found.sort();
+    let (stories, paths): (Vec<_>, Vec<_>) = found.into_iter().partition(|it| is_a(it, "story"));
     if paths.is_empty() {
         return Err(format!("{} holds no file whose name ends in .scenario", shown(root)).into());
     }
-    paths.sort();
-    let folder = if root.is_dir() { root } else { root.parent().unwrap_or(root) };
-    let own = (0..=MOST_LEVELS_UP)
-        .map(|up| folder.join(".").join("../".repeat(up)))
-        .find(|dir| holds_a_game(dir));
-    let content = arguments.content.clone().or(own.map(|dir| dir.components().collect()));
-    let game = waystone_content::load_or_default(content.as_deref())?;
-    console.say(
-        content
-            .as_deref()
-            .map_or("playing the built-in game; --content names another".into(), |dir| {
-                format!("playing the game in {}", shown(dir))
-            }),
-    )?;
+    let (mut games, mut homes) = (BTreeMap::new(), BTreeMap::new());
+    for dir in paths.iter().map(|path| folder_of(path)) {
+        homes
+            .entry(dir)
+            .or_insert_with(|| arguments.content.clone().or_else(|| game_above(dir, folder)));
+    }
+    for home in BTreeSet::from_iter(homes.values()) {
+        games.insert(home, home.as_deref().map(waystone_content::load).transpose()?);
+        console.say(home.as_deref().map_or(
+            "playing the built-in game, or a scenario's own; --content names another".into(),
+            |dir| format!("playing the game in {}, or a scenario's own", shown(dir)),
+        ))?;
+    }
 
     console.count(paths.len(), "scenarios");
     let bar = console.bar();
     let play = |path: &PathBuf| {
-        Case::play(path, path.strip_prefix(folder).unwrap_or(path), &game, arguments)
+        let game = games[&homes[folder_of(path)]].as_ref();
+        Case::play(path, path.strip_prefix(folder).unwrap_or(path), game, arguments)
     };
-    let cases: Vec<Case> = paths.par_iter().map(play).inspect(|_| bar.inc(1)).collect();
+    let mut cases: Vec<Case> = paths.par_iter().map(play).inspect(|_| bar.inc(1)).collect();
+    let checked = BTreeSet::from_iter(paths.iter().map(|path| path.with_extension("story")));
+    cases.extend(stories.iter().filter(|it| !checked.contains(*it)).map(|it| Case::orphan(it)));
     for case in &cases {
         console.say(case)?;
     }
@@ -60,8 +67,24 @@ pub(crate) fn test(console: &mut Console, arguments: &Test) -> Outcome {
     )
 }
 
-/// Hidden files are passed over, and links to folders are not followed.
-fn find_scenarios(path: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+/// The nearest game in `dir` or above it. `top` is the folder of all the tests.
+fn game_above(dir: &Path, top: &Path) -> Option<PathBuf> {
+    let within = dir.ancestors().take_while(|it| it.starts_with(top) && *it != top);
+    let above = (0..=MOST_LEVELS_UP).map(|up| top.join(".").join("../".repeat(up)));
+    let game = within.map(PathBuf::from).chain(above).find(|it| holds_a_game(it))?;
+    Some(game.components().collect())
+}
+
+fn is_a(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|end| end.eq_ignore_ascii_case(extension))
+}
+
+/// Finds scenarios and stories. Hidden files are passed over, and links to folders are not followed.
+fn find_files(path: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
     if !fs::metadata(path)?.is_dir() {
         found.push(path.into());
         return Ok(());
@@ -72,10 +95,8 @@ fn find_scenarios(path: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
         let (path, is_hidden) =
             (entry.path(), entry.file_name().as_encoded_bytes().starts_with(b"."));
         if is_folder && !is_hidden {
-            find_scenarios(&path, found)?;
-        } else if !is_hidden
-            && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("scenario"))
-        {
+            find_files(&path, found)?;
+        } else if !is_hidden && (is_a(&path, "scenario") || is_a(&path, "story")) {
             found.push(path);
         }
     }
