@@ -1,5 +1,7 @@
 //! Runs the engine's jobs against the journal.
 
+use std::time::SystemTime;
+
 use waystone_core::{Hash, Input, Realm, Tick};
 use waystone_replay::Writer;
 
@@ -10,10 +12,22 @@ use crate::Error;
 #[derive(Debug)]
 pub struct DiskJob(pub(super) Task);
 
+impl DiskJob {
+    /// Says when its tick was played. The engine reads no clock, so its host does this.
+    #[must_use]
+    pub fn played_at(mut self, now: SystemTime) -> Self {
+        if let Task::Append { time, .. } = &mut self.0 {
+            *time = Some(now);
+        }
+        self
+    }
+}
+
 #[derive(Debug)]
 pub(super) enum Task {
     Append {
         tick: Tick,
+        time: Option<SystemTime>,
         inputs: Vec<Input>,
         hash: Hash,
     },
@@ -47,7 +61,9 @@ impl JournalWriter {
         let mut sync = false;
         for DiskJob(task) in jobs {
             match &task {
-                Task::Append { tick, inputs, hash } => self.append(*tick, inputs, *hash)?,
+                Task::Append { tick, time, inputs, hash } => {
+                    self.append(*tick, *time, inputs, *hash)?
+                }
                 Task::Sync => sync = true,
                 Task::Keyframe { realm, needed } => self.keyframe(realm, *needed)?,
             }
@@ -70,8 +86,15 @@ impl JournalWriter {
         self.writer.finish().map_err(Error::Disk)
     }
 
-    pub(super) fn append(&mut self, tick: Tick, inputs: &[Input], hash: Hash) -> Result<(), Error> {
+    pub(super) fn append(
+        &mut self,
+        tick: Tick,
+        time: Option<SystemTime>,
+        inputs: &[Input],
+        hash: Hash,
+    ) -> Result<(), Error> {
         self.appended = tick;
+        time.map(|time| self.writer.clock(time)).transpose().map_err(Error::Disk)?;
         self.writer.append(tick, inputs, hash).map_err(Error::Disk)
     }
 

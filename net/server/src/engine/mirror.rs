@@ -1,7 +1,9 @@
 //! Writes the journal's tail to the store, and says what its rows hold.
 //!
-//! A tick's inputs are in the core's encoding. A keyframe is a whole replay of no ticks, so it has
-//! its rules, seed and content with it.
+//! A tick's inputs and clock time are in the core's encoding. A keyframe is a whole replay of no ticks,
+//! so it has its rules, seed and content with it.
+
+use std::time::SystemTime;
 
 use net_store::{Lease, MirrorTick, Store};
 use waystone_core::{Input, Realm, Tick, codec};
@@ -35,9 +37,12 @@ impl MirrorWriter {
         for task in tasks {
             let mut row;
             match task {
-                Task::Append { tick, inputs, hash } => {
+                Task::Append { tick, time, inputs, hash } => {
                     row = MirrorTick::new(tick.0, hash.0);
-                    row.inputs = Some(codec::encode(&inputs));
+                    row.inputs = Some(codec::encode(&(
+                        inputs,
+                        time.filter(|&it| it >= SystemTime::UNIX_EPOCH),
+                    )));
                 }
                 Task::Keyframe { realm, .. } => {
                     row = MirrorTick::new(realm.tick().0, realm.hash().0);
@@ -80,6 +85,9 @@ pub(super) fn decode_keyframe(bytes: Vec<u8>) -> Result<Realm, Error> {
     realm.map_err(|error| Error::MirrorUnreadable(error.to_string()))
 }
 
-pub(super) fn decode_inputs(tick: Tick, bytes: &[u8]) -> Result<Vec<Input>, Error> {
+pub(super) fn decode_inputs(
+    tick: Tick,
+    bytes: &[u8],
+) -> Result<(Vec<Input>, Option<SystemTime>), Error> {
     codec::decode(bytes).map_err(|error| Error::MirrorUnreadable(format!("tick {tick}: {error}")))
 }

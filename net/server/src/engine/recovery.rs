@@ -112,13 +112,13 @@ impl Recovered {
             let Some(inputs) = row.inputs.as_deref().filter(|_| row.tick == tick.0) else {
                 return Ok(false);
             };
-            let inputs = mirror::decode_inputs(tick, inputs)?;
+            let (inputs, time) = mirror::decode_inputs(tick, inputs)?;
             self.realm.step(&inputs);
             if !is_here(&self.realm, row) {
                 return Err(Error::MirrorDiffers { tick });
             }
             self.leavers.extend(leavers_of(&self.realm));
-            self.writer.append(tick, &inputs, self.realm.hash())?;
+            self.writer.append(tick, time, &inputs, self.realm.hash())?;
             if keyframe_due(tick) {
                 self.writer.keyframe(&self.realm, saved)?;
             }

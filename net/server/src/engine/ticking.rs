@@ -49,7 +49,7 @@ impl ServerWorld {
         self.operator_events();
 
         let (tick, hash) = (self.realm.tick(), self.realm.hash());
-        self.outbox.disk.push_back(DiskJob(Task::Append { tick, inputs, hash }));
+        self.outbox.disk.push_back(DiskJob(Task::Append { tick, time: None, inputs, hash }));
         let durable = self.durable();
         self.server.publish(&self.realm, durable, send);
         if tick.0.is_multiple_of(SYNC_EVERY) || self.server.is_holding() {

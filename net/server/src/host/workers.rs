@@ -1,7 +1,7 @@
 //! The disk, mirror, store and password threads, which do the work that a tick must not wait for.
 
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use crossbeam_channel::{Receiver, Sender, TryRecvError, TrySendError, bounded, unbounded};
 use net_store::Store;
@@ -106,7 +106,7 @@ impl Workers {
             _ = self.store.send(StoreRequest::Job(job));
         }
         outbox.passwords.drain(..).for_each(|job| _ = self.passwords.send(job));
-        outbox.disk.drain(..).all(|job| self.disk.send(job).is_ok())
+        outbox.disk.drain(..).all(|job| self.disk.send(job.played_at(SystemTime::now())).is_ok())
     }
 
     /// Closes the journal, and waits until `deadline` for the store to close. SQLite folds its

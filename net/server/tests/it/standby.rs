@@ -3,6 +3,7 @@ use std::fs;
 use net_bots::SwarmConfig;
 use net_proto::{Password, Proof};
 use net_testbed::Cluster;
+use waystone_replay::{Journal, verify};
 
 use crate::process::{Crowd, Server, signal, until, verify_and_audit};
 use crate::{ask, discard_a_potion, folder, log_in, potions, run_briefly};
@@ -46,6 +47,9 @@ fn a_standby_serves_a_lost_hosts_players_and_has_all_that_they_saw_confirmed() {
     let (confirmed, figures) = (crowd.confirmed.clone(), crowd.leave());
     assert_eq!(figures.dropped, 0);
     assert_eq!(standby.interrupt()["hash"], verify_and_audit(&second, &confirmed).0);
+    let mut untimed = 0;
+    verify(&Journal::at(&second), |world| untimed += u32::from(world.time().is_none())).unwrap();
+    assert_eq!(untimed, 1, "all but its first keyframe have a clock, whoever played them");
     assert!(ask(&second, &["health", "--metrics", &metrics]).unwrap_err().contains("cannot ask"));
 }
 

@@ -8,10 +8,10 @@ use std::process::Stdio;
 use net_proto::{Credentials, Notice, Outcome, Password, Proof, Status};
 use net_udp::Remote;
 use serde_json::{Value, json};
-use waystone_core::Command;
 use waystone_core::content::WornSlot;
 use waystone_core::inventory::Place;
-use waystone_replay::{Audit, Journal, audit, item_history};
+use waystone_core::{Command, Tick};
+use waystone_replay::{Audit, Journal, Playback, When, audit, item_history};
 
 use crate::process::{Server, command, until};
 use crate::{ask, connect, folder, log_in, wait_for_notice};
@@ -125,6 +125,10 @@ fn a_restore_is_shown_first_and_never_repeats_a_serial_or_outlives_an_erasure() 
     let restore = |flags: &[&str]| ask(&data, &[&["restore", "alice", "--tick"], flags].concat());
     assert_eq!(texts(restore(&[&away]).unwrap()), [json!(null), json!("7 gold")]);
     assert_eq!(texts(restore(&[&then]).unwrap()), ["1 Sword", "7 gold"]);
+    let mut past = Playback::open(&Journal::at(&data)).unwrap();
+    past.seek(Tick(then.parse().unwrap())).unwrap();
+    let date = When::Time(past.world().time().unwrap()).to_string();
+    assert_eq!(texts(restore(&[&date]).unwrap()), ["1 Sword", "7 gold"]);
     assert_eq!(serial_of(&data, "alice", "sword"), None);
     assert_eq!(restore(&[&then, "--yes"]).unwrap()["done"], true);
     assert_ne!(serial_of(&data, "alice", "sword").unwrap(), dropped);

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use clap::{Args, Subcommand};
 use net_ops::control::{self, Note, Password, Request};
-use waystone_core::TICK_MS;
+use waystone_replay::{Journal, When};
 
 use crate::Outcome;
 
@@ -30,9 +30,9 @@ pub(crate) enum Command {
     /// Show what putting a character back to an earlier tick would make and destroy
     Restore {
         name: String,
-        /// A tick, or a time from the world's start, such as 2:10 or 130s
-        #[arg(long, value_name = "N", value_parser = tick)]
-        tick: u64,
+        /// A tick, a time from the world's start such as 2:10, or a date and time such as 2027-01-31T18:04:00Z
+        #[arg(long, value_name = "N")]
+        tick: When,
         /// Do it
         #[arg(long)]
         yes: bool,
@@ -124,7 +124,7 @@ impl Signature {
 }
 
 impl Command {
-    fn into_request(self) -> Result<Request, Box<dyn Error>> {
+    fn into_request(self, data: &Path) -> Result<Request, Box<dyn Error>> {
         Ok(match self {
             Self::List => Request::List,
             Self::Show { name } => Request::Show { name },
@@ -135,6 +135,7 @@ impl Command {
                 Request::Take { name, item, count, note: signature.note()? }
             }
             Self::Restore { name, tick, yes, signature } => {
+                let tick = tick.tick(&Journal::at(data))?.0;
                 Request::Restore { name, tick, confirmed: yes, note: signature.note()? }
             }
             Self::Kick { name } => Request::Kick { name },
@@ -170,7 +171,7 @@ impl Command {
 }
 
 pub(crate) fn run(data: &Path, command: Command) -> Outcome {
-    let request = command.into_request()?;
+    let request = command.into_request(data)?;
     let answer = control::send(data, &request, COMMAND_TIMEOUT)?;
     Ok((text::of(&request, &answer), answer))
 }
@@ -184,16 +185,4 @@ fn read_password() -> io::Result<Password> {
     }
     let line = io::stdin().lock().take(MOST_PASSWORD_BYTES).lines().next().transpose()?;
     Ok(Password(line.unwrap_or_default().trim_start_matches('\u{feff}').into()))
-}
-
-fn tick(text: &str) -> Result<u64, &'static str> {
-    let on_a_clock = || {
-        let mut parts = text.split(':').map(str::parse::<u32>);
-        let seconds =
-            parts.try_fold(0_u64, |sum, part| sum.checked_mul(60)?.checked_add(part.ok()?.into()));
-        seconds.map(Duration::from_secs)
-    };
-    let time = || on_a_clock().or_else(|| humantime::parse_duration(text).ok());
-    let from_time = || (time()?.as_millis() / u128::from(TICK_MS)).try_into().ok();
-    text.parse().ok().or_else(from_time).ok_or("give a tick, or a time such as 2:10 or 130s")
 }
