@@ -1,7 +1,7 @@
 #!/bin/sh
 # Makes replays/sample.replay and the pictures in docs/images again, from real play.
 #
-#   viewer/showcase.sh [sample] [timeline] [play]     with no argument, all three
+#   viewer/showcase.sh [sample] [timeline] [branch] [play]     with no argument, all four
 #
 # The pictures need xvfb-run and xdotool. BIN names a folder of programs that are already built.
 set -eu
@@ -25,12 +25,29 @@ sample() {
     return 1
 }
 
-# Just after a blow at one of the three skeletons by the middle, in the replay's second minute.
-timeline() {
+# A blow at one of the three skeletons by the middle, in the replay's second minute.
+find_blow() {
     blow=$(replay events "$sample" --from 1200 | grep -E 'bot[0-9]+ hits Skeleton#[123] for .*\([1-9]' | head -n 1)
+}
+
+timeline() {
+    find_blow
     set -- ${blow#t=}
     "$BIN/waystone-viewer" "$sample" --tick $(($1 + 3)) --follow "$2" --camera 170,20,12 \
         --overlays sight,leash,target,paths --quality high --screenshot "$root/docs/images/timeline.png"
+}
+
+# From a little before that blow, its bot walks off instead.
+branch() {
+    find_blow
+    set -- ${blow#t=}
+    folder=$(mktemp -d)
+    cd "$folder"
+    "$BIN/waystone-viewer" "$sample" --tick $(($1 - 30)) --follow "$2" --camera 170,20,12 --quality high &
+    viewer=$!
+    trap 'kill $viewer; wait $viewer; rm -r "$folder"' EXIT
+    xdotool mousemove 640 100 sleep 6 key t sleep 2 keydown a sleep 1.8 key F12 keyup a sleep 4
+    mv screenshot.png "$root/docs/images/branch.png"
 }
 
 # Waits for one more line of the recording to match, running the rest of its arguments meanwhile.
@@ -75,13 +92,13 @@ play() {
     mv screenshot.png "$root/docs/images/play.png"
 }
 
-[ $# -gt 0 ] || set -- sample timeline play
+[ $# -gt 0 ] || set -- sample timeline branch play
 mkdir -p docs/images
 for part; do
     case $part in
     sample) sample ;;
-    timeline | play) xvfb-run -a -s "-screen 0 1280x720x24 -nolisten tcp" "$root/viewer/showcase.sh" "on-display-$part" ;;
+    timeline | branch | play) xvfb-run -a -s "-screen 0 1280x720x24 -nolisten tcp" "$root/viewer/showcase.sh" "on-display-$part" ;;
     on-display-*) "${part#on-display-}" ;;
-    *) echo "usage: $0 [sample] [timeline] [play]" >&2 && exit 2 ;;
+    *) echo "usage: $0 [sample] [timeline] [branch] [play]" >&2 && exit 2 ;;
     esac
 done

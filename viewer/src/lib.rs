@@ -25,6 +25,7 @@ mod play;
 mod prop;
 mod replay;
 mod scene;
+mod sidecar;
 mod ui;
 mod window;
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
 use waystone_core::{LandId, Name};
+use waystone_replay::When;
 
 use crate::gfx::{Orbit, Quality, QualitySettings};
 
@@ -47,9 +48,9 @@ pub(crate) struct Options {
     #[arg(conflicts_with_all = ["path", "connect"], help_heading = "Playing")]
     pub(crate) bots: u32,
 
-    /// Start paused at this tick
+    /// Start paused at this tick, time from the start (2:10), or date and time (2027-01-31T18:04:00Z)
     #[arg(long, value_name = "N", requires = "path", help_heading = "Watching")]
-    pub(crate) tick: Option<u64>,
+    pub(crate) tick: Option<When>,
     /// Start at the end, and keep up with a journal that is still being written
     #[arg(long, requires = "path", conflicts_with = "tick", help_heading = "Watching")]
     pub(crate) live: bool,

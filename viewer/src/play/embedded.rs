@@ -11,6 +11,7 @@ use serde_json::{Map, Value};
 use super::PlayScreen;
 use super::transport::udp::UdpAddress;
 use crate::scene::Scene;
+use crate::sidecar::Sidecar;
 use crate::window::{Progress, Screen};
 use crate::{Error, Options};
 
@@ -43,6 +44,9 @@ impl EmbeddedScreen {
         play.is_embedded = true;
         let recording = options.data.display().to_string();
         play.game.hud.add_system_line(format!("All of this is being recorded in {recording}."));
+        if let Err(error) = Sidecar::edit(&options.data, |sidecar| sidecar.follow = Some(name)) {
+            play.game.hud.add_system_line(error);
+        }
         Ok(Self { play, server, recording })
     }
 }

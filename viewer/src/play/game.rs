@@ -1,15 +1,16 @@
 //! The player in the world: the camera, the controls and the panels.
 
-use egui_macroquad::egui::{Context, CursorIcon, PointerButton};
+use egui_macroquad::egui::{Context, CursorIcon, Key, PointerButton, Response};
 use macroquad::math::Vec3;
 use net_proto::Notice;
-use waystone_core::{Intent, Tick, ZoneId};
+use waystone_core::{Intent, Tick, UnitId, View, ZoneId};
 
 use super::controls::Controls;
 use super::frame::PlayFrame;
 use super::hud::Hud;
+use super::killcam::Killcam;
 use crate::gfx::{Orbit, hex};
-use crate::land::{Ground, flat};
+use crate::land::Ground;
 use crate::scene::{Scene, SceneObject};
 use crate::ui::{self, Keyboard};
 
@@ -23,13 +24,15 @@ pub(super) struct Game {
     keys: Keyboard,
     orbit: Orbit,
     zone: Option<ZoneId>,
+    killcam: Killcam,
 }
 
 impl Game {
     pub(super) fn new(orbit: Orbit) -> Self {
         let mut hud = Hud::default();
         hud.add_system_line("W A S D walks, Shift runs, Space attacks. F1 lists the rest.".into());
-        Self { hud, controls: Controls::default(), keys: Keyboard::default(), orbit, zone: None }
+        let (controls, keys, zone, killcam) = Default::default();
+        Self { hud, controls, keys, orbit, zone, killcam }
     }
 
     /// Passes the server's events and command outcomes to the controls and the panels.
@@ -38,9 +41,11 @@ impl Game {
             self.controls = Controls::default();
             self.hud.enter(frame);
         }
+        self.killcam.keep(frame);
         for notice in notices {
             match notice {
                 Notice::Event(event) => {
+                    self.killcam.keep_event(event);
                     self.controls.on_event(frame, event);
                     self.hud.on_event(frame, event);
                 }
@@ -58,13 +63,20 @@ impl Game {
         scene: &mut Scene,
         frame: &mut PlayFrame<'_>,
         (local_tick, fraction): (Tick, f32),
+        notices: &[Notice],
     ) {
         let (view, me) = (frame.view, frame.unit.id);
+        if let Some(past) = self.killcam.advance(scene) {
+            look_at(me, ctx, scene, past, &mut self.orbit);
+            return scene.annotate(ctx, past, None);
+        }
         scene.advance(view, local_tick, fraction);
-        let pointer = ui::world(ctx, &mut self.orbit, FURTHEST);
-        let place = scene.place(me).map_or(flat(frame.here()), |(place, _)| place);
-        let focus = Ground(&view.island).surface(place) + Vec3::Y * SHOULDER;
-        scene.compose(view, &self.orbit, focus, ctx.screen_rect());
+        for notice in notices {
+            if let Notice::Event(event) = notice {
+                scene.show(event, view, 0);
+            }
+        }
+        let pointer = look_at(me, ctx, scene, view, &mut self.orbit);
 
         frame.now = scene.own_moment();
         frame.pointed = pointer.hover_pos().and_then(|at| scene.ground_at(view, at));
@@ -121,13 +133,38 @@ impl Game {
     /// Handles the keys and shows the panels. Returns the player's movement and attack intent.
     pub(super) fn play(&mut self, ctx: &Context, frame: &mut PlayFrame<'_>, link: &str) -> Intent {
         self.keys.read(ctx);
+        if self.killcam.show(ctx, self.keys.pressed.contains(&Key::Escape)) {
+            return Intent::default();
+        }
         for &key in &self.keys.pressed {
             self.hud.press(frame, &mut self.controls, (key, &self.keys));
         }
         self.controls.placement.iter_mut().for_each(|placement| placement.follow(frame));
         let intent = self.controls.intent(frame, &self.keys, &self.orbit);
         self.hud.show(ctx, frame, &mut self.controls, (&self.keys, &self.orbit, link));
+        if self.hud.take_replay_request() {
+            self.killcam.begin(ctx);
+        }
         self.keys.update_focus(ctx);
         intent
     }
+}
+
+/// Composes `view` with the camera on `me`, and returns what the pointer does in the world.
+fn look_at(
+    me: UnitId,
+    ctx: &Context,
+    scene: &mut Scene,
+    view: &View,
+    orbit: &mut Orbit,
+) -> Response {
+    let pointer = ui::world(ctx, orbit, FURTHEST);
+    let place = scene.place(me).map(|(place, _)| place).unwrap_or_default();
+    scene.compose(
+        view,
+        orbit,
+        Ground(&view.island).surface(place) + Vec3::Y * SHOULDER,
+        ctx.screen_rect(),
+    );
+    pointer
 }

@@ -10,7 +10,9 @@ mod form;
 mod frame;
 mod game;
 mod hud;
+mod killcam;
 mod lobby;
+mod local;
 mod placing;
 mod session;
 #[cfg(test)]
@@ -31,6 +33,7 @@ pub(crate) use self::embedded::EmbeddedScreen;
 use self::frame::PlayFrame;
 use self::game::Game;
 use self::lobby::{Lobby, LobbyAction};
+pub(crate) use self::local::LocalPlay;
 use self::session::Session;
 use self::transport::Address;
 pub(crate) use self::transport::resolve;
@@ -124,12 +127,7 @@ impl PlayScreen {
         let mut frame = PlayFrame::new(self.view.as_ref()?)?;
         let notices = std::mem::take(&mut self.pending_notices);
         self.game.on_notices(&mut frame, &notices);
-        self.game.compose(ctx, scene, &mut frame, self.session.moment());
-        for notice in &notices {
-            if let Notice::Event(event) = notice {
-                scene.show(event, frame.view, 0);
-            }
-        }
+        self.game.compose(ctx, scene, &mut frame, self.session.moment(), &notices);
         let ping =
             self.session.client().round_trip().map(|time| format!("{} ms ping", time.as_millis()));
 

@@ -7,11 +7,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread::{self, JoinHandle};
 
-use egui_macroquad::egui::{Align2, Context, DragValue, Grid, TextEdit, Ui, vec2};
+use egui_macroquad::egui::{Align2, Context, DragValue, Grid, Ui};
 use waystone_core::{Tick, ZoneId};
-use waystone_replay::Journal;
+use waystone_replay::{Focus, Journal};
 
-use super::TIMELINE;
 use super::playhead::Playhead;
 use super::timeline::clock;
 use crate::ui::{self, paint, theme};
@@ -20,36 +19,30 @@ use crate::window::unused_path;
 /// A new range reaches this many ticks each way from the playhead.
 const REACH: u64 = 200;
 
+/// A range, the zone to keep alone, and where the clip is to open.
+type Cut = (RangeInclusive<Tick>, Option<ZoneId>, Focus);
 /// The message for the user, on success or on failure.
 type Outcome = Result<String, String>;
 
+#[derive(Default)]
 pub(super) struct Clipper {
-    journal: Journal,
-    /// The first tick and the last, while its window is open.
+    pub(super) is_open: bool,
+    /// Whether Enter has been pressed for it.
+    pub(super) wants_to_save: bool,
+    /// The first tick and the last. They are kept while its window is closed.
     pub(super) range: Option<(Tick, Tick)>,
     is_one_zone: bool,
-    file: String,
+    pub(super) file: String,
     /// The thread that is writing, and the tick that it has reached.
     work: Option<(JoinHandle<Outcome>, Arc<AtomicU64>)>,
     outcome: Option<Outcome>,
 }
 
 impl Clipper {
-    pub(super) fn new(journal: Journal) -> Self {
-        Self {
-            journal,
-            range: None,
-            is_one_zone: false,
-            file: String::new(),
-            work: None,
-            outcome: None,
-        }
-    }
-
     /// Opens the window if need be, and returns the range.
     fn open(&mut self, playhead: &Playhead) -> &mut (Tick, Tick) {
         let ((first, last), now) = (playhead.span(), playhead.tick().0);
-        if self.range.is_none() {
+        if !std::mem::replace(&mut self.is_open, true) {
             (self.file, self.outcome) = (unused_path("clip", "replay").display().to_string(), None);
         }
         let around =
@@ -58,7 +51,7 @@ impl Clipper {
     }
 
     pub(super) fn toggle(&mut self, playhead: &Playhead) {
-        if self.range.take().is_none() {
+        if !std::mem::take(&mut self.is_open) {
             self.open(playhead);
         }
     }
@@ -73,13 +66,19 @@ impl Clipper {
         *range = (range.0.min(playhead.tick()), playhead.tick());
     }
 
-    /// `zone` is the one being watched.
-    pub(super) fn show(&mut self, ctx: &Context, playhead: &Playhead, zone: ZoneId) {
+    /// `corner` is how far it is from the bottom right. `zone` and `focus` are what is being watched.
+    pub(super) fn show(
+        &mut self,
+        ctx: &Context,
+        corner: [f32; 2],
+        playhead: &Playhead,
+        (zone, focus): (ZoneId, Focus),
+    ) {
         if self.work.as_ref().is_some_and(|(thread, _)| thread.is_finished()) {
             self.finish();
         }
-        let Some((mut from, mut to)) = self.range else { return };
-        ui::window(ctx, "clip", Align2::RIGHT_BOTTOM, [-318.0 - 16.0, -TIMELINE], |ui| {
+        let Some((mut from, mut to)) = self.range.filter(|_| self.is_open) else { return };
+        ui::window(ctx, "clip", Align2::RIGHT_BOTTOM, corner, |ui| {
             ui.set_width(300.0);
             let (is_closed, (first, last)) = (ui::title(ui, "Save a clip"), playhead.span());
             Grid::new("range").min_col_width(40.0).show(ui, |ui| {
@@ -87,18 +86,19 @@ impl Clipper {
                 to = to.max(from);
                 end(ui, ("To", "Here (O)"), &mut to, first..=last, playhead);
             });
-            self.range = (!is_closed).then_some((from.min(to), to));
+            (self.is_open, self.range) = (!is_closed, Some((from.min(to), to)));
             let why = "Leaves out the other zones, the chat and the loot tables";
             ui.checkbox(&mut self.is_one_zone, "This zone alone, with no secrets")
                 .on_hover_text(why);
             ui.horizontal(|ui| {
-                ui.add(
-                    TextEdit::singleline(&mut self.file)
-                        .desired_width(184.0)
-                        .margin(vec2(6.0, 5.0)),
-                );
-                if ui::action(ui, "Save", self.work.is_none()) {
-                    self.start(from..=to, self.is_one_zone.then_some(zone));
+                let is_entered = ui::field(ui, &mut self.file, "The file to save", 184.0)
+                    | std::mem::take(&mut self.wants_to_save);
+                if ui::action(ui, "Save", self.work.is_none()) || is_entered && self.work.is_none()
+                {
+                    self.start(
+                        playhead.journal.clone(),
+                        (from..=to, self.is_one_zone.then_some(zone), focus),
+                    );
                 }
             });
             match (&self.work, &self.outcome) {
@@ -112,19 +112,16 @@ impl Clipper {
                         "Saving…",
                     );
                 }
-                (_, Some(Ok(words))) => _ = ui.colored_label(theme::NPC, words),
-                (_, Some(Err(words))) => _ = ui.colored_label(theme::MONSTER, words),
+                (_, Some(outcome)) => ui::outcome(ui, outcome),
                 (None, None) => {}
             }
         });
     }
 
-    fn start(&mut self, ticks: RangeInclusive<Tick>, zone: Option<ZoneId>) {
-        let (journal, path, reached) =
-            (self.journal.clone(), PathBuf::from(&self.file), Arc::default());
+    fn start(&mut self, journal: Journal, cut: Cut) {
+        let (path, reached) = (PathBuf::from(&self.file), Arc::default());
         let progress = Arc::clone(&reached);
-        self.work =
-            Some((thread::spawn(move || save(&journal, (ticks, zone), &path, &progress)), reached));
+        self.work = Some((thread::spawn(move || save(&journal, cut, &path, &progress)), reached));
     }
 
     /// Waits for any clip that is being written.
@@ -157,16 +154,11 @@ fn end(
 }
 
 /// It never replaces a file, and leaves none behind if it fails.
-fn save(
-    journal: &Journal,
-    (ticks, zone): (RangeInclusive<Tick>, Option<ZoneId>),
-    path: &Path,
-    reached: &AtomicU64,
-) -> Outcome {
+fn save(journal: &Journal, (ticks, zone, focus): Cut, path: &Path, reached: &AtomicU64) -> Outcome {
     let file = File::create_new(path)
         .map_err(|error| format!("Cannot make {}: {error}", path.display()))?;
     let watch = |world: &waystone_replay::World| reached.store(world.tick().0, Ordering::Relaxed);
-    match waystone_replay::clip(journal, ticks, zone, file, watch) {
+    match waystone_replay::clip_on(focus, journal, ticks, zone, file, watch) {
         Ok(clipped) => Ok(format!(
             "Saved ticks {} to {} in {}",
             clipped.first_tick,
@@ -190,14 +182,16 @@ mod tests {
     fn a_clip_verifies_alone_and_replaces_no_file() {
         let (folder, reached) = (tempfile::tempdir().unwrap(), &AtomicU64::new(0));
         let (path, other) = (&folder.path().join("a.replay"), &folder.path().join("b.replay"));
-        save(&sample(), (Tick(700)..=Tick(900), None), path, reached).unwrap();
-        let refusal = save(&sample(), (Tick(0)..=Tick(9), None), path, reached).unwrap_err();
+        save(&sample(), (Tick(700)..=Tick(900), None, Focus::default()), path, reached).unwrap();
+        let refusal = save(&sample(), (Tick(0)..=Tick(9), None, Focus::default()), path, reached)
+            .unwrap_err();
         assert!(refusal.contains("a.replay"), "{refusal}");
         assert_eq!(
             waystone_replay::verify(&Journal::at(path), |_| {}).unwrap().hash,
             hashes()[900]
         );
-        save(&sample(), (Tick(0)..=Tick(9), Some(ZoneId(99))), other, reached).unwrap_err();
+        save(&sample(), (Tick(0)..=Tick(9), Some(ZoneId(99)), Focus::default()), other, reached)
+            .unwrap_err();
         assert!(!other.exists());
     }
 }

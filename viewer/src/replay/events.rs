@@ -2,37 +2,40 @@
 
 use std::time::{Duration, Instant};
 
-use egui_macroquad::egui::text::{LayoutJob, TextWrapping};
-use egui_macroquad::egui::{self, Align2, Color32, FontId, ScrollArea, Sense, TextEdit, Ui, vec2};
+use egui_macroquad::egui::{self, Align2, Color32, FontId, Rect, ScrollArea, Sense, Ui, vec2};
 use waystone_core::Tick;
-use waystone_replay::{Journal, Line};
+use waystone_replay::Line;
 
-use super::mark_index::Mark;
+use super::marks::Mark;
 use super::playhead::Playhead;
 use super::search::{Kinds, Page, Query};
-use super::timeline::clock;
+use super::timeline::{clock, moment};
 use crate::ui::{self, theme};
 
-const ROW: f32 = 20.0;
+/// The room that a row keeps for its time and its dot, and for the scroll bar.
+const MARGINS: [f32; 2] = [62.0, 10.0];
+const PADDING: f32 = 4.0;
+const FONT: FontId = FontId::proportional(13.0);
 /// A page that follows the playhead begins this many ticks before it.
 const LEAD: u64 = 100;
 /// A search uses a whole core, so it restarts automatically no more often than this.
 const PATIENCE: Duration = Duration::from_millis(1500);
 
 pub(super) struct Events {
-    journal: Journal,
     pub(super) query: Query,
     page: Page,
+    /// How far down the list each line ends, as far as they have been measured.
+    bottoms: Vec<f32>,
     last_read: Option<Instant>,
     /// The row that the list last scrolled to.
     current: Option<usize>,
 }
 
 impl Events {
-    pub(super) fn new(journal: Journal, first: Tick) -> Self {
+    pub(super) fn new(first: Tick) -> Self {
         let query = Query { text: String::new(), kinds: Kinds::Notable };
         Self {
-            journal,
+            bottoms: Vec::new(),
             page: Page::new(query.clone(), first),
             query,
             last_read: None,
@@ -57,7 +60,7 @@ impl Events {
             self.turn_to(if is_search { first } else { near });
         }
         if self.last_read.is_none() || is_due && !self.page.is_busy() {
-            self.page.read_to(&self.journal, last);
+            self.page.read_to(&playhead.journal, last);
             if self.page.is_busy() {
                 self.last_read = Some(Instant::now());
             }
@@ -66,18 +69,18 @@ impl Events {
     }
 
     fn turn_to(&mut self, from: Tick) {
+        self.bottoms.clear();
         (self.page, self.last_read, self.current) =
             (Page::new(self.query.clone(), from), None, None);
     }
 
     /// Returns the line that was clicked.
     pub(super) fn show(&mut self, ui: &mut Ui, playhead: &Playhead) -> Option<Line> {
-        let field =
-            TextEdit::singleline(&mut self.query.text).char_limit(100).desired_width(f32::INFINITY);
-        ui.add(
-            field
-                .hint_text(ui::dim("Search events, or #serial for an item"))
-                .margin(vec2(6.0, 4.0)),
+        ui::field(
+            ui,
+            &mut self.query.text,
+            "Search: words, \"a phrase\", or #serial",
+            f32::INFINITY,
         );
         if let Some(serial) = self.query.serial() {
             if ui::title(ui, &format!("History of item #{serial}")) {
@@ -105,34 +108,35 @@ impl Events {
     }
 
     fn rows(&mut self, ui: &mut Ui, playhead: &Playhead) -> Option<Line> {
-        let (lines, height) = (&self.page.lines, ui.available_height() - 26.0);
+        let (lines, bottoms, height) =
+            (&self.page.lines, &mut self.bottoms, ui.available_height() - 26.0);
+        let width = ui.available_width() - MARGINS[0] - MARGINS[1];
+        for line in &lines[bottoms.len()..] {
+            let words = ui.painter().layout(line.text.clone(), FONT, theme::TEXT, width);
+            bottoms.push(bottoms.last().unwrap_or(&0.0) + words.size().y + PADDING);
+        }
+        let top = |index: usize| index.checked_sub(1).map_or(0.0, |index| bottoms[index]);
         let past = lines.partition_point(|line| line.tick <= playhead.tick());
         let mut area = ScrollArea::vertical().auto_shrink(false).max_height(height);
         let is_pointed_at = ui.rect_contains_pointer(ui.max_rect());
         if self.current.replace(past) != Some(past) && !is_pointed_at {
-            let bottom = (lines.len() as f32 * ROW - height).max(0.0);
-            area =
-                area.vertical_scroll_offset((past as f32 * ROW - height * 0.6).clamp(0.0, bottom));
+            let end = (top(lines.len()) - height).max(0.0);
+            area = area.vertical_scroll_offset((top(past) - height * 0.6).clamp(0.0, end));
         }
         let mut clicked = None;
-        ui.spacing_mut().item_spacing.y = 0.0;
-        area.show_rows(ui, ROW, lines.len(), |ui, rows| {
-            for (index, line) in rows.map(|index| (index, &lines[index])) {
-                let (place, response) =
-                    ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
-                let painter = ui.painter();
-                if response.hovered() || index + 1 == past {
-                    painter.rect_filled(
-                        place,
-                        3.0,
-                        if index + 1 == past {
-                            ui.visuals().selection.bg_fill
-                        } else {
-                            theme::RAISED
-                        },
-                    );
-                }
-                let time = place.left_center() + vec2(44.0, 0.0);
+        area.show_viewport(ui, |ui, shown| {
+            ui.set_height(top(lines.len()));
+            let first = bottoms.partition_point(|&bottom| bottom < shown.top());
+            for index in (first..lines.len()).take_while(|&index| top(index) <= shown.bottom()) {
+                let (line, origin) = (&lines[index], ui.max_rect().min + vec2(0.0, top(index)));
+                let place = Rect::from_min_size(
+                    origin,
+                    vec2(ui.max_rect().width(), bottoms[index] - top(index)),
+                );
+                let (response, painter) =
+                    (ui.interact(place, ui.id().with(index), Sense::CLICK), ui.painter());
+                ui::row_fill(ui, &response, index + 1 == past);
+                let time = origin + vec2(44.0, 10.0);
                 painter.text(
                     time,
                     Align2::RIGHT_CENTER,
@@ -143,14 +147,9 @@ impl Events {
                 let dot = Mark::of(&line.event).map_or(Color32::from_gray(90), Mark::colour);
                 painter.circle_filled(time + vec2(9.0, 0.0), 3.0, dot);
                 let colour = if index < past { theme::TEXT } else { theme::DIM };
-                let mut words = LayoutJob::simple_singleline(
-                    line.text.clone(),
-                    FontId::proportional(13.0),
-                    colour,
-                );
-                words.wrap = TextWrapping::truncate_at_width(place.width() - 64.0);
-                painter.galley(time + vec2(18.0, -8.0), painter.layout_job(words), colour);
-                ui::tip(&response, |ui| _ = ui.label(line.to_string()));
+                let words = painter.layout(line.text.clone(), FONT, colour, width);
+                painter.galley(origin + vec2(MARGINS[0], PADDING / 2.0), words, colour);
+                ui::tip(&response, |ui| _ = ui.label(moment(line.tick, line.time)));
                 if response.clicked() {
                     clicked = Some(line.clone());
                 }

@@ -1,71 +1,83 @@
-//! Watching a journal.
+//! Watching a journal, and asking it why.
 
+mod bookmarks;
+mod branching;
 mod clipper;
+mod entities;
 mod events;
 mod inspector;
-mod mark_index;
+mod keys;
+mod marks;
+mod minimap;
 mod overlays;
+mod panels;
 mod playhead;
+mod plot;
+mod recap;
 mod search;
 mod spectator;
+mod survey;
+mod task;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod trial;
+mod why;
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use clap::ValueEnum;
-use egui_macroquad::egui::{self, Align2, Context, CursorIcon, Key, RichText, Ui};
-use macroquad::math::Vec3;
+use egui_macroquad::egui::{Context, CursorIcon};
+use macroquad::math::{Vec2, Vec3};
 use serde_json::{Map, Value};
-use waystone_core::{Scope, Tick, UnitId, View};
-use waystone_replay::Journal;
+use waystone_core::inventory::Serial;
+use waystone_core::{Content, Event, Name, Scope, Tick, UnitId, View, ZoneId};
+use waystone_replay::{Journal, Line};
 
+use self::bookmarks::Bookmarks;
+use self::branching::{BranchScreen, Fork};
 use self::clipper::Clipper;
+use self::entities::Entities;
 use self::events::Events;
-use self::inspector::{Inspector, InspectorAction};
-use self::mark_index::MarkIndex;
-use self::playhead::{PlaybackMode, Playhead, SPEEDS};
-use self::spectator::{Following, Spectator};
+use self::inspector::Inspector;
+use self::marks::Marks;
+use self::minimap::Minimap;
+use self::playhead::{PlaybackMode, Playhead};
+use self::plot::{Plot, Watch};
+use self::recap::{Death, Recap};
+use self::spectator::Spectator;
+use self::survey::Survey;
 use self::timeline::Timeline;
+use self::trial::Trial;
+use self::why::Why;
 use crate::gfx::{Orbit, hex};
-use crate::land::{Ground, point};
+use crate::land::Ground;
 use crate::options::Overlay;
-use crate::scene::{Moment, Scene, SceneObject};
-use crate::ui::boss_bar::BossBar;
-use crate::ui::{self, Keyboard, keyboard, paint, theme};
+use crate::scene::{Scene, SceneObject};
+use crate::sidecar::Sidecar;
+use crate::ui::{self, Keyboard};
 use crate::window::{Progress, Screen};
 use crate::{Error, Options};
-
-const KEYS: &[(&str, &str)] = &[
-    ("Space", "Play or pause"),
-    ("R", "Play backward"),
-    ("Left, Right", "One tick back or on; with Shift, five seconds"),
-    ("Up, Down", "Faster or slower"),
-    ("Home, End", "The first or the last tick"),
-    ("L", "Keep up with a running server"),
-    ("I, O", "Begin or end the range of a clip here"),
-    ("Drag, wheel", "Turn and zoom the camera, or seek and zoom the timeline"),
-    ("W A S D", "Fly free; with Shift, faster"),
-    ("Click", "Inspect a unit, an NPC, a pile, a prop or a structure"),
-    ("F", "Follow the player who is inspected"),
-    ("1 to 5", "Overlays"),
-    ("P", "Hide or show the panels"),
-    ("F1, F12", "This list; save a screenshot"),
-];
-/// The room that the timeline takes at the bottom.
-const TIMELINE: f32 = 130.0;
 
 /// The replay screen.
 pub(crate) struct ReplayScreen {
     playhead: Playhead,
     clipper: Clipper,
-    mark_index: MarkIndex,
-    events: Events,
+    marks: Survey<Marks>,
     timeline: Timeline,
     inspector: Inspector,
     spectator: Spectator,
+    minimap: Minimap,
+    tab: Tab,
+    events: Events,
+    entities: Entities,
+    bookmarks: Bookmarks,
+    window: Option<Window>,
+    trial: Trial,
+    /// It takes the whole screen while it lasts.
+    branch: Option<BranchScreen>,
+    /// Why a branch could not begin.
+    refusal: Option<String>,
     keyboard: Keyboard,
     orbit: Orbit,
     overlays: BTreeSet<Overlay>,
@@ -74,12 +86,46 @@ pub(crate) struct ReplayScreen {
     shows_help: bool,
 }
 
+/// The list that is shown.
+#[derive(Clone, Copy, PartialEq)]
+enum Tab {
+    Events,
+    Entities,
+    Bookmarks,
+}
+
+/// What may be open in the list's place.
+enum Window {
+    Why(Why),
+    Recap(Recap),
+    Trial,
+}
+
+/// What a panel asks of the screen.
+enum Action {
+    Seek(Tick),
+    /// Go to an event.
+    Open(Box<Line>),
+    /// Go to a tick, and follow and inspect a unit there.
+    Visit(Tick, ZoneId, UnitId),
+    Fly(Vec2),
+    Inspect(Option<SceneObject>),
+    History(Serial),
+    Why(Watch),
+    Plot(Watch),
+    Recap(Death),
+    CloseWindow,
+    TakeControl(Name),
+    /// Branch under this game, and whether to take control too.
+    Try(Box<Content>, bool),
+}
+
 impl ReplayScreen {
     pub(crate) fn open(path: &Path, options: &Options) -> Result<Self, Error> {
         let journal = Journal::at(path);
         let mut playhead = Playhead::open(&journal)?;
         let (first, last) = playhead.span();
-        match options.tick.map(Tick) {
+        match options.tick.map(|when| when.tick(&journal)).transpose()? {
             Some(tick) if !(first..=last).contains(&tick) => {
                 return Err(Error::Refused(format!(
                     "{} has ticks {first} to {last}, and not {tick}",
@@ -93,16 +139,28 @@ impl ReplayScreen {
         if options.frames.is_none() && (options.tick.is_some() || options.screenshot.is_some()) {
             playhead.mode = PlaybackMode::Paused;
         }
-        let spectator = Spectator::new(playhead.world(), options)?;
+        // The playhead meets any damage that hides the focus, and reports it.
+        let (sidecar, mut focus) =
+            (Sidecar::of(path), journal.focus().ok().flatten().unwrap_or_default());
+        focus.player = focus.player.or(sidecar.as_ref().ok().and_then(|sidecar| sidecar.follow));
+        let spectator = Spectator::new(playhead.world(), options, focus)?;
+        let folder =
+            options.content.as_ref().map(|dir| dir.display().to_string()).unwrap_or_default();
         Ok(Self {
-            selected: spectator
-                .player(playhead.world())
-                .map(|player| SceneObject::Unit(UnitId::Player(player))),
-            clipper: Clipper::new(journal.clone()),
-            mark_index: MarkIndex::start(journal.clone(), first),
-            events: Events::new(journal, first),
+            selected: spectator.unit(playhead.world()).map(SceneObject::Unit),
+            clipper: Clipper::default(),
+            marks: Survey::start(journal.clone(), first, Marks::of),
             timeline: Timeline::default(),
             inspector: Inspector::default(),
+            minimap: Minimap::default(),
+            tab: Tab::Events,
+            events: Events::new(first),
+            entities: Entities::default(),
+            bookmarks: Bookmarks::new(path.into(), sidecar),
+            window: None,
+            trial: Trial { folder, error: None },
+            branch: None,
+            refusal: None,
             orbit: options.camera.unwrap_or(Orbit {
                 pitch: 0.4,
                 distance: 14.0,
@@ -117,51 +175,97 @@ impl ReplayScreen {
         })
     }
 
-    fn keys(&mut self, passed: f32) {
-        if let Some(way) = self.keyboard.way(&self.orbit) {
-            self.spectator.fly(
-                way * passed
-                    * (6.0 + self.orbit.distance)
-                    * if self.keyboard.shift { 3.0 } else { 1.0 },
-            );
-        }
-        let (playhead, stride) = (&mut self.playhead, if self.keyboard.shift { 100 } else { 1 });
-        for &key in &self.keyboard.pressed {
-            match key {
-                Key::Space if playhead.mode == PlaybackMode::Paused => {
-                    playhead.set(PlaybackMode::Forward)
-                }
-                Key::Space => playhead.set(PlaybackMode::Paused),
-                Key::R => playhead.set(PlaybackMode::Reverse),
-                Key::L => playhead.set(PlaybackMode::Live),
-                Key::ArrowLeft => playhead.step(-stride),
-                Key::ArrowRight => playhead.step(stride),
-                Key::ArrowUp => playhead.speed = (playhead.speed + 1).min(SPEEDS.len() - 1),
-                Key::ArrowDown => playhead.speed = playhead.speed.saturating_sub(1),
-                Key::Home => playhead.seek(playhead.span().0),
-                Key::End => playhead.seek(playhead.span().1),
-                Key::F => {
-                    if let Some(SceneObject::Unit(UnitId::Player(id))) = self.selected {
-                        self.spectator.following =
-                            playhead.world().name(id).map_or(Following::Nobody, Following::Player);
-                    }
-                }
-                Key::I => self.clipper.begin_here(playhead),
-                Key::O => self.clipper.end_here(playhead),
-                Key::P => self.shows_panels ^= true,
-                Key::F1 => self.shows_help ^= true,
-                Key::Escape if self.shows_help => self.shows_help = false,
-                Key::Escape if self.clipper.range.is_some() => self.clipper.range = None,
-                Key::Escape => self.selected = None,
-                _ => {
-                    if let Some(&overlay) =
-                        keyboard::digit(key).and_then(|index| Overlay::value_variants().get(index))
-                    {
-                        toggle(&mut self.overlays, overlay);
-                    }
-                }
+    fn act(&mut self, action: Action) {
+        let journal = self.playhead.journal.clone();
+        self.refusal = None;
+        match action {
+            Action::Seek(tick) => self.playhead.pause_at(tick),
+            Action::Open(line) => self.open_event(&line),
+            Action::Visit(tick, zone, unit) => {
+                self.playhead.pause_at(tick);
+                self.spectator.follow(self.playhead.world(), Some(zone), unit);
+                self.selected = Some(SceneObject::Unit(unit));
+            }
+            Action::Fly(place) => self.spectator.fly(place - self.spectator.focus),
+            Action::Inspect(entity) => self.selected = entity,
+            Action::History(serial) => {
+                self.events.query.text = format!("#{serial}");
+                self.show_tab(Tab::Events);
+            }
+            Action::Why(watch) => {
+                self.playhead.mode = PlaybackMode::Paused;
+                self.window = Some(Window::Why(Why::ask(journal, watch, self.playhead.tick())));
+            }
+            Action::Plot(watch) => {
+                self.timeline.plot = Some(Plot::start(journal, self.playhead.span().0, watch))
+            }
+            Action::Recap(death) => self.window = Some(Window::Recap(Recap::of(journal, death))),
+            Action::CloseWindow => self.window = None,
+            Action::TakeControl(name) => self.fork(None, Some(name), true),
+            Action::Try(game, is_piloted) => {
+                self.fork(Some(*game), self.player(), is_piloted);
+                self.trial.error = self.refusal.take();
             }
         }
+    }
+
+    fn open_event(&mut self, line: &Line) {
+        let (roles, zone) = (line.event.roles(), line.zone.unwrap_or(self.spectator.zone_id));
+        let player = roles.units().find(|unit| unit.player().is_some());
+        match (&line.event, player.or(roles.units().next())) {
+            (&Event::Died { unit: unit @ UnitId::Player(_), .. }, _) => {
+                self.act(Action::Visit(line.tick, zone, unit));
+                self.act(Action::Recap(Death { tick: line.tick, zone, unit }));
+            }
+            (_, Some(unit)) => self.act(Action::Visit(line.tick, zone, unit)),
+            (_, None) => self.act(Action::Seek(line.tick)),
+        }
+    }
+
+    /// The player who is inspected, or else followed.
+    fn player(&self) -> Option<Name> {
+        let inspected =
+            self.selected.and_then(|entity| self.playhead.world().name(entity.unit()?.player()?));
+        inspected.or(self.spectator.name())
+    }
+
+    /// Begins a branch at this tick.
+    fn fork(&mut self, game: Option<Content>, player: Option<Name>, is_piloted: bool) {
+        let (journal, tick) = (self.playhead.journal.clone(), self.playhead.tick());
+        let place = (self.spectator.zone_id, self.spectator.focus);
+        let opened = match player {
+            None if is_piloted => Err("Inspect or follow a player first.".into()),
+            _ => BranchScreen::open(Fork {
+                journal,
+                tick,
+                game,
+                player,
+                place,
+                is_piloted,
+                orbit: self.orbit,
+            }),
+        };
+        (self.playhead.mode, self.playhead.has_jumped) = (PlaybackMode::Paused, true);
+        self.refusal = opened.map(|branch| self.branch = Some(branch)).err();
+    }
+
+    fn show_tab(&mut self, tab: Tab) {
+        (self.tab, self.window) = (tab, None);
+    }
+
+    fn toggle(&mut self, overlay: Overlay) {
+        if !self.overlays.remove(&overlay) {
+            self.overlays.insert(overlay);
+        }
+    }
+
+    /// Takes the keys, and lets time pass. Returns whether all that is being looked for has been found.
+    fn update(&mut self, ctx: &Context, passed: f32) -> bool {
+        self.keyboard.read(ctx);
+        self.refusal.take_if(|_| !self.keyboard.pressed.is_empty());
+        self.keys(passed);
+        self.playhead.advance(passed);
+        self.events.update(&self.playhead) && self.marks.bins().is_complete
     }
 
     /// Composes the scene, and returns the view that it shows.
@@ -179,9 +283,7 @@ impl ReplayScreen {
         {
             scene.show(&happened.event, &view, world.tick().since(*tick).0.into());
         }
-        if let Some((place, _)) =
-            self.spectator.player(world).and_then(|player| scene.place(UnitId::Player(player)))
-        {
+        if let Some((place, _)) = self.spectator.unit(world).and_then(|unit| scene.place(unit)) {
             self.spectator.focus = place;
         }
 
@@ -203,111 +305,34 @@ impl ReplayScreen {
         scene.annotate(ctx, &view, fixture.or(self.selected));
         Some(view)
     }
-
-    fn panels(&mut self, ctx: &Context, view: &View, now: Moment) {
-        let screen = ctx.screen_rect();
-        let (world, height) = (self.playhead.world(), screen.height() - TIMELINE - 30.0);
-        let Some(zone) = world.zone(view.zone) else { return };
-        let selected = self.selected.and_then(SceneObject::unit);
-        if let Some(boss) = BossBar::of(view, point(self.spectator.focus), selected) {
-            boss.show(ctx, now);
-        }
-        ui::panel(ctx, "eye", Align2::LEFT_TOP, [8.0, 8.0], |ui| {
-            ui.set_width(250.0);
-            ui.set_max_height(height);
-            self.spectator.show(ui, world, zone);
-            overlay_switches(ui, &mut self.overlays);
-            let Some(entity) = self.selected else { return };
-            ui.separator();
-            match self.inspector.show(ui, view, zone, entity) {
-                Some(InspectorAction::Close) => self.selected = None,
-                Some(InspectorAction::History(serial)) => {
-                    self.events.query.text = format!("#{serial}")
-                }
-                None => {}
-            }
-        });
-        let clicked = ui::panel(ctx, "events", Align2::RIGHT_TOP, [-8.0, 8.0], |ui| {
-            ui.set_width(300.0);
-            ui.set_height(height.min(340.0));
-            self.events.show(ui, &self.playhead)
-        });
-        if let Some(line) = clicked {
-            self.playhead.mode = PlaybackMode::Paused;
-            self.playhead.seek(line.tick);
-            self.selected =
-                self.spectator.go_to_event(self.playhead.world(), &line).map(SceneObject::Unit);
-        }
-        ui::panel(ctx, "timeline", Align2::CENTER_BOTTOM, [0.0, -8.0], |ui| {
-            ui.set_width(screen.width() - 36.0);
-            let right = |ui: &mut Ui| {
-                self.shows_help ^= ui.button("Help").clicked();
-                ui.add(egui::Button::new("Clip").selected(self.clipper.range.is_some())).clicked()
-            };
-            if egui::Sides::new()
-                .height(24.0)
-                .show(ui, |ui| timeline::transport(ui, &mut self.playhead), right)
-                .1
-            {
-                self.clipper.toggle(&self.playhead);
-            }
-            self.timeline.show(ui, &mut self.playhead, &self.mark_index.bins(), self.clipper.range);
-        });
-        self.clipper.show(ctx, &self.playhead, view.zone);
-    }
-}
-
-fn toggle(overlays: &mut BTreeSet<Overlay>, overlay: Overlay) {
-    if !overlays.remove(&overlay) {
-        overlays.insert(overlay);
-    }
-}
-
-fn overlay_switches(ui: &mut Ui, overlays: &mut BTreeSet<Overlay>) {
-    ui.horizontal(|ui| {
-        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 6.0);
-        for &overlay in Overlay::value_variants() {
-            let ((name, tip, colour), is_on) = (overlay.legend(), overlays.contains(&overlay));
-            let colour = if is_on { paint::colour(colour) } else { theme::DIM };
-            let edge = (1.0, if is_on { colour } else { theme::EDGE });
-            if ui
-                .add(egui::Button::new(RichText::new(name).size(13.0).color(colour)).stroke(edge))
-                .on_hover_text(tip)
-                .clicked()
-            {
-                toggle(overlays, overlay);
-            }
-        }
-    });
 }
 
 impl Screen for ReplayScreen {
     fn frame(&mut self, ctx: &Context, scene: &mut Scene, passed: f32) -> Progress {
-        self.keyboard.read(ctx);
-        self.keys(passed);
-        self.playhead.advance(passed);
-        let is_listed = self.events.update(&self.playhead);
+        if let Some(branch) = &mut self.branch {
+            if !branch.frame(ctx, scene, passed) {
+                (self.branch, self.keyboard, self.playhead.has_jumped) =
+                    (None, Keyboard::default(), true);
+            }
+            return Progress::Ready;
+        }
+        let is_settled = self.update(ctx, passed);
         if let Some(view) = self.compose(ctx, scene).filter(|_| self.shows_panels) {
             self.panels(ctx, &view, scene.own_moment());
         }
-        if let Some(fault) = self.playhead.fault() {
-            ui::panel(ctx, "fault", Align2::CENTER_BOTTOM, [0.0, -TIMELINE - 6.0], |ui| {
-                ui.set_max_width(600.0);
-                ui.colored_label(theme::MONSTER, fault);
-            });
-        }
-        self.shows_help = self.shows_help && ui::help(ctx, KEYS);
+        self.notices(ctx);
+        self.shows_help = self.shows_help && ui::help(ctx, keys::KEYS);
         self.keyboard.update_focus(ctx);
-        if is_listed && self.mark_index.bins().is_complete {
-            Progress::Ready
-        } else {
-            Progress::Loading
+        if self.branch.is_some() {
+            scene.clear_events();
         }
+        if is_settled { Progress::Ready } else { Progress::Loading }
     }
 
     fn finish(mut self) -> Result<Map<String, Value>, Error> {
         self.clipper.finish();
-        self.playhead.fault().into_iter().for_each(|fault| eprintln!("warning: {fault}"));
+        let warnings = self.playhead.fault().into_iter().chain(self.playhead.cut_short());
+        warnings.for_each(|words| eprintln!("warning: {words}"));
         let world = self.playhead.world();
         Ok(Map::from_iter([
             ("tick".into(), world.tick().0.into()),

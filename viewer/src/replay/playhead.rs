@@ -14,6 +14,8 @@ const LINGERING: u64 = 28;
 const BUDGET: Duration = Duration::from_millis(40);
 /// How often the journal is looked at for more, in seconds.
 const REFRESH: f32 = 0.25;
+/// A journal that has not grown for this many seconds is taken to have no writer.
+const STILL: f32 = 3.0;
 /// Live play keeps this many ticks behind the end, which moves in jumps.
 const LIVE_LAG: u64 = 12;
 
@@ -27,6 +29,7 @@ pub(super) enum PlaybackMode {
 }
 
 pub(super) struct Playhead {
+    pub(super) journal: Journal,
     playback: Playback,
     pub(super) mode: PlaybackMode,
     /// An index of [`SPEEDS`].
@@ -38,12 +41,15 @@ pub(super) struct Playhead {
     /// Whether it has jumped since the scene was last composed.
     pub(super) has_jumped: bool,
     since_refresh: f32,
+    /// Seconds since the journal last grew.
+    since_growth: f32,
     failure: Option<String>,
 }
 
 impl Playhead {
     pub(super) fn open(journal: &Journal) -> waystone_replay::Result<Self> {
         Ok(Self {
+            journal: journal.clone(),
             playback: Playback::open(journal)?,
             mode: PlaybackMode::Forward,
             speed: 2,
@@ -51,6 +57,7 @@ impl Playhead {
             new_events: Vec::new(),
             has_jumped: false,
             since_refresh: 0.0,
+            since_growth: if journal.has_segments() { 0.0 } else { STILL },
             failure: None,
         })
     }
@@ -73,6 +80,30 @@ impl Playhead {
         self.failure.clone().or_else(|| self.playback.fault().map(ToString::to_string))
     }
 
+    /// Says so if the journal stops short of its writer's end, and is not growing.
+    pub(super) fn cut_short(&self) -> Option<String> {
+        let is_cut = !self.playback.is_complete() && self.since_growth >= STILL;
+        is_cut.then(|| {
+            format!(
+                "This replay is cut short at tick {}: its writer did not finish it.",
+                self.span().1
+            )
+        })
+    }
+
+    /// Reads the world of the tick before, if there is one.
+    pub(super) fn look_back<T>(&mut self, read: impl FnOnce(&World) -> T) -> Option<T> {
+        let now = Some(self.tick()).filter(|&now| now > self.span().0)?;
+        let seen = self.playback.seek(Tick(now.0 - 1)).map(|()| read(self.world()));
+        let back = self.playback.seek(now);
+        self.check(back.and(seen))
+    }
+
+    pub(super) fn pause_at(&mut self, tick: Tick) {
+        self.mode = PlaybackMode::Paused;
+        self.seek(tick);
+    }
+
     /// Changes the mode. Playing from the very end starts again at the other end.
     pub(super) fn set(&mut self, mode: PlaybackMode) {
         let (first, last) = self.span();
@@ -87,8 +118,7 @@ impl Playhead {
 
     /// Pauses, so many ticks on or back.
     pub(super) fn step(&mut self, ticks: i64) {
-        self.mode = PlaybackMode::Paused;
-        self.seek(Tick(self.tick().0.saturating_add_signed(ticks)));
+        self.pause_at(Tick(self.tick().0.saturating_add_signed(ticks)));
     }
 
     /// Goes to `tick`, by way of the ticks whose events still show there.
@@ -107,10 +137,13 @@ impl Playhead {
     /// Lets `seconds` pass.
     pub(super) fn advance(&mut self, seconds: f32) {
         self.since_refresh += seconds;
+        self.since_growth += seconds;
         if self.since_refresh > REFRESH {
             self.since_refresh = 0.0;
             let refreshed = self.playback.refresh();
-            self.check(refreshed);
+            if self.check(refreshed) == Some(true) {
+                self.since_growth = 0.0;
+            }
         }
         let (first, last) = self.span();
         let behind = last.since(self.tick()).0 as f32 / LIVE_LAG as f32;

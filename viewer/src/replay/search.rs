@@ -8,7 +8,7 @@ use waystone_core::inventory::Serial;
 use waystone_core::{Event, Tick};
 use waystone_replay::{History, Journal, Line, Replay, Story};
 
-use super::mark_index::Mark;
+use super::marks::Mark;
 
 /// A page ends with the tick that brings it to this many lines.
 const PAGE: usize = 1000;
@@ -24,7 +24,7 @@ pub(super) enum Kinds {
 /// What is being looked for.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Query {
-    /// Words that a line must all have, or `#` and the serial of an item.
+    /// Whole words and "quoted phrases" that a line must all have, or `#` and the serial of an item.
     pub(super) text: String,
     pub(super) kinds: Kinds,
 }
@@ -45,9 +45,15 @@ impl Query {
     }
 
     fn matches(&self, line: &Line) -> bool {
-        let text = line.text.to_lowercase();
+        let mut parts = self.text.split(['"', '“', '”']).zip([false, true].into_iter().cycle());
         self.serial().is_some()
-            || self.text.to_lowercase().split_whitespace().all(|word| text.contains(word))
+            || parts.all(|(part, is_quoted)| {
+                if is_quoted {
+                    line.has(part)
+                } else {
+                    part.split_whitespace().all(|word| line.has(word))
+                }
+            })
     }
 }
 

@@ -2,37 +2,34 @@
 
 use egui_macroquad::egui::{ComboBox, Grid, Ui};
 use macroquad::math::Vec2;
-use waystone_core::{Name, PlayerId, UnitId, Zone, ZoneId};
-use waystone_replay::{Line, World};
+use waystone_core::{Name, UnitId, View, Zone, ZoneId};
+use waystone_replay::{Focus, Subject, World};
 
 use crate::land::flat;
+use crate::scene::SceneObject;
 use crate::{Error, Options, ui};
 
 /// How far from the middle a free camera may go.
 const BOUNDS: f32 = 300.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Following {
+enum Following {
     /// The first player to appear.
     Anyone,
-    /// By name, so that it lasts when they log out and in.
-    Player(Name),
+    Unit(Subject),
     Nobody,
 }
 
 pub(super) struct Spectator {
-    zone: ZoneId,
-    pub(super) following: Following,
+    pub(super) zone_id: ZoneId,
+    following: Following,
     /// The place that the camera circles.
     pub(super) focus: Vec2,
 }
 
-fn named(world: &World, name: Name) -> Option<PlayerId> {
-    world.players().iter().copied().find(|&id| world.name(id) == Some(name))
-}
-
 impl Spectator {
-    pub(super) fn new(world: &World, options: &Options) -> Result<Self, Error> {
+    /// Looks where the command line says, or else where the replay does.
+    pub(super) fn new(world: &World, options: &Options, focus: Focus) -> Result<Self, Error> {
         let zones =
             world.zones().filter(|zone| options.land.is_none_or(|land| land == zone.land()));
         let start = world.atlas().content().world.start;
@@ -45,33 +42,43 @@ impl Spectator {
                 world.tick()
             )));
         };
-        let following = match options.follow {
-            Some(name) => Following::Player(name),
-            None if options.at.is_some() || options.land.is_some() => Following::Nobody,
+        let is_free = options.at.is_some() || options.land.is_some();
+        let following = match options.follow.or(focus.player.filter(|_| !is_free)) {
+            Some(name) => Following::Unit(Subject::Player(name)),
+            None if is_free || focus.place.is_some() => Following::Nobody,
             None => Following::Anyone,
         };
-        Ok(Self { zone: zone.id(), following, focus: options.at.unwrap_or_default().into() })
+        let place = focus.place.filter(|_| !is_free).map(|(zone, at)| (zone, flat(at)));
+        let (zone_id, focus) = place.unwrap_or((zone.id(), options.at.unwrap_or_default().into()));
+        Ok(Self { zone_id, following, focus })
     }
 
-    /// The player who is followed, if they are online.
-    pub(super) fn player(&self, world: &World) -> Option<PlayerId> {
-        if let Following::Player(name) = self.following { named(world, name) } else { None }
+    /// The unit that is followed, if it is in the world.
+    pub(super) fn unit(&self, world: &World) -> Option<UnitId> {
+        if let Following::Unit(subject) = self.following {
+            Some(subject.locate(world)?.1)
+        } else {
+            None
+        }
     }
 
-    /// The zone to show: the followed player's, or the one picked, or any.
+    /// The player who is followed, online or not.
+    pub(super) fn name(&self) -> Option<Name> {
+        if let Following::Unit(Subject::Player(name)) = self.following { Some(name) } else { None }
+    }
+
+    /// The zone to show: that of whoever is followed, or the one picked, or any.
     pub(super) fn zone<'a>(&mut self, world: &'a World) -> Option<&'a Zone> {
-        if let (Following::Anyone, Some(name)) =
-            (self.following, world.players().first().and_then(|&id| world.name(id)))
+        if let (Following::Anyone, Some(&first)) = (self.following, world.players().first()) {
+            self.follow(world, None, UnitId::Player(first));
+        }
+        if let Following::Unit(subject) = self.following
+            && let Some((zone, _)) =
+                subject.locate(world).filter(|(zone, unit)| zone.unit(*unit).is_some())
         {
-            self.following = Following::Player(name);
+            self.zone_id = zone.id();
         }
-        if let Some(player) = self.player(world) {
-            self.zone = world
-                .zones()
-                .find(|zone| zone.players().contains(&player))
-                .map_or(self.zone, Zone::id);
-        }
-        world.zone(self.zone).or_else(|| world.zones().next())
+        world.zone(self.zone_id).or_else(|| world.zones().next())
     }
 
     pub(super) fn fly(&mut self, by: Vec2) {
@@ -79,26 +86,22 @@ impl Spectator {
         self.focus = (self.focus + by).clamp(Vec2::splat(-BOUNDS), Vec2::splat(BOUNDS));
     }
 
-    /// Turns to where an event happened, and returns whom it is about.
-    pub(super) fn go_to_event(&mut self, world: &World, line: &Line) -> Option<UnitId> {
-        self.zone = line.zone.unwrap_or(self.zone);
-        if let Some((name, id)) =
-            line.players.iter().find_map(|&name| Some((name, named(world, name)?)))
-        {
-            self.following = Following::Player(name);
-            return Some(UnitId::Player(id));
-        }
-        use waystone_core::Event::{CameHome, GaveUp, KnockedBack, Revived};
-        let (CameHome { monster }
-        | GaveUp { monster }
-        | KnockedBack { monster, .. }
-        | Revived { monster }) = line.event
-        else {
-            return None;
+    /// Follows a unit of `zone`, or of the zone that is shown.
+    pub(super) fn follow(&mut self, world: &World, zone: Option<ZoneId>, unit: UnitId) {
+        self.zone_id = zone.unwrap_or(self.zone_id);
+        let subject = match unit {
+            UnitId::Player(id) => world.name(id).map(Subject::Player),
+            UnitId::Monster(id) => Some(Subject::Monster(self.zone_id, id)),
         };
-        let unit = world.zone(self.zone)?.unit(UnitId::Monster(monster))?;
-        (self.following, self.focus) = (Following::Nobody, flat(unit.body.position));
-        Some(unit.id)
+        self.following = subject.map_or(self.following, Following::Unit);
+    }
+
+    /// Follows `entity` if it moves, and otherwise flies to it.
+    pub(super) fn look_at(&mut self, world: &World, view: &View, entity: SceneObject) {
+        match (entity.unit(), entity.place(view)) {
+            (Some(unit), _) => self.follow(world, Some(view.zone), unit),
+            (None, place) => place.into_iter().for_each(|place| self.fly(flat(place) - self.focus)),
+        }
     }
 
     /// The pickers of zone and player.
@@ -119,23 +122,23 @@ impl Spectator {
                         let someone =
                             zone.units().next().filter(|unit| matches!(unit.id, UnitId::Player(_)));
                         let focus = someone.map_or(Vec2::ZERO, |unit| flat(unit.body.position));
-                        *self = Self { zone: zone.id(), following: Following::Nobody, focus };
+                        *self = Self { zone_id: zone.id(), following: Following::Nobody, focus };
                     }
                 }
             });
             ui.end_row();
             ui.label(ui::dim("Follow"));
-            let whom = match self.following {
-                Following::Player(name) if named(world, name).is_some() => name.to_string(),
-                Following::Player(name) => format!("{name} (offline)"),
-                _ => "Nobody: fly free".into(),
+            let whom = match (self.unit(world), self.name()) {
+                (Some(unit), _) => world.narrate(Some(shown.id()), |narrator| narrator.unit(unit)),
+                (None, Some(name)) => format!("{name} (offline)"),
+                (None, None) => "Nobody: fly free".into(),
             };
             picker("follow", whom).show_ui(ui, |ui| {
                 ui.selectable_value(&mut self.following, Following::Nobody, "Nobody: fly free");
                 for name in world.players().iter().filter_map(|&id| world.name(id)) {
                     ui.selectable_value(
                         &mut self.following,
-                        Following::Player(name),
+                        Following::Unit(Subject::Player(name)),
                         name.to_string(),
                     );
                 }

@@ -28,6 +28,13 @@ struct FigureInstance<'a> {
     held: [Option<ItemId>; 2],
 }
 
+pub(super) fn look_of(view: &View, unit: UnitId) -> Option<&FigureLook> {
+    Some(match unit {
+        UnitId::Player(_) => &view.island.content().player_rules(view.details(unit).class).look,
+        UnitId::Monster(id) => &view.monster(id)?.1.look,
+    })
+}
+
 impl Scene {
     pub(super) fn add_figures(&mut self, view: &View, camera: &Camera, reach: f32) {
         let (ground, content) = (Ground(&view.island), view.island.content());
@@ -40,10 +47,7 @@ impl Scene {
         };
         let units = view.units.iter().filter_map(|unit| {
             let actor = self.interpolator.get(unit.id)?;
-            let look = match unit.id {
-                UnitId::Player(_) => &content.player_rules(view.details(unit.id).class).look,
-                UnitId::Monster(id) => &view.monster(id)?.1.look,
-            };
+            let look = look_of(view, unit.id)?;
             Some(FigureInstance {
                 entity: SceneObject::Unit(unit.id),
                 foot: in_sight(actor.place, figure::height(look))?,

@@ -3,6 +3,7 @@
 mod cutaway;
 mod effects;
 mod figures;
+mod ghosts;
 mod hazards;
 mod interpolation;
 mod labour;
@@ -65,6 +66,8 @@ pub(crate) struct Scene {
     lands: Vec<Land>,
     zone: Option<ZoneId>,
     interpolator: Interpolator,
+    /// The same, for the units of another run.
+    ghosts: Interpolator,
     effects: Effects,
     hazards: Hazards,
     props: Props,
@@ -86,6 +89,7 @@ impl Scene {
             lands: Vec::new(),
             zone: None,
             interpolator: Interpolator::default(),
+            ghosts: Interpolator::default(),
             effects: Effects::default(),
             hazards: Hazards::default(),
             props: Props::default(),

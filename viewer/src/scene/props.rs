@@ -150,10 +150,15 @@ impl Batch {
 pub(super) fn ghost(translucent: &mut Mesh, ground: Ground<'_>, piece: &Piece, colour: Vec3) {
     let first = translucent.vertices.len();
     piece.draw(translucent, ground);
+    fade(translucent, first, colour, 0.3);
+}
+
+/// Makes the vertices from `first` on see-through, and of one colour.
+pub(super) fn fade(translucent: &mut Mesh, first: usize, colour: Vec3, alpha: f32) {
     for at in first..translucent.vertices.len() {
         let vertex = translucent.vertices[at];
         let brightness = f32::from(vertex.colour[1]) / 255.0;
         translucent.vertices[at] =
-            translucent.vertex(vertex.position, colour * (0.6 + 0.5 * brightness), 0.3);
+            translucent.vertex(vertex.position, colour * (0.6 + 0.5 * brightness), alpha);
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod badge;
 pub(crate) mod boss_bar;
 pub(crate) mod cast_bar;
+pub(crate) mod chart;
 pub(crate) mod icons;
 pub(crate) mod items;
 pub(crate) mod keyboard;
@@ -134,6 +135,29 @@ pub(crate) fn action(ui: &mut Ui, text: &str, is_enabled: bool) -> bool {
 pub(crate) fn choice(ui: &mut Ui, text: &str) -> bool {
     ui.add(egui::Button::new(RichText::new(text).size(15.0)).min_size(egui::vec2(80.0, 28.0)))
         .clicked()
+}
+
+/// Lights a row of a list that is current, or pointed at.
+pub(crate) fn row_fill(ui: &Ui, row: &Response, is_current: bool) {
+    if is_current || row.hovered() {
+        let fill = if is_current { ui.visuals().selection.bg_fill } else { theme::RAISED };
+        ui.painter().rect_filled(row.rect, 3.0, fill);
+    }
+}
+
+/// How something that the user asked for has ended.
+pub(crate) fn outcome(ui: &mut Ui, outcome: &Result<String, String>) {
+    match outcome {
+        Ok(words) => ui.colored_label(theme::NPC, words),
+        Err(words) => ui.colored_label(theme::MONSTER, words),
+    };
+}
+
+/// A field for one line of text. Returns whether Enter was pressed in it.
+pub(crate) fn field(ui: &mut Ui, text: &mut String, hint: &str, width: f32) -> bool {
+    let field = egui::TextEdit::singleline(text).hint_text(dim(hint)).char_limit(1_000);
+    let response = ui.add(field.desired_width(width).margin(egui::vec2(6.0, 4.0)));
+    response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
 }
 
 /// A tooltip. egui's own stay away after a click, unless there are over 20 frames a second.

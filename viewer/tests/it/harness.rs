@@ -71,6 +71,19 @@ impl ViewerWindow {
         sleep(MOUSE_PAUSE);
     }
 
+    /// Waits until the viewer has drawn what it was sent so far, by asking it for a screenshot.
+    pub(crate) fn settle(&self, folder: &Path) {
+        let files = || folder.read_dir().unwrap().count();
+        for _ in 0..3 {
+            let before = files();
+            eventually("a screenshot is saved", || {
+                self.send("key F12");
+                sleep(MOUSE_PAUSE);
+                files() > before
+            });
+        }
+    }
+
     /// Does `act` over and over until the viewer exits, and returns its report or its error.
     pub(crate) fn outcome(&mut self, act: impl Fn(&Self)) -> Result<Value, String> {
         eventually("the viewer exits", || {
@@ -90,7 +103,7 @@ impl ViewerWindow {
 /// An `act` that does nothing.
 pub(crate) fn wait() {}
 
-fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
+pub(crate) fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
     let began = Instant::now();
     while !is_so() {
         assert!(began.elapsed() < TIMEOUT, "gave up waiting until {what}");

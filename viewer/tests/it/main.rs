@@ -1,6 +1,7 @@
 //! The viewer as a program. The ignored tests need `Xvfb`, `xdotool` and PostgreSQL.
 
 mod command;
+mod debugger;
 mod harness;
 #[cfg(unix)]
 mod lobby;

@@ -12,6 +12,7 @@ pub(super) struct Death {
     is_asking: bool,
     /// Why the last respawn request was refused or failed.
     error: Option<String>,
+    pub(super) wants_replay: bool,
 }
 
 /// How long the player has been dead, and how long they must still wait.
@@ -68,6 +69,7 @@ impl Death {
                 if ui::action(ui, words, frame.may(&Command::Respawn).is_ok() && !self.is_asking) {
                     self.ask(frame);
                 }
+                self.wants_replay |= ui::choice(ui, "Watch that again");
                 if let Some(error) = &self.error {
                     ui.colored_label(theme::MONSTER, format!("{error} Try again."));
                 }

@@ -115,6 +115,11 @@ impl Hud {
         self.chat.add(messages::ASIDE, text);
     }
 
+    /// Whether the player has just asked to watch their death again.
+    pub(super) fn take_replay_request(&mut self) -> bool {
+        std::mem::take(&mut self.death.wants_replay)
+    }
+
     pub(super) fn enter(&mut self, frame: &PlayFrame<'_>) {
         self.toasts.announce(frame.view.island.land().name.clone());
     }

@@ -148,7 +148,12 @@ fn the_death_screen_counts_down_and_a_failed_respawn_can_be_asked_for_again() {
             && harness.shows("Slain by Ogre.")
             && harness.shows("Respawn in 2")
     );
-    harness.wait(40);
+    harness.press("Watch that again");
+    assert!(harness.shows("Your last moments") && !harness.shows("hits you"));
+    harness.until(|harness| harness.shows("Ogre hits you for 999, leaving 0"));
+    harness.until(|harness| harness.shows("You have died"));
+    harness.press("Watch that again");
+    harness.type_keys(&[Key::Escape]);
     harness.failure = Some(Outcome::Failed(Failure::TimedOut));
     harness.press("Respawn (R)");
     assert!(harness.shows("That request failed: the server did not answer in time"));

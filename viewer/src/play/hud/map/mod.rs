@@ -1,7 +1,6 @@
 //! The minimap, and the map of the whole land. North is up.
 
-mod pictures;
-mod view;
+mod marks;
 
 use std::f32::consts::TAU;
 use std::sync::Arc;
@@ -10,16 +9,14 @@ use egui_macroquad::egui::{self, Align2, Color32, Context, Sense, Ui};
 use macroquad::math::Vec2;
 use waystone_core::{Island, MonsterId};
 
-use self::pictures::{Pictures, span};
-use self::view::MapView;
 use super::PlayFrame;
 use crate::gfx::{Orbit, metres};
 use crate::land::flat;
+use crate::ui::chart::{MapView, Pictures, range, span};
 use crate::ui::{self, paint, theme};
 
-/// The minimap's radius, on the screen and at most in metres.
+/// The minimap's radius on the screen.
 const RADIUS: f32 = 84.0;
-const RANGE: f32 = 44.0;
 /// The width of the whole map, in metres, when it is zoomed right in.
 const CLOSEST: f32 = 40.0;
 
@@ -29,12 +26,6 @@ pub(super) struct Map {
     pictures: Option<Pictures>,
     /// How far the whole map is zoomed in, as a power of e.
     zoom: f32,
-}
-
-/// The minimap's radius in metres. A small mapped land is shown closer.
-fn range(island: &Island) -> f32 {
-    let side = island.land().map.as_ref().map(|map| flat(map.rect().size()).max_element());
-    side.map_or(RANGE, |side| (side * 0.45).clamp(14.0, RANGE))
 }
 
 /// The middle and the width of a square that holds the whole land.

@@ -1,65 +1,17 @@
-//! What both maps draw: a piece of the land, and marks on it.
+//! What both of the player's maps mark on the land.
 
-use egui_macroquad::egui::epaint::Vertex;
-use egui_macroquad::egui::{self, Color32, Mesh, Painter, Pos2, Rect, Shape, StrokeKind};
-use macroquad::math::Vec2;
+use egui_macroquad::egui::{self, Color32, Mesh, Rect, Shape, StrokeKind};
 use waystone_core::content::Barrier;
-use waystone_core::{Point, QuestStage, UnitId, View};
+use waystone_core::{QuestStage, UnitId, View};
 
-use super::{Pictures, PlayFrame};
+use super::PlayFrame;
 use crate::gfx::Orbit;
-use crate::land::{flat, gate_colour};
+use crate::land::gate_colour;
 use crate::scene::{SceneObject, radians};
+use crate::ui::chart::MapView;
 use crate::ui::{badge, paint, theme};
 
-/// A piece of the land, laid on the screen.
-pub(super) struct MapView<'a> {
-    pub(super) painter: &'a Painter,
-    pub(super) centre: Pos2,
-    /// The place at its centre.
-    pub(super) origin: Vec2,
-    pub(super) points_per_metre: f32,
-    /// How far from the centre a mark may be.
-    pub(super) radius: f32,
-}
-
 impl MapView<'_> {
-    fn offset(&self, place: Point) -> egui::Vec2 {
-        egui::Vec2::from((flat(place) - self.origin).to_array()) * self.points_per_metre
-    }
-
-    fn dot(&self, place: Point, radius: f32, colour: Color32) {
-        if self.offset(place).length() < self.radius {
-            self.painter.circle(
-                self.centre + self.offset(place),
-                radius,
-                colour,
-                (1.0, theme::WELL),
-            );
-        }
-    }
-
-    /// Where `place` is, or the point of the rim toward it.
-    pub(super) fn pinned(&self, place: Point) -> Pos2 {
-        let offset = self.offset(place);
-        self.centre + offset * (self.radius / offset.length()).min(1.0)
-    }
-
-    /// Lays the land's pictures on a convex outline.
-    pub(super) fn land(&self, pictures: &Pictures, outline: &[Pos2]) {
-        for (texture, ground) in &pictures.layers {
-            let mut mesh = Mesh::with_texture(texture.id());
-            for &pos in outline {
-                let place = Pos2::from(self.origin.to_array())
-                    + (pos - self.centre) / self.points_per_metre;
-                let uv = ((place - ground.min) / ground.size()).to_pos2();
-                mesh.vertices.push(Vertex { pos, uv, color: Color32::WHITE });
-            }
-            (2..outline.len() as u32).for_each(|corner| mesh.add_triangle(0, corner - 1, corner));
-            self.painter.add(mesh);
-        }
-    }
-
     /// Doors, structures, and the props that can be used or crafted at.
     fn fixtures(&self, frame: &PlayFrame<'_>, size: f32) {
         let view = frame.view;

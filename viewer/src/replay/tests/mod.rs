@@ -1,12 +1,16 @@
+mod harness;
+mod panels;
+
 use std::path::Path;
 use std::sync::LazyLock;
 
 use waystone_core::{Event, Hash, Tick};
 use waystone_replay::{Journal, Line, Story};
 
-use super::mark_index::{Bins, Mark};
+use super::marks::{Mark, Marks};
 use super::playhead::{PlaybackMode, Playhead};
 use super::search::{Kinds, Page, Query};
+use super::survey::Bins;
 
 pub(super) fn sample() -> Journal {
     Journal::at(Path::new(env!("CARGO_MANIFEST_DIR")).join("../replays/sample.replay"))
@@ -88,7 +92,32 @@ fn a_search_finds_lines_with_all_its_words_and_a_serial_finds_an_items_history()
 #[test]
 fn the_marks_of_a_long_journal_are_all_counted_in_bounded_memory() {
     let mut bins = Bins::default();
-    (0..100_000).for_each(|index| bins.count(Tick(index * 1000), Mark::Trade));
+    (0..100_000).for_each(|index| {
+        bins.add(Tick(index * 1000), Marks { counts: [0, 0, 1, 0], ..Marks::default() })
+    });
     assert!(bins.iter().count() <= 8192);
-    assert_eq!(bins.iter().map(|(_, counts)| counts[Mark::Trade as usize]).sum::<u32>(), 100_000);
+    assert_eq!(
+        bins.iter().map(|(_, marks)| marks.counts[Mark::Trade as usize]).sum::<u32>(),
+        100_000
+    );
+}
+
+#[test]
+fn a_search_takes_whole_names_and_quoted_phrases() {
+    let texts = |query: &str| {
+        Vec::from_iter(search(query, Kinds::All).lines.into_iter().map(|line| line.text))
+    };
+    let all = texts("kills");
+    assert!(all.iter().any(|text| text.starts_with("bot15 kills")));
+    let with = |wanted: &dyn Fn(&str) -> bool| {
+        Vec::from_iter(all.iter().filter(|text| wanted(text)).cloned())
+    };
+    assert_eq!(texts("bot1 kills"), with(&|text| text.split(' ').any(|word| word == "bot1")));
+    let victim = all
+        .iter()
+        .find_map(|text| Some(text.split_once(" kills bot")?.1.split(' ').next()?.to_owned()))
+        .unwrap();
+    let deaths = texts(&format!("“kills bot{victim}”"));
+    assert!(!deaths.is_empty() && deaths.len() < texts(&format!("kills bot{victim}")).len());
+    assert!(deaths.iter().all(|text| !text.starts_with("bot")), "{deaths:?}");
 }

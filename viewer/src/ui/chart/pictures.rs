@@ -14,14 +14,14 @@ use crate::ui::paint;
 
 const TEXELS: usize = 384;
 
-pub(super) struct Pictures {
-    pub(super) island: Arc<Island>,
+pub(crate) struct Pictures {
+    pub(crate) island: Arc<Island>,
     /// From the bottom up, each with the ground that it covers, in metres.
     pub(super) layers: Vec<(TextureHandle, Rect)>,
 }
 
 impl Pictures {
-    pub(super) fn of(ctx: &Context, island: &Arc<Island>) -> Self {
+    pub(crate) fn of(ctx: &Context, island: &Arc<Island>) -> Self {
         let covering =
             |min: Vec2, max: Vec2| Rect::from_min_max(pos2(min.x, min.y), pos2(max.x, max.y));
         let (half, tiles) = (Vec2::splat(span() / 2.0), Tiles::of(island));
@@ -50,7 +50,7 @@ fn plan(tiles: &Tiles) -> ColorImage {
 }
 
 /// The width of a land, in metres.
-pub(super) fn span() -> f32 {
+pub(crate) fn span() -> f32 {
     metres(Terrain::CELL) * Terrain::CELLS as f32
 }
 
