@@ -68,8 +68,10 @@ impl Invariants {
                 .unit(unit.id);
             return Err(format!("{who} {wrong}, at {} in {}", unit.body.position, zone.land()));
         }
+        if self.is_lone {
+            return Ok(());
+        }
         match Realm::load(Arc::clone(realm.atlas()), &realm.save()) {
-            _ if self.is_lone => Ok(()),
             Ok(loaded) if loaded.hash() == realm.hash() => Ok(()),
             Ok(_) => Err("the world is not the same once it is saved and loaded".into()),
             Err(error) => Err(format!("the world cannot be loaded once it is saved: {error}")),

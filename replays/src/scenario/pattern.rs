@@ -53,6 +53,7 @@ impl Pattern {
                 .unwrap_or(vec![word.clone()])
         };
         self.0.push(self.0[0].iter().map(|run| run.iter().flat_map(spell).collect()).collect());
+        self.0.dedup();
         self
     }
 
