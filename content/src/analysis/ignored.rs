@@ -3,6 +3,8 @@
 use waystone_core::Content;
 use waystone_core::content::{LandKind, Targeting};
 
+use super::homes;
+
 pub(super) fn warnings(game: &Content) -> Vec<String> {
     let mut lines = Vec::new();
     for (id, skill) in &game.skills {
@@ -20,9 +22,8 @@ pub(super) fn warnings(game: &Content) -> Vec<String> {
         }
     }
     for (id, _) in game.monsters.iter().filter(|(_, kind)| kind.stays_dead) {
-        let spawns = game.spawns.iter().map(|row| (row.monster, row.land));
-        let mut homes = spawns.chain(game.camps.iter().map(|row| (row.monster, row.land)));
-        let open = homes.find(|(kind, land)| kind == id && game.lands[land].kind == LandKind::Open);
+        let open =
+            homes(game).find(|(kind, land)| kind == id && game.lands[land].kind == LandKind::Open);
         lines.extend(open.map(|(_, land)| {
             format!(
                 "the monster `{id}` has `stays_dead`, which does nothing in the open land `{land}`"

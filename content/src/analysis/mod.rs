@@ -5,7 +5,7 @@ mod ignored;
 mod reach;
 mod unreached;
 
-use waystone_core::Atlas;
+use waystone_core::{Atlas, Content, LandId, MonsterKindId};
 
 pub use self::economy::is_endless;
 pub use self::reach::Reach;
@@ -20,4 +20,10 @@ pub fn warnings(atlas: &Atlas) -> Vec<String> {
         .chain(economy::warnings(game, &reach))
         .chain(ignored::warnings(game))
         .collect()
+}
+
+/// The kind of monster and the land of each spawn, and then of each row of camps.
+pub fn homes(game: &Content) -> impl Iterator<Item = (MonsterKindId, LandId)> {
+    let spawns = game.spawns.iter().map(|row| (row.monster, row.land));
+    spawns.chain(game.camps.iter().map(|row| (row.monster, row.land)))
 }

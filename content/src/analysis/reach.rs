@@ -12,6 +12,8 @@ use waystone_core::{
     RecipeId, Sheet, SkillId, StatusId, StructureKindId, Word,
 };
 
+use super::homes;
+
 /// What players can meet, get or finish.
 #[derive(Debug, Default)]
 pub struct Reach {
@@ -95,9 +97,7 @@ impl Reach {
 
     /// Adds what stands in the lands that are reached, and the lands beyond their gates.
     fn add_placed(&mut self, game: &Content) {
-        let monsters = game.spawns.iter().map(|row| (row.land, row.monster));
-        let monsters = monsters.chain(game.camps.iter().map(|row| (row.land, row.monster)));
-        let placed = (monsters.map(|(land, id)| (land, Table::Monster, id.0)))
+        let placed = (homes(game).map(|(id, land)| (land, Table::Monster, id.0)))
             .chain(game.npc_spawns.iter().map(|row| (row.land, Table::Npc, row.npc.0)))
             .chain(game.prop_spawns.iter().map(|row| (row.land, Table::Prop, row.prop.0)));
         for (land, table, id) in placed {

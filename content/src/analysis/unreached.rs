@@ -3,6 +3,7 @@
 use waystone_core::content::{Loot, Prize, Table};
 use waystone_core::{Content, ItemId, LandId, Word};
 
+use super::homes;
 use super::reach::{Lack, Reach};
 
 pub(super) fn warnings(game: &Content, reach: &Reach) -> Vec<String> {
@@ -17,11 +18,8 @@ pub(super) fn warnings(game: &Content, reach: &Reach) -> Vec<String> {
         warn("enter", Table::Land, id.0, &|| why_no_land(game, reach, id));
     }
     for &id in game.monsters.keys() {
-        let spawns = game.spawns.iter().filter(|row| row.monster == id).map(|row| row.land);
-        let camps = game.camps.iter().filter(|row| row.monster == id).map(|row| row.land);
-        let why =
-            || placed(spawns.clone().chain(camps.clone()).next(), "`spawn`, `camps` or summons");
-        warn("meet", Table::Monster, id.0, &why);
+        let land = || homes(game).find(|home| home.0 == id).map(|home| home.1);
+        warn("meet", Table::Monster, id.0, &|| placed(land(), "`spawn`, `camps` or summons"));
     }
     for &id in game.npcs.keys() {
         let land = || game.npc_spawns.iter().find(|row| row.npc == id).map(|row| row.land);

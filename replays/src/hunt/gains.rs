@@ -9,7 +9,6 @@ use super::Kind;
 use super::case::Evidence;
 use super::moves::route;
 use super::trail::Trail;
-use crate::scenario::held;
 
 /// Each of these runs of laps must gain. A bag must have room for what they all make.
 const RUNS: [u32; 3] = [2, 4, 8];
@@ -119,7 +118,7 @@ impl Gain {
         match self {
             Self::Gold => sheet.gold,
             Self::Experience => sheet.experience,
-            Self::Item(item) => held(sheet, item),
+            Self::Item(item) => sheet.bag.count(item),
         }
     }
 }

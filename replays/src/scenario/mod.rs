@@ -44,7 +44,6 @@ use self::words::MOST_TICKS;
 #[cfg(feature = "cli")]
 pub(crate) use self::{
     invariants::{Stock, add_goods},
-    names::held,
     rehearsal::{Headings, Rehearsal},
 };
 use crate::error::printable;

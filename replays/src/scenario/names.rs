@@ -2,7 +2,7 @@
 
 use waystone_core::inventory::Place;
 use waystone_core::{
-    ItemId, MonsterId, Npc, NpcKindId, Point, Prop, PropId, Sheet, Unit, UnitId, Word, Zone,
+    ItemId, MonsterId, Npc, NpcKindId, Point, Prop, PropId, Unit, UnitId, Word, Zone,
 };
 
 use super::roster::Roster;
@@ -90,14 +90,4 @@ pub(super) fn position(zone: &Zone, unit: UnitId) -> Option<Point> {
 pub(super) fn nearest_npc(zone: &Zone, here: Point, kind: NpcKindId) -> Option<Npc> {
     let npcs = zone.island().npcs().iter().filter(|npc| npc.kind == kind);
     npcs.min_by_key(|npc| npc.at.distance_squared(here)).copied()
-}
-
-/// How many of an item someone has, worn ones included.
-pub(crate) fn held(sheet: &Sheet, item: ItemId) -> u64 {
-    sheet
-        .bag
-        .iter()
-        .filter(|(_, stack)| stack.item == item)
-        .map(|(_, stack)| u64::from(stack.count))
-        .sum()
 }

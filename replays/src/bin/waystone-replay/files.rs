@@ -42,6 +42,10 @@ pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     replace(path, Path::new(""), |mut file| Ok(file.write_all(bytes)?))
 }
 
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|end| end.eq_ignore_ascii_case(extension))
+}
+
 /// A path as a terminal may show it.
 pub(crate) fn shown(path: &Path) -> String {
     clean_text(&path.to_string_lossy(), usize::MAX)

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use waystone_core::Rules;
-use waystone_replay::Recorder;
+use waystone_replay::Recording;
 use waystone_replay::playtest::{
     Bout, Comparison, Fight, FightSummary, Playtest, Run, Summary, causes, clock, figure, page,
     percent,
@@ -236,9 +236,9 @@ fn fight(
 
 fn record(fight: &Fight, bout: &Bout) -> Result<Vec<u8>, Box<dyn Error>> {
     let mut scenario = fight.scenario(bout.seed).map_err(|error| error as Box<dyn Error>)?;
-    let mut recorder = Recorder::new(Vec::new(), scenario.realm())?;
+    let mut recording = Recording::of(&scenario)?;
     while scenario.realm().tick().0 < bout.end.0 + 40 && scenario.step()? {
-        recorder.record(scenario.realm(), scenario.inputs())?;
+        recording.add(&scenario)?;
     }
-    Ok(recorder.finish()?)
+    Ok(recording.finish()?)
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use waystone_content::analysis::homes;
 use waystone_core::{Length, MonsterId, MonsterKindId, Point};
 
 use super::travel::MOST_TRIED;
@@ -60,9 +61,8 @@ impl Mover<'_> {
 
     /// Goes to a land that has this kind, and picks one of the `among` nearest that are alive.
     fn find(&mut self, kind: MonsterKindId, among: usize) -> Option<(MonsterId, Point)> {
-        let spawns = self.game.spawns.iter().map(|row| (row.monster, row.land));
-        let homes = spawns.chain(self.game.camps.iter().map(|row| (row.monster, row.land)));
-        let lands = Vec::from_iter(homes.filter(|home| home.0 == kind).map(|home| home.1));
+        let lands =
+            Vec::from_iter(homes(&self.game).filter(|home| home.0 == kind).map(|home| home.1));
         if !lands.is_empty() {
             self.travel_to_any(lands)?;
         }

@@ -6,7 +6,6 @@ use waystone_core::inventory::Place;
 use waystone_core::{ItemId, LandId, Length, Point, QuestId, SkillId, StatusId};
 
 use super::subject::Subject;
-use crate::scenario::names::held;
 use crate::scenario::roster::Roster;
 use crate::scenario::words::{Parsed, Words};
 
@@ -185,7 +184,7 @@ impl Fact {
             != match self.claim {
                 Claim::Number(_, measure, comparison) => comparison.holds_of(it, measure),
                 Claim::Has(item, comparison) => {
-                    comparison.holds_of(it, |it| held(&it.sheet, item) as f64)
+                    comparison.holds_of(it, |it| it.sheet.bag.count(item) as f64)
                 }
                 Claim::Alive(is_alive) => is_alive == (it.health > 0),
                 Claim::Online => it.is_online,
@@ -212,7 +211,7 @@ impl Fact {
                 format!("has {name} = {}{}", measure(it), to.beside(it, measure))
             }
             Claim::Has(item, to) => {
-                let count = |it: &Subject<'_>| held(&it.sheet, item) as f64;
+                let count = |it: &Subject<'_>| it.sheet.bag.count(item) as f64;
                 format!("has {} {item}{}", count(it), to.beside(it, count))
             }
             Claim::Alive(_) if it.health == 0 => "is dead".into(),

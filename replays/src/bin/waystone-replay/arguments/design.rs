@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 use waystone_core::{Rules, Word};
 
+use crate::files::has_extension;
+
 const MOST_SEEDS: u64 = 10_000;
 
 #[derive(Args)]
@@ -143,9 +145,7 @@ fn not_an_input(typed: &str) -> Result<PathBuf, &'static str> {
         PathBuf::from(typed),
         ["toml", "tmx", "tsx", "tx", "png", "glb", "json", "scenario", "story"],
     );
-    let is_one =
-        path.extension().is_some_and(|end| inputs.iter().any(|it| end.eq_ignore_ascii_case(it)));
-    if is_one {
+    if inputs.iter().any(|it| has_extension(&path, it)) {
         Err("that is the name of a game's or a test's file, which would be lost")
     } else {
         Ok(path)

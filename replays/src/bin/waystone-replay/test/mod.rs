@@ -15,18 +15,19 @@ use waystone_content::holds_a_game;
 use self::case::Case;
 use crate::arguments::Test;
 use crate::console::{Console, Outcome};
-use crate::files::{self, shown};
+use crate::files::{self, has_extension, shown};
 
 /// How many folders above its tests a game is looked for.
 const MOST_LEVELS_UP: usize = 4;
 
 pub(crate) fn test(console: &mut Console, arguments: &Test) -> Outcome {
     let root = &arguments.dir;
-    let folder = if root.is_dir() { root } else { root.parent().unwrap_or(root) };
+    let folder = if root.is_dir() { root } else { folder_of(root) };
     let mut found = Vec::new();
     find_files(root, &mut found).map_err(|error| format!("{}: {error}", shown(root)))?;
     found.sort();
-    let (stories, paths): (Vec<_>, Vec<_>) = found.into_iter().partition(|it| is_a(it, "story"));
+    let (stories, paths): (Vec<_>, Vec<_>) =
+        found.into_iter().partition(|it| has_extension(it, "story"));
     if paths.is_empty() {
         return Err(format!("{} holds no file whose name ends in .scenario", shown(root)).into());
     }
@@ -79,10 +80,6 @@ fn game_above(dir: &Path, top: &Path) -> Option<PathBuf> {
     Some(game.components().collect())
 }
 
-fn is_a(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|end| end.eq_ignore_ascii_case(extension))
-}
-
 /// Finds scenarios and stories. Hidden files are passed over, and links to folders are not followed.
 fn find_files(path: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
     if !fs::metadata(path)?.is_dir() {
@@ -96,7 +93,8 @@ fn find_files(path: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
             (entry.path(), entry.file_name().as_encoded_bytes().starts_with(b"."));
         if is_folder && !is_hidden {
             find_files(&path, found)?;
-        } else if !is_hidden && (is_a(&path, "scenario") || is_a(&path, "story")) {
+        } else if !is_hidden && (has_extension(&path, "scenario") || has_extension(&path, "story"))
+        {
             found.push(path);
         }
     }
