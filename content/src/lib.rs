@@ -37,7 +37,7 @@ pub use analysis::warnings;
 pub use export::{export, rule_text};
 pub use init::{init, schema, write_game};
 pub use report::{Fault, Place, Report};
-pub use source::{Source, missing_models};
+pub use source::{Source, missing_assets, missing_models};
 pub use source_file::{Diagnostic, SourceFile};
 use waystone_core::Content;
 

@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use waystone_core::Content;
+use waystone_core::content::AssetKind;
 
 use crate::Report;
 use crate::maps::{self, ASSET_BYTES, Assets};
@@ -118,14 +119,17 @@ fn unreadable(path: &Path, error: io::Error) -> Report {
 
 /// The model files that `game` names and that are not in `dir`.
 pub fn missing_models<'a>(game: &'a Content, dir: &Path) -> BTreeSet<&'a str> {
-    let models = [&game.player.look.model]
-        .into_iter()
-        .chain(game.monsters.values().map(|kind| &kind.look.model))
-        .chain(game.npcs.values().map(|kind| &kind.look.model))
-        .chain(game.items.values().map(|item| &item.look.model))
-        .chain(game.skills.values().map(|skill| &skill.look.model));
-    let files = models.flatten().map(|model| model.file.as_str());
-    files.filter(|file| !dir.join(file).is_file()).collect()
+    let models = missing_assets(game, dir).filter(|&(_, kind)| kind == AssetKind::Model);
+    models.map(|(file, _)| file).collect()
+}
+
+/// As [`missing_models`], for images and sounds too.
+#[doc(hidden)]
+pub fn missing_assets<'a>(
+    game: &'a Content,
+    dir: &Path,
+) -> impl Iterator<Item = (&'a str, AssetKind)> {
+    game.assets().into_iter().filter(|(file, _)| !dir.join(file).is_file())
 }
 
 pub(crate) fn game_files(dir: &Path) -> io::Result<Vec<PathBuf>> {

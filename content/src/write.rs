@@ -87,7 +87,7 @@ atoms! {
     Angle => |it| it.to_degrees();
     Point => |it| format!("[{}, {}]", it.x, it.z);
     Between => |it| if it.0 == it.1 { it.0.to_string() } else { format!("[{}, {}]", it.0, it.1) };
-    Colour => |it| format!("\"#{:02x}{:02x}{:02x}\"", it.0[0], it.0[1], it.0[2]);
+    Colour => |it| Node::text(&it.to_string());
     String, Word => |it| Node::text(it.as_str());
     Icon => |it| Node::text(it.0);
 }

@@ -4,12 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::content::{Content, MonsterKind, Pace, PlayerRules, Skill, Stat, Weapon, WornSlot};
+use crate::content::{
+    Appearance, Content, MonsterKind, Pace, PlayerRules, Skill, Stat, Weapon, WornSlot,
+};
 use crate::inventory::{Bag, Goods, MOST_GOLD, Place, Serial, Stack};
 use crate::modifiers::Modifiers;
 use crate::{
-    Angle, ItemId, LandId, Length, Name, OpenCombo, PlayerClassId, Point, Pool, QuestBook, Ratio,
-    SkillId, StatusId, Tick, Ticks,
+    Angle, Dress, ItemId, LandId, Length, Name, OpenCombo, PlayerClassId, Point, Pool, QuestBook,
+    Ratio, SkillId, StatusId, Tick, Ticks,
 };
 use waystone_kernel::tagged;
 
@@ -119,6 +121,8 @@ tagged! {
         11 => pub pool: Option<Pool>,
         /// The combo that they are in. See [`Self::skill_for`].
         12 => pub combo: Option<OpenCombo>,
+        /// How they have chosen to look.
+        13 => pub appearance: Option<Appearance>,
     }
 }
 
@@ -172,6 +176,8 @@ pub struct UnitStats {
     pub weapon: Weapon,
     /// What is in their main hand and in the other, which every view of them shows.
     pub(crate) hands: [Option<ItemId>; 2],
+    /// What else they are seen to wear.
+    pub(crate) dress: Dress,
     /// The radius of their body.
     pub size: Length,
     /// A player's speeds, before statuses.
@@ -225,6 +231,7 @@ impl Sheet {
                 .unwrap_or(rules.unarmed),
             hands: [WornSlot::MainHand, WornSlot::OffHand]
                 .map(|slot| Some(self.bag.get(Place::Worn(slot))?.item)),
+            dress: Dress::new(content, &self.bag),
             size: rules.size,
             pace: rules.pace,
             innate: Modifiers::innate(content, self.innate_statuses(content)),

@@ -234,6 +234,8 @@ pub enum Event {
     StructureRemoved { structure: StructureId, kind: StructureKindId, owner: Name, why: Removal },
     /// New content has left a structure [no place](crate::Structure::is_stowed), or given it back.
     StructureStowed { structure: StructureId, kind: StructureKindId, owner: Name, is_stowed: bool },
+    /// A player said a line to one other.
+    Whispered { player: PlayerId, name: Name, to: PlayerId, to_name: Name, text: String },
 }
 
 /// Why a structure is gone.
@@ -370,6 +372,7 @@ impl Event {
             | Self::DuelAsked { player, with }
             | Self::DuelAgreed { player, with, .. }
             | Self::DuelEnded { player, with, .. }
+            | Self::Whispered { player, to: with, .. }
             | Self::PartyInvited { player, by: with } => Audience::Pair(player, with),
             Self::Made { holder: Held(player), .. }
             | Self::Destroyed { holder: Held(player), .. }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumDiscriminants, VariantArray};
 
-use crate::content::{Content, Prize};
+use crate::content::{Appearance, Content, Prize};
 use crate::inventory::Place;
 use crate::{
     Angle, Attribution, Character, Entity, EntityId, Intervention, ItemId, Mobility, MonsterId,
@@ -218,6 +218,10 @@ pub enum Command {
     Build { kind: StructureKindId, at: Point, facing: Angle },
     /// Takes down a structure of one's own, for some of what it cost.
     Dismantle(StructureId),
+    /// Says a line to one player, anywhere in the realm.
+    Whisper(Name, String),
+    /// Changes how the player looks.
+    SetAppearance(Appearance),
 }
 
 /// What a skill is cast at.
@@ -235,6 +239,11 @@ impl Command {
     pub fn kind(&self) -> CommandKind {
         self.into()
     }
+
+    /// Whether it is a line of chat, which the dead may say and the muted may not.
+    pub fn is_chat(&self) -> bool {
+        matches!(self, Self::Say(..) | Self::Whisper(..))
+    }
 }
 
 impl CommandKind {
@@ -242,7 +251,10 @@ impl CommandKind {
     /// world, and could not follow a dungeon in which it was given.
     pub(crate) fn needs_rules_2(self) -> bool {
         use CommandKind::*;
-        matches!(self, TargetPlayer | CastAt | UseAt | DuelAsk | DuelCancel)
+        matches!(
+            self,
+            TargetPlayer | CastAt | UseAt | DuelAsk | DuelCancel | Whisper | SetAppearance
+        )
     }
 
     /// Every kind.

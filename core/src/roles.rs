@@ -45,6 +45,7 @@ impl Event {
             | Self::TradeEnded { player, with }
             | Self::DuelAsked { player, with }
             | Self::DuelAgreed { player, with, .. }
+            | Self::Whispered { player, to: with, .. }
             | Self::PartyInvited { by: player, player: with } => {
                 between(Player(player), Player(with))
             }

@@ -84,8 +84,13 @@ impl Rules {
         self.0 >= 2
     }
 
-    /// Players may aim their skills, pick each other, and duel.
+    /// Players may aim their skills, pick each other, duel, whisper and choose their looks.
     pub fn players_aim_and_duel(self) -> bool {
+        self.0 >= 2
+    }
+
+    /// Those near see what a player wears, and how they have chosen to look.
+    pub(crate) fn looks_are_shown(self) -> bool {
         self.0 >= 2
     }
 

@@ -14,6 +14,7 @@
 //! - `host` plays on a server embedded in the viewer. It turns on the other two.
 //! - `signals` stops cleanly on Ctrl-C or SIGTERM.
 
+mod assets;
 mod error;
 mod figure;
 mod gfx;

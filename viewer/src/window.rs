@@ -16,10 +16,11 @@ use macroquad::miniquad::conf::{Conf, Platform};
 use macroquad::window::{next_frame, screen_height, screen_width};
 use serde_json::{Map, Value};
 
+use crate::assets::Assets;
 use crate::gfx::Gpu;
 use crate::meter::{Meter, ThreadTime};
 use crate::scene::Scene;
-use crate::ui::{keyboard, theme};
+use crate::ui::{images, keyboard, theme};
 use crate::{Error, Options};
 
 /// Where there is no vertical sync to wait for, frames are held to this.
@@ -127,7 +128,9 @@ async fn frames(options: &Options, screen: &mut impl Screen) -> Result<Map<Strin
     let _ = ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Ordering::Relaxed));
     egui_macroquad::cfg(theme::install);
     let gpu = Gpu::new().map_err(|error| Error::NoWindow(error.to_string()))?;
-    let mut scene = Scene::new(gpu, options.settings(), options.content.clone());
+    let assets = Assets::new(options.content.clone());
+    egui_macroquad::cfg(|ctx| images::install(ctx, assets.clone()));
+    let mut scene = Scene::new(gpu, options.settings(), assets);
     let (mut meter, mut ready_frames, mut last) =
         (options.frames.map(Meter::new), 0, Instant::now());
     loop {

@@ -58,12 +58,8 @@ impl Read for Word {
 
 impl Read for Colour {
     fn read(reader: &mut Reader<'_, '_>, value: &Value<'_>) -> Option<Self> {
-        let digits = value.get_ref().as_str().and_then(|text| text.strip_prefix('#'));
-        let digits = digits.filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
-        match digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()).map(u32::to_be_bytes) {
-            Some([_, red, green, blue]) => Some(Self([red, green, blue])),
-            None => reader.refuse(value, "must be a colour, written \"#rrggbb\"", None),
-        }
+        let colour = value.get_ref().as_str().and_then(Self::parse);
+        colour.or_else(|| reader.refuse(value, "must be a colour, written \"#rrggbb\"", None))
     }
 
     fn guess() -> Self {
@@ -95,21 +91,22 @@ pub(crate) fn choose(
 /// newer icon can still play.
 pub(crate) struct Icon(pub(crate) &'static str);
 
-const ICONS: [&str; 16] = [
+const ICONS: &[&str] = &[
     "bag", "sword", "shield", "potion", "bone", "helm", "tunic", "boots", "coin", "gem", "thrust",
-    "kick", "heart", "whirl", "bow", "flame",
+    "kick", "heart", "whirl", "bow", "flame", "staff", "axe", "pick", "hat", "key", "ore", "bar",
+    "log", "herb", "hide", "meat", "web", "bomb", "arrow", "frost", "bolt", "skull", "dash",
 ];
 
 impl Icon {
     /// The usual one, if there is none of that name.
     pub(crate) fn named(name: &str) -> Self {
-        ICONS.into_iter().find(|&icon| icon == name).map_or_else(Self::guess, Self)
+        ICONS.iter().copied().find(|&icon| icon == name).map_or_else(Self::guess, Self)
     }
 }
 
 impl Read for Icon {
     fn read(reader: &mut Reader<'_, '_>, value: &Value<'_>) -> Option<Self> {
-        choose(reader, value, &ICONS).map(|index| Self(ICONS[index]))
+        choose(reader, value, ICONS).map(|index| Self(ICONS[index]))
     }
 
     fn guess() -> Self {
@@ -155,7 +152,10 @@ pub(crate) use choices;
 choices! {
     LandKind { "open" => Open, "dungeon" => Dungeon }
     TreeShape { "leafy" => Leafy, "bare" => Bare, "pillar" => Pillar }
-    Figure { "person" => Person, "skeleton" => Skeleton, "ball" => Ball }
+    Figure {
+        "person" => Person, "skeleton" => Skeleton, "ball" => Ball, "wolf" => Wolf, "boar" => Boar,
+        "spider" => Spider, "bat" => Bat, "slime" => Slime, "golem" => Golem, "wraith" => Wraith
+    }
     Stat { "damage" => Damage, "health" => Health, "armour" => Armour, "shield" => Shield }
 }
 

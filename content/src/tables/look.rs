@@ -1,7 +1,7 @@
-//! How things are drawn.
+//! How things look and sound.
 
 use waystone_core::content::{self, Colour, Figure, TreeShape};
-use waystone_core::{Length, Ratio};
+use waystone_core::{Angle, Length, Ratio};
 
 use super::filled;
 use crate::read::{Icon, table};
@@ -35,6 +35,8 @@ table! {
         leaves: Colour = "#2f7035",
         /// The shape of trees.
         tree: TreeShape = "leafy",
+        /// A `.wav` file that loops there, in place of the built-in ambience.
+        sound: Option<String>,
     }
 }
 
@@ -54,6 +56,7 @@ impl From<LandLook> for content::LandLook {
             trunk: look.trunk,
             leaves: look.leaves,
             tree: look.tree,
+            sound: look.sound,
         })
     }
 }
@@ -65,20 +68,27 @@ table! {
         figure: Option<Figure>,
         /// Its main colour.
         colour: Colour = "#ffffff",
-        /// How tall a person, skeleton or model stands, in metres.
+        /// How tall it stands, in metres, unless it is a ball.
         height: Length = 1.8,
         /// How big a ball is, in metres.
         radius: Length = 0.5,
         /// A model to draw in place of the built-in shape.
         model: Option<Model>,
+        /// A `.wav` file for when it is hurt or dies, in place of its figure's own voice.
+        sound: Option<String>,
+        /// The colour of its eyes and markings. If left out, its figure's own.
+        accent: Option<Colour>,
+        /// What a monster or an NPC holds in its main hand, and then in the other.
+        holds: Vec<ItemLook>,
     }
 }
 
 impl FigureLook {
     pub(super) fn compile(self, usual: Figure) -> content::FigureLook {
-        let Self { figure, colour, height, radius, model } = self;
+        let Self { figure, colour, height, radius, model, sound, accent, holds } = self;
+        let holds = holds.into_iter().map(Into::into).collect();
         let (figure, model) = (figure.unwrap_or(usual), model.map(Into::into));
-        filled!(content::FigureLook { figure, colour, height, radius, model })
+        filled!(content::FigureLook { figure, colour, height, radius, model, sound, accent, holds })
     }
 }
 
@@ -93,12 +103,23 @@ table! {
         scale: Ratio = 1,
         /// A model to hold in place of the built-in one.
         model: Option<Model>,
+        /// A `.png` file to draw in place of the icon.
+        image: Option<String>,
+        /// A `.wav` file for when it is swung, cast or used, in place of the built-in sound.
+        sound: Option<String>,
     }
 }
 
 impl From<ItemLook> for content::ItemLook {
-    fn from(ItemLook { icon, tint, scale, model }: ItemLook) -> Self {
-        filled!(Self { icon: icon.0.into(), tint, scale, model: model.map(Into::into) })
+    fn from(ItemLook { icon, tint, scale, model, image, sound }: ItemLook) -> Self {
+        filled!(Self {
+            icon: icon.0.into(),
+            tint,
+            scale,
+            model: model.map(Into::into),
+            image,
+            sound
+        })
     }
 }
 
@@ -111,6 +132,8 @@ table! {
         clips: Clips = {},
         /// The names of nodes not to draw.
         hide: Vec<String>,
+        /// How far to turn it so that it faces +z, in degrees from +z toward +x.
+        turn: Angle = 0,
     }
 }
 
@@ -131,12 +154,13 @@ table! {
 }
 
 impl From<Model> for content::Model {
-    fn from(Model { file, clips, hide }: Model) -> Self {
+    fn from(Model { file, clips, hide, turn }: Model) -> Self {
         let Clips { idle, walk, run, attack, death } = clips;
         filled!(Self {
             file,
             clips: filled!(content::Clips { idle, walk, run, attack, death }),
-            hide
+            hide,
+            turn
         })
     }
 }

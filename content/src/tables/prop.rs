@@ -159,13 +159,15 @@ table! {
         colour: Option<Colour>,
         /// How tall it stands, in metres. If left out, as the shape does.
         height: Option<Length>,
+        /// Whether maps show its name.
+        landmark: bool = false,
     }
 }
 
 impl PropLook {
     pub(super) fn compile(self, usual: PropShape) -> content::PropLook {
-        let Self { shape, colour, height } = self;
-        filled!(content::PropLook { shape: shape.unwrap_or(usual), colour, height })
+        let Self { shape, colour, height, landmark } = self;
+        filled!(content::PropLook { shape: shape.unwrap_or(usual), colour, height, landmark })
     }
 }
 

@@ -1,13 +1,31 @@
-//! How things are drawn. No rule reads these.
+//! How things look and sound. No rule reads these.
+
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Length, Ratio};
+use crate::{Angle, Length, Ratio};
 use waystone_kernel::tagged;
 
 /// Red, green and blue.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Colour(pub [u8; 3]);
+
+impl Colour {
+    /// The colour that is written `#rrggbb`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let digits = text.strip_prefix('#').filter(|it| it.len() == 6 && !it.starts_with('+'))?;
+        let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+        Some(Self([red, green, blue]))
+    }
+}
+
+impl fmt::Display for Colour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [red, green, blue] = self.0;
+        write!(f, "#{red:02x}{green:02x}{blue:02x}")
+    }
+}
 
 tagged! {
     /// The colours and light of a land.
@@ -38,6 +56,8 @@ tagged! {
         12 => pub leaves: Colour,
         /// The shape of trees.
         13 => pub tree: TreeShape,
+        /// A sound file that loops there, in place of the built-in ambience.
+        14 => pub sound: Option<String>,
     }
 }
 
@@ -61,12 +81,18 @@ tagged! {
         1 => pub figure: Figure,
         /// Its main colour.
         2 => pub colour: Colour,
-        /// How tall a person, skeleton or model stands.
+        /// How tall it stands, unless it is a ball.
         3 => pub height: Length,
         /// How big a ball is.
         4 => pub radius: Length,
         /// A model to draw instead.
         5 => pub model: Option<Model>,
+        /// A sound file for when it is hurt or dies, in place of its figure's own voice.
+        6 => pub sound: Option<String>,
+        /// The colour of its eyes and markings, if not its figure's own.
+        7 => pub accent: Option<Colour>,
+        /// What a monster or an NPC holds in its main hand, and then in the other.
+        8 => pub holds: Vec<ItemLook>,
     }
 }
 
@@ -81,6 +107,20 @@ pub enum Figure {
     Skeleton,
     /// A ball.
     Ball,
+    /// A wolf, on four legs.
+    Wolf,
+    /// A boar, on four legs.
+    Boar,
+    /// A spider, on eight.
+    Spider,
+    /// A bat, which hovers.
+    Bat,
+    /// A slime, which hops.
+    Slime,
+    /// A giant of boulders.
+    Golem,
+    /// A hooded shade, with no legs.
+    Wraith,
 }
 
 tagged! {
@@ -92,6 +132,8 @@ tagged! {
         2 => pub clips: Clips,
         /// Nodes not to draw.
         3 => pub hide: Vec<String>,
+        /// How far to turn it so that it faces +z.
+        4 => pub turn: Angle,
     }
 }
 
@@ -122,5 +164,48 @@ tagged! {
         3 => pub scale: Ratio,
         /// A model to hold instead of the built-in one.
         4 => pub model: Option<Model>,
+        /// A PNG file to draw in place of the icon.
+        5 => pub image: Option<String>,
+        /// A sound file for when it is swung, cast or used, in place of the built-in sound.
+        6 => pub sound: Option<String>,
     }
+}
+
+tagged! {
+    /// How a player has chosen to look.
+    #[derive(Copy)]
+    pub struct Appearance {
+        /// The colour of their skin.
+        1 => pub skin: Colour,
+        /// The colour of their hair.
+        2 => pub hair: Colour,
+        /// How they wear it.
+        3 => pub hairstyle: Hairstyle,
+        /// The colour of their cape, if they have one.
+        4 => pub cape: Option<Colour>,
+    }
+}
+
+/// The ways to wear hair.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each is what its name says")]
+pub enum Hairstyle {
+    #[default]
+    Short,
+    Long,
+    Topknot,
+    Bearded,
+    Bald,
+}
+
+impl Hairstyle {
+    /// Each of them, with its name.
+    pub const ALL: &[(&str, Self)] = &[
+        ("short", Self::Short),
+        ("long", Self::Long),
+        ("topknot", Self::Topknot),
+        ("bearded", Self::Bearded),
+        ("bald", Self::Bald),
+    ];
 }

@@ -4,6 +4,7 @@
 //! [`Atlas::new`](crate::Atlas::new) requires.
 
 mod ai;
+mod assets;
 mod check;
 mod craft;
 mod creature;
@@ -22,6 +23,7 @@ mod status;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use ai::{AiRule, Deed, DeedKind, Pick, Trigger, TriggerKind};
+pub use assets::AssetKind;
 pub use check::{Fault, Problem, Table};
 pub use craft::{ItemCount, Recipe, StructureKind};
 pub use creature::{Camps, Healer, Loot, MonsterKind, NpcKind, NpcSpawn, Path, Prize, Spawn, Ware};
@@ -29,7 +31,9 @@ pub use effect::{Amount, Effect, Op, OpKind, Test};
 pub(crate) use effect::{compare_share, share_of};
 pub use item::{Equip, Item, Roll, Stat, Stats, Use, Weapon, WornSlot};
 pub use land::{Gate, Land, LandKind, Relief};
-pub use look::{Clips, Colour, Figure, FigureLook, ItemLook, LandLook, Model, TreeShape};
+pub use look::{
+    Appearance, Clips, Colour, Figure, FigureLook, Hairstyle, ItemLook, LandLook, Model, TreeShape,
+};
 pub use map::{Barrier, Heightmap, Map, TileKind, TileShape};
 pub use part::Part;
 pub use player::{KitItem, Pace, PlayerClass, PlayerRules, Resource, WorldRules};

@@ -100,6 +100,8 @@ tagged! {
         2 => pub colour: Option<Colour>,
         /// How tall it stands, if not as the shape does.
         3 => pub height: Option<Length>,
+        /// Whether maps show its name.
+        4 => pub landmark: bool,
     }
 }
 

@@ -23,7 +23,7 @@ const MOST_PILES: usize = 32;
 pub(crate) fn may_command(command: &Command, is_alive: bool, rules: Rules) -> Result<(), Refusal> {
     let is_known = rules.players_aim_and_duel() || !command.kind().needs_rules_2();
     require(is_known, Refusal::NeedsLaterRules)?;
-    require(is_alive || matches!(command, Command::Respawn | Command::Say(..)), Refusal::Dead)
+    require(is_alive || *command == Command::Respawn || command.is_chat(), Refusal::Dead)
 }
 
 /// What is around a player: all of a zone, or as much as is in a view.
@@ -104,7 +104,9 @@ impl<'a, S: Surroundings> Asker<'a, '_, S> {
             | Command::PartyAccept
             | Command::PartyDecline
             | Command::PartyLeave
-            | Command::Say(..) => Ok(()),
+            | Command::Say(..)
+            | Command::Whisper(..) => Ok(()),
+            Command::SetAppearance(_) => Ok(()),
         }
     }
 

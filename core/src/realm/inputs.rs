@@ -80,6 +80,10 @@ impl Realm {
         self.count_command(id)?;
         match *command {
             Command::Say(channel, ref text) => self.say(id, channel, text),
+            Command::Whisper(to, ref text) => {
+                may_command(command, true, self.atlas.rules())?;
+                self.whisper(id, to, text)
+            }
             Command::Buy { npc, item, count } => {
                 self.may(id, command).and_then(|()| self.order(id, npc, item, count))
             }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use waystone_kernel::tagged;
 
-use super::StatusBar;
-use crate::content::{Blocks, MonsterKind};
+use super::{Dress, StatusBar};
+use crate::content::{Appearance, Blocks, MonsterKind};
 use crate::sides::Standing;
 use crate::{
     Island, Length, Mobility, MonsterId, MonsterKindId, PartyId, PlayerClassId, PlayerId, Point,
@@ -36,6 +36,10 @@ tagged! {
         9 => pub picked: Option<PlayerId>,
         /// A monster's phase, once a rule has set one.
         10 => pub phase: Option<u32>,
+        /// How a player has chosen to look.
+        11 => pub appearance: Option<Appearance>,
+        /// What a player wears.
+        12 => pub dress: Dress,
     }
 }
 

@@ -2,6 +2,7 @@
 //! realm, a replay, parts from a server or a lockstep copy made it.
 
 mod details;
+mod dress;
 mod hazards;
 mod places;
 mod private;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use self::details::{Duel, UnitDetails};
+pub use self::dress::Dress;
 pub use self::hazards::{GroundArea, Projectile, Warning};
 pub use self::places::{Job, PropState, Structure, Work};
 pub use self::private::{Interactions, Mate, Me, Offer, Party, Trade};

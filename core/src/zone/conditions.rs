@@ -6,7 +6,7 @@ use super::{Derived, Step};
 use crate::content::{Blocks, Pace};
 use crate::modifiers::Modifiers;
 use crate::sides::Standing;
-use crate::{Island, Mobility, Ratio, StatusBar, Tick, UnitDetails, UnitId};
+use crate::{Dress, Island, Mobility, Ratio, StatusBar, Tick, UnitDetails, UnitId};
 
 /// A zone, to be read.
 #[derive(Clone, Copy)]
@@ -26,6 +26,14 @@ impl Reading<'_> {
                 duel: state.duels.get(who.id).copied(),
                 party: state.player(who).party.filter(|_| island.is_pvp()),
                 picked: state.picks.get(who.id).copied(),
+                appearance: state
+                    .sheet(who)
+                    .appearance
+                    .filter(|_| island.rules().looks_are_shown()),
+                dress: match island.rules().looks_are_shown() {
+                    true => self.derived.stats[who.index].dress,
+                    false => Dress::default(),
+                },
                 ..UnitDetails::default()
             },
             UnitRef::Monster(it) => UnitDetails {

@@ -157,6 +157,10 @@ impl<'a> Step<'a> {
                 self.begin_job(who, Job::Build(kind, at, facing))
             }
             Command::Dismantle(structure) => self.dismantle(who, structure),
+            Command::SetAppearance(appearance) => {
+                self.state.sheet_mut(who).appearance = Some(appearance);
+                Ok(())
+            }
             // The realm keeps these to itself.
             Command::Buy { .. }
             | Command::QuestTurnIn { .. }
@@ -165,7 +169,8 @@ impl<'a> Step<'a> {
             | Command::PartyAccept
             | Command::PartyDecline
             | Command::PartyLeave
-            | Command::Say(..) => Err(Refusal::NotOffered),
+            | Command::Say(..)
+            | Command::Whisper(..) => Err(Refusal::NotOffered),
         }
     }
 

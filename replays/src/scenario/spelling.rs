@@ -1,6 +1,7 @@
 //! Writes inputs as the lines that would give them.
 
 use waystone_core::content::Prize;
+use waystone_core::content::{Appearance, Colour, Hairstyle};
 use waystone_core::inventory::Place;
 use waystone_core::{
     Aim, Angle, Channel, Command, Content, Edit, Gait, Input, Intent, Name, NpcId, PlayerId, Point,
@@ -139,6 +140,17 @@ impl Speller<'_> {
             PartyLeave => "party leave".into(),
             Say(Channel::Party, ref text) => format!("party say {text}"),
             Say(_, ref text) => format!("say {text}"),
+            Whisper(name, ref text) => format!("whisper {name} {text}"),
+            SetAppearance(Appearance { skin, hair, hairstyle, cape, .. }) => {
+                let (style, _) = Hairstyle::ALL.iter().find(|it| it.1 == hairstyle)?;
+                let cape = cape.map(|colour| format!(" cape {}", digits(colour)));
+                format!(
+                    "look {style} skin {} hair {}{}",
+                    digits(skin),
+                    digits(hair),
+                    cape.unwrap_or_default()
+                )
+            }
             QuestTake { npc: id, quest } => format!("quest take {quest} from {}", npc(id)?),
             QuestTurnIn { npc: id, quest } => format!("quest finish {quest} at {}", npc(id)?),
             QuestAbandon(quest) => format!("quest abandon {quest}"),
@@ -199,4 +211,9 @@ fn shortest(steps: i32, per_unit: f64) -> f64 {
     let mut numbers =
         scales.into_iter().map(|scale| (steps / per_unit * scale).round() / scale + 0.0);
     numbers.find(|number| (number * per_unit).round() == steps).unwrap_or(steps / per_unit)
+}
+
+/// A `#` would begin a comment.
+fn digits(colour: Colour) -> String {
+    colour.to_string().split_off(1)
 }

@@ -177,6 +177,9 @@ impl<'a> Narrator<'a> {
                 let predicate = if channel == Channel::Party { "tells the party" } else { "says" };
                 ((self.name)(player).unwrap_or(name).to_string(), format!("{predicate}: {text}"))
             }
+            Event::Whispered { name, to_name, ref text, .. } => {
+                (name.to_string(), format!("whispers to {to_name}: {text}"))
+            }
             Event::Announced { ref text } => ("the operator".into(), format!("announces: {text}")),
             Event::Reloaded => ("the operator".into(), "reloads the content".into()),
             Event::QuestTaken { player, quest } => on_quest(player, "takes the quest", quest),

@@ -7,6 +7,7 @@ use macroquad::math::Affine3A;
 use waystone_core::{clean_text, content};
 
 use super::Model;
+use crate::assets::Assets;
 use crate::figure::{AnimationState, Hands};
 use crate::gfx::{Buffer, Gpu, Layer, Light, Mesh, Texture};
 
@@ -43,8 +44,8 @@ pub(crate) struct ModelCache {
 }
 
 impl ModelCache {
-    pub(crate) fn new(folder: Option<PathBuf>) -> Self {
-        Self { folder, models: Vec::new(), light: Light::default() }
+    pub(crate) fn new(assets: &Assets) -> Self {
+        Self { folder: assets.folder(), models: Vec::new(), light: Light::default() }
     }
 
     /// Begins a frame.

@@ -104,7 +104,7 @@ impl PlayScreen {
     }
 
     fn receive(&mut self, scene: &mut Scene) -> Status {
-        let (notices, warnings) = self.session.poll();
+        let (notices, warnings) = self.session.poll(&scene.assets);
         notices.iter().for_each(|notice| self.lobby.on_notice(notice));
         warnings.into_iter().for_each(|warning| self.game.hud.add_system_line(warning));
         self.pending_notices.extend(notices);
@@ -131,7 +131,8 @@ impl PlayScreen {
         let ping =
             self.session.client().round_trip().map(|time| format!("{} ms ping", time.as_millis()));
 
-        let intent = self.game.play(ctx, &mut frame, &ping.unwrap_or_default());
+        let link = scene.assets.progress().or(ping).unwrap_or_default();
+        let intent = self.game.play(ctx, &mut frame, &link);
         self.session.send(
             if *status == Status::Playing { intent } else { Intent::default() },
             frame.commands,
@@ -218,7 +219,8 @@ impl Screen for PlayScreen {
             && self.listed.is_some_and(|listed| listed.elapsed() > LISTING / 10);
         if self.game.hud.is_leaving {
             Progress::Over
-        } else if is_in_world || is_listed || ending.is_some() {
+        } else if is_in_world && scene.assets.progress().is_none() || is_listed || ending.is_some()
+        {
             Progress::Ready
         } else {
             Progress::Loading

@@ -7,6 +7,7 @@ use waystone_core::{Command, Intent, Tick};
 
 use super::transport::{Address, Connection};
 use crate::Error;
+use crate::assets::Assets;
 
 pub(super) struct Session {
     pub(super) address: Rc<dyn Address>,
@@ -26,7 +27,7 @@ impl Session {
     }
 
     /// Receives and sends. Returns the client's notices, and warnings to show the player.
-    pub(super) fn poll(&mut self) -> (Vec<Notice>, Vec<String>) {
+    pub(super) fn poll(&mut self, _: &Assets) -> (Vec<Notice>, Vec<String>) {
         self.connection.poll()
     }
 

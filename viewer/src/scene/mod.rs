@@ -13,7 +13,6 @@ mod picking;
 mod plates;
 mod props;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui_macroquad::egui::{self, Pos2, Rect};
@@ -30,6 +29,7 @@ use self::object::OnScreen;
 pub(crate) use self::object::{Fixture, SceneObject};
 use self::plates::Nameplates;
 use self::props::Props;
+use crate::assets::Assets;
 use crate::gfx::{Buffer, Camera, Cut, Gpu, Layer, Light, Mesh, Orbit, QualitySettings, metres};
 use crate::land::{self, Ground, Land, flat};
 use crate::model::ModelCache;
@@ -74,6 +74,7 @@ pub(crate) struct Scene {
     cutaway: Cutaway,
     plates: Nameplates,
     models: ModelCache,
+    pub(crate) assets: Assets,
     meshes: FrameMeshes,
     buffers: [Buffer; 4],
     shown: Vec<OnScreen>,
@@ -81,8 +82,7 @@ pub(crate) struct Scene {
 }
 
 impl Scene {
-    /// `models` is the folder that looks name their models in.
-    pub(crate) fn new(gpu: Gpu, settings: QualitySettings, models: Option<PathBuf>) -> Self {
+    pub(crate) fn new(gpu: Gpu, settings: QualitySettings, assets: Assets) -> Self {
         Self {
             gpu,
             settings,
@@ -95,7 +95,8 @@ impl Scene {
             props: Props::default(),
             cutaway: Cutaway::default(),
             plates: Nameplates::default(),
-            models: ModelCache::new(models),
+            models: ModelCache::new(&assets),
+            assets,
             meshes: FrameMeshes::default(),
             buffers: Default::default(),
             shown: Vec::new(),

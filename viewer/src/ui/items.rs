@@ -30,12 +30,15 @@ pub(crate) fn slot(ui: &mut Ui, side: f32, sense: Sense) -> Response {
 
 pub(crate) fn icon(painter: &Painter, place: Rect, look: &ItemLook) {
     let tint = look.tint.map(|tint| paint::colour(rgb(tint)));
-    icons::draw(painter, place.shrink(place.width() * 0.1), &look.icon, tint);
+    let place = place.shrink(place.width() * 0.1);
+    if !look.image.as_ref().is_some_and(|file| super::images::draw(painter, place, file)) {
+        icons::draw(painter, place, &look.icon, tint);
+    }
 }
 
 /// The icon of a skill or a status. With the default one, which is a bag, its name tells more.
 pub(crate) fn emblem(painter: &Painter, place: Rect, look: &ItemLook, name: &str) {
-    if look.icon != "bag" {
+    if look.icon != "bag" || look.image.is_some() {
         return icon(painter, place, look);
     }
     let (letters, size) = (String::from_iter(name.chars().take(2)), place.height() * 0.56);

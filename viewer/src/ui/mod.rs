@@ -5,6 +5,7 @@ pub(crate) mod boss_bar;
 pub(crate) mod cast_bar;
 pub(crate) mod chart;
 pub(crate) mod icons;
+pub(crate) mod images;
 pub(crate) mod items;
 pub(crate) mod keyboard;
 pub(crate) mod paint;

@@ -7,6 +7,7 @@ use waystone_core::{UnitId, View};
 
 pub(crate) const TEXT: Color32 = Color32::from_rgb(240, 238, 232);
 pub(crate) const DIM: Color32 = Color32::from_rgb(160, 168, 182);
+pub(crate) const WHISPER: Color32 = Color32::from_rgb(240, 160, 232);
 pub(crate) const GOLD: Color32 = Color32::from_rgb(250, 208, 110);
 pub(crate) const MONSTER: Color32 = Color32::from_rgb(255, 122, 108);
 pub(crate) const NPC: Color32 = Color32::from_rgb(128, 240, 136);

@@ -167,5 +167,8 @@ fn figure(look: &content::FigureLook, usual: Figure) -> FigureLook {
         height: look.height,
         radius: look.radius,
         model: look.model.as_ref().map(model),
+        sound: look.sound.clone(),
+        accent: look.accent,
+        holds: each(&look.holds, super::goods::item_look),
     }
 }

@@ -56,13 +56,14 @@ fn equip(row: &content::Equip) -> Equip {
 
 pub(super) fn item_look(look: &content::ItemLook) -> ItemLook {
     let (icon, model) = (Icon::named(&look.icon), look.model.as_ref().map(model));
-    ItemLook { icon, tint: look.tint, scale: look.scale, model }
+    let (image, sound) = (look.image.clone(), look.sound.clone());
+    ItemLook { icon, tint: look.tint, scale: look.scale, model, image, sound }
 }
 
 pub(super) fn model(row: &content::Model) -> Model {
     let content::Clips { idle, walk, run, attack, death, .. } = row.clips.clone();
     let clips = Clips { idle, walk, run, attack, death };
-    Model { file: row.file.clone(), clips, hide: row.hide.clone() }
+    Model { file: row.file.clone(), clips, hide: row.hide.clone(), turn: row.turn }
 }
 
 pub(super) fn loot(rows: &[content::Loot]) -> Vec<Loot> {

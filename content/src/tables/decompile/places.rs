@@ -52,6 +52,7 @@ fn land_look(look: &content::LandLook) -> LandLook {
         trunk: look.trunk,
         leaves: look.leaves,
         tree: look.tree,
+        sound: look.sound.clone(),
     }
 }
 
@@ -133,5 +134,5 @@ pub(super) fn structure(id: Word, row: &content::StructureKind) -> Structure {
 
 fn prop_look(look: &content::PropLook, usual: Option<PropShape>) -> PropLook {
     let shape = unless(Some(look.shape), usual).flatten();
-    PropLook { shape, colour: look.colour, height: look.height }
+    PropLook { shape, colour: look.colour, height: look.height, landmark: look.landmark }
 }

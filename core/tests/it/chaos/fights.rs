@@ -1,5 +1,6 @@
 //! Turns dice into the commands of a fight: aimed casts, classes and duels.
 
+use waystone_core::content::{Appearance, Hairstyle};
 use waystone_core::inventory::Place;
 use waystone_core::{
     Aim, Command, Input, MonsterId, PlayerClassId, PlayerId, Point, SkillId, UnitId, View,
@@ -25,6 +26,11 @@ pub(super) fn act(id: PlayerId, view: &View, place: Place, dice: &mut Dice<'_>) 
             return both.into_iter().take(dice.below(3) + 1).collect();
         }
         5 => Command::UseAt(place, aim(view, dice)),
+        10 => {
+            let mut look = Appearance::default();
+            look.hairstyle = dice.pick(Hairstyle::ALL.iter().map(|it| it.1)).unwrap();
+            Command::SetAppearance(look)
+        }
         6..10 => Command::CastAt(skill, aim(view, dice)),
         _ => Command::Cast(skill),
     };

@@ -162,7 +162,9 @@ fn events_are_sound(realm: &Realm) {
             Event::Hit { target, damage, absorbed, .. } => {
                 assert!(!dead.contains(&(event.zone, *target)) && *damage >= *absorbed.max(&1));
             }
-            Event::Said { text, .. } | Event::Announced { text } => {
+            Event::Said { text, .. }
+            | Event::Whispered { text, .. }
+            | Event::Announced { text } => {
                 assert!((1..=CHAT_BYTES).contains(&text.len()) && !text.contains(char::is_control));
             }
             Event::Refused { reason, .. } => {

@@ -163,6 +163,7 @@ fn errand(view: &View, dice: &mut Dice<'_>) -> Command {
         20 | 21 => Command::PartyInvite(name(dice)),
         22 | 23 => Command::PartyAccept,
         24 => [Command::PartyDecline, Command::PartyLeave][dice.below(2)].clone(),
+        _ if dice.below(4) == 0 => Command::Whisper(name(dice), line(dice)),
         _ => Command::Say([Channel::World, Channel::Party][dice.below(2)], line(dice)),
     }
 }

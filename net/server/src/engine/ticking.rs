@@ -128,7 +128,7 @@ impl ServerWorld {
                     tracing::debug!(name = %character.sheet.name, "left");
                     self.saves.left(character);
                 }
-                Event::Said { .. } => metrics.add(Count::ChatSaid, 1),
+                Event::Said { .. } | Event::Whispered { .. } => metrics.add(Count::ChatSaid, 1),
                 Event::Refused { request: Request::Command(CommandKind::Say), .. } => {
                     metrics.add(Count::ChatRefused, 1)
                 }

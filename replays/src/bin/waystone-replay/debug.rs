@@ -121,9 +121,9 @@ pub(crate) fn content(console: &mut Console, arguments: &Content) -> Outcome {
     if world.realm().is_none() {
         console.warn("a replay of one zone has no loot tables, so neither has this game");
     }
-    for model in waystone_content::missing_models(game, out) {
+    for (file, kind) in waystone_content::missing_assets(game, out) {
         console
-            .warn(format_args!("a journal holds no models, so copy in {}", shown(model.as_ref())));
+            .warn(format_args!("a journal holds no {kind}s, so copy in {}", shown(file.as_ref())));
     }
     if arguments.tick.is_none()
         && let Ok(late) = Replay::near(&journal, Tick(u64::MAX))

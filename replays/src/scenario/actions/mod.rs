@@ -7,6 +7,7 @@ mod places;
 
 use waystone_core::bot::Profile;
 use waystone_core::content::Prize;
+use waystone_core::content::{Appearance, Colour, Hairstyle};
 use waystone_core::inventory::Place;
 use waystone_core::{
     Attribution, Channel, Command, Edit, Gait, Input, Intent, Intervention, Name, NpcId, PileId,
@@ -196,6 +197,11 @@ const VERBS: &[(&str, Option<Verb>)] = &[
         Some(|words, roster| words.choose("something done with a quest", QUEST)?(words, roster)),
     ),
     ("say", Some(|words, _| always(Command::Say(Channel::World, words.text())))),
+    (
+        "whisper",
+        Some(|words, roster| always(Command::Whisper(player(words, roster)?, words.text()))),
+    ),
+    ("look", Some(look)),
     ("logout", Some(|_, _| Ok(Box::new(|actor| actor.log_out())))),
     ("login", None),
 ];
@@ -230,6 +236,20 @@ const QUEST: &[(&str, Verb)] = &[
     ("abandon", |words, roster| always(Command::QuestAbandon(quest(words, roster)?))),
     ("collect", |words, roster| always(Command::QuestCollect(quest(words, roster)?))),
 ];
+
+fn look(words: &mut Words<'_>, _: &Roster<'_>) -> Parsed<PlayerAction> {
+    let colour = |words: &mut Words<'_>, of: &str| {
+        words.expect(of)?;
+        let digits = words.word("a colour")?;
+        Colour::parse(&format!("#{digits}"))
+            .ok_or_else(|| words.error("a colour is six hex digits with no `#`, such as `b04a22`"))
+    };
+    let mut look = Appearance::default();
+    look.hairstyle = words.choose("a hairstyle", Hairstyle::ALL)?;
+    (look.skin, look.hair) = (colour(words, "skin")?, colour(words, "hair")?);
+    look.cape = words.peek().map(|_| colour(words, "cape")).transpose()?;
+    always(Command::SetAppearance(look))
+}
 
 fn go(words: &mut Words<'_>, roster: &Roster<'_>, gait: Gait) -> Parsed<PlayerAction> {
     if !words.eat("to") {

@@ -21,6 +21,10 @@ pub(super) fn chat_line(frame: &PlayFrame<'_>, event: &Event) -> Option<(Color32
         Event::Said { name, channel: Channel::Party, ref text, .. } => {
             (theme::SHIELD, format!("[Party] {name}: {text}"))
         }
+        Event::Whispered { player, name, to_name, ref text, .. } => match player == me {
+            true => (theme::WHISPER, format!("To {to_name}: {text}")),
+            false => (theme::WHISPER, format!("{name} whispers: {text}")),
+        },
         Event::Said { name, ref text, .. } => (theme::TEXT, format!("{name}: {text}")),
         Event::Announced { ref text } => {
             (Color32::from_rgb(255, 170, 70), format!("[Server] {text}"))

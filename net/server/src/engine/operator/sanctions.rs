@@ -46,7 +46,8 @@ impl ServerWorld {
     pub(super) fn silence_the_muted(&mut self, inputs: &mut [Input]) {
         let (realm, now) = (&self.realm, self.realm.tick());
         for input in inputs {
-            if let Input::Command(player, Command::Say(..)) = *input
+            if let Input::Command(player, ref command) = *input
+                && command.is_chat()
                 && let Some(mute) =
                     realm.name(player).and_then(|name| self.operator.mutes.get(&name))
                 && mute.ends.is_none_or(|ends| now < ends)
