@@ -12,6 +12,8 @@ use crate::{DEFAULT_FILES, source, tables};
 pub(crate) const SCHEMA_FILE: &str = "waystone.schema.json";
 const TEST: (&str, &str) =
     ("tests/first_kill.scenario", include_str!("../game/tests/first_kill.scenario"));
+/// Only Tiled opens this.
+const TILES: (&str, &[u8]) = ("tiles.png", include_bytes!("../game/tiles.png"));
 
 /// The JSON Schema of a content file.
 pub fn schema() -> String {
@@ -25,7 +27,8 @@ pub fn schema() -> String {
 ///
 /// It makes `dir` if need be, refuses one that holds a `.toml` file, and overwrites nothing.
 pub fn init(dir: &Path) -> io::Result<Vec<PathBuf>> {
-    write_game(dir, DEFAULT_FILES.iter().copied().chain([TEST]))
+    let texts = DEFAULT_FILES.iter().chain([&TEST]).map(|(name, text)| (*name, text.as_bytes()));
+    write_game(dir, texts.chain([TILES]))
 }
 
 /// As [`init`], for any game's files, such as those of [`export`](crate::export()). If one cannot be

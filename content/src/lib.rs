@@ -47,15 +47,24 @@ pub use self::SourceFile as Manuscript;
 /// Another name for [`Diagnostic`].
 pub type Slip = Diagnostic;
 
-/// The name and text of each of the default game's files.
+/// The name and text of each of the default game's files: its TOML, then its maps and their tileset.
 pub const DEFAULT_FILES: &[(&str, &str)] = &[
+    ("classes.toml", include_str!("../game/classes.toml")),
+    ("crafts.toml", include_str!("../game/crafts.toml")),
     ("items.toml", include_str!("../game/items.toml")),
     ("lands.toml", include_str!("../game/lands.toml")),
     ("monsters.toml", include_str!("../game/monsters.toml")),
     ("npcs.toml", include_str!("../game/npcs.toml")),
+    ("places.toml", include_str!("../game/places.toml")),
     ("quests.toml", include_str!("../game/quests.toml")),
     ("skills.toml", include_str!("../game/skills.toml")),
+    ("statuses.toml", include_str!("../game/statuses.toml")),
+    ("tomb.toml", include_str!("../game/tomb.toml")),
+    ("wilds.toml", include_str!("../game/wilds.toml")),
     ("world.toml", include_str!("../game/world.toml")),
+    ("tiles.tsx", include_str!("../game/tiles.tsx")),
+    ("tomb.tmx", include_str!("../game/tomb.tmx")),
+    ("town.tmx", include_str!("../game/town.tmx")),
 ];
 
 /// The game that is built in.

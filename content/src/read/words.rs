@@ -93,8 +93,8 @@ pub(crate) struct Icon(pub(crate) &'static str);
 
 const ICONS: &[&str] = &[
     "bag", "sword", "shield", "potion", "bone", "helm", "tunic", "boots", "coin", "gem", "thrust",
-    "kick", "heart", "whirl", "bow", "flame", "staff", "axe", "pick", "hat", "key", "ore", "bar",
-    "log", "herb", "hide", "meat", "web", "bomb", "arrow", "frost", "bolt", "skull", "dash",
+    "kick", "heart", "whirl", "bow", "flame", "staff", "axe", "pick", "hat", "crown", "key", "ore",
+    "bar", "log", "herb", "hide", "meat", "web", "bomb", "arrow", "frost", "bolt", "skull", "dash",
 ];
 
 impl Icon {

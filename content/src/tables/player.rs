@@ -182,6 +182,8 @@ table! {
         id: Word,
         /// What players call it. If left out, it is made from the id.
         name: Option<String>,
+        /// What a player who is choosing is told of it.
+        about: Option<String>,
         /// The skills that it knows from their levels on, with no trainer.
         skills: Vec<Word>,
         /// What a character is given on taking it, beside everyone's kit.
@@ -239,6 +241,7 @@ impl Class {
         filled!(PlayerClass {
             name: name_or_id(self.name, self.id),
             rules,
+            about: self.about.unwrap_or_default(),
             skills: ids(self.skills, SkillId)
         })
     }

@@ -32,6 +32,8 @@ table! {
         rule: Vec<Rule>,
         /// Whether players may build on the ground that it covers.
         building: bool = true,
+        /// Whether it keeps wild trees off its ground, as anything solid or usable does.
+        clearing: bool = false,
         /// How it is drawn.
         look: PropLook = {},
     }
@@ -54,6 +56,7 @@ impl From<Prop> for PropKind {
             on_use: prop.r#use.map(|part| part.compile(prop.door)),
             rules: prop.rule.into_iter().map(Into::into).collect(),
             no_building: !prop.building,
+            is_clearing: prop.clearing,
             look,
         })
     }
@@ -176,6 +179,7 @@ choices! {
         "crate" => Crate, "none" => None, "door" => Door, "portcullis" => Portcullis, "lever" => Lever,
         "chest" => Chest, "plate" => Plate, "barrel" => Barrel, "table" => Table, "anvil" => Anvil,
         "fire" => Fire, "well" => Well, "sign" => Sign, "lamp" => Lamp, "pillar" => Pillar, "rock" => Rock,
-        "bush" => Bush, "tree" => Tree, "palisade" => Palisade, "wall" => Wall, "tent" => Tent
+        "bush" => Bush, "tree" => Tree, "palisade" => Palisade, "wall" => Wall, "tent" => Tent,
+        "grave" => Grave, "stall" => Stall, "cauldron" => Cauldron, "brazier" => Brazier
     }
 }

@@ -2,7 +2,7 @@
 
 use super::steering::Movement;
 use super::{Context, SIGHT};
-use crate::content::Stat;
+use crate::content::{Item, Stat};
 use crate::inventory::{Place, Stack};
 use crate::{Command, Gait, ItemId, Length, Pile};
 
@@ -84,9 +84,19 @@ impl<'a> Context<'a> {
 
     /// The worn place where `stack` would do better than what is there.
     pub(super) fn upgrade_slot(&self, stack: &Stack) -> Option<Place> {
-        let place = Place::Worn(self.content.items.get(&stack.item)?.equip.as_ref()?.slot);
+        let item = self.content.items.get(&stack.item).filter(|item| self.suits_its_class(item))?;
+        let place = Place::Worn(item.equip.as_ref()?.slot);
         let worn = self.me.sheet.bag.get(place).map_or(0, |worn| self.gear_score(worn));
         (self.gear_score(stack) > worn).then_some(place)
+    }
+
+    /// It keeps to the kind of weapon that its class begins with, going by their icons.
+    fn suits_its_class(&self, item: &Item) -> bool {
+        let kit = self.me.sheet.class.iter().flat_map(|_| &self.me.sheet.rules(self.content).kit);
+        let mut weapons =
+            kit.map(|row| &self.content.items[&row.item]).filter(|it| it.weapon.is_some());
+        item.weapon.is_none()
+            || weapons.next().is_none_or(|first| first.look.icon == item.look.icon)
     }
 
     fn carried(&self) -> impl Iterator<Item = (Place, &'a Stack)> + use<'a> {

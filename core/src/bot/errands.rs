@@ -195,7 +195,7 @@ impl Context<'_> {
         site.unwrap_or(self.here.into())
     }
 
-    fn start_errand(&mut self, errand: Errand, stay: u32) {
+    pub(super) fn start_errand(&mut self, errand: Errand, stay: u32) {
         let goal = match errand {
             Errand::Build(_) => self.random_place(self.here, Length::metres(60)),
             _ => self.site(errand).centre(),

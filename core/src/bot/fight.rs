@@ -2,9 +2,9 @@
 
 use super::plans::Plan;
 use super::steering::Movement;
-use super::{Context, Profile};
+use super::{Context, SIGHT};
 use crate::content::Barrier;
-use crate::{Command, Gait, Intent, Length, UnitId};
+use crate::{Action, Command, Gait, Intent, Length, Point, Unit, UnitId};
 
 /// It follows a monster no further than this from the home that its plan hunts at.
 const HUNT_RADIUS: Length = Length::metres(12);
@@ -12,7 +12,10 @@ const HUNT_RADIUS: Length = Length::metres(12);
 impl Context<'_> {
     /// Closes with the nearest monster and strikes it, if it is hunting and there is one.
     pub(super) fn fight(&mut self) -> Option<Movement> {
-        let (sight, only_fights) = (self.bot.profile.sight(), self.bot.profile == Profile::Fight);
+        let (only_fights, weapon) =
+            (self.bot.profile.only_fights(), self.me.sheet.stats(self.content).weapon);
+        let sight = if only_fights { self.bot.profile.sight() } else { SIGHT.max(weapon.reach) };
+        let is_free = self.bot.now < self.bot.deadline || only_fights || self.is_in_rooms();
         let home = match self.bot.plan {
             _ if only_fights => self.here,
             Plan::Hunt(home) => home,
@@ -26,17 +29,23 @@ impl Context<'_> {
             UnitId::Monster(id) => Some((id, unit)),
             UnitId::Player(_) => None,
         });
+        let is_begun = |id, unit: &Unit| {
+            self.me.dealings.target == Some(id) && unit.condition.health < unit.identity.max_health
+        };
+        let is_wanted = |at: Point| {
+            is_free
+                && at.within(sight, self.here)
+                && at.within(HUNT_RADIUS.max(sight), home)
+                && !self.is_reserved(at)
+        };
         let (id, foe) = monsters
+            .filter(|&(id, unit)| is_begun(id, unit) || is_wanted(unit.body.position))
             .filter(|(_, unit)| self.view.may_harm(self.unit.id, unit))
             .map(|(id, unit)| (id, unit.body.position))
-            .filter(|&(_, at)| {
-                at.within(sight, self.here) && at.within(HUNT_RADIUS.max(sight), home)
-            })
             .filter(|&(_, at)| !solids.parts(self.here, at, Barrier::to_attack(false)))
-            .min_by_key(|&(_, at)| at.distance_squared(self.here))
-            .filter(|_| self.bot.now < self.bot.deadline || only_fights || self.is_in_rooms())?;
+            .min_by_key(|&(_, at)| at.distance_squared(self.here))?;
         let sizes = self.view.size(self.unit.id) + self.view.size(UnitId::Monster(id));
-        let reach = self.me.sheet.stats(self.content).weapon.reach + sizes;
+        let reach = weapon.reach + sizes;
         if self.me.dealings.target != Some(id) {
             self.send(Command::Target(Some(id)));
         }
@@ -57,6 +66,21 @@ impl Context<'_> {
         Some(Movement { intent: Intent { attack: true, ..Intent::default() }, ..self.stand() })
     }
 
+    /// Stands and gets its health back, if it is below half and no monster is at it.
+    pub(super) fn rest(&mut self) -> Option<Movement> {
+        let is_low = self.unit.condition.health < self.unit.identity.max_health / 2;
+        let is_a_threat = |unit: &Unit| {
+            let is_roused = unit.condition.action != Action::Idle
+                || unit.condition.health < unit.identity.max_health;
+            unit.id.monster().is_some() && unit.is_alive() && is_roused
+        };
+        let rests = is_low
+            && self.me.sheet.rules(self.content).regen > 0
+            && !self.bot.profile.only_fights()
+            && !self.view.units.iter().any(is_a_threat);
+        rests.then(|| self.stand())
+    }
+
     /// Below half health it heals as it can. Below a quarter it may run for a healer.
     pub(super) fn heal_if_hurt(&mut self) {
         let (health, most) = (self.unit.condition.health, self.unit.identity.max_health);
@@ -71,7 +95,7 @@ impl Context<'_> {
             self.send(drink);
         } else if health <= most / 4
             && matches!(self.bot.plan, Plan::Hunt(_))
-            && self.bot.profile != Profile::Fight
+            && !self.bot.profile.only_fights()
             && self.once_in(3)
             && let Some(visit) = self.plan_visit(|kind| kind.healer.is_some())
         {

@@ -4,6 +4,7 @@
 mod bag;
 mod errands;
 mod fight;
+mod manners;
 mod npcs;
 mod plans;
 mod quests;
@@ -20,12 +21,14 @@ use self::skills::ALERT;
 use self::steering::Movement;
 use self::trade::TradeProgress;
 use crate::{
-    Command, Content, Footprint, Intent, Length, Me, Name, PlayerId, Point, Rng, Scope,
+    Command, Content, Footprint, Intent, Length, Me, Name, PlayerId, Point, Rect, Rng, Scope,
     TICKS_PER_SECOND, Tick, Ticks, Unit, View, WordError, ZoneId,
 };
 
-/// How far a bot that fights looks.
+/// How far a bot goes out of its way for a monster, a pile or a player.
 const SIGHT: Length = Length::metres(8);
+/// How far a bot that fights can see.
+const LOOKOUT: Length = Length::metres(16);
 /// How long it allows for a command to show in its view.
 const COMMAND_WAIT: Ticks = Ticks(16);
 /// As `COMMAND_WAIT`, for a command that would do harm if it were sent twice.
@@ -51,6 +54,11 @@ pub enum Profile {
     Dungeon,
     /// Goes from monster to monster, nearest first, and fights each to the end as `Play` does.
     Fight,
+    /// As `Fight`, but it never steps out of a warning.
+    Still,
+    /// As `Play`, in a world where people play: it leaves them the monsters by the start, and is
+    /// never the first to invite them or ask them to trade.
+    Extra,
 }
 
 impl Profile {
@@ -60,10 +68,18 @@ impl Profile {
     /// How far it looks for monsters.
     fn sight(self) -> Length {
         match self {
-            Self::Play | Self::Dungeon => SIGHT,
-            Self::Fight => Length::metres(40),
+            Self::Play | Self::Extra | Self::Dungeon => LOOKOUT,
+            Self::Fight | Self::Still => Length::metres(40),
             Self::Roam | Self::Twitch | Self::Crowd => Length::ZERO,
         }
+    }
+
+    fn plays(self) -> bool {
+        matches!(self, Self::Play | Self::Extra)
+    }
+
+    fn only_fights(self) -> bool {
+        matches!(self, Self::Fight | Self::Still)
     }
 }
 
@@ -96,6 +112,8 @@ pub struct Bot {
     deadline: Tick,
     /// Where and when it last checked its progress, to detect that it is stuck.
     progress_check: Option<(Point, Tick)>,
+    /// Where it is going among walls, and the next turn on its way.
+    turn: Option<(Rect, Point)>,
     /// When it may next send a command.
     next_command_at: Tick,
     /// The bag revision that its last command will change, and when to stop waiting for the change.
@@ -120,6 +138,7 @@ impl Bot {
             plan: Plan::Wait,
             deadline: Tick(0),
             progress_check: None,
+            turn: None,
             next_command_at: Tick(0),
             stale_bag: None,
             trading: None,
@@ -145,17 +164,9 @@ impl Bot {
         };
         let elapsed = self.advance_clock(me.id, view);
         let (content, here) = (&**view.island.content(), unit.body.position);
-        let mut context = Context {
-            bot: self,
-            view,
-            content,
-            me,
-            unit,
-            here,
-            elapsed,
-            dangers: view.dangers(),
-            command: None,
-        };
+        let dangers = if self.profile == Profile::Still { Vec::new() } else { view.dangers() };
+        let mut context =
+            Context { bot: self, view, content, me, unit, here, elapsed, dangers, command: None };
         let Movement { intent, wait } = context.decide();
         Decision { intent, command: context.command, wait }
     }
@@ -166,7 +177,7 @@ impl Bot {
             Some((was, zone, tick)) if (was, zone) == (me, view.zone) => view.tick.since(tick),
             _ => {
                 (self.deadline, self.progress_check, self.trading) = (self.now, None, None);
-                self.errands = Errands::default();
+                (self.errands, self.turn) = (Errands::default(), None);
                 Ticks(0)
             }
         };
@@ -206,7 +217,11 @@ impl Context<'_> {
         }
         self.heal_allies();
         self.equip_upgrades();
-        let movement = self.trade().or_else(|| self.fight()).or_else(|| self.pick_up_loot());
+        let movement = self
+            .trade()
+            .or_else(|| self.rest())
+            .or_else(|| self.fight())
+            .or_else(|| self.pick_up_loot());
         let mut movement = movement.unwrap_or_else(|| self.follow_plan());
         if !self.dangers.is_empty() {
             if self.would_blunder(&movement) {
@@ -216,7 +231,7 @@ impl Context<'_> {
         }
         if self.bot.profile == Profile::Dungeon {
             self.form_party();
-        } else if self.bot.profile == Profile::Play {
+        } else if self.bot.profile.plays() {
             self.socialise();
             self.manage_quests();
             self.tidy_bag();

@@ -1,11 +1,11 @@
 //! Visiting an NPC to talk, quest, shop, heal or train.
 
+use super::Context;
 use super::plans::{NpcVisit, Plan};
 use super::steering::Movement;
-use super::{Context, Profile};
 use crate::content::{NpcKind, Ware};
 use crate::inventory::Stack;
-use crate::{Command, Gait, Length, Npc, NpcId};
+use crate::{Angle, Command, Gait, Length, Npc, NpcId};
 
 /// It buys healing items until it has this many.
 const HEALING_ITEMS: u64 = 3;
@@ -21,8 +21,11 @@ impl Context<'_> {
     }
 
     pub(super) fn visit_to(&mut self, npc: &Npc) -> NpcVisit {
-        let spot = self.random_place(npc.at, self.content.world.npc_reach.scaled(1, 2));
-        let spot = if self.view.terrain().can_touch(spot, npc.at.into()) { spot } else { npc.at };
+        // It stands well back, on its own side, so that others can see the NPC and click on it.
+        let side = Angle::toward(npc.at, self.here)
+            .turned(Angle::degrees(self.bot.rng.between_signed(-50, 50)));
+        let spot = npc.at + side.step(self.content.world.npc_reach.scaled(5, 8));
+        let spot = if self.view.terrain().clear_line(spot, npc.at) { spot } else { npc.at };
         NpcVisit { npc: npc.id, spot, greeted: false }
     }
 
@@ -54,7 +57,7 @@ impl Context<'_> {
 
     fn npc_command(&self, npc: NpcId, kind: &NpcKind) -> Option<Command> {
         let shop = || self.shop(npc, kind.merchant.as_ref()?);
-        let quest = || self.quest_command(npc).filter(|_| self.bot.profile == Profile::Play);
+        let quest = || self.quest_command(npc).filter(|_| self.bot.profile.plays());
         (quest().or_else(shop)).or_else(|| self.see_healer(npc)).or_else(|| self.train(npc, kind))
     }
 

@@ -72,10 +72,12 @@ impl Context<'_> {
     fn choose_plan(&mut self) {
         let island = &self.view.island;
         let radius = match self.bot.profile {
-            Profile::Play | Profile::Dungeon if self.is_in_rooms() => return self.explore(),
-            Profile::Play => return self.choose_trip(),
+            Profile::Play | Profile::Extra | Profile::Dungeon if self.is_in_rooms() => {
+                return self.explore();
+            }
+            Profile::Play | Profile::Extra => return self.choose_trip(),
             Profile::Dungeon => return self.choose_dungeon_plan(),
-            Profile::Fight => {
+            Profile::Fight | Profile::Still => {
                 let home = nearest_home(self.view, &mut self.bot.rng, self.here, 4);
                 return self.start_plan(home.map_or(Plan::Wait, Plan::Hunt), 2);
             }
@@ -87,22 +89,33 @@ impl Context<'_> {
     }
 
     fn choose_trip(&mut self) {
-        if self.take_up_a_trade() {
+        let is_making_way = self.is_making_way();
+        if !is_making_way && (!self.one_in(4) && self.pursue_quests() || self.take_up_a_trade()) {
             return;
         }
-        let (island, here) = (&self.view.island, self.here);
-        let trip = self.bot.rng.below(10);
-        let for_a_quest = matches!(trip, 4..8).then(|| self.quest_plan()).flatten();
-        let plan = for_a_quest.or_else(|| match trip {
-            0..2 => self.bot.rng.pick(island.gates()).map(|gate| Plan::Gate(gate.at)),
-            2..5 if !island.npcs().is_empty() => self.plan_visit(|_| true).map(Plan::Visit),
-            2..9 => nearest_home(self.view, &mut self.bot.rng, here, 2).map(Plan::Hunt),
+        let (view, here) = (self.view, self.here);
+        let plan = match if is_making_way { 5 } else { self.bot.rng.below(10) } {
+            0..2 => {
+                let gate = self.bot.rng.pick(view.island.gates());
+                gate.filter(|gate| view.may_pass(gate)).map(|gate| Plan::Gate(gate.at))
+            }
+            2..5 if !view.island.npcs().is_empty() => self.plan_visit(|_| true).map(Plan::Visit),
+            2..9 => self.fair_game().map(Plan::Hunt),
             _ => None,
-        });
+        };
         let plan =
             plan.unwrap_or_else(|| Plan::Stroll(self.random_place(here, Length::metres(60))));
         let stay = self.bot.rng.between(15, 40);
         self.start_plan(plan, stay);
+    }
+
+    /// The home of a monster near by that is not far above its own level.
+    fn fair_game(&mut self) -> Option<Point> {
+        let (island, level) = (&self.view.island, self.unit.identity.level);
+        let ids = [0; 8].map(|_| MonsterId(self.bot.rng.below(island.monster_count()) + 1));
+        let drawn = ids.into_iter().filter_map(|id| island.monster(id));
+        let fair = drawn.filter(|&(home, kind)| kind.level <= level + 2 && !self.is_reserved(home));
+        fair.take(2).map(|(home, _)| home).min_by_key(|home| home.distance_squared(self.here))
     }
 
     fn choose_dungeon_plan(&mut self) {
@@ -118,7 +131,9 @@ impl Context<'_> {
         } else if self.awaits_party() {
             self.start_plan(Plan::Wait, 1);
         } else {
-            let way_in = gates.iter().find(|gate| !self.content.is_open(gate.leads_to));
+            let way_in = gates
+                .iter()
+                .find(|gate| !self.content.is_open(gate.leads_to) && self.view.may_pass(gate));
             let gate = way_in.or_else(|| self.bot.rng.pick(gates));
             self.start_plan(gate.map_or(Plan::Wait, |gate| Plan::Gate(gate.at)), 20);
         }

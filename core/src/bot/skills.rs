@@ -2,7 +2,7 @@
 
 use super::steering::Movement;
 use super::{Context, SIGHT};
-use crate::content::{Side, Skill};
+use crate::content::{Appearance, Side, Skill};
 use crate::{Aim, Angle, Command, Gait, Intent, Length, Point, Ticks, Unit};
 
 /// How far outside a warning it means to get.
@@ -11,11 +11,15 @@ const MARGIN: Length = Length::millimetres(500);
 pub(super) const ALERT: Ticks = Ticks(4);
 
 impl Context<'_> {
-    /// Bots take the classes in turn, so that a party has each.
+    /// Bots take the classes in turn, so that a party has each, and then pick their looks.
     pub(super) fn choose_class(&mut self) {
         let classes = &self.content.classes;
         let turn = self.bot.number as usize % classes.len().max(1);
         self.send_first(classes.keys().nth(turn).map(|&class| Command::ChooseClass(class)));
+        if self.me.sheet.class.is_some() && self.me.sheet.appearance.is_none() && self.can_send() {
+            let look = Appearance::random(&mut self.bot.rng);
+            self.send_first([Command::SetAppearance(look)]);
+        }
     }
 
     /// Runs for the nearest safe place, if it stands where it would be harmed.
@@ -23,11 +27,19 @@ impl Context<'_> {
         if self.is_safe(self.here) {
             return None;
         }
-        let ways = (1..=12)
-            .flat_map(|metres| (0..8).map(move |eighth| (metres, Angle::degrees(eighth * 45))));
-        let (_, heading) = ways.into_iter().find(|&(metres, heading)| {
-            let place = self.here + heading.step(Length::metres(metres));
-            self.is_safe(place) && self.view.terrain().clear_line(self.here, place)
+        // Of those that are as near, it takes the one nearest its foe's home, or it would drift
+        // past the leash.
+        let foe = self.me.dealings.target.and_then(|id| self.view.monster(id));
+        let anchor = foe.map_or(self.here, |(home, _)| home);
+        let heading = (1..=12).find_map(|metres| {
+            let ways = (0..8).map(|eighth| Angle::degrees(eighth * 45));
+            let ways =
+                ways.map(|heading| (heading, self.here + heading.step(Length::metres(metres))));
+            let safe = ways.filter(|&(_, place)| {
+                self.is_safe(place) && self.view.terrain().clear_line(self.here, place)
+            });
+            safe.min_by_key(|&(_, place)| place.distance_squared(anchor))
+                .map(|(heading, _)| heading)
         })?;
         Some(Movement { intent: Intent::going(Gait::Run, heading), wait: ALERT })
     }

@@ -16,6 +16,7 @@ const WORLD_LINES: [&str; 4] = [
     "Good hunting, all.",
     "Where is the healer?",
 ];
+const WHISPER: &str = "Glad to have you along.";
 const PARTY_LINES: [&str; 4] = ["On my way.", "Wait for me.", "Nice hit!", "I need to restock."];
 
 impl Context<'_> {
@@ -29,6 +30,9 @@ impl Context<'_> {
             self.send(Command::PartyLeave);
         } else if party > 0 && self.once_in(120) {
             self.say(Channel::Party, &PARTY_LINES);
+        } else if party > 0 && self.once_in(600) {
+            let mates = self.me.company.party.iter().filter(|mate| mate.id != self.me.id);
+            self.send_first(mates.map(|mate| Command::Whisper(mate.name, WHISPER.into())));
         } else if self.once_in(WORLD_CHAT_SECONDS) {
             self.say(Channel::World, &WORLD_LINES);
         } else if party < size

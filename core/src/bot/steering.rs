@@ -52,11 +52,24 @@ impl Context<'_> {
                 Err(_) => {}
             }
         }
-        let (turn, is_whole) = terrain.waypoint(self.here, goal);
+        let (turn, is_whole) = self.waypoint(goal);
         is_whole.then(|| match turn == end && self.is_in_the_open(end) {
             true => self.head_for(end, near, gait),
             false => self.thread(turn, end, gait),
         })
+    }
+
+    /// The next turn on the way to `goal`, and whether there is a way. A search is most of what a
+    /// bot costs, so it keeps to a turn until it is there.
+    fn waypoint(&mut self, goal: Rect) -> (Point, bool) {
+        let (terrain, here) = (self.view.terrain(), self.here);
+        let is_good = |&(to, turn): &(Rect, Point)| {
+            to == goal && !turn.within(Length::metres(1), here) && terrain.is_direct(here, turn)
+        };
+        let kept = self.bot.turn.filter(is_good).map(|(_, turn)| (turn, true));
+        let (turn, is_whole) = kept.unwrap_or_else(|| terrain.waypoint(here, goal));
+        self.bot.turn = is_whole.then_some((goal, turn));
+        (turn, is_whole)
     }
 
     /// The first shut door on the way that it would take if all were open.

@@ -1,8 +1,8 @@
 //! Trading with other players.
 
+use super::Context;
 use super::plans::Plan;
 use super::steering::Movement;
-use super::{Context, Profile};
 use crate::{Command, Length, Motion, PlayerId, Tick, Ticks, Unit, UnitId};
 
 /// How long it waits for the other side, first to answer and then to accept.
@@ -36,7 +36,7 @@ impl<'a> Context<'a> {
         self.bot.trading =
             self.bot.trading.filter(|trading| !trading.offered && now < trading.until);
         if self.bot.trading.is_none() && self.can_send() {
-            let plays = self.bot.profile == Profile::Play;
+            let plays = self.bot.profile.plays();
             let idle = matches!(self.bot.plan, Plan::Wait | Plan::Visit(_));
             let asked_by = self.me.dealings.asked_by;
             let partner = match asked_by {
@@ -56,13 +56,14 @@ impl<'a> Context<'a> {
         self.bot.trading.map(|_| self.stand())
     }
 
-    /// The nearest other player within `range` who is alive and standing.
+    /// The nearest other player within `range` who is alive, standing, and may be asked something.
     pub(super) fn nearest_idle_player(&self, range: Length) -> Option<(PlayerId, &'a Unit)> {
         let others = self.view.units.iter().filter_map(|unit| match unit.id {
             UnitId::Player(id) if id != self.me.id && unit.is_alive() => Some((id, unit)),
             _ => None,
         });
         others
+            .filter(|(_, unit)| self.may_prompt(unit.identity.name))
             .filter(|(_, unit)| {
                 unit.body.motion == Motion::Still && unit.body.position.within(range, self.here)
             })

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Angle, Length, Ratio};
+use crate::{Angle, Length, Ratio, Rng};
 use waystone_kernel::tagged;
 
 /// Red, green and blue.
@@ -15,8 +15,12 @@ impl Colour {
     /// The colour that is written `#rrggbb`.
     pub fn parse(text: &str) -> Option<Self> {
         let digits = text.strip_prefix('#').filter(|it| it.len() == 6 && !it.starts_with('+'))?;
-        let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
-        Some(Self([red, green, blue]))
+        u32::from_str_radix(digits, 16).ok().map(Self::of)
+    }
+
+    const fn of(number: u32) -> Self {
+        let [_, red, green, blue] = number.to_be_bytes();
+        Self([red, green, blue])
     }
 }
 
@@ -184,6 +188,35 @@ tagged! {
         /// The colour of their cape, if they have one.
         4 => pub cape: Option<Colour>,
     }
+}
+
+impl Appearance {
+    /// The colours of skin that a player is offered. Any other is allowed too.
+    pub const SKINS: [Colour; 6] =
+        palette([0xfadcc0, 0xeab98f, 0xcf9567, 0xa06a44, 0x7a4e32, 0x503424]);
+    /// The same for hair.
+    pub const HAIRS: [Colour; 6] =
+        palette([0x2a211d, 0x573820, 0x8c5a2b, 0xdcb45c, 0xb04a22, 0xcfcfcf]);
+    /// The same for capes.
+    pub const CAPES: [Colour; 6] =
+        palette([0x2f62c4, 0x2c9470, 0xe0a82e, 0x7a48b8, 0xe8e2d2, 0xb83030]);
+
+    /// One that is drawn from those colours.
+    pub fn random(rng: &mut Rng) -> Self {
+        let hairstyle = rng.pick(Hairstyle::ALL).map(|it| it.1).unwrap_or_default();
+        let [skin, hair, cape] = [Self::SKINS, Self::HAIRS, Self::CAPES]
+            .map(|colours| rng.pick(&colours).copied().unwrap_or_default());
+        Self { skin, hair, hairstyle, cape: Some(cape) }
+    }
+}
+
+const fn palette<const N: usize>(numbers: [u32; N]) -> [Colour; N] {
+    let (mut colours, mut index) = ([Colour([0; 3]); N], 0);
+    while index < N {
+        colours[index] = Colour::of(numbers[index]);
+        index += 1;
+    }
+    colours
 }
 
 /// The ways to wear hair.

@@ -103,6 +103,8 @@ tagged! {
         2 => pub rules: PlayerRules,
         /// The skills that it knows from their levels on, with no trainer.
         3 => pub skills: Vec<SkillId>,
+        /// What a player who is choosing is told of it.
+        4 => pub about: String,
     }
 }
 

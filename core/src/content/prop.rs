@@ -29,6 +29,8 @@ tagged! {
         8 => pub no_building: bool,
         /// How it is drawn.
         9 => pub look: PropLook,
+        /// Whether it keeps wild trees off its ground, though it is not solid or usable.
+        10 => pub is_clearing: bool,
     }
 }
 
@@ -134,4 +136,8 @@ pub enum PropShape {
     Palisade,
     Wall,
     Tent,
+    Grave,
+    Stall,
+    Cauldron,
+    Brazier,
 }

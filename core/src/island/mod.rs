@@ -331,10 +331,12 @@ impl Island {
     }
 }
 
-/// The ground of a land's solid or usable props, and of its patrols.
+/// The ground of a land's solid or usable props, its clearings and its patrols.
 fn clearings(content: &Content, land: LandId, props: &Props) -> Vec<Rect> {
-    let is_a_thing =
-        |prop: &&Prop| prop.blocks != Barrier::NONE || content.props[&prop.kind].on_use.is_some();
+    let is_a_thing = |prop: &&Prop| {
+        let kind = &content.props[&prop.kind];
+        prop.blocks != Barrier::NONE || kind.on_use.is_some() || kind.is_clearing
+    };
     let mut clearings = Vec::from_iter(props.all.iter().filter(is_a_thing).map(|prop| prop.rect));
     for row in content.spawns.iter().filter(|row| row.land == land) {
         let Some(path) = row.patrol.map(|id| &content.paths[&id]) else { continue };

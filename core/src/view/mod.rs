@@ -3,6 +3,7 @@
 
 mod details;
 mod dress;
+mod goals;
 mod hazards;
 mod places;
 mod private;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use waystone_content::analysis::Reach;
 use waystone_content::{Source, SourceFile};
+use waystone_core::bot::Profile;
 use waystone_core::{
     Atlas, Content, Event, LandId, Length, MonsterId, MonsterKindId, PlayerClassId, Rng, Rules,
     Tick, UnitId,
@@ -36,6 +37,7 @@ pub struct Fight {
     class: Option<PlayerClassId>,
     /// More of each `player` line.
     details: String,
+    profile: Profile,
 }
 
 /// How one fight went.
@@ -102,12 +104,28 @@ impl Fight {
             ))?,
         );
         game.lands.extend(ring.lands);
-        Ok(Self { game: game.into(), reach, rules, monster, level, party, class, details })
+        Ok(Self {
+            game: game.into(),
+            reach,
+            rules,
+            monster,
+            level,
+            party,
+            class,
+            details,
+            profile: Profile::Fight,
+        })
+    }
+
+    /// The same, with bots that never step out of a warning.
+    #[must_use]
+    pub fn standing_still(self) -> Self {
+        Self { profile: Profile::Still, ..self }
     }
 
     /// The fight of one seed, at its start.
     pub fn scenario(&self, seed: u64) -> Result<Scenario, Box<dyn Error + Send + Sync>> {
-        let Self { game, monster, level, details, .. } = self;
+        let Self { game, monster, level, details, profile, .. } = self;
         let (mut rng, mut text) = (Rng::new(seed, 0), String::new());
         let way = rng.angle();
         for number in 1..=self.party {
@@ -123,7 +141,7 @@ impl Fight {
                 self.reach.taught(game, *level, class).map(|skill| format!(" knows {skill}")),
             );
             text += &format!(
-                "{}\n1s bot{number} bot fight\n",
+                "{}\n1s bot{number} bot {profile}\n",
                 if number > 1 { " with bot1" } else { "" }
             );
         }

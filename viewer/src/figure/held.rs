@@ -7,6 +7,8 @@ use waystone_core::content::ItemLook;
 
 use crate::gfx::{Mesh, hex, rgb};
 
+const WOOD: Vec3 = hex(0x6c4a2c);
+
 /// Adds the shape that goes with an item's icon, gripped at the origin of `hand`.
 pub(crate) fn held(mesh: &mut Mesh, hand: Affine3A, look: &ItemLook) {
     let tint = |usual: u32| look.tint.map_or(hex(usual), rgb);
@@ -45,6 +47,28 @@ pub(crate) fn held(mesh: &mut Mesh, hand: Affine3A, look: &ItemLook) {
                 mesh.rod((bend, thick), (tip, thick * 0.5), 4, wood);
                 mesh.rod((tip, thick * 0.3), (at(-0.22, 0.0), thick * 0.3), 3, hex(0xece4cf));
             }
+        }
+        "staff" => {
+            // It is tipped back, so that it stands upright in a resting hand.
+            let at = hand * Affine3A::from_rotation_x(-1.7);
+            mesh.lathe(at, 4, &[(0.022, -0.7), (0.028, 0.7), (0.07, 0.8)], WOOD);
+            let gem = [(0.0, 0.78), (0.085, 0.92), (0.0, 1.1)];
+            mesh.glowing(|mesh| mesh.lathe(at, 4, &gem, tint(0x70b0ff)));
+        }
+        "axe" => {
+            mesh.lathe(hand, 4, &[(0.026, -0.15), (0.026, 0.72)], WOOD);
+            let head = hand
+                * Affine3A::from_translation(Vec3::Y * 0.58)
+                * Affine3A::from_rotation_x(FRAC_PI_2)
+                * Affine3A::from_scale(vec3(0.15, 1.0, 1.0));
+            mesh.lathe(head, 4, &[(0.1, -0.07), (0.1, 0.06), (0.26, 0.26)], tint(0xc8d0dc));
+        }
+        "pick" => {
+            mesh.lathe(hand, 4, &[(0.026, -0.15), (0.026, 0.6)], WOOD);
+            let head = hand
+                * Affine3A::from_translation(Vec3::Y * 0.55)
+                * Affine3A::from_rotation_x(FRAC_PI_2);
+            mesh.lathe(head, 4, &[(0.0, -0.28), (0.055, 0.0), (0.0, 0.28)], tint(0x9aa2ae));
         }
         "bone" => {
             let profile = [(0.05, -0.12), (0.028, 0.0), (0.032, 0.45), (0.08, 0.56), (0.0, 0.62)];

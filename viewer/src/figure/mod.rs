@@ -2,16 +2,19 @@
 //!
 //! Each is modelled 1.8 units tall, facing +z, with its feet at the origin.
 
+mod beasts;
 mod held;
+mod outfit;
 mod person;
 mod pose;
 mod skeleton;
+mod uncanny;
 
 use macroquad::math::{Affine3A, Vec3, vec3};
 use waystone_core::content::{Anchor, Figure, FigureLook, Op, Shape, Skill};
 
 pub(crate) use self::held::held;
-pub(crate) use self::person::Outfit;
+pub(crate) use self::outfit::{Outfit, usual_appearance};
 use self::pose::Joints;
 use crate::gfx::{Mesh, ease, metres, rgb};
 
@@ -29,6 +32,32 @@ pub(crate) struct AnimationState {
     pub(crate) dead: Option<f32>,
     /// How fresh the last wound is, from 1 down to 0.
     pub(crate) flinch: f32,
+}
+
+impl AnimationState {
+    /// How far it has fallen, from 0 to 1.
+    fn fallen(&self) -> f32 {
+        self.dead.map_or(0.0, |dead| ease(0.0, 0.5, dead))
+    }
+
+    fn moving(&self) -> f32 {
+        self.walk + self.run
+    }
+
+    /// How far it has drawn back for a blow, and how far it is into it, each from 0 to 1.
+    fn lunge(&self) -> (f32, f32) {
+        self.swing.map_or((0.0, 0.0), |swing| {
+            let [wound, struck, recovered] = swing.phases();
+            (wound * (1.0 - struck) * swing.weight, struck * (1.0 - recovered) * swing.weight)
+        })
+    }
+}
+
+/// A figure's main colour, and that of its eyes and markings if they are not its own.
+#[derive(Clone, Copy)]
+struct Coat {
+    main: Vec3,
+    accent: Option<Vec3>,
 }
 
 /// A swing in progress. Times are in seconds from its start.
@@ -100,24 +129,37 @@ pub(crate) fn draw(
 ) -> Hands {
     let colour = rgb(look.colour).lerp(vec3(1.6, 0.5, 0.4), animation.flinch * 0.6);
     let at = at * Affine3A::from_scale(Vec3::splat(height(look) / 1.8));
-    let joints = Joints::new(at, animation);
-    match look.figure {
-        Figure::Skeleton => skeleton::draw(mesh, &joints, colour, is_near),
-        Figure::Ball => {
-            let squash = 1.0 - 0.7 * animation.dead.map_or(0.0, |dead| ease(0.0, 0.5, dead));
-            let hop =
-                (animation.seconds * 6.0).sin().abs() * 0.4 * (animation.walk + animation.run);
-            let lunge = animation.swing.map_or(0.0, |swing| {
-                let [wound, struck, recovered] = swing.phases();
-                (struck - 0.3 * wound) * (1.0 - recovered) * swing.weight
-            });
-            let at = at
-                * Affine3A::from_scale(vec3(1.0, squash, 1.0))
-                * Affine3A::from_translation(vec3(0.0, 0.9 + hop, lunge));
-            mesh.ball(at, 0.9, if is_near { 16 } else { 8 }, colour);
-            return [None; 2];
+    let coat = Coat { main: colour, accent: look.accent.map(rgb) };
+    let creature = match look.figure {
+        Figure::Ball => ball,
+        Figure::Wolf => beasts::wolf,
+        Figure::Boar => beasts::boar,
+        Figure::Spider => beasts::spider,
+        Figure::Bat => beasts::bat,
+        Figure::Slime => beasts::slime,
+        figure => {
+            let joints = Joints::new(at, animation);
+            match figure {
+                Figure::Skeleton => skeleton::draw(mesh, &joints, coat, is_near),
+                Figure::Golem => uncanny::golem(mesh, &joints, coat),
+                Figure::Wraith => uncanny::wraith(mesh, &joints, coat, animation),
+                _ => person::draw(mesh, &joints, colour, outfit, is_near),
+            }
+            if figure == Figure::Skeleton && look.holds.is_empty() && is_near {
+                skeleton::notched_blade(mesh, joints.hands[0]);
+            }
+            return joints.hands.map(Some);
         }
-        _ => person::draw(mesh, &joints, colour, outfit, is_near),
-    }
-    joints.hands.map(Some)
+    };
+    creature(mesh, at, coat, animation, is_near);
+    [None; 2]
+}
+
+fn ball(mesh: &mut Mesh, at: Affine3A, coat: Coat, animation: &AnimationState, is_near: bool) {
+    let hop = (animation.seconds * 6.0).sin().abs() * 0.4 * animation.moving();
+    let (back, forth) = animation.lunge();
+    let at = at
+        * Affine3A::from_scale(vec3(1.0, 1.0 - 0.7 * animation.fallen(), 1.0))
+        * Affine3A::from_translation(vec3(0.0, 0.9 + hop, 0.7 * forth - 0.3 * back));
+    mesh.ball(at, 0.9, if is_near { 16 } else { 8 }, coat.main);
 }

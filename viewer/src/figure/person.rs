@@ -1,65 +1,16 @@
 //! The built-in human figure.
 
-use macroquad::math::{Affine3A, Quat, Vec3, vec3};
-use waystone_core::content::NpcKind;
+use std::f32::consts::TAU;
 
+use macroquad::math::{Affine3A, Quat, Vec3, vec3};
+use waystone_core::content::Hairstyle;
+
+use super::outfit::{Headwear, Outfit};
 use super::pose::{FOREARM, Joints, SHIN, THIGH, UPPER_ARM};
-use crate::gfx::{Mesh, VisualRng, hex};
+use crate::gfx::{Mesh, hex};
 
 const LEATHER: Vec3 = hex(0x5c3d26);
-const STEEL: Vec3 = hex(0xb9c2cc);
 const BRASS: Vec3 = hex(0xf0c552);
-
-/// What varies between human figures, besides the colour of their look.
-pub(crate) struct Outfit {
-    skin: Vec3,
-    hair: Vec3,
-    cape: Option<Vec3>,
-    headwear: Headwear,
-    has_robe: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Headwear {
-    ShortHair,
-    LongHair,
-    Helmet,
-    WideHat,
-    PointedHat,
-    Hood,
-}
-
-impl Outfit {
-    /// It follows from the name, so a player looks the same to everyone and in every replay.
-    pub(crate) fn of(name: &str) -> Self {
-        let mut rng = VisualRng::of(name);
-        let capes =
-            [0x2f62c4, 0x2c9470, 0xe0a82e, 0x7a48b8, 0xe8e2d2, 0x2b3a55, 0x28a0b8, 0xd86a28];
-        Self {
-            skin: hex(rng.pick(&[0xf6cfae, 0xeab98f, 0xcf9567, 0xa06a44, 0x7a4e32])),
-            hair: hex(rng.pick(&[0x2a211d, 0x573820, 0x8c5a2b, 0xdcb45c, 0xb04a22, 0xcfcfcf])),
-            cape: Some(hex(rng.pick(&capes))),
-            headwear: rng.pick(&[Headwear::ShortHair, Headwear::ShortHair, Headwear::LongHair]),
-            has_robe: false,
-        }
-    }
-
-    /// An NPC is dressed for what it does.
-    pub(crate) fn of_npc(kind: &NpcKind) -> Self {
-        let headwear = match kind {
-            NpcKind { merchant: Some(_), .. } => Headwear::WideHat,
-            NpcKind { healer: Some(_), .. } => Headwear::Hood,
-            _ if !kind.trainer.is_empty() => Headwear::PointedHat,
-            _ => Headwear::Helmet,
-        };
-        Self {
-            cape: None,
-            headwear,
-            has_robe: headwear != Headwear::Helmet,
-            ..Self::of(&kind.name)
-        }
-    }
-}
 
 pub(super) fn draw(mesh: &mut Mesh, joints: &Joints, cloth: Vec3, outfit: &Outfit, is_near: bool) {
     let (sides, round) = if is_near { (5, 8) } else { (3, 4) };
@@ -67,13 +18,16 @@ pub(super) fn draw(mesh: &mut Mesh, joints: &Joints, cloth: Vec3, outfit: &Outfi
     let trousers = hex(0x45404a).lerp(cloth, 0.12);
     for [hip, knee] in joints.legs {
         mesh.lathe(hip, sides, &[(0.078, -THIGH - 0.03), (0.105, 0.0)], trousers);
-        mesh.lathe(knee, sides, &[(0.065, -SHIN + 0.02), (0.092, -0.02)], LEATHER);
+        mesh.lathe(knee, sides, &[(0.065, -SHIN + 0.02), (0.085, -0.02)], trousers);
+        if let Some(boots) = outfit.boots {
+            mesh.lathe(knee, sides, &[(0.08, -SHIN + 0.02), (0.098, -0.13), (0.118, -0.05)], boots);
+        }
         if is_near {
             mesh.cuboid(
                 knee,
                 vec3(0.0, 0.025 - SHIN, 0.045),
                 vec3(0.125, 0.09, 0.24),
-                LEATHER * 0.85,
+                outfit.boots.unwrap_or(LEATHER) * 0.85,
             );
         }
     }
@@ -81,6 +35,15 @@ pub(super) fn draw(mesh: &mut Mesh, joints: &Joints, cloth: Vec3, outfit: &Outfi
     mesh.lathe(joints.hips * slim, round, &[hem, (0.19, 0.1)], cloth * 0.9);
     let torso = [(0.19, 0.0), (0.255, 0.34), (0.22, 0.46), (0.07, 0.51)];
     mesh.lathe(joints.chest * slim, round, &torso[..if is_near { 4 } else { 3 }], cloth);
+    if let Some(armour) = outfit.armour {
+        mesh.lathe(
+            joints.chest * slim,
+            round,
+            &[(0.215, 0.03), (0.28, 0.33), (0.24, 0.43)],
+            armour,
+        );
+        mesh.lathe(joints.hips * slim, round, &[(0.275, -0.1), (0.215, 0.05)], armour * 0.85);
+    }
     for [shoulder, elbow] in joints.arms {
         mesh.lathe(shoulder, sides, &[(0.06, -UPPER_ARM - 0.02), (0.078, 0.03)], cloth);
         let sleeve = if outfit.has_robe { (0.085, cloth * 0.9) } else { (0.052, LEATHER * 1.25) };
@@ -88,8 +51,8 @@ pub(super) fn draw(mesh: &mut Mesh, joints: &Joints, cloth: Vec3, outfit: &Outfi
         if is_near {
             mesh.cuboid(elbow, Vec3::Y * -(FOREARM + 0.02), vec3(0.085, 0.11, 0.095), outfit.skin);
         }
-        if is_near && !outfit.has_robe {
-            mesh.lathe(shoulder, 5, &[(0.115, -0.07), (0.095, 0.05), (0.0, 0.09)], STEEL);
+        if let Some(armour) = outfit.armour.filter(|_| is_near) {
+            mesh.lathe(shoulder, 5, &[(0.115, -0.07), (0.095, 0.05), (0.0, 0.09)], armour * 1.1);
         }
     }
     if is_near {
@@ -117,10 +80,10 @@ pub(super) fn draw(mesh: &mut Mesh, joints: &Joints, cloth: Vec3, outfit: &Outfi
             }
         }
     }
-    head(mesh, joints.head, cloth, outfit, is_near);
+    head(mesh, joints.head, outfit, is_near);
 }
 
-fn head(mesh: &mut Mesh, at: Affine3A, cloth: Vec3, outfit: &Outfit, is_near: bool) {
+fn head(mesh: &mut Mesh, at: Affine3A, outfit: &Outfit, is_near: bool) {
     let round = if is_near { 8 } else { 4 };
     let skull: &[_] = if is_near {
         &[(0.08, -0.02), (0.15, 0.07), (0.155, 0.25)]
@@ -133,27 +96,45 @@ fn head(mesh: &mut Mesh, at: Affine3A, cloth: Vec3, outfit: &Outfit, is_near: bo
             mesh.patch(at, vec3(0.04 * side, 0.15, 0.145), (0.027, 0.045), hex(0x201a1c));
         }
     }
-    let back = |colour: Vec3, low: f32, mesh: &mut Mesh| {
-        let behind = at * Affine3A::from_translation(Vec3::Z * -0.045);
-        mesh.lathe(behind, round, &[(0.15, low), (0.172, 0.23)], colour);
-    };
-    let mut cap = |profile: &[_], colour| mesh.lathe(at, round, profile, colour);
-    let dome = [(0.178, 0.205), (0.165, 0.29), (0.08, 0.345)];
-    match outfit.headwear {
-        Headwear::ShortHair | Headwear::LongHair => cap(&dome, outfit.hair),
-        Headwear::Helmet => cap(&[(0.2, 0.195), (0.165, 0.3), (0.04, 0.38), (0.0, 0.5)], STEEL),
-        Headwear::WideHat => {
-            cap(&[(0.0, 0.22), (0.34, 0.21), (0.17, 0.27), (0.13, 0.4)], LEATHER * 1.4)
-        }
-        Headwear::PointedHat => {
-            cap(&[(0.0, 0.22), (0.29, 0.21), (0.16, 0.28), (0.0, 0.62)], cloth * 0.8)
-        }
-        Headwear::Hood => cap(&[(0.19, 0.2), (0.17, 0.3), (0.0, 0.4)], hex(0xf2efe4)),
+    let behind = at * Affine3A::from_translation(Vec3::Z * -0.045);
+    let Outfit { hair, hairstyle, headwear, .. } = *outfit;
+    match hairstyle {
+        Hairstyle::Bald => {}
+        Hairstyle::Long => mesh.lathe(behind, round, &[(0.15, -0.12), (0.172, 0.23)], hair),
+        _ => mesh.lathe(behind, round, &[(0.15, 0.08), (0.172, 0.23)], hair),
     }
-    match outfit.headwear {
-        Headwear::LongHair => back(outfit.hair, -0.07, mesh),
-        Headwear::Hood => back(hex(0xf2efe4), -0.05, mesh),
-        _ if is_near => back(outfit.hair, 0.08, mesh),
-        _ => {}
+    if hairstyle == Hairstyle::Bearded {
+        let chin = at * Affine3A::from_translation(Vec3::Z * 0.05);
+        mesh.lathe(chin, round, &[(0.0, -0.13), (0.115, 0.02), (0.118, 0.095)], hair);
+    }
+    if headwear.is_none_or(|(hat, _)| hat == Headwear::Crown) {
+        let (top, girth) =
+            if hairstyle == Hairstyle::Bald { (outfit.skin, 0.155) } else { (hair, 0.178) };
+        mesh.lathe(at, round, &[(girth, 0.205), (girth - 0.013, 0.29), (0.08, 0.345)], top);
+        if hairstyle == Hairstyle::Topknot {
+            mesh.ball(behind * Affine3A::from_translation(Vec3::Y * 0.4), 0.085, 6, hair);
+        }
+    }
+    let Some((hat, colour)) = headwear else { return };
+    let mut cap = |profile: &[_]| mesh.lathe(at, round, profile, colour);
+    match hat {
+        Headwear::Helmet => cap(&[(0.2, 0.195), (0.18, 0.3), (0.05, 0.39), (0.0, 0.46)]),
+        Headwear::WideHat => cap(&[(0.0, 0.22), (0.34, 0.21), (0.17, 0.27), (0.13, 0.4)]),
+        Headwear::PointedHat => cap(&[(0.0, 0.22), (0.29, 0.21), (0.16, 0.28), (0.0, 0.62)]),
+        Headwear::Hood => {
+            cap(&[(0.19, 0.2), (0.17, 0.3), (0.0, 0.4)]);
+            mesh.lathe(behind, round, &[(0.17, -0.13), (0.185, 0.23)], colour);
+        }
+        Headwear::Crown => crown(mesh, at, colour),
+    }
+}
+
+pub(super) fn crown(mesh: &mut Mesh, head: Affine3A, colour: Vec3) {
+    mesh.lathe(head, 8, &[(0.185, 0.26), (0.195, 0.33)], colour);
+    for point in 0..6_u8 {
+        let at = head
+            * Affine3A::from_rotation_y(f32::from(point) * TAU / 6.0)
+            * Affine3A::from_translation(Vec3::Z * 0.16);
+        mesh.lathe(at, 3, &[(0.05, 0.32), (0.0, 0.48)], colour * 1.1);
     }
 }

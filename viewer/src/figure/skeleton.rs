@@ -2,12 +2,18 @@
 
 use macroquad::math::{Affine3A, Vec3, vec3};
 
+use super::Coat;
 use super::pose::{FOREARM, Joints, SHIN, THIGH, UPPER_ARM};
 use crate::gfx::{Mesh, hex};
 
 const HOLLOW: Vec3 = hex(0x1c1418);
 
-pub(super) fn draw(mesh: &mut Mesh, joints: &Joints, bone: Vec3, is_near: bool) {
+pub(super) fn draw(
+    mesh: &mut Mesh,
+    joints: &Joints,
+    Coat { main: bone, accent }: Coat,
+    is_near: bool,
+) {
     let slim = Affine3A::from_scale(vec3(1.0, 1.0, 0.68));
     let round = if is_near { 6 } else { 4 };
     let mut long_bone = |at: Affine3A, length: f32, girth: f32| {
@@ -43,7 +49,12 @@ pub(super) fn draw(mesh: &mut Mesh, joints: &Joints, bone: Vec3, is_near: bool) 
     for (side, out) in [-1.0, 1.0].into_iter().enumerate() {
         mesh.patch(joints.head, vec3(0.048 * out, 0.195, 0.141), (0.066, 0.07), HOLLOW);
         mesh.glowing(|mesh| {
-            mesh.patch(joints.head, vec3(0.048 * out, 0.192, 0.146), (0.026, 0.026), hex(0xff5a30))
+            mesh.patch(
+                joints.head,
+                vec3(0.048 * out, 0.192, 0.146),
+                (0.026, 0.026),
+                accent.unwrap_or(hex(0xff5a30)),
+            )
         });
         mesh.cuboid(
             joints.legs[side][1],
@@ -58,7 +69,10 @@ pub(super) fn draw(mesh: &mut Mesh, joints: &Joints, bone: Vec3, is_near: bool) 
             bone,
         );
     }
-    // A skeleton has no inventory, so its notched blade is part of it.
-    let blade = joints.hands[0] * Affine3A::from_scale(vec3(0.25, 1.0, 1.0));
+}
+
+/// What a skeleton has that is given nothing to hold.
+pub(super) fn notched_blade(mesh: &mut Mesh, hand: Affine3A) {
+    let blade = hand * Affine3A::from_scale(vec3(0.25, 1.0, 1.0));
     mesh.lathe(blade, 4, &[(0.04, -0.08), (0.05, 0.1), (0.085, 0.5), (0.0, 0.66)], hex(0x8c6a52));
 }

@@ -118,3 +118,20 @@ pub(super) fn lamp(model: &mut Model<'_>) {
     model.mesh.brush = Brush { glow, shimmer: 0.4 * glow, ..model.mesh.brush };
     model.lathe([0.0; 3], 4, &[(0.3, 0.79), (0.46, 0.92)], colour);
 }
+
+pub(super) fn cauldron(model: &mut Model<'_>) {
+    for (x, z) in CORNERS {
+        model.rod([x * 0.3, 0.0, z * 0.3], [x * 0.24, 0.3, z * 0.24], 0.04, IRON);
+    }
+    model.lathe([0.0; 3], 10, &[(0.2, 0.18), (0.48, 0.45), (0.4, 0.84), (0.46, 0.92)], IRON);
+    model.mesh.brush = Brush { glow: 0.8, shimmer: 0.6, ..model.mesh.brush };
+    model.lathe([0.0; 3], 10, &[(0.37, 0.92), (0.3, 0.95)], model.colour);
+}
+
+pub(super) fn brazier(model: &mut Model<'_>) {
+    let stand = [(0.32, 0.0), (0.1, 0.07), (0.08, 0.42), (0.42, 0.56), (0.44, 0.6)];
+    model.lathe([0.0; 3], 7, &stand, IRON);
+    model.at *=
+        Affine3A::from_translation(Vec3::Y * 0.5) * Affine3A::from_scale(vec3(1.3, 0.5, 1.3));
+    super::outdoors::flames(model);
+}

@@ -57,6 +57,10 @@ fn recipe(shape: PropShape) -> (f32, Vec3, fn(&mut Model<'_>)) {
         PropShape::Bush => (1.0, hex(0x4c8a3c), outdoors::bush),
         PropShape::Tree => (5.0, hex(0x7da43a), outdoors::tree),
         PropShape::Tent => (2.0, hex(0xd8c9a4), outdoors::tent),
+        PropShape::Grave => (1.0, STONE, outdoors::grave),
+        PropShape::Stall => (2.6, hex(0xd84838), outdoors::stall),
+        PropShape::Cauldron => (1.0, hex(0x6ad860), furniture::cauldron),
+        PropShape::Brazier => (1.7, hex(0xff8a2a), furniture::brazier),
         // A shape that is newer than the viewer is drawn as a crate too.
         _ => (0.9, WOOD, furniture::packing_case),
     }
@@ -81,8 +85,8 @@ impl Piece {
 
     /// Whether it is like a wall, and is cut down as one when it hides someone.
     pub(crate) fn is_screen(&self) -> bool {
-        use PropShape::{Bush, Lamp, Sign, Tree};
-        height(&self.look) > 1.5 && !matches!(self.look.shape, Bush | Lamp | Sign | Tree)
+        use PropShape::{Brazier, Bush, Lamp, Sign, Tree};
+        height(&self.look) > 1.5 && !matches!(self.look.shape, Brazier | Bush | Lamp | Sign | Tree)
     }
 
     pub(crate) fn bounds(&self, ground: Ground<'_>) -> Bounds {

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use macroquad::math::{Affine3A, Vec2, Vec3, Vec3Swizzles, vec3};
+use macroquad::math::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 
 use super::{DARK_WOOD, Model, STONE, WOOD};
 use crate::gfx::{Brush, hex};
@@ -27,6 +27,11 @@ pub(super) fn fire(model: &mut Model<'_>) {
     for at in ring(4, 0.3) {
         model.rod([at.x, 0.04, at.y], [0.0, 0.3, 0.0], 0.05, DARK_WOOD);
     }
+    flames(model);
+}
+
+/// They go out as the piece is used up.
+pub(super) fn flames(model: &mut Model<'_>) {
     if dwindle(model) {
         model.mesh.brush = Brush { glow: 1.0, shimmer: 1.0, sway: 0.7, ..model.mesh.brush };
         model.lump([0.0; 3], 5, &[(0.0, 0.1), (0.2, 0.35), (0.0, 1.0)], model.colour);
@@ -132,5 +137,36 @@ pub(super) fn tree(model: &mut Model<'_>) {
             &[(0.0, -0.13), (0.18, -0.05), (0.15, 0.09), (0.0, 0.15)],
             colour,
         );
+    }
+}
+
+pub(super) fn grave(model: &mut Model<'_>) {
+    let (colour, lean) = (model.tone(), model.rng.between(-0.12, 0.12));
+    model.block([0.0, 0.05, 0.0], [1.0, 0.1, 1.0], colour * 0.75);
+    model.hinged([0.0; 3], Quat::from_rotation_z(lean), |model| {
+        if model.rng.roll() < 0.35 {
+            model.block([0.0, 0.52, 0.0], [0.2, 0.92, 0.36], colour);
+            model.block([0.0, 0.7, 0.0], [0.66, 0.18, 0.34], colour);
+        } else {
+            model.block([0.0, 0.4, 0.0], [0.7, 0.7, 0.4], colour);
+            model.block([0.0, 0.81, 0.0], [0.46, 0.12, 0.4], colour);
+            model.block([0.0, 0.55, 0.0], [0.4, 0.05, 0.43], colour * 0.55);
+        }
+    });
+}
+
+/// A counter of wares, under a striped awning.
+pub(super) fn stall(model: &mut Model<'_>) {
+    model.block([0.0, 0.16, 0.1], [0.94, 0.32, 0.7], WOOD);
+    for (x, z) in [(-0.46, -0.44), (0.46, -0.44), (-0.46, 0.44), (0.46, 0.44)] {
+        model.rod([x, 0.0, z], [x, 0.88 - 0.14 * z, z], 0.05, DARK_WOOD);
+    }
+    for (stripe, (x, width)) in model.row(0.45).enumerate() {
+        let cloth = if stripe % 2 == 0 { model.colour } else { hex(0xf2ead8) };
+        model.hinged([0.0, 0.9, 0.0], Quat::from_rotation_x(0.24), |model| {
+            model.block([x, 0.9, 0.0], [width, 0.02, 1.0], cloth);
+        });
+        let wares = hex(model.rng.pick(&[0xd8483c, 0xe8b838, 0x70b048, 0x8c68c0]));
+        model.lump([x * 0.85, 0.32, 0.15], 5, &[(0.05, 0.0), (0.06, 0.04), (0.0, 0.09)], wares);
     }
 }

@@ -31,7 +31,7 @@ impl Scene {
             let foot = Ground(&view.island).at(ghost.place) + Vec3::Y * ghost.lift;
             if !is_same && foot.distance(camera.focus) < FURTHEST {
                 let (mesh, outfit) =
-                    (&mut self.meshes.translucent, Outfit::of(recorded.name(unit)));
+                    (&mut self.meshes.translucent, Outfit::of(recorded, unit, look));
                 let (first, at) = (
                     mesh.vertices.len(),
                     Affine3A::from_rotation_translation(Quat::from_rotation_y(ghost.yaw), foot),

@@ -61,6 +61,24 @@ pub(crate) fn text(
     galley(painter, anchor.anchor_size(at, words.size()).min, words);
 }
 
+/// The room that words already take on the screen.
+#[derive(Default)]
+pub(crate) struct Labels(Vec<Rect>);
+
+impl Labels {
+    /// Takes `wanted`, or the first free place up to `most` above it. Two never share a line
+    /// without a clear gap, or 5 and 25 would read as 525.
+    pub(crate) fn place_above(&mut self, wanted: Rect, most: f32) -> Option<Rect> {
+        let mut place = wanted;
+        while let Some(other) =
+            self.0.iter().find(|other| other.expand2(vec2(16.0, -2.0)).intersects(place))
+        {
+            place = place.translate(vec2(0.0, other.top() + 1.0 - place.bottom()));
+        }
+        (wanted.top() - place.top() <= most).then(|| self.0.push(place)).map(|()| place)
+    }
+}
+
 pub(crate) fn thin_bar(painter: &Painter, place: Rect, share: f32, colour: Color32) {
     painter.rect_filled(place.expand(1.0), 0.0, Color32::from_black_alpha(200));
     painter.rect_filled(place.with_max_x(place.left() + place.width() * share), 0.0, colour);
@@ -103,14 +121,14 @@ pub(crate) fn bar_at(painter: &Painter, place: Rect, share: f32, colour: Color32
 pub(crate) fn vitals(ui: &mut Ui, unit: &Unit) -> Rect {
     let (now, most) = (unit.condition, unit.identity);
     let words = if unit.is_alive() {
-        format!("{} / {}", now.health, most.max_health)
+        format!("Health {} / {}", now.health, most.max_health)
     } else {
         "Dead".into()
     };
     let health =
         bar(ui, 18.0, share(now.health, most.max_health), theme::health_colour(unit.id), &words);
     if most.max_shield > 0 || now.shield > 0 {
-        let words = format!("{} / {}", now.shield, most.max_shield);
+        let words = format!("Shield {} / {}", now.shield, most.max_shield);
         bar(ui, 13.0, share(now.shield, most.max_shield), Color32::from_rgb(56, 132, 204), &words);
     }
     health
@@ -121,6 +139,27 @@ pub(crate) fn resource(ui: &mut Ui, view: &View, sheet: &Sheet) {
     if let Some((resource, has, most)) = sheet.resource(view.island.content(), view.tick) {
         let tint =
             resource.tint.map_or(Color32::from_rgb(64, 104, 220), |tint| colour(rgb(tint) * 0.75));
-        bar(ui, 15.0, share(has, most), tint, &format!("{has} / {most} {}", resource.name));
+        bar(ui, 15.0, share(has, most), tint, &format!("{} {has} / {most}", resource.name));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use egui_macroquad::egui::pos2;
+
+    use super::*;
+
+    #[test]
+    fn numbers_side_by_side_take_a_line_each_until_there_is_no_room() {
+        let mut labels = Labels::default();
+        let mut top = |x| {
+            labels
+                .place_above(Rect::from_min_size(pos2(x, 100.0), vec2(20.0, 21.0)), 45.0)
+                .map(|it| it.top())
+        };
+        assert_eq!(
+            [0.0, 22.0, 10.0, 10.0, 70.0].map(&mut top),
+            [Some(100.0), Some(80.0), Some(60.0), None, Some(100.0)]
+        );
     }
 }

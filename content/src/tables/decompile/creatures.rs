@@ -62,6 +62,7 @@ pub(super) fn class(id: Word, class: &content::PlayerClass, usual: &PlayerRules)
     Class {
         id,
         name: name(id, &class.name),
+        about: unless(class.about.clone(), String::new()),
         skills: each(&class.skills, |id| id.0),
         kit: kit(row),
         gold: row.gold,

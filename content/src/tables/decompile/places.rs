@@ -105,6 +105,7 @@ pub(super) fn prop(id: Word, row: &content::PropKind) -> Prop {
         }),
         rule: each(&row.rules, rule),
         building: !row.no_building,
+        clearing: row.is_clearing,
         look: prop_look(&row.look, None),
     }
 }

@@ -12,6 +12,9 @@ pub(super) fn check(root: &mut At<'_>) {
         let mut table = root.table(Table::Class);
         let mut at = table.key(id);
         at.name(&class.name);
+        if !class.about.is_empty() {
+            at.key("about").text(&class.about, limits::TEXT_BYTES);
+        }
         player(&mut at, &class.rules);
         at.each("skills", &class.skills, limits::LIST, |at, &skill| {
             let is_theirs = |skill: &crate::content::Skill| {

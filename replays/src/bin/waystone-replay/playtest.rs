@@ -125,9 +125,14 @@ fn tell(console: &mut Console, test: &Playtest, summary: &Summary) -> io::Result
             percent(it.taken),
             percent(it.finished.share),
             clock(it.finished.median_seconds),
+            Vec::from_iter(
+                it.classes.iter().map(|(id, it)| format!("{id} {}", clock(it.median_seconds))),
+            )
+            .join(", "),
         ]
     });
-    console.section(["quest", "taken by", "finished by", "median"], quests)?;
+    let by_class = if summary.classes.is_empty() { "" } else { "by class" };
+    console.section(["quest", "taken by", "finished by", "median", by_class], quests)?;
     let outliers = summary.outliers.iter().map(|it| {
         [
             it.what.clone(),
@@ -188,6 +193,7 @@ fn fight(
     let (ids, who) = ((monster, arguments.class.as_deref()), (arguments.level, arguments.party));
     let set_up = |test: &Playtest| {
         Fight::new((*test.game).clone(), test.rules, ids, who, &arguments.with)
+            .map(|fight| if arguments.still { fight.standing_still() } else { fight })
             .map_err(|error| format!("in {}, {error}", test.name))
     };
     let fights = tests.iter().map(set_up).collect::<Result<Vec<_>, _>>()?;

@@ -12,10 +12,10 @@ use super::{
     Comparison, Difference, Moment, Playtest, Run, Summary, causes, clock, figure, percent,
 };
 
-const ABOUT_BOTS: &str = "These are bots, not people. Each starts at level 1 and picks a trip at random: to a monster's home, \
-    an NPC, a gate, or toward a quest. It fights what is there whatever its level, casts what it can, steps out of \
-    warnings, drinks below half health, wears what is better, sells the rest, and gathers, crafts, builds, trades and \
-    joins parties now and then. It never kites, plans or learns. Trust these figures to compare two games and to find \
+const ABOUT_BOTS: &str = "These are bots, not people. Each starts at level 1. Three trips in four go toward a quest, if it has one \
+    within a level of its own, and the rest to a monster's home, an NPC or a gate. It fights what is there, casts what it can, \
+    steps out of warnings, drinks and rests below half health, wears what is better, sells the rest, and gathers, crafts, builds, \
+    trades and joins parties now and then. It never kites or learns. Trust these figures to compare two games and to find \
     what is far out of line, and not to say how long a person will take.";
 
 /// A game, its runs, and their figures.
@@ -69,8 +69,8 @@ pub fn page(this: Side<'_>, against: Option<(Side<'_>, &Comparison)>) -> String 
     )
 }
 
-fn cells<const N: usize>(texts: [String; N]) -> Vec<Html> {
-    texts.map(Html::from).into()
+fn cells(texts: impl IntoIterator<Item = String>) -> Vec<Html> {
+    texts.into_iter().map(Html::from).collect()
 }
 
 /// The seed and the tick, which open to show the commands.
@@ -288,17 +288,20 @@ fn items((test, _, summary): Side<'_>) -> Html {
 
 fn quests((test, _, summary): Side<'_>) -> Html {
     let rows = summary.quests.iter().map(|(id, it)| {
-        cells([
+        let all = [
             test.game.quest_name(id).into(),
             percent(it.taken),
             percent(it.finished.share),
             clock(it.finished.p10_seconds),
             clock(it.finished.median_seconds),
-        ])
+        ];
+        cells(all.into_iter().chain(it.classes.values().map(|it| clock(it.median_seconds))))
     });
+    let mut heads = vec!["Quest", "Taken by", "Finished by", "Fastest tenth", "Median"];
+    heads.extend(test.game.classes.values().map(|class| class.name.as_str()));
     match summary.quests.is_empty() {
         true => tag("p", "The game has none."),
-        false => table(1, &["Quest", "Taken by", "Finished by", "Fastest tenth", "Median"], rows),
+        false => table(1, &heads, rows),
     }
 }
 

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use waystone_content::analysis::Reach;
-use waystone_core::content::{Op, Table};
+use waystone_core::content::{Deed, Op, Table, Trigger};
 use waystone_core::{Content, ItemId, MonsterKindId, PlayerClassId, QuestId, Tick, Word};
 
 pub(super) use self::economy::{Flow, Ledger, rate_of};
@@ -52,6 +52,7 @@ pub struct Arrival {
 pub struct Quest {
     pub taken: f64,
     pub finished: Arrival,
+    pub classes: BTreeMap<PlayerClassId, Arrival>,
 }
 
 /// A row that no bot met.
@@ -84,6 +85,10 @@ impl Summary {
             taken: careers().filter(|bot| bot.quests.contains_key(id)).count() as f64
                 / careers().count() as f64,
             finished: Arrival::of(careers().map(|bot| *bot.quests.get(id)?)),
+            classes: BTreeMap::from_iter(game.classes.keys().map(|&class| {
+                let bots = careers().filter(|bot| bot.class == Some(class));
+                (class, Arrival::of(bots.map(|bot| *bot.quests.get(id)?)))
+            })),
         };
         let (unmet, typical) =
             (unmet(game, runs), levels.iter().rfind(|(_, it)| it.share >= 0.9).map(|it| *it.0));
@@ -122,7 +127,7 @@ impl Arrival {
         let [p10_seconds, median_seconds, p90_seconds] =
             [0.1, 0.5, 0.9].map(|share| quantile(&times, ticks.len(), share));
         Self {
-            share: times.len() as f64 / ticks.len() as f64,
+            share: times.len() as f64 / ticks.len().max(1) as f64,
             p10_seconds,
             median_seconds,
             p90_seconds,
@@ -131,14 +136,19 @@ impl Arrival {
 }
 
 fn unmet(game: &Content, runs: &[Run]) -> Vec<Unmet> {
-    // A skill that only an effect casts has no event of its own.
+    // A skill that only an effect or a death casts has no event of its own.
     let effects =
         game.skills.values().flat_map(|skill| skill.all_steps().flat_map(|step| step.effects()));
     let lists =
         game.statuses.values().flat_map(|status| status.effect_lists()).flat_map(|(_, list)| list);
     let lists = lists.chain(game.areas.values().flat_map(|area| &area.effects)).copied();
     let set_off = Vec::from_iter(effects.chain(lists).map(|effect| effect.op));
-    let skills = game.skills.keys().filter(|&&id| !set_off.contains(&Op::Cast(id)));
+    let rules = game.monsters.values().flat_map(|kind| &kind.rules);
+    let last_deeds = rules.filter(|rule| rule.when == Trigger::Death).flat_map(|rule| &rule.deeds);
+    let is_last_deed =
+        |id| last_deeds.clone().any(|deed| matches!(*deed, Deed::Cast(it, _) if it == id));
+    let skills =
+        game.skills.keys().filter(|&&id| !set_off.contains(&Op::Cast(id)) && !is_last_deed(id));
     let props = game.props.iter().filter(|(_, kind)| kind.on_use.is_some());
     let rows = (game.lands.keys().map(|id| (Table::Land, id.0)))
         .chain(game.monsters.keys().map(|id| (Table::Monster, id.0)))

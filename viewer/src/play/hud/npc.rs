@@ -35,17 +35,17 @@ impl NpcWindow {
         let (npc, (_, kind)) = open_npc.and_then(|npc| Some((npc, frame.view.island.npc(npc)?)))?;
         ui::window(ctx, WINDOW_ID, Align2::LEFT_TOP, CORNER, |ui| {
             ui.set_width(330.0);
-            ui.set_max_height(370.0);
+            ui.set_max_height(440.0);
             if ui::title(ui, &kind.name) {
                 *open_npc = None;
             }
 
             ScrollArea::vertical().id_salt(npc.0).show(ui, |ui| {
                 self.speech(ui, frame, npc, kind);
+                quests.offers(ui, frame, npc);
                 kind.merchant.iter().for_each(|wares| merchant(ui, frame, npc, wares));
                 kind.healer.iter().for_each(|part| healer(ui, frame, npc, part));
                 kind.trainer.iter().for_each(|&skill| lesson(ui, frame, npc, skill));
-                quests.offers(ui, frame, npc);
             });
         });
         kind.merchant.as_ref().map(|_| npc)

@@ -23,7 +23,7 @@ impl Quests {
             let quest = status.id;
             ui.separator();
             heading(ui, frame, &status, 16.0);
-            status.quest.into_iter().for_each(|quest| story(ui, quest));
+            status.quest.into_iter().for_each(|quest| story(ui, frame, quest));
             progress(ui, frame, &status);
             if status.stage != QuestStage::RewardWaits {
                 status.quest.into_iter().for_each(|quest| reward(ui, frame, quest));
@@ -69,11 +69,11 @@ impl Quests {
         progress(ui, frame, status);
         let giver = status.quest.and_then(|quest| frame.content.npcs.get(&quest.giver));
         if let Some(giver) = giver.filter(|_| status.stage == QuestStage::Ready) {
-            ui.label(RichText::new(format!("Return to the {}", giver.name)).size(13.0));
+            ui.label(RichText::new(format!("Return to {}", giver.name)).size(13.0));
         }
         let is_unfolded = self.unfolded == Some(status.id);
         if let Some(quest) = status.quest.filter(|_| is_unfolded) {
-            story(ui, quest);
+            story(ui, frame, quest);
             reward(ui, frame, quest);
         }
         if is_unfolded || status.stage == QuestStage::RewardWaits {
@@ -116,7 +116,10 @@ fn heading(ui: &mut Ui, frame: &PlayFrame<'_>, status: &QuestStatus<'_>, size: f
     row.inner.on_hover_cursor(CursorIcon::PointingHand).clicked()
 }
 
-fn story(ui: &mut Ui, quest: &Quest) {
+fn story(ui: &mut Ui, frame: &PlayFrame<'_>, quest: &Quest) {
+    let level = quest.suggested_level(frame.content);
+    let colour = if level > frame.unit.identity.level + 1 { theme::MONSTER } else { theme::NPC };
+    ui.label(RichText::new(format!("For level {level}")).size(13.0).color(colour));
     if !quest.text.is_empty() {
         ui.label(ui::dim(format!("“{}”", quest.text)).size(13.0));
     }

@@ -1,6 +1,8 @@
 //! The unit frames of the player, their target and their party, and other players' requests.
 
-use egui_macroquad::egui::{Align2, Color32, Context, Label, RichText, Sense, Sides, Ui, vec2};
+use egui_macroquad::egui::{
+    Align2, Color32, Context, Label, LayerId, Mesh, RichText, Sense, Sides, Ui, vec2,
+};
 use waystone_core::{Command, Duel, Unit, UnitId};
 
 use super::{Controls, PlayFrame, Quests, duel};
@@ -11,6 +13,7 @@ use crate::ui::cast_bar::CastBar;
 use crate::ui::{self, paint, statuses, theme};
 
 const WIDTH: f32 = 216.0;
+const LOW_HEALTH: f32 = 1.0 / 3.0;
 /// How far down the column of frames may reach.
 const CHAT_TOP: f32 = 470.0;
 
@@ -20,6 +23,7 @@ pub(super) fn show(
     controls: &mut Controls,
     quests: &mut Quests,
 ) {
+    warn_of_low_health(ctx, frame);
     ui::bare(ctx, "frames", Align2::LEFT_TOP, [10.0, 10.0], |ui| {
         theme::panel().show(ui, |ui| {
             unit_frame(ui, frame, frame.unit);
@@ -44,6 +48,29 @@ pub(super) fn show(
         });
     }
     requests(ctx, frame, top);
+}
+
+/// Below a third of their health the edges of the screen pulse red, and more as it falls.
+fn warn_of_low_health(ctx: &Context, frame: &PlayFrame<'_>) {
+    let share = paint::share(frame.unit.condition.health, frame.unit.identity.max_health);
+    if share >= LOW_HEALTH || !frame.unit.is_alive() {
+        return;
+    }
+    let pulse = 0.8 + 0.2 * (frame.now.seconds() * 6.0).sin();
+    let red = Color32::from_rgb(190, 10, 10).gamma_multiply(pulse * (0.9 - share));
+    let (screen, mut mesh) = (ctx.screen_rect(), Mesh::default());
+    for (rect, colour) in [(screen, red), (screen.shrink(110.0), Color32::TRANSPARENT)] {
+        let corners = [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()];
+        corners.into_iter().for_each(|corner| mesh.colored_vertex(corner, colour));
+    }
+    for (corner, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
+        mesh.add_triangle(corner, next, next + 4);
+        mesh.add_triangle(corner, next + 4, corner + 4);
+    }
+    let painter = ctx.layer_painter(LayerId::background());
+    painter.add(mesh);
+    let at = screen.center_bottom() - vec2(0.0, 178.0);
+    paint::text(&painter, at, Align2::CENTER_CENTER, "Low health", 20.0, theme::MONSTER);
 }
 
 fn unit_frame(ui: &mut Ui, frame: &PlayFrame<'_>, unit: &Unit) {
@@ -71,7 +98,7 @@ fn experience(ui: &mut Ui, frame: &PlayFrame<'_>) {
     let level = rules.level(total);
     let (from, to) = (rules.experience_at(level), rules.experience_at(level.saturating_add(1)));
     let (gained, needed) = (total.saturating_sub(from), to.saturating_sub(from));
-    let words = format!("{gained} / {needed} xp");
+    let words = format!("Experience {gained} / {needed}");
     paint::bar(ui, 13.0, paint::share(gained, needed), Color32::from_rgb(132, 92, 204), &words);
 }
 

@@ -68,6 +68,9 @@ pub(crate) struct Playtest {
     /// More of each, as in a scenario's `player` line: "wears ash_blade has 5 health_potion"
     #[arg(long, value_name = "DETAILS", default_value = "", hide_default_value = true, requires = "fight", conflicts_with_all = WORLDS, help_heading = FIGHT)]
     pub(crate) with: String,
+    /// They never step out of a warning
+    #[arg(long, requires = "fight", conflicts_with_all = WORLDS, help_heading = FIGHT)]
+    pub(crate) still: bool,
     /// Write the first fight that is lost, or else the first
     #[arg(long, value_name = "FILE.replay", value_parser = not_an_input, requires = "fight", conflicts_with_all = WORLDS, help_heading = FIGHT)]
     pub(crate) replay: Option<PathBuf>,

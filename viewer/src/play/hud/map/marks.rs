@@ -85,7 +85,8 @@ impl MapView<'_> {
             let colour = paint::colour(gate_colour(island, gate));
             self.painter.circle(self.pinned(gate.at), size * 1.6, colour, (1.5, Color32::WHITE));
         }
-        self.badges(frame.view);
+        self.quest_marks(view);
+        self.badges(view);
         let me = self.centre + self.offset(frame.here());
         let toward = |yaw: f32, length: f32| me + egui::vec2(yaw.sin(), yaw.cos()) * length;
         let mut sight = Mesh::default();

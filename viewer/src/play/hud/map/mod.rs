@@ -1,5 +1,6 @@
 //! The minimap, and the map of the whole land. North is up.
 
+mod labels;
 mod marks;
 
 use std::f32::consts::TAU;
@@ -19,13 +20,15 @@ use crate::ui::{self, paint, theme};
 const RADIUS: f32 = 84.0;
 /// The width of the whole map, in metres, when it is zoomed right in.
 const CLOSEST: f32 = 40.0;
+/// Its width when it is first opened, if the land is larger.
+const FIRST_WIDTH: f32 = 280.0;
 
 #[derive(Default)]
 pub(super) struct Map {
     /// Those of the land that the player is in.
     pictures: Option<Pictures>,
-    /// How far the whole map is zoomed in, as a power of e.
-    zoom: f32,
+    /// How far the whole map is zoomed in, as a power of e, once it has been opened.
+    zoom: Option<f32>,
 }
 
 /// The middle and the width of a square that holds the whole land.
@@ -42,7 +45,7 @@ fn extent(island: &Island) -> (Vec2, f32) {
 impl Map {
     fn pictures(&mut self, ctx: &Context, island: &Arc<Island>) -> &Pictures {
         if self.pictures.take_if(|known| !Arc::ptr_eq(&known.island, island)).is_some() {
-            self.zoom = 0.0;
+            self.zoom = None;
         }
         self.pictures.get_or_insert_with(|| Pictures::of(ctx, island))
     }
@@ -106,9 +109,10 @@ impl Map {
             let ((middle, whole), rect) = (extent(island), response.rect);
             let scroll =
                 if response.hovered() { ui.input(|it| it.smooth_scroll_delta.y) } else { 0.0 };
-            self.zoom = (self.zoom + scroll * 0.005).min((whole / CLOSEST).ln()).max(0.0);
+            let zoom = self.zoom.unwrap_or((whole / FIRST_WIDTH).ln()) + scroll * 0.005;
+            let zoom = *self.zoom.insert(zoom.min((whole / CLOSEST).ln()).max(0.0));
             // It zooms toward the player, as far as the edge of the land allows.
-            let width = whole / self.zoom.exp();
+            let width = whole / zoom.exp();
             let slack = Vec2::splat((whole - width) / 2.0);
             let origin = flat(frame.here()).clamp(middle - slack, middle + slack);
             let (centre, points_per_metre) = (rect.center(), SIDE / width);
@@ -122,16 +126,17 @@ impl Map {
             homes.for_each(|(home, _)| {
                 _ = painter.circle_filled(
                     chart.pinned(home),
-                    5.0,
+                    3.5,
                     theme::MONSTER.gamma_multiply(0.55),
                 )
             });
             chart.marks(frame, orbit, 2.2);
+            chart.labels(frame.view, rect);
             let props = [(theme::CAST, "Doors"), (theme::EXPERIENCE, "Things to use")];
             let props = props.into_iter().filter(|_| !island.props().is_empty());
             ui.horizontal_wrapped(|ui| {
                 for (colour, name) in [
-                    (theme::GOLD, "Quests"),
+                    (theme::GOLD, "Quests and their tasks"),
                     (theme::SHIELD, "Party"),
                     (theme::TEXT, "Players"),
                     (theme::NPC, "NPCs"),

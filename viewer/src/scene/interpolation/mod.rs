@@ -3,6 +3,8 @@
 //! Everything here runs on the zone's clock, so a paused replay is still and a reversed one runs
 //! backward.
 
+mod spread;
+
 use std::collections::BTreeMap;
 use std::f32::consts::{PI, TAU};
 
@@ -11,6 +13,7 @@ use waystone_core::{
     Action, Angle, Flight, Gait, Length, Mobility, TICK_MS, Tick, Ticks, Unit, UnitId, View,
 };
 
+use self::spread::Disc;
 use super::labour::Labour;
 use crate::figure::{AnimationState, Stroke, Swing};
 use crate::gfx::metres;
@@ -69,6 +72,8 @@ pub(crate) struct Actor {
     step: Vec2,
     /// How far it is still shown from where it is, after a push.
     lag: Vec2,
+    /// How far it is shown from where it is, to make room for others.
+    aside: Option<Vec2>,
     vitality: u32,
 }
 
@@ -120,6 +125,32 @@ impl Interpolator {
             actor.pose(unit, view, now, passed);
             actor.animation.swing = labour.map(|it| it.swing(now)).or(actor.animation.swing);
         }
+        self.spread(view, passed);
+    }
+
+    /// The player's own figure is never moved, since they dodge by it.
+    fn spread(&mut self, view: &View, passed: f32) {
+        let me = view.my_unit().map(|unit| unit.id);
+        let living = self.actors.iter().filter(|(_, actor)| actor.animation.dead.is_none());
+        let units = living.map(|(&id, actor)| Disc {
+            place: actor.place,
+            radius: metres(view.size(id)).max(spread::GIRTH),
+            is_fixed: Some(id) == me,
+        });
+        let npcs = view.island.npcs().iter().map(|npc| Disc {
+            place: flat(npc.at),
+            radius: spread::GIRTH,
+            is_fixed: true,
+        });
+        let mut goals = spread::offsets(&Vec::from_iter(units.chain(npcs))).into_iter();
+        for actor in self.actors.values_mut() {
+            if let Some(goal) = actor.animation.dead.is_none().then(|| goals.next()).flatten() {
+                actor.aside = Some(
+                    actor.aside.map_or(goal, |aside| aside.lerp(goal, smoothing(8.0, passed))),
+                );
+            }
+            actor.place += actor.aside.unwrap_or_default();
+        }
     }
 }
 
@@ -149,6 +180,7 @@ impl Actor {
             known: place,
             step: zero,
             lag: zero,
+            aside: None,
             vitality: 0,
         }
     }

@@ -1,9 +1,11 @@
 //! Builds the meshes of the units, NPCs and piles that are in sight.
 
+mod flourishes;
+
 use macroquad::math::{Affine3A, Quat, Vec2, Vec3, vec3};
-use waystone_core::content::{Content, FigureLook};
+use waystone_core::content::{Content, FigureLook, ItemLook};
 use waystone_core::inventory::Goods;
-use waystone_core::{ItemId, Pile, UnitId, View};
+use waystone_core::{Pile, UnitId, View};
 
 use super::{OnScreen, Scene, SceneObject, radians};
 use crate::figure::{self, AnimationState, Outfit};
@@ -25,7 +27,7 @@ struct FigureInstance<'a> {
     look: &'a FigureLook,
     outfit: Outfit,
     animation: AnimationState,
-    held: [Option<ItemId>; 2],
+    held: [Option<&'a ItemLook>; 2],
 }
 
 pub(super) fn look_of(view: &View, unit: UnitId) -> Option<&FigureLook> {
@@ -33,6 +35,10 @@ pub(super) fn look_of(view: &View, unit: UnitId) -> Option<&FigureLook> {
         UnitId::Player(_) => &view.island.content().player_rules(view.details(unit).class).look,
         UnitId::Monster(id) => &view.monster(id)?.1.look,
     })
+}
+
+fn holds(look: &FigureLook) -> [Option<&ItemLook>; 2] {
+    [look.holds.first(), look.holds.get(1)]
 }
 
 impl Scene {
@@ -54,9 +60,13 @@ impl Scene {
                 yaw: actor.yaw,
                 lift: actor.lift,
                 look,
-                outfit: Outfit::of(view.name(unit)),
+                outfit: Outfit::of(view, unit, look),
                 animation: actor.animation,
-                held: [unit.identity.main_hand, unit.identity.off_hand],
+                held: match unit.id {
+                    UnitId::Player(_) => [unit.identity.main_hand, unit.identity.off_hand]
+                        .map(|item| Some(&content.items.get(&item?)?.look)),
+                    UnitId::Monster(_) => holds(look),
+                },
             })
         });
         let npcs = view.island.npcs().iter().filter_map(|npc| {
@@ -72,7 +82,7 @@ impl Scene {
                     seconds: seconds + npc.id.0 as f32,
                     ..AnimationState::default()
                 },
-                held: [None; 2],
+                held: holds(&kind.look),
             })
         });
         let mut instances: Vec<_> = units.chain(npcs).collect();
@@ -85,7 +95,21 @@ impl Scene {
         for (rank, instance) in instances.iter().enumerate() {
             let is_near = rank < self.settings.fine_figures
                 && away(instance) < NEAR * figure::height(instance.look).max(1.8) / 1.8;
-            self.add_figure(instance, content, ground, is_near);
+            self.add_figure(instance, ground, is_near);
+            if let Some(unit) =
+                instance.entity.unit().and_then(|id| view.unit(id)).filter(|_| is_near)
+            {
+                let at = Affine3A::from_rotation_translation(
+                    Quat::from_rotation_y(instance.yaw),
+                    instance.foot,
+                );
+                flourishes::add(
+                    &mut self.meshes.translucent,
+                    at,
+                    (content, unit),
+                    self.interpolator.now,
+                );
+            }
         }
         for (id, pile) in &view.piles {
             if let Some(foot) = in_sight(flat(pile.at), 1.0) {
@@ -95,13 +119,7 @@ impl Scene {
         }
     }
 
-    fn add_figure(
-        &mut self,
-        instance: &FigureInstance<'_>,
-        content: &Content,
-        ground: Ground<'_>,
-        is_near: bool,
-    ) {
+    fn add_figure(&mut self, instance: &FigureInstance<'_>, ground: Ground<'_>, is_near: bool) {
         let FigureInstance { entity, foot, lift, look, ref animation, .. } = *instance;
         let place = Vec2::new(foot.x, foot.z);
         let (slope, meshes) = (ground.slope(place), &mut self.meshes);
@@ -138,14 +156,11 @@ impl Scene {
             }
         };
         for (hand, item) in hands.into_iter().zip(instance.held) {
-            let Some((hand, item)) = hand.zip(item.and_then(|item| content.items.get(&item)))
-            else {
-                continue;
-            };
-            let hand = hand * Affine3A::from_scale(Vec3::splat(item.look.scale.0 as f32 / 1000.0));
-            match self.models.get(item.look.model.as_ref()) {
+            let Some((hand, item)) = hand.zip(item) else { continue };
+            let hand = hand * Affine3A::from_scale(Vec3::splat(item.scale.0 as f32 / 1000.0));
+            match self.models.get(item.model.as_ref()) {
                 Some(loaded) => _ = loaded.add(hand, &AnimationState::default(), &mut cast_shadow),
-                None => figure::held(&mut meshes.solid, hand, &item.look),
+                None => figure::held(&mut meshes.solid, hand, item),
             }
         }
         cast_shadow(&meshes.solid, mark);

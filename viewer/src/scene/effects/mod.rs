@@ -1,52 +1,63 @@
 //! What events look like: floating numbers, sparks and speech.
 
+mod particles;
+
 use std::collections::{BTreeMap, VecDeque};
-use std::f32::consts::TAU;
 
 use egui_macroquad::egui::{Align2, Color32, FontId, Painter, pos2, vec2};
-use macroquad::math::{Vec2, Vec3, vec3};
-use waystone_core::{Cause, Event, Holder, Tick, UnitId, View};
+use macroquad::math::Vec3;
+use waystone_core::{Action, Cause, Event, Holder, Length, PlayerId, Tick, UnitId, View};
 
+use self::particles::Particles;
 use super::interpolation::{Interpolator, Moment};
 use super::{OnScreen, SceneObject, Viewport};
 use crate::gfx::{Camera, Mesh, VisualRng, ease, hex};
 use crate::land::Ground;
+use crate::ui::paint::Labels;
 use crate::ui::{goods_name, paint, theme};
 
 /// A fast replay of a crowd makes more effects than anyone could read.
 const MOST: usize = 160;
+
+/// How far a number may be moved to clear others. Past that it is left out.
+const NUMBER_RISE: f32 = 90.0;
 
 struct Effect {
     on: SceneObject,
     born: Tick,
     /// Varies it from other effects on the same entity.
     rng: VisualRng,
-    /// Which way a number drifts, from -1 to 1.
-    lane: f32,
     shape: Shape,
 }
 
 enum Shape {
-    Number {
-        text: String,
-        colour: Color32,
-        size: f32,
-    },
+    Number { text: String, colour: Color32, size: f32 },
     Speech(String),
-    /// Flying out from a blow.
-    Sparks,
-    /// Rising round a body.
-    Aura(Vec3),
+    Particles(Particles),
 }
 
 impl Shape {
     fn seconds(&self) -> f32 {
         match self {
-            Self::Number { .. } | Self::Aura(_) => 1.4,
+            Self::Number { .. } => 1.3,
             Self::Speech(_) => 5.0,
-            Self::Sparks => 0.4,
+            Self::Particles(particles) => particles.seconds(),
         }
     }
+}
+
+/// The monster that died last, whose loot a player has just been given.
+fn fallen_near(view: &View, player: PlayerId) -> Option<UnitId> {
+    let here = view.unit(UnitId::Player(player))?.body.position;
+    let deaths = view.units.iter().filter_map(|unit| match (unit.id, unit.condition.action) {
+        (UnitId::Monster(_), Action::Dead { since })
+            if unit.body.position.within(Length::metres(20), here) =>
+        {
+            Some((since, unit.id))
+        }
+        _ => None,
+    });
+    deaths.max().map(|(_, id)| id)
 }
 
 #[derive(Default)]
@@ -60,13 +71,7 @@ impl Effects {
             if matches!(shape, Shape::Speech(_)) {
                 self.0.retain(|old| old.on != on || !matches!(old.shape, Shape::Speech(_)));
             }
-            // Numbers that come close together take turns, so that one does not hide another.
-            let is_number =
-                |old: &&Effect| old.on == on && matches!(old.shape, Shape::Number { .. });
-            let last = self.0.iter().rfind(is_number).map(|old| old.lane);
-            let lane = last.map_or(-0.3, |last| (last + 1.0 + 0.76).rem_euclid(2.0) - 1.0);
             self.0.push_back(Effect {
-                lane,
                 on,
                 born,
                 rng: VisualRng::new(born.0 as i32, self.0.len() as i32),
@@ -79,7 +84,7 @@ impl Effects {
         let monster = |id| SceneObject::Unit(UnitId::Monster(id));
         let mut heal = |on, amount| {
             add(on, number(format!("+{amount}"), theme::NPC, 22.0));
-            add(on, Shape::Aura(hex(0x8cff9a)));
+            add(on, Shape::Particles(Particles::Aura(hex(0x8cff9a))));
         };
         match *event {
             Event::Hit { instigator, target, damage, absorbed, .. } => {
@@ -91,7 +96,7 @@ impl Effects {
                     UnitId::Monster(_) => Color32::from_rgb(255, 236, 140),
                 };
                 add(SceneObject::Unit(target), number(damage.to_string(), colour, size));
-                add(SceneObject::Unit(target), Shape::Sparks);
+                add(SceneObject::Unit(target), Shape::Particles(Particles::Sparks));
             }
             Event::Missed { unit } if Some(unit) == me => {
                 add(SceneObject::Unit(unit), number("miss".into(), theme::TEXT, 15.0))
@@ -113,9 +118,19 @@ impl Effects {
             }
             Event::Levelled { player, level } => {
                 add(on(player), number(format!("Level {level}"), theme::GOLD, 26.0));
-                add(on(player), Shape::Aura(hex(0xffdc6a)));
+                add(on(player), Shape::Particles(Particles::Glory));
             }
-            Event::QuestFinished { player, .. } => add(on(player), Shape::Aura(hex(0xffdc6a))),
+            Event::QuestFinished { player, .. } => {
+                add(on(player), Shape::Particles(Particles::Aura(hex(0xffdc6a))))
+            }
+            Event::Died { unit: unit @ UnitId::Monster(_), .. } => {
+                add(SceneObject::Unit(unit), Shape::Particles(Particles::Dust))
+            }
+            Event::Made { holder: Holder::Player(player), cause: Cause::Loot, .. } => {
+                if let Some(body) = fallen_near(view, player) {
+                    add(on(player), Shape::Particles(Particles::Loot(body)))
+                }
+            }
             Event::PropSaid { prop, ref text, .. } => {
                 add(SceneObject::Prop(prop), Shape::Speech(text.clone()))
             }
@@ -132,7 +147,7 @@ impl Effects {
                 add(on(player), number(format!("+ {name}"), theme::GOLD, 16.0))
             }
             Event::Crafted { player, .. } | Event::Built { player, .. } => {
-                add(on(player), Shape::Sparks)
+                add(on(player), Shape::Particles(Particles::Sparks))
             }
             Event::Said { player, ref text, .. } => add(on(player), Shape::Speech(text.clone())),
             _ => {}
@@ -153,36 +168,13 @@ impl Effects {
         interpolator: &Interpolator,
         ground: Ground<'_>,
     ) {
+        let foot = |unit| interpolator.get(unit).map(|actor| ground.at(actor.place));
         for effect in &self.0 {
-            let SceneObject::Unit(unit) = effect.on else { continue };
-            let Some(foot) = interpolator.get(unit).map(|actor| ground.at(actor.place)) else {
-                continue;
-            };
-            let (age, mut rng) = (
-                (interpolator.now.since(effect.born) / effect.shape.seconds()).max(0.0),
-                effect.rng,
-            );
-            let mut spark = |at: Vec3, colour: Vec3| {
-                translucent.spot(colour, 1.0, |x, y| {
-                    at + (camera.right * x + camera.up * y) * 0.11 * (1.0 - age)
-                });
-            };
-            for _ in 0..12 {
-                let (turn, reach) = (rng.roll() * TAU, rng.roll());
-                match effect.shape {
-                    Shape::Sparks => {
-                        let out = Vec2::from_angle(turn) * (0.15 + age * (0.3 + reach * 0.7));
-                        spark(
-                            foot + vec3(out.x, 1.2 + age * rng.between(-0.5, 0.8), out.y),
-                            hex(0xfff0b0),
-                        );
-                    }
-                    Shape::Aura(colour) => {
-                        let out = Vec2::from_angle(turn + age * 5.0) * 0.55;
-                        spark(foot + vec3(out.x, reach * 0.9 + age * 1.7, out.y), colour);
-                    }
-                    _ => {}
-                }
+            if let (Shape::Particles(particles), Some(at)) =
+                (&effect.shape, effect.on.unit().and_then(foot))
+            {
+                let age = (interpolator.now.since(effect.born) / particles.seconds()).max(0.0);
+                particles.add(translucent, camera, (at, &foot), age, effect.rng);
             }
         }
     }
@@ -195,7 +187,9 @@ impl Effects {
         (shown, tops): (&[OnScreen], &BTreeMap<SceneObject, f32>),
         now: Moment,
     ) {
-        for effect in &self.0 {
+        // The newest number is nearest its unit, and older ones make way upward.
+        let mut labels = Labels::default();
+        for effect in self.0.iter().rev() {
             let Some(shown) = shown.iter().find(|shown| shown.entity == effect.on) else {
                 continue;
             };
@@ -203,16 +197,18 @@ impl Effects {
             let is_near = top.distance(viewport.camera.eye) < 36.0 + viewport.camera.fog_offset();
             let Some(at) = viewport.project(top).filter(|_| is_near) else { continue };
             let at = pos2(at.x, tops.get(&effect.on).copied().unwrap_or(at.y - 22.0));
-            let (age, mut rng) = (now.since(effect.born).max(0.0), effect.rng);
+            let age = now.since(effect.born).max(0.0);
             let mut painter = painter.clone();
             painter.set_opacity(ease(0.0, 0.4, effect.shape.seconds() - age));
             match &effect.shape {
                 Shape::Number { text, colour, size } => {
-                    let drift = vec2(
-                        effect.lane * (26.0 + 30.0 * age.sqrt()),
-                        -rng.between(34.0, 60.0) * age.sqrt(),
-                    );
-                    paint::text(&painter, at + drift, Align2::CENTER_BOTTOM, text, *size, *colour);
+                    let words =
+                        painter.layout_no_wrap(text.clone(), FontId::proportional(*size), *colour);
+                    let wanted = Align2::CENTER_BOTTOM
+                        .anchor_size(at - vec2(0.0, 26.0 * age.sqrt()), words.size());
+                    if let Some(place) = labels.place_above(wanted, NUMBER_RISE) {
+                        paint::galley(&painter, place.min, words);
+                    }
                 }
                 Shape::Speech(text) => {
                     let words = painter.layout(
@@ -226,7 +222,7 @@ impl Effects {
                     painter.rect_filled(place.expand2(vec2(7.0, 4.0)), 7.0, theme::PANEL);
                     painter.galley(place.min, words, theme::TEXT);
                 }
-                Shape::Sparks | Shape::Aura(_) => {}
+                Shape::Particles(_) => {}
             }
         }
     }
