@@ -39,7 +39,7 @@ pub use init::{init, schema, write_game};
 pub use report::{Fault, Place, Report};
 pub use source::{Source, missing_assets, missing_models};
 pub use source_file::{Diagnostic, SourceFile};
-use waystone_core::Content;
+use waystone_core::{Content, Rules};
 
 /// Another name for [`SourceFile`].
 pub use self::SourceFile as Manuscript;
@@ -49,19 +49,19 @@ pub type Slip = Diagnostic;
 
 /// The name and text of each of the default game's files: its TOML, then its maps and their tileset.
 pub const DEFAULT_FILES: &[(&str, &str)] = &[
-    ("classes.toml", include_str!("../game/classes.toml")),
-    ("crafts.toml", include_str!("../game/crafts.toml")),
     ("items.toml", include_str!("../game/items.toml")),
     ("lands.toml", include_str!("../game/lands.toml")),
     ("monsters.toml", include_str!("../game/monsters.toml")),
     ("npcs.toml", include_str!("../game/npcs.toml")),
-    ("places.toml", include_str!("../game/places.toml")),
     ("quests.toml", include_str!("../game/quests.toml")),
     ("skills.toml", include_str!("../game/skills.toml")),
+    ("world.toml", include_str!("../game/world.toml")),
+    ("classes.toml", include_str!("../game/classes.toml")),
+    ("crafts.toml", include_str!("../game/crafts.toml")),
+    ("places.toml", include_str!("../game/places.toml")),
     ("statuses.toml", include_str!("../game/statuses.toml")),
     ("tomb.toml", include_str!("../game/tomb.toml")),
     ("wilds.toml", include_str!("../game/wilds.toml")),
-    ("world.toml", include_str!("../game/world.toml")),
     ("tiles.tsx", include_str!("../game/tiles.tsx")),
     ("tomb.tmx", include_str!("../game/tomb.tmx")),
     ("town.tmx", include_str!("../game/town.tmx")),
@@ -71,6 +71,17 @@ pub const DEFAULT_FILES: &[(&str, &str)] = &[
 pub fn default_game() -> Content {
     load_sources(DEFAULT_FILES.iter().map(|&(name, text)| Source::new(name, text)))
         .expect("the default game has no fault")
+}
+
+/// The game that is built in for a world under `rules`. Under rules 1 it is the first release's,
+/// since that release's clients could play no other.
+pub fn default_game_under(rules: Rules) -> Content {
+    match rules {
+        Rules::FIRST => {
+            parse(include_str!("first_game.toml")).expect("the first game has no fault")
+        }
+        _ => default_game(),
+    }
 }
 
 /// The game in the `*.toml` files of `dir`, and in the maps that they name.
@@ -98,7 +109,13 @@ pub fn holds_a_game(dir: &Path) -> bool {
 
 /// The game in `dir`, or the default game if there is no `dir`.
 pub fn load_or_default(dir: Option<&Path>) -> Result<Content, Report> {
-    dir.map_or_else(|| Ok(default_game()), load)
+    load_or_default_under(Rules::LATEST, dir)
+}
+
+/// As [`load_or_default`], for a world under `rules`.
+#[doc(hidden)]
+pub fn load_or_default_under(rules: Rules, dir: Option<&Path>) -> Result<Content, Report> {
+    dir.map_or_else(|| Ok(default_game_under(rules)), load)
 }
 
 /// The game in one text, which faults call `game.toml`.

@@ -18,7 +18,9 @@ pub(crate) fn nearest<'a>(word: &str, choices: &[&'a str]) -> Option<&'a str> {
         (edits <= (word.chars().count().max(choice.chars().count()) / 3).max(1)).then_some(edits)
     };
     let scored = choices.iter().filter_map(|&choice| Some((edits(choice)?, choice)));
-    scored.min_by_key(|&(edits, _)| edits).map(|(_, choice)| choice)
+    // Of two that are as near, a dropped or doubled letter is likelier than a wrong one.
+    let strangers = |choice: &str| word.chars().filter(|&letter| !choice.contains(letter)).count();
+    scored.min_by_key(|&(edits, choice)| (edits, strangers(choice))).map(|(_, choice)| choice)
 }
 
 /// The help text for a word that is none of `choices`.

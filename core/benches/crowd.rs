@@ -70,7 +70,10 @@ struct Crowd {
 
 impl Crowd {
     fn new(players: u32) -> Self {
-        let mut realm = Realm::new(Atlas::new(SEED, waystone_content::default_game()).unwrap());
+        let mut realm = Realm::new(
+            Atlas::new(SEED, waystone_content::default_game_under(waystone_core::Rules::FIRST))
+                .unwrap(),
+        );
         let mut bots = Vec::new();
         for number in 1..=players {
             let bot = Bot::new(Profile::Play, SEED, "bot", number).unwrap();

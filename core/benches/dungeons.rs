@@ -14,7 +14,7 @@ use waystone_core::{
 };
 
 fn main() {
-    let mut content = waystone_content::default_game();
+    let mut content = waystone_content::default_game_under(waystone_core::Rules::FIRST);
     // The dead would leave the monsters nobody to fight.
     content.player.health = 1_000_000_000;
     let atlas = Atlas::new(1, content).unwrap();

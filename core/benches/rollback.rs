@@ -69,7 +69,7 @@ fn report(name: &str, start: &Zone, mut peer: impl Peer) {
 
 /// A zone that has run long enough for its monsters' rests and walks to be out of phase.
 fn meadows(monsters: usize, has_casters: bool) -> Zone {
-    let mut content = waystone_content::default_game();
+    let mut content = waystone_content::default_game_under(waystone_core::Rules::FIRST);
     let (land, monster) = (content.world.start, "skeleton".parse().unwrap());
     let bare = Atlas::new(SEED, content.clone()).unwrap();
     let terrain = bare.island(land).unwrap().terrain();

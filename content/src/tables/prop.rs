@@ -32,7 +32,7 @@ table! {
         rule: Vec<Rule>,
         /// Whether players may build on the ground that it covers.
         building: bool = true,
-        /// Whether it keeps wild trees off its ground, as anything solid or usable does.
+        /// Whether it keeps wild trees and camps off its ground.
         clearing: bool = false,
         /// How it is drawn.
         look: PropLook = {},

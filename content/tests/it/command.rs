@@ -27,7 +27,7 @@ fn init_writes_the_default_game_with_the_schema_that_its_files_name() {
         let (code, output, errors) = run(dir.path(), check);
         assert_eq!((code, &last_line(&output)["hash"], &*errors), (0, &hash, ""));
     }
-    for &(_, text) in waystone_content::DEFAULT_FILES {
+    for (_, text) in crate::toml_files() {
         let schema = text.lines().next().unwrap().strip_prefix("#:schema ").unwrap();
         let written = fs::read_to_string(dir.path().join("new/game").join(schema)).unwrap();
         assert_eq!(written, run(dir.path(), "schema").1);

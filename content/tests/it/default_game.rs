@@ -1,11 +1,11 @@
-//! The default game's numbers, as `docs/rules.md` gives them.
+//! The default game's numbers, as `docs/rules.md` and `docs/game.md` give them.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use waystone_content::{default_game, parse};
+use waystone_content::{default_game, default_game_under, parse};
 use waystone_core::content::{Item, LandKind, Stat, Weapon, WornSlot};
-use waystone_core::{Angle, Atlas, Length, Point, Ratio, Ticks};
+use waystone_core::{Angle, Atlas, Length, Point, Ratio, Rules, Ticks};
 
 fn id<T: std::str::FromStr<Err: std::fmt::Debug>>(text: &str) -> T {
     text.parse().unwrap()
@@ -36,7 +36,7 @@ fn the_worlds_and_players_numbers_are_also_the_loaders_defaults() {
 }
 
 #[test]
-fn there_are_two_open_lands_and_a_crypt_joined_by_gates() {
+fn there_are_two_open_lands_and_two_dungeons_joined_by_gates() {
     let game = default_game();
     let lands = ["meadows", "ashlands", "crypt"].map(|land| &game.lands[&id(land)]);
     assert_eq!(lands.map(|land| land.offset), [0, 1000, 2000]);
@@ -54,6 +54,8 @@ fn there_are_two_open_lands_and_a_crypt_joined_by_gates() {
         "crypt (0, -10) to meadows",
         "meadows (0, -10) to ashlands",
         "meadows (12, 0) to crypt",
+        "meadows (0, 42) to tomb",
+        "tomb (0, 31) to meadows",
     ];
     assert_eq!(Vec::from_iter(ways), expected);
 }
@@ -113,7 +115,7 @@ fn the_npcs_stand_round_the_middles() {
 }
 
 #[test]
-fn there_are_seven_items_and_a_kit() {
+fn the_first_items_and_the_kit_have_their_numbers() {
     let game = default_game();
     let item = |name| &game.items[&id(name)];
     let worn = |Item { equip, .. }: &Item| {
@@ -143,13 +145,18 @@ fn middles_gates_and_arrivals_are_connected(seeds: Range<u64>) {
     for seed in seeds.map(|seed| seed.wrapping_mul(0x9e37_79b9_7f4a_7c15)) {
         let atlas = Atlas::new(seed, Arc::clone(&game)).unwrap();
         assert_eq!(atlas.warnings().next(), None);
-        for island in atlas.islands() {
+        for island in atlas.islands().filter(|island| island.id() != id("tomb")) {
             let ring = (0..360).map(|yaw| Angle::degrees(yaw).step(game.world.gate_exit));
             let gates = island.gates().iter().map(|gate| gate.at);
             let arrivals = gates.clone().flat_map(|gate| ring.clone().map(move |step| gate + step));
             let monsters = (1..=island.monster_count()).map(waystone_core::MonsterId);
             let monsters = Vec::from_iter(monsters.map(|id| island.monster(id).unwrap()));
-            assert_eq!(monsters.len(), if island.is_dungeon() { 36 } else { 27 }, "seed {seed}");
+            let fixed = game.spawns.iter().filter(|row| row.land == island.id()).count();
+            assert_eq!(
+                monsters.len() - fixed,
+                if island.is_dungeon() { 36 } else { 24 },
+                "seed {seed}"
+            );
             for place in arrivals.chain(gates.clone()).chain([Point::MIDDLE]) {
                 assert!(island.terrain().reachable(place), "seed {seed}: {place}");
                 assert!(monsters.iter().all(|(home, kind)| !home.within(kind.leash, place)));
@@ -168,23 +175,63 @@ fn middles_gates_and_arrivals_are_connected_for_50_seeds() {
 }
 
 #[test]
-#[ignore = "slow: generates 3,000 islands"]
+#[ignore = "slow: generates 4,000 islands"]
 fn middles_gates_and_arrivals_are_connected_for_1000_seeds() {
     middles_gates_and_arrivals_are_connected(50..1_050);
 }
 
 #[test]
-fn three_npcs_ask_for_kills() {
+fn under_rules_1_the_game_is_the_first_releases_and_todays_keeps_all_of_it() {
+    let (first, mut game) = (default_game_under(Rules::FIRST), default_game());
+    assert_eq!(first.hash().to_string(), "9a6b6595c9e69c92");
+    assert_eq!(default_game_under(Rules::LATEST), game);
+    game.lands.values_mut().for_each(|land| land.map = None);
+    game.npcs.values_mut().for_each(|npc| npc.look.holds.clear());
+    macro_rules! keeps {
+        ($($table:ident),+) => {$(
+            first.$table.iter().for_each(|(id, row)| assert_eq!(&game.$table[id], row));
+        )+};
+    }
+    keeps!(lands, gates, monsters, npcs, items, skills, quests);
+    assert!(
+        game.spawns.starts_with(&first.spawns) && game.npc_spawns.starts_with(&first.npc_spawns)
+    );
+    assert_eq!((game.camps, game.player), (first.camps, first.player));
+}
+
+#[test]
+fn every_quest_leads_to_the_boss_and_nothing_is_out_of_reach() {
     let game = default_game();
-    let asks = game.quests.values().map(|quest| {
-        let [task] = quest.tasks[..] else { panic!("{quest:?}") };
-        (quest.giver.0.as_str(), task.count, task.goal)
-    });
-    let kill = |kind| waystone_core::content::Goal::Kill(id(kind));
-    let expected = [
-        ("ash_warden", 5, kill("ash_skeleton")),
-        ("healer", 4, kill("crypt_skeleton")),
-        ("guard", 3, kill("skeleton")),
-    ];
-    assert_eq!(Vec::from_iter(asks), expected);
+    let (mut chain, mut next) = (vec![id("the_hollow_king")], 0);
+    while let Some(quest) = chain.get(next).map(|id| &game.quests[id]) {
+        chain.extend(&quest.after);
+        next += 1;
+    }
+    assert!(game.quests.keys().all(|id| chain.contains(id)), "{chain:?}");
+    assert_eq!(game.quests[&chain[0]].suggested_level(&game), 16);
+    assert_eq!(game.quests[&id("ashes_to_ashes")].suggested_level(&game), 2);
+    assert_eq!(waystone_content::warnings(&Atlas::new(1, game).unwrap()), [""; 0]);
+}
+
+#[test]
+fn a_clearing_has_no_tree_and_no_camp() {
+    let things_inside = |clearing: bool| {
+        let game = format!(
+            "land = [{{ id = 'wood', radius = 120, woods = 1 }}]
+            monster = [{{ id = 'rat' }}]
+            camps = [{{ monster = 'rat', count = 30, apart = 0 }}]
+            prop = [{{ id = 'glade', size = [50, 50], clearing = {clearing}, look.shape = 'none' }}]
+            prop_spawn = [{{ prop = 'glade', at = [45, 0] }}]"
+        );
+        let atlas = Atlas::new(1, parse(&game).unwrap()).unwrap();
+        let island = atlas.islands().next().unwrap();
+        let rect = island.props()[0].rect;
+        let homes = (1..=island.monster_count())
+            .map(|id| island.monster(waystone_core::MonsterId(id)).unwrap().0);
+        let lines = (-24..24).map(|z| [21, 69].map(|x| Point::metres(x, z)));
+        let blocked = lines.filter(|&[from, to]| !island.terrain().clear_line(from, to));
+        [homes.filter(|&home| rect.contains(home)).count(), blocked.count()]
+    };
+    assert!(things_inside(false).iter().all(|&count| count > 0));
+    assert_eq!(things_inside(true), [0, 0]);
 }

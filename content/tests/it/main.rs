@@ -15,6 +15,11 @@ mod spelling;
 use waystone_content::{DEFAULT_FILES, Report, Source};
 use waystone_core::Content;
 
+/// The name and text of each of the default game's TOML files.
+fn toml_files() -> impl Iterator<Item = (&'static str, &'static str)> {
+    DEFAULT_FILES.iter().copied().filter(|(name, _)| name.ends_with(".toml"))
+}
+
 /// The default game, with each file's name and text passed through `change`.
 fn load_changed<T: Into<Vec<u8>>>(change: impl Fn(&str, &str) -> T) -> Result<Content, Report> {
     let source = |&(name, text)| Source::new(name, change(name, text));

@@ -49,11 +49,15 @@ fn a_key_that_refuses_zero_has_its_minimum_in_the_manual() {
             .any(|it| it.starts_with(|first| ('1'..='9').contains(&first)) || it.starts_with("0."))
     };
     let mut refused = std::collections::BTreeSet::new();
-    for &(file, text) in waystone_content::DEFAULT_FILES {
+    for (file, text) in crate::toml_files() {
+        let mut tried = std::collections::BTreeSet::new();
         for (at, _) in
             text.match_indices(" = ").filter(|it| text[it.0 + 3..].starts_with(char::is_numeric))
         {
             let key = text[..at].rsplit([' ', '\n', '.']).next().unwrap();
+            if !tried.insert(key) {
+                continue;
+            }
             let rest =
                 text[at + 3..].trim_start_matches(|it: char| it.is_numeric() || "._".contains(it));
             let zeroed = format!("{} = 0{rest}", &text[..at]);

@@ -1,5 +1,7 @@
 //! What a report holds, and how it reads.
 
+use std::collections::BTreeSet;
+
 use waystone_content::{Source, load_sources, parse};
 
 use crate::{brief, load_changed};
@@ -33,15 +35,20 @@ fn a_file_that_is_not_toml_leaves_no_reference_to_it_dangling() {
     assert!(faults[2].ends_with("there is no skill `whirlwnd`"), "{faults:#?}");
 }
 
-/// Puts a value of the wrong type under each top-level key of each row in turn.
+/// Puts a value of the wrong type under each top-level key of each file's tables in turn.
 #[test]
 fn an_unreadable_value_is_one_fault_whatever_depends_on_it() {
     let mut tried = 0;
-    for &(file, text) in waystone_content::DEFAULT_FILES {
-        let lines = Vec::from_iter(text.lines());
+    for (file, text) in crate::toml_files() {
+        let (lines, mut table, mut seen) = (Vec::from_iter(text.lines()), "", BTreeSet::new());
         for (index, line) in lines.iter().enumerate() {
+            table = if line.starts_with('[') { line } else { table };
             let one_line = !line.starts_with([' ', '#']) && !line.ends_with('[');
-            let Some((key, _)) = line.split_once(" = ").filter(|_| one_line) else { continue };
+            let Some((key, _)) =
+                line.split_once(" = ").filter(|it| one_line && seen.insert((table, it.0)))
+            else {
+                continue;
+            };
             let (mut lines, wrong) = (lines.clone(), format!("{key} = 1999-12-31"));
             lines[index] = &wrong;
             let change =

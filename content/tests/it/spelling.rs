@@ -1,9 +1,9 @@
-//! Misspells every key and reference of the default game, one at a time.
+//! Misspells every key and reference of each of the default game's files, one at a time.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use toml::de::{DeTable, DeValue};
-use waystone_content::DEFAULT_FILES;
 
 use crate::load_changed;
 
@@ -58,8 +58,11 @@ fn typos(word: &str) -> [String; 4] {
 /// Each typo in each word must give one fault, at that word, which suggests it.
 fn misspell_each(pick: fn(Words) -> Vec<Range<usize>>) -> usize {
     let mut words = 0;
-    for &(file, text) in DEFAULT_FILES {
-        for span in pick(Words::of(text)) {
+    for (file, text) in crate::toml_files() {
+        let mut seen = BTreeSet::new();
+        for span in
+            pick(Words::of(text)).into_iter().filter(|span| seen.insert(&text[span.clone()]))
+        {
             let (before, word) = (&text[..span.start], &text[span.clone()]);
             let after = &text[span.end..];
             for typo in typos(word) {

@@ -106,7 +106,16 @@ impl Context<'_> {
             false if is_for_a_gate => view.terrain().steer_past_trees(self.here, turn),
             false => view.island.steer_over(view.terrain(), self.here, turn),
         };
-        let ticks = self.here.distance(turn).bits() / stride(speed).bits().max(1);
+        let twitches = self.bot.profile == Profile::Twitch;
+        let heading = if twitches { self.sway(heading) } else { heading };
+        // In a corridor there is no room to give a gate a wide berth.
+        let heading =
+            if self.is_in_rooms() { heading } else { self.round_gates(heading, speed, turn) };
+        let ticks = if twitches {
+            1
+        } else {
+            self.here.distance(turn).bits() / stride(speed).bits().max(1)
+        };
         Movement { intent: Intent::going(gait, heading), wait: Ticks(ticks.clamp(1, 10) as u32) }
     }
 
@@ -117,12 +126,9 @@ impl Context<'_> {
         if self.is_stuck(speed) {
             heading = self.bot.rng.angle();
         } else if distance > SWAYS_BEYOND || self.bot.profile == Profile::Twitch {
-            heading = heading.turned(Angle::degrees(self.bot.rng.between_signed(-20, 20)));
+            heading = self.sway(heading);
         }
-        let ahead = speed.scaled(2, 1).min(distance + Length::metres(1));
-        let turns = [0, 30, -30, 60, -60, 90, -90, 135, -135, 180].map(Angle::degrees);
-        let mut choices = turns.into_iter().map(|turn| heading.turned(turn));
-        let heading = choices.find(|&way| self.misses_gates(way, ahead, goal)).unwrap_or(heading);
+        let heading = self.round_gates(heading, speed, goal);
 
         let ticks_left = i64::from((distance - near).bits()) * i64::from(TICKS_PER_SECOND)
             / i64::from(speed.bits().max(1));
@@ -131,6 +137,18 @@ impl Context<'_> {
             _ => self.bot.rng.between(18, 20).min(ticks_left.clamp(4, 20) as u32 + 1),
         };
         Movement { intent: Intent::going(gait, heading), wait: Ticks(wait) }
+    }
+
+    fn sway(&mut self, heading: Angle) -> Angle {
+        heading.turned(Angle::degrees(self.bot.rng.between_signed(-20, 20)))
+    }
+
+    /// The nearest to `heading` that takes it into no gate but one at `goal`.
+    fn round_gates(&self, heading: Angle, speed: Length, goal: Point) -> Angle {
+        let ahead = speed.scaled(2, 1).min(self.here.distance(goal) + Length::metres(1));
+        let turns = [0, 30, -30, 60, -60, 90, -90, 135, -135, 180].map(Angle::degrees);
+        let mut choices = turns.into_iter().map(|turn| heading.turned(turn));
+        choices.find(|&way| self.misses_gates(way, ahead, goal)).unwrap_or(heading)
     }
 
     /// Whether it has barely moved in two seconds of trying.

@@ -29,7 +29,7 @@ tagged! {
         8 => pub no_building: bool,
         /// How it is drawn.
         9 => pub look: PropLook,
-        /// Whether it keeps wild trees off its ground, though it is not solid or usable.
+        /// Whether it keeps wild trees and camps off its ground.
         10 => pub is_clearing: bool,
     }
 }

@@ -1,5 +1,6 @@
 //! Picks the places of camps.
 
+use super::Props;
 use crate::content::Content;
 use crate::{LandId, Length, MonsterKindId, Point, Rng, Terrain};
 
@@ -13,19 +14,21 @@ pub(super) fn pitch(
     seed: u64,
     content: &Content,
     land: LandId,
-    terrain: &Terrain,
+    (terrain, props): (&Terrain, &Props),
     warnings: &mut Vec<String>,
 ) -> Vec<(MonsterKindId, Point)> {
     let mut centres: Vec<Point> = Vec::new();
     let mut homes = Vec::new();
     let town = content.lands[&land].map.as_ref().filter(|map| map.is_inset).map(|map| map.rect());
+    let clearings = props.all.iter().filter(|prop| content.props[&prop.kind].is_clearing);
+    let taken = Vec::from_iter(town.into_iter().chain(clearings.map(|prop| prop.rect)));
     for (row, stream) in content.camps.iter().filter(|row| row.land == land).zip(1 << 32..) {
         let mut rng = Rng::new(seed, stream);
         let kind = &content.monsters[&row.monster];
         let fits = |place: Point, reach: Length| {
             terrain.reachable(place)
                 && terrain.clear_line(place, place)
-                && !town.is_some_and(|town| town.grown(reach).contains(place))
+                && !taken.iter().any(|rect| rect.grown(reach).contains(place))
                 && !content.covers_arrival(land, place, reach)
         };
         let before = centres.len();

@@ -122,7 +122,7 @@ impl Island {
             .filter(|row| row.land == id && stands(&content.monsters[&row.monster].name, row.at))
             .map(|row| (row.monster, row.at, row.patrol))
             .collect();
-        let camps = camps::pitch(seed, content, id, &shut, &mut warnings);
+        let camps = camps::pitch(seed, content, id, (&shut, &props), &mut warnings);
         homes.extend(camps.into_iter().map(|(kind, at)| (kind, at, None)));
         let homes = Homes::new(content, &homes);
         let players = content.classes.values().map(|class| &class.rules).chain([&content.player]);

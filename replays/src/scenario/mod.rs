@@ -281,8 +281,9 @@ impl Scenario {
             let runner = Runner::resume(start, Tally::new(std::mem::take(&mut script.patterns)));
             return Ok(Self::of(source_file, script, runner));
         }
-        let game = game.unwrap_or_else(waystone_content::default_game);
-        let atlas = Atlas::under(rules.unwrap_or(Rules::LATEST), seed, game);
+        let rules = rules.unwrap_or(Rules::LATEST);
+        let game = game.unwrap_or_else(|| waystone_content::default_game_under(rules));
+        let atlas = Atlas::under(rules, seed, game);
         Self::on(
             &atlas.map_err(|faults| fault(Diagnostic::new(0..0, faults.to_string())))?,
             source_file,

@@ -78,7 +78,7 @@ fn a_refusal_says_why_and_writes_nothing() {
         ("game --out a.jpg", "does not end in .png"),
         ("game --scale 1 --out gone/a.png", "\"gone/a.png\" cannot be written"),
         ("--scale 64 --out a.png", "pixels across; use --scale"),
-        ("--map-only --out a.png", "has no map"),
+        ("--land crypt --map-only --out a.png", "has no map"),
         (". --out a.png", "holds no .toml file"),
     ] {
         let (code, _, errors) = run(dir.path(), &format!("draw {arguments}"));

@@ -39,8 +39,10 @@ use crate::ms;
 use crate::network::LinkConditions;
 use crate::sim::Sim;
 
-static ATLAS: LazyLock<Arc<Atlas>> =
-    LazyLock::new(|| Atlas::new(1, waystone_content::default_game()).unwrap());
+/// The first game, whose middle is open ground in every direction.
+static ATLAS: LazyLock<Arc<Atlas>> = LazyLock::new(|| {
+    Atlas::new(1, waystone_content::default_game_under(waystone_core::Rules::FIRST)).unwrap()
+});
 
 /// The game that uses every part of combat.
 fn example(name: &str) -> Content {

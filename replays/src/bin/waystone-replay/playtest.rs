@@ -55,7 +55,7 @@ fn set_up(dir: Option<&Path>, arguments: &arguments::Playtest) -> Result<Playtes
     let rules = (arguments.rules != Rules::LATEST).then(|| format!(" --rules {}", arguments.rules));
     Ok(Playtest {
         name: dir.map_or("the built-in game".into(), shown),
-        game: Arc::new(waystone_content::load_or_default(dir)?),
+        game: Arc::new(waystone_content::load_or_default_under(arguments.rules, dir)?),
         rules: arguments.rules,
         bots: arguments.bots,
         minutes: arguments.minutes,

@@ -18,7 +18,8 @@ pub(crate) const SECRETS: &str =
     "holds secrets: chat, loot tables, and the state that predicts the server's loot";
 
 pub(crate) fn simulate(console: &mut Console, arguments: &Simulate) -> Outcome {
-    let content = waystone_content::load_or_default(arguments.content.as_deref())?;
+    let content =
+        waystone_content::load_or_default_under(arguments.rules, arguments.content.as_deref())?;
     let atlas = Atlas::under(arguments.rules, arguments.seed, content)?;
     atlas.warnings().for_each(|warning| console.warn(warning));
     let pool = rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.into()).build()?;
