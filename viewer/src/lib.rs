@@ -26,7 +26,9 @@ mod play;
 mod prop;
 mod replay;
 mod scene;
+mod settings;
 mod sidecar;
+mod sound;
 mod ui;
 mod window;
 

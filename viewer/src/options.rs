@@ -86,7 +86,7 @@ pub(crate) struct Options {
     /// The way the camera faces (0 is south, 90 east), how far it looks down, and its distance
     #[arg(long, value_name = "YAW,PITCH,METRES", value_parser = orbit, allow_hyphen_values = true, help_heading = "Window")]
     pub(crate) camera: Option<Orbit>,
-    /// How much is drawn [default: high, or low under software rendering]
+    /// How much is drawn [default: as in the settings; else high, or low under software rendering]
     #[arg(long, help_heading = "Window")]
     pub(crate) quality: Option<Quality>,
     /// Draw one frame to this file, and exit
@@ -101,8 +101,9 @@ pub(crate) struct Options {
 }
 
 impl Options {
-    pub(crate) fn settings(&self) -> QualitySettings {
-        self.quality.unwrap_or_else(Quality::guess).settings()
+    /// The quality to draw at, if the settings have `kept` one.
+    pub(crate) fn quality(&self, kept: Option<Quality>) -> QualitySettings {
+        self.quality.or(kept).unwrap_or_else(Quality::guess).settings()
     }
 }
 

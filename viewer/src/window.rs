@@ -1,6 +1,7 @@
 //! The window, and the loop that draws its frames.
 
 use std::cell::Cell;
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::panic::{self, AssertUnwindSafe};
@@ -11,6 +12,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use egui_macroquad::egui::Context;
+use egui_macroquad::egui::output::OutputEvent;
 use macroquad::input::{KeyCode, is_key_pressed, is_quit_requested, prevent_quit};
 use macroquad::miniquad::conf::{Conf, Platform};
 use macroquad::window::{next_frame, screen_height, screen_width};
@@ -20,6 +22,8 @@ use crate::assets::Assets;
 use crate::gfx::Gpu;
 use crate::meter::{Meter, ThreadTime};
 use crate::scene::Scene;
+use crate::settings::{Caveats, Settings, Store};
+use crate::sound::{Cue, Signal};
 use crate::ui::{images, keyboard, theme};
 use crate::{Error, Options};
 
@@ -53,12 +57,13 @@ pub(crate) fn show<S: Screen + 'static>(
     options: &Options,
     open: impl FnOnce(&Options) -> Result<S, Error> + 'static,
 ) -> Result<(), Error> {
+    let store = Store::of_user();
     let conf = Conf {
         window_title: "Waystone".into(),
         window_width: options.size[0].into(),
         window_height: options.size[1].into(),
         high_dpi: true,
-        sample_count: options.settings().samples,
+        sample_count: options.quality(store.known.quality).samples,
         platform: Platform { swap_interval: options.frames.map(|_| 0), ..Platform::default() },
         ..Conf::default()
     };
@@ -75,7 +80,7 @@ pub(crate) fn show<S: Screen + 'static>(
     let (options, opened, result) = (options.clone(), Arc::clone(&is_open), Rc::clone(&outcome));
     let frames = async move {
         opened.store(true, Ordering::Relaxed);
-        result.set(run(&options, open).await);
+        result.set(run(&options, store, open).await);
     };
     match panic::catch_unwind(AssertUnwindSafe(|| macroquad::Window::from_config(conf, frames))) {
         Ok(()) => outcome.replace(Ok(())),
@@ -102,10 +107,12 @@ pub(crate) fn show<S: Screen + 'static>(
 
 async fn run<S: Screen>(
     options: &Options,
+    mut store: Store,
     open: impl FnOnce(&Options) -> Result<S, Error>,
 ) -> Result<(), Error> {
     let mut screen = open(options)?;
-    let measured = frames(options, &mut screen).await;
+    let measured = frames(options, &mut store, &mut screen).await;
+    egui_macroquad::cfg(|ctx| store.save(&Settings::of(ctx)));
     let mut report = screen.finish()?;
     report.extend(measured?);
     let mut out = std::io::stdout().lock();
@@ -121,16 +128,24 @@ async fn run<S: Screen>(
     Ok(())
 }
 
-async fn frames(options: &Options, screen: &mut impl Screen) -> Result<Map<String, Value>, Error> {
+async fn frames(
+    options: &Options,
+    store: &mut Store,
+    screen: &mut impl Screen,
+) -> Result<Map<String, Value>, Error> {
     prevent_quit();
     // If the handler cannot be set, a signal still ends the program, and a journal survives that.
     #[cfg(feature = "signals")]
     let _ = ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Ordering::Relaxed));
     egui_macroquad::cfg(theme::install);
+    egui_macroquad::cfg(|ctx| Settings::edit(ctx, |it| it.clone_from(&store.known)));
     let gpu = Gpu::new().map_err(|error| Error::NoWindow(error.to_string()))?;
     let assets = Assets::new(options.content.clone());
     egui_macroquad::cfg(|ctx| images::install(ctx, assets.clone()));
-    let mut scene = Scene::new(gpu, options.settings(), assets);
+    let mut scene = Scene::new(gpu, options.quality(store.known.quality), assets);
+    if options.screenshot.is_none() {
+        scene.sound.open_device();
+    }
     let (mut meter, mut ready_frames, mut last) =
         (options.frames.map(Meter::new), 0, Instant::now());
     loop {
@@ -144,7 +159,9 @@ async fn frames(options: &Options, screen: &mut impl Screen) -> Result<Map<Strin
         });
         egui_macroquad::ui(|ctx| {
             keyboard::add_missing_events(ctx);
+            keep_settings(ctx, options, store, &mut scene);
             progress = screen.frame(ctx, &mut scene, passed.min(0.5));
+            play_sounds(ctx, &mut scene, passed.min(0.5));
         });
         let own_work = began.elapsed();
         scene.draw();
@@ -177,12 +194,37 @@ async fn frames(options: &Options, screen: &mut impl Screen) -> Result<Map<Strin
     }
 }
 
-/// A name in the working folder that no file has yet.
-pub(crate) fn unused_path(stem: &str, extension: &str) -> PathBuf {
-    let numbered = (2..).map(|number: u64| format!("{stem}-{number}"));
-    let paths = std::iter::once(stem.to_owned())
-        .chain(numbered)
-        .map(|name| PathBuf::from(format!("{name}.{extension}")));
+/// Applies and saves any change to the settings, once no slider is being dragged.
+fn keep_settings(ctx: &Context, options: &Options, store: &mut Store, scene: &mut Scene) {
+    let settings = Settings::of(ctx);
+    if !ctx.input(|input| input.pointer.any_down()) {
+        if settings.quality != store.known.quality {
+            scene.set_quality(options.quality(settings.quality));
+        }
+        store.save(&settings);
+    }
+    let (has_quality_flag, lacks_device) = (options.quality.is_some(), !scene.sound.has_device());
+    Caveats { file: store.trouble.clone(), has_quality_flag, lacks_device }.publish(ctx);
+}
+
+fn play_sounds(ctx: &Context, scene: &mut Scene, passed: f32) {
+    let is_click = |event: &OutputEvent| matches!(event, OutputEvent::Clicked(_));
+    if ctx.output(|output| output.events.iter().any(is_click)) {
+        scene.sound.play(Cue::Signal(Signal::Click));
+    }
+    for warning in scene.sound.finish_frame(Settings::of(ctx).volume, passed) {
+        eprintln!("warning: {warning}");
+    }
+}
+
+/// A path that begins with `stem`, and that no file has yet.
+pub(crate) fn unused_path(stem: impl AsRef<OsStr>, extension: &str) -> PathBuf {
+    let numbers = std::iter::once(String::new()).chain((2..).map(|it: u64| format!("-{it}")));
+    let paths = numbers.map(|number| {
+        let mut path = stem.as_ref().to_owned();
+        path.push(format!("{number}.{extension}"));
+        PathBuf::from(path)
+    });
     paths.into_iter().find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
 }
 

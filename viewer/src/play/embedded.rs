@@ -1,12 +1,14 @@
 //! Playing on a server that runs inside the viewer.
 
 use std::net::Ipv4Addr;
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use egui_macroquad::egui::Context;
 use net_proto::{Credentials, Proof};
 use net_server::{Config, Running};
 use serde_json::{Map, Value};
+use waystone_core::{Name, View};
 
 use super::PlayScreen;
 use super::transport::udp::UdpAddress;
@@ -20,7 +22,8 @@ pub(crate) struct EmbeddedScreen {
     play: PlayScreen,
     server: Running,
     /// The server's data folder.
-    recording: String,
+    data: PathBuf,
+    followed: Option<Name>,
 }
 
 impl EmbeddedScreen {
@@ -41,19 +44,30 @@ impl EmbeddedScreen {
         let guest = Credentials { name, proof: Proof::Guest };
         let address = Rc::new(UdpAddress::embedded(server.address()));
         let mut play = PlayScreen::new(address, Some(guest), options)?;
-        play.is_embedded = true;
-        let recording = options.data.display().to_string();
+        (play.is_embedded, play.lobby.is_own_world) = (true, true);
+        let recording = options.data.display();
         play.game.hud.add_system_line(format!("All of this is being recorded in {recording}."));
-        if let Err(error) = Sidecar::edit(&options.data, |sidecar| sidecar.follow = Some(name)) {
-            play.game.hud.add_system_line(error);
+        let mut screen = Self { play, server, data: options.data.clone(), followed: None };
+        screen.follow(name);
+        Ok(screen)
+    }
+
+    /// Makes the recording open on this player.
+    fn follow(&mut self, name: Name) {
+        if self.followed.replace(name) != Some(name)
+            && let Err(error) = Sidecar::edit(&self.data, |sidecar| sidecar.follow = Some(name))
+        {
+            self.play.game.hud.add_system_line(error);
         }
-        Ok(Self { play, server, recording })
     }
 }
 
 impl Screen for EmbeddedScreen {
     fn frame(&mut self, ctx: &Context, scene: &mut Scene, passed: f32) -> Progress {
         let progress = self.play.frame(ctx, scene, passed);
+        if let Some(&unit) = self.play.view.as_ref().and_then(View::my_unit) {
+            self.follow(unit.identity.name);
+        }
         if self.server.has_stopped() { Progress::Over } else { progress }
     }
 
@@ -64,7 +78,7 @@ impl Screen for EmbeddedScreen {
         let summary = self.server.stop()?;
         let mut report = played?;
         report.extend([
-            ("recording".into(), self.recording.into()),
+            ("recording".into(), self.data.display().to_string().into()),
             ("tick".into(), summary.tick.0.into()),
             ("hash".into(), summary.hash.to_string().into()),
         ]);

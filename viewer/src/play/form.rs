@@ -44,7 +44,13 @@ impl Form {
                 TextEdit::singleline(*text).id(Id::new(*hint)).password(*is_secret).char_limit(200);
             let field =
                 field.hint_text(ui::dim(*hint)).desired_width(f32::INFINITY).return_key(None);
-            let response = ui.add(field.margin(vec2(8.0, 6.0)));
+            let mut shown = field.margin(vec2(8.0, 6.0)).show(ui);
+            let response = shown.response;
+            if *is_secret {
+                // Or Ctrl-Z would bring back a password that was cleared.
+                shown.state.clear_undoer();
+                shown.state.store(ui.ctx(), response.id);
+            }
             if response.is_pointer_button_down_on() || response.clicked() {
                 self.focus = index;
             }

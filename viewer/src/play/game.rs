@@ -3,15 +3,17 @@
 use egui_macroquad::egui::{Context, CursorIcon, Key, PointerButton, Response};
 use macroquad::math::Vec3;
 use net_proto::Notice;
-use waystone_core::{Intent, Tick, UnitId, View, ZoneId};
+use waystone_core::{Intent, Point, Tick, UnitId, View, ZoneId};
 
 use super::controls::Controls;
 use super::frame::PlayFrame;
 use super::hud::Hud;
+use super::ignoring;
 use super::killcam::Killcam;
 use crate::gfx::{Orbit, hex};
-use crate::land::Ground;
+use crate::land::{Ground, flat};
 use crate::scene::{Scene, SceneObject};
+use crate::settings::Settings;
 use crate::ui::{self, Keyboard};
 
 const FURTHEST: f32 = 26.0;
@@ -29,14 +31,26 @@ pub(super) struct Game {
 
 impl Game {
     pub(super) fn new(orbit: Orbit) -> Self {
-        let mut hud = Hud::default();
-        hud.add_system_line("W A S D walks, Shift runs, Space attacks. F1 lists the rest.".into());
-        let (controls, keys, zone, killcam) = Default::default();
+        let (hud, controls, keys, zone, killcam) = Default::default();
         Self { hud, controls, keys, orbit, zone, killcam }
     }
 
-    /// Passes the server's events and command outcomes to the controls and the panels.
-    pub(super) fn on_notices(&mut self, frame: &mut PlayFrame<'_>, notices: &[Notice]) {
+    /// Passes the server's events and command outcomes to the controls and the panels. What ignored
+    /// players said is taken out of `notices`.
+    pub(super) fn on_notices(
+        &mut self,
+        ctx: &Context,
+        frame: &mut PlayFrame<'_>,
+        notices: &mut Vec<Notice>,
+    ) {
+        let settings = Settings::of(ctx);
+        notices.retain(|notice| {
+            !matches!(notice, Notice::Event(event) if ignoring::hides(frame.view, &settings, event))
+        });
+        self.keys.bindings = settings.keys;
+        if self.zone.is_none() {
+            self.hud.greet(&settings.keys);
+        }
         if self.zone.replace(frame.view.zone) != Some(frame.view.zone) {
             self.controls = Controls::default();
             self.hud.enter(frame);
@@ -66,6 +80,7 @@ impl Game {
         notices: &[Notice],
     ) {
         let (view, me) = (frame.view, frame.unit.id);
+        self.hud.cues.drain(..).for_each(|cue| scene.sound.play(cue));
         if let Some(past) = self.killcam.advance(scene) {
             look_at(me, ctx, scene, past, &mut self.orbit);
             return scene.annotate(ctx, past, None);
@@ -87,8 +102,12 @@ impl Game {
         }
         for button in [PointerButton::Primary, PointerButton::Secondary] {
             if pointer.clicked_by(button) {
-                self.click(frame, pointed, button);
+                let place = at.and_then(|at| scene.gate_at(view, at)).or(frame.pointed);
+                self.click(frame, (pointed, place), button);
             }
+        }
+        if let Some(goal) = &self.controls.goal {
+            scene.marks(view).circle(flat(goal.at), 0.4, hex(0x80f088), 0.9);
         }
         if let Some(placement) = &mut self.controls.placement {
             placement.follow(frame);
@@ -115,18 +134,19 @@ impl Game {
         scene.annotate(ctx, view, pointed.or(self.controls.selected));
     }
 
-    /// A click in the world: on `entity`, or else on the ground.
+    /// A click in the world: on `entity`, or else at `place` on the ground.
     pub(super) fn click(
         &mut self,
         frame: &mut PlayFrame<'_>,
-        entity: Option<SceneObject>,
+        (entity, place): (Option<SceneObject>, Option<Point>),
         button: PointerButton,
     ) {
         match (self.controls.placement.is_some(), button) {
             (true, PointerButton::Primary) => self.controls.build(frame, self.keys.shift),
             (true, _) => self.controls.placement = None,
             (false, PointerButton::Primary) => self.controls.click(frame, entity),
-            (false, _) => self.controls.approach(frame, entity),
+            (false, _) if entity.is_some() => self.controls.approach(frame, entity),
+            (false, _) => place.into_iter().for_each(|at| self.controls.run_to(frame, at)),
         }
     }
 
@@ -136,6 +156,7 @@ impl Game {
         if self.killcam.show(ctx, self.keys.pressed.contains(&Key::Escape)) {
             return Intent::default();
         }
+        self.hud.rebind(ctx, &mut self.keys);
         for &key in &self.keys.pressed {
             self.hud.press(frame, &mut self.controls, (key, &self.keys));
         }

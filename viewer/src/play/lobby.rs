@@ -26,6 +26,8 @@ enum LoginMode {
 #[derive(Default)]
 pub(super) struct Lobby {
     worlds: Vec<WorldListing>,
+    /// Whether the server is the viewer's own, where a name is all that is asked for.
+    pub(super) is_own_world: bool,
     mode: LoginMode,
     form: Form,
     name: String,
@@ -40,10 +42,24 @@ impl Lobby {
         Self { name: name.map(|name| name.to_string()).unwrap_or_default(), ..Self::default() }
     }
 
+    /// Gets ready for the next login, after a logout. `guest` is whoever had skipped the lobby.
+    pub(super) fn resume(&mut self, guest: Option<Credentials>) {
+        if let Some(guest) = guest {
+            (self.mode, self.name) = (LoginMode::Guest, guest.name.to_string());
+        } else if self.mode == LoginMode::Register {
+            self.mode = LoginMode::LogIn;
+        }
+        self.form = Form::default();
+    }
+
     pub(super) fn on_notice(&mut self, notice: &Notice) {
         match notice {
             Notice::Worlds(worlds) => self.worlds.clone_from(worlds),
-            Notice::Denied(denial) => self.error = Some(clean_text(&denial.reason, 400)),
+            Notice::Denied(denial) => {
+                (self.password, self.repeated) = Default::default();
+                self.error = Some(clean_text(&denial.reason, 400));
+                self.form.focus = self.form.focus.min(1);
+            }
             Notice::Entered(_) => (self.password, self.repeated, self.error) = Default::default(),
             _ => {}
         }
@@ -52,29 +68,20 @@ impl Lobby {
     /// While it `is_waiting` for the server's answer, the form can be read and not sent.
     pub(super) fn show(&mut self, ctx: &Context, is_waiting: bool) -> Option<LobbyAction> {
         card(ctx, |ui| {
-            let switch_world = self.worlds(ui).map(LobbyAction::SwitchWorld);
-            ui.add_space(8.0);
-            ui.columns_const(|columns: &mut [Ui; 3]| {
-                let modes = [
-                    (LoginMode::LogIn, "Log in"),
-                    (LoginMode::Register, "Register"),
-                    (LoginMode::Guest, "Guest"),
-                ];
-                for (ui, (mode, name)) in columns.iter_mut().zip(modes) {
-                    let tab = |ui: &mut Ui| {
-                        ui.add(
-                            Button::new(name).selected(self.mode == mode).min_size(vec2(0.0, 26.0)),
-                        )
-                    };
-                    if ui.vertical_centered_justified(tab).inner.clicked() {
-                        (self.mode, self.error, self.form.focus) = (mode, None, 0);
-                    }
-                }
-            });
+            let mut switch_world = None;
+            if self.is_own_world {
+                self.mode = LoginMode::Guest;
+                ui.label("Your name, or a new one for a new character:");
+            } else {
+                switch_world = self.worlds(ui).map(LobbyAction::SwitchWorld);
+                ui.add_space(8.0);
+                self.modes(ui);
+            }
             let is_entered = self.fields(ui);
             ui.add_space(4.0);
             let verb = match self.mode {
                 _ if is_waiting => "Logging in…",
+                _ if self.is_own_world => "Play",
                 LoginMode::LogIn => "Play",
                 LoginMode::Register => "Make the account, and play",
                 LoginMode::Guest => "Play with no account",
@@ -89,6 +96,24 @@ impl Lobby {
             self.error.iter().for_each(|error| _ = ui.colored_label(theme::MONSTER, error));
             switch_world.or(credentials.and_then(Result::ok).map(LobbyAction::LogIn))
         })
+    }
+
+    fn modes(&mut self, ui: &mut Ui) {
+        ui.columns_const(|columns: &mut [Ui; 3]| {
+            let modes = [
+                (LoginMode::LogIn, "Log in"),
+                (LoginMode::Register, "Register"),
+                (LoginMode::Guest, "Guest"),
+            ];
+            for (ui, (mode, name)) in columns.iter_mut().zip(modes) {
+                let tab = |ui: &mut Ui| {
+                    ui.add(Button::new(name).selected(self.mode == mode).min_size(vec2(0.0, 26.0)))
+                };
+                if ui.vertical_centered_justified(tab).inner.clicked() {
+                    (self.mode, self.error, self.form.focus) = (mode, None, 0);
+                }
+            }
+        });
     }
 
     /// Returns the other world that was clicked.

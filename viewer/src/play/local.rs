@@ -54,9 +54,9 @@ impl LocalPlay {
         fraction: f32,
     ) -> Option<&View> {
         self.view = realm.view(self.player, Scope::Cells).or(self.view.take());
-        let (mut frame, notices) =
+        let (mut frame, mut notices) =
             (PlayFrame::new(self.view.as_ref()?)?, std::mem::take(&mut self.notices));
-        self.game.on_notices(&mut frame, &notices);
+        self.game.on_notices(ctx, &mut frame, &mut notices);
         self.game.compose(ctx, scene, &mut frame, (realm.tick(), fraction), &notices);
         self.intent = self.game.play(ctx, &mut frame, "");
         self.has_attacked |= self.intent.attack;

@@ -10,6 +10,7 @@ mod form;
 mod frame;
 mod game;
 mod hud;
+mod ignoring;
 mod killcam;
 mod lobby;
 mod local;
@@ -39,6 +40,7 @@ use self::transport::Address;
 pub(crate) use self::transport::resolve;
 use crate::gfx::Orbit;
 use crate::scene::Scene;
+use crate::settings::Settings;
 use crate::ui::{self, theme};
 use crate::window::{Progress, Screen};
 use crate::{Error, Options};
@@ -51,7 +53,7 @@ const SILENCE: f32 = 1.5;
 /// The playing screen.
 pub(crate) struct PlayScreen {
     session: Session,
-    /// Whether the server runs inside the viewer, in which case no backdrop is drawn.
+    /// Whether the server runs inside the viewer, in which case everyone is a guest.
     is_embedded: bool,
     /// The guest credentials to log in with automatically, skipping the lobby.
     guest: Option<Credentials>,
@@ -103,6 +105,19 @@ impl PlayScreen {
         }
     }
 
+    /// Goes back to the lobby on a new connection, whose client knows no password and no token.
+    fn log_out(&mut self, scene: &mut Scene) {
+        match Session::open(Rc::clone(&self.session.address), None) {
+            Ok(session) => {
+                self.lobby.resume(self.guest.take());
+                (self.session, self.view, self.listed) = (session, None, None);
+                (self.game, self.pending_notices) = (Game::new(self.orbit), Vec::new());
+                scene.clear_events();
+            }
+            Err(error) => self.game.hud.add_system_line(format!("Cannot log out: {error}.")),
+        }
+    }
+
     fn receive(&mut self, scene: &mut Scene) -> Status {
         let (notices, warnings) = self.session.poll(&scene.assets);
         notices.iter().for_each(|notice| self.lobby.on_notice(notice));
@@ -124,9 +139,11 @@ impl PlayScreen {
     }
 
     fn in_world(&mut self, ctx: &Context, scene: &mut Scene, status: &Status) -> Option<()> {
+        ignoring::hide_requests(self.view.as_mut()?, &Settings::of(ctx));
         let mut frame = PlayFrame::new(self.view.as_ref()?)?;
-        let notices = std::mem::take(&mut self.pending_notices);
-        self.game.on_notices(&mut frame, &notices);
+        let mut notices = std::mem::take(&mut self.pending_notices);
+        self.game.hud.can_log_out = true;
+        self.game.on_notices(ctx, &mut frame, &mut notices);
         self.game.compose(ctx, scene, &mut frame, self.session.moment(), &notices);
         let ping =
             self.session.client().round_trip().map(|time| format!("{} ms ping", time.as_millis()));
@@ -148,7 +165,7 @@ impl PlayScreen {
     }
 
     fn outside(&mut self, ctx: &Context, scene: &mut Scene, status: &Status, passed: f32) {
-        if !self.is_embedded {
+        if !self.is_embedded || self.guest.is_none() {
             self.backdrop.get_or_insert_with(Backdrop::new).compose(ctx, scene, passed);
         }
         let is_asked = self.guest.is_none() || self.lobby.error.is_some();
@@ -208,6 +225,9 @@ fn waiting(ui: &mut Ui, words: &str) {
 
 impl Screen for PlayScreen {
     fn frame(&mut self, ctx: &Context, scene: &mut Scene, passed: f32) -> Progress {
+        if std::mem::take(&mut self.game.hud.is_logging_out) {
+            self.log_out(scene);
+        }
         let status = self.receive(scene);
         let is_in_world = self.in_world(ctx, scene, &status).is_some();
         if !is_in_world {

@@ -26,6 +26,7 @@ pub(super) const KEYS: &[(&str, &str)] = &[
     ("F", "Follow the unit that is inspected"),
     ("1 to 5", "Overlays"),
     ("P", "Hide or show the panels"),
+    ("V", "Volume and quality"),
     ("F1, F12", "This list; save a screenshot"),
 ];
 
@@ -73,7 +74,9 @@ impl ReplayScreen {
             Key::T => self.fork(None, self.player(), true),
             Key::C => self.window = Some(Window::Trial),
             Key::P => self.shows_panels ^= true,
-            Key::F1 => self.shows_help ^= true,
+            Key::F1 => (self.shows_help, self.shows_settings) = (!self.shows_help, false),
+            Key::V => (self.shows_help, self.shows_settings) = (false, !self.shows_settings),
+            Key::Escape if self.shows_settings => self.shows_settings = false,
             Key::Escape if self.shows_help => self.shows_help = false,
             Key::Escape if self.clipper.is_open => self.clipper.is_open = false,
             Key::Escape if self.window.is_some() => self.window = None,

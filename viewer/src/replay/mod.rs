@@ -54,6 +54,7 @@ use crate::gfx::{Orbit, hex};
 use crate::land::Ground;
 use crate::options::Overlay;
 use crate::scene::{Scene, SceneObject};
+use crate::settings::SettingsWindow;
 use crate::sidecar::Sidecar;
 use crate::ui::{self, Keyboard};
 use crate::window::{Progress, Screen};
@@ -84,6 +85,7 @@ pub(crate) struct ReplayScreen {
     selected: Option<SceneObject>,
     shows_panels: bool,
     shows_help: bool,
+    shows_settings: bool,
 }
 
 /// The list that is shown.
@@ -170,6 +172,7 @@ impl ReplayScreen {
             keyboard: Keyboard::default(),
             shows_panels: true,
             shows_help: false,
+            shows_settings: false,
             playhead,
             spectator,
         })
@@ -274,6 +277,9 @@ impl ReplayScreen {
         if std::mem::take(&mut self.playhead.has_jumped) {
             scene.clear_events();
         }
+        if !self.playhead.is_audible() {
+            scene.sound.hush();
+        }
         let world = self.playhead.world();
         let zone = self.spectator.zone(world)?;
         let view = zone.view(None, Scope::Zone);
@@ -322,6 +328,7 @@ impl Screen for ReplayScreen {
         }
         self.notices(ctx);
         self.shows_help = self.shows_help && ui::help(ctx, keys::KEYS);
+        self.shows_settings = self.shows_settings && SettingsWindow::default().show(ctx, false);
         self.keyboard.update_focus(ctx);
         if self.branch.is_some() {
             scene.clear_events();

@@ -40,6 +40,8 @@ pub(super) struct Playhead {
     pub(super) new_events: Vec<(Tick, RealmEvent)>,
     /// Whether it has jumped since the scene was last composed.
     pub(super) has_jumped: bool,
+    /// Whether it has been moved by hand since it was last asked if it is audible.
+    has_sought: bool,
     since_refresh: f32,
     /// Seconds since the journal last grew.
     since_growth: f32,
@@ -56,6 +58,7 @@ impl Playhead {
             fraction: 1.0,
             new_events: Vec::new(),
             has_jumped: false,
+            has_sought: false,
             since_refresh: 0.0,
             since_growth: if journal.has_segments() { 0.0 } else { STILL },
             failure: None,
@@ -131,7 +134,13 @@ impl Playhead {
             self.jump(Tick(tick.0.saturating_sub(LINGERING)));
         }
         while self.tick() < tick && self.forward() {}
-        self.fraction = 1.0;
+        (self.fraction, self.has_sought) = (1.0, true);
+    }
+
+    /// Whether time has passed as it does in play, since this was last asked.
+    pub(super) fn is_audible(&mut self) -> bool {
+        let is_usual = self.mode == PlaybackMode::Forward && SPEEDS[self.speed] == 1.0;
+        !std::mem::take(&mut self.has_sought) && (is_usual || self.mode == PlaybackMode::Live)
     }
 
     /// Lets `seconds` pass.

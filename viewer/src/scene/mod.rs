@@ -3,6 +3,7 @@
 mod cutaway;
 mod effects;
 mod figures;
+mod gates;
 mod ghosts;
 mod hazards;
 mod interpolation;
@@ -17,13 +18,13 @@ use std::sync::Arc;
 
 use egui_macroquad::egui::{self, Pos2, Rect};
 use macroquad::math::{Vec2, Vec3, Vec3Swizzles};
+use waystone_core::content::FigureLook;
 use waystone_core::{Event, Tick, UnitId, View, ZoneId};
 
 use self::cutaway::Cutaway;
 use self::effects::Effects;
 use self::hazards::Hazards;
-use self::interpolation::Interpolator;
-pub(crate) use self::interpolation::{Moment, TICK_SECONDS, radians};
+pub(crate) use self::interpolation::{Interpolator, Moment, TICK_SECONDS, radians};
 pub(crate) use self::marks::Marks;
 use self::object::OnScreen;
 pub(crate) use self::object::{Fixture, SceneObject};
@@ -34,6 +35,12 @@ use crate::gfx::{Buffer, Camera, Cut, Gpu, Layer, Light, Mesh, Orbit, QualitySet
 use crate::land::{self, Ground, Land, flat};
 use crate::model::ModelCache;
 use crate::prop::Piece;
+use crate::sound::Sound;
+
+/// How a unit looks, and so how it sounds.
+pub(crate) fn look_of(view: &View, unit: UnitId) -> Option<&FigureLook> {
+    figures::look_of(view, unit)
+}
 
 /// The meshes that are made afresh in each frame.
 #[derive(Default)]
@@ -75,6 +82,7 @@ pub(crate) struct Scene {
     plates: Nameplates,
     models: ModelCache,
     pub(crate) assets: Assets,
+    pub(crate) sound: Sound,
     meshes: FrameMeshes,
     buffers: [Buffer; 4],
     shown: Vec<OnScreen>,
@@ -96,12 +104,19 @@ impl Scene {
             cutaway: Cutaway::default(),
             plates: Nameplates::default(),
             models: ModelCache::new(&assets),
+            sound: Sound::new(assets.clone()),
             assets,
             meshes: FrameMeshes::default(),
             buffers: Default::default(),
             shown: Vec::new(),
             viewport: None,
         }
+    }
+
+    /// Call it before [`Self::advance`], which builds the land again.
+    pub(crate) fn set_quality(&mut self, settings: QualitySettings) {
+        self.settings = settings;
+        self.lands.clear();
     }
 
     /// Moves to `view`. `local_tick` is the client's or the playhead's tick, and the frame is shown
@@ -131,9 +146,10 @@ impl Scene {
         self.interpolator.own
     }
 
-    /// Shows an event of the zone in view, which happened `ago` ticks before the view.
+    /// Shows and sounds an event of the zone in view, which happened `ago` ticks before the view.
     pub(crate) fn show(&mut self, event: &Event, view: &View, ago: u64) {
         self.effects.add(event, view, ago);
+        self.sound.on_event(event, view, &self.interpolator);
     }
 
     /// Forgets the events being shown.
@@ -154,6 +170,7 @@ impl Scene {
         let Some(land) = self.lands.last_mut() else { return };
         let reach = land.fog(&camera, seconds).range.y;
         land.prepare(&camera, reach);
+        self.sound.observe(view, &self.interpolator, &land.tiles, &camera);
 
         let light = Light::of(ground.look());
         let FrameMeshes { solid, shadows, decals, translucent } = &mut self.meshes;

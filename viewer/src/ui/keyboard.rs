@@ -7,11 +7,48 @@ use macroquad::input::{KeyCode, is_key_down, is_key_pressed};
 use macroquad::math::Vec2;
 
 use crate::gfx::Orbit;
+use crate::settings::{Action, Bindings};
+
+/// The keys that an action may have, each with macroquad's name for it. egui's backend passes on no
+/// others but Enter and Esc.
+#[rustfmt::skip]
+const BINDABLE: &[(Key, KeyCode)] = {
+    macro_rules! keys {
+        ($($same:ident)*; $($key:ident $code:ident),*) => {
+            &[$((Key::$same, KeyCode::$same),)* $((Key::$key, KeyCode::$code),)*]
+        };
+    }
+    keys!(
+        A B C D E F G H I J K L M N O P Q R S T U V W X Y Z
+        Space Tab Backspace Insert Delete Home End PageUp PageDown
+        Comma Period Semicolon Minus Backslash;
+        Num0 Key0, Num1 Key1, Num2 Key2, Num3 Key3, Num4 Key4,
+        Num5 Key5, Num6 Key6, Num7 Key7, Num8 Key8, Num9 Key9,
+        ArrowUp Up, ArrowDown Down, ArrowLeft Left, ArrowRight Right,
+        OpenBracket LeftBracket, CloseBracket RightBracket, Backtick GraveAccent, Equals Equal
+    )
+};
+
+pub(crate) fn is_bindable(key: Key) -> bool {
+    BINDABLE.iter().any(|bindable| bindable.0 == key)
+}
+
+/// What to call a key, briefly enough for a slot of the hotbar.
+pub(crate) fn label(key: Key) -> &'static str {
+    match key {
+        Key::ArrowUp | Key::ArrowDown | Key::ArrowLeft | Key::ArrowRight => key.name(),
+        Key::Backspace => "Bksp",
+        Key::PageUp => "PgUp",
+        Key::PageDown => "PgDn",
+        _ => key.symbol_or_name(),
+    }
+}
 
 /// Call [`read`](Self::read) before a frame's panels, and [`update_focus`](Self::update_focus)
 /// after them.
 #[derive(Default)]
 pub(crate) struct Keyboard {
+    pub(crate) bindings: Bindings,
     down: BTreeSet<Key>,
     /// The keys that went down in this frame, in order.
     pub(crate) pressed: Vec<Key>,
@@ -64,19 +101,28 @@ impl Keyboard {
         }
     }
 
-    /// Whether a key is down, or was tapped since the last frame.
-    pub(crate) fn holds(&self, key: Key) -> bool {
-        self.down.contains(&key) || self.pressed.contains(&key)
+    /// Whether an action's key is down, or was tapped since the last frame.
+    pub(crate) fn holds(&self, action: Action) -> bool {
+        let key = self.bindings.key(action);
+        key.is_some_and(|key| self.down.contains(&key) || self.pressed.contains(&key))
+    }
+
+    /// Takes this frame's first key, and leaves none for the game.
+    pub(crate) fn capture(&mut self) -> Option<Key> {
+        self.down.clear();
+        self.pressed.drain(..).next()
     }
 
     pub(crate) fn is_steering(&self) -> bool {
         self.way(&Orbit::default()).is_some()
     }
 
-    /// The level direction that W, A, S and D ask for, as the camera faces.
+    /// The level direction that the keys ask for, as the camera faces.
     pub(crate) fn way(&self, orbit: &Orbit) -> Option<Vec2> {
         let axis = |more, less| f32::from(self.holds(more)) - f32::from(self.holds(less));
-        orbit.level(axis(Key::W, Key::S), axis(Key::D, Key::A)).try_normalize()
+        let (ahead, right) =
+            (axis(Action::Forward, Action::Back), axis(Action::Right, Action::Left));
+        orbit.level(ahead, right).try_normalize()
     }
 }
 
@@ -88,13 +134,6 @@ pub(crate) fn digit(key: Key) -> Option<usize> {
 /// Tells egui what its backend leaves out: F1, the state of Shift, and keys that were let go while
 /// another window had them.
 pub(crate) fn add_missing_events(ctx: &Context) {
-    const HELD: [(Key, KeyCode); 5] = [
-        (Key::W, KeyCode::W),
-        (Key::A, KeyCode::A),
-        (Key::S, KeyCode::S),
-        (Key::D, KeyCode::D),
-        (Key::Space, KeyCode::Space),
-    ];
     ctx.input_mut(|input| {
         input.modifiers.shift = [KeyCode::LeftShift, KeyCode::RightShift]
             .into_iter()
@@ -110,7 +149,7 @@ pub(crate) fn add_missing_events(ctx: &Context) {
         if is_key_pressed(KeyCode::F1) {
             input.events.extend([event(Key::F1, true), event(Key::F1, false)]);
         }
-        for (key, code) in HELD {
+        for &(key, code) in BINDABLE {
             if !is_key_down(code) && input.keys_down.remove(&key) {
                 input.events.push(event(key, false));
             }

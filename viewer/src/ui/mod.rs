@@ -111,14 +111,14 @@ pub(crate) fn dim(text: impl Into<String>) -> RichText {
 }
 
 /// The list of keys. Returns whether it is still open.
-pub(crate) fn help(ctx: &Context, keys: &[(&str, &str)]) -> bool {
+pub(crate) fn help(ctx: &Context, keys: &[(impl AsRef<str>, &str)]) -> bool {
     dialog(ctx, "help", |ui| {
         ui.set_width(470.0);
         let is_closed = title(ui, "Controls");
         egui::Grid::new("keys").spacing([22.0, 5.0]).show(ui, |ui| {
-            for &(key, does) in keys {
-                ui.label(RichText::new(key).color(theme::GOLD));
-                ui.label(does);
+            for (key, does) in keys {
+                ui.label(RichText::new(key.as_ref()).color(theme::GOLD));
+                ui.label(*does);
                 ui.end_row();
             }
         });

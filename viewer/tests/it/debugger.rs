@@ -14,7 +14,7 @@ const SAVE: [u32; 2] = [1116, 366];
 const SKY: [u32; 2] = [700, 160];
 
 /// Plays `scenario` to its end, and returns its replay.
-fn play(scenario: &mut Scenario) -> Vec<u8> {
+pub(crate) fn play(scenario: &mut Scenario) -> Vec<u8> {
     let mut recording = Recording::of(scenario).unwrap();
     while scenario.step().unwrap() {
         recording.add(scenario).unwrap();

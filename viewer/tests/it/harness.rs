@@ -15,10 +15,12 @@ const TIMEOUT: Duration = Duration::from_secs(90);
 /// Long enough for a frame to see one move of the mouse before the next.
 const MOUSE_PAUSE: Duration = Duration::from_millis(250);
 
-/// The viewer, working and keeping its files in `folder`, with no display.
+/// The viewer, working and keeping its files in `folder`, with no display. On Linux it has only the
+/// sound devices of any `asound.conf` there.
 pub(crate) fn viewer(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_waystone-viewer"));
     command.current_dir(folder).env("WAYSTONE_HOME", folder).env_remove("DISPLAY");
+    command.env("ALSA_CONFIG_PATH", folder.join("asound.conf"));
     command
 }
 
@@ -33,6 +35,8 @@ impl Drop for Process {
 
 pub(crate) struct ViewerWindow {
     viewer: Process,
+    /// What it wrote to standard error, once it has exited.
+    pub(crate) errors: String,
     display: String,
     _server: Process,
 }
@@ -53,7 +57,7 @@ impl ViewerWindow {
             .env("DISPLAY", &display)
             .env("LIBGL_ALWAYS_SOFTWARE", "1");
         let viewer = Process(viewer.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
-        Self { viewer, display, _server: server }
+        Self { viewer, errors: String::new(), display, _server: server }
     }
 
     /// Runs xdotool.
@@ -91,11 +95,11 @@ impl ViewerWindow {
             self.viewer.0.try_wait().unwrap().is_some()
         });
         let viewer = &mut self.viewer.0;
-        let errors = read_to_string(viewer.stderr.take().unwrap()).unwrap();
+        self.errors = read_to_string(viewer.stderr.take().unwrap()).unwrap();
         match viewer.wait().unwrap().code() {
             Some(0) => Ok(serde_json::from_reader(viewer.stdout.take().unwrap()).unwrap()),
-            Some(1) => Err(errors),
-            code => panic!("exit {code:?}: {errors}"),
+            Some(1) => Err(self.errors.clone()),
+            code => panic!("exit {code:?}: {}", self.errors),
         }
     }
 }

@@ -9,6 +9,7 @@ use net_udp::Home;
 use waystone_core::Event;
 
 use crate::harness::{JournalTail, ViewerWindow, viewer, wait};
+use crate::play::LOG_OUT;
 
 /// With one world listed, and with two.
 const REGISTER: [u32; 2] = [272, 260];
@@ -56,6 +57,31 @@ fn a_player_registers_in_the_lobby_and_is_back_by_themselves_after_a_restart() {
     let _server = Running::start(config).unwrap();
     journal.sees("ann is back", wait, ann_joins);
     assert_eq!(folder.path().join("servers").read_dir().unwrap().count(), 1, "the key is pinned");
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_guest_logs_out_to_the_lobby_stays_out_and_comes_back_as_another() {
+    let folder = tempfile::tempdir().unwrap();
+    let config = config(folder.path(), "main");
+    let server = Running::start(config.clone()).unwrap();
+    let arguments = ["--connect", &server.address().to_string(), "--name", "bob", "--guest"];
+    let window = ViewerWindow::open(viewer(folder.path()).args(arguments));
+    let mut journal = JournalTail::of(&config.data);
+    journal.sees("bob arrives", wait, |event| matches!(event, Event::Arrived { .. }));
+    let log_out = || {
+        window.send("key Escape");
+        window.at(LOG_OUT, "click 1");
+    };
+    journal.sees("bob leaves", log_out, |event| matches!(event, Event::Left { .. }));
+
+    window.settle(folder.path());
+    window.send("key ctrl+a type ann");
+    window.send("key Return");
+    journal.sees("the next to join is ann", wait, |event| {
+        assert!(ann_joins(event) || !matches!(event, Event::Joined { .. }));
+        ann_joins(event)
+    });
 }
 
 #[test]

@@ -1,5 +1,9 @@
 //! Whole games, played with real key and mouse events.
 
+mod settings;
+#[cfg(target_os = "linux")]
+mod sound;
+
 use std::fs;
 
 use waystone_core::{Event, Length, Tick, UnitId};
@@ -10,8 +14,9 @@ use crate::harness::{JournalTail, ViewerWindow, viewer, wait};
 const SKY: [u32; 2] = [640, 60];
 const FIRST_SLOT: [u32; 2] = [996, 468];
 const HEAD_SLOT: [u32; 2] = [1092, 388];
+pub(crate) const LOG_OUT: [u32; 2] = [640, 390];
 const RESPAWN: [u32; 2] = [640, 262];
-const QUIT: [u32; 2] = [640, 390];
+const QUIT: [u32; 2] = [640, 423];
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]

@@ -1,17 +1,18 @@
 //! Turns keys and clicks into an intent, a target, casts and a destination to run to.
 
+mod goal;
 mod running;
 mod work;
 
 use std::f32::consts::TAU;
 
-use egui_macroquad::egui::Key;
 use net_proto::Outcome;
 use waystone_core::{
-    Angle, Command, CommandKind, Event, Gait, Intent, Job, Length, Motion, NpcId, Refusal, Tick,
-    UnitId,
+    Angle, Command, CommandKind, Event, Gait, Intent, Job, Length, Motion, NpcId, Point, Refusal,
+    Tick, UnitId,
 };
 
+use self::goal::Goal;
 pub(super) use self::work::Workshop;
 use super::casting::{Cast, Castable, Need};
 use super::errand::Errand;
@@ -19,6 +20,7 @@ use super::frame::PlayFrame;
 use super::placing::Placement;
 use crate::gfx::Orbit;
 use crate::scene::SceneObject;
+use crate::settings::Action;
 use crate::ui::{self, Keyboard};
 
 /// Tab picks among the foes that are this near.
@@ -39,6 +41,8 @@ pub(super) struct Controls {
     heading: Option<(Tick, Angle)>,
     /// What the player is running to.
     destination: Option<SceneObject>,
+    /// Or else, the place on the ground.
+    pub(super) goal: Option<Goal>,
     /// Whether to swing whenever the target is in reach.
     is_fighting: bool,
     has_clicked: bool,
@@ -74,13 +78,13 @@ impl Controls {
         let mut cast = Cast::new(frame, what, self.target(), keys.ctrl);
         self.errand = None;
         if cast.is_broken_by_moving(frame) {
-            self.destination = None;
+            (self.destination, self.goal) = (None, None);
         }
         match cast.need(frame, self.stopped) {
             // The keys have the player's feet, so the rules say what is in the way.
             Need::RunTo(_) | Need::StandStill if keys.is_steering() => self.send(frame, cast),
             Need::Nothing => self.send(frame, cast),
-            _ => self.cast = Some(cast),
+            _ => (self.cast, self.goal) = (Some(cast), None),
         }
     }
 
@@ -132,8 +136,14 @@ impl Controls {
             self.work(frame, Job::Use(id), 1);
         } else if entity.is_some() {
             self.choose(frame, entity);
-            (self.destination, self.is_fighting) = (entity, true);
+            (self.destination, self.goal, self.is_fighting) = (entity, None, true);
         }
+    }
+
+    /// Runs to a place on the ground, or through the gate that is there. The target is kept.
+    pub(super) fn run_to(&mut self, frame: &PlayFrame<'_>, at: Point) {
+        (self.destination, self.cast, self.errand) = (None, None, None);
+        self.goal = Some(Goal::new(frame, at));
     }
 
     /// Targets the next foe outward, and after the furthest the nearest.
@@ -211,12 +221,14 @@ impl Controls {
         if let Some(way) = keys.way(orbit) {
             let heading = Angle((way.x.atan2(way.y) / TAU * 65536.0).round() as i32 as u16);
             intent = Intent::going(if keys.shift { Gait::Run } else { Gait::Walk }, heading);
-            self.destination = None;
+            (self.destination, self.goal) = (None, None);
             self.cast.take_if(|_| !matches!(need, Some(Need::Patience)));
         } else if let Some(Need::RunTo(goal)) = need {
             intent = Intent::going(Gait::Run, self.steer(frame, goal));
         } else if let Some(heading) = errand.or_else(|| self.run_to_destination(frame)) {
             intent = Intent::going(Gait::Run, heading);
+        } else if let Some(at) = self.goal.as_ref().map(|goal| goal.at) {
+            intent = Intent::going(Gait::Run, self.steer(frame, at));
         }
 
         let weapon = frame.me.sheet.stats(frame.content).weapon;
@@ -225,7 +237,7 @@ impl Controls {
             frame.reaches(weapon.reach + frame.sizes(foe.id), foe.body.position)
                 && !frame.view.is_screened(frame.here(), foe.body.position, weapon.is_ranged())
         });
-        let swings = std::mem::take(&mut self.has_clicked) || keys.holds(Key::Space);
+        let swings = std::mem::take(&mut self.has_clicked) || keys.holds(Action::Attack);
         self.errand.take_if(|_| swings);
         self.is_fighting |= swings && is_in_reach;
         Intent { attack: swings || self.is_fighting && is_in_reach, ..intent }
@@ -237,6 +249,7 @@ impl Controls {
             self.cast = None;
         }
         self.destination = self.destination.filter(|_| self.selected.is_some());
+        self.goal.take_if(|goal| goal.is_reached(frame));
         self.placement.take_if(|_| !frame.unit.is_alive());
         let reach = frame.content.world.npc_reach;
         let npc = self.open_npc.and_then(|npc| SceneObject::Npc(npc).place(frame.view));

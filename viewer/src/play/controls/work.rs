@@ -27,7 +27,7 @@ impl Controls {
 
     /// Stops running and fighting, and does `job` so many times.
     pub(in crate::play) fn work(&mut self, frame: &PlayFrame<'_>, job: Job, times: u32) {
-        (self.destination, self.is_fighting, self.cast) = (None, false, None);
+        (self.destination, self.goal, self.is_fighting, self.cast) = (None, None, false, None);
         self.errand = Some(Errand::new(frame, job, times));
     }
 

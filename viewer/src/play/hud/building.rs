@@ -10,6 +10,7 @@ use crate::land::flat;
 use crate::play::placing::Placement;
 use crate::prop;
 use crate::scene::SceneObject;
+use crate::settings::{Action, Settings};
 use crate::ui::{self, items, paint, theme};
 
 #[derive(Default)]
@@ -141,7 +142,9 @@ pub(super) fn placement(ctx: &Context, frame: &PlayFrame<'_>, placement: &Placem
                 None => (theme::TEXT, format!("Point at the ground to place the {name}.")),
             };
             ui.label(RichText::new(words).size(16.0).color(colour));
-            ui.label(ui::dim("R turns it. Shift and click builds several. Esc cancels.").small());
+            let turn = Settings::of(ctx).keys.name(Action::Respawn);
+            let hint = format!("{turn} turns it. Shift and click builds several. Esc cancels.");
+            ui.label(ui::dim(hint).small());
         });
     });
 }

@@ -5,9 +5,12 @@ use std::collections::VecDeque;
 use egui_macroquad::egui::{
     Align2, Area, Color32, Context, FontId, Id, Key, LayerId, ScrollArea, TextEdit, Ui, vec2,
 };
-use waystone_core::{CHAT_BYTES, Channel, Command, clean_text};
+use waystone_core::{CHAT_BYTES, Event, Name, clean_text};
 
 use super::PlayFrame;
+use super::messages::ASIDE;
+use super::slash::{self, Order};
+use crate::settings::Settings;
 use crate::ui::{self, paint, theme};
 
 const WIDTH: f32 = 372.0;
@@ -15,7 +18,6 @@ const HEIGHT: f32 = 150.0;
 const MOST_LINES: usize = 200;
 /// How many seconds a line stays on the screen while the chat is closed.
 const LINGERS: f32 = 25.0;
-const USAGE: &str = "The commands are /p TEXT, /invite NAME and /leave.";
 
 struct Line {
     colour: Color32,
@@ -29,6 +31,8 @@ pub(super) struct Chat {
     lines: VecDeque<Line>,
     draft: String,
     state: State,
+    /// Who last whispered to the player.
+    whisperer: Option<Name>,
 }
 
 #[derive(Default, PartialEq)]
@@ -43,6 +47,14 @@ impl Chat {
     pub(super) fn add(&mut self, colour: Color32, text: String) {
         self.lines.push_back(Line { colour, text: clean_text(&text, 600), born: None });
         self.lines.drain(..self.lines.len().saturating_sub(MOST_LINES));
+    }
+
+    pub(super) fn on_event(&mut self, frame: &PlayFrame<'_>, event: &Event) {
+        if let Event::Whispered { name, to, .. } = *event
+            && to == frame.me.id
+        {
+            self.whisperer = Some(name);
+        }
     }
 
     pub(super) fn open(&mut self) {
@@ -97,7 +109,7 @@ impl Chat {
             ui.memory_mut(|memory| memory.request_focus(id));
         }
         let field = TextEdit::singleline(&mut self.draft).id(id).char_limit(CHAT_BYTES);
-        let field = field.hint_text(ui::dim("Say to everyone, or /p to your party"));
+        let field = field.hint_text(ui::dim("Say to everyone, or type /help"));
         let field = field.desired_width(f32::INFINITY).margin(vec2(6.0, 4.0)).lock_focus(true);
         let has_focus = ui.add(field).has_focus();
         self.draft.truncate(self.draft.floor_char_boundary(CHAT_BYTES));
@@ -108,40 +120,36 @@ impl Chat {
         if ui.input(|input| input.key_pressed(Key::Escape)) {
             self.draft.clear();
         } else if ui.input(|input| input.key_pressed(Key::Enter)) {
-            match parse(std::mem::take(&mut self.draft).trim()) {
-                Ok(command) => frame.commands.extend(command),
+            let line = std::mem::take(&mut self.draft);
+            match self.obey(ui.ctx(), frame, line.trim()) {
+                Ok(answers) => answers.into_iter().for_each(|words| self.add(ASIDE, words)),
                 Err(words) => self.add(theme::MONSTER, words),
             }
         }
     }
-}
 
-fn parse(line: &str) -> Result<Option<Command>, String> {
-    let Some(order) = line.strip_prefix('/') else {
-        return Ok((!line.is_empty()).then(|| Command::Say(Channel::World, line.into())));
-    };
-    let (verb, rest) = order.split_once(' ').unwrap_or((order, ""));
-    Ok(Some(match (verb, rest.trim()) {
-        ("p" | "party", text) => Command::Say(Channel::Party, text.into()),
-        ("invite", name) => {
-            Command::PartyInvite(name.parse().map_err(|why| format!("That is not a name: {why}."))?)
-        }
-        ("leave", "") => Command::PartyLeave,
-        _ => return Err(USAGE.into()),
-    }))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_mistyped_command_is_explained_and_never_said_aloud() {
-        assert_eq!(parse("hello"), Ok(Some(Command::Say(Channel::World, "hello".into()))));
-        assert_eq!(parse("/p  run"), Ok(Some(Command::Say(Channel::Party, "run".into()))));
-        assert_eq!(parse("/invite Zoë"), Ok(Some(Command::PartyInvite("Zoë".parse().unwrap()))));
-        assert_eq!(parse(""), Ok(None));
-        assert_eq!(parse("/prun"), Err(USAGE.into()));
-        assert_eq!(parse("/invite"), Err("That is not a name: it is empty.".into()));
+    /// Does what `line` asks. Returns the viewer's own answer, if it has one.
+    fn obey(
+        &self,
+        ctx: &Context,
+        frame: &mut PlayFrame<'_>,
+        line: &str,
+    ) -> Result<Vec<String>, String> {
+        let me = frame.unit.identity.name;
+        Ok(match slash::parse(line, self.whisperer)? {
+            None => Vec::new(),
+            Some(Order::Send(command)) => {
+                frame.queue(command);
+                Vec::new()
+            }
+            Some(Order::Ignore(name)) => {
+                vec![Settings::edit(ctx, |it| slash::ignore(it, name, me))?]
+            }
+            Some(Order::Unignore(name)) => {
+                vec![Settings::edit(ctx, |it| slash::unignore(it, name))?]
+            }
+            Some(Order::ListIgnored) => slash::list_ignored(&Settings::of(ctx)),
+            Some(Order::Help) => slash::HELP.iter().map(|&line| line.into()).collect(),
+        })
     }
 }

@@ -4,6 +4,7 @@ use egui_macroquad::egui::{Align2, Color32, Context, LayerId, RichText};
 use waystone_core::{Action, Command, Event, TICKS_PER_SECOND, Ticks};
 
 use super::PlayFrame;
+use crate::settings::{self, Bindings};
 use crate::ui::{self, theme};
 
 #[derive(Default)]
@@ -43,7 +44,7 @@ impl Death {
         (self.is_asking, self.error) = (false, error);
     }
 
-    pub(super) fn show(&mut self, ctx: &Context, frame: &mut PlayFrame<'_>) {
+    pub(super) fn show(&mut self, ctx: &Context, frame: &mut PlayFrame<'_>, keys: &Bindings) {
         let Some((dead, wait)) = times(frame) else { return };
         let shade = Color32::from_rgba_unmultiplied(30, 0, 4, (dead.0.min(20) * 7) as u8);
         ctx.layer_painter(LayerId::background()).rect_filled(ctx.screen_rect(), 0.0, shade);
@@ -65,7 +66,8 @@ impl Death {
                     seconds => format!("Respawn in {seconds}"),
                 };
                 ui.label(RichText::new(countdown).size(18.0).color(theme::GOLD));
-                let words = if self.is_asking { "Respawning…" } else { "Respawn (R)" };
+                let offer = format!("Respawn ({})", keys.name(settings::Action::Respawn));
+                let words = if self.is_asking { "Respawning…" } else { &offer };
                 if ui::action(ui, words, frame.may(&Command::Respawn).is_ok() && !self.is_asking) {
                     self.ask(frame);
                 }

@@ -3,8 +3,8 @@
 use std::f32::consts::TAU;
 
 use egui_macroquad::egui::{
-    Align2, Color32, Context, FontId, Key, LayerId, Mesh, Rect, Response, Sense, StrokeKind, Ui,
-    Vec2, vec2,
+    Align2, Color32, Context, FontId, LayerId, Mesh, Rect, Response, Sense, StrokeKind, Ui, Vec2,
+    vec2,
 };
 use waystone_core::content::{Skill, Use};
 use waystone_core::inventory::{Place, Stack};
@@ -12,13 +12,14 @@ use waystone_core::{Cooldown, SkillId, TICKS_PER_SECOND, Ticks};
 
 use super::{Controls, PlayFrame, prompt};
 use crate::play::casting::Castable;
+use crate::settings::Action;
 use crate::ui::cast_bar::CastBar;
-use crate::ui::{self, Keyboard, items, keyboard, paint, theme};
+use crate::ui::{self, Keyboard, items, paint, theme};
 
 const SIDE: f32 = 50.0;
-/// As many as there are number keys.
-const ROW: usize = 9;
-const ITEM_KEYS: [Key; 3] = [Key::Q, Key::F, Key::G];
+/// How many skills have keys, and how many items.
+pub(super) const ROW: usize = 9;
+pub(super) const ITEMS: usize = 3;
 
 /// Where a skill is in the list of the player's class, if it is there.
 fn rank(frame: &PlayFrame<'_>, id: SkillId) -> Option<usize> {
@@ -57,17 +58,20 @@ fn usables<'a>(frame: &PlayFrame<'a>) -> Vec<(Place, Stack, &'a Use)> {
         Some((place, Stack::new(id, bag.count(id).try_into().unwrap_or(u32::MAX)), on_use))
     }));
     usable.sort_by_key(|(.., on_use)| on_use.skill.is_some());
-    usable.truncate(ITEM_KEYS.len());
+    usable.truncate(ITEMS);
     usable
 }
 
-pub(super) fn press(frame: &mut PlayFrame<'_>, controls: &mut Controls, key: Key, keys: &Keyboard) {
-    let what = match keyboard::digit(key) {
-        Some(index) => skills(frame).get(index).map(|&id| Castable::Skill(id)),
-        None => {
-            let found = usables(frame).into_iter().zip(ITEM_KEYS).find(|slot| slot.1 == key);
-            found.map(|((place, ..), _)| Castable::Item(place))
-        }
+pub(super) fn press(
+    frame: &mut PlayFrame<'_>,
+    controls: &mut Controls,
+    action: Action,
+    keys: &Keyboard,
+) {
+    let what = match action {
+        Action::Skill(index) => skills(frame).get(index).map(|&id| Castable::Skill(id)),
+        Action::Item(index) => usables(frame).get(index).map(|&(place, ..)| Castable::Item(place)),
+        _ => None,
     };
     what.into_iter().for_each(|what| controls.cast(frame, what, keys));
 }
@@ -82,7 +86,9 @@ pub(super) fn show(
     let above = ctx.screen_rect().center_bottom() - vec2(0.0, 92.0);
     if let Some(cast) = CastBar::of(frame.view, frame.unit, frame.now) {
         cast.paint(&painter, Align2::CENTER_BOTTOM.anchor_size(above, vec2(220.0, 18.0)));
-    } else if let Some(words) = prompt::words(frame, controls).filter(|_| frame.unit.is_alive()) {
+    } else if let Some(words) =
+        prompt::words(frame, controls, &keys.bindings).filter(|_| frame.unit.is_alive())
+    {
         let words = painter.layout_no_wrap(words, FontId::proportional(16.0), theme::GOLD);
         paint::label(&painter, above, Align2::CENTER_BOTTOM, words);
     }
@@ -97,15 +103,14 @@ pub(super) fn show(
         ui.set_max_width(430.0);
         ui.horizontal_wrapped(|ui| {
             for (index, id) in skills.into_iter().enumerate() {
-                let key = Key::from_name(&(index + 1).to_string());
-                if skill_slot(ui, frame, side, id, key.map(|key| (key, keys))) {
+                if skill_slot(ui, frame, side, id, (Action::Skill(index), keys)) {
                     controls.cast(frame, Castable::Skill(id), keys);
                 }
             }
-            for ((place, stack, on_use), key) in usables.into_iter().zip(ITEM_KEYS) {
+            for (index, (place, stack, on_use)) in usables.into_iter().enumerate() {
                 let slot = items::shown(ui, side, frame.content, &stack);
                 let wait = frame.me.sheet.wait(Cooldown::Item(stack.item), frame.view.tick);
-                finish(ui, &slot, (wait, on_use.cooldown), Some((key, keys)));
+                finish(ui, &slot, (wait, on_use.cooldown), (Action::Item(index), keys));
                 if slot.clicked() {
                     controls.cast(frame, Castable::Item(place), keys);
                 }
@@ -120,7 +125,7 @@ fn skill_slot(
     frame: &PlayFrame<'_>,
     side: f32,
     asked: SkillId,
-    key: Option<(Key, &Keyboard)>,
+    key: (Action, &Keyboard),
 ) -> bool {
     let Some((id, skill)) = Castable::Skill(asked).skill(frame) else { return false };
     let (content, sheet, now) = (frame.content, &frame.me.sheet, frame.view.tick);
@@ -152,26 +157,23 @@ fn skill_slot(
 }
 
 /// Draws what is left of a cooldown over a slot, and its key.
-fn finish(ui: &Ui, slot: &Response, (wait, whole): (Ticks, Ticks), key: Option<(Key, &Keyboard)>) {
+fn finish(
+    ui: &Ui,
+    slot: &Response,
+    (wait, whole): (Ticks, Ticks),
+    (action, keys): (Action, &Keyboard),
+) {
     let (painter, place) = (ui.painter(), slot.rect);
     if wait.0 > 0 {
         painter.with_clip_rect(place.shrink(1.0)).add(sweep(place, paint::share(wait.0, whole.0)));
         let seconds = wait.0.div_ceil(TICKS_PER_SECOND).to_string();
         paint::text(painter, place.center(), Align2::CENTER_CENTER, &seconds, 22.0, Color32::WHITE);
     }
-    if let Some((key, keys)) = key {
-        if keys.holds(key) {
-            painter.rect_filled(place, 5.0, theme::GOLD.gamma_multiply(0.3));
-        }
-        paint::text(
-            painter,
-            place.left_top() + vec2(4.0, 1.0),
-            Align2::LEFT_TOP,
-            key.name(),
-            12.5,
-            theme::GOLD,
-        );
+    if keys.holds(action) {
+        painter.rect_filled(place, 5.0, theme::GOLD.gamma_multiply(0.3));
     }
+    let (corner, key) = (place.left_top() + vec2(4.0, 1.0), keys.bindings.name(action));
+    paint::text(painter, corner, Align2::LEFT_TOP, key, 12.5, theme::GOLD);
 }
 
 /// The cooldown sweep: shades the last `share` of a full turn.

@@ -1,50 +1,66 @@
 //! The list of keys, and the buttons in the corner that stand for some of them.
 
-use egui_macroquad::egui::{Align2, Button, Context, Key, Ui};
+use egui_macroquad::egui::{Align2, Button, Context, Ui};
 use waystone_core::content::Content;
 
-use super::{Controls, Hud, Modal, PlayFrame, Workshop};
+use super::{Controls, Hud, Modal, PlayFrame, Workshop, hotbar};
+use crate::settings::{Action, Bindings};
 use crate::ui::{self, theme};
 
-const KEYS: &[(&str, &str)] = &[
-    ("W A S D", "Walk; with Shift, run"),
-    ("Drag, wheel", "Turn and zoom the camera"),
-    ("Space, click", "Attack"),
-    ("Click, Tab", "Target a foe; click again to run at it"),
-    ("E, click", "Run at the target, pick up, talk, or use a thing"),
-    ("1 to 9", "Cast a skill at the target, or else at the pointer"),
-    ("Ctrl, 1 to 9", "Cast at the pointer, whatever the target"),
-    ("Q, F, G", "Use an item on the hotbar, such as a potion"),
-    ("B, M", "The bag; the map"),
-    ("In the bag", "Drag to move or wear; with Shift, to split"),
-    ("Right click", "Use, wear, sell or offer an item"),
-    ("Enter", "Chat: /p to the party, /invite NAME, /leave"),
-    ("Esc", "Close a window, drop the target, or open the menu"),
-    ("F1, F12", "This list; save a screenshot"),
-];
-/// The keys of a game that has recipes, and of one that has structures.
-const CRAFTING_KEYS: &[(&str, &str)] = &[("C", "Craft")];
-const BUILDING_KEYS: &[(&str, &str)] = &[
-    ("V", "Build, or take down"),
-    ("R, click", "While placing: turn; build, and with Shift go on"),
-];
-
-/// The windows for making things that this game has a use for, with their names and keys.
+/// The windows for making things that this game has a use for, with their names and actions.
 pub(super) fn workshops(
     content: &Content,
-) -> impl Iterator<Item = (Workshop, &'static str, Key)> + use<> {
-    let crafting = (!content.recipes.is_empty()).then_some((Workshop::Crafting, "Craft", Key::C));
+) -> impl Iterator<Item = (Workshop, &'static str, Action)> + use<> {
+    let crafting =
+        (!content.recipes.is_empty()).then_some((Workshop::Crafting, "Craft", Action::Craft));
     let building =
-        (!content.structures.is_empty()).then_some((Workshop::Building, "Build", Key::V));
+        (!content.structures.is_empty()).then_some((Workshop::Building, "Build", Action::Build));
     crafting.into_iter().chain(building)
 }
 
-pub(super) fn list(content: &Content) -> Vec<(&'static str, &'static str)> {
-    let more = workshops(content).flat_map(|(workshop, ..)| match workshop {
-        Workshop::Crafting => CRAFTING_KEYS,
-        Workshop::Building => BUILDING_KEYS,
-    });
-    KEYS.iter().chain(more).copied().collect()
+fn walking(keys: &Bindings) -> String {
+    [Action::Forward, Action::Left, Action::Back, Action::Right].map(|it| keys.name(it)).join(" ")
+}
+
+pub(super) fn list(content: &Content, keys: &Bindings) -> Vec<(String, &'static str)> {
+    let key = |action| keys.name(action);
+    let skills = Vec::from_iter((0..hotbar::ROW).map(|slot| key(Action::Skill(slot)))).join(" ");
+    let items = Vec::from_iter((0..hotbar::ITEMS).map(|slot| key(Action::Item(slot)))).join(", ");
+    let mut rows = vec![
+        (walking(keys), "Walk; with Shift, run"),
+        ("Right click".into(), "Run there, or through that gate"),
+        ("Drag, wheel".into(), "Turn and zoom the camera"),
+        (format!("{}, click", key(Action::Attack)), "Attack"),
+        (format!("Click, {}", key(Action::NextTarget)), "Target a foe; click again to run at it"),
+        (
+            format!("{}, click", key(Action::Interact)),
+            "Run at the target, pick up, talk, or use a thing",
+        ),
+        (skills, "Cast a skill at the target, or else at the pointer"),
+        ("Ctrl and a skill".into(), "Cast at the pointer, whatever the target"),
+        (items, "Use an item on the hotbar, such as a potion"),
+        (format!("{}, {}", key(Action::Bag), key(Action::Map)), "The bag; the map"),
+        ("Drag an item".into(), "Move or wear it; with Shift, split it"),
+        ("Right click an item".into(), "Use, wear, sell or offer it"),
+    ];
+    for (workshop, _, action) in workshops(content) {
+        match workshop {
+            Workshop::Crafting => rows.push((key(action).into(), "Craft")),
+            Workshop::Building => rows.extend([
+                (key(action).into(), "Build, or take down"),
+                (
+                    format!("{}, click", key(Action::Respawn)),
+                    "While placing: turn; build, and with Shift go on",
+                ),
+            ]),
+        }
+    }
+    rows.extend([
+        ("Enter".into(), "Chat; /help lists its commands"),
+        ("Esc".into(), "Close a window, drop the target, or open the menu"),
+        ("F1, F12".into(), "This list; save a screenshot"),
+    ]);
+    rows
 }
 
 fn corner_button(ui: &mut Ui, name: &str, key: &str) -> bool {
@@ -53,18 +69,26 @@ fn corner_button(ui: &mut Ui, name: &str, key: &str) -> bool {
 }
 
 impl Hud {
+    pub(in crate::play) fn greet(&mut self, keys: &Bindings) {
+        let (walks, attacks) = (walking(keys), keys.name(Action::Attack));
+        self.add_system_line(format!(
+            "{walks} walks, Shift runs, {attacks} attacks. F1 lists the rest."
+        ));
+    }
+
     pub(super) fn buttons(
         &mut self,
         ctx: &Context,
         frame: &PlayFrame<'_>,
         controls: &mut Controls,
+        keys: &Bindings,
     ) {
         // A longer row would meet the hotbar, so these go above the rest, or beside the bag.
         let offset = if self.bag.is_open { [-326.0, -92.0] } else { [-10.0, -44.0] };
         ui::bare(ctx, "workshops", Align2::RIGHT_BOTTOM, offset, |ui| {
             ui.horizontal(|ui| {
-                for (workshop, name, key) in workshops(frame.content) {
-                    if corner_button(ui, name, key.name()) {
+                for (workshop, name, action) in workshops(frame.content) {
+                    if corner_button(ui, name, keys.name(action)) {
                         controls.toggle_workshop(workshop);
                     }
                 }
@@ -72,9 +96,9 @@ impl Hud {
         });
         ui::bare(ctx, "buttons", Align2::RIGHT_BOTTOM, [-10.0, -10.0], |ui| {
             ui.horizontal(|ui| {
-                self.bag.is_open ^= corner_button(ui, "Bag", "B");
+                self.bag.is_open ^= corner_button(ui, "Bag", keys.name(Action::Bag));
                 for (name, key, modal) in [
-                    ("Map", "M", Modal::Map),
+                    ("Map", keys.name(Action::Map), Modal::Map),
                     ("Help", "F1", Modal::Help),
                     ("Menu", "Esc", Modal::Menu),
                 ] {

@@ -10,10 +10,12 @@ mod duel;
 mod hotbar;
 mod keys;
 mod map;
+mod menu;
 mod messages;
 mod npc;
 mod prompt;
 mod quests;
+mod slash;
 mod toasts;
 mod trade;
 mod unit_frames;
@@ -21,7 +23,7 @@ mod workshop;
 
 use std::collections::VecDeque;
 
-use egui_macroquad::egui::{Context, Key, RichText};
+use egui_macroquad::egui::{Context, Key};
 use net_proto::Outcome;
 use waystone_core::{Command, CommandKind, Event, Name};
 
@@ -38,6 +40,8 @@ use super::controls::{Controls, Workshop};
 use super::frame::PlayFrame;
 use super::placing::Placement;
 use crate::gfx::Orbit;
+use crate::settings::{Action, Caveats, SettingsWindow};
+use crate::sound::{Cue, Signal, Thing};
 use crate::ui::{self, Keyboard, theme};
 
 /// What may lie over the middle of the screen.
@@ -46,6 +50,7 @@ enum Modal {
     Map,
     Help,
     Menu,
+    Settings,
     Classes,
 }
 
@@ -60,6 +65,7 @@ pub(super) struct Hud {
     death: Death,
     map: Map,
     toasts: Toasts,
+    settings: SettingsWindow,
     modal: Option<Modal>,
     /// Whether the player had a class to choose in the last frame.
     could_choose: bool,
@@ -67,6 +73,15 @@ pub(super) struct Hud {
     invited: VecDeque<Name>,
     /// Whether the player has asked to leave the game.
     pub(super) is_leaving: bool,
+    /// Whether there is a lobby to go back to, and whether the player has asked to.
+    pub(super) can_log_out: bool,
+    pub(super) is_logging_out: bool,
+    /// The sounds that the panels have yet to make.
+    pub(super) cues: Vec<Cue>,
+    /// Which windows were open in the last frame.
+    was_open: [bool; 4],
+    /// What the player was last told about the settings' file.
+    told: Option<String>,
 }
 
 impl Hud {
@@ -80,6 +95,7 @@ impl Hud {
         if let Some(words) = messages::warning(frame, event) {
             self.toasts.warn(words);
         }
+        self.chat.on_event(frame, event);
         self.npc_window.on_event(event);
         self.death.on_event(frame, event);
     }
@@ -106,7 +122,11 @@ impl Hud {
             CommandKind::Respawn => self.death.answered(error),
             // The controls send these automatically, so a refusal is not shown.
             CommandKind::Target | CommandKind::TargetPlayer => {}
-            _ => error.into_iter().for_each(|words| self.toasts.warn(words)),
+            CommandKind::Move if error.is_none() => self.cues.push(Cue::Thing(Thing::Rustle)),
+            _ => error.into_iter().for_each(|words| {
+                self.toasts.warn(words);
+                self.cues.push(Cue::Signal(Signal::Refusal));
+            }),
         }
     }
 
@@ -130,21 +150,35 @@ impl Hud {
         controls: &mut Controls,
         (key, keys): (Key, &Keyboard),
     ) {
-        if let Some((workshop, ..)) = keys::workshops(frame.content).find(|it| it.2 == key) {
+        let action = keys.bindings.action(key);
+        if let Some((workshop, ..)) = keys::workshops(frame.content).find(|it| Some(it.2) == action)
+        {
             return controls.toggle_workshop(workshop);
         }
-        match key {
-            Key::Enter => self.chat.open(),
-            Key::B | Key::I => self.bag.is_open ^= true,
-            Key::M => self.toggle(Modal::Map),
-            Key::F1 | Key::H => self.toggle(Modal::Help),
-            Key::Escape => self.back_out(frame, controls),
-            Key::R if !frame.unit.is_alive() => self.death.ask(frame),
+        match (action, key) {
+            (_, Key::Enter) => self.chat.open(),
+            (_, Key::Escape) => self.back_out(frame, controls),
+            (None, Key::F1 | Key::H) => self.toggle(Modal::Help),
+            (Some(Action::Bag), _) | (None, Key::I) => self.bag.is_open ^= true,
+            (Some(Action::Map), _) => self.toggle(Modal::Map),
+            (Some(Action::Respawn), _) if !frame.unit.is_alive() => self.death.ask(frame),
             _ if !frame.unit.is_alive() => {}
-            Key::R => controls.placement.iter_mut().for_each(Placement::turn),
-            Key::Tab => controls.next_target(frame),
-            Key::E => controls.approach(frame, controls.interact_target(frame)),
-            _ => hotbar::press(frame, controls, key, keys),
+            (Some(Action::Respawn), _) => controls.placement.iter_mut().for_each(Placement::turn),
+            (Some(Action::NextTarget), _) => controls.next_target(frame),
+            (Some(Action::Interact), _) => {
+                controls.approach(frame, controls.interact_target(frame))
+            }
+            (Some(action), _) => hotbar::press(frame, controls, action, keys),
+            (None, _) => {}
+        }
+    }
+
+    /// Gives this frame's keys to the settings' window, if it is waiting for one.
+    pub(super) fn rebind(&mut self, ctx: &Context, keys: &mut Keyboard) {
+        if self.modal != Some(Modal::Settings) {
+            self.settings = SettingsWindow::default();
+        } else if self.settings.wants_key() {
+            keys.capture().into_iter().for_each(|key| self.settings.take_key(ctx, key));
         }
     }
 
@@ -162,7 +196,11 @@ impl Hud {
         } else if self.bag.is_open || controls.open_npc.is_some() || controls.workshop.is_some() {
             self.bag.is_open = false;
             controls.open_workshop(None);
-        } else if controls.selected.is_some() || controls.errand.is_some() {
+        } else if controls.selected.is_some()
+            || controls.errand.is_some()
+            || controls.goal.is_some()
+        {
+            controls.goal = None;
             controls.choose(frame, None);
         } else {
             self.modal = Some(Modal::Menu);
@@ -182,7 +220,7 @@ impl Hud {
             self.modal = Some(Modal::Classes);
         }
         if self.modal.is_none() {
-            self.death.show(ctx, frame);
+            self.death.show(ctx, frame, &keys.bindings);
         }
         unit_frames::show(ctx, frame, controls, &mut self.quests);
         hotbar::show(ctx, frame, controls, keys);
@@ -190,7 +228,7 @@ impl Hud {
             self.toggle(Modal::Map);
         }
         self.chat.show(ctx, frame);
-        self.buttons(ctx, frame, controls);
+        self.buttons(ctx, frame, controls, &keys.bindings);
         if can_choose && self.modal.is_none() && classes::reminder(ctx) {
             self.modal = Some(Modal::Classes);
         }
@@ -218,12 +256,14 @@ impl Hud {
         self.toasts.show(ctx);
         let is_open = match self.modal {
             Some(Modal::Map) => self.map.whole(ctx, frame, orbit),
-            Some(Modal::Help) => ui::help(ctx, &keys::list(frame.content)),
+            Some(Modal::Help) => ui::help(ctx, &keys::list(frame.content, &keys.bindings)),
+            Some(Modal::Settings) => self.settings.show(ctx, true),
             Some(Modal::Menu) => self.menu(ctx),
             Some(Modal::Classes) => can_choose && classes::show(ctx, frame),
             None => false,
         };
         self.modal = self.modal.filter(|_| is_open);
+        self.note_changes(ctx, controls);
         for command in &frame.commands {
             if let Command::PartyInvite(name) = command {
                 self.invited.push_back(*name);
@@ -231,21 +271,16 @@ impl Hud {
         }
     }
 
-    /// Returns whether a modal is still open.
-    fn menu(&mut self, ctx: &Context) -> bool {
-        ui::dialog(ctx, "menu", |ui| {
-            ui.set_width(200.0);
-            let rows = ui.vertical_centered_justified(|ui| {
-                ui.label(RichText::new("Waystone").heading().color(theme::GOLD));
-                ui.add_space(6.0);
-                let resumes = ui::action(ui, "Back to the game", true);
-                if ui::choice(ui, "Controls") {
-                    self.modal = Some(Modal::Help);
-                }
-                self.is_leaving |= ui::choice(ui, "Quit");
-                !resumes
-            });
-            rows.inner
-        })
+    /// Sounds a window that has opened or closed, and tells of new trouble with the settings' file.
+    fn note_changes(&mut self, ctx: &Context, controls: &Controls) {
+        let (npc, workshop) = (controls.open_npc.is_some(), controls.workshop.is_some());
+        let is_open = [self.modal.is_some(), self.bag.is_open, npc, workshop];
+        if std::mem::replace(&mut self.was_open, is_open) != is_open {
+            self.cues.push(Cue::Signal(Signal::Page));
+        }
+        let trouble = Caveats::of(ctx).file;
+        if std::mem::replace(&mut self.told, trouble.clone()) != trouble {
+            trouble.into_iter().for_each(|words| self.chat.add(theme::MONSTER, words));
+        }
     }
 }

@@ -1,31 +1,33 @@
-//! What E would do, in words.
+//! What the key that talks, takes and uses would do, in words.
 
 use super::{Controls, PlayFrame};
 use crate::scene::SceneObject;
+use crate::settings::{Action, Bindings};
 use crate::ui;
 use waystone_core::content::PropShape;
 use waystone_core::{Job, PropId};
 
-pub(super) fn words(frame: &PlayFrame<'_>, controls: &Controls) -> Option<String> {
+pub(super) fn words(frame: &PlayFrame<'_>, controls: &Controls, keys: &Bindings) -> Option<String> {
+    let key = keys.name(Action::Interact);
     let entity = controls.interact_target(frame).filter(|_| controls.placement.is_none())?;
     if let Some(prop) = frame.usable(entity) {
-        return use_of(frame, prop);
+        return use_of(frame, prop, key);
     }
     match entity {
         SceneObject::Npc(npc) if controls.open_npc != Some(npc) => {
-            Some(format!("E: talk to the {}", frame.view.island.npc(npc)?.1.name))
+            Some(format!("{key}: talk to the {}", frame.view.island.npc(npc)?.1.name))
         }
         SceneObject::Pile(id) => {
             let (_, pile) = frame.view.piles.iter().find(|pile| pile.0 == id)?;
-            Some(format!("E: pick up {}", ui::goods_name(frame.content, &pile.goods)))
+            Some(format!("{key}: pick up {}", ui::goods_name(frame.content, &pile.goods)))
         }
         _ if controls.workshop.is_some() => None,
-        _ => Some(format!("E: craft at the {}", entity.fixture(frame.view)?.name)),
+        _ => Some(format!("{key}: craft at the {}", entity.fixture(frame.view)?.name)),
     }
 }
 
 /// Or else why it cannot be used.
-fn use_of(frame: &PlayFrame<'_>, id: PropId) -> Option<String> {
+fn use_of(frame: &PlayFrame<'_>, id: PropId, key: &str) -> Option<String> {
     let (prop, kind) = frame.view.island.prop(id)?;
     if let Err(why) = frame.may_work(Job::Use(id)) {
         return Some(format!("{}: {why}", kind.name));
@@ -41,5 +43,5 @@ fn use_of(frame: &PlayFrame<'_>, id: PropId) -> Option<String> {
         PropShape::Bush => "pick",
         _ => "use",
     };
-    Some(format!("E: {verb} the {}", kind.name))
+    Some(format!("{key}: {verb} the {}", kind.name))
 }

@@ -16,7 +16,9 @@ use waystone_core::{
 use crate::gfx::Orbit;
 use crate::play::frame::PlayFrame;
 use crate::play::game::Game;
+use crate::play::ignoring;
 use crate::scene::SceneObject;
+use crate::settings::Settings;
 use crate::ui::{items, theme};
 
 pub(super) const ZOE: PlayerId = PlayerId(1);
@@ -33,6 +35,8 @@ pub(super) struct Harness {
     game: Game,
     commands: VecDeque<Command>,
     notices: Vec<Notice>,
+    /// Those that a scene would have been given.
+    pub(super) staged: Vec<Notice>,
     /// What the last frame drew.
     shapes: Vec<Shape>,
     pub(super) events: Vec<Event>,
@@ -72,6 +76,7 @@ impl Harness {
             game,
             commands,
             notices,
+            staged: Vec::new(),
             shapes,
             events,
             intent,
@@ -101,7 +106,12 @@ impl Harness {
     }
 
     fn run_frame(&mut self, events: Vec<egui::Event>) {
-        let view = self.view();
+        let Some(mut view) = self.realm.view(ZOE, Scope::Zone) else {
+            // She is between lands.
+            self.step(Vec::new());
+            return;
+        };
+        ignoring::hide_requests(&mut view, &Settings::of(&self.ctx));
         let mut frame = PlayFrame::new(&view).unwrap();
         frame.pointed = self.pointed;
         let input = RawInput {
@@ -111,7 +121,9 @@ impl Harness {
             events,
             ..RawInput::default()
         };
-        self.game.on_notices(&mut frame, &std::mem::take(&mut self.notices));
+        let mut notices = std::mem::take(&mut self.notices);
+        self.game.on_notices(&self.ctx, &mut frame, &mut notices);
+        self.staged.extend(notices);
         let output = self.ctx.run(input, |ctx| self.intent = self.game.play(ctx, &mut frame, ""));
         self.shapes = output.shapes.into_iter().map(|clipped| clipped.shape).collect();
         self.commands.extend(frame.commands);
@@ -218,8 +230,15 @@ impl Harness {
         let view = self.view();
         let mut frame = PlayFrame::new(&view).unwrap();
         assert!(entity.is_none_or(|it| frame.is_clickable(it)));
-        self.game.click(&mut frame, entity, PointerButton::Primary);
+        self.game.click(&mut frame, (entity, None), PointerButton::Primary);
         self.commands.extend(frame.commands);
+        self.wait(3);
+    }
+
+    pub(super) fn right_click_ground(&mut self, at: Point) {
+        let view = self.view();
+        let mut frame = PlayFrame::new(&view).unwrap();
+        self.game.click(&mut frame, (None, Some(at)), PointerButton::Secondary);
         self.wait(3);
     }
 
@@ -252,6 +271,12 @@ impl Harness {
             found.unwrap_or_else(|| panic!("no {label:?} in {:?}", Vec::from_iter(self.texts()))),
             PointerButton::Primary,
         );
+    }
+
+    /// Clicks the topmost button with this label.
+    pub(super) fn press_last(&mut self, label: &str) {
+        let (_, at) = self.texts().filter(|&(text, _)| text == label).last().unwrap();
+        self.click(at, PointerButton::Primary);
     }
 
     /// The middle of each slot of a panel.

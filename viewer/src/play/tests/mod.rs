@@ -4,9 +4,12 @@ mod combat;
 mod harness;
 mod places;
 mod quests;
+mod running;
+mod settings;
+mod social;
 
 use egui_macroquad::egui::{self, Context, Key, PointerButton, RawInput, pos2};
-use net_proto::{Failure, Outcome, Password, Proof};
+use net_proto::{Denial, Failure, Notice, Outcome, Password, Proof};
 use waystone_core::content::WornSlot;
 use waystone_core::inventory::Place;
 use waystone_core::{Command, Event, Gait, NpcId, Point};
@@ -133,6 +136,32 @@ fn the_lobby_keeps_up_with_a_whole_form_typed_in_one_frame() {
     let [LobbyAction::LogIn(credentials)] = &actions[..] else { panic!("it is sent once") };
     assert_eq!(credentials.name.to_string(), "Zoë");
     assert_eq!(credentials.proof, Proof::Password(Password("sesame".into())));
+}
+
+#[test]
+fn a_refused_password_leaves_its_field_and_cannot_be_brought_back() {
+    let (ctx, mut lobby, mut seconds) = (Context::default(), Lobby::default(), 0.0);
+    let mut send = |lobby: &mut Lobby, events| {
+        let frames =
+            [vec![], vec![], events, vec![], vec![], vec![], vec![key_event(Key::Enter, true)]];
+        let mut action = None;
+        for events in frames {
+            seconds += 2.0;
+            _ = ctx.run(RawInput { events, time: Some(seconds), ..RawInput::default() }, |ctx| {
+                action = lobby.show(ctx, false)
+            });
+        }
+        action.is_some()
+    };
+    let text = |text: &str| egui::Event::Text(text.into());
+    assert!(send(&mut lobby, vec![text("Zoë"), key_event(Key::Tab, true), text("wrong")]));
+    lobby.on_notice(&Notice::Denied(Denial { reason: "Wrong password.".into(), passing: false }));
+    let (key, modifiers) = (Key::Z, egui::Modifiers::COMMAND);
+    let undo =
+        egui::Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+    assert!(!send(&mut lobby, vec![undo]));
+    assert_eq!(lobby.error.as_deref(), Some("Type a password, or play as a guest."));
+    assert!(send(&mut lobby, vec![text("right")]), "the field still has the keys");
 }
 
 #[test]

@@ -38,6 +38,28 @@ fn search(text: &str, kinds: Kinds) -> Page {
 }
 
 #[test]
+fn a_replay_is_heard_only_while_it_plays_on_at_its_own_speed() {
+    let (_folder, path) = harness::recorded();
+    let playhead = &mut Playhead::open(&Journal::at(&path)).unwrap();
+    let heard = |playhead: &mut Playhead| {
+        playhead.advance(0.02);
+        playhead.is_audible()
+    };
+    assert!(heard(playhead));
+    for tick in [10, 150, 20] {
+        playhead.seek(Tick(tick));
+        assert_eq!([heard(playhead), heard(playhead)], [false, true], "after seeking {tick}");
+    }
+    for mode in [PlaybackMode::Paused, PlaybackMode::Reverse] {
+        playhead.set(mode);
+        assert!(!heard(playhead));
+    }
+    playhead.set(PlaybackMode::Forward);
+    playhead.speed += 1;
+    assert!(!heard(playhead));
+}
+
+#[test]
 fn the_sample_verifies_and_has_every_kind_of_mark() {
     let story = Story::open(&sample(), Tick(0), Tick(hashes().len() as u64)).unwrap();
     let marks = Vec::from_iter(

@@ -1,0 +1,58 @@
+//! Whispers, and ignoring.
+
+use net_proto::Notice;
+use waystone_core::{Channel, Command, Event};
+
+use super::harness::{Harness, ZOE};
+
+fn whisper(text: &str) -> Command {
+    Command::Whisper("Zoë".parse().unwrap(), text.into())
+}
+
+#[test]
+fn a_whisper_is_answered_with_r_and_never_said_aloud() {
+    let mut harness = Harness::new("");
+    harness.type_line("/w Боб meet me");
+    assert!(harness.shows("To Боб: meet me"));
+    harness.bob(whisper("where?"));
+    assert!(harness.shows("Боб whispers: where?"));
+    harness.type_line("/r here");
+    assert!(harness.shows("To Боб: here"));
+    assert!(!harness.events.iter().any(|event| matches!(event, Event::Said { .. })));
+    harness.type_line("/help");
+    assert!(harness.shows("/w NAME TEXT") && harness.shows("/unignore NAME"));
+}
+
+#[test]
+fn an_ignored_player_is_not_heard_until_they_are_unignored() {
+    let mut harness = Harness::new("");
+    harness.type_line("/ignore боб");
+    harness.bob(Command::Say(Channel::World, "spam".into()));
+    harness.bob(whisper("spam"));
+    let is_speech =
+        |it: &Notice| matches!(it, Notice::Event(Event::Said { .. } | Event::Whispered { .. }));
+    assert!(!harness.shows("spam") && !harness.staged.iter().any(is_speech));
+    harness.type_line("/ignore");
+    assert!(harness.count("You ignore боб.") > 0);
+
+    harness.type_line("/unignore Боб");
+    harness.bob(Command::Say(Channel::World, "sorry".into()));
+    assert!(harness.shows("Боб: sorry") && harness.staged.iter().any(is_speech));
+}
+
+#[test]
+fn an_ignored_players_requests_are_hidden_and_so_are_their_ends() {
+    for (ask, withdraw, words) in [
+        (Command::PartyInvite("Zoë".parse().unwrap()), None, "invites you"),
+        (Command::TradeAsk(ZOE), Some(Command::TradeCancel), "wants to trade"),
+        (Command::DuelAsk(ZOE), Some(Command::DuelCancel), "challenges you"),
+    ] {
+        let mut harness = Harness::new("");
+        harness.bob(ask);
+        assert!(harness.shows(words));
+        harness.type_line("/ignore Боб");
+        assert!(!harness.shows(words));
+        withdraw.into_iter().for_each(|command| harness.bob(command));
+        assert!(!harness.shows("is off"));
+    }
+}
