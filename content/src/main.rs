@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use serde_json::json;
-use waystone_content::{Fault, Report, missing_assets};
+use waystone_content::{Fault, Report, read_assets};
 use waystone_core::Atlas;
 
 const EXAMPLE: &str = "Example:\n  waystone-content init my-game\n  waystone-content check my-game";
@@ -86,10 +86,8 @@ fn check(dir: Option<&Path>, seed: u64, json: bool) -> io::Result<ExitCode> {
     };
     let atlas = Atlas::new(seed, game).map_err(io::Error::other)?;
     let hash = atlas.content_hash().to_string();
-    let missing = dir.into_iter().flat_map(|dir| missing_assets(atlas.content(), dir));
-    let missing =
-        missing.map(|(file, kind)| format!("the {kind} `{file}` is not in the game's folder"));
-    let warnings = Vec::from_iter(waystone_content::warnings(&atlas).into_iter().chain(missing));
+    let unsent = dir.into_iter().flat_map(|dir| read_assets(atlas.content(), dir).warnings);
+    let warnings = Vec::from_iter(waystone_content::warnings(&atlas).into_iter().chain(unsent));
     warn(&warnings)?;
     if json {
         print(json!({ "hash": hash, "faults": [], "warnings": warnings }))
