@@ -19,6 +19,8 @@ pub(super) const CHUNK_BYTES: usize = 1100;
 pub(super) const ACK_DELAY: Duration = Duration::from_millis(60);
 const FIRST_RESEND: Duration = Duration::from_millis(400);
 const SLOWEST_RESEND: Duration = Duration::from_secs(1);
+/// This many chunks in a row that were sent twice mean that the timer is too short for the route.
+const RESENT_IN_A_ROW: u32 = 8;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Chunk {
@@ -59,6 +61,8 @@ pub(super) struct Sender {
     first: u64,
     /// The smoothed round trip, and its mean deviation (RFC 6298).
     round_trip: Option<(Duration, Duration)>,
+    /// How many chunks have been acknowledged since one gave a sample of that.
+    unsampled: u32,
 }
 
 impl Sender {
@@ -68,6 +72,7 @@ impl Sender {
             in_flight: VecDeque::new(),
             first: FIRST_CHUNK,
             round_trip: None,
+            unsampled: 0,
         }
     }
 
@@ -135,9 +140,18 @@ impl Sender {
             number.checked_sub(next).is_none_or(|bit| bit < 64 && ack.beyond >> bit & 1 == 1)
         };
         for (sent, number) in self.in_flight.iter_mut().zip(self.first..) {
-            // One that was sent twice gives no sample: either copy may be the one that arrived.
-            if arrived(number) && sent.resend.take().is_some() && sent.tries == 1 {
-                let sample = now.saturating_sub(sent.first_sent);
+            if !arrived(number) || sent.resend.take().is_none() {
+                continue;
+            }
+            // One that was sent twice gives no sample, since either copy may be the one that arrived.
+            // But once the round trip has outgrown the timer, there is no other kind.
+            self.unsampled += 1;
+            if sent.tries == 1 || self.unsampled >= RESENT_IN_A_ROW {
+                let took = now.saturating_sub(sent.first_sent);
+                // It may have sat out an outage.
+                let most = self.round_trip.filter(|_| sent.tries > 1);
+                let sample = most.map_or(took, |(mean, _)| took.min(2 * (mean + ACK_DELAY)));
+                self.unsampled = 0;
                 self.round_trip =
                     Some(self.round_trip.map_or((sample, sample / 2), |(mean, deviation)| {
                         ((7 * mean + sample) / 8, (3 * deviation + mean.abs_diff(sample)) / 4)
