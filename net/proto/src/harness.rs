@@ -13,8 +13,8 @@ use crate::link::{
     HandshakeFilter, Link, LinkEnd, LinkEvent, MOST_DATAGRAM_BYTES, SecretKey, Verdict,
 };
 use crate::{
-    Client, ContentCache, Credentials, Entropy, LinkId, Parcel, Presence, Proof, Server,
-    ServerEvent, Status, TICK, Token,
+    Asset, AssetLibrary, Client, ContentCache, Credentials, Entropy, LinkId, Parcel, Presence,
+    Proof, Server, ServerEvent, Status, TICK, Token,
 };
 
 const KEY: SecretKey = SecretKey([1; 32]);
@@ -44,6 +44,8 @@ pub struct Harness {
     filter: HandshakeFilter,
     entropy: Entropy,
     links: u64,
+    /// How many files the first client has downloaded.
+    downloaded: u32,
     now: Duration,
 }
 
@@ -67,12 +69,13 @@ impl Harness {
             [(Profile::Crowd, 1), (Profile::Play, 2), (Profile::Twitch, 3)].map(peer).into();
         let (mut server, filter) = (Server::new(&realm, now), HandshakeFilter::new(&mut entropy));
         server.set_standbys(vec!["192.0.2.3:7777".into(), "standby.example:7777".into()]);
-        Self { realm, server, peers, cache, filter, entropy, links: 0, now }
+        Self { realm, server, peers, cache, filter, entropy, links: 0, downloaded: 0, now }
     }
 
     /// Runs one tick, and checks the invariants that no forged packet may break.
     pub fn tick(&mut self, forger: Forger<'_>) {
         self.now += TICK;
+        self.change_files();
         self.send_to_server(0, &mut |_, _| None);
         (1..3).for_each(|index| self.send_to_server(index, forger));
         self.admit();
@@ -88,6 +91,29 @@ impl Harness {
         assert!(self.realm.tick().0 < 10 || honest.status() == Status::Playing);
         assert_eq!(honest.stats().reconnects, 0);
         assert!(self.server.population() <= 3);
+    }
+
+    /// Gives the server new files now and then, and has every client fetch them.
+    fn change_files(&mut self) {
+        let tick = self.realm.tick().0;
+        if tick.is_multiple_of(25) {
+            let file = |size: usize| (format!("{size}.glb"), vec![tick as u8; size]);
+            let library = AssetLibrary::new(self.realm.atlas().content(), [9, 9000].map(file));
+            self.server.set_assets(library.into(), Entropy::new(self.entropy.draw()));
+        }
+        for (index, peer) in self.peers.iter_mut().enumerate() {
+            let downloads = peer.client.downloads();
+            downloads.subscribe();
+            while let Some((asset, bytes)) = downloads.poll_file() {
+                assert!(bytes.as_ref().map_or(index > 0, |bytes| Asset::of(bytes) == asset));
+                self.downloaded += u32::from(index == 0);
+            }
+            if let Some(manifest) = downloads.poll_manifest().cloned() {
+                downloads.fetch(manifest.files().values().copied());
+            }
+        }
+        // The first files may wait behind the content until they are replaced.
+        assert!(u64::from(self.downloaded) >= (tick / 25).saturating_sub(1) * 2);
     }
 
     fn send_to_server(&mut self, index: usize, forger: Forger<'_>) {
@@ -273,9 +299,11 @@ pub fn mutate(packet: &[u8], mut choose: impl FnMut(usize) -> usize) -> Vec<u8> 
 #[cfg(test)]
 mod tests {
     use waystone_core::Rng;
+    use waystone_core::codec::decode;
 
     use super::*;
     use crate::MemoryCache;
+    use crate::message::{ToClient, ToServer};
 
     /// Returns how many forged packets were injected before decryption, just after it, and after
     /// the channels.
@@ -283,14 +311,20 @@ mod tests {
         let atlas = Atlas::new(1, waystone_content::default_game()).unwrap();
         let mut harness = Harness::new(atlas, Arc::new(MemoryCache::default()));
         let (mut rng, mut forged) = (Rng::new(1, 0), [0; 3]);
+        let (mut requests, mut pieces) = (0, 0);
         while forged.iter().sum::<u32>() < total {
             harness.tick(&mut |layer, packet| {
                 (rng.below(100) < [75, 8, 20][layer as usize]).then(|| {
                     forged[layer as usize] += 1;
+                    if layer == Layer::Message {
+                        requests += u32::from(matches!(decode(packet), Ok(ToServer::NeedPiece(_))));
+                        pieces += u32::from(matches!(decode(packet), Ok(ToClient::Piece { .. })));
+                    }
                     mutate(packet, |below| rng.below(below as u32) as usize)
                 })
             });
         }
+        assert!(requests > 0 && pieces > 0, "no download was forged");
         forged
     }
 

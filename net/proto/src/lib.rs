@@ -8,6 +8,7 @@
 //! - [`Server`] turns links' messages into a realm's inputs, and its ticks into messages.
 //! - [`Client`] turns those into a [`waystone_core::View`], and outlives any one link.
 
+mod assets;
 mod client;
 mod entropy;
 #[cfg(all(test, feature = "server"))]
@@ -23,6 +24,9 @@ mod sequence;
 mod server;
 mod standbys;
 
+#[cfg(feature = "server")]
+pub use assets::AssetLibrary;
+pub use assets::{Asset, AssetHash, Downloads, Manifest};
 pub use client::{
     Client, ClientStats, ContentCache, Ending, Failure, MemoryCache, Notice, Outcome, Status,
     Ticket,

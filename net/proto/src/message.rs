@@ -10,6 +10,7 @@ use waystone_core::{
 };
 
 use crate::link::PublicKey;
+use crate::{AssetHash, Manifest};
 
 /// How many of a player's commands may await an answer. One is applied each tick.
 pub const COMMAND_WINDOW: usize = 32;
@@ -125,6 +126,19 @@ pub(crate) enum ToServer {
         visit: u8,
         tick: Tick,
     },
+    /// Asks for the manifest, and for each change to it. The first released server would end the
+    /// link, so this is sent only to one that has listed its standbys.
+    NeedManifest,
+    NeedPiece(PieceRequest),
+}
+
+/// Asks for one piece of a file in the manifest.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct PieceRequest {
+    pub(crate) hash: AssetHash,
+    pub(crate) number: u32,
+    /// The receipt of the newest piece that has come.
+    pub(crate) receipt: u32,
 }
 
 /// A server's reliable messages.
@@ -148,6 +162,12 @@ pub(crate) enum ToClient {
     Step(Tick, Vec<ZoneInput>),
     /// The server's zone at the tick of a desync, if the server's history still reaches it.
     DesyncZone(Option<Vec<u8>>),
+    Manifest(Manifest),
+    /// Answers the oldest [`PieceRequest`]. It is empty if the server does not have that piece.
+    Piece {
+        receipt: u32,
+        bytes: Vec<u8>,
+    },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -239,6 +259,10 @@ pub struct Parcel {
 }
 
 impl Parcel {
+    pub(crate) fn of(reliable: Vec<Vec<u8>>) -> Self {
+        Self { reliable, ..Self::default() }
+    }
+
     /// Whether it has nothing to send and does not close the link.
     pub fn is_empty(&self) -> bool {
         self.reliable.is_empty() && self.unreliable.is_none() && !self.close

@@ -21,6 +21,8 @@ pub(crate) struct LinkConditions {
     /// The chance that a loss is followed by another.
     pub(crate) burst_percent: u32,
     pub(crate) duplicate_percent: u32,
+    /// The line's speed, if it has a limit. Datagrams queue for it.
+    pub(crate) bytes_per_second: Option<u32>,
     /// Nothing gets through before this.
     pub(crate) cut_until: Duration,
 }
@@ -38,6 +40,8 @@ struct Route {
     rng: Rng,
     /// Whether the last datagram was lost, up and down.
     losing: [bool; 2],
+    /// When the line is next free, up and down.
+    free_at: [Duration; 2],
 }
 
 #[derive(Debug, Default)]
@@ -78,7 +82,8 @@ impl Network {
     pub(crate) fn client_socket(&self, link: LinkConditions, seed: u64) -> Socket {
         let number = self.0.borrow().routes.len() as u32;
         let address = SocketAddr::from(((0x0a00_0000 + number).to_be_bytes(), 5000));
-        let route = Route { link, rng: Rng::new(seed, number.into()), losing: [false; 2] };
+        let rng = Rng::new(seed, number.into());
+        let route = Route { link, rng, losing: [false; 2], free_at: Default::default() };
         self.0.borrow_mut().routes.insert(address, route);
         self.server_socket(address)
     }
@@ -110,7 +115,9 @@ impl Transport for Socket {
         *longest = datagram.len().max(*longest);
         let down = routes.contains_key(&to);
         let route = routes.get_mut(if down { &to } else { &self.address });
-        let (Some(Route { link, rng, losing }), Some(inbox)) = (route, inboxes.get_mut(&to)) else {
+        let (Some(Route { link, rng, losing, free_at }), Some(inbox)) =
+            (route, inboxes.get_mut(&to))
+        else {
             return;
         };
         let losing = &mut losing[usize::from(down)];
@@ -119,8 +126,11 @@ impl Transport for Socket {
         if *losing || *now < link.cut_until {
             return;
         }
+        let free_at = &mut free_at[usize::from(down)];
+        let takes = |speed| Duration::from_secs(datagram.len() as u64) / speed;
+        *free_at = (*now).max(*free_at) + link.bytes_per_second.map_or(Duration::ZERO, takes);
         for _ in 0..1 + u32::from(rng.below(100) < link.duplicate_percent) {
-            let arrives = *now + ms(link.delay_ms + rng.between(0, link.jitter_ms));
+            let arrives = *free_at + ms(link.delay_ms + rng.between(0, link.jitter_ms));
             inbox.posted += 1;
             inbox.datagrams.insert((arrives, inbox.posted), (self.address, datagram.to_vec()));
         }

@@ -92,7 +92,7 @@ impl ContentCache for Home {
 }
 
 /// Replaces a file atomically.
-fn replace(file: &Path, bytes: &[u8]) -> io::Result<()> {
+pub(crate) fn replace(file: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = file.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut draft = NamedTempFile::new_in(folder)?;

@@ -7,9 +7,11 @@
 //!   `server` feature, which is on by default.
 //! - [`Remote`] is a [`net_proto::Client`] with its socket.
 //! - [`Home`] is a player's folder of server keys, cached content and desync reports.
+//! - [`AssetCache`] keeps models, icons and sounds there, or in a server's data folder.
 //!
 //! This crate may not read a message. It only moves them.
 
+mod asset_cache;
 #[cfg(feature = "server")]
 mod batch_receiver;
 #[cfg(feature = "server")]
@@ -29,6 +31,7 @@ mod remote;
 mod server_socket;
 mod transport;
 
+pub use asset_cache::AssetCache;
 pub use desync::save_desync;
 #[cfg(feature = "server")]
 pub use endpoint::Endpoint;

@@ -160,6 +160,7 @@ impl Client {
         (self.parcel, self.visit_number, self.content_asked, self.clock) =
             (Parcel::default(), None, None, None);
         self.inbox.clear();
+        self.downloads.on_link_ended();
     }
 
     pub(super) fn end(&mut self, ending: Ending) {

@@ -31,7 +31,7 @@ use self::zone::FollowedZone;
 use crate::link::{MOST_REQUEST_BYTES, PublicKey};
 use crate::message::{InputPacket, ToClient, ToServer, low_bits};
 use crate::standbys::Standbys;
-use crate::{Credentials, Denial, Desync, Parcel, TICK, Token, WorldListing};
+use crate::{Credentials, Denial, Desync, Downloads, Parcel, TICK, Token, WorldListing};
 
 /// What a client tells its game loop.
 #[derive(Clone, Debug)]
@@ -95,6 +95,7 @@ pub struct Client {
     intents: Intents,
     serial: u64,
     commands: Commands,
+    downloads: Downloads,
     parcel: Parcel,
     notices: VecDeque<Notice>,
     stats: ClientStats,
@@ -128,6 +129,7 @@ impl Client {
             intents: Intents::default(),
             serial: 0,
             commands: Commands::default(),
+            downloads: Downloads::default(),
             parcel: Parcel::default(),
             notices: VecDeque::new(),
             stats: ClientStats::default(),
@@ -174,6 +176,9 @@ impl Client {
                 clock.adjust();
                 self.take_tick(tick, now);
             }
+        }
+        if matches!(self.link_state, LinkState::Playing) {
+            self.downloads.poll(now, &mut self.parcel.reliable);
         }
         std::mem::take(&mut self.parcel)
     }
@@ -240,6 +245,11 @@ impl Client {
     /// How many commands await their outcome.
     pub fn commands_pending(&self) -> usize {
         self.commands.len()
+    }
+
+    /// Its downloads of the game's models, icons and sounds.
+    pub fn downloads(&mut self) -> &mut Downloads {
+        &mut self.downloads
     }
 
     /// Counts since the client was made.

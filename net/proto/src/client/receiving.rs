@@ -50,8 +50,12 @@ impl Client {
                 self.cache.keep(Some(content).filter(|content| content.check().is_empty())?);
             }
             ToClient::Worlds(listings) if matches!(self.link_state, LinkState::Playing) => {
-                self.standbys = Standbys::from_listings(listings)
+                self.standbys = Standbys::from_listings(listings);
+                // The first released server lists no standbys, and every later one sends files.
+                self.downloads.on_offer();
             }
+            ToClient::Manifest(manifest) => self.downloads.on_manifest(manifest)?,
+            ToClient::Piece { receipt, bytes } => self.downloads.on_piece(receipt, &bytes, now)?,
             // It must not wait for content that will now never come.
             farewell @ ToClient::Farewell(_) => self.inbox.push_front(farewell),
             message if self.inbox.len() < MOST_WAITING => self.inbox.push_back(message),
@@ -115,7 +119,10 @@ impl Client {
                     );
                 }
             }
-            ToClient::Content(_) | ToClient::Enter(_) => {}
+            ToClient::Content(_)
+            | ToClient::Enter(_)
+            | ToClient::Manifest(_)
+            | ToClient::Piece { .. } => {}
         }
     }
 

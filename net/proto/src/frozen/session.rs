@@ -15,8 +15,8 @@ use waystone_core::{
 use crate::link::{Link, LinkEvent, SecretKey};
 use crate::message::ToClient;
 use crate::{
-    Client, Credentials, Ending, LinkId, MemoryCache, Notice, Outcome, Parcel, Proof, Server,
-    ServerEvent, Status, TICK, Token,
+    AssetLibrary, Client, Credentials, Ending, Entropy, LinkId, MemoryCache, Notice, Outcome,
+    Parcel, Proof, Server, ServerEvent, Status, TICK, Token,
 };
 
 const KEY: SecretKey = SecretKey([1; 32]);
@@ -186,6 +186,42 @@ fn standbys_change_nothing_that_the_first_client_is_sent() {
             server_end.server.set_standbys(Vec::from_iter(standbys));
             server_end.tick(tick, up)
         }))
+    };
+    assert!(sent(true) == sent(false));
+}
+
+#[test]
+fn files_change_nothing_that_the_first_client_is_sent() {
+    let sent = |has_files: bool| {
+        let (content, others, character, ticks) = session();
+        let mut server_end = ServerEnd::new(content.clone(), &others, character);
+        Vec::from_iter(ticks.iter().zip(1..).map(|([up, _], tick)| {
+            if has_files && tick % 50 == 1 {
+                let library = AssetLibrary::new(&content, [(format!("{tick}.glb"), vec![7; 99])]);
+                server_end.server.set_assets(library.into(), Entropy::new([5; 32]));
+            }
+            server_end.tick(tick, up)
+        }))
+    };
+    assert!(sent(true) == sent(false));
+}
+
+#[test]
+fn wanting_files_changes_nothing_that_the_first_server_is_sent() {
+    let sent = |wants_files: bool| {
+        let (_, _, character, ticks) = session();
+        let mut client_end = ClientEnd::new(&character);
+        if wants_files {
+            client_end.client.downloads().subscribe();
+        }
+        let sent = Vec::from_iter(ticks.iter().zip(1..).map(|([_, down], tick)| {
+            let up = client_end.send(tick);
+            client_end.receive(tick, down);
+            up
+        }));
+        let manifest = client_end.client.downloads().poll_manifest();
+        assert_eq!(manifest.map(|manifest| manifest.files().len()), wants_files.then_some(0));
+        sent
     };
     assert!(sent(true) == sent(false));
 }

@@ -14,15 +14,17 @@ mod session;
 mod subscription;
 
 use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
 use std::time::Duration;
 
 use waystone_core::{Hash, Input, Name, PlayerId, Realm, Rules, Tick, ZoneId, codec};
 
 use self::session::{Control, Session};
 use self::subscription::ZoneStream;
+use crate::assets::Uploads;
 use crate::message::ToClient;
 use crate::standbys::Standbys;
-use crate::{Credentials, Farewell, Parcel, WorldListing};
+use crate::{AssetLibrary, Credentials, Entropy, Farewell, Parcel, WorldListing};
 
 /// Names one link, and never another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -70,6 +72,7 @@ pub struct Server {
     /// The zones that someone is following.
     streams: BTreeMap<ZoneId, ZoneStream>,
     content: PublicContent,
+    uploads: Uploads,
     worlds: Vec<WorldListing>,
     standbys: Standbys,
     suspended: bool,
@@ -118,6 +121,7 @@ impl Server {
             next_player: realm.next_player_id(),
             streams: BTreeMap::new(),
             content: PublicContent::of(realm),
+            uploads: Uploads::default(),
             worlds: Vec::new(),
             standbys: Standbys::default(),
             suspended: false,
@@ -154,6 +158,17 @@ impl Server {
     /// Sets the list that clients are given.
     pub fn set_worlds(&mut self, worlds: Vec<WorldListing>) {
         self.worlds = worlds;
+    }
+
+    /// Sets the files that players may download, and tells them of any change. Nobody may be able
+    /// to guess what `entropy` gives.
+    pub fn set_assets(&mut self, library: Arc<AssetLibrary>, entropy: Entropy) {
+        self.parcels.extend(self.uploads.set_library(library, entropy));
+    }
+
+    /// The files that players may download, once they are set.
+    pub fn assets(&self) -> Option<&Arc<AssetLibrary>> {
+        self.uploads.library()
     }
 
     /// Sends far units `level` times less often, and from 4 on, sends each client every other
@@ -230,6 +245,7 @@ impl Server {
             return;
         };
         self.peers.remove(&link);
+        self.uploads.forget(link);
         if let Some(why) = why {
             self.say_farewell(link, why);
         }
@@ -243,6 +259,6 @@ impl Server {
 
     /// Sends a message that need not wait for the disk.
     fn reply(&mut self, link: LinkId, message: Vec<u8>) {
-        self.parcels.push((link, Parcel { reliable: vec![message], ..Parcel::default() }));
+        self.parcels.push((link, Parcel::of(vec![message])));
     }
 }

@@ -65,12 +65,17 @@ impl Server {
             }
             send(std::mem::take(&mut self.parcels));
         }
+        // Files go last, so that nobody's tick waits behind them.
+        let pieces = self.uploads.serve(self.shedding);
+        if !pieces.is_empty() {
+            send(pieces);
+        }
     }
 
     /// Sends what was waiting for `durable`, without waiting for the next tick.
     pub fn release(&mut self, durable: Tick) {
         for connection in self.sessions.values_mut().filter_map(Session::connection) {
-            let parcel = Parcel { reliable: connection.release(durable), ..Parcel::default() };
+            let parcel = Parcel::of(connection.release(durable));
             if !parcel.is_empty() {
                 self.parcels.push((connection.link, parcel));
             }

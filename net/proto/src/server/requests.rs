@@ -73,6 +73,13 @@ impl Server {
                 let link = connection.link;
                 self.reply(link, self.standbys.message());
             }
+            ToServer::NeedManifest => {
+                let link = connection.link;
+                if let Some(manifest) = self.uploads.subscribe(link) {
+                    self.reply(link, manifest);
+                }
+            }
+            ToServer::NeedPiece(request) => self.uploads.request(connection.link, request)?,
             // It may have crossed the welcome on its way.
             ToServer::ListWorlds => {}
             ToServer::Command(_) | ToServer::LogIn(_) => return None,

@@ -35,9 +35,9 @@ use std::time::Duration;
 
 use net_ops::{LandLoad, Metrics};
 use net_proto::link::LinkEvent;
-use net_proto::{Entropy, LinkId, Parcel, Server, Token};
+use net_proto::{AssetLibrary, Entropy, LinkId, Parcel, Server, Token};
 use net_store::password::Cost;
-use waystone_core::{Atlas, Hash, Input, Realm, TICKS_PER_SECOND, Tick, Ticks};
+use waystone_core::{Atlas, Content, Hash, Input, Realm, TICKS_PER_SECOND, Tick, Ticks};
 
 pub use self::boot::Booted;
 use self::durability::Durability;
@@ -178,6 +178,20 @@ impl ServerWorld {
         prepare_reload(&mut self.realm, atlas)?;
         self.pending.push(Input::Reload(content));
         Ok(true)
+    }
+
+    /// The content that the next tick will have.
+    pub(crate) fn next_content(&self) -> &Arc<Content> {
+        let reloaded = self.pending.iter().rev().find_map(|input| match input {
+            Input::Reload(content) => Some(content),
+            _ => None,
+        });
+        reloaded.unwrap_or(self.realm.atlas().content())
+    }
+
+    /// Sets the models, icons and sounds that players are sent. They are no part of the journal.
+    pub fn set_assets(&mut self, library: Arc<AssetLibrary>) {
+        self.server.set_assets(library, Entropy::new(self.entropy.draw()));
     }
 
     /// Logs every player out, and halts once they have left. Keep ticking until then.

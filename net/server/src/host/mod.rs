@@ -9,8 +9,10 @@
 //! | mirror | the database, if there is a mirror |
 //! | store | the database |
 //! | passwords | Argon2 |
+//! | assets | the game's models, icons and sounds, once |
 //! | bots | the built-in bots, if there are any |
 
+mod assets;
 mod bots;
 mod cores;
 pub(crate) mod folder;

@@ -16,7 +16,7 @@ use super::operator::OperatorCommands;
 use super::tick_loop::TickLoop;
 use super::timing::TickTimer;
 use super::workers::Workers;
-use super::{StopSignal, bots, cores, takeover};
+use super::{StopSignal, assets, bots, cores, takeover};
 use crate::engine::{BootOptions, Booted, Settings};
 use crate::{Config, Error};
 
@@ -129,9 +129,11 @@ impl Prepared {
         let (tick, players) = (world.realm().tick(), world.realm().players().len());
         tracing::info!(world = ?options.world, %tick, players, %address, "serving");
         let mirror = mirror_writer.map(|writer| (writer, config.clone()));
+        let workers = Workers::start(journal_writer, mirror, store_worker, store)?;
+        assets::find_at_start(&world, (&config, &options), workers.reporter.clone())?;
         Ok(TickLoop {
             world,
-            workers: Workers::start(journal_writer, mirror, store_worker, store)?,
+            workers,
             port: port.map_err(Error::io("start the network thread"))?,
             commands: OperatorCommands::new(listener, &config, address, metrics_address),
             timer: TickTimer::new(clock.elapsed()),

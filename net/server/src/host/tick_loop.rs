@@ -174,6 +174,9 @@ impl TickLoop {
                 WorkerEvent::Mirrored(tick) => self.world.handle_mirrored(tick),
                 WorkerEvent::Answer(answer) => self.world.handle_answer(answer),
                 WorkerEvent::Loaded(atlas) => self.commands.loaded(&mut self.world, atlas),
+                // A reload may have been quicker.
+                WorkerEvent::Assets(_) if self.world.server().assets().is_some() => {}
+                WorkerEvent::Assets(library) => self.world.set_assets(library),
                 WorkerEvent::Operator(done) => self.commands.finished(&mut self.world, done),
                 WorkerEvent::Failed(error) => return Err(error),
             }

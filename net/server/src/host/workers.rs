@@ -1,9 +1,11 @@
 //! The disk, mirror, store and password threads, which do the work that a tick must not wait for.
 
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant, SystemTime};
 
 use crossbeam_channel::{Receiver, Sender, TryRecvError, TrySendError, bounded, unbounded};
+use net_proto::AssetLibrary;
 use net_store::Store;
 use waystone_core::Tick;
 
@@ -26,6 +28,8 @@ pub(super) enum WorkerEvent {
     Mirrored(Tick),
     Answer(Answer),
     Loaded(Loaded),
+    /// The files that were found at the start.
+    Assets(Arc<AssetLibrary>),
     /// Work that an operator's command did on a thread of its own.
     Operator(super::operator::Finished),
     Failed(Error),

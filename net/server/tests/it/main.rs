@@ -3,6 +3,7 @@
 
 #![cfg(unix)]
 
+mod assets;
 mod golden;
 mod operating;
 mod process;

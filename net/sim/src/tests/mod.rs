@@ -1,6 +1,7 @@
 //! Short tests with a server and a few clients. Each also fails if goods are ever not conserved.
 
 mod accounts;
+mod assets;
 mod bandwidth;
 mod building;
 mod commands;

@@ -186,7 +186,7 @@ impl Dialler {
             }
             Target::Open { key, log_in_at } if now >= log_in_at && self.may_log_in(client, now) => {
                 let Some(login) = client.login_message() else { return };
-                let parcel = Parcel { reliable: vec![login], ..Parcel::default() };
+                let parcel = Parcel::of(vec![login]);
                 (Target::LoggingIn { key, since: now }, LinkAction::Send(parcel))
             }
             Target::LoggingIn { since, .. } if now >= since + LOGIN_TIMEOUT => {

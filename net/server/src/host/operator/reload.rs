@@ -7,12 +7,14 @@ use std::time::Duration;
 
 use crossbeam_channel::Sender;
 use net_ops::control::Reply;
+use net_proto::{AssetLibrary, Manifest};
 use net_store::Store;
 use serde_json::{Value, json};
 use waystone_core::{Atlas, Character, Realm};
 
 use super::{OperatorCommands, impact};
 use crate::engine::{ServerWorld, read_character};
+use crate::host::assets::Found;
 use crate::host::spawn;
 use crate::host::workers::WorkerEvent;
 use crate::transfer::STORE_FILE;
@@ -29,8 +31,8 @@ pub(super) struct Reloads {
 
 /// Content that an operator asked for.
 pub(in crate::host) struct Loaded {
-    /// Its lands, and what it would do to the world.
-    outcome: Result<(Arc<Atlas>, Value), Error>,
+    /// Its lands, its files, and what it would do to the world.
+    outcome: Result<(Arc<Atlas>, Found, Value), Error>,
     /// Whether it came from the server's own folder.
     is_own: bool,
 }
@@ -61,8 +63,7 @@ impl Reloads {
         let load = move || {
             let own = config.content.as_ref();
             let is_own = own.is_some_and(|own| own.canonicalize().ok() == dir.canonicalize().ok());
-            let patience = if is_real { STORE_PATIENCE } else { 10 * STORE_PATIENCE };
-            let outcome = catch_unwind(AssertUnwindSafe(|| load(&dir, realm, &config, patience)));
+            let outcome = catch_unwind(AssertUnwindSafe(|| load(&dir, realm, &config, is_real)));
             let panicked = || Error::Reload("trying it on a copy of the world panics".into());
             let outcome = outcome.unwrap_or_else(|_| Err(panicked()));
             _ = events.send(WorkerEvent::Loaded(Loaded { outcome, is_own }));
@@ -78,8 +79,9 @@ fn load(
     dir: &Path,
     realm: Realm,
     config: &Config,
-    patience: Duration,
-) -> Result<(Arc<Atlas>, Value), Error> {
+    is_real: bool,
+) -> Result<(Arc<Atlas>, Found, Value), Error> {
+    let patience = if is_real { STORE_PATIENCE } else { 10 * STORE_PATIENCE };
     let old = realm.atlas();
     let atlas = Atlas::under(old.rules(), old.seed(), waystone_content::load(dir)?)?;
     let (mut warnings, changed) =
@@ -92,7 +94,19 @@ fn load(
     let mut answer = impact::of(realm, &atlas, saved)?;
     (answer["hash"], answer["changed"]) = (json!(atlas.content_hash()), json!(changed));
     answer["warnings"] = json!(warnings);
-    Ok((atlas, answer))
+    let mut files = Found::in_folder(atlas.content(), dir);
+    if is_real {
+        files.keep(&config.data);
+    }
+    answer["file_warnings"] = json!(files.warnings);
+    Ok((atlas, files, answer))
+}
+
+/// The files in `new` that players have not been sent under that name.
+fn changed_files<'a>(old: Option<&AssetLibrary>, new: &'a Manifest) -> Vec<&'a String> {
+    let old = |name| old?.manifest().files().get(name);
+    let changed = new.files().iter().filter(|&(name, asset)| old(name) != Some(asset));
+    changed.map(|(name, _)| name).collect()
 }
 
 fn saved_characters(config: Config, patience: Duration) -> Result<Vec<Character>, String> {
@@ -109,18 +123,30 @@ fn saved_characters(config: Config, patience: Duration) -> Result<Vec<Character>
     Ok(rows.filter_map(|(name, bytes)| read_character(name.parse().ok()?, &bytes)).collect())
 }
 
+/// Freeing a game's files may take as long as a tick.
+fn drop_aside(files: impl Send + 'static) {
+    _ = spawn("reload", move || drop(files));
+}
+
 impl OperatorCommands {
     pub(in crate::host) fn loaded(&mut self, world: &mut ServerWorld, loaded: Loaded) {
         let Some((reply, is_real)) = self.reloads.loading.take() else { return };
-        let (atlas, answer) = match loaded.outcome {
-            Ok((_, answer)) if !is_real => return reply.send(Ok(answer)),
+        let (atlas, Found { library, .. }, mut answer) = match loaded.outcome {
             Ok(outcome) => outcome,
             Err(error) => return reply.send(Err(error.to_string())),
         };
+        let old = world.server().assets().cloned();
+        answer["files_changed"] = json!(changed_files(old.as_deref(), library.manifest()));
+        if !is_real {
+            drop_aside(library);
+            return reply.send(Ok(answer));
+        }
         let hash = atlas.content_hash();
         if let Err(error) = world.reload(atlas) {
             return reply.send(Err(error.to_string()));
         }
+        world.set_assets(library);
+        drop_aside(old);
         if loaded.is_own {
             world.note_content_read(hash);
         }

@@ -38,7 +38,8 @@ pub(super) fn of(request: &Request, answer: &Value) -> String {
             format!("demolished at tick {tick}, of {name}'s:\n{}", structures(answer).join("\n"))
         }
         Request::Reload { .. } | Request::PreviewReload { .. } if answer["changed"] == false => {
-            "the content is the same".into()
+            Vec::from_iter(["the content is the same".into()].into_iter().chain(files(answer)))
+                .join("\n")
         }
         Request::Reload { .. } => {
             format!("content {} runs from tick {tick}\n{}", word(&answer["hash"]), impact(answer))
@@ -52,11 +53,6 @@ pub(super) fn of(request: &Request, answer: &Value) -> String {
 
 /// What a reload does, in the same words whether it is made or not.
 fn impact(answer: &Value) -> String {
-    let few = |list: &Value, total: usize| {
-        let shown = Vec::from_iter(each(list).take(12).map(word));
-        let more = (total > shown.len()).then(|| format!(" and {} more", total - shown.len()));
-        shown.join(", ") + &more.unwrap_or_default()
-    };
     let mut lines = Vec::new();
     for how in ["added", "removed", "altered"] {
         let rows = &answer[how];
@@ -77,7 +73,22 @@ fn impact(answer: &Value) -> String {
         }),
     );
     lines.extend(each(&answer["warnings"]).map(|line| format!("warning: {}", word(line))));
+    lines.extend(files(answer));
     lines.join("\n")
+}
+
+/// What a reload does to the models, icons and sounds.
+fn files(answer: &Value) -> impl Iterator<Item = String> {
+    let (changed, count) = (&answer["files_changed"], each(&answer["files_changed"]).len());
+    let warnings = each(&answer["file_warnings"]).map(|line| format!("warning: {}", word(line)));
+    let changed = (count > 0).then(|| format!("new or changed files: {}", few(changed, count)));
+    changed.into_iter().chain(warnings)
+}
+
+fn few(list: &Value, total: usize) -> String {
+    let shown = Vec::from_iter(each(list).take(12).map(word));
+    let more = (total > shown.len()).then(|| format!(" and {} more", total - shown.len()));
+    shown.join(", ") + &more.unwrap_or_default()
 }
 
 fn word(value: &Value) -> String {
