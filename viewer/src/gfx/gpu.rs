@@ -6,14 +6,13 @@
 use macroquad::math::{Vec2, Vec3};
 use macroquad::miniquad::{
     BlendFactor, BlendState, BlendValue, BufferId, BufferLayout, BufferSource, BufferType,
-    BufferUsage, CompareFunc, Comparison, CullFace, Equation, PassAction, Pipeline, PipelineParams,
-    RenderingBackend, ShaderError, ShaderMeta, ShaderSource, StencilFaceState, StencilOp,
-    StencilState, TextureId, TextureWrap, UniformBlockLayout, UniformDesc, UniformType,
-    UniformsSource, VertexAttribute, VertexFormat, gl,
+    BufferUsage, CompareFunc, Comparison, CullFace, Equation, FilterMode, MipmapFilterMode,
+    PassAction, Pipeline, PipelineParams, RenderingBackend, ShaderError, ShaderMeta, ShaderSource,
+    StencilFaceState, StencilOp, StencilState, TextureId, TextureWrap, UniformBlockLayout,
+    UniformDesc, UniformType, UniformsSource, VertexAttribute, VertexFormat, gl,
 };
-use macroquad::texture::Image;
 
-use super::{Camera, Cut, Mesh, Vertex};
+use super::{Camera, Cut, Image, Mesh, Vertex};
 
 #[expect(unsafe_code, reason = "macroquad has no safe way to its context")]
 fn with_context<T>(work: impl FnOnce(&mut dyn RenderingBackend) -> T) -> T {
@@ -40,8 +39,8 @@ pub(crate) enum Layer {
     Fading(f32),
     /// Opaque, from both sides.
     TwoSided,
-    /// Opaque, with a texture, from both sides.
-    Textured(Texture),
+    /// With a texture, from both sides.
+    Textured(TextureId, Alpha),
     /// Beyond the fog.
     Sky,
     /// Lying on the ground, and see-through.
@@ -52,6 +51,15 @@ pub(crate) enum Layer {
     Ghost,
     /// See-through.
     Translucent,
+}
+
+/// What the alpha of a textured mesh does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Alpha {
+    Opaque,
+    /// Where it is under this, nothing is drawn. The rest is opaque.
+    Mask(f32),
+    Blend,
 }
 
 /// One frame's fog, and the time that drives the shader's wind and ripples.
@@ -73,17 +81,51 @@ struct Uniforms {
     cuts: [[f32; 4]; Cut::MOST],
 }
 
+/// How a texture is read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Sampler {
+    /// Across, and down.
+    pub(crate) wrap: [TextureWrap; 2],
+    pub(crate) magnify: FilterMode,
+    pub(crate) minify: FilterMode,
+    pub(crate) mipmaps: MipmapFilterMode,
+}
+
+impl Default for Sampler {
+    fn default() -> Self {
+        let (wrap, linear) = ([TextureWrap::Repeat; 2], FilterMode::Linear);
+        Self { wrap, magnify: linear, minify: linear, mipmaps: MipmapFilterMode::None }
+    }
+}
+
 /// An image on the GPU.
-#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Texture(TextureId);
 
 impl Texture {
-    pub(crate) fn new(image: &Image) -> Self {
+    pub(crate) fn new(image: &Image, Sampler { wrap, magnify, minify, mipmaps }: Sampler) -> Self {
         with_context(|context| {
-            let id = context.new_texture_from_rgba8(image.width, image.height, &image.bytes);
-            context.texture_set_wrap(id, TextureWrap::Repeat, TextureWrap::Repeat);
+            let (width, height) = (image.width as u16, image.height as u16);
+            let id = context.new_texture_from_rgba8(width, height, &image.rgba);
+            if mipmaps != MipmapFilterMode::None {
+                context.texture_generate_mipmaps(id);
+            }
+            context.texture_set_wrap(id, wrap[0], wrap[1]);
+            context.texture_set_mag_filter(id, magnify);
+            context.texture_set_min_filter(id, minify, mipmaps);
             Self(id)
         })
+    }
+
+    pub(crate) fn layer(&self, alpha: Alpha) -> Layer {
+        Layer::Textured(self.0, alpha)
+    }
+}
+
+impl Drop for Texture {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            with_context(|context| context.delete_texture(self.0));
+        }
     }
 }
 
@@ -146,6 +188,8 @@ pub(crate) struct Gpu {
     walls: Pipeline,
     two_sided: Pipeline,
     textured: Pipeline,
+    masked: Pipeline,
+    blended: Pipeline,
     translucent: Pipeline,
     ghost: Pipeline,
     shadow: Pipeline,
@@ -187,6 +231,8 @@ impl Gpu {
             walls: pipeline(&Cut::defines(), solid)?,
             two_sided: pipeline("", two_sided)?,
             textured: pipeline("#define TEXTURED\n", two_sided)?,
+            masked: pipeline("#define TEXTURED\n#define MASKED\n", two_sided)?,
+            blended: pipeline("#define TEXTURED\n#define BLENDED\n", translucent)?,
             translucent: pipeline("", translucent)?,
             ghost: pipeline("", ghost)?,
             shadow: pipeline("", shadow)?,
@@ -224,7 +270,9 @@ impl Gpu {
             Layer::Solid => (self.solid, None),
             Layer::Walls => (self.walls, None),
             Layer::TwoSided => (self.two_sided, None),
-            Layer::Textured(texture) => (self.textured, Some(texture.0)),
+            Layer::Textured(texture, Alpha::Opaque) => (self.textured, Some(texture)),
+            Layer::Textured(texture, Alpha::Mask(_)) => (self.masked, Some(texture)),
+            Layer::Textured(texture, Alpha::Blend) => (self.blended, Some(texture)),
             Layer::Sky | Layer::Decal | Layer::Translucent => (self.translucent, None),
             Layer::Ghost | Layer::Fading(_) => (self.ghost, None),
             Layer::Shadow => (self.shadow, None),
@@ -233,9 +281,15 @@ impl Gpu {
         uniforms.focus[3] = f32::from(matches!(layer, Layer::Decal | Layer::Shadow));
         uniforms.fog[3] = f32::from(!matches!(layer, Layer::Sky));
         uniforms.fog_range[2] = f32::from(matches!(layer, Layer::Ghost));
-        if let Layer::Fading(opacity) = layer {
-            uniforms.fog_range[3] = opacity;
+        match layer {
+            Layer::Fading(opacity) => uniforms.fog_range[3] = opacity,
+            Layer::Textured(_, Alpha::Mask(cutoff)) => uniforms.fog_range[2] = cutoff.min(1.5),
+            _ => {}
         }
+        let is_solid = match layer {
+            Layer::Textured(_, alpha) => alpha != Alpha::Blend,
+            _ => matches!(layer, Layer::Solid | Layer::Walls | Layer::TwoSided),
+        };
         let filled = buffers.into_iter().filter(|buffer| buffer.indices > 0);
         let draws: Vec<_> =
             filled.filter_map(|buffer| Some((buffer.ids?, buffer.indices))).collect();
@@ -245,10 +299,7 @@ impl Gpu {
         with_context(|context| {
             context.apply_pipeline(&pipeline);
             context.apply_uniforms(UniformsSource::table(&uniforms));
-            write_depth(
-                context,
-                matches!(layer, Layer::Solid | Layer::Walls | Layer::TwoSided | Layer::Textured(_)),
-            );
+            write_depth(context, is_solid);
             for ([vertices, indices], count) in draws {
                 context.apply_bindings_from_slice(&[vertices], indices, texture.as_slice());
                 context.draw(0, count as i32, 1);
@@ -256,6 +307,11 @@ impl Gpu {
             }
             write_depth(context, true);
         });
+    }
+
+    /// Where the frame is seen from.
+    pub(crate) fn eye(&self) -> Vec3 {
+        Vec3::from_slice(&self.uniforms.eye)
     }
 
     pub(crate) fn end(&mut self) {

@@ -145,6 +145,16 @@ impl Mesh {
         (self.vertices.len(), self.indices.len())
     }
 
+    /// Puts its triangles in the order in which they must be blended.
+    pub(crate) fn sort_far_to_near(&mut self, eye: Vec3) {
+        let vertices = &self.vertices;
+        self.indices.as_chunks_mut::<3>().0.sort_by_cached_key(|triangle| {
+            let sum: Vec3 = triangle.iter().map(|&index| vertices[index as usize].position).sum();
+            // The bits of numbers that are not negative sort as the numbers do.
+            std::cmp::Reverse(eye.distance_squared(sum / 3.0).to_bits())
+        });
+    }
+
     /// Adds a patch of shadow.
     pub(crate) fn shade(&mut self, corners: [Vec3; 4]) {
         self.blend(&corners.map(|at| (at, SHADOW.0, SHADOW.1)));

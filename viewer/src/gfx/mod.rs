@@ -7,6 +7,7 @@ mod bounds;
 mod camera;
 mod cut;
 mod gpu;
+mod image;
 mod mesh;
 mod quality;
 mod shapes;
@@ -14,7 +15,10 @@ mod shapes;
 pub(crate) use bounds::Bounds;
 pub(crate) use camera::{Camera, Orbit};
 pub(crate) use cut::Cut;
-pub(crate) use gpu::{Buffer, Fog, Gpu, Layer, Texture};
+pub(crate) use gpu::{Alpha, Buffer, Fog, Gpu, Layer, Sampler, Texture};
+pub(crate) use image::Image;
+#[cfg(test)]
+pub(crate) use image::tests as sample_images;
 pub(crate) use mesh::{Brush, Light, Mesh, Vertex};
 pub(crate) use quality::{Quality, QualitySettings};
 

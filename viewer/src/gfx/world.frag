@@ -1,13 +1,22 @@
 varying lowp vec4 shade;
 #ifdef TEXTURED
 varying mediump vec2 texel;
-varying lowp vec3 mist;
+varying lowp vec4 mist;
 uniform sampler2D image;
 #endif
 
 void main() {
 #ifdef TEXTURED
-    gl_FragColor = vec4(shade.rgb * texture2D(image, texel).rgb + mist, 1.0);
+    lowp vec4 painted = shade * texture2D(image, texel);
+#ifdef MASKED
+    if (painted.a < mist.a) {
+        discard;
+    }
+#endif
+#ifndef BLENDED
+    painted.a = 1.0;
+#endif
+    gl_FragColor = vec4(painted.rgb + mist.rgb, painted.a);
 #else
     gl_FragColor = shade;
 #endif

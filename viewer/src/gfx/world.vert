@@ -7,7 +7,7 @@ uniform mat4 matrix;
 uniform vec4 eye;   // and the time
 uniform vec4 focus; // and how far to draw things toward the eye
 uniform vec4 fog;   // its colour, and how much of it this layer takes
-uniform vec4 fog_range; // and whether this layer draws the faded faces, and its opacity
+uniform vec4 fog_range; // and whether this layer draws the faded faces (or its alpha cutoff), and its opacity
 #ifdef CUTS
 uniform vec4 cuts[CUTS]; // someone's feet, and how deeply walls are cut for them
 #endif
@@ -15,7 +15,7 @@ uniform vec4 cuts[CUTS]; // someone's feet, and how deeply walls are cut for the
 varying lowp vec4 shade;
 #ifdef TEXTURED
 varying mediump vec2 texel;
-varying lowp vec3 mist;
+varying lowp vec4 mist; // and the alpha cutoff
 #endif
 
 void main() {
@@ -70,8 +70,8 @@ void main() {
     float haze = clamp((away - fog_range.x) / (fog_range.y - fog_range.x), 0.0, 1.0);
     haze = mix(haze * (2.0 - haze), haze * haze, share.z) * fog.w;
 #ifdef TEXTURED
-    shade = vec4(tint * (1.0 - haze), 1.0);
-    mist = fog.rgb * haze;
+    shade = vec4(tint * (1.0 - haze), alpha);
+    mist = vec4(fog.rgb * haze, fog_range.z);
 #else
     shade = vec4(mix(tint, fog.rgb, haze), alpha);
 #endif

@@ -1,11 +1,14 @@
 //! Finding a model's clips, and playing them.
 
-use gltf::animation::{Interpolation, Property};
+use std::rc::Rc;
+
+use gltf::animation::Property;
 use gltf::{Animation, Document};
-use macroquad::math::{Quat, Vec3, Vec4};
 use waystone_core::content::Clips;
 
-use super::{Transform, numbers};
+use super::Transform;
+use super::numbers::Blob;
+use super::track::Track;
 use crate::figure::AnimationState;
 use crate::gfx::ease;
 
@@ -13,6 +16,10 @@ use crate::gfx::ease;
 const RUN_AS_WALK: f32 = 0.4;
 /// How far into an attack clip its blow is taken to land.
 const BLOW: f32 = 0.5;
+/// Each is played in every frame, for each figure in sight.
+const MOST_TRACKS: usize = 4096;
+/// How much of a name is searched for words.
+const MOST_NAME_LETTERS: usize = 200;
 
 /// The clips that the viewer plays.
 pub(super) struct Motions {
@@ -29,48 +36,32 @@ pub(super) struct Clip {
     pub(super) name: String,
     seconds: f32,
     speed: f32,
-    tracks: Vec<Track>,
-}
-
-#[derive(Clone)]
-struct Track {
-    node: usize,
-    property: Property,
-    is_stepped: bool,
-    times: Vec<f32>,
-    values: Vec<Vec4>,
+    tracks: Rc<[Track]>,
 }
 
 impl Motions {
     pub(super) fn read(
         document: &Document,
-        blob: &[u8],
+        blob: &Blob<'_>,
         names: &Clips,
         warnings: &mut Vec<String>,
     ) -> Result<Self, String> {
-        let mut find = |name: &Option<String>, stems: &[&str]| {
-            let named = name.as_ref().and_then(|name| {
-                let found = document.animations().find(|clip| clip.name() == Some(name));
-                if found.is_none() {
-                    warnings.push(format!("it has no clip named {name:?}"));
-                }
-                found
-            });
-            named
-                .or_else(|| by_word(document, stems))
-                .map(|clip| Clip::read(&clip, blob))
-                .transpose()
-        };
-        let (walk, run) =
-            (find(&names.walk, &["walk"])?, find(&names.run, &["run", "sprint", "jog"])?);
+        let [idle, walk, run, attack, death] = choose(document, names, warnings)
+            .map(|clip| clip.map(|clip| Clip::read(&clip, blob)).transpose());
+        let (walk, run) = (walk?, run?);
         let at_speed = |clip: &Option<Clip>, speed| clip.clone().map(|clip| Clip { speed, ..clip });
         Ok(Self {
-            idle: find(&names.idle, &["idle", "stand"])?,
-            attack: find(&names.attack, &["attack", "slash", "swing", "punch"])?,
-            death: find(&names.death, &["death", "die", "dying", "dead"])?,
+            idle: idle?,
+            attack: attack?,
+            death: death?,
             walk: walk.clone().or_else(|| at_speed(&run, RUN_AS_WALK)),
             run: run.or_else(|| at_speed(&walk, 1.6)),
         })
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let clips = [&self.idle, &self.walk, &self.run, &self.attack, &self.death];
+        clips.into_iter().flatten().flat_map(|clip| clip.tracks.iter()).map(Track::bytes).sum()
     }
 
     /// Moves `transforms`, which start at rest, into `animation`.
@@ -103,10 +94,62 @@ impl Motions {
     }
 }
 
+/// The clips for standing, walking, running, attacking and dying.
+fn choose<'a>(
+    document: &'a Document,
+    names: &Clips,
+    warnings: &mut Vec<String>,
+) -> [Option<Animation<'a>>; 5] {
+    let motions: [(_, &[&str]); 5] = [
+        (&names.idle, &["idle", "stand"]),
+        (&names.walk, &["walk"]),
+        (&names.run, &["run", "sprint", "jog"]),
+        (&names.attack, &["attack", "slash", "swing", "punch"]),
+        (&names.death, &["death", "die", "dying", "dead"]),
+    ];
+    let mut chosen = motions.map(|(name, stems)| {
+        let named = name.as_ref().and_then(|name| {
+            let found = document.animations().find(|clip| name_of(clip) == *name);
+            if found.is_none() {
+                warnings.push(format!("it has no clip named {name:?}"));
+            }
+            found
+        });
+        named.or_else(|| by_word(document, stems))
+    });
+    let taken = Vec::from_iter(chosen.iter().flatten().map(Animation::index));
+    let mut spare = Vec::from_iter(document.animations().filter(|it| !taken.contains(&it.index())));
+    let is_still = |chosen: &[Option<_>]| chosen[1].is_none() && chosen[2].is_none();
+    // A clip whose name tells nothing is most often a walk.
+    let is_only = document.animations().len() == 1;
+    if let Some(guess) = spare.iter().position(|clip| is_only || is_unnamed(clip))
+        && is_still(&chosen)
+    {
+        chosen[1] = Some(spare.remove(guess));
+    }
+    spare.retain(|clip| is_still(&chosen) || is_unnamed(clip));
+    if !spare.is_empty() {
+        let list = Vec::from_iter(spare.iter().take(8).map(name_of)).join(", ");
+        warnings.push(format!("name these clips in `clips` to have them played: {list}"));
+    }
+    chosen
+}
+
+fn is_unnamed(clip: &Animation<'_>) -> bool {
+    clip.name().is_none_or(str::is_empty)
+}
+
+/// A clip with no name goes by its number, as `#0`.
+fn name_of(clip: &Animation<'_>) -> String {
+    let name = clip.name().filter(|_| !is_unnamed(clip));
+    name.map_or_else(|| format!("#{}", clip.index()), str::to_owned)
+}
+
 /// The words of a name in lower case: `2H_MeleeIdle` has `2h`, `melee` and `idle`.
 pub(super) fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
-    for (before, letter) in std::iter::once(' ').chain(name.chars()).zip(name.chars()) {
+    let letters = name.chars().take(MOST_NAME_LETTERS);
+    for (before, letter) in std::iter::once(' ').chain(name.chars()).zip(letters) {
         if before.is_lowercase() && letter.is_uppercase() {
             spaced.push(' ');
         }
@@ -133,57 +176,17 @@ fn by_word<'a>(document: &'a Document, stems: &[&str]) -> Option<Animation<'a>> 
 }
 
 impl Clip {
-    fn read(clip: &Animation<'_>, blob: &[u8]) -> Result<Self, String> {
-        let name = clip.name().unwrap_or_default().to_owned();
-        let mut tracks = Vec::new();
-        for channel in clip.channels() {
-            let (sampler, property) = (channel.sampler(), channel.target().property());
-            let mut values: Vec<Vec4> = match property {
-                Property::MorphTargetWeights => continue,
-                Property::Rotation => {
-                    numbers::rows(&sampler.output(), blob)?.into_iter().map(Vec4::from).collect()
-                }
-                _ => numbers::rows(&sampler.output(), blob)?
-                    .into_iter()
-                    .map(|row| Vec3::from(row).extend(0.0))
-                    .collect(),
-            };
-            if sampler.interpolation() == Interpolation::CubicSpline {
-                // Each value lies between two tangents, which are left out.
-                values = values.into_iter().skip(1).step_by(3).collect();
-            }
-            let times = numbers::rows::<1>(&sampler.input(), blob)?.into_flattened();
-            if times.is_empty() || times.len() != values.len() {
-                return Err(format!("clip {name:?} does not have a value for each of its times"));
-            }
-            let is_stepped = sampler.interpolation() == Interpolation::Step;
-            tracks.push(Track {
-                node: channel.target().node().index(),
-                property,
-                is_stepped,
-                times,
-                values,
-            });
+    fn read(clip: &Animation<'_>, blob: &Blob<'_>) -> Result<Self, String> {
+        let name = name_of(clip);
+        if clip.channels().count() > MOST_TRACKS {
+            return Err(format!("clip {name:?} has more than {MOST_TRACKS} channels"));
         }
-        let seconds =
-            tracks.iter().flat_map(|track| track.times.last()).fold(0.001, |a, &b| b.max(a));
+        let uneven = || format!("clip {name:?} does not have a value for each of its times");
+        let channels = clip.channels();
+        let channels = channels.filter(|it| it.target().property() != Property::MorphTargetWeights);
+        let tracks = channels.map(|channel| Track::read(&channel, blob)?.ok_or_else(uneven));
+        let tracks: Rc<[Track]> = tracks.collect::<Result<_, _>>()?;
+        let seconds = tracks.iter().map(Track::seconds).fold(0.001, f32::max);
         Ok(Self { name, seconds, speed: 1.0, tracks })
-    }
-}
-
-impl Track {
-    fn apply(&self, seconds: f32, transforms: &mut [Transform]) {
-        let next = self.times.partition_point(|&time| time <= seconds);
-        let (from, to) = (next.saturating_sub(1), next.min(self.times.len() - 1));
-        let gap = self.times[to] - self.times[from];
-        let share =
-            if gap > 0.0 && !self.is_stepped { (seconds - self.times[from]) / gap } else { 0.0 };
-        let (from, to, transform) =
-            (self.values[from], self.values[to], &mut transforms[self.node]);
-        match self.property {
-            Property::Translation => transform.translation = from.lerp(to, share).truncate(),
-            Property::Scale => transform.scale = from.lerp(to, share).truncate(),
-            _ => transform.rotation = Quat::from_vec4(from).lerp(Quat::from_vec4(to), share),
-        }
     }
 }

@@ -2,18 +2,25 @@
 
 mod cache;
 mod clips;
+mod file;
+mod materials;
 mod numbers;
+mod parts;
 mod read;
+mod stance;
 #[cfg(test)]
 mod tests;
+mod track;
 
-use macroquad::math::{Affine3A, Quat, Vec2, Vec3, Vec4};
-use macroquad::texture::Image;
+use macroquad::math::{Affine3A, Quat, Vec3};
 
 pub(crate) use self::cache::ModelCache;
 use self::clips::Motions;
+use self::materials::Material;
+use self::parts::{Part, SkinnedVertex};
+use self::stance::Stance;
 use crate::figure::{AnimationState, Hands};
-use crate::gfx::{Mesh, Vertex};
+use crate::gfx::{Alpha, Mesh, Vertex};
 
 /// A model that has been checked, so that no index in it is out of range.
 pub(crate) struct Model {
@@ -23,12 +30,13 @@ pub(crate) struct Model {
     /// For each skin, its joints and their inverse bind matrices.
     skins: Vec<Vec<(usize, Affine3A)>>,
     parts: Vec<Part>,
-    images: Vec<Image>,
+    materials: Vec<Material>,
     motions: Motions,
     /// The nodes that hold things, where the model has them and they are empty.
     hands: [Option<usize>; 2],
-    /// The lowest and the highest point, when idle.
-    span: (f32, f32),
+    /// Turns it to face +z.
+    turn: Affine3A,
+    stance: Stance,
     /// Warnings: faults that were too small to refuse it for.
     warnings: Vec<String>,
 }
@@ -46,59 +54,80 @@ struct Transform {
     scale: Vec3,
 }
 
-/// Triangles of one material.
-struct Part {
-    node: usize,
-    skin: Option<usize>,
-    image: Option<usize>,
-    corners: Vec<SkinnedVertex>,
-    indices: Vec<u32>,
-}
-
-#[derive(Clone, Copy)]
-struct SkinnedVertex {
-    position: Vec3,
-    normal: Vec3,
-    colour: Vec3,
-    uv: Vec2,
-    joints: [u16; 4],
-    weights: Vec4,
+/// Where a model's nodes are, and how each joint of each skin moves its vertices.
+struct Pose {
+    nodes: Vec<Affine3A>,
+    skins: Vec<Vec<Affine3A>>,
 }
 
 impl Model {
     /// The transform that scales the model to stand `height` tall, with its feet on the ground.
     pub(crate) fn fit(&self, height: f32) -> Affine3A {
-        let (low, high) = self.span;
-        Affine3A::from_scale(Vec3::splat(height / (high - low)))
-            * Affine3A::from_translation(Vec3::Y * -low)
+        self.stance.fit(height)
     }
 
-    /// Where every node is, for a model placed `at`.
-    fn pose(&self, at: Affine3A, animation: &AnimationState) -> Vec<Affine3A> {
+    /// The pose of a model that is placed `at`.
+    fn pose(&self, at: Affine3A, animation: &AnimationState) -> Pose {
+        let (at, animation) = match (animation.dead, &animation.swing) {
+            (Some(dead), _) if self.motions.death.is_none() => {
+                (at * self.stance.fall(dead), &AnimationState::default())
+            }
+            (None, Some(swing)) if self.motions.attack.is_none() => {
+                (at * self.stance.lunge(swing), animation)
+            }
+            _ => (at, animation),
+        };
+        let at = at * self.turn;
         let mut transforms: Vec<_> = self.nodes.iter().map(|node| node.rest).collect();
         self.motions.apply(animation, &mut transforms);
-        let mut posed = vec![at; self.nodes.len()];
+        let mut nodes = vec![at; self.nodes.len()];
         for &node in &self.order {
             let Transform { translation, rotation, scale } = transforms[node];
-            let parent = self.nodes[node].parent.map_or(at, |parent| posed[parent]);
-            posed[node] =
+            let parent = self.nodes[node].parent.map_or(at, |parent| nodes[parent]);
+            nodes[node] =
                 parent * Affine3A::from_scale_rotation_translation(scale, rotation, translation);
         }
-        posed
+        let bone = |&(node, unbind): &(usize, Affine3A)| nodes[node] * unbind;
+        let skins = self.skins.iter().map(|joints| joints.iter().map(bone).collect()).collect();
+        Pose { nodes, skins }
     }
 
-    /// Calls `visit` with each vertex of `part`, and its skinning transform.
-    fn skin(
+    /// Adds the posed model to `meshes`, of which there is one for each material.
+    pub(crate) fn draw(
         &self,
-        part: &Part,
-        posed: &[Affine3A],
-        mut visit: impl FnMut(&SkinnedVertex, Affine3A),
-    ) {
+        meshes: &mut [Mesh],
+        at: Affine3A,
+        animation: &AnimationState,
+    ) -> Hands {
+        let pose = self.pose(at, animation);
+        let flush = Vec3::ONE.lerp(Vec3::new(1.6, 0.5, 0.4), animation.flinch * 0.6);
+        for part in &self.parts {
+            let mesh = &mut meshes[part.material];
+            let is_opaque = self.materials[part.material].alpha == Alpha::Opaque;
+            let first = mesh.vertices.len() as u32;
+            mesh.indices.extend(part.indices.iter().map(|index| first + index));
+            pose.skin(part, |corner, moved| {
+                let normal = moved.transform_vector3(corner.normal).normalize_or_zero();
+                let colour = mesh.lit(corner.colour * flush, normal);
+                let alpha = if is_opaque { 1.0 } else { corner.alpha };
+                let vertex = mesh.vertex(moved.transform_point3(corner.position), colour, alpha);
+                mesh.vertices.push(Vertex { uv: corner.uv, ..vertex });
+            });
+        }
+        self.hands.map(|hand| {
+            let (_, rotation, translation) = pose.nodes[hand?].to_scale_rotation_translation();
+            Some(Affine3A::from_rotation_translation(rotation, translation))
+        })
+    }
+}
+
+impl Pose {
+    /// Calls `visit` with each vertex of `part`, and its skinning transform.
+    fn skin(&self, part: &Part, mut visit: impl FnMut(&SkinnedVertex, Affine3A)) {
         let Some(skin) = part.skin else {
-            return part.corners.iter().for_each(|corner| visit(corner, posed[part.node]));
+            return part.corners.iter().for_each(|corner| visit(corner, self.nodes[part.node]));
         };
-        let bones: Vec<_> =
-            self.skins[skin].iter().map(|&(node, unbind)| posed[node] * unbind).collect();
+        let bones = &self.skins[skin];
         for corner in &part.corners {
             let mut moved = Affine3A::ZERO;
             for (joint, weight) in corner.joints.into_iter().zip(corner.weights.to_array()) {
@@ -110,44 +139,5 @@ impl Model {
             }
             visit(corner, moved);
         }
-    }
-
-    /// Adds the posed model to `meshes`: the first takes parts with no image, and then there is
-    /// one for each image.
-    pub(crate) fn draw(
-        &self,
-        meshes: &mut [Mesh],
-        at: Affine3A,
-        animation: &AnimationState,
-    ) -> Hands {
-        let posed = self.pose(at, animation);
-        let flush = Vec3::ONE.lerp(Vec3::new(1.6, 0.5, 0.4), animation.flinch * 0.6);
-        for part in &self.parts {
-            let mesh = &mut meshes[part.image.map_or(0, |image| image + 1)];
-            let first = mesh.vertices.len() as u32;
-            mesh.indices.extend(part.indices.iter().map(|index| first + index));
-            self.skin(part, &posed, |corner, moved| {
-                let normal = moved.transform_vector3(corner.normal).normalize_or_zero();
-                let colour = mesh.lit(corner.colour * flush, normal);
-                let vertex = mesh.vertex(moved.transform_point3(corner.position), colour, 1.0);
-                mesh.vertices.push(Vertex { uv: corner.uv, ..vertex });
-            });
-        }
-        self.hands.map(|hand| {
-            let (_, rotation, translation) = posed[hand?].to_scale_rotation_translation();
-            Some(Affine3A::from_rotation_translation(rotation, translation))
-        })
-    }
-
-    /// The lowest and the highest point in `animation`.
-    fn measure(&self, at: Affine3A, animation: &AnimationState) -> (f32, f32) {
-        let (posed, mut span) = (self.pose(at, animation), (f32::MAX, f32::MIN));
-        for part in &self.parts {
-            self.skin(part, &posed, |corner, moved| {
-                let height = moved.transform_point3(corner.position).y;
-                span = (span.0.min(height), span.1.max(height));
-            });
-        }
-        span
     }
 }

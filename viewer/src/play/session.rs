@@ -7,11 +7,12 @@ use waystone_core::{Command, Intent, Tick};
 
 use super::transport::{Address, Connection};
 use crate::Error;
-use crate::assets::Assets;
+use crate::assets::{Assets, Downloader};
 
 pub(super) struct Session {
     pub(super) address: Rc<dyn Address>,
     connection: Box<dyn Connection>,
+    downloader: Option<Downloader>,
 }
 
 impl Session {
@@ -19,7 +20,7 @@ impl Session {
         address: Rc<dyn Address>,
         credentials: Option<Credentials>,
     ) -> Result<Self, Error> {
-        Ok(Self { connection: address.connect(credentials)?, address })
+        Ok(Self { connection: address.connect(credentials)?, address, downloader: None })
     }
 
     pub(super) fn client(&mut self) -> &mut Client {
@@ -27,8 +28,11 @@ impl Session {
     }
 
     /// Receives and sends. Returns the client's notices, and warnings to show the player.
-    pub(super) fn poll(&mut self, _: &Assets) -> (Vec<Notice>, Vec<String>) {
-        self.connection.poll()
+    pub(super) fn poll(&mut self, assets: &Assets) -> (Vec<Notice>, Vec<String>) {
+        let (notices, mut warnings) = self.connection.poll();
+        let downloader = self.downloader.get_or_insert_with(|| Downloader::new(assets));
+        warnings.extend(downloader.poll(self.connection.client_mut()));
+        (notices, warnings)
     }
 
     pub(super) fn send(&mut self, intent: Intent, commands: Vec<Command>) {

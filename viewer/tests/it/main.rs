@@ -1,5 +1,6 @@
 //! The viewer as a program. The ignored tests need `Xvfb`, `xdotool` and PostgreSQL.
 
+mod assets;
 mod command;
 mod debugger;
 mod harness;

@@ -1,3 +1,7 @@
+mod hostile;
+mod specification;
+mod standing;
+
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use serde_json::{Value, json};
@@ -75,20 +79,77 @@ fn read(clips: &[&str], wanted: &content::Model) -> Model {
 
 /// Every vertex of a model that is fitted to `height`.
 fn corners(model: &Model, height: f32, animation: &AnimationState) -> Vec<Vec3> {
-    let mut meshes = vec![Mesh::default(); model.images.len() + 1];
+    vertices(model, height, animation).iter().map(|vertex| vertex.position).collect()
+}
+
+fn vertices(model: &Model, height: f32, animation: &AnimationState) -> Vec<Vertex> {
+    let mut meshes = vec![Mesh::default(); model.materials.len()];
     model.draw(&mut meshes, model.fit(height), animation);
-    meshes.iter().flat_map(|mesh| &mesh.vertices).map(|vertex| vertex.position).collect()
+    meshes.into_iter().flat_map(|mesh| mesh.vertices).collect()
+}
+
+/// A `.glb` before it is packed: its JSON, and its binary chunk.
+type File = (Value, Vec<u8>);
+
+fn load(file: &File) -> Model {
+    Model::read(&glb(file), &content::Model::default()).unwrap()
+}
+
+/// Appends to one of the file's lists, and returns the new entry's number.
+fn push(file: &mut File, list: &str, entry: Value) -> usize {
+    let number = file.0[list].as_array().map_or(0, Vec::len);
+    match &mut file.0[list] {
+        Value::Array(entries) => entries.push(entry),
+        none => *none = json!([entry]),
+    }
+    number
+}
+
+fn add_view(file: &mut File, bytes: &[u8]) -> usize {
+    let view = json!({ "buffer": 0, "byteOffset": file.1.len(), "byteLength": bytes.len() });
+    file.1.extend(bytes);
+    file.1.resize(file.1.len().next_multiple_of(4), 0);
+    file.0["buffers"][0]["byteLength"] = json!(file.1.len());
+    push(file, "bufferViews", view)
+}
+
+fn add_accessor<const N: usize>(file: &mut File, rows: &[[f32; N]]) -> usize {
+    let bytes = Vec::from_iter(rows.as_flattened().iter().flat_map(|number| number.to_le_bytes()));
+    let (view, kind) = (add_view(file, &bytes), ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1]);
+    let accessor = json!({
+        "bufferView": view, "componentType": 5126, "type": kind, "count": rows.len(),
+        "min": [0, 0, 0], "max": [0, 0, 0],
+    });
+    push(file, "accessors", accessor)
+}
+
+/// Adds a node with no skin to the scene, and returns the number of its mesh.
+fn add_shape(file: &mut File, name: &str, positions: &[[f32; 3]]) -> usize {
+    let attributes = json!({ "POSITION": add_accessor(file, positions) });
+    let mesh = push(file, "meshes", json!({ "primitives": [{ "attributes": attributes }] }));
+    let node = push(file, "nodes", json!({ "name": name, "mesh": mesh }));
+    file.0["scenes"][0]["nodes"].as_array_mut().unwrap().push(json!(node));
+    mesh
+}
+
+/// A file whose scene is empty.
+fn empty() -> File {
+    let asset = json!({ "version": "2.0" });
+    (json!({ "asset": asset, "buffers": [{}], "scenes": [{ "nodes": [] }] }), Vec::new())
+}
+
+/// Gives the first mesh a material with this image.
+fn add_texture(file: &mut File, image: &[u8]) {
+    let view = add_view(file, image);
+    let source = push(file, "images", json!({ "bufferView": view, "mimeType": "image/png" }));
+    let texture = json!({ "index": push(file, "textures", json!({ "source": source })) });
+    let material = json!({ "pbrMetallicRoughness": { "baseColorTexture": texture } });
+    file.0["meshes"][0]["primitives"][0]["material"] = json!(push(file, "materials", material));
 }
 
 fn chosen(model: &Model) -> [&str; 5] {
     let Motions { idle, walk, run, attack, death } = &model.motions;
     [idle, walk, run, attack, death].map(|clip| clip.as_ref().map_or("", |clip: &Clip| &clip.name))
-}
-
-fn in_file(file: &str) -> content::Model {
-    let mut model = content::Model::default();
-    model.file = file.into();
-    model
 }
 
 #[test]
@@ -127,6 +188,24 @@ fn clips_are_found_by_the_plainest_word_in_any_case_or_by_name() {
 }
 
 #[test]
+fn a_clip_whose_name_tells_nothing_is_the_walk_or_is_warned_of() {
+    let mut file = post(&["", "", "Idle"]);
+    file.0["animations"][0].as_object_mut().unwrap().remove("name");
+    let model = load(&file);
+    assert_eq!(chosen(&model), ["Idle", "#0", "#0", "", ""]);
+    assert_eq!(model.warnings, ["name these clips in `clips` to have them played: #1"]);
+    let mut named = content::Model::default();
+    named.clips.attack = Some("#0".into());
+    let model = Model::read(&glb(&file), &named).unwrap();
+    assert_eq!((chosen(&model), model.warnings.len()), (["Idle", "#1", "#1", "#0", ""], 0));
+
+    assert_eq!(chosen(&load(&post(&["Take 001"]))), ["", "Take 001", "Take 001", "", ""]);
+    let model = load(&post(&["Idle", "Trot"]));
+    assert_eq!(chosen(&model), ["Idle", "", "", "", ""]);
+    assert_eq!(model.warnings, ["name these clips in `clips` to have them played: Trot"]);
+}
+
+#[test]
 fn a_missing_walk_is_the_run_played_slower() {
     let model = read(&["Run"], &content::Model::default());
     let tip = |seconds, walk, run| {
@@ -157,8 +236,12 @@ fn a_bad_file_is_refused_with_its_cause() {
         *file.0.pointer_mut(pointer).unwrap() = value;
         assert!(refusal(&glb(&file)).contains(cause), "{pointer}: {}", refusal(&glb(&file)));
     }
-    let (folder, wanted) = (tempfile::tempdir().unwrap(), in_file("elf.glb"));
-    assert!(cache::open(Some(folder.path()), &wanted).err().unwrap().contains("elf.glb"));
+    let folder = tempfile::tempdir().unwrap();
+    let assets = crate::assets::Assets::new(Some(folder.path().into()));
+    let why = || assets.read("elf.glb").unwrap().unwrap_err();
+    assert_eq!(why(), format!("it is not in {}", folder.path().display()));
+    std::fs::File::create(folder.path().join("elf.glb")).unwrap().set_len(65 << 20).unwrap();
+    assert_eq!(why(), "a file may take 64 MiB");
 }
 
 #[test]
