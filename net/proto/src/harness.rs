@@ -84,6 +84,8 @@ impl Harness {
         self.realm.step(&inputs);
         let mut parcels = self.server.take_parcels();
         self.server.publish(&self.realm, self.realm.tick(), |batch| parcels.extend(batch));
+        self.server.publish_assets();
+        parcels.extend(self.server.take_parcels());
         self.send_to_client(0, &parcels, &mut |_, _| None);
         (1..3).for_each(|index| self.send_to_client(index, &parcels, forger));
 

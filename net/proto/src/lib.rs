@@ -9,6 +9,7 @@
 //! - [`Client`] turns those into a [`waystone_core::View`], and outlives any one link.
 
 mod assets;
+mod bytes;
 mod client;
 mod entropy;
 #[cfg(all(test, feature = "server"))]

@@ -166,6 +166,7 @@ pub(crate) enum ToClient {
     /// Answers the oldest [`PieceRequest`]. It is empty if the server does not have that piece.
     Piece {
         receipt: u32,
+        #[serde(with = "crate::bytes")]
         bytes: Vec<u8>,
     },
 }

@@ -98,6 +98,8 @@ impl ServerEnd {
         self.server.collect_inputs(&self.realm, now, &mut inputs);
         self.realm.step(&inputs);
         self.server.publish(&self.realm, self.realm.tick(), |batch| parcels.extend(batch));
+        self.server.publish_assets();
+        parcels.extend(self.server.take_parcels());
         transmit(link, parcels.into_iter().map(|(_, parcel)| parcel), tick)
     }
 }

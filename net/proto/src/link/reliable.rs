@@ -25,6 +25,7 @@ const RESENT_IN_A_ROW: u32 = 8;
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Chunk {
     number: [u8; 2],
+    #[serde(with = "crate::bytes")]
     bytes: Vec<u8>,
 }
 
@@ -109,7 +110,10 @@ impl Sender {
         let index = due.or_else(|| {
             let length = self.waiting.len().min(CHUNK_BYTES);
             (length > 0 && length <= room && self.in_flight.len() < WINDOW).then(|| {
-                let bytes = self.waiting.drain(..length).collect();
+                let (front, back) = self.waiting.as_slices();
+                let front = &front[..length.min(front.len())];
+                let bytes = [front, &back[..length - front.len()]].concat();
+                self.waiting.drain(..length);
                 self.in_flight.push_back(SentChunk {
                     bytes,
                     first_sent: now,

@@ -161,7 +161,7 @@ impl Server {
     }
 
     /// Sets the files that players may download, and tells them of any change. Nobody may be able
-    /// to guess what `entropy` gives.
+    /// to guess what `entropy` gives. [`Self::publish_assets`] sends them.
     pub fn set_assets(&mut self, library: Arc<AssetLibrary>, entropy: Entropy) {
         self.parcels.extend(self.uploads.set_library(library, entropy));
     }

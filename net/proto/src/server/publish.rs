@@ -65,11 +65,12 @@ impl Server {
             }
             send(std::mem::take(&mut self.parcels));
         }
-        // Files go last, so that nobody's tick waits behind them.
-        let pieces = self.uploads.serve(self.shedding);
-        if !pieces.is_empty() {
-            send(pieces);
-        }
+    }
+
+    /// Queues one tick's share of the [files](Self::set_assets) that clients have asked for. Call it
+    /// once that tick's other parcels are sent, so that nobody's play waits behind a download.
+    pub fn publish_assets(&mut self) {
+        self.parcels.extend(self.uploads.serve(self.shedding));
     }
 
     /// Sends what was waiting for `durable`, without waiting for the next tick.

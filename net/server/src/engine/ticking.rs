@@ -69,6 +69,7 @@ impl ServerWorld {
         if self.is_paused() {
             return self.update_gauges();
         }
+        self.server.publish_assets();
         self.before.clone_from(&self.realm);
         if keyframe_due(tick) {
             self.keyframe();

@@ -127,6 +127,7 @@ impl TickLoop {
             }
             self.await_sending(began + SEND_WAIT)?;
             self.world.housekeep();
+            self.send_parcels();
             self.dispatch()?;
         }
         Ok(Halt::Drained)
@@ -183,11 +184,15 @@ impl TickLoop {
         }
         self.commands.answer(&mut self.world);
         self.dispatch()?;
+        self.send_parcels();
+        Ok(Instant::now() < deadline)
+    }
+
+    fn send_parcels(&mut self) {
         let parcels = self.world.take_parcels();
         if !parcels.is_empty() {
             self.port.send(parcels, None);
         }
-        Ok(Instant::now() < deadline)
     }
 
     fn poll_port(&mut self) {
