@@ -17,6 +17,7 @@
 
 #[doc(hidden)]
 pub mod analysis;
+mod asset_files;
 mod compile;
 mod export;
 mod init;
@@ -34,6 +35,7 @@ mod write;
 use std::path::{Path, PathBuf};
 
 pub use analysis::warnings;
+pub use asset_files::{AssetFiles, read_assets};
 pub use export::{export, rule_text};
 pub use init::{init, schema, write_game};
 pub use report::{Fault, Place, Report};

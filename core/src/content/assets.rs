@@ -17,6 +17,15 @@ pub enum AssetKind {
     Sound,
 }
 
+impl AssetKind {
+    /// The largest file that a server sends.
+    pub const MOST_FILE_BYTES: usize = 64 << 20;
+    /// The most that all the files that it sends may take.
+    pub const MOST_TOTAL_BYTES: usize = 256 << 20;
+    /// The most files that it sends.
+    pub const MOST_FILES: usize = 4_096;
+}
+
 type Named<'a> = (Option<&'a String>, AssetKind);
 
 impl Content {

@@ -128,6 +128,7 @@ impl Scene {
         let is_new_land = self.lands.last().is_none_or(|it| !Arc::ptr_eq(&it.island, &view.island));
         if is_new_land {
             (self.props, self.cutaway) = Default::default();
+            self.assets.recall(view.island.content());
         }
         let known = self.lands.iter().position(|land| Arc::ptr_eq(&land.island, &view.island));
         let land = known.map_or_else(
@@ -277,6 +278,7 @@ impl Scene {
         self.props.draw(gpu);
         land.draw_growth_and_sky(gpu, opacity);
         self.props.draw_faded(gpu);
+        self.models.draw_blended(gpu);
         gpu.draw(Layer::Translucent, [translucent]);
         gpu.end();
     }

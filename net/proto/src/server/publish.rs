@@ -67,10 +67,16 @@ impl Server {
         }
     }
 
+    /// Queues one tick's share of the [files](Self::set_assets) that clients have asked for. Call it
+    /// once that tick's other parcels are sent, so that nobody's play waits behind a download.
+    pub fn publish_assets(&mut self) {
+        self.parcels.extend(self.uploads.serve(self.shedding));
+    }
+
     /// Sends what was waiting for `durable`, without waiting for the next tick.
     pub fn release(&mut self, durable: Tick) {
         for connection in self.sessions.values_mut().filter_map(Session::connection) {
-            let parcel = Parcel { reliable: connection.release(durable), ..Parcel::default() };
+            let parcel = Parcel::of(connection.release(durable));
             if !parcel.is_empty() {
                 self.parcels.push((connection.link, parcel));
             }

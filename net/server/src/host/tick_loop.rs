@@ -127,6 +127,7 @@ impl TickLoop {
             }
             self.await_sending(began + SEND_WAIT)?;
             self.world.housekeep();
+            self.send_parcels();
             self.dispatch()?;
         }
         Ok(Halt::Drained)
@@ -174,17 +175,24 @@ impl TickLoop {
                 WorkerEvent::Mirrored(tick) => self.world.handle_mirrored(tick),
                 WorkerEvent::Answer(answer) => self.world.handle_answer(answer),
                 WorkerEvent::Loaded(atlas) => self.commands.loaded(&mut self.world, atlas),
+                // A reload may have been quicker.
+                WorkerEvent::Assets(_) if self.world.server().assets().is_some() => {}
+                WorkerEvent::Assets(library) => self.world.set_assets(library),
                 WorkerEvent::Operator(done) => self.commands.finished(&mut self.world, done),
                 WorkerEvent::Failed(error) => return Err(error),
             }
         }
         self.commands.answer(&mut self.world);
         self.dispatch()?;
+        self.send_parcels();
+        Ok(Instant::now() < deadline)
+    }
+
+    fn send_parcels(&mut self) {
         let parcels = self.world.take_parcels();
         if !parcels.is_empty() {
             self.port.send(parcels, None);
         }
-        Ok(Instant::now() < deadline)
     }
 
     fn poll_port(&mut self) {
