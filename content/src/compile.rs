@@ -41,6 +41,9 @@ pub(crate) fn compile(texts: &[Text], assets: &mut Assets) -> Result<Content, Re
 /// The number of the format that this build reads. A new key needs no new one.
 const FORMAT: u32 = 1;
 
+/// The tables to which a map adds rows that others may name.
+const FROM_MAPS: [Table; 3] = [Table::Gate, Table::Path, Table::Prop];
+
 /// The TOML in `text`, or `None` after reporting why there is none.
 fn parse<'a>(findings: &mut Findings<'_>, file: usize, text: &'a Text) -> Option<Value<'a>> {
     if !findings.is_utf8(file) {
@@ -199,9 +202,13 @@ impl<'a> Joiner<'a> {
         let mut baker = Baker::new(&mut self.findings, assets, tiles, props);
         let maps = Vec::from_iter(rows.iter().map(|row| baker.bake(row, row.map.as_ref()?)));
         let mut lands = BTreeMap::new();
+        // A land that could not be read may have had a map.
+        if self.origins.short_of_rows.contains(&Table::Land) {
+            self.origins.short_of_rows.extend(FROM_MAPS);
+        }
         for (mut row, baked) in rows.into_iter().zip(maps) {
             if row.map.is_some() && baked.as_ref().is_none_or(|baked| !baked.is_whole) {
-                self.origins.short_of_rows.extend([Table::Gate, Table::Path, Table::Prop]);
+                self.origins.short_of_rows.extend(FROM_MAPS);
             }
             let map = baked.map(|Baked { map, file, tables, starts, .. }| {
                 let mut reader = Reader::of_a_map(&mut self.findings, file);

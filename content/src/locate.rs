@@ -157,7 +157,10 @@ impl<'a> Origins<'a> {
             // A default land or a missing key, whose cause has a fault of its own.
             Problem::Dangling(..) => {}
             problem => {
-                let alone = written && matches!(problem, Problem::OutOfRange(_));
+                // How large a prop may be depends on its kind.
+                let is_bound_by_kind = table == Table::PropSpawn && keys == "size";
+                let alone =
+                    written && matches!(problem, Problem::OutOfRange(_)) && !is_bound_by_kind;
                 let in_doubt = row.is_some_and(|row| row.guessed)
                     || consulted_by(table).iter().any(|&other| self.doubtful(other))
                     || follows_from_another(fault, keys, written, all);

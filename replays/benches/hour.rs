@@ -62,8 +62,7 @@ fn main() -> Result<ExitCode> {
 
 /// Returns the hash at each tick.
 fn record(path: &Path, ticks: u32, bots: u32, seed: u32, census: &mut Census) -> Result<Vec<Hash>> {
-    let atlas =
-        Atlas::new(seed.into(), waystone_content::default_game_under(waystone_core::Rules::FIRST))?;
+    let atlas = Atlas::new(seed.into(), census::game())?;
     let mut simulation = Simulation::new(atlas, Profile::Play, bots);
     let mut recorder = Recorder::new(File::create(path)?, simulation.realm())?;
     let mut hashes = vec![simulation.realm().hash()];

@@ -63,7 +63,7 @@ fn check_warns_of_an_npc_in_the_sea_and_of_a_missing_model() {
     let (code, _, errors) = run(dir.path(), "check . --seed 7");
     assert!(code == 0 && errors.starts_with("warning: Diver at (200, 0) in Isle"), "{errors}");
     assert!(errors.contains("the model `d.glb` is not in"), "{errors}");
-    fs::write(dir.path().join("d.glb"), "").unwrap();
+    fs::write(dir.path().join("d.glb"), "glTF").unwrap();
     assert!(!run(dir.path(), "check .").2.contains("d.glb"));
 }
 

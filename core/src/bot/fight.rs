@@ -96,6 +96,7 @@ impl Context<'_> {
         } else if health <= most / 4
             && matches!(self.bot.plan, Plan::Hunt(_))
             && !self.bot.profile.only_fights()
+            && !self.is_making_way()
             && self.once_in(3)
             && let Some(visit) = self.plan_visit(|kind| kind.healer.is_some())
         {

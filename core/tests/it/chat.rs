@@ -68,3 +68,17 @@ fn leaving_and_rejoining_does_not_reset_the_limit() {
         world.leave(ann);
     }
 }
+
+#[test]
+fn a_whisper_reaches_one_player_who_is_online_and_counts_as_a_line() {
+    let whisper = |to| Command::Whisper(id(to), " psst\u{7} ".into());
+    let mut world = with_ann();
+    assert_eq!(world.tell(ANN, whisper("bob")), Err(Refusal::NotOnline));
+    assert_eq!(world.tell(ANN, whisper("ann")), Err(Refusal::Yourself));
+    world.join("bob", m(0, 0));
+    let events = world.tell(ANN, whisper("bob")).unwrap();
+    assert!(matches!(&events[..], [Event::Whispered { text, .. }] if text == "psst"), "{events:?}");
+    assert_eq!(events[0].audience(), Audience::Pair(ANN, BOB));
+    world.step(vec![Input::Command(ANN, say("hi")); 4]);
+    assert_eq!(world.tell(ANN, whisper("bob")), Err(Refusal::ChatTooFast));
+}

@@ -115,3 +115,31 @@ fn an_effect_refills_a_resource_up_to_its_most() {
     let refusal = world.tell(ANN, Command::Cast(id("bolt"))).err();
     assert_eq!(refusal, Some(Refusal::TooLittleResource { cost: 30 }));
 }
+
+#[test]
+fn looks_are_kept_and_seen_but_not_under_rules_1_whose_clients_could_not_read_them() {
+    use waystone_core::content::{Appearance, Hairstyle};
+    use waystone_core::{Rules, UnitDetails, UnitId};
+    let mut look = Appearance::default();
+    look.hairstyle = Hairstyle::Bald;
+    let game = || {
+        waystone_content::parse(
+            "land = [{ id = 'field' }]
+            item = [{ id = 'cap', equip.slot = 'head' }]
+            player.kit = [{ item = 'cap', worn = true }]",
+        )
+    };
+    let mut world = World::of(1, game().unwrap());
+    world.join("ann", m(0, 0));
+    world.tell(ANN, Command::SetAppearance(look)).unwrap();
+    let saved = world.leave(ANN);
+    let ann = world.rejoin(saved.clone());
+    assert_eq!(world.field().details(UnitId::Player(ann)).appearance, Some(look));
+
+    let mut old = World::under(Rules::FIRST, 1, game().unwrap());
+    let ann = old.rejoin(saved);
+    assert_eq!(old.field().details(UnitId::Player(ann)), UnitDetails::default());
+    for command in [Command::SetAppearance(look), Command::Whisper(id("ann"), "hi".into())] {
+        assert_eq!(old.tell(ann, command), Err(Refusal::NeedsLaterRules));
+    }
+}

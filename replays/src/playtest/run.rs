@@ -47,6 +47,8 @@ pub(super) struct Career {
     /// The most ticks that it went without experience, and when those began.
     pub(super) longest_drought: (u64, Tick),
     last_gain: Tick,
+    /// Where it was last hit. One who dies while logging out is gone by the end of the tick.
+    hit_at: Point,
 }
 
 /// Of players against one kind of monster.
@@ -118,7 +120,8 @@ impl Run {
             Event::QuestFinished { player, quest } => {
                 _ = self.bot(player)?.quests.entry(quest).or_default().get_or_insert(now)
             }
-            Event::Hit { instigator, target: Player(player), damage, .. } => {
+            Event::Hit { instigator, target: Player(player), damage, at, .. } => {
+                self.bot(player)?.hit_at = at;
                 let worst = &mut self.bot(player)?.worst_blow;
                 *worst = if u64::from(damage) > worst.0 { (damage.into(), now) } else { *worst };
                 self.record(zone()?.monster_kind(instigator.monster()?)?, player)?.damage +=
@@ -127,11 +130,11 @@ impl Run {
             Event::Died { unit: Monster(monster), killer: Player(player) } => {
                 self.record(zone()?.monster_kind(monster)?, player)?.kills += 1;
             }
-            Event::Died { unit: unit @ Player(player), killer } => {
+            Event::Died { unit: Player(player), killer } => {
                 let (zone, bot) = (zone()?, *self.players.get(&player)? as u32 + 1);
                 let (killer, at) = (
                     killer.monster().and_then(|id| zone.monster_kind(id)),
-                    zone.unit(unit)?.body.position,
+                    self.bot(player)?.hit_at,
                 );
                 self.deaths.push(Death {
                     moment: Moment { seed: self.seed, tick: now, bot },

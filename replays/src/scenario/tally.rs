@@ -5,15 +5,17 @@ use std::sync::Arc;
 
 use waystone_core::content::Shape;
 use waystone_core::{
-    Action, Event, Length, MonsterId, MonsterKindId, Name, PlayerId, Point, Realm, RealmEvent,
-    Tick, Ticks, Unit, UnitId, Zone, ZoneId,
+    Action, Event, Length, MonsterId, MonsterKindId, Name, PlayerId, Point, Ratio, Realm,
+    RealmEvent, TICKS_PER_SECOND, Tick, Ticks, Unit, UnitId, Zone, ZoneId,
 };
 
 use super::invariants::Invariants;
 use super::pattern::{Matches, Pattern};
 
-/// A fight this long in which no player is hit was no fight.
+/// A monster that has had this long beside a player, and hit nobody, could not fight back.
 const TIME_TO_ANSWER: Ticks = Ticks::from_millis(5_000);
+/// The most that it is allowed in all, if it had far to come or was held off. Longer is a stun-lock.
+const TIME_WHEN_HINDERED: Ticks = Ticks::from_millis(15_000);
 /// One who keeps within this of a place is standing still, and not outrunning the monster.
 const STANDING: Length = Length::metres(2);
 
@@ -47,6 +49,10 @@ struct Bout {
     has_attacked: bool,
     /// When it was first hit, and from where.
     first_blow: Option<(Tick, Point)>,
+    /// How long it would then have taken to run there.
+    approach: Ticks,
+    /// Whether it has been rooted, slowed, stunned or pushed, or has fled.
+    was_hindered: bool,
 }
 
 impl Tally {
@@ -92,10 +98,28 @@ impl Tally {
             | Event::Despawned { monster, .. } => {
                 self.bouts.remove(&(zone.id(), monster));
             }
+            Event::StatusApplied { unit: Monster(monster), status, .. } => {
+                let status = zone.island().content().statuses.get(&status)?;
+                let is_slowing = status.pace.is_some_and(|pace| pace < Ratio::ONE);
+                self.bout(zone, monster).was_hindered |=
+                    is_slowing || status.blocks.moving || status.blocks.acting;
+            }
+            Event::KnockedBack { monster, .. }
+            | Event::Fled { monster }
+            | Event::Shoved { unit: Monster(monster), .. }
+            | Event::Thrown { unit: Monster(monster), .. } => {
+                self.bout(zone, monster).was_hindered = true
+            }
             Event::Hit { target: Player(_), .. } => self.last_hurt = Some(now),
             Event::Hit { instigator: by @ Player(player), target: Monster(monster), .. } => {
                 let from = zone.unit(by)?.body.position;
-                self.bout(zone, monster).first_blow.get_or_insert((now, from));
+                let (bout, it) = (self.bout(zone, monster), zone.unit(Monster(monster))?);
+                if bout.first_blow.is_none() {
+                    let gap = it.body.position.distance(from).to_millimetres();
+                    let run = zone.monster(monster)?.1.pace.run.to_millimetres();
+                    bout.approach = Ticks((gap / (run / TICKS_PER_SECOND as i32).max(1)) as u32);
+                    bout.first_blow = Some((now, from));
+                }
                 self.score(realm, player)?.last_blow = now;
             }
             Event::Died { unit: Player(player), .. } => self.score(realm, player)?.deaths += 1,
@@ -138,8 +162,12 @@ impl Tally {
         } else if !bout.has_attacked && !zone.terrain().waypoint(there, here).1 {
             Some("it has no way to them")
         } else {
-            let had_time = now.since(began) >= TIME_TO_ANSWER && here.within(STANDING, stood);
-            had_time.then_some("they stand still for 5 s or more, and it lands no blow")
+            let allowed = match bout.was_hindered {
+                true => TIME_WHEN_HINDERED,
+                false => TIME_WHEN_HINDERED.min(Ticks(TIME_TO_ANSWER.0 + bout.approach.0)),
+            };
+            let had_time = now.since(began) >= allowed && here.within(STANDING, stood);
+            had_time.then_some("they stand still, and it has time to reach them but lands no blow")
         }
     }
 

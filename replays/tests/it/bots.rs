@@ -133,7 +133,7 @@ fn players_on_a_slow_link_still_fight_shop_trade_quest_and_are_seldom_refused() 
         assert!(tally.count(kind) >= 5, "{kind}: {:?}", tally.events);
     }
     let finished = &tally.finished;
-    assert!(finished.len() == 3 && finished.values().all(|&count| count >= 5), "{finished:?}");
+    assert!(finished.values().filter(|&&count| count >= 5).count() >= 5, "{finished:?}");
     assert!(
         tally.count(Refused) * 8 < tally.commands,
         "{:?} of {}",
@@ -168,7 +168,8 @@ fn every_profile_plays_a_game_with_no_gates_npcs_or_items() {
 /// The `hour` benchmark asks the same of 200 bots for an hour.
 #[test]
 fn a_long_run_has_every_kind_of_command_and_event_and_nobody_stuck() {
-    let mut simulation = Simulation::new(default_world(), Profile::Play, 40);
+    let mut simulation =
+        Simulation::new(Atlas::new(7, crate::census::game()).unwrap(), Profile::Play, 40);
     let mut census = Census::default();
     for _ in 0..48_000 {
         simulation.step();
@@ -221,4 +222,57 @@ fn in_the_arena_bots_take_classes_heal_each_other_and_dodge() {
     }
     assert!(skills.len() >= 14 && heals > 5, "{skills:?}, {heals} heals");
     assert!(warned > 20 && caught * 3 < warned, "{caught} of {warned} were caught");
+}
+
+#[test]
+fn extras_leave_the_opening_to_a_person() {
+    let intrusions = |profile| {
+        let mut realm = Realm::new(default_world());
+        let mut bots = Vec::from_iter(
+            (1..=12).map(|number| (Bot::new(profile, 3, "b", number).unwrap(), Tick(0))),
+        );
+        let mut inputs = vec![crate::runs::join(13, "ann")];
+        inputs.splice(
+            ..0,
+            (1..).zip(&bots).map(|(id, (bot, _))| crate::runs::join(id, &bot.name().to_string())),
+        );
+        let (mut kills, mut prompts, mut early_talks) = (0, 0, 0);
+        for _ in 0..12_000 {
+            realm.step(&std::mem::take(&mut inputs));
+            for happened in realm.events() {
+                let is_at_the_start = |id| {
+                    let zone = realm.zone(happened.zone.unwrap()).unwrap();
+                    zone.land().0.as_str() == "meadows"
+                        && zone
+                            .unit(id)
+                            .unwrap()
+                            .body
+                            .position
+                            .within(Length::metres(20), Point::MIDDLE)
+                };
+                match happened.event {
+                    Event::Died { unit: unit @ UnitId::Monster(_), .. } => {
+                        kills += u32::from(is_at_the_start(unit))
+                    }
+                    Event::PartyInvited { player: PlayerId(13), .. }
+                    | Event::TradeAsked { with: PlayerId(13), .. } => prompts += 1,
+                    Event::Talked { .. } => early_talks += u32::from(realm.tick() < Tick(2_400)),
+                    _ => {}
+                }
+            }
+            for (id, (bot, wakes)) in (1..).map(PlayerId).zip(&mut bots) {
+                if *wakes <= realm.tick()
+                    && let Some(view) = realm.view(id, bot.scope())
+                {
+                    let decision = bot.think(&view);
+                    *wakes = realm.tick() + decision.wait;
+                    inputs.push(Input::Intent(id, decision.intent));
+                    inputs.extend(decision.command.map(|command| Input::Command(id, command)));
+                }
+            }
+        }
+        [kills, prompts, early_talks]
+    };
+    assert!(intrusions(Profile::Play).iter().all(|&count| count > 0));
+    assert_eq!(intrusions(Profile::Extra), [0; 3]);
 }

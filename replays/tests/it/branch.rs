@@ -11,7 +11,8 @@ use crate::workdir::Workdir;
 fn branched() -> Workdir {
     let dir = Workdir::empty();
     dir.write("a.scenario", "player ann health 10 shield 0\nplayer bob\n3s ann run to monster 1\n4s bob say hello\nend 10s");
-    let recorded = dir.json("record a.scenario --out a.replay");
+    dir.add_first_game("first", "");
+    let recorded = dir.json("record a.scenario --content first --out a.replay");
     assert_eq!(
         dir.json("branch a.replay --from 2s --to 10s --out b.scenario")["hash"],
         recorded["hash"]

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use waystone_core::{
-    CommandKind, Event, EventKind, Input, Length, Point, Realm, RealmEvent, Tick, Ticks, UnitId,
-    ZoneId,
+    CommandKind, Content, Event, EventKind, Input, Length, Point, Realm, RealmEvent, Rules, Tick,
+    Ticks, UnitId, ZoneId,
 };
 
 /// How often everyone's place is looked at.
@@ -15,15 +15,22 @@ const LOOK_TICKS: u64 = 20;
 const BOT_STRIDE: Length = Length::metres(2);
 const MONSTER_STRIDE: Length = Length::millimetres(200);
 
-/// Only an operator spawns monsters or changes characters, and a lockout in the default game needs a kill in two copies
+/// Only an operator spawns monsters or changes characters, and a lockout in the first game needs a kill in two copies
 /// within ten seconds. The random players of the core's tests reach these.
 const BEYOND_BOTS: [EventKind; 4] =
     [EventKind::Spawned, EventKind::Despawned, EventKind::LockedOut, EventKind::Intervened];
-/// The default game has no statuses, shapes, monsters' rules, classes, props or recipes, and bots do not duel.
+/// The first game has no statuses, shapes, monsters' rules, classes, props or recipes, and bots do not duel.
 const OTHER_GAMES_EVENTS: RangeInclusive<EventKind> =
     EventKind::StatusApplied..=EventKind::StructureStowed;
 const OTHER_GAMES_COMMANDS: RangeInclusive<CommandKind> =
     CommandKind::TargetPlayer..=CommandKind::Dismantle;
+
+/// The first game, with rewards so large that some do not fit the bag.
+pub(crate) fn game() -> Content {
+    let mut game = waystone_content::default_game_under(Rules::FIRST);
+    game.quests.values_mut().for_each(|quest| quest.items = vec![quest.items[0]; 8]);
+    game
+}
 
 #[derive(Default)]
 pub(crate) struct Census {
@@ -58,7 +65,9 @@ impl Census {
     pub(crate) fn missing(&self) -> Vec<String> {
         let commands = CommandKind::ALL
             .iter()
-            .filter(|kind| !self.commands.contains(kind) && !OTHER_GAMES_COMMANDS.contains(kind));
+            .filter(|kind| !self.commands.contains(kind) && !OTHER_GAMES_COMMANDS.contains(kind))
+            // Bots choose their looks with their class.
+            .filter(|&&kind| kind != CommandKind::SetAppearance);
         let expected = EventKind::ALL
             .iter()
             .filter(|kind| !BEYOND_BOTS.contains(kind) && !OTHER_GAMES_EVENTS.contains(kind));

@@ -3,7 +3,8 @@
 use waystone_replay::Scenario;
 
 fn played(text: &str) -> Result<Scenario, String> {
-    let mut scenario = Scenario::parse("test.scenario", text, None).map_err(|it| it.to_string())?;
+    let mut scenario = Scenario::parse("test.scenario", text, crate::runs::first_game_for(text))
+        .map_err(|it| it.to_string())?;
     while scenario.step().map_err(|it| it.to_string())? {}
     assert_eq!(scenario.check_invariants(), Ok(()));
     Ok(scenario)
@@ -217,4 +218,22 @@ fn a_number_may_be_set_against_what_was_remembered_and_a_failure_names_the_last_
             .unwrap()
             .contains("ann does not know kick")
     );
+}
+
+#[test]
+fn a_snare_is_no_unanswered_kill_but_a_lock_that_never_ends_is() {
+    let fight = |health: u32| {
+        format!(
+            "player ann at 0, 2\nthen ann fight monster ox with snare\nthen expect ann kills = 1 and unanswered_kills = 0
+            game
+            land = [{{ id = 'field', woods = 0, hills = 0 }}]
+            player.unarmed = {{ damage = 5, reach = 10, swing_ms = 1000, projectile = 30 }}
+            status = [{{ id = 'rooted', lasts_ms = 4000, blocks = ['move'] }}]
+            skill = [{{ id = 'snare', innate = true, reach = 12, cast_ms = 100, cooldown_ms = 2000, effects = [{{ apply = 'rooted' }}] }}]
+            monster = [{{ id = 'ox', health = {health}, wander = 0 }}]
+            spawn = [{{ monster = 'ox', at = [0, 11] }}]"
+        )
+    };
+    passes(&fight(45));
+    assert!(unmet(&fight(150))[0].ends_with("ann has unanswered_kills = 1"));
 }

@@ -1,4 +1,4 @@
-//! The `hunt` command, on the default game with each file of `tests/exploits` added.
+//! The `hunt` command, on the first game with each file of `tests/exploits` added.
 
 use std::fs;
 
@@ -12,7 +12,7 @@ const HUNT: &str = "hunt --content game --out found --threads 1 --seconds 3600";
 fn planted(name: &str) -> Workdir {
     let path = format!("{}/tests/exploits/{name}.toml", env!("CARGO_MANIFEST_DIR"));
     let dir = Workdir::empty();
-    dir.add_game("game", &fs::read_to_string(path).unwrap());
+    dir.add_first_game("game", &fs::read_to_string(path).unwrap());
     dir
 }
 
@@ -93,6 +93,8 @@ fn the_default_game_gives_nothing_but_under_rules_1_a_kill_from_past_the_leash()
     assert_eq!(report["findings"], json!([]));
     assert!(report["moves"].as_u64().unwrap() >= 1_500);
 
+    let dir = Workdir::empty();
+    dir.add_first_game("game", "");
     let finding = first(&dir, "--rules 1");
     assert_eq!(finding["kind"], "unanswered_kill");
     dir.edit(finding["scenario"].as_str().unwrap(), "rules 1\n", "");

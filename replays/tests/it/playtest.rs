@@ -14,8 +14,9 @@ fn number(value: &Value) -> f64 {
 #[test]
 fn the_figures_are_those_of_the_simulations_and_an_outlier_is_at_its_tick() {
     let workdir = Workdir::empty();
-    let report = workdir.json("playtest --seeds 3..4 --minutes 4 --bots 10");
-    workdir.json("simulate --seed 3 --bots 10 --ticks 4800 --out a.replay");
+    workdir.add_first_game("game", "");
+    let report = workdir.json("playtest --content game --seeds 3..4 --minutes 4 --bots 10");
+    workdir.json("simulate --content game --seed 3 --bots 10 --ticks 4800 --out a.replay");
     let (events, books) = (workdir.run("events a.replay").1, workdir.json("audit a.replay"));
     let count = |words: &str| events.lines().filter(|line| line.contains(words)).count();
     assert!(count("kills bot") > 0);
@@ -145,13 +146,13 @@ fn the_page_is_well_formed_needs_no_other_file_and_keeps_names_as_text() {
         if let Event::Start(tag) = event { Some(tag.name().0.to_vec()) } else { None }
     }));
     let count = |name: &str| tags.iter().filter(|tag| *tag == name.as_bytes()).count();
-    assert_eq!([count("script"), count("b"), count("svg")], [0, 0, 8]);
+    assert_eq!([count("script"), count("b"), count("svg")], [0, 0, 9]);
 }
 
 #[test]
 fn a_match_up_is_won_by_more_levels_more_players_or_better_gear() {
     let workdir = Workdir::empty();
-    workdir.add_game("game", "monster = [{ id = 'troll', health = 200, attack.damage = 14 }]\nitem = [{ id = 'plate', equip = { slot = 'body', armour = 13 } }]");
+    workdir.add_first_game("game", "monster = [{ id = 'troll', health = 200, attack.damage = 14 }]\nitem = [{ id = 'plate', equip = { slot = 'body', armour = 13 } }]");
     let fight = |more: &str| {
         workdir.json(&format!("playtest --content game --seeds 0..6 --fight Troll {more}"))
     };
@@ -186,5 +187,21 @@ fn a_match_up_is_won_by_more_levels_more_players_or_better_gear() {
         "--minutes 0",
     ] {
         assert_eq!(workdir.run(&format!("playtest {flags}")).0, 2, "{flags}");
+    }
+}
+
+#[test]
+fn a_party_that_dodges_beats_the_boss_and_one_that_stands_still_does_not() {
+    let fight = "playtest --fight hollow_king --level 16 --party 3 --seeds 0..8";
+    let wins = |more| Workdir::empty().json(&format!("{fight} {more}"))["wins"].as_u64().unwrap();
+    assert!(wins("") >= 7 && wins("--still") <= 1);
+}
+
+#[test]
+fn each_class_finishes_the_chain_in_40_to_90_minutes() {
+    let report = Workdir::empty().json("playtest --seeds 0..1 --minutes 90 --bots 9");
+    for class in ["mage", "ranger", "warrior"] {
+        let finish = &report["quests"]["the_hollow_king"]["classes"][class];
+        assert!(finish["median_seconds"].as_f64() > Some(40.0 * 60.0), "{class}: {finish}");
     }
 }

@@ -15,7 +15,12 @@ struct Played {
 fn under_each_rules(name: &str) -> [Played; 2] {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("scenarios/{name}.scenario"));
     [Rules::FIRST, Rules::LATEST].map(|rules| {
-        let mut scenario = Scenario::load_under(rules, &path, None).unwrap();
+        let mut scenario = Scenario::load_under(
+            rules,
+            &path,
+            crate::runs::first_game_for(&std::fs::read_to_string(&path).unwrap()),
+        )
+        .unwrap();
         let (mut lines, mut fullest_copy) = (Vec::new(), 0);
         while scenario.step().unwrap() {
             let realm = scenario.realm();

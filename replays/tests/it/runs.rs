@@ -17,6 +17,13 @@ pub(crate) fn small_world() -> Arc<Atlas> {
     Atlas::new(7, waystone_content::parse(SMALL_GAME).unwrap()).unwrap()
 }
 
+/// The first release's game, for a scenario that has none of its own. That game never changes, so
+/// tests of the engine can count on its every roll.
+pub(crate) fn first_game_for(scenario: &str) -> Option<waystone_core::Content> {
+    let has_its_own = scenario.lines().any(|line| line.trim() == "game");
+    (!has_its_own).then(|| waystone_content::default_game_under(waystone_core::Rules::FIRST))
+}
+
 pub(crate) fn default_world() -> Arc<Atlas> {
     Atlas::new(7, waystone_content::default_game()).unwrap()
 }

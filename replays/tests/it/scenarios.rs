@@ -1,7 +1,7 @@
 //! Each file in `scenarios/` is a test, whose snapshot is its story. Also the faults of the format.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use waystone_core::Tick;
 use waystone_replay::{Journal, Recorder, Scenario, Story, audit};
@@ -23,6 +23,21 @@ fn told(text: impl Into<Vec<u8>>) -> Result<String, String> {
     story(Scenario::parse("test.scenario", text, None).map_err(|report| report.to_string())?)
 }
 
+fn scenarios() -> Vec<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("scenarios");
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.filter(|path| path.extension().is_some_and(|end| end == "scenario")).collect()
+}
+
+/// Users' scenarios stand on the built-in game as these do, so it must keep room for them.
+#[test]
+fn each_scenario_plays_to_its_end_in_todays_game_too() {
+    for path in scenarios() {
+        let story = Scenario::load(&path, None).map_err(|it| it.to_string()).and_then(story);
+        assert_eq!(story.err(), None, "{path:?}");
+    }
+}
+
 #[test]
 fn each_scenario_tells_the_story_in_its_snapshot() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("scenarios");
@@ -30,13 +45,17 @@ fn each_scenario_tells_the_story_in_its_snapshot() {
     settings.set_snapshot_path(&folder);
     settings.set_prepend_module_to_snapshot(false);
     settings.set_omit_expression(true);
-    let paths = std::fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
-    let paths =
-        Vec::from_iter(paths.filter(|path| path.extension().is_some_and(|end| end == "scenario")));
+    let paths = scenarios();
     // Going on past a failure leaves every changed story for one review.
     let changed = Vec::from_iter(paths.iter().filter(|path| {
-        let story =
-            story(Scenario::load(path, None).unwrap()).unwrap_or_else(|why| panic!("{why}"));
+        let story = story(
+            Scenario::load(
+                path,
+                crate::runs::first_game_for(&std::fs::read_to_string(path).unwrap()),
+            )
+            .unwrap(),
+        )
+        .unwrap_or_else(|why| panic!("{why}"));
         let name = path.file_stem().unwrap().to_str().unwrap();
         catch_unwind(AssertUnwindSafe(|| settings.bind(|| insta::assert_snapshot!(name, story))))
             .is_err()

@@ -20,6 +20,15 @@ impl Workdir {
         self.write(&format!("{name}/more.toml"), format!("{more}\n#"));
     }
 
+    /// As `add_game`, with the first release's game, which is small, in `game.toml`.
+    pub(crate) fn add_first_game(&self, name: &str, more: &str) {
+        self.write(
+            &format!("{name}/game.toml"),
+            include_str!("../../../content/src/first_game.toml"),
+        );
+        self.write(&format!("{name}/more.toml"), format!("{more}\n#"));
+    }
+
     /// The exit code, standard output and standard error. What is in single quotes is one word.
     pub(crate) fn run(&self, line: &str) -> (i32, String, String) {
         let mut command = Command::new(env!("CARGO_BIN_EXE_waystone-replay"));

@@ -17,9 +17,9 @@ pub(crate) struct Orbit {
 }
 
 impl Default for Orbit {
-    /// Facing north, from behind and a little above.
+    /// Facing north, from high enough to see a foe, and the ground, past the player.
     fn default() -> Self {
-        Self { yaw: PI, pitch: 0.3, distance: 9.0 }
+        Self { yaw: PI, pitch: 0.42, distance: 10.5 }
     }
 }
 

@@ -1,5 +1,7 @@
 //! The player in the world: the camera, the controls and the panels.
 
+use std::f32::consts::PI;
+
 use egui_macroquad::egui::{Context, CursorIcon, Key, PointerButton, Response};
 use macroquad::math::Vec3;
 use net_proto::Notice;
@@ -12,19 +14,22 @@ use super::ignoring;
 use super::killcam::Killcam;
 use crate::gfx::{Orbit, hex};
 use crate::land::{Ground, flat};
-use crate::scene::{Scene, SceneObject};
+use crate::scene::{Scene, SceneObject, radians};
 use crate::settings::Settings;
 use crate::ui::{self, Keyboard};
 
 const FURTHEST: f32 = 26.0;
 /// The height of the point that the camera circles.
 const SHOULDER: f32 = 1.6;
+const WAIST: f32 = 1.05;
 
 pub(super) struct Game {
     pub(super) hud: Hud,
     controls: Controls,
     keys: Keyboard,
     orbit: Orbit,
+    /// The camera that faces the player while they make their character.
+    portrait: Option<Orbit>,
     zone: Option<ZoneId>,
     killcam: Killcam,
 }
@@ -32,7 +37,7 @@ pub(super) struct Game {
 impl Game {
     pub(super) fn new(orbit: Orbit) -> Self {
         let (hud, controls, keys, zone, killcam) = Default::default();
-        Self { hud, controls, keys, orbit, zone, killcam }
+        Self { hud, controls, keys, orbit, portrait: None, zone, killcam }
     }
 
     /// Passes the server's events and command outcomes to the controls and the panels. What ignored
@@ -82,7 +87,7 @@ impl Game {
         let (view, me) = (frame.view, frame.unit.id);
         self.hud.cues.drain(..).for_each(|cue| scene.sound.play(cue));
         if let Some(past) = self.killcam.advance(scene) {
-            look_at(me, ctx, scene, past, &mut self.orbit);
+            look_at((me, SHOULDER), ctx, scene, past, &mut self.orbit);
             return scene.annotate(ctx, past, None);
         }
         scene.advance(view, local_tick, fraction);
@@ -91,7 +96,14 @@ impl Game {
                 scene.show(event, view, 0);
             }
         }
-        let pointer = look_at(me, ctx, scene, view, &mut self.orbit);
+        if self.hud.is_making_a_character() {
+            let yaw = radians(frame.unit.body.yaw) + PI + 0.25;
+            let portrait = self.portrait.get_or_insert(Orbit { yaw, pitch: 0.1, distance: 3.0 });
+            look_at((me, WAIST), ctx, scene, view, portrait);
+            return;
+        }
+        self.portrait = None;
+        let pointer = look_at((me, SHOULDER), ctx, scene, view, &mut self.orbit);
 
         frame.now = scene.own_moment();
         frame.pointed = pointer.hover_pos().and_then(|at| scene.ground_at(view, at));
@@ -171,9 +183,9 @@ impl Game {
     }
 }
 
-/// Composes `view` with the camera on `me`, and returns what the pointer does in the world.
+/// Composes `view` with the camera on `me` at a height, and returns what the pointer does in the world.
 fn look_at(
-    me: UnitId,
+    (me, height): (UnitId, f32),
     ctx: &Context,
     scene: &mut Scene,
     view: &View,
@@ -184,7 +196,7 @@ fn look_at(
     scene.compose(
         view,
         orbit,
-        Ground(&view.island).surface(place) + Vec3::Y * SHOULDER,
+        Ground(&view.island).surface(place) + Vec3::Y * height,
         ctx.screen_rect(),
     );
     pointer

@@ -18,11 +18,11 @@ use std::sync::Arc;
 
 use egui_macroquad::egui::{self, Pos2, Rect};
 use macroquad::math::{Vec2, Vec3, Vec3Swizzles};
-use waystone_core::content::FigureLook;
 use waystone_core::{Event, Tick, UnitId, View, ZoneId};
 
 use self::cutaway::Cutaway;
 use self::effects::Effects;
+pub(crate) use self::figures::look_of;
 use self::hazards::Hazards;
 pub(crate) use self::interpolation::{Interpolator, Moment, TICK_SECONDS, radians};
 pub(crate) use self::marks::Marks;
@@ -36,11 +36,6 @@ use crate::land::{self, Ground, Land, flat};
 use crate::model::ModelCache;
 use crate::prop::Piece;
 use crate::sound::Sound;
-
-/// How a unit looks, and so how it sounds.
-pub(crate) fn look_of(view: &View, unit: UnitId) -> Option<&FigureLook> {
-    figures::look_of(view, unit)
-}
 
 /// The meshes that are made afresh in each frame.
 #[derive(Default)]
@@ -243,14 +238,14 @@ impl Scene {
         let (Some(viewport), Some(land)) = (self.viewport, self.lands.last()) else { return };
         let painter = ctx.layer_painter(egui::LayerId::background());
         let Interpolator { now, own, .. } = self.interpolator;
-        let tops = self.plates.paint(
+        let plates = self.plates.paint(
             &painter,
             &viewport,
             (view, own),
             (&self.shown, &land.tiles),
             selected,
         );
-        self.effects.paint(&painter, &viewport, (&self.shown, &tops), now);
+        self.effects.paint(&painter, &viewport, (&self.shown, &plates), now);
     }
 
     /// Draws the frame that was composed, if there is one.

@@ -28,7 +28,7 @@ const STATUSES: f32 = 25.0;
 pub(super) struct Nameplates(BTreeMap<SceneObject, (f32, f32)>);
 
 impl Nameplates {
-    /// Returns how high on the screen each plate reaches.
+    /// Returns the room that each plate takes on the screen.
     pub(super) fn paint(
         &mut self,
         painter: &Painter,
@@ -36,7 +36,7 @@ impl Nameplates {
         (view, now): (&View, Moment),
         (shown, tiles): (&[OnScreen], &Tiles),
         selected: Option<SceneObject>,
-    ) -> BTreeMap<SceneObject, f32> {
+    ) -> BTreeMap<SceneObject, Rect> {
         let (camera, ground) = (&viewport.camera, Ground(&view.island));
         let furthest = READABLE + camera.fog_offset();
         let fade = |at: Vec3| ease(furthest + 8.0, furthest, at.distance(camera.eye));
@@ -110,7 +110,7 @@ impl Nameplates {
                 plates.push((entity, at - vec2(0.0, risen), title, unit, crown, shown * near));
             }
         }
-        let mut tops = BTreeMap::new();
+        let mut rooms = BTreeMap::new();
         for (entity, at, title, unit, crown, opacity) in plates.into_iter().rev() {
             let mut painter = painter.clone();
             painter.set_opacity(opacity);
@@ -121,12 +121,12 @@ impl Nameplates {
             };
             let name = paint::label(&painter, above, Align2::CENTER_BOTTOM, title);
             crown.paint(&painter, name.center_top());
-            tops.insert(entity, name.top() - crown.height());
+            rooms.insert(entity, name.with_min_y(name.top() - crown.height()).with_max_y(at.y));
         }
         for (at, radius, stage) in badges.into_iter().rev() {
             badge::paint(painter, at, radius, stage);
         }
-        tops
+        rooms
     }
 }
 

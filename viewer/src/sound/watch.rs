@@ -16,6 +16,7 @@ use super::{EARSHOT, Emission};
 use crate::figure::AnimationState;
 use crate::land::{Ground, Tiles, flat};
 use crate::scene::{Interpolator, TICK_SECONDS, look_of};
+use crate::ui::LOW_HEALTH;
 
 /// After a longer gap between views, what differs did not just happen.
 const LONGEST_GAP: Ticks = Ticks::from_millis(1_000);
@@ -27,8 +28,6 @@ const WIND: f32 = 0.1;
 const CADENCE: [f32; 2] = [2.3, 3.0];
 /// Steps are heard within this many metres.
 const STEPS_CARRY: f32 = 16.0;
-/// Below this share of their health, the player hears their heart.
-const LOW_HEALTH: f32 = 0.3;
 
 /// Something that is so in a view. It makes its sound in the frame in which it becomes so.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

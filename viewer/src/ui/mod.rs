@@ -21,6 +21,9 @@ pub(crate) use self::items::goods_name;
 pub(crate) use self::keyboard::Keyboard;
 use crate::gfx::Orbit;
 
+/// Below this share of their health, a player is warned.
+pub(crate) const LOW_HEALTH: f32 = 0.3;
+
 /// Whether a unit is a monster, or a player whom the one who is looking may harm.
 pub(crate) fn is_foe(view: &View, id: UnitId) -> bool {
     let is_rival =

@@ -63,7 +63,7 @@ pub(crate) fn text(
 
 /// The room that words already take on the screen.
 #[derive(Default)]
-pub(crate) struct Labels(Vec<Rect>);
+pub(crate) struct Labels(pub(crate) Vec<Rect>);
 
 impl Labels {
     /// Takes `wanted`, or the first free place up to `most` above it. Two never share a line

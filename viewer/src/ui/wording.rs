@@ -55,6 +55,7 @@ fn effect(content: &Content, effect: Effect) -> String {
         Op::Area(id) => format!("leaves {}", content.area_name(&id)),
         Op::Threat(by) => format!("{by:+} threat"),
         Op::Cast(id) => format!("casts {}", content.skill_name(&id)),
+        Op::Resource(by) => format!("{by:+} resource"),
         Op::Taunt => "taunts".into(),
         Op::Interrupt => "interrupts".into(),
         other => other.kind().key().replace('_', " "),

@@ -164,7 +164,7 @@ impl Startup {
     ) -> Result<Progress, Error> {
         let options = &self.options;
         let seed = options.seed.or(known.map(|known| known.seed)).unwrap_or(DEFAULT_SEED);
-        let embedded = || Ok(Arc::new(waystone_content::default_game()));
+        let embedded = || Ok(Arc::new(waystone_content::default_game_under(options.rules)));
         let atlas = options.atlas(seed, options.content.clone().unwrap_or_else(embedded)?)?;
         atlas.warnings().for_each(|warning| tracing::warn!(warning));
         let mut request =

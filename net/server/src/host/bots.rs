@@ -5,6 +5,7 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use crossbeam_channel::{Sender, TryRecvError, bounded};
 use net_bots::{Swarm, SwarmConfig};
 use net_proto::{Proof, Token};
+use waystone_core::bot::Profile;
 
 use super::spawn;
 use crate::Error;
@@ -22,7 +23,7 @@ pub(super) fn start(
         SocketAddr::V6(_) => server.set_ip(Ipv6Addr::LOCALHOST.into()),
     }
     let mut plan = SwarmConfig::new(server, count);
-    (plan.prefix, plan.proof) = (prefix, Proof::Resume(token));
+    (plan.prefix, plan.proof, plan.profile) = (prefix, Proof::Resume(token), Profile::Extra);
     let (mut swarm, (open, closed)) = (Swarm::new(&plan)?, bounded(0));
     spawn("bots", move || {
         let is_closed = || closed.try_recv() == Err(TryRecvError::Disconnected);

@@ -221,6 +221,8 @@ fn a_mute_holds_in_every_world_and_through_a_restart_until_it_ends() {
     sim.operate("alice", Action::Moderate(Moderation::Impose(Mute, Some(ms(20_000))))).unwrap();
     assert_eq!(sim.order(alice, say("buy gold")), Outcome::Refused(Refusal::Muted));
     assert_eq!(sim.notices(alice), ["An operator has muted you for another 1 min: ticket 7"]);
+    let whisper = waystone_core::Command::Whisper("bob".parse().unwrap(), "buy gold".into());
+    assert_eq!(sim.order(alice, whisper), Outcome::Refused(Refusal::Muted));
     sim.restart();
     sim.run(6000);
     for player in [alice, bob] {

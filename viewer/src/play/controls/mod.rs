@@ -200,6 +200,8 @@ impl Controls {
         if is_mine && is_idle && foe != frame.unit.id && frame.is_there(SceneObject::Unit(foe)) {
             self.choose(frame, Some(SceneObject::Unit(foe)));
         }
+        // A fight that begins with a skill goes on with the weapon.
+        self.is_fighting |= instigator == frame.unit.id && Some(target) == self.foe(frame);
     }
 
     /// The player's movement and attack intent for this frame.

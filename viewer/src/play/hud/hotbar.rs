@@ -48,7 +48,7 @@ fn skills(frame: &PlayFrame<'_>) -> Vec<SkillId> {
 }
 
 /// For each kind of usable item in the bag: where one is, all there are, and what it does. Those
-/// that cast come last, so that the first key is a potion's.
+/// that cast come last, so that the first key is a potion's, but one always has a place.
 fn usables<'a>(frame: &PlayFrame<'a>) -> Vec<(Place, Stack, &'a Use)> {
     let bag = &frame.me.sheet.bag;
     let mut usable = Vec::from_iter(frame.content.items.iter().filter_map(|(&id, item)| {
@@ -58,6 +58,10 @@ fn usables<'a>(frame: &PlayFrame<'a>) -> Vec<(Place, Stack, &'a Use)> {
         Some((place, Stack::new(id, bag.count(id).try_into().unwrap_or(u32::MAX)), on_use))
     }));
     usable.sort_by_key(|(.., on_use)| on_use.skill.is_some());
+    let first_cast = usable.partition_point(|(.., on_use)| on_use.skill.is_none());
+    if (ITEMS..usable.len()).contains(&first_cast) {
+        usable.drain(ITEMS - 1..first_cast);
+    }
     usable.truncate(ITEMS);
     usable
 }

@@ -2,8 +2,8 @@
 
 mod bag;
 mod building;
+mod character;
 mod chat;
-mod classes;
 mod crafting;
 mod death;
 mod duel;
@@ -15,6 +15,7 @@ mod messages;
 mod npc;
 mod prompt;
 mod quests;
+mod rewards;
 mod slash;
 mod toasts;
 mod trade;
@@ -34,6 +35,7 @@ use self::death::Death;
 use self::map::Map;
 use self::npc::NpcWindow;
 use self::quests::Quests;
+use self::rewards::Rewards;
 use self::toasts::Toasts;
 use self::trade::TradeWindow;
 use super::controls::{Controls, Workshop};
@@ -51,7 +53,7 @@ enum Modal {
     Help,
     Menu,
     Settings,
-    Classes,
+    Character,
 }
 
 #[derive(Default)]
@@ -65,6 +67,7 @@ pub(super) struct Hud {
     death: Death,
     map: Map,
     toasts: Toasts,
+    rewards: Rewards,
     settings: SettingsWindow,
     modal: Option<Modal>,
     /// Whether the player had a class to choose in the last frame.
@@ -96,6 +99,7 @@ impl Hud {
             self.toasts.warn(words);
         }
         self.chat.on_event(frame, event);
+        self.rewards.on_event(frame, event);
         self.npc_window.on_event(event);
         self.death.on_event(frame, event);
     }
@@ -182,6 +186,11 @@ impl Hud {
         }
     }
 
+    /// Whether those panels are open, which have the screen to themselves.
+    pub(super) fn is_making_a_character(&self) -> bool {
+        self.modal == Some(Modal::Character)
+    }
+
     fn toggle(&mut self, modal: Modal) {
         self.modal = (self.modal != Some(modal)).then_some(modal);
     }
@@ -215,9 +224,13 @@ impl Hud {
         controls: &mut Controls,
         (keys, orbit, link): (&Keyboard, &Orbit, &str),
     ) {
-        let can_choose = classes::can_choose(frame);
+        let can_choose = character::can_choose(frame);
         if !std::mem::replace(&mut self.could_choose, can_choose) && can_choose {
-            self.modal = Some(Modal::Classes);
+            self.modal = Some(Modal::Character);
+        }
+        if self.is_making_a_character() {
+            self.modal = self.modal.filter(|_| character::show(ctx, frame));
+            return self.note_changes(ctx, controls);
         }
         if self.modal.is_none() {
             self.death.show(ctx, frame, &keys.bindings);
@@ -229,8 +242,8 @@ impl Hud {
         }
         self.chat.show(ctx, frame);
         self.buttons(ctx, frame, controls, &keys.bindings);
-        if can_choose && self.modal.is_none() && classes::reminder(ctx) {
-            self.modal = Some(Modal::Classes);
+        if can_choose && self.modal.is_none() && character::reminder(ctx) {
+            self.modal = Some(Modal::Character);
         }
         let counterparty = match &frame.me.dealings.trade {
             Some(trade) => {
@@ -253,13 +266,14 @@ impl Hud {
         self.building.picked(ctx, frame, controls);
         controls.placement.iter().for_each(|it| building::placement(ctx, frame, it));
         self.bag.show(ctx, frame, counterparty);
+        self.rewards.show(ctx, frame);
         self.toasts.show(ctx);
         let is_open = match self.modal {
             Some(Modal::Map) => self.map.whole(ctx, frame, orbit),
             Some(Modal::Help) => ui::help(ctx, &keys::list(frame.content, &keys.bindings)),
             Some(Modal::Settings) => self.settings.show(ctx, true),
-            Some(Modal::Menu) => self.menu(ctx),
-            Some(Modal::Classes) => can_choose && classes::show(ctx, frame),
+            Some(Modal::Menu) => self.menu(ctx, frame),
+            Some(Modal::Character) => true,
             None => false,
         };
         self.modal = self.modal.filter(|_| is_open);

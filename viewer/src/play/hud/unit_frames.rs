@@ -13,7 +13,6 @@ use crate::ui::cast_bar::CastBar;
 use crate::ui::{self, paint, statuses, theme};
 
 const WIDTH: f32 = 216.0;
-const LOW_HEALTH: f32 = 1.0 / 3.0;
 /// How far down the column of frames may reach.
 const CHAT_TOP: f32 = 470.0;
 
@@ -50,10 +49,10 @@ pub(super) fn show(
     requests(ctx, frame, top);
 }
 
-/// Below a third of their health the edges of the screen pulse red, and more as it falls.
+/// When their health is low the edges of the screen pulse red, and more as it falls.
 fn warn_of_low_health(ctx: &Context, frame: &PlayFrame<'_>) {
     let share = paint::share(frame.unit.condition.health, frame.unit.identity.max_health);
-    if share >= LOW_HEALTH || !frame.unit.is_alive() {
+    if share >= ui::LOW_HEALTH || !frame.unit.is_alive() {
         return;
     }
     let pulse = 0.8 + 0.2 * (frame.now.seconds() * 6.0).sin();

@@ -67,6 +67,53 @@ fn nothing_was_refused(harness: &Harness) -> bool {
 }
 
 #[test]
+fn looks_are_chosen_beside_the_class_and_changed_from_the_menu() {
+    use waystone_core::content::Hairstyle;
+    let style = |harness: &Harness| harness.me().sheet.appearance.map(|it| it.hairstyle);
+    let mut harness = Harness::playing(GAME, Rules::LATEST);
+    harness.press("Bald");
+    harness.press("Long");
+    harness.press("Play as Mage");
+    assert!(style(&harness) == Some(Hairstyle::Long) && !harness.shows("Skin"));
+    harness.type_keys(&[Key::Escape]);
+    harness.press("Your looks");
+    harness.press("Topknot");
+    harness.press("Done");
+    assert!(style(&harness) == Some(Hairstyle::Topknot) && !harness.shows("Skin"));
+    let old = Harness::playing(GAME, Rules::FIRST);
+    assert!(old.shows("Play as Mage") && !old.shows("Skin"));
+}
+
+#[test]
+fn a_fight_begun_with_a_skill_goes_on_and_shows_its_loot_its_level_and_low_health() {
+    let game = r#"
+        land = [{ id = "field", woods = 0, hills = 0 }]
+        player = { shield = 0, unarmed.damage = 10 }
+        item = [{ id = "tusk" }]
+        skill = [
+            { id = "jab", innate = true, damage = 5, reach = 8 },
+            { id = "roar", innate = true, level = 2, heal = 1 },
+        ]
+        spawn = [{ monster = "hog", at = [0, 6] }]
+        [[monster]]
+        id = "hog"
+        health = 45
+        wander = 0
+        experience = 100
+        attack = { damage = 80, swing_ms = 60000, lands_ms = 100 }
+        loot = [{ item = "tusk" }]"#;
+    let mut harness = Harness::playing(game, Rules::LATEST);
+    assert!(harness.shows("Health 100 / 100") && !harness.shows("Low health"));
+    harness.type_keys(&[Key::Num1]);
+    harness.wait(80);
+    assert!(harness.shows("Low health") && !harness.shows("Tusk"));
+    harness.wait(70);
+    for words in ["Tusk", "Level 2", "New skill: Roar"] {
+        assert!(harness.shows(words), "{words}");
+    }
+}
+
+#[test]
 fn a_class_can_be_put_off_and_then_brings_its_own_skills_and_resource() {
     let mut harness = Harness::playing(GAME, Rules::LATEST);
     harness.type_keys(&[Key::Escape]);
@@ -74,7 +121,7 @@ fn a_class_can_be_put_off_and_then_brings_its_own_skills_and_resource() {
     assert_eq!(harness.slots("hotbar").len(), 1, "only the bomb");
     harness.press("Choose a class");
     harness.press("Play as Mage");
-    assert!(harness.shows("50 / 50 Mana") && !harness.shows("Choose a class"));
+    assert!(harness.shows("Mana 50 / 50") && !harness.shows("Choose a class"));
     let slots = harness.slots("hotbar");
     assert_eq!(slots.len(), 5, "neither a monster's skill nor the rest of a combo has a slot");
     harness.hover(slots[2]);
@@ -116,7 +163,7 @@ fn a_shape_lands_under_the_pointer_once_the_player_has_stopped_in_reach() {
     harness.type_keys(&[Key::Num2]);
     harness.until(|harness| harness.shows("Blast"));
     harness.wait(25);
-    assert!(harness.shows("20 / 50 Mana") && !harness.shows("Blast"));
+    assert!(harness.shows("Mana 20 / 50") && !harness.shows("Blast"));
 
     harness.ctrl = true;
     harness.type_keys(&[Key::Tab, Key::Q]);

@@ -43,7 +43,7 @@ fn a_quest_is_offered_with_its_reward_tracked_and_turned_in() {
 
     harness.type_keys(&[Key::Tab, Key::E]);
     harness.wait(40);
-    assert!(harness.shows("Chores: Rat 1 of 1") && harness.shows("Return to the Sage"));
+    assert!(harness.shows("Chores: Rat 1 of 1") && harness.shows("Return to Sage"));
     assert_eq!(stage(&harness), Some(QuestStage::Ready));
     harness.type_keys(&[Key::E]);
     harness.wait(10);

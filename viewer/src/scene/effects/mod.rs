@@ -4,7 +4,7 @@ mod particles;
 
 use std::collections::{BTreeMap, VecDeque};
 
-use egui_macroquad::egui::{Align2, Color32, FontId, Painter, pos2, vec2};
+use egui_macroquad::egui::{Align2, Color32, FontId, Painter, Rect, pos2, vec2};
 use macroquad::math::Vec3;
 use waystone_core::{Action, Cause, Event, Holder, Length, PlayerId, Tick, UnitId, View};
 
@@ -19,8 +19,9 @@ use crate::ui::{goods_name, paint, theme};
 /// A fast replay of a crowd makes more effects than anyone could read.
 const MOST: usize = 160;
 
-/// How far a number may be moved to clear others. Past that it is left out.
-const NUMBER_RISE: f32 = 90.0;
+/// How many times its own size a number may be moved to clear others, before it is left out. The
+/// player's own are the largest, so they are the last to go.
+const NUMBER_RISE: f32 = 7.0;
 
 struct Effect {
     on: SceneObject,
@@ -117,7 +118,10 @@ impl Effects {
                 add(on(player), number(format!("+{experience} xp"), theme::EXPERIENCE, 16.0))
             }
             Event::Levelled { player, level } => {
-                add(on(player), number(format!("Level {level}"), theme::GOLD, 26.0));
+                // The player's own has a banner.
+                if me != Some(UnitId::Player(player)) {
+                    add(on(player), number(format!("Level {level}"), theme::GOLD, 22.0));
+                }
                 add(on(player), Shape::Particles(Particles::Glory));
             }
             Event::QuestFinished { player, .. } => {
@@ -179,16 +183,16 @@ impl Effects {
         }
     }
 
-    /// `tops` is how high on the screen each nameplate reaches.
+    /// `plates` is the room that each nameplate takes on the screen.
     pub(super) fn paint(
         &self,
         painter: &Painter,
         viewport: &Viewport,
-        (shown, tops): (&[OnScreen], &BTreeMap<SceneObject, f32>),
+        (shown, plates): (&[OnScreen], &BTreeMap<SceneObject, Rect>),
         now: Moment,
     ) {
         // The newest number is nearest its unit, and older ones make way upward.
-        let mut labels = Labels::default();
+        let mut labels = Labels(plates.values().copied().collect());
         for effect in self.0.iter().rev() {
             let Some(shown) = shown.iter().find(|shown| shown.entity == effect.on) else {
                 continue;
@@ -196,7 +200,7 @@ impl Effects {
             let top = shown.foot + Vec3::Y * (shown.height + 0.22);
             let is_near = top.distance(viewport.camera.eye) < 36.0 + viewport.camera.fog_offset();
             let Some(at) = viewport.project(top).filter(|_| is_near) else { continue };
-            let at = pos2(at.x, tops.get(&effect.on).copied().unwrap_or(at.y - 22.0));
+            let at = pos2(at.x, plates.get(&effect.on).map_or(at.y - 22.0, Rect::top));
             let age = now.since(effect.born).max(0.0);
             let mut painter = painter.clone();
             painter.set_opacity(ease(0.0, 0.4, effect.shape.seconds() - age));
@@ -206,7 +210,7 @@ impl Effects {
                         painter.layout_no_wrap(text.clone(), FontId::proportional(*size), *colour);
                     let wanted = Align2::CENTER_BOTTOM
                         .anchor_size(at - vec2(0.0, 26.0 * age.sqrt()), words.size());
-                    if let Some(place) = labels.place_above(wanted, NUMBER_RISE) {
+                    if let Some(place) = labels.place_above(wanted, *size * NUMBER_RISE) {
                         paint::galley(&painter, place.min, words);
                     }
                 }

@@ -30,7 +30,7 @@ struct FigureInstance<'a> {
     held: [Option<&'a ItemLook>; 2],
 }
 
-pub(super) fn look_of(view: &View, unit: UnitId) -> Option<&FigureLook> {
+pub(crate) fn look_of(view: &View, unit: UnitId) -> Option<&FigureLook> {
     Some(match unit {
         UnitId::Player(_) => &view.island.content().player_rules(view.details(unit).class).look,
         UnitId::Monster(id) => &view.monster(id)?.1.look,

@@ -3,12 +3,12 @@
 use macroquad::math::Vec2;
 
 /// The furthest that a figure is drawn from where it is.
-const FURTHEST: f32 = 0.7;
+const FURTHEST: f32 = 0.8;
 /// The least radius of a figure.
 pub(super) const GIRTH: f32 = 0.45;
 /// How many of its neighbours each makes way for, which bounds the cost of a crowd.
 const NEIGHBOURS: usize = 12;
-const PASSES: usize = 4;
+const PASSES: usize = 6;
 
 /// The ground that a figure takes.
 #[derive(Clone, Copy)]

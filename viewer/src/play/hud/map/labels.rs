@@ -83,7 +83,7 @@ impl MapView<'_> {
             npcs.map(|npc| (npc.at, content.npc_name(&npc.kind).to_owned(), 12.0, theme::NPC));
         let mut labels = Labels::default();
         for (at, name, size, colour) in landmarks.chain(gates).chain(npcs) {
-            let above = self.centre + self.offset(at) - vec2(0.0, 6.0);
+            let above = self.centre + self.offset(at) - vec2(0.0, 8.0);
             if within.contains(above) {
                 let words = self.painter.layout_no_wrap(name, FontId::proportional(size), colour);
                 if let Some(place) =
@@ -93,5 +93,36 @@ impl MapView<'_> {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use waystone_replay::Scenario;
+
+    use super::*;
+
+    fn marks(giver: &str, land: &str, quest: &str, then: &str) -> Vec<Vec<Point>> {
+        let mut game = waystone_content::default_game();
+        game.quests.values_mut().for_each(|quest| quest.after.clear());
+        let text = format!(
+            "player ann level 20 in {land}\nthen ann run to npc {giver}
+            then ann quest take {quest} from {giver}\n{then}"
+        );
+        let mut scenario = Scenario::parse("test.scenario", text, Some(game)).unwrap();
+        while scenario.step().unwrap() {}
+        let realm = scenario.realm();
+        quest_sites(&realm.view(realm.players()[0], waystone_core::Scope::Cells).unwrap())
+    }
+
+    #[test]
+    fn a_task_is_marked_where_it_is_done_or_at_the_gate_toward_that() {
+        let mire = marks("herbalist", "meadows", "the_mire", "");
+        assert_eq!((&mire[0][..], mire[1].len()), (&[Point::metres(60, 44)][..], 7));
+        let home = "then ann run to land meadows";
+        assert_eq!(
+            marks("ash_warden", "ashlands", "wings_of_cinder", home),
+            [[Point::metres(0, -10)]]
+        );
     }
 }

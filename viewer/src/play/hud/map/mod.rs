@@ -130,8 +130,8 @@ impl Map {
                     theme::MONSTER.gamma_multiply(0.55),
                 )
             });
-            chart.marks(frame, orbit, 2.2);
             chart.labels(frame.view, rect);
+            chart.marks(frame, orbit, 2.2);
             let props = [(theme::CAST, "Doors"), (theme::EXPERIENCE, "Things to use")];
             let props = props.into_iter().filter(|_| !island.props().is_empty());
             ui.horizontal_wrapped(|ui| {
