@@ -72,10 +72,8 @@ impl Playback {
 
     /// Takes in what has been written since, and says whether the last tick moved.
     pub fn refresh(&mut self) -> Result<bool> {
-        let (last, refreshed) = (self.last, self.replay.refresh());
-        // Refreshing fails if the file being played was pruned. The next seek then moves to
-        // another.
-        self.needs_reload |= refreshed.is_err();
+        let last = self.last;
+        self.needs_reload |= self.replay.catalog.refresh().is_err();
         self.measure()?;
         Ok(self.last != last)
     }
@@ -98,6 +96,9 @@ impl Playback {
         let (last, damage) = self.replay.catalog.last_tick()?;
         (self.last, self.fault) = (last, self.fault.take().or(damage));
         self.snapshots.retain(|&tick, _| tick > self.first);
+        // This comes last, or a growing file could end past what the replay can read. It fails if
+        // that file was pruned, and the next seek then moves to another.
+        self.needs_reload |= self.replay.reopen().is_err();
         Ok(())
     }
 

@@ -144,9 +144,8 @@ impl Replay {
         self.records.header()
     }
 
-    /// Takes in what has been written since the journal was opened.
-    pub(super) fn refresh(&mut self) -> Result<()> {
-        self.catalog.refresh()?;
+    /// Takes in what has been written to the file being read since it was opened.
+    pub(super) fn reopen(&mut self) -> Result<()> {
         self.records = self.records_at(self.file, self.records.position())?;
         Ok(())
     }

@@ -1,9 +1,11 @@
 //! Any tick, reached any way, is the tick of straight play.
 
+use std::io;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use waystone_core::{Input, Realm, Rng, Tick};
-use waystone_replay::{Journal, Playback, Recorder, Replay, verify};
+use waystone_replay::{Journal, Playback, Recorder, Replay, Stream, Volume, verify};
 
 use crate::runs::{SMALL_GAME, default_world, run, small_world};
 
@@ -73,4 +75,54 @@ fn a_damaged_replay_plays_up_to_the_damage_and_says_so() {
     playback.seek(Tick(100)).unwrap();
     assert_eq!((playback.tick(), playback.world().hash()), (Tick(40), run.hashes[40]));
     assert!(playback.fault().unwrap().to_string().contains(&format!("byte {start}")));
+}
+
+/// One segment, which is longer each time that it is opened.
+struct Growing(Vec<u8>, AtomicUsize);
+
+impl Volume for Growing {
+    fn list(&self) -> io::Result<Vec<(String, u64)>> {
+        Ok(vec![(format!("{:020}.replay", 0), self.1.load(Ordering::Relaxed) as u64)])
+    }
+
+    fn open(&self, _: &str) -> io::Result<Box<dyn Stream>> {
+        let length = self.1.fetch_add(self.0.len() / 100, Ordering::Relaxed);
+        Ok(Box::new(io::Cursor::new(self.0[..length].to_vec())))
+    }
+
+    fn create(&self, _: &str) -> io::Result<()> {
+        unreachable!()
+    }
+
+    fn append(&self, _: &str, _: &[u8]) -> io::Result<()> {
+        unreachable!()
+    }
+
+    fn truncate(&self, _: &str, _: u64) -> io::Result<()> {
+        unreachable!()
+    }
+
+    fn remove(&self, _: &str) -> io::Result<()> {
+        unreachable!()
+    }
+
+    fn sync_file(&self, _: &str) -> io::Result<()> {
+        unreachable!()
+    }
+
+    fn sync_folder(&self) -> io::Result<()> {
+        unreachable!()
+    }
+}
+
+#[test]
+fn the_last_tick_can_be_reached_though_the_journal_grows_while_it_is_opened() {
+    let run = run(small_world(), 3, 1_000, 2);
+    let half = AtomicUsize::new(run.bytes.len() / 2);
+    let mut playback = Playback::open(&Journal::on(Arc::new(Growing(run.bytes, half)))).unwrap();
+    for _ in 0..3 {
+        playback.seek(playback.last_tick()).unwrap();
+        assert_eq!(playback.world().hash(), run.hashes[playback.last_tick().0 as usize]);
+        assert!(playback.refresh().unwrap());
+    }
 }

@@ -144,6 +144,13 @@ impl Scene {
 
     /// Shows and sounds an event of the zone in view, which happened `ago` ticks before the view.
     pub(crate) fn show(&mut self, event: &Event, view: &View, ago: u64) {
+        // Health that comes back by itself would sparkle and chime every second.
+        let regen = |player| {
+            view.island.content().player_rules(view.details(UnitId::Player(player)).class).regen
+        };
+        if matches!(*event, Event::Healed { player, amount } if amount <= regen(player)) {
+            return;
+        }
         self.effects.add(event, view, ago);
         self.sound.on_event(event, view, &self.interpolator);
     }

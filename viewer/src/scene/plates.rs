@@ -83,7 +83,7 @@ impl Nameplates {
             let room = |rise: f32| {
                 Rect::from_center_size(
                     at - vec2(0.0, rise + crown.height() / 2.0),
-                    vec2(title.size().x.max(BAR), TIER - 2.0 + crown.height()),
+                    vec2(title.size().x.max(BAR) + 10.0, TIER - 2.0 + crown.height()),
                 )
             };
             // Only the nearest plates stack up, or a crowd would be all names.

@@ -33,6 +33,20 @@ pub(crate) fn galley(painter: &Painter, at: Pos2, words: Arc<Galley>) {
     painter.galley(at, words, theme::TEXT);
 }
 
+/// Large text, made bold and outlined, to be read at a glance in a fight.
+pub(crate) fn outlined(painter: &Painter, at: Pos2, words: Arc<Galley>) {
+    for (x, y) in [(-1.5, -1.0), (1.5, -1.0), (-1.5, 1.0), (1.5, 1.0), (0.0, 1.8), (0.0, -1.5)] {
+        painter.galley_with_override_text_color(
+            at + vec2(x, y),
+            Arc::clone(&words),
+            Color32::BLACK,
+        );
+    }
+    for x in [-0.6, 0.0, 0.6] {
+        painter.galley(at + vec2(x, 0.0), Arc::clone(&words), theme::TEXT);
+    }
+}
+
 /// Shadowed text on a dark backing. Returns where it is.
 pub(crate) fn label(painter: &Painter, at: Pos2, anchor: Align2, words: Arc<Galley>) -> Rect {
     let place = anchor.anchor_size(at, words.size());

@@ -211,7 +211,7 @@ impl Effects {
                     let wanted = Align2::CENTER_BOTTOM
                         .anchor_size(at - vec2(0.0, 26.0 * age.sqrt()), words.size());
                     if let Some(place) = labels.place_above(wanted, *size * NUMBER_RISE) {
-                        paint::galley(&painter, place.min, words);
+                        paint::outlined(&painter, place.min, words);
                     }
                 }
                 Shape::Speech(text) => {

@@ -28,11 +28,22 @@ fn quest_sites(view: &View) -> Vec<Vec<Point>> {
             _ => goals.extend(left),
         }
     }
+    goals.extend(goals.is_empty().then(|| next_giver(view)).flatten());
     let sites = goals.into_iter().map(|goal| match view.sites(goal) {
         sites if sites.is_empty() => Vec::from_iter(view.gate_toward(goal).map(|gate| gate.at)),
         sites => sites,
     });
     sites.filter(|sites| !sites.is_empty()).collect()
+}
+
+/// Whoever offers the easiest quest, for a player who has none.
+fn next_giver(view: &View) -> Option<Goal> {
+    let (content, sheet) = (view.island.content(), &view.me.as_ref()?.sheet);
+    let offered = content.quests.keys().filter_map(|&id| sheet.quest(content, id)?.quest);
+    let easiest = offered
+        .filter(|quest| !quest.repeatable)
+        .min_by_key(|quest| quest.suggested_level(content));
+    easiest.map(|quest| Goal::Talk(quest.giver))
 }
 
 impl MapView<'_> {
