@@ -1,7 +1,7 @@
 #!/bin/sh
 # Makes replays/sample.replay and the pictures in docs/images again, from real play.
 #
-#   viewer/showcase.sh [sample] [timeline] [branch] [play]     with no argument, all four
+#   viewer/showcase.sh [sample] [timeline] [branch] [play] [boss]     with no argument, all five
 #
 # The pictures need xvfb-run and xdotool. BIN names a folder of programs that are already built.
 set -eu
@@ -33,7 +33,7 @@ find_blow() {
 timeline() {
     find_blow
     set -- ${blow#t=}
-    "$BIN/waystone-viewer" "$sample" --tick $(($1 + 3)) --follow "$2" --camera 170,20,12 \
+    "$BIN/waystone-viewer" "$sample" --tick $(($1 + 3)) --follow "$2" --camera 180,22,13 \
         --overlays sight,leash,target,paths --quality high --screenshot "$root/docs/images/timeline.png"
 }
 
@@ -43,7 +43,7 @@ branch() {
     set -- ${blow#t=}
     folder=$(mktemp -d)
     cd "$folder"
-    "$BIN/waystone-viewer" "$sample" --tick $(($1 - 30)) --follow "$2" --camera 170,20,12 --quality high &
+    "$BIN/waystone-viewer" "$sample" --tick $(($1 - 30)) --follow "$2" --camera 180,22,13 --quality high &
     viewer=$!
     trap 'kill $viewer; wait $viewer; rm -r "$folder"' EXIT
     xdotool mousemove 640 100 sleep 6 key t sleep 2 keydown a sleep 1.8 key F12 keyup a sleep 4
@@ -63,42 +63,51 @@ await() {
     echo "never saw: $pattern" >&2
     return 1
 }
-hunt() { xdotool key Tab sleep 0.5 key e sleep 5 key 1 q sleep 6; }
-engage() {
-    tries=$((${tries:--1} + 1))
-    [ $((tries % 20)) -ne 0 ] || xdotool key Tab sleep 0.5 key e
-    sleep 0.2
-}
+hunt() { xdotool key Tab sleep 0.5 key 1 sleep 3 key 1 sleep 3; }
 # The Guard stands ahead, and his window has one button at its foot.
-ask() { xdotool keydown w sleep 0.7 keyup w sleep 0.5 key e sleep 2 mousemove 290 385 sleep 1 click 1 sleep 2; }
-say() { xdotool key Return type "$1" && xdotool key Return sleep 1; }
+ask() { xdotool keydown w sleep 0.7 keyup w sleep 0.5 key e sleep 2 mousemove 290 406 sleep 1 click 1 sleep 2; }
+click() { xdotool mousemove "$1" "$2" sleep 1 click 1 sleep 1; }
+shoot() { xdotool key F12 sleep 3 && mv screenshot.png "$root/docs/images/$1.png"; }
 
 play() {
     folder=$(mktemp -d)
     cd "$folder"
-    "$BIN/waystone-viewer" --seed 1 --name Zoë --bots 16 --camera 165,14,9 --quality high &
+    WAYSTONE_HOME=$folder "$BIN/waystone-viewer" --seed 1 --name Zoë --camera 180,17,11 --quality high &
     viewer=$!
     trap 'kill $viewer; wait $viewer; rm -r "$folder"' EXIT
     await "Zoë arrives" sleep 0.2
-    xdotool mousemove 640 100 sleep 3
+    sleep 8
+    click 146 321
+    click 234 383
+    shoot character
+    await "Zoë takes the class" click 1190 217
     await "Zoë takes the quest" ask
-    xdotool key Escape mousemove 640 100
-    for _ in 1 2; do await "Zoë kills" hunt; done
-    for bot in 1 2; do say "/invite Pilgrim$bot"; done
-    say "Crypt next?"
-    xdotool key b
-    await "Zoë hits .*([1-9]" engage
-    xdotool key F12 sleep 3
-    mv screenshot.png "$root/docs/images/play.png"
+    xdotool key Escape mousemove 640 100 keydown s sleep 3 keyup s
+    await "Zoë kills" hunt
+    xdotool key Tab sleep 0.5 key 1 sleep 3 key 2 sleep 0.05
+    shoot play
 }
 
-[ $# -gt 0 ] || set -- sample timeline branch play
+# Three bots fight the Hollow King, who is about to swing at one of them.
+boss() {
+    folder=$(mktemp -d)
+    cd "$folder"
+    replay record "$root/content/game/tests/boss.scenario" --content "$root/content/game" --out boss.replay
+    tick=$(replay events boss.replay | grep "casts King's Blade" | sed -n '1s/^t=\([0-9]*\).*/\1/p')
+    "$BIN/waystone-viewer" boss.replay --tick $((tick + 25)) --land tomb --at 0,-19 --camera 235,24,13 --quality high &
+    viewer=$!
+    trap 'kill $viewer; wait $viewer; rm -r "$folder"' EXIT
+    xdotool mousemove 640 100 sleep 6 key p sleep 2
+    shoot boss
+}
+
+[ $# -gt 0 ] || set -- sample timeline branch play boss
 mkdir -p docs/images
 for part; do
     case $part in
     sample) sample ;;
-    timeline | branch | play) xvfb-run -a -s "-screen 0 1280x720x24 -nolisten tcp" "$root/viewer/showcase.sh" "on-display-$part" ;;
+    timeline | branch | play | boss) xvfb-run -a -s "-screen 0 1280x720x24 -nolisten tcp" "$root/viewer/showcase.sh" "on-display-$part" ;;
     on-display-*) "${part#on-display-}" ;;
-    *) echo "usage: $0 [sample] [timeline] [branch] [play]" >&2 && exit 2 ;;
+    *) echo "usage: $0 [sample] [timeline] [branch] [play] [boss]" >&2 && exit 2 ;;
     esac
 done
