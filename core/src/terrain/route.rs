@@ -22,6 +22,8 @@ const SEARCH_CELLS: usize = 600;
 pub(crate) const FAR_SEARCH: u32 = 1 << 18;
 /// The radius of a trunk, for sight and blows. It is less than anyone can stand from one.
 const TRUNK: Length = Length::millimetres(300);
+/// Its radius for what flies: a little less, since a heading is rounded. A shot that may be aimed must get past.
+const TRUNK_TO_A_SHOT: Length = Length::millimetres(280);
 
 impl Terrain {
     /// Whether every place on the straight line between two places is walkable. It may say no
@@ -62,7 +64,7 @@ impl Terrain {
         let trunks = Square::between(from, to).filter_map(|square| self.tree(square));
         let meetings = trunks.filter_map(|tree| {
             let nearest = tree.nearest_on_line(from, to);
-            (nearest != from && tree.within(Self::TREE_RADIUS, nearest)).then_some(nearest)
+            (nearest != from && tree.within(TRUNK_TO_A_SHOT, nearest)).then_some(nearest)
         });
         meetings.min_by_key(|&place| from.distance_squared(place)).unwrap_or(to)
     }

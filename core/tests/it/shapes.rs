@@ -139,6 +139,21 @@ fn a_projectile_can_be_dodged_and_a_tree_stops_it() {
 }
 
 #[test]
+fn a_shot_that_may_be_aimed_past_a_tree_gets_past_it() {
+    let skill = "reach = 12\nshape.projectile = 20\neffects = [{ damage = 1 }]";
+    let mut allowed = 0;
+    for aside in (0..1_000).step_by(10) {
+        let mut world = range(skill, &["-24, 1"]);
+        let archer = world.join("bob", mm(-18_000, 1_000 + aside));
+        if world.tell(archer, Command::CastAt(id("it"), Aim::Unit(monster(1)))).is_ok() {
+            assert_eq!(hits(&world.wait(SECOND)).len(), 1, "{aside} mm aside");
+            allowed += 1;
+        }
+    }
+    assert_eq!(allowed, 39);
+}
+
+#[test]
 fn a_projectile_never_changes_while_it_flies() {
     let mut world = range("reach = 10\nshape.projectile = 5\neffects = [{ damage = 1 }]", &[]);
     world.cast(ANN, "it");
