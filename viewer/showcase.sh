@@ -84,6 +84,7 @@ play() {
     await "Zoë takes the quest" ask
     xdotool key Escape mousemove 640 100 keydown s sleep 3 keyup s
     await "Zoë kills" hunt
+    xdotool mousedown 1 sleep 0.5 mousemove 560 100 sleep 0.5 mouseup 1
     xdotool key Tab sleep 0.5 key 1 sleep 3 key 2 sleep 0.05
     shoot play
 }

@@ -80,7 +80,7 @@ pub fn default_game() -> Content {
 pub fn default_game_under(rules: Rules) -> Content {
     match rules {
         Rules::FIRST => {
-            parse(include_str!("first_game.toml")).expect("the first game has no fault")
+            parse(include_str!("../examples/first/game.toml")).expect("the first game has no fault")
         }
         _ => default_game(),
     }

@@ -24,7 +24,7 @@ impl Workdir {
     pub(crate) fn add_first_game(&self, name: &str, more: &str) {
         self.write(
             &format!("{name}/game.toml"),
-            include_str!("../../../content/src/first_game.toml"),
+            include_str!("../../../content/examples/first/game.toml"),
         );
         self.write(&format!("{name}/more.toml"), format!("{more}\n#"));
     }

@@ -98,12 +98,13 @@ fn every_way_to_a_tick_gives_the_hash_of_straight_play() {
 
 #[test]
 fn a_search_finds_lines_with_all_its_words_and_a_serial_finds_an_items_history() {
-    let kills = search("KILLS bot1 ", Kinds::Notable).lines;
+    let kills = search("KILLS bot2 ", Kinds::Notable).lines;
+    let names_bot2 = |line: &Line| line.text.split(' ').any(|word| word == "bot2");
     assert!(
         kills.len() > 3
             && kills
                 .iter()
-                .all(|line| line.text.contains("bot1") && matches!(line.event, Event::Died { .. }))
+                .all(|line| names_bot2(line) && matches!(line.event, Event::Died { .. }))
     );
     let made = search("loot #", Kinds::All).lines;
     let serial = made.iter().find_map(|line| Line::serial(&line.event)).unwrap();

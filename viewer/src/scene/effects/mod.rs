@@ -191,9 +191,11 @@ impl Effects {
         (shown, plates): (&[OnScreen], &BTreeMap<SceneObject, Rect>),
         now: Moment,
     ) {
-        // The newest number is nearest its unit, and older ones make way upward.
+        // Speech has first place. Then the newest number is nearest its unit, and older ones make way upward.
+        let (speech, rest): (Vec<_>, Vec<_>) =
+            self.0.iter().rev().partition(|it| matches!(it.shape, Shape::Speech(_)));
         let mut labels = Labels(plates.values().copied().collect());
-        for effect in self.0.iter().rev() {
+        for effect in speech.into_iter().chain(rest) {
             let Some(shown) = shown.iter().find(|shown| shown.entity == effect.on) else {
                 continue;
             };
@@ -223,6 +225,7 @@ impl Effects {
                     );
                     let place =
                         Align2::CENTER_BOTTOM.anchor_size(at - vec2(0.0, 9.0), words.size());
+                    labels.0.push(place.expand(4.0));
                     painter.rect_filled(place.expand2(vec2(7.0, 4.0)), 7.0, theme::PANEL);
                     painter.galley(place.min, words, theme::TEXT);
                 }
