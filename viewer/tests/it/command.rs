@@ -40,8 +40,9 @@ fn what_cannot_be_shown_gets_a_plain_message_and_exit_1() {
 #[ignore = "needs Xvfb"]
 fn a_screenshot_shows_the_meadows_at_the_tick_asked_for() {
     let folder = tempfile::tempdir().unwrap();
-    let arguments = [SAMPLE, "--tick", "700", "--land", "meadows", "--screenshot", "shot.png"];
-    let report = ViewerWindow::open(viewer(folder.path()).args(arguments)).outcome(|_| {}).unwrap();
+    let arguments = "--tick 700 --land meadows --at 40,0 --screenshot shot.png".split(' ');
+    let mut window = ViewerWindow::open(viewer(folder.path()).arg(SAMPLE).args(arguments));
+    let report = window.outcome(|_| {}).unwrap();
     let hash = Replay::at(&Journal::at(SAMPLE), Tick(700)).unwrap().world().hash();
     assert_eq!(report["hash"], hash.to_string());
 

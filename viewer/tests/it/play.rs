@@ -14,9 +14,9 @@ use crate::harness::{JournalTail, ViewerWindow, viewer, wait};
 const SKY: [u32; 2] = [640, 60];
 const FIRST_SLOT: [u32; 2] = [996, 468];
 const HEAD_SLOT: [u32; 2] = [1092, 388];
-pub(crate) const LOG_OUT: [u32; 2] = [640, 390];
+pub(crate) const LOG_OUT: [u32; 2] = [640, 407];
 const RESPAWN: [u32; 2] = [640, 262];
-const QUIT: [u32; 2] = [640, 423];
+const QUIT: [u32; 2] = [640, 440];
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]

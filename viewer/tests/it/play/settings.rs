@@ -7,7 +7,7 @@ use waystone_core::{Event, Length};
 use super::{LOG_OUT, SKY};
 use crate::harness::{JournalTail, ViewerWindow, eventually, viewer, wait};
 
-const SETTINGS: [u32; 2] = [640, 324];
+const SETTINGS: [u32; 2] = [640, 308];
 const FORWARD: [u32; 2] = [497, 326];
 
 #[test]
