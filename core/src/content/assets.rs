@@ -24,6 +24,11 @@ impl AssetKind {
     pub const MOST_TOTAL_BYTES: usize = 256 << 20;
     /// The most files that it sends.
     pub const MOST_FILES: usize = 4_096;
+
+    /// Whether `file` leads to somewhere inside the folder that it is joined to, on every system.
+    pub fn stays_inside(file: &str) -> bool {
+        !file.contains(['\\', ':']) && file.split('/').all(|name| !matches!(name, "" | ".."))
+    }
 }
 
 type Named<'a> = (Option<&'a String>, AssetKind);

@@ -124,9 +124,10 @@ impl Files {
         }))
     }
 
-    /// The content's check has made sure that its names stay inside the folder.
+    /// A manifest may name anything. What is then asked for must not tell a server what is on the disk.
     fn in_folder(&self, file: &str) -> Option<PathBuf> {
-        Some(self.folder.as_ref()?.join(file)).filter(|path| path.is_file())
+        let folder = self.folder.as_ref().filter(|_| AssetKind::stays_inside(file))?;
+        Some(folder.join(file)).filter(|path| path.is_file())
     }
 
     fn outdate_if_changed(&mut self, manifest: &Manifest) {

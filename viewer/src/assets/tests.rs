@@ -124,3 +124,18 @@ fn a_changed_file_outdates_what_was_read_and_a_standby_with_no_files_does_not() 
     assert_eq!(list(&[b"new"]), (1, None));
     assert_eq!(assets.progress().unwrap(), "Downloading 0.1 MB");
 }
+
+#[test]
+fn a_manifest_cannot_learn_what_lies_outside_the_players_folder() {
+    let home = tempfile::tempdir().unwrap();
+    let (folder, private) = (home.path().join("game"), home.path().join("private"));
+    fs::create_dir(&folder).unwrap();
+    fs::write(&private, "secret").unwrap();
+    for name in ["../private", private.to_str().unwrap()] {
+        let (assets, asset) = (assets(Some(&folder), home.path()), Asset::of(b"bait"));
+        let manifest = Manifest::from((waystone_core::Hash(1), [(name.into(), asset)].into()));
+        let mut files = assets.0.borrow_mut();
+        files.on_manifest(&manifest).unwrap();
+        assert!(files.server.as_ref().unwrap().missing.contains_key(&asset), "{name}");
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::{At, limits};
 use crate::Ratio;
-use crate::content::{FigureLook, ItemLook, LandLook, Model};
+use crate::content::{AssetKind, FigureLook, ItemLook, LandLook, Model};
 
 pub(super) fn land(at: &mut At<'_>, look: &LandLook) {
     if at.key("fog_near").millimetres(look.fog_near, 0..=1_000_000)
@@ -36,8 +36,7 @@ pub(super) fn item(at: &mut At<'_>, look: &ItemLook) {
 
 fn path(at: &mut At<'_>, file: &str) {
     at.text(file, limits::TEXT_BYTES);
-    let inside =
-        !file.contains(['\\', ':']) && file.split('/').all(|name| !matches!(name, "" | ".."));
+    let inside = AssetKind::stays_inside(file);
     at.require(inside, "must be a path inside the content folder, with `/` between names");
 }
 

@@ -33,6 +33,8 @@ pub(super) struct Chat {
     state: State,
     /// Who last whispered to the player.
     whisperer: Option<Name>,
+    /// Who that was when the draft was begun. A later whisper must not draw the answer to itself.
+    addressee: Option<Name>,
 }
 
 #[derive(Default, PartialEq)]
@@ -108,6 +110,9 @@ impl Chat {
         if std::mem::replace(&mut self.state, State::Open) == State::Opening {
             ui.memory_mut(|memory| memory.request_focus(id));
         }
+        if self.draft.is_empty() {
+            self.addressee = self.whisperer;
+        }
         let field = TextEdit::singleline(&mut self.draft).id(id).char_limit(CHAT_BYTES);
         let field = field.hint_text(ui::dim("Say to everyone, or type /help"));
         let field = field.desired_width(f32::INFINITY).margin(vec2(6.0, 4.0)).lock_focus(true);
@@ -136,7 +141,7 @@ impl Chat {
         line: &str,
     ) -> Result<Vec<String>, String> {
         let me = frame.unit.identity.name;
-        Ok(match slash::parse(line, self.whisperer)? {
+        Ok(match slash::parse(line, self.addressee)? {
             None => Vec::new(),
             Some(Order::Send(command)) => {
                 frame.queue(command);

@@ -198,6 +198,11 @@ impl Harness {
         self.act(keys.iter().flat_map(tap).flatten().collect());
     }
 
+    /// As [`Self::type_line`], without the Enter.
+    pub(super) fn begin_line(&mut self, line: &str) {
+        self.act(line.chars().map(|letter| egui::Event::Text(letter.into())).collect());
+    }
+
     /// Types a line of chat, one letter to an event, that begins with a slash.
     pub(super) fn type_line(&mut self, line: &str) {
         let letters = line.chars().map(|letter| egui::Event::Text(letter.into()));

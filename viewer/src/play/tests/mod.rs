@@ -41,6 +41,17 @@ fn chat_holds_the_games_keys_even_when_a_whole_line_comes_in_one_frame() {
 }
 
 #[test]
+fn bars_say_what_they_are_and_the_map_names_landmarks_and_gates() {
+    let mut harness = Harness::of(waystone_content::default_game(), waystone_core::Rules::LATEST);
+    harness.type_keys(&[Key::Escape]);
+    assert!(["Health ", "Shield ", "Experience 0 / "].iter().all(|words| harness.shows(words)));
+    let labels = ["The Mire", "Wolf Den", "To Ashlands"];
+    assert_eq!(labels.map(|words| harness.count(words) > 0), [false; 3]);
+    harness.type_keys(&[Key::M]);
+    assert_eq!(labels.map(|words| harness.count(words) > 0), [true; 3]);
+}
+
+#[test]
 fn dragging_moves_wears_splits_and_drops_and_a_refusal_is_in_words() {
     let mut harness = Harness::new("");
     harness.type_keys(&[Key::B]);

@@ -1,7 +1,7 @@
 //! Whispers, and ignoring.
 
 use net_proto::Notice;
-use waystone_core::{Channel, Command, Event};
+use waystone_core::{Channel, Character, Command, Event, Input, PlayerId};
 
 use super::harness::{Harness, ZOE};
 
@@ -21,6 +21,19 @@ fn a_whisper_is_answered_with_r_and_never_said_aloud() {
     assert!(!harness.events.iter().any(|event| matches!(event, Event::Said { .. })));
     harness.type_line("/help");
     assert!(harness.shows("/w NAME TEXT") && harness.shows("/unignore NAME"));
+}
+
+#[test]
+fn a_whisper_that_comes_while_an_answer_is_typed_does_not_get_it() {
+    let (mut harness, eve) = (Harness::new(""), PlayerId(3));
+    harness.give(Input::Join(eve, Box::new(Character::new("Eve".parse().unwrap()))));
+    harness.bob(whisper("the code?"));
+    harness.begin_line("/r 12");
+    harness.give(Input::Command(eve, whisper("hello")));
+    harness.type_line("34");
+    assert!(harness.shows("To Боб: 1234"));
+    harness.type_line("/r hello");
+    assert!(harness.shows("To Eve: hello"));
 }
 
 #[test]
