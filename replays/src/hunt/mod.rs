@@ -83,13 +83,16 @@ pub struct Hunt {
 
 impl Hunt {
     /// `lines` is the text of the file `name`, which may have `seed`, `rules`, `player` and `never` lines. A
-    /// finding that turns on an id in `allowed` is meant, and is passed over.
+    /// finding that turns on an id in `allowed` is meant, and is passed over. With no `game`, it is the built-in one.
     pub fn new(
-        game: Content,
+        game: Option<Content>,
         (seed, rules): (Option<u64>, Option<Rules>),
         (name, lines): (&str, &str),
         allowed: BTreeSet<Word>,
     ) -> Result<Self, Box<dyn Error>> {
+        let own = Headings::of(lines);
+        let rules = rules.or(own.rules).unwrap_or(Rules::LATEST);
+        let game = game.unwrap_or_else(|| waystone_content::default_game_under(rules));
         let ids = (game.recipes.keys().map(|id| id.0))
             .chain(game.quests.keys().map(|id| id.0))
             .chain(game.props.keys().map(|id| id.0))
@@ -102,12 +105,7 @@ impl Hunt {
             )
             .into());
         }
-        let own = Headings::of(lines);
-        let atlas = Atlas::under(
-            rules.or(own.rules).unwrap_or(Rules::LATEST),
-            seed.unwrap_or(own.seed),
-            game,
-        )?;
+        let atlas = Atlas::under(rules, seed.unwrap_or(own.seed), game)?;
         let start = Start::given(&atlas, name, lines)?;
         Ok(Self {
             reach: Reach::of(atlas.content()),

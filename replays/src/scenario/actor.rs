@@ -122,8 +122,11 @@ impl Actor<'_> {
         let found =
             self.place_in_zone().and_then(|(zone, here)| Some((zone.id(), name.find(zone, here)?)));
         let found = found.ok_or_else(|| self.lacks("monster"))?;
-        if let MonsterName::Called(word) = name {
-            self.runner.named.insert(word, found);
+        match name {
+            MonsterName::Called(word) => _ = self.runner.named.insert(word, found),
+            MonsterName::Id(id) => {
+                self.runner.highest_number = self.runner.highest_number.max(id.0)
+            }
         }
         Ok(found.1)
     }

@@ -51,6 +51,8 @@ use crate::story::tell;
 
 /// How long a scenario with no `end` runs past its last line.
 const TRAILING_TICKS: u64 = 100;
+/// So many monsters have the same numbers in the default game as in the first release's.
+const KEPT_NUMBERS: u32 = 3;
 
 /// A scenario, at some tick of being played.
 pub struct Scenario {
@@ -69,6 +71,8 @@ pub struct Scenario {
     /// The `never` lines that could not have held at any tick so far, by position, and why not.
     idle: BTreeMap<usize, &'static str>,
     unmet: Vec<Unmet>,
+    /// Whether nothing says which game or rules it is for, as in one from the first release.
+    is_unpinned: bool,
 }
 
 /// How far a sequence has got.
@@ -215,6 +219,12 @@ impl Scenario {
         self.source_file.check(diagnostics)
     }
 
+    /// Whether it has named a monster by a number that meant another in the first release.
+    #[doc(hidden)]
+    pub fn may_mean_other_monsters(&self) -> bool {
+        self.is_unpinned && self.runner.highest_number > KEPT_NUMBERS
+    }
+
     /// Checks the `never` lines, and the `expect` lines whose turn has come.
     fn judge(&mut self) {
         let (runner, script, mut unmet) = (&mut self.runner, &self.script, Vec::new());
@@ -281,13 +291,12 @@ impl Scenario {
             let runner = Runner::resume(start, Tally::new(std::mem::take(&mut script.patterns)));
             return Ok(Self::of(source_file, script, runner));
         }
+        let is_unpinned = rules.is_none() && game.is_none();
         let rules = rules.unwrap_or(Rules::LATEST);
         let game = game.unwrap_or_else(|| waystone_content::default_game_under(rules));
-        let atlas = Atlas::under(rules, seed, game);
-        Self::on(
-            &atlas.map_err(|faults| fault(Diagnostic::new(0..0, faults.to_string())))?,
-            source_file,
-        )
+        let atlas = Atlas::under(rules, seed, game)
+            .map_err(|faults| fault(Diagnostic::new(0..0, faults.to_string())))?;
+        Ok(Self { is_unpinned, ..Self::on(&atlas, source_file)? })
     }
 
     /// In lands that are already generated, whatever its `seed`, `rules` and `game`.
@@ -310,9 +319,21 @@ impl Scenario {
             (runner.realm.tick(), script.timeline.last().map_or(0, |it| it.tick.0));
         let end =
             script.end.map_or(trailing(origin, last), |end| Tick(origin.0.saturating_add(end.0)));
-        let (cursors, reported, unmet) = Default::default();
+        let (cursors, reported, unmet, is_unpinned) = Default::default();
         let idle = (0..script.nevers.len()).map(|index| (index, "no tick was played")).collect();
-        Self { source_file, script, runner, begun: 0, cursors, origin, end, reported, idle, unmet }
+        Self {
+            source_file,
+            script,
+            runner,
+            begun: 0,
+            cursors,
+            origin,
+            end,
+            reported,
+            idle,
+            unmet,
+            is_unpinned,
+        }
     }
 }
 

@@ -41,6 +41,8 @@ pub(super) struct Runner {
     pub(super) remembered: BTreeMap<Name, (Character, Score)>,
     /// The monster that each kind or label last stood for.
     pub(super) named: BTreeMap<Word, (ZoneId, MonsterId)>,
+    /// The highest number that a line has called a monster by.
+    pub(super) highest_number: u32,
 }
 
 impl Runner {
@@ -71,6 +73,7 @@ impl Runner {
             offline: BTreeMap::new(),
             remembered: BTreeMap::new(),
             named: BTreeMap::new(),
+            highest_number: 0,
         }
     }
 

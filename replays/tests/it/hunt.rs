@@ -102,6 +102,15 @@ fn the_default_game_gives_nothing_but_under_rules_1_a_kill_from_past_the_leash()
 }
 
 #[test]
+fn a_rules_line_in_the_start_picks_the_built_in_game_as_it_does_in_a_test() {
+    let dir = Workdir::empty();
+    dir.write("start.scenario", "rules 1\n");
+    let (code, _, error) = dir.run("hunt --from start.scenario --out found --moves 1 --allow tomb");
+    assert!(code != 0 && error.contains("`tomb` to allow"), "{error}");
+    dir.json("hunt --out found --moves 1 --allow tomb");
+}
+
+#[test]
 fn what_is_allowed_is_passed_over_and_must_exist() {
     let dir = planted("lockpick");
     assert_eq!(dir.json(&format!("{HUNT} --moves 300 --allow shed_door"))["findings"], json!([]));

@@ -107,6 +107,30 @@ fn rerun_says_which_game_it_takes_and_can_fail_on_a_difference() {
 }
 
 #[test]
+fn a_replay_of_the_first_release_is_rerun_in_its_own_built_in_game() {
+    let workdir = Workdir::empty();
+    workdir.json("simulate --rules 1 --bots 5 --ticks 600 --out a.replay");
+    assert!(workdir.json("rerun a.replay --check")["parts_at"].is_null());
+}
+
+#[test]
+fn a_scenario_that_may_be_the_first_releases_is_told_that_monsters_were_renumbered() {
+    let workdir = with_a_game();
+    for (heading, number, flags, is_told) in [
+        ("", 4, "", true),
+        ("", 3, "", false),
+        ("rules 2", 4, "", false),
+        ("", 4, " --rules 1", false),
+        ("", 4, " --content game", false),
+    ] {
+        let text = format!("{heading}\nplayer ann\n0s ann run to monster {number}\nend 1s");
+        workdir.write("a.scenario", &text);
+        let (code, _, said) = workdir.run(&format!("record a.scenario --out a.replay{flags}"));
+        assert_eq!((code, said.contains("--rules 1")), (0, is_told), "{text}{flags}: {said}");
+    }
+}
+
+#[test]
 #[cfg(unix)]
 fn the_manuals_commands_work_as_written() {
     let (manual, workdir) = (include_str!("../../../docs/balancing.md"), Workdir::empty());

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
 use serde_json::json;
-use waystone_replay::{Comparison, Journal};
+use waystone_replay::{Comparison, Journal, Replay};
 
 use crate::arguments::{Diff, Rerun};
 use crate::console::{Console, Outcome};
@@ -45,11 +45,16 @@ pub(crate) fn diff(console: &mut Console, arguments: &Diff) -> Outcome {
 }
 
 pub(crate) fn rerun(console: &mut Console, arguments: &Rerun) -> Outcome {
-    let content = waystone_content::load_or_default(arguments.content.as_deref())?;
-    if arguments.content.is_none() {
-        console.warn("with no --content, this reruns it under the built-in game");
-    }
+    let content = arguments.content.as_deref().map(waystone_content::load).transpose()?;
     let journal = console.open(&arguments.source.path);
+    let content = match content {
+        Some(content) => content,
+        None => {
+            let rules = Replay::open(&journal)?.realm()?.atlas().rules();
+            console.warn("with no --content, this reruns it under the built-in game");
+            waystone_content::default_game_under(rules)
+        }
+    };
     let outcome = waystone_replay::rerun(&journal, content, |world| console.reached(world.tick()))?;
     let (was, now) = (&outcome.recorded, &outcome.rerun);
     let items = |tally: &waystone_replay::Tally| tally.loot.values().sum();

@@ -9,7 +9,6 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use waystone_content::SourceFile;
-use waystone_core::Rules;
 use waystone_core::TICKS_PER_SECOND;
 use waystone_replay::hunt::{Finding, Hunt};
 
@@ -86,10 +85,7 @@ pub(crate) fn hunt(console: &mut Console, arguments: &arguments::Hunt) -> Outcom
 }
 
 fn set_up(arguments: &arguments::Hunt) -> Result<Hunt, Box<dyn Error>> {
-    let game = waystone_content::load_or_default_under(
-        arguments.rules.unwrap_or(Rules::LATEST),
-        arguments.content.as_deref(),
-    )?;
+    let game = arguments.content.as_deref().map(waystone_content::load).transpose()?;
     let (mut name, mut lines) = ("--never".into(), String::new());
     if let Some(path) = &arguments.from {
         (name, lines) = (shown(path), SourceFile::read(path)?.text().to_owned() + "\n");

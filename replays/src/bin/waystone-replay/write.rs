@@ -55,6 +55,12 @@ pub(crate) fn record(console: &mut Console, arguments: &Record) -> Outcome {
         recording.add(&scenario)?;
         console.reached(scenario.realm().tick());
     }
+    if scenario.may_mean_other_monsters() {
+        console.warn(
+            "monsters' numbers in the default game differ from the first release's; \
+             if this was written for that, add --rules 1, or else name monsters by kind",
+        );
+    }
     for unmet in scenario.unmet() {
         console.warn(format_args!(
             "line {} is not met: at tick {}, {}",
