@@ -226,9 +226,7 @@ impl Sheet {
             max_shield: total(Stat::Shield, rules.shield, 0).max(0) as u32,
             armour: total(Stat::Armour, 0, 0).max(0) as u32,
             damage: total(Stat::Damage, 0, rules.damage_per_level),
-            weapon: worn[WornSlot::MainHand as usize]
-                .and_then(|(_, item)| item.weapon)
-                .unwrap_or(rules.unarmed),
+            weapon: self.weapon(content),
             hands: [WornSlot::MainHand, WornSlot::OffHand]
                 .map(|slot| Some(self.bag.get(Place::Worn(slot))?.item)),
             dress: Dress::new(content, &self.bag),
@@ -237,6 +235,13 @@ impl Sheet {
             innate: Modifiers::innate(content, self.innate_statuses(content)),
             has_innate: self.innate_statuses(content).next().is_some(),
         }
+    }
+
+    /// What they strike with.
+    pub(crate) fn weapon(&self, content: &Content) -> Weapon {
+        let held = self.bag.worn(content, WornSlot::MainHand);
+        let weapon = held.and_then(|stack| content.items.get(&stack.item)?.weapon);
+        weapon.unwrap_or_else(|| self.rules(content).unarmed)
     }
 
     /// The numbers of their class, or everyone's if they have none.

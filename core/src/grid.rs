@@ -5,7 +5,7 @@ use crate::{Length, Point};
 /// Buckets along each side of the land; each is 8 m wide.
 const SIDE: usize = 64;
 /// So few places are quicker to look through than to sort.
-pub(crate) const FEW: usize = 16;
+pub(crate) const FEW: usize = 32;
 
 /// A uniform grid over a list of places, which it names by their positions in that list.
 #[derive(Clone, Debug, Default)]

@@ -1,6 +1,7 @@
 //! Which text the world accepts. The character ranges are spelt out because the standard
 //! library's Unicode tables change between compilers.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
@@ -29,7 +30,7 @@ pub fn clean_text(text: &str, most_bytes: usize) -> String {
 
 /// A player's name or an id in content: up to 31 bytes of letters, digits, `_` and `-`, in any
 /// script. It is stored inline, so it is `Copy`.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Word {
     bytes: [u8; Self::MOST_BYTES],
     length: u8,
@@ -61,6 +62,25 @@ impl Word {
 
     fn as_bytes(&self) -> &[u8] {
         &self.bytes[..self.length.into()]
+    }
+}
+
+impl Ord for Word {
+    /// By bytes. Every look-up in content compares ids, and the first eight nearly always decide.
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        let part = |word: &Self, at: usize| {
+            word.bytes[at..].first_chunk().map(|&bytes| u64::from_be_bytes(bytes))
+        };
+        let order = |at: usize| part(self, at).cmp(&part(other, at));
+        order(0).then_with(|| order(8)).then_with(|| order(16)).then_with(|| order(23))
+    }
+}
+
+impl PartialOrd for Word {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
@@ -131,6 +151,16 @@ mod tests {
         assert_eq!("a".repeat(32).parse::<Word>(), Err(WordError::Long(32)));
         for bad in [' ', '/', '\x1b', '\u{202e}', '\u{200b}'] {
             assert_eq!(format!("a{bad}").parse::<Word>(), Err(WordError::Character(bad)));
+        }
+    }
+
+    #[test]
+    fn words_sort_as_their_text_does_wherever_they_differ() {
+        let stems = (0..Word::MOST_BYTES).map(|length| "m".repeat(length));
+        let texts = stems.flat_map(|stem| ["a", "m", "é", "az"].map(|end| format!("{stem}{end}")));
+        let words = Vec::from_iter(texts.filter_map(|text| text.parse::<Word>().ok()));
+        for (a, b) in words.iter().flat_map(|a| words.iter().map(move |b| (a, b))) {
+            assert_eq!(a.cmp(b), a.as_str().cmp(b.as_str()), "{a} {b}");
         }
     }
 

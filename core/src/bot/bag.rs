@@ -84,10 +84,10 @@ impl<'a> Context<'a> {
 
     /// The worn place where `stack` would do better than what is there.
     pub(super) fn upgrade_slot(&self, stack: &Stack) -> Option<Place> {
-        let item = self.content.items.get(&stack.item).filter(|item| self.suits_its_class(item))?;
+        let item = self.content.items.get(&stack.item)?;
         let place = Place::Worn(item.equip.as_ref()?.slot);
         let worn = self.me.sheet.bag.get(place).map_or(0, |worn| self.gear_score(worn));
-        (self.gear_score(stack) > worn).then_some(place)
+        (self.gear_score(stack) > worn && self.suits_its_class(item)).then_some(place)
     }
 
     /// It keeps to the kind of weapon that its class begins with, going by their icons.

@@ -13,7 +13,7 @@ impl Context<'_> {
     /// Closes with the nearest monster and strikes it, if it is hunting and there is one.
     pub(super) fn fight(&mut self) -> Option<Movement> {
         let (only_fights, weapon) =
-            (self.bot.profile.only_fights(), self.me.sheet.stats(self.content).weapon);
+            (self.bot.profile.only_fights(), self.me.sheet.weapon(self.content));
         let sight = if only_fights { self.bot.profile.sight() } else { SIGHT.max(weapon.reach) };
         let is_free = self.bot.now < self.bot.deadline || only_fights || self.is_in_rooms();
         let home = match self.bot.plan {
@@ -62,7 +62,9 @@ impl Context<'_> {
             false => !skill.heals() && skill.shield.is_none() && !skill.dashes(),
         });
         let bombs = self.me.sheet.bag.iter().filter(|(_, stack)| self.is_thrown_item(stack.item));
-        self.send_first(Vec::from_iter(bombs.map(|(place, _)| Command::Use(place))));
+        if self.can_send() {
+            self.send_first(Vec::from_iter(bombs.map(|(place, _)| Command::Use(place))));
+        }
         Some(Movement { intent: Intent { attack: true, ..Intent::default() }, ..self.stand() })
     }
 

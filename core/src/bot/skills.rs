@@ -52,9 +52,7 @@ impl Context<'_> {
 
     /// Heals whoever near it is worst off, if they are below two thirds of their health.
     pub(super) fn heal_allies(&mut self) {
-        let heals_others =
-            |skill: &Skill| skill.heals() && skill.reaches_others() && skill.side() == Side::Allies;
-        if !self.can_send() || !self.content.skills.values().any(heals_others) {
+        if !self.can_send() {
             return;
         }
         let percent = |unit: &Unit| {
@@ -64,7 +62,9 @@ impl Context<'_> {
             self.view.units.iter().filter(|unit| unit.body.position.within(SIGHT, self.here));
         let hurt = near.filter(|unit| percent(unit) < 67 && self.view.may_help(self.unit.id, unit));
         let Some(ally) = hurt.min_by_key(|unit| percent(unit)) else { return };
-        let skills = self.content.skills.iter().filter(|(_, skill)| heals_others(skill));
+        let skills = self.content.skills.iter().filter(|(_, skill)| {
+            skill.heals() && skill.reaches_others() && skill.side() == Side::Allies
+        });
         let here = self.here;
         let in_range = skills.filter(|(_, skill)| ally.body.position.within(skill.range(), here));
         self.send_first(in_range.map(|(&id, skill)| match skill.is_aimed() {
@@ -75,6 +75,9 @@ impl Context<'_> {
 
     /// Casts a skill that `suits`. The longest cooldown goes first, or it would never get its turn.
     pub(super) fn cast(&mut self, suits: impl Fn(&Skill) -> bool) {
+        if !self.can_send() {
+            return;
+        }
         let mut skills =
             Vec::from_iter(self.content.skills.iter().filter(|(_, skill)| suits(skill)));
         skills.sort_by_key(|(_, skill)| std::cmp::Reverse(skill.cooldown));

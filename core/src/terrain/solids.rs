@@ -109,7 +109,19 @@ impl Solids {
     /// answer is the same from either end.
     #[inline]
     pub(crate) fn crosses(&self, a: Point, b: Point, margin: Length, what: Barrier) -> bool {
-        !self.is_empty() && self.traces(a, b, margin, what)
+        !self.is_empty() && self.has_any_near(a, b, margin) && self.traces(a, b, margin, what)
+    }
+
+    /// Whether any chunk exists in the box round two places. Out of doors few do.
+    fn has_any_near(&self, a: Point, b: Point, margin: Length) -> bool {
+        let chunks = |a: Length, b: Length| {
+            let cells = span(a.min(b) - margin, a.max(b) + margin);
+            cells.start() / CHUNK as i32..cells.end() / CHUNK as i32 + 1
+        };
+        let exists = |column: i32, row: i32| {
+            self.chunks.get(row as usize * CHUNKS + column as usize).is_some_and(Option::is_some)
+        };
+        chunks(a.z, b.z).any(|row| chunks(a.x, b.x).any(|column| exists(column, row)))
     }
 
     /// Whether `what` lies on the line between two places. Nothing slips between two cells that

@@ -64,36 +64,44 @@ impl Zone {
 
     /// One entity.
     pub fn entity(&self, id: EntityId) -> Option<Entity> {
+        self.entity_within(id, Point::MIDDLE, Scope::Zone)
+    }
+
+    /// Encoding is the cost, so one that is out of sight is dropped before that.
+    fn entity_within(&self, id: EntityId, eye: Point, scope: Scope) -> Option<Entity> {
         let (state, number) = (&self.state, id.number);
-        match id.class {
+        let seen = |at: Point| scope.holds(eye, at).then_some(at);
+        Some(match id.class {
             ClassId::PILE => {
-                state.piles.get(PileId(number)).map(|pile| Entity::new(number, pile.at, pile))
+                let pile = state.piles.get(PileId(number))?;
+                Entity::new(number, seen(pile.at)?, pile)
             }
-            ClassId::WARNING => state
-                .warnings
-                .get(number)
-                .map(|it| Entity::new(number, it.footprint.bounds().0, it)),
-            ClassId::PROJECTILE => state.projectiles.get(number).map(|shot| {
-                let (from, to) = (shot.seen.from, shot.seen.to);
-                Entity::new(number, from + (to - from).scaled(1, 2), &shot.seen)
-            }),
+            ClassId::WARNING => {
+                let warning = state.warnings.get(number)?;
+                Entity::new(number, seen(warning.footprint.bounds().0)?, warning)
+            }
+            ClassId::PROJECTILE => {
+                let shot = &state.projectiles.get(number)?.seen;
+                Entity::new(number, seen(shot.from + (shot.to - shot.from).scaled(1, 2))?, shot)
+            }
             ClassId::AREA => {
-                state.areas.get(number).map(|it| Entity::new(number, it.seen.at, &it.seen))
+                let area = &state.areas.get(number)?.seen;
+                Entity::new(number, seen(area.at)?, area)
             }
             ClassId::PROP => {
-                let (prop, it) =
-                    self.island.props.get(PropId(number)).zip(state.props.get(PropId(number)))?;
-                Some(Entity::new(number, prop.rect.centre(), it))
+                let at = self.island.props.get(PropId(number))?.rect.centre();
+                Entity::new(number, seen(at)?, state.props.get(PropId(number))?)
             }
             ClassId::WORK => {
-                state.work.get(PlayerId(number)).map(|it| Entity::new(number, it.at, it))
+                let work = state.work.get(PlayerId(number))?;
+                Entity::new(number, seen(work.at)?, work)
             }
             ClassId::STRUCTURE => {
-                let built = state.structures.get(StructureId(number))?;
-                Some(Entity::new(number, built.seen.rect.centre(), &built.seen))
+                let built = &state.structures.get(StructureId(number))?.seen;
+                Entity::new(number, seen(built.rect.centre())?, built)
             }
-            _ => state.placed.get(id).cloned(),
-        }
+            _ => state.placed.get(id).filter(|it| scope.holds(eye, it.at()))?.clone(),
+        })
     }
 
     /// Every entity but the piles that is in `scope` of `eye`.
@@ -110,9 +118,7 @@ impl Zone {
         });
         let first = self.stamps_before_structures().skip(self.state.piles.len()).map(|it| it.0);
         let ids = first.chain(built).chain(self.placed_stamps().map(|it| it.0));
-        ids.filter_map(|id| self.entity(id))
-            .filter(|entity| scope.holds(eye, entity.at()))
-            .collect()
+        ids.filter_map(|id| self.entity_within(id, eye, scope)).collect()
     }
 }
 
