@@ -113,7 +113,9 @@ impl TryFrom<Written> for Bindings {
             let row = ACTIONS.iter().position(|row| row.1 == action).ok_or_else(|| {
                 format!("{action:?} is not one of {}", ACTIONS.map(|row| row.1).join(", "))
             })?;
-            let key = Key::from_name(&name).filter(|&key| keyboard::is_bindable(key));
+            let is_named = |key: &Key| key.name().eq_ignore_ascii_case(name.trim());
+            let key = Key::from_name(name.trim()).or(Key::ALL.iter().copied().find(is_named));
+            let key = key.filter(|&key| keyboard::is_bindable(key));
             bindings.0[row] = key.ok_or_else(|| {
                 format!("{name:?} is not a key that {action} can have, such as \"K\" or \"Space\"")
             })?;

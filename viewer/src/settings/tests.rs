@@ -96,3 +96,14 @@ fn the_flag_overrides_the_quality_that_is_kept() {
     assert_eq!([Quality::Low, Quality::High].map(|kept| samples("viewer", kept)), [1, 4]);
     assert_eq!(samples("viewer --quality low", Quality::High), 1);
 }
+
+#[test]
+fn a_key_may_be_named_in_any_case() {
+    let read = |name: &str| {
+        serde_json::from_str::<Settings>(&format!(r#"{{"keys": {{"bag": "{name}"}}}}"#)).unwrap()
+    };
+    assert_ne!(read("PageUp"), Settings::default());
+    for name in ["pageup", "PAGEUP", " PageUp "] {
+        assert_eq!(read(name), read("PageUp"));
+    }
+}
