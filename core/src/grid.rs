@@ -5,14 +5,14 @@ use crate::{Length, Point};
 /// Buckets along each side of the land; each is 8 m wide.
 const SIDE: usize = 64;
 /// So few places are quicker to look through than to sort.
-pub(crate) const FEW: usize = 32;
+const FEW: usize = 16;
 
 /// A uniform grid over a list of places, which it names by their positions in that list.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Grid {
     /// The positions, sorted by bucket.
     entries: Vec<u32>,
-    /// Where each bucket starts among them. Empty if there are [`FEW`].
+    /// Where each bucket starts among them. Empty if they are unsorted.
     starts: Vec<u32>,
 }
 
@@ -22,11 +22,16 @@ fn strip(length: Length) -> usize {
 }
 
 impl Grid {
-    /// Indexes `places` in place of whatever it held, by a counting sort.
-    pub(crate) fn fill(&mut self, places: impl ExactSizeIterator<Item = Point> + Clone) {
+    /// Holds so many places unsorted, and takes each to be near everywhere.
+    pub(crate) fn list(&mut self, count: usize) {
         self.starts.clear();
         self.entries.clear();
-        self.entries.extend(0..places.len() as u32);
+        self.entries.extend(0..count as u32);
+    }
+
+    /// Indexes `places` in place of whatever it held, by a counting sort.
+    pub(crate) fn fill(&mut self, places: impl ExactSizeIterator<Item = Point> + Clone) {
+        self.list(places.len());
         if places.len() <= FEW {
             return;
         }

@@ -2,7 +2,10 @@
 
 use crate::zone::Step;
 use crate::zone::units::{MonsterRef, PlayerRef, UnitRef};
-use crate::{Length, Point, grid};
+use crate::{Length, Point};
+
+/// Players are sorted again each tick, which costs more than looking through so many.
+const FEW_PLAYERS: usize = 32;
 
 impl Step<'_> {
     /// At least the living monsters within `range`, once each, in the order of their ids.
@@ -24,7 +27,7 @@ impl Step<'_> {
     #[inline]
     pub(crate) fn is_any_player_within(&mut self, centre: Point, range: Length) -> bool {
         let players = self.state.players.rows();
-        if players.len() <= grid::FEW {
+        if players.len() <= FEW_PLAYERS {
             return players.iter().any(|player| centre.within(range, player.body.position));
         }
         self.index_players();
@@ -34,7 +37,10 @@ impl Step<'_> {
     #[inline]
     fn index_players(&mut self) {
         if !std::mem::replace(&mut self.out.players_are_indexed, true) {
-            self.out.player_grid.fill(self.state.players.rows().iter().map(|it| it.body.position));
+            match self.state.players.rows() {
+                few if few.len() <= FEW_PLAYERS => self.out.player_grid.list(few.len()),
+                all => self.out.player_grid.fill(all.iter().map(|it| it.body.position)),
+            }
         }
     }
 
