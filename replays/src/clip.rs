@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::ops::RangeInclusive;
 
-use waystone_core::{Event, Hash, Tick, Zone, ZoneId};
+use waystone_core::{Event, Hash, Tick, Zone, ZoneId, ZoneInput};
 
 use crate::{Focus, Journal, Problem, Recorder, Replay, ReplayWorld, Result};
 
@@ -43,32 +43,60 @@ pub fn clip_on(
     out: impl Write,
     mut watch: impl FnMut(&ReplayWorld),
 ) -> Result<Clipped> {
+    crate::at_once(clip_pausing(focus, journal, ticks, zone, out, async |world| watch(world)))
+}
+
+/// As [`clip_on`], with a `watch` that may pause.
+pub async fn clip_pausing(
+    focus: Focus,
+    journal: &Journal,
+    ticks: RangeInclusive<Tick>,
+    zone: Option<ZoneId>,
+    out: impl Write,
+    watch: impl AsyncFnMut(&ReplayWorld),
+) -> Result<Clipped> {
     let (from, to) = ticks.into_inner();
     if from > to {
         return Err(refusal(journal, format!("a clip cannot run from tick {from} back to {to}")));
     }
     let mut replay = Replay::at(journal, from)?;
     let zone = zone.or(replay.world().standalone_zone());
-    let mut clipper = Clipper { journal, replay: &mut replay, to, focus, watch: &mut watch };
+    let mut clipper = Clipper { journal, replay: &mut replay, to, focus, watch };
     match zone {
-        Some(zone) => clipper.cut_zone(zone, out),
-        None => clipper.cut_realm(out),
+        Some(zone) => clipper.cut_zone(zone, out).await,
+        None => clipper.cut_realm(out).await,
     }
 }
 
-struct Clipper<'a> {
+/// Writes a lone zone and the inputs of its next steps, after which it should have `last_hash`.
+pub fn record_steps<W: Write>(
+    out: W,
+    seed: u64,
+    zone: &Zone,
+    steps: &[Vec<ZoneInput>],
+    last_hash: Hash,
+) -> Result<W> {
+    let (mut recorder, mut tick) = (Recorder::of_zone(out, seed, zone)?, zone.tick());
+    for (number, inputs) in (1..).zip(steps) {
+        tick = tick.next();
+        recorder.append(tick, inputs, (number == steps.len()).then_some(last_hash))?;
+    }
+    recorder.finish()
+}
+
+struct Clipper<'a, F> {
     journal: &'a Journal,
     replay: &'a mut Replay,
     to: Tick,
     focus: Focus,
-    watch: &'a mut dyn FnMut(&ReplayWorld),
+    watch: F,
 }
 
-impl Clipper<'_> {
-    fn cut_realm(&mut self, out: impl Write) -> Result<Clipped> {
+impl<F: AsyncFnMut(&ReplayWorld)> Clipper<'_, F> {
+    async fn cut_realm(&mut self, out: impl Write) -> Result<Clipped> {
         let first_tick = self.replay.world().tick();
         let mut recorder = self.focused(Recorder::new(out, self.replay.realm()?)?)?;
-        while self.step()? {
+        while self.step().await? {
             self.replay.world().time().map(|time| recorder.clock(time)).transpose()?;
             recorder.record(self.replay.realm()?, self.replay.world().inputs())?;
         }
@@ -76,12 +104,12 @@ impl Clipper<'_> {
         Ok(Clipped { first_tick, last_tick: self.to, hash: self.replay.world().hash() })
     }
 
-    fn cut_zone(&mut self, id: ZoneId, out: impl Write) -> Result<Clipped> {
+    async fn cut_zone(&mut self, id: ZoneId, out: impl Write) -> Result<Clipped> {
         // Step a standalone copy too, to check that the clip will verify. A reload can break that.
-        let mut alone = self.await_zone(id)?;
+        let mut alone = self.await_zone(id).await?;
         let (first_tick, seed) = (alone.tick(), self.replay.world().atlas().seed());
         let mut recorder = self.focused(Recorder::of_zone(out, seed, &alone)?)?;
-        while self.step()?
+        while self.step().await?
             && let world = self.replay.world()
             && let Some(zone) = world.zone(id)
         {
@@ -113,12 +141,12 @@ impl Clipper<'_> {
     }
 
     /// The zone, as soon as it exists.
-    fn await_zone(&mut self, id: ZoneId) -> Result<Zone> {
+    async fn await_zone(&mut self, id: ZoneId) -> Result<Zone> {
         loop {
             if let Some(zone) = self.replay.world().zone(id) {
                 return Ok(zone.clone());
             }
-            if !self.step()? {
+            if !self.step().await? {
                 let zones = self.replay.world().zones().take(20);
                 let zones = zones.map(|zone| format!("{} ({})", zone.id(), zone.land()));
                 let zones = Vec::from_iter(zones).join(", ");
@@ -128,14 +156,14 @@ impl Clipper<'_> {
         }
     }
 
-    fn step(&mut self) -> Result<bool> {
+    async fn step(&mut self) -> Result<bool> {
         if self.replay.world().tick() == self.to {
             return Ok(false);
         }
         if !self.replay.step()? {
             return Err(self.replay.no_such_tick(self.to));
         }
-        (self.watch)(self.replay.world());
+        (self.watch)(self.replay.world()).await;
         Ok(true)
     }
 }

@@ -39,6 +39,7 @@ mod fragile;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod hunt;
+mod pausing;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod playtest;
@@ -79,3 +80,11 @@ pub use write::{Recorder, Writer, recover, recover_watching};
 
 /// Another name for [`ReplayWorld`].
 pub use self::ReplayWorld as World;
+
+// For Waystone's own viewer and clients.
+#[doc(hidden)]
+pub use self::{
+    clip::{clip_pausing, record_steps},
+    debug::why_pausing,
+    pausing::at_once,
+};

@@ -1,13 +1,15 @@
 //! Measures what frames cost, for `--frames`.
 
-use std::time::{Duration, Instant};
-// wasm32 has no CPU clocks, so wall time stands in for them.
-#[cfg(target_family = "wasm")]
-pub(crate) use std::time::{Instant as ProcessTime, Instant as ThreadTime};
+use std::time::Duration;
 
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use cpu_time::{ProcessTime, ThreadTime};
 use serde_json::{Map, Value};
+
+use crate::platform::Instant;
+// A browser has no CPU clocks, so wall time stands in for them.
+#[cfg(target_family = "wasm")]
+pub(crate) use crate::platform::{Instant as ProcessTime, Instant as ThreadTime};
 
 /// The first frames build the land and compile shaders.
 const WARM_UP: u32 = 10;

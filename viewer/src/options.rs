@@ -66,6 +66,10 @@ pub(crate) struct Options {
         help_heading = "Watching"
     )]
     pub(crate) land: Option<LandId>,
+    /// Fly free over this zone, of several copies of a land
+    #[arg(long, value_name = "N", requires = "path", help_heading = "Watching")]
+    #[arg(conflicts_with_all = ["follow", "land"])]
+    pub(crate) zone: Option<u32>,
     /// Fly free, from this many metres east and south of the middle
     #[arg(long, value_name = "X,Z", value_parser = numbers::<2>, allow_hyphen_values = true)]
     #[arg(requires = "path", conflicts_with = "follow", help_heading = "Watching")]

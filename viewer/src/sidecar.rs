@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 use waystone_core::Name;
+
+use crate::platform::files;
 
 #[derive(Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
@@ -27,25 +28,18 @@ fn path_of(journal: &Path) -> PathBuf {
 impl Sidecar {
     pub(crate) fn of(journal: &Path) -> Result<Self, String> {
         let path = path_of(journal);
-        match fs::read_to_string(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
-            text => text
-                .and_then(|text| Ok(serde_json::from_str(text.trim_start_matches('\u{feff}'))?))
-                .map_err(|error| {
-                    format!("Cannot read {}: {error}. Mend it, or delete it.", path.display())
-                }),
-        }
+        let parse = |text: String| Ok(serde_json::from_str(text.trim_start_matches('\u{feff}'))?);
+        let read = files::read(&path, u64::MAX).and_then(|text| text.map(parse).transpose());
+        read.map(Option::unwrap_or_default).map_err(|error| {
+            format!("Cannot read {}: {error}. Mend it, or delete it.", path.display())
+        })
     }
 
     /// Reads it afresh, so that what another viewer has written is kept.
     pub(crate) fn edit(journal: &Path, change: impl FnOnce(&mut Self)) -> Result<Self, String> {
         let (mut sidecar, path) = (Self::of(journal)?, path_of(journal));
         change(&mut sidecar);
-        let part = path.with_added_extension("part");
-        let write = || {
-            fs::write(&part, serde_json::to_string_pretty(&sidecar)?)
-                .and_then(|()| fs::rename(&part, &path))
-        };
+        let write = || files::replace(&path, &serde_json::to_string_pretty(&sidecar)?, None);
         write().map_err(|error| format!("Cannot write {}: {error}.", path.display()))?;
         Ok(sidecar)
     }

@@ -1,34 +1,28 @@
 //! The window, and the loop that draws its frames.
 
-use std::cell::Cell;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
 
 use egui_macroquad::egui::Context;
 use egui_macroquad::egui::output::OutputEvent;
 use macroquad::input::{KeyCode, is_key_pressed, is_quit_requested, prevent_quit};
 use macroquad::miniquad::conf::{Conf, Platform};
-use macroquad::window::{next_frame, screen_height, screen_width};
+use macroquad::window::{next_frame, screen_dpi_scale, screen_height, screen_width};
 use serde_json::{Map, Value};
 
 use crate::assets::Assets;
 use crate::gfx::Gpu;
 use crate::meter::{Meter, ThreadTime};
+use crate::platform::{self, Instant};
 use crate::scene::Scene;
 use crate::settings::{Caveats, Settings, Store};
 use crate::sound::{Cue, Signal};
 use crate::ui::{images, keyboard, theme};
 use crate::{Error, Options};
 
-/// Where there is no vertical sync to wait for, frames are held to this.
-const SHORTEST_FRAME: Duration = Duration::from_millis(6);
 /// Panels find their size in one frame and their place in the next.
 const SETTLING_FRAMES: u32 = 4;
 
@@ -67,42 +61,8 @@ pub(crate) fn show<S: Screen + 'static>(
         platform: Platform { swap_interval: options.frames.map(|_| 0), ..Platform::default() },
         ..Conf::default()
     };
-    // Miniquad panics when it cannot open a window. That is reported as an error, not as a crash.
-    let (is_open, usual, thread) =
-        (Arc::new(AtomicBool::new(false)), panic::take_hook(), std::thread::current().id());
-    let opened = Arc::clone(&is_open);
-    panic::set_hook(Box::new(move |panic| {
-        if opened.load(Ordering::Relaxed) || std::thread::current().id() != thread {
-            usual(panic);
-        }
-    }));
-    let outcome = Rc::new(Cell::new(Ok(())));
-    let (options, opened, result) = (options.clone(), Arc::clone(&is_open), Rc::clone(&outcome));
-    let frames = async move {
-        opened.store(true, Ordering::Relaxed);
-        result.set(run(&options, store, open).await);
-    };
-    match panic::catch_unwind(AssertUnwindSafe(|| macroquad::Window::from_config(conf, frames))) {
-        Ok(()) => outcome.replace(Ok(())),
-        Err(panic) if is_open.load(Ordering::Relaxed) => panic::resume_unwind(panic),
-        Err(panic) => {
-            let words = panic
-                .downcast_ref::<String>()
-                .map(String::as_str)
-                .or(panic.downcast_ref().copied());
-            Err(Error::NoWindow(
-                match (words.unwrap_or("no reason given"), std::env::var("DISPLAY")) {
-                    (words, Ok(display)) if words.contains("XOpenDisplay") => {
-                        format!("display {display:?} does not answer")
-                    }
-                    (words, Err(_)) if words.contains("XOpenDisplay") => {
-                        "DISPLAY is not set".into()
-                    }
-                    (words, _) => words.into(),
-                },
-            ))
-        }
-    }
+    let options = options.clone();
+    platform::run_window(conf, async move { run(&options, store, open).await })
 }
 
 async fn run<S: Screen>(
@@ -150,21 +110,22 @@ async fn frames(
         (options.frames.map(Meter::new), 0, Instant::now());
     loop {
         if meter.is_none() {
-            std::thread::sleep(SHORTEST_FRAME.saturating_sub(last.elapsed()));
+            platform::wait_for_frame(last);
         }
         let passed = std::mem::replace(&mut last, Instant::now()).elapsed().as_secs_f32();
         let (began, mut progress) = (ThreadTime::now(), Progress::Loading);
-        egui_macroquad::cfg(|ctx| {
-            ctx.set_zoom_factor(theme::zoom(screen_width(), screen_height()))
-        });
+        egui_macroquad::cfg(fit_zoom);
         egui_macroquad::ui(|ctx| {
             keyboard::add_missing_events(ctx);
             keep_settings(ctx, options, store, &mut scene);
             progress = screen.frame(ctx, &mut scene, passed.min(0.5));
             play_sounds(ctx, &mut scene, passed.min(0.5));
+            platform::end_frame(ctx);
         });
         let own_work = began.elapsed();
-        scene.draw();
+        if !platform::is_hidden() {
+            scene.draw();
+        }
         egui_macroquad::draw();
 
         ready_frames += u32::from(progress == Progress::Ready && ready_frames < SETTLING_FRAMES);
@@ -181,7 +142,7 @@ async fn frames(
             let path = unused_path("screenshot", "png");
             match save_screenshot(&path) {
                 Ok(()) => eprintln!("saved {}", path.display()),
-                Err(error) => eprintln!("warning: {error}"),
+                Err(error) => platform::warn(&error.to_string()),
             }
         }
         if progress == Progress::Over
@@ -192,6 +153,12 @@ async fn frames(
         }
         next_frame().await;
     }
+}
+
+/// egui's backend tells it the screen's density only once that has changed.
+fn fit_zoom(ctx: &Context) {
+    let untold = screen_dpi_scale() / ctx.native_pixels_per_point().unwrap_or(1.0);
+    ctx.set_zoom_factor(theme::zoom(screen_width(), screen_height()) * untold);
 }
 
 /// Applies and saves any change to the settings, once no slider is being dragged.
@@ -213,7 +180,7 @@ fn play_sounds(ctx: &Context, scene: &mut Scene, passed: f32) {
         scene.sound.play(Cue::Signal(Signal::Click));
     }
     for warning in scene.sound.finish_frame(Settings::of(ctx).volume, passed) {
-        eprintln!("warning: {warning}");
+        platform::warn(&warning);
     }
 }
 

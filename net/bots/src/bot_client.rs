@@ -8,6 +8,7 @@ use net_proto::{Notice, Status};
 use net_udp::{Remote, Traffic};
 use waystone_core::{Name, Tick};
 
+use crate::socket::Socket;
 use crate::{BotDriver, SwarmStats};
 
 /// A bot that is joining is polled this often, so that its clock starts right.
@@ -37,7 +38,7 @@ impl Shared {
 #[derive(Debug)]
 pub(crate) struct BotClient {
     pub(crate) driver: BotDriver,
-    pub(crate) remote: Option<Remote>,
+    pub(crate) remote: Option<Remote<Socket>>,
     pub(crate) joined: bool,
     /// Its traffic when measuring began.
     pub(crate) before: Traffic,
@@ -110,7 +111,7 @@ impl BotClient {
 
     /// Leaves the game, and adds its counts to `stats`.
     pub(crate) fn leave(&mut self, stats: &mut SwarmStats) {
-        let playing = |remote: &Remote| remote.client.status() == Status::Playing;
+        let playing = |remote: &Remote<Socket>| remote.client.status() == Status::Playing;
         if !self.remote.as_ref().is_some_and(playing) {
             let trouble = self.trouble().or(self.driver.denial().map(Into::into));
             let trouble = trouble.unwrap_or_else(|| "not in the world at the end".into());

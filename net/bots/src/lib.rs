@@ -1,13 +1,14 @@
 //! Bots that are real clients, to load a Waystone server with.
 //!
-//! A [`BotDriver`] lets one bot play one client, on any network. A [`Swarm`] runs many over UDP, and
-//! measures what they get.
+//! A [`BotDriver`] lets one bot play one client, on any network. A [`Swarm`] runs many over UDP or
+//! WebSocket, and measures what they get.
 //!
 //! This crate may not reach into a server: a bot knows only what a player's client knows.
 
 mod aliases;
 mod bot_client;
 mod driver;
+mod socket;
 mod stats;
 mod swarm;
 mod workers;

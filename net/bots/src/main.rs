@@ -22,7 +22,7 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 #[command(version)]
 #[command(after_help = "Example:\n  net-bots --server 127.0.0.1:7777 --count 100 --seconds 60")]
 struct Arguments {
-    /// The server, which must allow guests
+    /// The server, which must allow guests: HOST:PORT, or ws://HOST:PORT for its --web address
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7777", value_parser = Server::resolve)]
     server: Server,
     /// How many bots
@@ -50,11 +50,18 @@ struct Arguments {
 struct Server {
     name: String,
     addresses: Vec<SocketAddr>,
+    websocket: bool,
 }
 
 impl Server {
     fn resolve(name: &str) -> io::Result<Self> {
-        Ok(Self { name: clean_text(name, 300), addresses: net_udp::resolve_all(name)? })
+        let (websocket, address) = match name.split_once("://") {
+            Some(("ws", address)) => (true, address.trim_end_matches('/')),
+            Some(_) => return Err(io::Error::other("give HOST:PORT, or ws://HOST:PORT")),
+            None => (false, name),
+        };
+        let addresses = net_udp::resolve_all(address)?;
+        Ok(Self { name: clean_text(name, 300), addresses, websocket })
     }
 }
 
@@ -62,6 +69,7 @@ fn run(arguments: &Arguments) -> Result<SwarmStats, Error> {
     let addresses = &arguments.server.addresses;
     let mut config = SwarmConfig::new(addresses[0], arguments.count);
     config.other_addresses = addresses[1..].to_vec();
+    config.websocket = arguments.server.websocket;
     (config.profile, config.seed) = (arguments.profile, arguments.seed);
     config.prefix.clone_from(&arguments.prefix);
     let (mut swarm, interrupted) = (Swarm::new(&config)?, || INTERRUPTED.load(Ordering::Relaxed));

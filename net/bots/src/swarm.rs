@@ -1,16 +1,17 @@
-//! Many bots over UDP.
+//! Many bots, each with a socket.
 
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use net_proto::{ContentCache, MemoryCache, Notice, Proof, Status};
+use net_proto::{Client, ContentCache, MemoryCache, Notice, Proof, Status};
 use net_udp::Remote;
 use waystone_core::bot::{Bot, Profile};
 use waystone_core::{Name, WordError};
 
 use crate::bot_client::{BotClient, Shared};
+use crate::socket::Socket;
 use crate::workers::Workers;
 use crate::{BotDriver, SwarmStats};
 
@@ -29,6 +30,8 @@ pub struct SwarmConfig {
     pub server: SocketAddr,
     /// Its other addresses, to try if that one does not answer.
     pub other_addresses: Vec<SocketAddr>,
+    /// Whether [`Self::server`] is a `--web` address, which the bots reach as browsers do.
+    pub websocket: bool,
     /// How many bots.
     pub count: u32,
     /// How they behave.
@@ -45,7 +48,8 @@ impl SwarmConfig {
     /// `count` guests with the `play` profile, named `bot1`, `bot2` and so on.
     pub fn new(server: SocketAddr, count: u32) -> Self {
         let (other_addresses, profile, prefix) = (Vec::new(), Profile::Play, "bot".into());
-        Self { server, other_addresses, count, profile, prefix, seed: 1, proof: Proof::Guest }
+        let (websocket, proof) = (false, Proof::Guest);
+        Self { server, other_addresses, websocket, count, profile, prefix, seed: 1, proof }
     }
 }
 
@@ -61,10 +65,9 @@ pub enum Error {
     Socket(u32, io::Error),
 }
 
-/// Many bots over UDP. Call [`join`](Self::join), [`play`](Self::play), [`leave`](Self::leave).
+/// Many bots. Call [`join`](Self::join), [`play`](Self::play), [`leave`](Self::leave).
 pub struct Swarm {
-    server: SocketAddr,
-    other_addresses: Vec<SocketAddr>,
+    config: SwarmConfig,
     bots: Vec<BotClient>,
     cache: Arc<dyn ContentCache>,
     shared: Mutex<Shared>,
@@ -84,8 +87,7 @@ impl Swarm {
             Ok(BotClient::new(BotDriver::new(bot, config.proof.clone())))
         };
         Ok(Self {
-            server: config.server,
-            other_addresses: config.other_addresses.clone(),
+            config: config.clone(),
             bots: (1..=config.count).map(new_bot).collect::<Result<_, Error>>()?,
             cache: Arc::new(MemoryCache::default()),
             shared: Mutex::new(Shared::new()),
@@ -112,9 +114,9 @@ impl Swarm {
             for bot in self.bots.iter_mut().skip(started).take(MOST_JOINING - joining) {
                 started += 1;
                 let credentials = Some(bot.driver.credentials().clone());
-                let remote = Remote::connect(self.server, credentials, None, self.cache.clone());
-                let remote = remote.map_err(|error| Error::Socket(started as u32, error))?;
-                bot.remote = Some(remote.or_at(&self.other_addresses));
+                let client = Client::new(credentials, None, self.cache.clone(), Duration::ZERO);
+                let remote = Socket::connect(&self.config, client);
+                bot.remote = Some(remote.map_err(|error| Error::Socket(started as u32, error))?);
             }
             self.poll_due();
             if self.connected() > progress.0 {
@@ -159,7 +161,7 @@ impl Swarm {
         let deadline = Instant::now() + WIND_DOWN;
         self.play(|swarm| {
             let mut remotes = swarm.bots.iter().filter_map(|bot| bot.remote.as_ref());
-            let settled = |remote: &Remote| {
+            let settled = |remote: &Remote<Socket>| {
                 remote.client.commands_pending() == 0
                     && remote.client.status() != Status::Reconnecting
             };

@@ -2,13 +2,13 @@
 
 use std::fmt;
 use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use net_store::Store;
 use waystone_core::Rules;
 
-use crate::Error;
+use crate::{Error, WebConfig};
 
 /// The server's configuration. Each field is the flag of the same name.
 #[derive(Clone, Debug)]
@@ -56,6 +56,8 @@ pub struct Config {
     pub lease: Duration,
     /// The file of the secret key, if not `server.key` in the data folder.
     pub key: Option<PathBuf>,
+    /// Where to serve the viewer's page and its WebSocket, with the other `--web` flags.
+    pub web: Option<WebConfig>,
 }
 
 impl Config {
@@ -89,6 +91,7 @@ impl Config {
             standby: false,
             lease: Self::LEASE,
             key: None,
+            web: None,
         }
     }
 
@@ -103,8 +106,26 @@ impl Config {
                 "a standby needs an address that players can dial: give --advertise HOST:PORT"
             }
             () if !(1..=600).contains(&self.lease.as_secs()) => "a lease takes 1 to 600 seconds",
+            () if self.would_serve(&self.data) || self.would_serve(&self.key_file()) => {
+                "anyone could download the data folder or the key: move it out of --web-dir"
+            }
             () => return Ok(()),
         }))
+    }
+
+    /// Whether `path`, which need not exist yet, is in the page's folder.
+    fn would_serve(&self, path: &Path) -> bool {
+        let Some(Ok(page)) = self.web.as_ref().map(|web| web.dir.canonicalize()) else {
+            return false;
+        };
+        let path = std::path::absolute(path).unwrap_or_default();
+        let existing = path.ancestors().find_map(|path| path.canonicalize().ok());
+        existing.is_some_and(|path| path.starts_with(page))
+    }
+
+    /// Whether players need no password, on a server that listens on `address`.
+    pub(crate) fn allows_guests(&self, address: SocketAddr) -> bool {
+        self.guests || (address.ip().is_loopback() && self.web.iter().all(WebConfig::is_local))
     }
 
     /// The address to give players, for a server that listens on `address`.

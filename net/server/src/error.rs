@@ -175,6 +175,10 @@ impl Error {
         Self::io(format!("listen on {at}"))
     }
 
+    pub(crate) fn serving_web(at: SocketAddr) -> impl FnOnce(io::Error) -> Self {
+        Self::io(format!("serve the page on {at}"))
+    }
+
     pub(crate) fn serving_metrics(at: SocketAddr) -> impl FnOnce(io::Error) -> Self {
         Self::io(format!("serve metrics on {at}"))
     }

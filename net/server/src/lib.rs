@@ -31,3 +31,4 @@ pub mod transfer;
 pub use config::{Config, Secret};
 pub use error::Error;
 pub use host::{Running, Starting, Stopper, Summary};
+pub use net_web::{ListenerConfig as WebConfig, Origin};

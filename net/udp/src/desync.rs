@@ -5,14 +5,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use net_proto::Desync;
-use waystone_replay::{Recorder, diff_zones};
+use waystone_replay::{diff_zones, record_steps};
 
 /// Writes a report into `folder`, with a replay beside it, and returns the report's path.
 ///
 /// The replay runs from the last agreed tick, and ends with the server's hash. So
 /// `waystone-replay verify` stops at the same tick wherever the client's fault is present.
 pub fn save_desync(folder: &Path, desync: &Desync) -> io::Result<PathBuf> {
-    let Desync { agreed, ours, expected, theirs, .. } = desync;
+    let Desync { seed, agreed, steps, ours, expected, theirs, .. } = desync;
     let stem = folder.join(format!("desync-{}-{}", ours.tick(), ours.hash()));
     let (report, replay) = (stem.with_extension("txt"), stem.with_extension("replay"));
     let differences = match theirs {
@@ -30,16 +30,7 @@ pub fn save_desync(folder: &Path, desync: &Desync) -> io::Result<PathBuf> {
     );
     fs::create_dir_all(folder)?;
     fs::write(&report, text)?;
-    record(File::create(replay)?, desync).map_err(io::Error::other)?;
+    record_steps(File::create(replay)?, *seed, agreed, steps, *expected)
+        .map_err(io::Error::other)?;
     Ok(report)
-}
-
-fn record(file: File, desync: &Desync) -> waystone_replay::Result<()> {
-    let Desync { seed, agreed, steps, ours, expected, .. } = desync;
-    let (mut recorder, mut tick) = (Recorder::of_zone(file, *seed, agreed)?, agreed.tick());
-    for inputs in steps {
-        tick = tick.next();
-        recorder.append(tick, inputs, (tick == ours.tick()).then_some(*expected))?;
-    }
-    recorder.finish().map(drop)
 }

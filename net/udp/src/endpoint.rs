@@ -17,7 +17,7 @@ const HANDSHAKES_A_POLL: usize = 16;
 const MOST_HANDSHAKES: usize = 1024;
 const MOST_LINKS: usize = 32_768;
 /// The most links from one [host](host_of). Loopback has no limit.
-const MOST_LINKS_A_HOST: usize = 256;
+pub const MOST_LINKS_A_HOST: usize = 256;
 
 /// A server's port: any number of links on one socket.
 #[derive(Debug)]
@@ -99,7 +99,7 @@ impl<T: Transport> Endpoint<T> {
 
     fn has_room(&mut self, from: SocketAddr, local: Option<IpAddr>) -> bool {
         let is_loopback = from.ip().to_canonical().is_loopback();
-        let of_host = self.hosts.get(&host_of(from)).filter(|_| !is_loopback);
+        let of_host = self.hosts.get(&host_of(from.ip())).filter(|_| !is_loopback);
         let linked = &self.connections.socket().linked;
         match linked.get(&from) {
             // A client may dial two of our addresses from one socket. The first keeps the link.
@@ -136,23 +136,23 @@ impl<T: Transport> Endpoint<T> {
         let link = LinkId(self.opened);
         self.links.insert(address, link);
         self.addresses.insert(link, address);
-        *self.hosts.entry(host_of(address)).or_default() += 1;
+        *self.hosts.entry(host_of(address.ip())).or_default() += 1;
         link
     }
 
     fn forget(&mut self, address: SocketAddr) -> Option<LinkId> {
         let link = self.links.remove(&address)?;
         self.addresses.remove(&link);
-        if let Some(count @ 2..) = self.hosts.remove(&host_of(address)) {
-            self.hosts.insert(host_of(address), count - 1);
+        if let Some(count @ 2..) = self.hosts.remove(&host_of(address.ip())) {
+            self.hosts.insert(host_of(address.ip()), count - 1);
         }
         Some(link)
     }
 }
 
 /// An IPv4 address, however it is written, or an IPv6 /64, all of which one machine may use.
-fn host_of(address: SocketAddr) -> IpAddr {
-    match address.ip().to_canonical() {
+pub fn host_of(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
         IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
         ip => ip,
     }

@@ -30,14 +30,22 @@ mod remote;
 #[cfg(feature = "server")]
 mod server_socket;
 mod transport;
+#[cfg(feature = "server")]
+mod tunnel;
 
 pub use asset_cache::AssetCache;
 pub use desync::save_desync;
 #[cfg(feature = "server")]
 pub use endpoint::Endpoint;
+#[cfg(feature = "server")]
+#[doc(hidden)]
+pub use endpoint::{MOST_LINKS_A_HOST, host_of};
 pub use home::Home;
 pub use names::{resolve, resolve_all};
 #[cfg(feature = "server")]
 pub use port::{Port, Report};
 pub use remote::Remote;
 pub use transport::{Traffic, Transport, bind, system_entropy};
+#[cfg(feature = "server")]
+#[doc(hidden)]
+pub use tunnel::tunnelled;

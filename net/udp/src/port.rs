@@ -10,7 +10,8 @@ use net_proto::link::{LinkEvent, SecretKey};
 use net_proto::{Entropy, LinkId, Parcel};
 
 use crate::batch_sender::BatchSender;
-use crate::{Endpoint, Traffic};
+use crate::tunnel::ServerTransport;
+use crate::{Endpoint, Traffic, Transport};
 
 /// How long the socket goes unread when there is nothing to send.
 const POLL_EVERY: Duration = Duration::from_millis(4);
@@ -54,7 +55,21 @@ impl Port {
         entropy: Entropy,
         origin: Instant,
     ) -> io::Result<Self> {
-        let endpoint = Endpoint::new(BatchSender::start(socket)?, key, entropy);
+        Self::with_tunnel(socket, None, key, entropy, origin)
+    }
+
+    /// As [`Self::start`], with a second transport whose peers have
+    /// [`tunnelled`](crate::tunnelled) addresses.
+    #[doc(hidden)]
+    pub fn with_tunnel(
+        socket: UdpSocket,
+        tunnel: Option<Box<dyn Transport + Send>>,
+        key: SecretKey,
+        entropy: Entropy,
+        origin: Instant,
+    ) -> io::Result<Self> {
+        let transport = ServerTransport::new(BatchSender::start(socket)?, tunnel);
+        let endpoint = Endpoint::new(transport, key, entropy);
         let ((batches, inbox), (outbox, reports)) = (bounded(MOST_BATCHES), bounded(MOST_REPORTS));
         let serve = move || serve(endpoint, origin, &inbox, &outbox);
         let thread = thread::Builder::new().name("network".into()).spawn(serve)?;
@@ -84,7 +99,7 @@ impl Drop for Port {
 }
 
 fn serve(
-    mut endpoint: Endpoint<BatchSender>,
+    mut endpoint: Endpoint<ServerTransport>,
     origin: Instant,
     inbox: &Receiver<Batch>,
     outbox: &Sender<Report>,
@@ -104,15 +119,15 @@ fn serve(
         if sending || blocked {
             endpoint.flush(at, &mut events);
         }
-        endpoint.transport().flush(stamp);
+        endpoint.transport().udp.flush(stamp);
         // Sending goes first, while there is more of it and the socket's buffer can wait.
         let at = origin.elapsed();
         if !blocked && at >= polled + if inbox.is_empty() { POLL_EVERY / 2 } else { MOST_UNREAD } {
             endpoint.poll(at, &mut events);
-            endpoint.transport().flush(None);
+            endpoint.transport().udp.flush(None);
             polled = at;
         }
-        sent_after.extend(endpoint.transport().timings());
+        sent_after.extend(endpoint.transport().udp.timings());
         if events.is_empty() && sent_after.is_empty() {
             continue;
         }
@@ -128,6 +143,6 @@ fn serve(
     while endpoint.links() > 0 && Instant::now() < deadline {
         thread::sleep(POLL_EVERY);
         endpoint.drain(origin.elapsed());
-        endpoint.transport().flush(None);
+        endpoint.transport().udp.flush(None);
     }
 }

@@ -42,10 +42,27 @@ impl Remote {
         pinned: Option<PublicKey>,
         cache: Arc<dyn ContentCache>,
     ) -> io::Result<Self> {
+        let client = Client::new(credentials, pinned, cache, Duration::ZERO);
+        Self::over_udp(|socket| socket, server, client)
+    }
+}
+
+impl<T: Transport> Remote<T> {
+    /// A client on any transport, whose time may be whatever [`Self::poll_at`] is told.
+    pub fn new(transport: T, server: SocketAddr, client: Client, entropy: Entropy) -> Self {
+        Self::with_sockets(ClientSockets::new(transport, None), server, client, entropy)
+    }
+
+    /// As [`Remote::connect`], with the socket inside a transport of the caller's.
+    #[doc(hidden)]
+    pub fn over_udp(
+        wrap: impl FnOnce(UdpSocket) -> T,
+        server: SocketAddr,
+        client: Client,
+    ) -> io::Result<Self> {
         let server = canonical(server);
         let local = local_address(server);
-        let sockets = ClientSockets::new(bind(local)?, Some(local));
-        let client = Client::new(credentials, pinned, cache, Duration::ZERO);
+        let sockets = ClientSockets::new(wrap(bind(local)?), Some(local));
         Ok(Self::with_sockets(sockets, server, client, system_entropy()?))
     }
 
@@ -63,13 +80,6 @@ impl Remote {
     pub fn leave(&mut self) {
         self.client.leave();
         self.poll();
-    }
-}
-
-impl<T: Transport> Remote<T> {
-    /// A client on any transport, whose time is whatever [`Self::poll_at`] is told.
-    pub fn new(transport: T, server: SocketAddr, client: Client, entropy: Entropy) -> Self {
-        Self::with_sockets(ClientSockets::new(transport, None), server, client, entropy)
     }
 
     /// Adds the server's other addresses, as from [`resolve_all`](crate::resolve_all). They are

@@ -13,7 +13,7 @@ pub use dossier::{Entity, dossier};
 pub(crate) use foes::Foes;
 pub use subject::Subject;
 pub use value::Value;
-pub use why::{Answer, Change, Question, why};
+pub use why::{Answer, Change, Question, why, why_pausing};
 
 use waystone_core::{UnitId, ZoneId};
 

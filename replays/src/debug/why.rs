@@ -94,6 +94,15 @@ pub fn why(
     question: &Question,
     mut watch: impl FnMut(&ReplayWorld) -> bool,
 ) -> Result<Answer> {
+    crate::at_once(why_pausing(journal, question, async |world| watch(world)))
+}
+
+/// As [`why`], with a `watch` that may pause.
+pub async fn why_pausing(
+    journal: &Journal,
+    question: &Question,
+    mut watch: impl AsyncFnMut(&ReplayWorld) -> bool,
+) -> Result<Answer> {
     let refuse = |why: String| Error::from(Problem::Refused(why)).in_file(journal.path());
     let (mut replay, mut divergence) = (Replay::near(journal, question.tick)?, None);
     while replay.world().tick() < question.tick && step(&mut replay, &mut divergence)? {}
@@ -123,7 +132,7 @@ pub fn why(
             if let Subject::Monster(zone, id) = subject {
                 replay.trace(zone, id);
             }
-            if !step(&mut replay, &mut divergence)? || !watch(replay.world()) {
+            if !step(&mut replay, &mut divergence)? || !watch(replay.world()).await {
                 return Err(refuse("the search was given up".into()));
             }
             watcher.follow(replay.world(), from).map_err(refuse)?;

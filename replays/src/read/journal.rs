@@ -19,7 +19,8 @@ pub struct Journal(Source);
 #[derive(Clone)]
 enum Source {
     File(PathBuf),
-    Memory(Arc<[u8]>),
+    /// The bytes, and what messages call them.
+    Memory(Arc<[u8]>, PathBuf),
     Segments(Arc<dyn Volume>),
 }
 
@@ -42,14 +43,23 @@ impl Journal {
 
     /// The bytes of a replay file.
     pub fn in_memory(bytes: impl Into<Arc<[u8]>>) -> Self {
-        Self(Source::Memory(bytes.into()))
+        Self(Source::Memory(bytes.into(), PathBuf::new()))
+    }
+
+    /// Names a journal that is in memory, for messages.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn named(mut self, name: &Path) -> Self {
+        if let Source::Memory(_, path) = &mut self.0 {
+            *path = name.into();
+        }
+        self
     }
 
     /// Its path, for messages.
     pub fn path(&self) -> &Path {
         match &self.0 {
-            Source::File(path) => path,
-            Source::Memory(_) => Path::new(""),
+            Source::File(path) | Source::Memory(_, path) => path,
             Source::Segments(volume) => volume.path(),
         }
     }
@@ -72,7 +82,7 @@ impl Journal {
                 Err(io::Error::other("this is neither a plain file nor a folder").into())
             }
             Source::File(path) => Ok(Box::new(File::open(path)?)),
-            Source::Memory(bytes) => Ok(Box::new(Cursor::new(Arc::clone(bytes)))),
+            Source::Memory(bytes, _) => Ok(Box::new(Cursor::new(Arc::clone(bytes)))),
             Source::Segments(volume) => match volume.open(&segment_name(file)) {
                 // It was there when the folder was listed.
                 Err(error) if error.kind() == io::ErrorKind::NotFound => Err(Problem::Pruned),

@@ -8,8 +8,10 @@ use net_proto::{Asset, Manifest};
 use net_udp::AssetCache as Disk;
 use waystone_core::Hash;
 
-#[cfg(not(feature = "udp"))]
+#[cfg(not(any(feature = "udp", target_family = "wasm")))]
 use self::diskless::Disk;
+#[cfg(target_family = "wasm")]
+use super::browser_cache::Disk;
 
 pub(super) struct Cache {
     disk: Disk,
@@ -64,7 +66,7 @@ impl Cache {
 }
 
 /// A build with no transport has no player's folder.
-#[cfg(not(feature = "udp"))]
+#[cfg(not(any(feature = "udp", target_family = "wasm")))]
 mod diskless {
     use super::{Asset, Hash, Manifest, io};
 

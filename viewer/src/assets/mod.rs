@@ -1,5 +1,7 @@
 //! The models, icons and sounds that content names: from `--content`, the cache or the server.
 
+#[cfg(target_family = "wasm")]
+mod browser_cache;
 mod cache;
 mod download;
 #[cfg(all(test, feature = "host"))]
@@ -155,5 +157,5 @@ fn read_own(path: &Path) -> Result<Vec<u8>, String> {
 
 /// Prints what is wrong with a file. Its name and its bytes may be a stranger's.
 pub(crate) fn warn(kind: AssetKind, file: &str, what: &str) {
-    eprintln!("warning: {kind} {file:?}: {}", clean_text(what, 600));
+    crate::platform::warn(&format!("{kind} {file:?}: {}", clean_text(what, 600)));
 }

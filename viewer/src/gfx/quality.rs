@@ -1,7 +1,5 @@
 //! How much is drawn.
 
-use std::path::Path;
-
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
@@ -25,13 +23,8 @@ pub(crate) struct QualitySettings {
 }
 
 impl Quality {
-    /// Low under software rendering. It is a guess, because the number of samples must be chosen
-    /// before there is a context to ask.
     pub(crate) fn guess() -> Self {
-        let devices = ["/dev/dri", "/dev/dxg", "/dev/nvidiactl"];
-        let has_gpu = devices.iter().any(|device| Path::new(device).exists());
-        let is_software = !has_gpu || std::env::var_os("LIBGL_ALWAYS_SOFTWARE").is_some();
-        if cfg!(target_os = "linux") && is_software { Self::Low } else { Self::High }
+        if crate::platform::is_software_rendered() { Self::Low } else { Self::High }
     }
 
     pub(crate) fn settings(self) -> QualitySettings {

@@ -21,11 +21,11 @@ mod tests;
 mod transport;
 
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui_macroquad::egui::{Align2, Context, RichText, Spinner, Ui};
 use net_proto::{Credentials, Notice, Proof, Status};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use waystone_core::{Intent, Scope, View};
 
 use self::backdrop::Backdrop;
@@ -37,8 +37,11 @@ use self::lobby::{Lobby, LobbyAction};
 pub(crate) use self::local::LocalPlay;
 use self::session::Session;
 use self::transport::Address;
+#[cfg(target_family = "wasm")]
+pub(crate) use self::transport::own_server;
 pub(crate) use self::transport::resolve;
 use crate::gfx::Orbit;
+use crate::platform::{self, Instant};
 use crate::scene::Scene;
 use crate::settings::Settings;
 use crate::ui::{self, theme};
@@ -206,7 +209,13 @@ impl PlayScreen {
             ui.label(format!("{}: {why}.", self.session.address.text()));
             ui.add_space(8.0);
             ui.horizontal(|ui| {
-                if ui::action(ui, "Connect again", true) {
+                let is_asked = ui::action(ui, "Connect again", true);
+                let forgets =
+                    self.session.offers_to_forget_key() && ui::choice(ui, "Trust the new key");
+                if forgets {
+                    self.session.address.forget_key();
+                }
+                if is_asked || forgets {
                     self.game = Game::new(self.orbit);
                     self.redial(Ok(self.session.address.clone()));
                 }
@@ -235,6 +244,15 @@ impl Screen for PlayScreen {
         }
         let ending = self.session.ending();
         ending.iter().for_each(|why| self.ended(ctx, why));
+        platform::describe(|| match (&status, &self.view) {
+            (Status::Playing, Some(view)) => {
+                let (tick, land) = (self.session.moment().0, view.island.id());
+                json!({ "state": "playing", "tick": tick.to_string(), "land": land })
+            }
+            (Status::Lobby, _) => json!({ "state": "lobby" }),
+            (Status::Ended(_), _) => json!({ "state": "disconnected" }),
+            _ => json!({ "state": "connecting" }),
+        });
         let is_listed = status == Status::Lobby
             && self.listed.is_some_and(|listed| listed.elapsed() > LISTING / 10);
         if self.game.hud.is_leaving {

@@ -52,6 +52,10 @@ impl Session {
         self.connection.ending()
     }
 
+    pub(super) fn offers_to_forget_key(&self) -> bool {
+        self.connection.offers_to_forget_key()
+    }
+
     /// How long the server has been silent, in seconds.
     pub(super) fn silence(&self) -> f32 {
         self.connection.client().world_age(self.connection.now()).unwrap_or_default().as_secs_f32()

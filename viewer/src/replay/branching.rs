@@ -1,6 +1,5 @@
 //! Plays on from a tick in a branch: under the user's control, under changed content, or both.
 
-use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
 
@@ -12,6 +11,7 @@ use waystone_replay::{Branch, Journal, Playback};
 use super::timeline::clock;
 use crate::gfx::Orbit;
 use crate::land::Ground;
+use crate::platform::files::NewFile;
 use crate::play::LocalPlay;
 use crate::scene::{Scene, TICK_SECONDS};
 use crate::ui::{self, theme};
@@ -207,8 +207,9 @@ impl BranchScreen {
         });
         let text = self.branch.scenario(fate.as_slice());
         let failed = |error| format!("Cannot write {}: {error}", path.display());
-        let written = File::create_new(path).map_err(failed)?.write_all(text.as_bytes());
-        written.inspect_err(|_| _ = fs::remove_file(path)).map_err(failed)?;
+        let mut file = NewFile::create(path).map_err(failed)?;
+        file.write_all(text.as_bytes()).map_err(failed)?;
+        file.save();
         let secrets = if self.branch.holds_secrets() {
             " It holds the chat, and what predicts loot."
         } else {

@@ -1,18 +1,19 @@
 //! Saves a range of the journal as a replay of its own.
 
-use std::fs::{self, File};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::thread::{self, JoinHandle};
 
 use egui_macroquad::egui::{Align2, Context, DragValue, Grid, Ui};
 use waystone_core::{Tick, ZoneId};
-use waystone_replay::{Focus, Journal};
+use waystone_replay::{Clipped, Focus, Journal, World, clip_pausing};
 
 use super::playhead::Playhead;
+use super::task::Task;
 use super::timeline::clock;
+use crate::platform;
+use crate::platform::files::NewFile;
 use crate::ui::{self, paint, theme};
 use crate::window::unused_path;
 
@@ -33,8 +34,8 @@ pub(super) struct Clipper {
     pub(super) range: Option<(Tick, Tick)>,
     is_one_zone: bool,
     pub(super) file: String,
-    /// The thread that is writing, and the tick that it has reached.
-    work: Option<(JoinHandle<Outcome>, Arc<AtomicU64>)>,
+    /// The task that is writing, and the tick that it has reached.
+    work: Option<(Task<Outcome>, Arc<AtomicU64>)>,
     outcome: Option<Outcome>,
 }
 
@@ -74,8 +75,8 @@ impl Clipper {
         playhead: &Playhead,
         (zone, focus): (ZoneId, Focus),
     ) {
-        if self.work.as_ref().is_some_and(|(thread, _)| thread.is_finished()) {
-            self.finish();
+        if let Some(outcome) = self.work.as_ref().and_then(|(task, _)| task.result().cloned()) {
+            (self.work, self.outcome) = (None, Some(outcome));
         }
         let Some((mut from, mut to)) = self.range.filter(|_| self.is_open) else { return };
         ui::window(ctx, "clip", Align2::RIGHT_BOTTOM, corner, |ui| {
@@ -121,13 +122,14 @@ impl Clipper {
     fn start(&mut self, journal: Journal, cut: Cut) {
         let (path, reached) = (PathBuf::from(&self.file), Arc::default());
         let progress = Arc::clone(&reached);
-        self.work = Some((thread::spawn(move || save(&journal, cut, &path, &progress)), reached));
+        let task = Task::start(async move |_| save(&journal, cut, &path, &progress).await);
+        self.work = Some((task, reached));
     }
 
     /// Waits for any clip that is being written.
     pub(super) fn finish(&mut self) {
-        if let Some((thread, _)) = self.work.take() {
-            self.outcome = thread.join().ok();
+        if let Some((task, _)) = self.work.take() {
+            task.finish();
         }
     }
 }
@@ -154,29 +156,32 @@ fn end(
 }
 
 /// It never replaces a file, and leaves none behind if it fails.
-fn save(journal: &Journal, (ticks, zone, focus): Cut, path: &Path, reached: &AtomicU64) -> Outcome {
-    let file = File::create_new(path)
+async fn save(
+    journal: &Journal,
+    (ticks, zone, focus): Cut,
+    path: &Path,
+    reached: &AtomicU64,
+) -> Outcome {
+    let mut file = NewFile::create(path)
         .map_err(|error| format!("Cannot make {}: {error}", path.display()))?;
-    let watch = |world: &waystone_replay::World| reached.store(world.tick().0, Ordering::Relaxed);
-    match waystone_replay::clip_on(focus, journal, ticks, zone, file, watch) {
-        Ok(clipped) => Ok(format!(
-            "Saved ticks {} to {} in {}",
-            clipped.first_tick,
-            clipped.last_tick,
-            path.display()
-        )),
-        Err(error) => {
-            // Only the first failure is reported.
-            let _ = fs::remove_file(path);
-            Err(error.to_string())
-        }
-    }
+    let watch = async |world: &World| {
+        reached.store(world.tick().0, Ordering::Relaxed);
+        platform::pause().await;
+    };
+    let clipped = clip_pausing(focus, journal, ticks, zone, &mut file, watch).await;
+    let Clipped { first_tick, last_tick, .. } = clipped.map_err(|error| error.to_string())?;
+    file.save();
+    Ok(format!("Saved ticks {first_tick} to {last_tick} in {}", path.display()))
 }
 
 #[cfg(test)]
 mod tests {
     use super::super::tests::{hashes, sample};
     use super::*;
+
+    fn save(journal: &Journal, cut: Cut, path: &Path, reached: &AtomicU64) -> Outcome {
+        waystone_replay::at_once(super::save(journal, cut, path, reached))
+    }
 
     #[test]
     fn a_clip_verifies_alone_and_replaces_no_file() {

@@ -1,6 +1,6 @@
 //! The list of events.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui_macroquad::egui::{self, Align2, Color32, FontId, Rect, ScrollArea, Sense, Ui, vec2};
 use waystone_core::Tick;
@@ -10,6 +10,7 @@ use super::marks::Mark;
 use super::playhead::Playhead;
 use super::search::{Kinds, Page, Query};
 use super::timeline::{clock, moment};
+use crate::platform::Instant;
 use crate::ui::{self, theme};
 
 /// The room that a row keeps for its time and its dot, and for the scroll bar.

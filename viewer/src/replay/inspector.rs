@@ -3,8 +3,6 @@
 //! It is read from the zone's own serialised form, so state that the rules gain shows here with
 //! no change to the viewer.
 
-use std::time::Instant;
-
 use egui_macroquad::egui::{self, CollapsingHeader, Label, RichText, ScrollArea, Sense, Ui};
 use waystone_core::inventory::{Goods, Stack};
 use waystone_core::{Tick, Unit, UnitId, View, Zone, ZoneId};
@@ -14,6 +12,7 @@ use super::playhead::{PlaybackMode, Playhead};
 use super::plot::Watch;
 use super::recap::Death;
 use super::{Action, entities};
+use crate::platform::Instant;
 use crate::scene::SceneObject;
 use crate::ui::{self, items, paint, statuses, theme};
 

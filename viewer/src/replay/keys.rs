@@ -6,6 +6,7 @@ use egui_macroquad::egui::Key;
 use super::playhead::{PlaybackMode, SPEEDS};
 use super::{Action, ReplayScreen, Tab, Window};
 use crate::options::Overlay;
+use crate::platform::IS_BROWSER;
 use crate::scene::SceneObject;
 use crate::ui::keyboard;
 
@@ -15,10 +16,15 @@ pub(super) const KEYS: &[(&str, &str)] = &[
     ("Left, Right", "One tick back or on; with Shift, five seconds"),
     ("Up, Down", "Faster or slower"),
     ("Home, End", "The first or the last tick"),
+    #[cfg(not(target_family = "wasm"))]
     ("L", "Keep up with a running server"),
     ("B, N", "Bookmark this tick; the next bookmark, or with Shift the last"),
     ("I, O, Enter", "Begin or end the range of a clip here; save it"),
-    ("T, C", "Take control of the player; try changed content"),
+    if IS_BROWSER {
+        ("T", "Take control of the player")
+    } else {
+        ("T, C", "Take control of the player; try changed content")
+    },
     ("Drag, wheel", "Turn and zoom the camera, or seek and zoom the timeline"),
     ("W A S D", "Fly free; with Shift, faster"),
     ("Click", "Inspect a thing, or ask why one of its values changed"),
@@ -27,7 +33,7 @@ pub(super) const KEYS: &[(&str, &str)] = &[
     ("1 to 5", "Overlays"),
     ("P", "Hide or show the panels"),
     ("V", "Volume and quality"),
-    ("F1, F12", "This list; save a screenshot"),
+    keyboard::HELP_ROW,
 ];
 
 impl ReplayScreen {
@@ -48,7 +54,7 @@ impl ReplayScreen {
             }
             Key::Space => playhead.set(PlaybackMode::Paused),
             Key::R => playhead.set(PlaybackMode::Reverse),
-            Key::L => playhead.set(PlaybackMode::Live),
+            Key::L if !IS_BROWSER => playhead.set(PlaybackMode::Live),
             Key::ArrowLeft => playhead.step(-stride),
             Key::ArrowRight => playhead.step(stride),
             Key::ArrowUp => playhead.speed = (playhead.speed + 1).min(SPEEDS.len() - 1),
@@ -72,7 +78,7 @@ impl ReplayScreen {
             Key::O => self.clipper.end_here(playhead),
             Key::Enter => self.clipper.wants_to_save = self.clipper.is_open,
             Key::T => self.fork(None, self.player(), true),
-            Key::C => self.window = Some(Window::Trial),
+            Key::C if !IS_BROWSER => self.window = Some(Window::Trial),
             Key::P => self.shows_panels ^= true,
             Key::F1 => (self.shows_help, self.shows_settings) = (!self.shows_help, false),
             Key::V => (self.shows_help, self.shows_settings) = (false, !self.shows_settings),

@@ -7,6 +7,8 @@ mod entities;
 mod events;
 mod inspector;
 mod keys;
+#[cfg(any(test, target_family = "wasm"))]
+mod link;
 mod marks;
 mod minimap;
 mod overlays;
@@ -21,6 +23,7 @@ mod task;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod tools;
 mod trial;
 mod why;
 
@@ -29,7 +32,7 @@ use std::path::Path;
 
 use egui_macroquad::egui::{Context, CursorIcon};
 use macroquad::math::{Vec2, Vec3};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use waystone_core::inventory::Serial;
 use waystone_core::{Content, Event, Name, Scope, Tick, UnitId, View, ZoneId};
 use waystone_replay::{Journal, Line};
@@ -53,6 +56,7 @@ use self::why::Why;
 use crate::gfx::{Orbit, hex};
 use crate::land::Ground;
 use crate::options::Overlay;
+use crate::platform;
 use crate::scene::{Scene, SceneObject};
 use crate::settings::SettingsWindow;
 use crate::sidecar::Sidecar;
@@ -123,15 +127,15 @@ enum Action {
 }
 
 impl ReplayScreen {
-    pub(crate) fn open(path: &Path, options: &Options) -> Result<Self, Error> {
-        let journal = Journal::at(path);
+    /// Its bookmarks are kept beside `path`.
+    pub(crate) fn of(journal: Journal, path: &Path, options: &Options) -> Result<Self, Error> {
         let mut playhead = Playhead::open(&journal)?;
         let (first, last) = playhead.span();
         match options.tick.map(|when| when.tick(&journal)).transpose()? {
             Some(tick) if !(first..=last).contains(&tick) => {
                 return Err(Error::Refused(format!(
                     "{} has ticks {first} to {last}, and not {tick}",
-                    path.display()
+                    options.path.as_deref().unwrap_or(path).display()
                 )));
             }
             Some(tick) => playhead.seek(tick),
@@ -320,6 +324,7 @@ impl Screen for ReplayScreen {
                 (self.branch, self.keyboard, self.playhead.has_jumped) =
                     (None, Keyboard::default(), true);
             }
+            platform::describe(|| json!({ "state": "branch" }));
             return Progress::Ready;
         }
         let is_settled = self.update(ctx, passed);
@@ -333,13 +338,17 @@ impl Screen for ReplayScreen {
         if self.branch.is_some() {
             scene.clear_events();
         }
+        platform::describe(|| {
+            let (tick, hash) = (self.playhead.tick(), self.playhead.world().hash());
+            json!({ "state": "replay", "tick": tick.to_string(), "hash": hash.to_string() })
+        });
         if is_settled { Progress::Ready } else { Progress::Loading }
     }
 
     fn finish(mut self) -> Result<Map<String, Value>, Error> {
         self.clipper.finish();
         let warnings = self.playhead.fault().into_iter().chain(self.playhead.cut_short());
-        warnings.for_each(|words| eprintln!("warning: {words}"));
+        warnings.for_each(|words| platform::warn(&words));
         let world = self.playhead.world();
         Ok(Map::from_iter([
             ("tick".into(), world.tick().0.into()),

@@ -5,6 +5,7 @@ use egui_macroquad::egui::{self, Align2, Button, Context, RichText, Ui};
 use waystone_core::View;
 use waystone_replay::Focus;
 
+use super::tools::{TOOLS, Tool};
 use super::{Action, ReplayScreen, Tab, Window, plot, timeline};
 use crate::land::point;
 use crate::options::Overlay;
@@ -147,29 +148,18 @@ impl ReplayScreen {
     }
 
     fn transport(&mut self, ui: &mut Ui) -> Option<Action> {
-        let is_open = self.clipper.is_open;
+        let (row, mut tool) = (egui::Sides::new().height(24.0), None);
         let buttons = |ui: &mut Ui| {
-            [
-                ui.button("Help"),
-                ui.add(Button::new("Clip").selected(is_open)),
-                ui.button("Try content")
-                    .on_hover_text("Play on from this tick under another game (C)"),
-                ui.button("Take control")
-                    .on_hover_text("Play on from this tick as the inspected player (T)"),
-            ]
-            .map(|button| button.clicked())
+            for &(it, name, tip) in TOOLS {
+                let button =
+                    ui.add(Button::new(name).selected(it == Tool::Clip && self.clipper.is_open));
+                if button.on_hover_text(tip).clicked() {
+                    tool = Some(it);
+                }
+            }
         };
-        let sides = egui::Sides::new().height(24.0);
-        let ((), [help, clip, trial, control]) =
-            sides.show(ui, |ui| timeline::transport(ui, &mut self.playhead), buttons);
-        self.shows_help ^= help;
-        if clip {
-            self.clipper.toggle(&self.playhead);
-        } else if trial {
-            self.window = Some(Window::Trial);
-        } else if control {
-            self.fork(None, self.player(), true);
-        }
+        row.show(ui, |ui| timeline::transport(ui, &mut self.playhead), buttons);
+        tool.into_iter().for_each(|tool| self.use_tool(tool));
         let shaded = self.clipper.range.filter(|_| self.clipper.is_open);
         let line = self.timeline.show(
             ui,

@@ -1,10 +1,11 @@
 //! Moves through a journal: play, pause, reverse, step and seek.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use waystone_core::{RealmEvent, Tick};
 use waystone_replay::{Journal, Playback, World};
 
+use crate::platform::{self, Instant};
 use crate::scene::TICK_SECONDS;
 
 pub(super) const SPEEDS: [f32; 9] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0];
@@ -182,7 +183,7 @@ impl Playhead {
     }
 
     fn jump(&mut self, tick: Tick) {
-        let sought = self.playback.seek(tick);
+        let sought = platform::measure("seek", || self.playback.seek(tick));
         self.check(sought);
         self.new_events.clear();
         self.has_jumped = true;

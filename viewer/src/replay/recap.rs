@@ -8,6 +8,7 @@ use waystone_replay::{Journal, Line, Replay};
 
 use super::task::Task;
 use super::{Action, Playhead};
+use crate::platform;
 use crate::ui::{self, paint, theme};
 
 const SPAN: Ticks = Ticks::from_millis(10_000);
@@ -42,10 +43,11 @@ fn before(tick: Tick, span: Ticks) -> Tick {
     Tick(tick.0.saturating_sub(span.0.into()))
 }
 
-fn account(journal: &Journal, death: Death) -> waystone_replay::Result<Account> {
+async fn account(journal: &Journal, death: Death) -> waystone_replay::Result<Account> {
     let (from, victim, mut account) = (before(death.tick, SPAN), death.unit, Account::default());
     let mut replay = Replay::near(journal, from)?;
     while replay.world().tick() < death.tick && replay.step()? {
+        platform::pause().await;
         let world = replay.world();
         for happened in
             world.events().iter().filter(|it| world.tick() > from && it.zone == Some(death.zone))
@@ -97,8 +99,8 @@ impl Recap {
     pub(super) fn of(journal: Journal, death: Death) -> Self {
         Self {
             death,
-            account: Task::start(move |_| {
-                account(&journal, death).map_err(|error| error.to_string())
+            account: Task::start(async move |_| {
+                account(&journal, death).await.map_err(|error| error.to_string())
             }),
         }
     }

@@ -1,4 +1,4 @@
-//! Finds a page of events, on a thread of its own.
+//! Finds a page of events, in the background.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
@@ -9,6 +9,7 @@ use waystone_core::{Event, Tick};
 use waystone_replay::{History, Journal, Line, Replay, Story};
 
 use super::marks::Mark;
+use crate::platform::{self, Job};
 
 /// A page ends with the tick that brings it to this many lines.
 const PAGE: usize = 1000;
@@ -76,7 +77,7 @@ pub(super) struct Page {
     pub(super) opening: Arc<OnceLock<Vec<String>>>,
     /// What stopped it short, if anything did.
     pub(super) fault: Option<String>,
-    /// The next tick to read. The thread stops once nobody else holds this.
+    /// The next tick to read. The job stops once nobody else holds this.
     next: Arc<AtomicU64>,
     coming: Option<Receiver<waystone_replay::Result<Line>>>,
 }
@@ -129,7 +130,7 @@ impl Page {
         let ((found, coming), mut count) = (channel(), self.lines.len());
         self.coming = Some(coming);
         let opening = Arc::clone(&self.opening);
-        std::thread::spawn(move || {
+        Job::start(async move || {
             if let Some(serial) = query.serial() {
                 opening.get_or_init(|| first_holders(&journal, serial));
             }
@@ -147,6 +148,7 @@ impl Page {
                     count += usize::from(found.send(line).is_ok());
                 }
                 next.fetch_max(story.tick().next().0, Ordering::Relaxed);
+                platform::pause().await;
             }
         });
     }

@@ -32,17 +32,21 @@ impl Spectator {
     pub(super) fn new(world: &World, options: &Options, focus: Focus) -> Result<Self, Error> {
         let zones =
             world.zones().filter(|zone| options.land.is_none_or(|land| land == zone.land()));
+        let zones = zones.filter(|zone| options.zone.is_none_or(|id| ZoneId(id) == zone.id()));
         let start = world.atlas().content().world.start;
         let Some(zone) = zones.max_by_key(|zone| (zone.players().len(), zone.land() == start))
         else {
-            let lands =
-                Vec::from_iter(world.zones().map(|zone| zone.land().to_string())).join(", ");
+            let (wanted, name): (_, fn(&Zone) -> String) = match options.zone {
+                Some(_) => ("no such zone", |zone| format!("{} ({})", zone.id(), zone.land())),
+                None => ("no copy of that land", |zone| zone.land().to_string()),
+            };
+            let (tick, running) =
+                (world.tick(), Vec::from_iter(world.zones().map(name)).join(", "));
             return Err(Error::Refused(format!(
-                "no copy of that land runs at tick {}; these do: {lands}",
-                world.tick()
+                "{wanted} runs at tick {tick}; these do: {running}"
             )));
         };
-        let is_free = options.at.is_some() || options.land.is_some();
+        let is_free = options.at.is_some() || options.land.is_some() || options.zone.is_some();
         let following = match options.follow.or(focus.player.filter(|_| !is_free)) {
             Some(name) => Following::Unit(Subject::Player(name)),
             None if is_free || focus.place.is_some() => Following::Nobody,
@@ -78,6 +82,11 @@ impl Spectator {
         {
             self.zone_id = zone.id();
         }
+        self.shown_zone(world)
+    }
+
+    /// What [`Self::zone`] last gave.
+    pub(super) fn shown_zone<'a>(&self, world: &'a World) -> Option<&'a Zone> {
         world.zone(self.zone_id).or_else(|| world.zones().next())
     }
 

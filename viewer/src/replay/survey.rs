@@ -1,10 +1,12 @@
-//! Sums up a whole journal for the timeline, on a thread of its own and in bounded memory.
+//! Sums up a whole journal for the timeline, in the background and in bounded memory.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
 use waystone_core::Tick;
 use waystone_replay::{Journal, Playback, World};
+
+use crate::platform::{self, Job};
 
 /// When a journal outgrows this many bins, each comes to cover twice as many ticks.
 const MOST_BINS: usize = 8192;
@@ -51,7 +53,7 @@ impl<T: Bin> Bins<T> {
     }
 }
 
-/// The bins so far. Its thread follows a growing journal, and ends when this is dropped.
+/// The bins so far. Its job follows a growing journal, and ends when this is dropped.
 pub(super) struct Survey<T>(Arc<Mutex<Bins<T>>>);
 
 impl<T: Bin> Survey<T> {
@@ -63,9 +65,9 @@ impl<T: Bin> Survey<T> {
     ) -> Self {
         let bins = Arc::new(Mutex::new(Bins { first, reached: first, ..Bins::default() }));
         let shared = Arc::downgrade(&bins);
-        std::thread::spawn(move || {
+        Job::start(async move || {
             // The playhead meets the same faults, and reports them.
-            let _ = fill(&journal, &shared, read);
+            let _ = fill(&journal, &shared, read).await;
             shared.upgrade().inspect(|bins| lock(bins).is_complete = true);
         });
         Self(bins)
@@ -80,7 +82,7 @@ fn lock<T>(bins: &Mutex<T>) -> MutexGuard<'_, T> {
     bins.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn fill<T: Bin>(
+async fn fill<T: Bin>(
     journal: &Journal,
     shared: &Weak<Mutex<Bins<T>>>,
     read: impl Fn(&World) -> T,
@@ -91,11 +93,15 @@ fn fill<T: Bin>(
             let (found, mut bins) = (read(playback.world()), lock(&bins));
             bins.reached = playback.tick();
             bins.add(playback.tick(), found);
+        } else if platform::IS_BROWSER {
+            // A file that was loaded does not grow.
+            break;
         } else {
             lock(&bins).is_complete = true;
             std::thread::sleep(Duration::from_millis(500));
             playback.refresh()?;
         }
+        platform::pause().await;
     }
     Ok(())
 }

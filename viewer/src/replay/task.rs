@@ -2,19 +2,39 @@
 
 use std::sync::{Arc, OnceLock};
 
-/// A result that a thread is working out.
-pub(super) struct Task<T>(Arc<OnceLock<T>>);
+use crate::platform::{self, Job};
+
+/// A result that a job is working out.
+pub(super) struct Task<T> {
+    result: Arc<OnceLock<T>>,
+    job: Job,
+}
+
+/// What a task's work calls every tick or so.
+pub(super) struct Checkpoint<'a, T>(&'a Arc<OnceLock<T>>);
+
+impl<T> Checkpoint<'_, T> {
+    /// Makes way for a frame, and returns whether the result is still wanted.
+    pub(super) async fn pass(&self) -> bool {
+        platform::pause().await;
+        Arc::strong_count(self.0) > 1
+    }
+}
 
 impl<T: Send + Sync + 'static> Task<T> {
-    /// `work` is given a way to ask whether its result is still wanted.
-    pub(super) fn start(work: impl FnOnce(&dyn Fn() -> bool) -> T + Send + 'static) -> Self {
+    pub(super) fn start(work: impl AsyncFnOnce(Checkpoint<'_, T>) -> T + Send + 'static) -> Self {
         let result = Arc::new(OnceLock::new());
         let shared = Arc::clone(&result);
-        std::thread::spawn(move || _ = shared.set(work(&|| Arc::strong_count(&shared) > 1)));
-        Self(result)
+        let job = Job::start(async move || _ = shared.set(work(Checkpoint(&shared)).await));
+        Self { result, job }
     }
 
     pub(super) fn result(&self) -> Option<&T> {
-        self.0.get()
+        self.result.get()
+    }
+
+    /// As [`Job::finish`].
+    pub(super) fn finish(self) {
+        self.job.finish();
     }
 }

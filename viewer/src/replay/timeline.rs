@@ -14,6 +14,7 @@ use super::marks::{Mark, Marks};
 use super::playhead::{PlaybackMode, Playhead, SPEEDS};
 use super::plot::{self, Plot};
 use super::survey::Bins;
+use crate::platform::IS_BROWSER;
 use crate::ui::{self, icons, theme};
 
 const LANE: f32 = 12.0;
@@ -64,7 +65,7 @@ pub(super) fn transport(ui: &mut Ui, playhead: &mut Playhead) {
         speed,
     );
     let live = egui::Button::new("Live").selected(playhead.mode == PlaybackMode::Live);
-    if ui.add(live).on_hover_text("Keep up with a running server (L)").clicked() {
+    if !IS_BROWSER && ui.add(live).on_hover_text("Keep up with a running server (L)").clicked() {
         playhead.set(PlaybackMode::Live);
     }
     ui.add_space(8.0);

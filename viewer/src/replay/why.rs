@@ -26,8 +26,9 @@ impl Why {
         };
         let mut question = Question::new(unit, &watch.field, tick);
         (question.zone, question.limit) = (zone, MOST_CHANGES);
-        let answer = Task::start(move |is_wanted| {
-            waystone_replay::why(&journal, &question, |_| is_wanted())
+        let answer = Task::start(async move |checkpoint| {
+            waystone_replay::why_pausing(&journal, &question, async |_| checkpoint.pass().await)
+                .await
                 .map_err(|error| error.problem.to_string())
         });
         Self { watch, tick, answer }

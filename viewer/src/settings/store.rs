@@ -1,12 +1,12 @@
 //! Keeps the settings in a file.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use waystone_core::clean_text;
 
 use super::Settings;
+use crate::platform::{self, files};
 use crate::window::unused_path;
 
 const MOST_BYTES: u64 = 1 << 20;
@@ -23,11 +23,7 @@ pub(crate) struct Store {
 impl Store {
     /// The one in the user's home, beside the servers' keys.
     pub(crate) fn of_user() -> Self {
-        #[cfg(feature = "udp")]
-        let folder = Some(net_udp::Home::of_user().folder().to_owned());
-        #[cfg(not(feature = "udp"))]
-        let folder = None;
-        Self::in_folder(folder)
+        Self::in_folder(files::home())
     }
 
     pub(super) fn in_folder(folder: Option<PathBuf>) -> Self {
@@ -53,7 +49,7 @@ impl Store {
         let Some(file) = self.file.clone() else { return };
         let (merged, is_damaged) = match read(&file) {
             Ok(Some(theirs)) => (merge(&known, settings, theirs), false),
-            other => (settings.clone(), other.is_err() && file.is_file()),
+            other => (settings.clone(), other.is_err() && files::is_file(&file)),
         };
         let aside =
             is_damaged.then(|| unused_path(file.with_file_name("settings-damaged"), "json"));
@@ -64,8 +60,9 @@ impl Store {
                 aside.display()
             )),
             (Err(error), _) => self.warn(&format!(
-                "The settings cannot be saved in {}: {error}. WAYSTONE_HOME can name another folder.",
-                file.display()
+                "The settings cannot be saved in {}: {error}. {}",
+                file.display(),
+                files::HOME_REMEDY,
             )),
         }
     }
@@ -73,30 +70,22 @@ impl Store {
     fn warn(&mut self, words: &str) {
         let words = clean_text(words, 1_000);
         if self.trouble.replace(words.clone()).is_none_or(|old| old != words) {
-            eprintln!("warning: {words}");
+            platform::warn(&words);
         }
     }
 }
 
 fn read(file: &Path) -> Result<Option<Settings>, String> {
-    let mut text = String::new();
-    match File::open(file).and_then(|file| file.take(MOST_BYTES + 1).read_to_string(&mut text)) {
-        Ok(bytes) if bytes as u64 > MOST_BYTES => Err("the file is larger than 1 MiB".into()),
-        Ok(_) => serde_json::from_str(text.trim_start_matches('\u{feff}'))
+    match files::read(file, MOST_BYTES + 1).map_err(|error| error.to_string())? {
+        Some(text) if text.len() as u64 > MOST_BYTES => Err("the file is larger than 1 MiB".into()),
+        Some(text) => serde_json::from_str(text.trim_start_matches('\u{feff}'))
             .map_err(|error| clean_text(&error.to_string(), 500)),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(error.to_string()),
+        None => Ok(None),
     }
 }
 
-/// Replaces `file` in one step, once it has moved the old one `aside`.
 fn write(file: &Path, settings: &Settings, aside: Option<&Path>) -> io::Result<()> {
-    fs::create_dir_all(file.parent().unwrap_or(file))?;
-    let part = file.with_added_extension(format!("{}.part", std::process::id()));
-    let written = fs::write(&part, serde_json::to_string_pretty(settings)? + "\n")
-        .and_then(|()| aside.map_or(Ok(()), |aside| fs::rename(file, aside)))
-        .and_then(|()| fs::rename(&part, file));
-    written.inspect_err(|_| _ = fs::remove_file(&part))
+    files::replace(file, &(serde_json::to_string_pretty(settings)? + "\n"), aside)
 }
 
 /// `theirs`, with what has changed from `old` to `new`.

@@ -179,6 +179,7 @@ impl Sound {
             self.start_loudest(emissions);
             self.sustain(ambience, passed);
         }
+        self.output.feed();
         std::mem::take(&mut self.bank.warnings)
     }
 

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use egui_macroquad::egui::{Context, Event, Key, TextEdit};
+use egui_macroquad::egui::{Context, Event, Key, Modifiers, TextEdit};
 use macroquad::input::{KeyCode, is_key_down, is_key_pressed};
 use macroquad::math::Vec2;
 
 use crate::gfx::Orbit;
+use crate::platform::IS_BROWSER;
 use crate::settings::{Action, Bindings};
 
 /// The keys that an action may have, each with macroquad's name for it. egui's backend passes on no
@@ -28,6 +29,10 @@ const BINDABLE: &[(Key, KeyCode)] = {
         OpenBracket LeftBracket, CloseBracket RightBracket, Backtick GraveAccent, Equals Equal
     )
 };
+
+/// The last row of each list of controls. F12 is the browser's.
+pub(crate) const HELP_ROW: (&str, &str) =
+    if IS_BROWSER { ("F1", "This list") } else { ("F1, F12", "This list; save a screenshot") };
 
 pub(crate) fn is_bindable(key: Key) -> bool {
     BINDABLE.iter().any(|bindable| bindable.0 == key)
@@ -53,7 +58,9 @@ pub(crate) struct Keyboard {
     /// The keys that went down in this frame, in order.
     pub(crate) pressed: Vec<Key>,
     pub(crate) shift: bool,
-    pub(crate) ctrl: bool,
+    /// Whether a skill is to be cast at the pointer. It is Ctrl, or Alt in a browser, where Ctrl
+    /// and the key that walks forward would close the tab.
+    pub(crate) aims_freely: bool,
     is_typing: bool,
 }
 
@@ -66,7 +73,8 @@ impl Keyboard {
             return self.down.clear();
         }
         ctx.input_mut(|input| {
-            (self.shift, self.ctrl) = (input.modifiers.shift, input.modifiers.ctrl);
+            let Modifiers { shift, ctrl, alt, .. } = input.modifiers;
+            (self.shift, self.aims_freely) = (shift, if IS_BROWSER { alt } else { ctrl });
             let opening = input.events.iter().position(|event| self.note(event));
             if let Some(index) = opening {
                 let is_text = matches!(input.events[index], Event::Text(_));

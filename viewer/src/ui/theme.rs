@@ -54,7 +54,12 @@ pub(crate) fn install(ctx: &Context) {
     ctx.options_mut(|options| {
         options.zoom_with_keyboard = false;
         // egui-macroquad divides by 90, which suits systems that count about 120 to a notch.
-        options.line_scroll_speed = if cfg!(target_os = "linux") { 90.0 * 50.0 } else { 40.0 };
+        // A browser counts 100, which it divides by 30.
+        options.line_scroll_speed = match () {
+            () if cfg!(target_os = "linux") => 90.0 * 50.0,
+            () if crate::platform::IS_BROWSER => 15.0,
+            () => 40.0,
+        };
     });
     ctx.style_mut(|style| {
         for (kind, size) in [

@@ -105,6 +105,12 @@ impl Client {
         self.standbys.addresses()
     }
 
+    /// What would bring a new client back into this session, with no password.
+    #[doc(hidden)]
+    pub fn resumption(&self) -> Option<Credentials> {
+        self.resume_token.map(|(name, token)| Credentials { name, proof: Proof::Resume(token) })
+    }
+
     /// Leaves the game. Poll it once more, to send the goodbye.
     pub fn leave(&mut self) {
         self.end(Ending::Left);
@@ -121,10 +127,8 @@ impl Client {
 
     /// The login with its token, or else with its credentials.
     pub(super) fn login_message(&self) -> Option<Vec<u8>> {
-        let resume = self
-            .resume_token
-            .map(|(name, token)| Credentials { name, proof: Proof::Resume(token) });
-        Some(codec::encode(&ToServer::LogIn(resume.or_else(|| self.credentials.clone())?)))
+        let credentials = self.resumption().or_else(|| self.credentials.clone())?;
+        Some(codec::encode(&ToServer::LogIn(credentials)))
     }
 
     pub(super) fn check_timers(&mut self, now: Duration) {

@@ -5,6 +5,7 @@
 //! | tick | the next tick, and nothing else while the disk keeps up |
 //! | network | datagrams to open and seal |
 //! | send | the socket |
+//! | web | browsers, with `--web` |
 //! | disk | the journal |
 //! | mirror | the database, if there is a mirror |
 //! | store | the database |
@@ -43,6 +44,7 @@ use crate::{Config, Error};
 pub struct Running {
     address: SocketAddr,
     metrics_address: Option<SocketAddr>,
+    web_address: Option<SocketAddr>,
     key: PublicKey,
     stopper: Stopper,
     thread: Option<JoinHandle<Result<Summary, Error>>>,
@@ -73,15 +75,20 @@ impl Starting {
         self.prepared.metrics_listener.as_ref().map(MetricsListener::address)
     }
 
+    /// Where it serves the viewer's page.
+    pub fn web_address(&self) -> Option<SocketAddr> {
+        self.prepared.web.as_ref().map(net_web::Listener::address)
+    }
+
     /// Returns once players can connect, or with None if it is stopped first. A standby calls
     /// `on_standby` when it has a warm copy of the world.
     pub fn wait(self, on_standby: impl FnOnce()) -> Result<Option<Running>, Error> {
-        let metrics_address = self.metrics_address();
+        let (metrics_address, web_address) = (self.metrics_address(), self.web_address());
         let Self { prepared, stopper, stop } = self;
         let Some(tick_loop) = prepared.wait_for_world(stop, on_standby)? else { return Ok(None) };
         let (address, key) = (tick_loop.address, tick_loop.key);
         let thread = Some(spawn("tick", move || takeover::serve_until_succeeded(tick_loop))?);
-        Ok(Some(Running { address, metrics_address, key, stopper, thread }))
+        Ok(Some(Running { address, metrics_address, web_address, key, stopper, thread }))
     }
 }
 
@@ -105,6 +112,11 @@ impl Running {
     /// Where it serves metrics.
     pub fn metrics_address(&self) -> Option<SocketAddr> {
         self.metrics_address
+    }
+
+    /// Where it serves the viewer's page.
+    pub fn web_address(&self) -> Option<SocketAddr> {
+        self.web_address
     }
 
     /// The public key that clients authenticate it by.

@@ -18,7 +18,7 @@ use super::timing::TickTimer;
 use super::workers::Workers;
 use super::{StopSignal, assets, bots, cores, takeover};
 use crate::engine::{BootOptions, Booted, Settings};
-use crate::{Config, Error};
+use crate::{Config, Error, WebConfig};
 
 /// With no tick for this long, the health check fails.
 const STALL: Duration = Duration::from_secs(2);
@@ -35,6 +35,7 @@ pub(super) struct Prepared {
     pub(super) entropy: Entropy,
     pub(super) clock: Instant,
     pub(super) metrics_listener: Option<MetricsListener>,
+    pub(super) web: Option<net_web::Listener>,
     /// A standby leaves it unread, so that clients pass it by.
     socket: UdpSocket,
     address: SocketAddr,
@@ -43,8 +44,8 @@ pub(super) struct Prepared {
 }
 
 impl Prepared {
-    pub(super) fn new(config: Config) -> Result<Self, Error> {
-        let data = config.data.as_path();
+    pub(super) fn new(mut config: Config) -> Result<Self, Error> {
+        let data = &config.data.clone();
         config.check()?;
         let content =
             config.content.as_deref().map(|dir| waystone_content::load(dir).map(Arc::new));
@@ -74,6 +75,7 @@ impl Prepared {
         let scrape =
             |at| MetricsListener::bind(at, metrics.clone()).map_err(Error::serving_metrics(at));
         let metrics_listener = config.metrics.map(scrape).transpose()?;
+        let web = config.web.as_mut().map(listen_for_browsers).transpose()?;
 
         let mut options = BootOptions::new(identity.world, identity.journal_id, secret.public());
         // A SQLite store is copied with its folder, so a copy of that is a world of its own.
@@ -88,7 +90,7 @@ impl Prepared {
         (options.lease, options.retain_bytes) = (config.lease, config.retain_bytes);
         (options.mirror, options.standby) = (config.mirror, config.standby);
         let mut settings = Settings::new(metrics);
-        settings.guests = config.guests || address.ip().is_loopback();
+        settings.guests = config.allows_guests(address);
         (settings.bot_token, settings.max_players, settings.step) =
             (Some(Token(entropy.draw())), config.max_players, cores::step);
         Ok(Self {
@@ -100,6 +102,7 @@ impl Prepared {
             entropy,
             clock: Instant::now(),
             metrics_listener,
+            web,
             socket,
             address,
             secret,
@@ -122,7 +125,8 @@ impl Prepared {
         let consul = consul.map(|url| Consul::register(url, registration, metrics.clone()));
         let metrics_address = metrics_listener.as_ref().map(MetricsListener::address);
         let listener = Listener::open(&data).map_err(Error::io("listen for an operator"))?;
-        let port = Port::start(self.socket, self.secret, self.entropy, clock);
+        let tunnel = self.web.inspect(net_web::Listener::open).map(|web| Box::new(web) as _);
+        let port = Port::with_tunnel(self.socket, tunnel, self.secret, self.entropy, clock);
         let prefix = folder::bot_prefix(&options.world, options.journal_id);
         let bots = settings.bot_token.filter(|_| config.bots > 0);
         let bots = bots.map(|token| bots::start(address, config.bots, prefix, token));
@@ -150,4 +154,12 @@ impl Prepared {
             lock: self.lock,
         })
     }
+}
+
+/// Leaves the port that it was given in `config`.
+fn listen_for_browsers(config: &mut WebConfig) -> Result<net_web::Listener, Error> {
+    let web =
+        net_web::Listener::bind(config.clone()).map_err(Error::serving_web(config.address))?;
+    config.address = web.address();
+    Ok(web)
 }

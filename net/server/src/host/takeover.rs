@@ -79,6 +79,9 @@ pub(super) fn preflight(
         TcpListener::bind(probe_address(at, &running["metrics"]))
             .map_err(Error::serving_metrics(at))?;
     }
+    if let Some(at) = config.web.as_ref().map(|web| web.address) {
+        TcpListener::bind(probe_address(at, &running["web"])).map_err(Error::serving_web(at))?;
+    }
     let mut replay = Replay::near(&Journal::at(&config.data), Tick(u64::MAX))?;
     while replay.step()? {}
     let mut realm = replay.realm()?.clone();

@@ -4,6 +4,7 @@
 #![cfg(unix)]
 
 mod assets;
+mod browser;
 mod golden;
 mod operating;
 mod process;
@@ -16,6 +17,7 @@ mod standby;
 mod structures;
 mod support;
 mod transfer;
+mod web;
 
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};

@@ -75,7 +75,7 @@ impl Controls {
 
     /// Casts at the target, or with Ctrl where the pointer is, once the player is in reach.
     pub(super) fn cast(&mut self, frame: &mut PlayFrame<'_>, what: Castable, keys: &Keyboard) {
-        let mut cast = Cast::new(frame, what, self.target(), keys.ctrl);
+        let mut cast = Cast::new(frame, what, self.target(), keys.aims_freely);
         self.errand = None;
         if cast.is_broken_by_moving(frame) {
             (self.destination, self.goal) = (None, None);

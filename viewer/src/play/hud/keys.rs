@@ -4,7 +4,9 @@ use egui_macroquad::egui::{Align2, Button, Context, Ui};
 use waystone_core::content::Content;
 
 use super::{Controls, Hud, Modal, PlayFrame, Workshop, hotbar};
+use crate::platform::IS_BROWSER;
 use crate::settings::{Action, Bindings};
+use crate::ui::keyboard::HELP_ROW;
 use crate::ui::{self, theme};
 
 /// The windows for making things that this game has a use for, with their names and actions.
@@ -26,6 +28,7 @@ pub(super) fn list(content: &Content, keys: &Bindings) -> Vec<(String, &'static 
     let key = |action| keys.name(action);
     let skills = Vec::from_iter((0..hotbar::ROW).map(|slot| key(Action::Skill(slot)))).join(" ");
     let items = Vec::from_iter((0..hotbar::ITEMS).map(|slot| key(Action::Item(slot)))).join(", ");
+    let aiming = if IS_BROWSER { "Alt" } else { "Ctrl" };
     let mut rows = vec![
         (walking(keys), "Walk; with Shift, run"),
         ("Right click".into(), "Run there, or through that gate"),
@@ -37,7 +40,7 @@ pub(super) fn list(content: &Content, keys: &Bindings) -> Vec<(String, &'static 
             "Run at the target, pick up, talk, or use a thing",
         ),
         (skills, "Cast a skill at the target, or else at the pointer"),
-        ("Ctrl and a skill".into(), "Cast at the pointer, whatever the target"),
+        (format!("{aiming} and a skill"), "Cast at the pointer, whatever the target"),
         (items, "Use an item on the hotbar, such as a potion"),
         (format!("{}, {}", key(Action::Bag), key(Action::Map)), "The bag; the map"),
         ("Drag an item".into(), "Move or wear it; with Shift, split it"),
@@ -58,7 +61,7 @@ pub(super) fn list(content: &Content, keys: &Bindings) -> Vec<(String, &'static 
     rows.extend([
         ("Enter".into(), "Chat; /help lists its commands"),
         ("Esc".into(), "Close a window, drop the target, or open the menu"),
-        ("F1, F12".into(), "This list; save a screenshot"),
+        (HELP_ROW.0.into(), HELP_ROW.1),
     ]);
     rows
 }

@@ -5,6 +5,8 @@
 
 #[cfg(feature = "udp")]
 pub(super) mod udp;
+#[cfg(target_family = "wasm")]
+mod websocket;
 
 use std::time::Duration;
 
@@ -12,7 +14,12 @@ use net_proto::{Client, Credentials, Notice};
 
 #[cfg(feature = "udp")]
 pub(crate) use self::udp::resolve;
+#[cfg(target_family = "wasm")]
+pub(crate) use self::websocket::{own_server, resolve};
 use crate::Error;
+
+#[cfg(any(feature = "udp", target_family = "wasm"))]
+const DESYNC: &str = "Your dungeon differed from the server's, and has been repaired.";
 
 /// A server that can be connected to, any number of times.
 pub(crate) trait Address {
@@ -21,6 +28,9 @@ pub(crate) trait Address {
 
     /// Starts to connect. With no `credentials`, the client waits in the lobby.
     fn connect(&self, credentials: Option<Credentials>) -> Result<Box<dyn Connection>, Error>;
+
+    /// Unpins its key, where the connection [offers to](Connection::offers_to_forget_key).
+    fn forget_key(&self) {}
 }
 
 /// A protocol client, and the transport that carries its messages. Dropping it leaves the game.
@@ -38,10 +48,15 @@ pub(crate) trait Connection {
 
     /// Why the connection has ended for good, if it has.
     fn ending(&self) -> Option<String>;
+
+    /// Whether it has ended on a changed key, and the player has no file to delete.
+    fn offers_to_forget_key(&self) -> bool {
+        false
+    }
 }
 
 /// Refuses every address, since this build has no transport.
-#[cfg(not(feature = "udp"))]
+#[cfg(not(any(feature = "udp", target_family = "wasm")))]
 pub(crate) fn resolve(
     text: &str,
     _: Option<net_proto::link::PublicKey>,

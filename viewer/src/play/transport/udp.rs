@@ -10,7 +10,7 @@ use net_proto::{Client, Credentials, Ending, MemoryCache, Notice, Status};
 use net_udp::{Home, Remote};
 use waystone_core::clean_text;
 
-use super::{Address, Connection};
+use super::{Address, Connection, DESYNC};
 use crate::Error;
 
 /// Looks up `host:port`. `listed_key` is the key that a list of worlds gives for that server.
@@ -77,7 +77,6 @@ struct UdpConnection {
 impl UdpConnection {
     /// Saves a new key or a desync report. Returns any warning for the player.
     fn save(&self, notice: &Notice) -> Option<String> {
-        const DESYNC: &str = "Your dungeon differed from the server's, and has been repaired.";
         match notice {
             Notice::Pinned(key) if !self.address.is_embedded => {
                 let error = self.home.pin(&self.address.text, *key).err()?;
@@ -113,7 +112,7 @@ impl Connection for UdpConnection {
             notices.extend(self.unconfirmed_key.take().map(Notice::Pinned));
         }
         let warnings = Vec::from_iter(notices.iter().filter_map(|notice| self.save(notice)));
-        warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        warnings.iter().for_each(|warning| crate::platform::warn(warning));
         (notices, warnings)
     }
 

@@ -9,7 +9,7 @@ use egui_macroquad::egui::{
 };
 use tempfile::TempDir;
 use waystone_core::Scope;
-use waystone_replay::{Recording, Scenario};
+use waystone_replay::{Journal, Recording, Scenario};
 
 use crate::Options;
 use crate::replay::ReplayScreen;
@@ -43,7 +43,8 @@ impl Harness {
     pub(super) fn open(path: &std::path::Path, flags: &str) -> Self {
         let options =
             Options::parse_from(["viewer", "replay"].into_iter().chain(flags.split_whitespace()));
-        let (screen, ctx) = (ReplayScreen::open(path, &options).unwrap(), Context::default());
+        let (screen, ctx) =
+            (ReplayScreen::of(Journal::at(path), path, &options).unwrap(), Context::default());
         theme::install(&ctx);
         let mut harness = Self { screen, ctx, texts: Vec::new(), frames: 0 };
         harness.act(Vec::new());

@@ -5,6 +5,8 @@
 pub(super) mod alsa;
 #[cfg(any(windows, target_os = "macos"))]
 mod cpal;
+#[cfg(target_family = "wasm")]
+mod web_audio;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -34,6 +36,12 @@ impl Output {
         }
     }
 
+    /// Call it each frame. A browser has no thread to ask for samples, so it is given some now.
+    pub(super) fn feed(&self) {
+        #[cfg(target_family = "wasm")]
+        web_audio::feed(self);
+    }
+
     pub(super) fn mixer(&self) -> MutexGuard<'_, Mixer> {
         self.mixer.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -44,7 +52,7 @@ impl Output {
 
     /// The next samples, for whatever plays them.
     #[cfg_attr(
-        not(any(target_os = "linux", windows, target_os = "macos")),
+        not(any(target_os = "linux", windows, target_os = "macos", target_family = "wasm")),
         expect(dead_code, reason = "this system has no output")
     )]
     pub(super) fn render(&self, frames: &mut [[f32; 2]], rate: u32) {

@@ -1,16 +1,17 @@
 //! The command line.
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
-use net_server::{Config, Secret};
+use net_server::{Config, Origin, Secret, WebConfig};
 use waystone_core::Rules;
 
 const EXAMPLES: &str = "Examples:
   net-server --bots 20                      serve on 127.0.0.1:7777, with company
   net-server --listen 0.0.0.0:7777          serve the network; players need accounts
+  net-server --web 127.0.0.1:8080           also let browsers play
   net-server --take-over                    replace the running server, keeping its players
   net-server announce \"Back in a minute\"    tell the running server's players";
 
@@ -65,6 +66,18 @@ pub(crate) struct Serve {
     /// Serve /metrics and /health here
     #[arg(long, value_name = "ADDR", value_parser = net_udp::resolve)]
     metrics: Option<SocketAddr>,
+    /// Serve the viewer's page and its WebSocket here
+    #[arg(long, value_name = "ADDR", value_parser = net_udp::resolve)]
+    web: Option<SocketAddr>,
+    /// The page, as `viewer/web/build` wrote it
+    #[arg(long, value_name = "DIR", default_value = WebConfig::DIR, requires = "web")]
+    web_dir: PathBuf,
+    /// Let this site's pages connect too, such as https://play.example.com. May be repeated
+    #[arg(long, value_name = "URL", requires = "web")]
+    web_origin: Vec<Origin>,
+    /// Believe the X-Forwarded-For of the reverse proxy at this address. May be repeated
+    #[arg(long, value_name = "IP", requires = "web")]
+    web_proxy: Vec<IpAddr>,
     /// Keep accounts in this PostgreSQL database [default: SQLite in the data folder]
     #[arg(long, value_name = "URL")]
     store: Option<String>,
@@ -127,6 +140,11 @@ impl Serve {
         config.max_players = self.max_players;
         config.retain_bytes = self.retain_mb.map(|mb| u64::from(mb) * 1_000_000);
         config.metrics = self.metrics;
+        config.web = self.web.map(|address| {
+            let mut web = WebConfig::new(address);
+            (web.dir, web.origins, web.proxies) = (self.web_dir, self.web_origin, self.web_proxy);
+            web
+        });
         config.store = self.store.map(Secret);
         config.mirror = self.mirror;
         config.standby = self.standby;

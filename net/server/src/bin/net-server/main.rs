@@ -72,11 +72,12 @@ fn run(config: Config) -> Outcome {
     let starting = Starting::new(config)?;
     process::stop_on_signals(starting.stopper())?;
     process::log_panics();
-    let (mut metrics, (mut output, _flushing)) =
-        (starting.metrics_address(), process::lossy(io::stdout()));
+    let metrics = starting.metrics_address().map(|address| format!("metrics on {address}\n"));
+    let web = starting.web_address().map(|address| format!("page on http://{address}\n"));
+    let mut more = String::from_iter(metrics.into_iter().chain(web));
+    let (mut output, _flushing) = process::lossy(io::stdout());
     let mut announce = |line: &str| {
-        let more = metrics.take().map(|address| format!("metrics on {address}\n"));
-        _ = output.write_all(format!("{line}\n{}", more.unwrap_or_default()).as_bytes());
+        _ = output.write_all(format!("{line}\n{}", std::mem::take(&mut more)).as_bytes());
     };
     let Some(server) = starting.wait(|| announce("standing by"))? else {
         return Ok(("stopped without serving".into(), json!({ "served": false })));

@@ -27,9 +27,10 @@ use crate::engine::ServerWorld;
 pub(super) struct OperatorCommands {
     listener: Listener,
     reloads: Reloads,
-    /// Where the server listens for players, and for metrics requests.
+    /// Where the server listens for players, for metrics requests and for browsers.
     address: SocketAddr,
     metrics: Option<SocketAddr>,
+    web: Option<SocketAddr>,
     orders: Orders,
     /// Replies that are sent once their tick is on disk.
     journalled: VecDeque<(Tick, Reply, Value)>,
@@ -48,6 +49,7 @@ impl OperatorCommands {
             reloads: Reloads::new(config.clone()),
             address,
             metrics,
+            web: config.web.as_ref().map(|web| web.address),
             orders,
             journalled,
         }
@@ -73,6 +75,7 @@ impl OperatorCommands {
                 "tick": world.realm().tick(),
                 "address": self.address,
                 "metrics": self.metrics,
+                "web": self.web,
                 "players": players(world),
             }))),
             Request::Announce { text } => self.announce(world, &text, reply),

@@ -1,0 +1,76 @@
+//! Which sites' pages may open a WebSocket. Without this, any page that a player visits could reach
+//! a server on their own machine.
+
+use std::net::IpAddr;
+use std::str::FromStr;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use hyper::Uri;
+use hyper::header::{HOST, HeaderMap, ORIGIN};
+
+use super::ListenerConfig;
+
+const WARN_EVERY: Duration = Duration::from_secs(60);
+
+/// A site, such as `https://play.example.com`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Origin {
+    is_secure: bool,
+    host: String,
+    port: u16,
+}
+
+impl FromStr for Origin {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        const FORM: &str = "give a scheme and a host with no path, as in https://play.example.com";
+        let uri: Uri = text.to_ascii_lowercase().parse().map_err(|_| FORM)?;
+        let (is_secure, usual_port) = match uri.scheme_str() {
+            Some("http") => (false, 80),
+            Some("https") => (true, 443),
+            _ => return Err(FORM),
+        };
+        let is_bare = uri.path() == "/" && uri.query().is_none() && !text.contains(['@', '*']);
+        let host = uri.host().filter(|_| is_bare).ok_or(FORM)?.into();
+        Ok(Self { is_secure, host, port: uri.port_u16().unwrap_or(usual_port) })
+    }
+}
+
+impl Origin {
+    fn is_loopback(&self) -> bool {
+        let address = self.host.trim_matches(['[', ']']).parse::<IpAddr>();
+        self.host == "localhost" || address.is_ok_and(|address| address.is_loopback())
+    }
+}
+
+/// A request with no `Origin` is from a program and not a page, and could as well send any.
+pub(super) fn is_allowed(headers: &HeaderMap, config: &ListenerConfig) -> bool {
+    let Some(origin) = headers.get(ORIGIN) else { return true };
+    let Some(origin) = origin.to_str().ok().and_then(|text| text.parse::<Origin>().ok()) else {
+        return false;
+    };
+    let scheme = if origin.is_secure { "https" } else { "http" };
+    let host = headers.get(HOST).and_then(|host| host.to_str().ok());
+    let is_own =
+        host.is_some_and(|host| format!("{scheme}://{host}").parse() == Ok(origin.clone()));
+    // Any site can point its own name at loopback.
+    let is_rebound = config.address.ip().is_loopback() && !origin.is_loopback();
+    config.origins.contains(&origin) || (is_own && !is_rebound)
+}
+
+/// Tells the operator of refused sites, since a browser does not tell its page why it failed.
+#[derive(Debug, Default)]
+pub(super) struct Refusals(Mutex<Option<Instant>>);
+
+impl Refusals {
+    pub(super) fn warn(&self, headers: &HeaderMap) {
+        let mut warned = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if warned.is_none_or(|at| at.elapsed() >= WARN_EVERY) {
+            *warned = Some(Instant::now());
+            let origin = headers.get(ORIGIN).map(tracing::field::debug);
+            tracing::warn!(origin, "refused a page from another site: see --web-origin");
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! A browser's transport: a link's datagrams, each a message on the page's WebSocket.
+
+use std::cell::Cell;
+use std::io::Write;
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+use net_proto::link::{Link, LinkEnd, PublicKey};
+use net_proto::{Client, ContentCache, Credentials, Desync, Ending, MemoryCache, Notice, Status};
+use serde_json::json;
+use waystone_core::{Atlas, Content, Hash, Rules, codec};
+
+use super::{Address, Connection, DESYNC};
+use crate::Error;
+use crate::platform::browser::page;
+use crate::platform::files::{self, NewFile};
+use crate::platform::{self, Instant};
+
+const KEY_FILE: &str = "server.key";
+
+/// Refuses the other worlds of a list, whose addresses are for UDP.
+pub(crate) fn resolve(text: &str, _: Option<PublicKey>) -> Result<Rc<dyn Address>, Error> {
+    let text = waystone_core::clean_text(text, 300);
+    Err(Error::connect(&text, "in a browser, each world is played from its own page"))
+}
+
+/// The server that served the page.
+pub(crate) fn own_server() -> Rc<dyn Address> {
+    let text = page::call("serverName", json!([])).as_str().unwrap_or_default().into();
+    let kept = page::try_call("readSession", json!([])).ok();
+    let resumption = Cell::new(kept.and_then(|kept| serde_json::from_value(kept).ok()));
+    Rc::new(WebAddress { text, resumption })
+}
+
+struct WebAddress {
+    text: String,
+    /// The session that this tab had before it was reloaded. Only the first connection tries it.
+    resumption: Cell<Option<Credentials>>,
+}
+
+impl Address for WebAddress {
+    fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn connect(&self, credentials: Option<Credentials>) -> Result<Box<dyn Connection>, Error> {
+        // A browser that keeps nothing has no key to go by, and the player is warned of that.
+        let kept = files::read(Path::new(KEY_FILE), u64::MAX).ok().flatten();
+        let pinned = kept.map(|text| text.parse()).transpose();
+        let pinned = pinned.map_err(|why: &str| Error::connect(&self.text, why))?;
+        let (credentials, cache) = (credentials.or(self.resumption.take()), PageCache::default());
+        let client = Client::new(credentials, pinned, Arc::new(cache), Duration::ZERO);
+        Ok(Box::new(WebConnection { client, link: None, origin: Instant::now(), kept: None }))
+    }
+
+    fn forget_key(&self) {
+        // If it stays, the next connection ends as this one did.
+        _ = files::remove(Path::new(KEY_FILE));
+    }
+}
+
+struct WebConnection {
+    client: Client,
+    link: Option<Link>,
+    origin: Instant,
+    /// What the tab has been given to come back with.
+    kept: Option<Credentials>,
+}
+
+impl WebConnection {
+    fn exchange(&mut self) {
+        let now = self.now();
+        while let Some(datagram) = page::get("socket", "") {
+            self.link.iter_mut().for_each(|link| link.handle(&datagram, now));
+        }
+        self.pass_on_events(now);
+        if let Some(pinned) = self.client.poll_dial(now) {
+            page::call("renewSocket", json!([]));
+            self.link = Some(Link::dial(pinned, page::random_seed(), now));
+        }
+        let parcel = self.client.poll(now);
+        let Some(link) = &mut self.link else { return };
+        parcel.reliable.iter().for_each(|message| link.send_reliable(message));
+        parcel.unreliable.iter().for_each(|message| link.send_unreliable(message));
+        if parcel.close {
+            link.close(now);
+        }
+        while let Some(datagram) = link.poll_datagram(now) {
+            page::put("socket", "", &datagram);
+        }
+        self.pass_on_events(now);
+    }
+
+    fn pass_on_events(&mut self, now: Duration) {
+        while let Some(event) = self.link.as_mut().and_then(Link::poll_event) {
+            self.client.handle(event, now);
+        }
+    }
+
+    /// The token lasts as long as the tab, and the password is never kept.
+    fn keep_session(&mut self, session: Option<Credentials>) {
+        if self.kept != session {
+            // Without it, a reload asks for the password.
+            _ = page::try_call("keepSession", json!([session]));
+            self.kept = session;
+        }
+    }
+
+    /// Saves a new key or a desync's replay. Returns any warning for the player.
+    fn save(&self, notice: &Notice) -> Option<String> {
+        match notice {
+            Notice::Pinned(key) => {
+                let error = files::replace(Path::new(KEY_FILE), &key.to_string(), None).err()?;
+                Some(format!("The server's key could not be saved: {error}."))
+            }
+            Notice::Desync(_) if self.client.stats().desyncs > 1 => Some(DESYNC.into()),
+            Notice::Desync(desync) => Some(match download(desync) {
+                Ok(name) => format!("{DESYNC} Its replay is {name}, in your downloads."),
+                Err(error) => format!("{DESYNC} Its replay could not be saved: {error}."),
+            }),
+            _ => None,
+        }
+    }
+}
+
+fn download(desync: &Desync) -> Result<String, Box<dyn std::error::Error>> {
+    let Desync { seed, agreed, steps, ours, expected, .. } = desync;
+    let name = format!("desync-{}-{}.replay", ours.tick(), ours.hash());
+    let mut file = NewFile::create(Path::new(&name))?;
+    waystone_replay::record_steps(&mut file, *seed, agreed, steps, *expected)?.flush()?;
+    file.save();
+    Ok(name)
+}
+
+impl Connection for WebConnection {
+    fn client(&self) -> &Client {
+        &self.client
+    }
+
+    fn client_mut(&mut self) -> &mut Client {
+        &mut self.client
+    }
+
+    fn now(&self) -> Duration {
+        self.origin.elapsed()
+    }
+
+    fn poll(&mut self) -> (Vec<Notice>, Vec<String>) {
+        self.exchange();
+        let notices = Vec::from_iter(std::iter::from_fn(|| self.client.poll_notice()));
+        if notices.iter().any(|notice| matches!(notice, Notice::Denied(_))) {
+            _ = page::try_call("keepSession", json!([null]));
+        }
+        self.keep_session(self.client.resumption());
+        let warnings = Vec::from_iter(notices.iter().filter_map(|notice| self.save(notice)));
+        warnings.iter().for_each(|warning| platform::warn(warning));
+        (notices, warnings)
+    }
+
+    fn ending(&self) -> Option<String> {
+        let Status::Ended(ending) = self.client.status() else { return None };
+        Some(ending.to_string())
+    }
+
+    fn offers_to_forget_key(&self) -> bool {
+        matches!(self.client.status(), Status::Ended(Ending::Link(LinkEnd::OtherKey(_))))
+    }
+}
+
+impl Drop for WebConnection {
+    fn drop(&mut self) {
+        self.client.leave();
+        self.exchange();
+        self.keep_session(None);
+    }
+}
+
+/// The server's latest content, in the browser's storage.
+#[derive(Debug, Default)]
+struct PageCache(MemoryCache);
+
+impl PageCache {
+    const KEY: &str = "content";
+}
+
+impl ContentCache for PageCache {
+    fn atlas(&self, rules: Rules, seed: u64, content: Hash) -> Option<Arc<Atlas>> {
+        self.0.atlas(rules, seed, content).or_else(|| {
+            // It is kept under its own hash, so other content or damage is a miss.
+            self.0.keep(codec::decode(&page::get("cache", Self::KEY)?).ok()?);
+            self.0.atlas(rules, seed, content)
+        })
+    }
+
+    fn keep(&self, content: Content) {
+        page::put("cache", Self::KEY, &codec::encode(&content));
+        self.0.keep(content);
+    }
+}
