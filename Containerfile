@@ -7,9 +7,17 @@ RUN cargo build --release --locked -p net-server -p waystone-replay \
     && install -D -t /out/bin target/release/net-server target/release/waystone-replay \
     && install -d -m 700 /out/state/waystone /out/state/waystone-key
 
+FROM rust:1.95-bookworm AS page
+RUN apt-get update && apt-get install -y --no-install-recommends brotli clang jq \
+    && rustup target add wasm32-unknown-unknown
+WORKDIR /source
+COPY . .
+RUN viewer/web/build /out/web
+
 FROM debian:bookworm-slim
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /out/bin/ /usr/local/bin/
+COPY --from=page /out/web/ /usr/local/share/waystone-web/
 # A new volume takes the owner and mode of the folder that it is mounted on.
 COPY --from=build --chown=10001:10001 /out/state/ /var/lib/
 USER 10001:10001

@@ -192,7 +192,7 @@ pub(crate) fn unused_path(stem: impl AsRef<OsStr>, extension: &str) -> PathBuf {
         path.push(format!("{number}.{extension}"));
         PathBuf::from(path)
     });
-    paths.into_iter().find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+    paths.into_iter().find(|path| !platform::files::is_taken(path)).unwrap_or_default()
 }
 
 fn save_screenshot(path: &Path) -> Result<(), Error> {

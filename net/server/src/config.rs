@@ -113,14 +113,9 @@ impl Config {
         }))
     }
 
-    /// Whether `path`, which need not exist yet, is in the page's folder.
     fn would_serve(&self, path: &Path) -> bool {
-        let Some(Ok(page)) = self.web.as_ref().map(|web| web.dir.canonicalize()) else {
-            return false;
-        };
-        let path = std::path::absolute(path).unwrap_or_default();
-        let existing = path.ancestors().find_map(|path| path.canonicalize().ok());
-        existing.is_some_and(|path| path.starts_with(page))
+        let page = self.web.as_ref().and_then(|web| real_path(&web.dir));
+        page.zip(real_path(path)).is_some_and(|(page, path)| path.starts_with(page))
     }
 
     /// Whether players need no password, on a server that listens on `address`.
@@ -146,6 +141,14 @@ impl Config {
         store.limit_idle(self.lease);
         Ok(store)
     }
+}
+
+/// Where `path` leads, though its end may not exist yet.
+fn real_path(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    let resolve =
+        |start: &Path| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?));
+    path.ancestors().find_map(resolve)
 }
 
 /// Text that may hold a password. It never prints.

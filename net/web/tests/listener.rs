@@ -192,19 +192,22 @@ fn a_long_head_is_refused() {
 #[test]
 fn only_a_named_proxy_is_believed_and_each_of_its_clients_has_a_limit() {
     let forwarded = [("x-forwarded-for", "198.51.100.1, 203.0.113.7")];
-    let client_of = |listener: &mut Listener| {
-        let mut socket = socket(listener, &forwarded).unwrap();
-        socket.send(Message::binary(vec![1])).unwrap();
-        (receive(listener).1.ip().to_canonical().to_string(), socket)
-    };
-    assert_eq!(client_of(&mut listen(|_| {}).0).0, "127.0.0.1");
+    assert_eq!(socket(&listen(|_| {}).0, &forwarded).err(), Some(403));
 
     let (mut listener, _folder) = listen(|config| config.proxies = vec![config.address.ip()]);
-    let (client, first) = client_of(&mut listener);
-    assert_eq!(client, "203.0.113.7");
+    assert_eq!(socket(&listener, &[]).err(), Some(403));
+    let mut first = socket(&listener, &[("x-forwarded-for", "203.0.113.7:5000")]).unwrap();
+    first.send(Message::binary(vec![1])).unwrap();
+    assert_eq!(receive(&mut listener).1.ip().to_canonical().to_string(), "203.0.113.7");
     let _rest = Vec::from_iter((1..256).map(|_| socket(&listener, &forwarded).unwrap()));
     assert_eq!(socket(&listener, &forwarded).err(), Some(429));
     assert!(socket(&listener, &[("x-forwarded-for", "203.0.113.8")]).is_ok());
     drop(first);
     until(|| socket(&listener, &forwarded).ok());
+}
+
+#[test]
+fn only_a_listener_on_loopback_is_local() {
+    let is_local = |address: &str| ListenerConfig::new(address.parse().unwrap()).is_local();
+    assert_eq!(["127.0.0.1:80", "[::1]:80", "0.0.0.0:80"].map(is_local), [true, true, false]);
 }

@@ -75,8 +75,8 @@ impl Clipper {
         playhead: &Playhead,
         (zone, focus): (ZoneId, Focus),
     ) {
-        if let Some(outcome) = self.work.as_ref().and_then(|(task, _)| task.result().cloned()) {
-            (self.work, self.outcome) = (None, Some(outcome));
+        if let Some((task, _)) = self.work.take_if(|(task, _)| task.is_over()) {
+            self.outcome = task.result().cloned();
         }
         let Some((mut from, mut to)) = self.range.filter(|_| self.is_open) else { return };
         ui::window(ctx, "clip", Align2::RIGHT_BOTTOM, corner, |ui| {

@@ -33,6 +33,11 @@ impl<T: Send + Sync + 'static> Task<T> {
         self.result.get()
     }
 
+    /// Whether its work has ended. If that panicked, there is no result.
+    pub(super) fn is_over(&self) -> bool {
+        Arc::strong_count(&self.result) == 1
+    }
+
     /// As [`Job::finish`].
     pub(super) fn finish(self) {
         self.job.finish();

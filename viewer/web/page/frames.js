@@ -2,19 +2,15 @@
 
 import { hasEnded } from "./card.js";
 
-/** A hidden tab gets no animation frames, and its link would time out without these. */
-const HIDDEN_FRAME_MS = 200;
-
 export class Frames {
   #viewer;
   #onFrame;
-  #lastAt = 0;
   #isWorking = false;
   /** Unlike a timer, a message is not delayed, and unlike a promise it lets a frame in. */
   #slices = new MessageChannel();
 
-  /** `onFrame` is called after each frame. */
-  start(viewer, onFrame) {
+  /** Starts at once. `onFrame` is called after each frame. */
+  constructor(viewer, onFrame) {
     [this.#viewer, this.#onFrame] = [viewer, onFrame];
     this.#slices.port1.onmessage = () => this.#work();
     const animate = () => {
@@ -24,14 +20,13 @@ export class Frames {
     requestAnimationFrame(animate);
   }
 
-  /** For a page with a link to keep. Hidden timers are slowed, so each datagram calls this too. */
-  keepAlive() {
-    if (this.#viewer && performance.now() - this.#lastAt >= HIDDEN_FRAME_MS && document.hidden) this.#frame();
+  /** A hidden tab gets no animation frames, and its link would time out without a few others. */
+  keepAliveWhileHidden() {
+    new Worker("metronome.js").onmessage = () => document.hidden && this.#frame();
   }
 
   #frame() {
     if (hasEnded()) return;
-    this.#lastAt = performance.now();
     this.#fitCanvas();
     this.#viewer.frame();
     this.#onFrame();

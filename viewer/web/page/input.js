@@ -6,8 +6,12 @@ const [SHIFT, CTRL, ALT] = [1, 2, 4];
 const BROWSER_KEYS = /^F([2-9]|\d\d)$/;
 /** With Ctrl or Command, these edit text. Every other such shortcut is the browser's. */
 const EDITING_KEYS = /^([acxyz]|ArrowLeft|ArrowRight|Backspace|Delete|Home|End)$/i;
-/** With Alt, these go back, forward and home. */
+/** With Alt, these go back, forward and home. In play they may be keys that walk. */
 const HISTORY_KEYS = /^(ArrowLeft|ArrowRight|Home)$/;
+/** The `keyCode` of a key that an input method has taken. */
+const COMPOSING = 229;
+/** For the left, the middle and the right button, its bit in `buttons`. */
+const BUTTON_BITS = [1, 4, 2];
 const MOST_PASTED = 2000;
 const PIXELS_A_LINE = 33;
 
@@ -35,15 +39,16 @@ function listenForKeys(viewer) {
   };
   // AltGr makes a character, though Windows reports it as Ctrl and Alt.
   const hasAltGr = (event) => event.getModifierState("AltGraph");
-  const modifiersOf = (event) => (event.shiftKey ? SHIFT : 0) | (event.altKey && !hasAltGr(event) ? ALT : 0);
+  const modifiersOf = (event) => (event.shiftKey ? SHIFT : 0) | (event.altKey ? ALT : 0);
 
   function onKeyDown(event) {
     const { key, code } = event;
-    if (event.isComposing || ["Dead", "Process", "Control", "Meta"].includes(key) || BROWSER_KEYS.test(key)) return;
+    if (isTyping && (event.isComposing || event.keyCode === COMPOSING || key === "Dead")) return;
+    if (["Control", "Meta"].includes(key) || BROWSER_KEYS.test(key)) return;
     if ((event.ctrlKey || event.metaKey) && !hasAltGr(event)) {
       if (!isTyping || !EDITING_KEYS.test(key)) return;
       shortcut(key.length === 1 ? `Key${key.toUpperCase()}` : key, modifiersOf(event));
-    } else if (event.altKey && HISTORY_KEYS.test(key)) {
+    } else if (event.altKey && HISTORY_KEYS.test(key) && document.body.dataset.state === "replay") {
       return;
     } else {
       // A key is known by its place, so that W A S D are together on any layout.
@@ -108,11 +113,17 @@ function listenForMouse(viewer) {
     held.add(event.button);
     viewer.mouse_down(...place(event), into_sapp_mousebutton(event.button));
   });
-  // On the window, so that a drag goes on past its edge.
-  addEventListener("mousemove", (event) => viewer.mouse_move(...place(event)));
-  addEventListener("mouseup", (event) => {
-    if (held.delete(event.button)) viewer.mouse_up(...place(event), into_sapp_mousebutton(event.button));
-  });
+  // On the window, so that a drag goes on past its edge. A button may come up unseen, as under a menu.
+  for (const kind of ["mousemove", "mouseup"]) {
+    addEventListener(kind, (event) => {
+      viewer.mouse_move(...place(event));
+      for (const button of held) {
+        if (event.buttons & BUTTON_BITS[button]) continue;
+        held.delete(button);
+        viewer.mouse_up(...place(event), into_sapp_mousebutton(button));
+      }
+    });
+  }
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   const onWheel = (event) => {
     // That zooms the page.

@@ -9,15 +9,13 @@ const YOUNG_MS = 10_000;
 
 export class Socket {
   #url;
-  #onMessage;
   #socket;
   #openedAt = -Infinity;
   #waiting = [];
 
-  constructor(url, onMessage) {
+  constructor(url) {
     this.#url = new URL(url, location);
     this.#url.protocol = this.#url.protocol.replace("http", "ws");
-    this.#onMessage = onMessage;
   }
 
   send(datagram) {
@@ -45,7 +43,6 @@ export class Socket {
     this.#socket = Object.assign(new WebSocket(this.#url), { binaryType: "arraybuffer" });
     this.#socket.onmessage = ({ data }) => {
       if (this.#waiting.length < MOST_WAITING) this.#waiting.push(new Uint8Array(data));
-      this.#onMessage();
     };
   }
 }

@@ -17,8 +17,7 @@ const PLAY_FLAGS = ["name", "camera", "quality"];
 
 /** Shows `replay` if there is one, and otherwise plays through the WebSocket at `socketUrl`. */
 export async function runViewer({ program, replay, socketUrl, isSoftware }) {
-  const frames = new Frames();
-  const socket = replay ? undefined : new Socket(socketUrl, () => frames.keepAlive());
+  const socket = replay ? undefined : new Socket(socketUrl);
   let facts = {};
   const calls = {
     commandLine: () => commandLine(replay),
@@ -55,12 +54,12 @@ export async function runViewer({ program, replay, socketUrl, isSoftware }) {
   if (hasEnded()) return;
   listenForInput(viewer);
   startSoundOnGesture();
-  if (socket) setInterval(() => frames.keepAlive(), 1000);
-  frames.start(viewer, () => {
+  const frames = new Frames(viewer, () => {
     if (hasEnded()) return;
     hideCard();
     setFacts(facts);
   });
+  if (socket) frames.keepAliveWhileHidden();
 }
 
 function commandLine(replay) {

@@ -55,8 +55,8 @@ fn guests_need_a_flag_once_others_can_reach_the_page() {
     for (flags, is_admitted) in [
         (&[][..], true),
         (&["--web-origin", "https://play.example.com"], false),
-        (&["--web-proxy", "127.0.0.1"], false),
-        (&["--web-proxy", "127.0.0.1", "--guests"], true),
+        (&["--web-proxy", "192.0.2.1"], false),
+        (&["--web-proxy", "192.0.2.1", "--guests"], true),
     ] {
         let (_folder, data) = folder();
         let (_server, web) = serve(&data, flags);
@@ -67,9 +67,12 @@ fn guests_need_a_flag_once_others_can_reach_the_page() {
 #[test]
 fn a_page_folder_that_would_give_the_key_away_is_refused() {
     let (folder, data) = folder();
-    let flags = ["--web", "127.0.0.1:0", "--web-dir", folder.path().to_str().unwrap()];
-    assert!(run_briefly(&data, &flags).unwrap_err().contains("move it out of --web-dir"));
-    assert!(!data.exists());
+    let unbuilt = folder.path().join("site");
+    for (page, data) in [(folder.path(), data), (&unbuilt, unbuilt.join("data"))] {
+        let flags = ["--web", "127.0.0.1:0", "--web-dir", page.to_str().unwrap()];
+        assert!(run_briefly(&data, &flags).unwrap_err().contains("move it out of --web-dir"));
+        assert!(!data.exists());
+    }
 }
 
 #[test]

@@ -3,8 +3,10 @@
 mod admission;
 mod origin;
 mod page;
+mod proxy;
 mod relay;
 mod routes;
+mod throttle;
 
 use std::io;
 use std::net::{IpAddr, SocketAddr};
@@ -24,9 +26,9 @@ use tokio::sync::{mpsc, oneshot};
 
 use self::admission::{Admission, Permit};
 pub use self::origin::Origin;
-use self::origin::Refusals;
 use self::page::Page;
 use self::relay::{Datagram, Relay};
+use self::routes::Refusals;
 
 /// How long a request's head may take to arrive, and a connection may wait for its next request.
 const HEAD_TIMEOUT: Duration = Duration::from_secs(10);
@@ -64,7 +66,7 @@ impl ListenerConfig {
         Self { address, dir: Self::DIR.into(), origins, proxies, max_connections: 8192 }
     }
 
-    /// Whether only this machine can reach it: it is on loopback, and behind no proxy.
+    /// Whether only this machine can reach it: it is on loopback, and has no proxy or other site.
     pub fn is_local(&self) -> bool {
         self.address.ip().is_loopback() && self.origins.is_empty() && self.proxies.is_empty()
     }

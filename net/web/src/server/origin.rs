@@ -3,15 +3,11 @@
 
 use std::net::IpAddr;
 use std::str::FromStr;
-use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
 
 use hyper::Uri;
 use hyper::header::{HOST, HeaderMap, ORIGIN};
 
 use super::ListenerConfig;
-
-const WARN_EVERY: Duration = Duration::from_secs(60);
 
 /// A site, such as `https://play.example.com`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,19 +54,4 @@ pub(super) fn is_allowed(headers: &HeaderMap, config: &ListenerConfig) -> bool {
     // Any site can point its own name at loopback.
     let is_rebound = config.address.ip().is_loopback() && !origin.is_loopback();
     config.origins.contains(&origin) || (is_own && !is_rebound)
-}
-
-/// Tells the operator of refused sites, since a browser does not tell its page why it failed.
-#[derive(Debug, Default)]
-pub(super) struct Refusals(Mutex<Option<Instant>>);
-
-impl Refusals {
-    pub(super) fn warn(&self, headers: &HeaderMap) {
-        let mut warned = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if warned.is_none_or(|at| at.elapsed() >= WARN_EVERY) {
-            *warned = Some(Instant::now());
-            let origin = headers.get(ORIGIN).map(tracing::field::debug);
-            tracing::warn!(origin, "refused a page from another site: see --web-origin");
-        }
-    }
 }

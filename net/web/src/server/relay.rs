@@ -15,6 +15,7 @@ use tokio_tungstenite::WebSocketStream;
 use tungstenite::protocol::Role;
 use tungstenite::{Bytes, Message};
 
+use super::throttle::Throttle;
 use crate::socket_config;
 
 /// The most datagrams that wait for one peer. More are lost, as they would be on UDP.
@@ -24,7 +25,7 @@ const MOST_RECEIVED: usize = 4096;
 /// A peer that sends more is not read for the rest of that second. A browser sends about one a
 /// frame while it downloads, and 10 to 20 a second in play.
 const MOST_A_SECOND: u32 = 400;
-/// A peer that sends nothing, or reads nothing, for this long is closed.
+/// A peer that sends nothing, is sent nothing or reads nothing for this long is closed.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 pub(super) type Datagram = (SocketAddr, Bytes);
@@ -51,6 +52,8 @@ impl Relay {
 
     /// Carries one WebSocket's datagrams until it ends or breaks a limit.
     pub(super) async fn carry(&self, stream: impl AsyncRead + AsyncWrite + Unpin, client: IpAddr) {
+        let (reader, writer) = tokio::io::split(stream);
+        let stream = tokio::io::join(Throttle::new(reader), writer);
         let socket = WebSocketStream::from_raw_socket(stream, Role::Server, Some(socket_config()));
         let (sink, messages) = socket.await.split();
         let address = net_udp::tunnelled(client, self.opened.fetch_add(1, Ordering::Relaxed));
@@ -89,7 +92,7 @@ async fn write(
     mut queued: mpsc::Receiver<Bytes>,
 ) -> Option<()> {
     loop {
-        let datagram = queued.recv().await?;
+        let datagram = timeout(PATIENCE, queued.recv()).await.ok()??;
         timeout(PATIENCE, sink.feed(Message::Binary(datagram))).await.ok()?.ok()?;
         if queued.is_empty() {
             timeout(PATIENCE, sink.flush()).await.ok()?.ok()?;
@@ -101,8 +104,9 @@ async fn write(
 mod tests {
     use std::sync::Arc;
 
-    use tokio::io::DuplexStream;
+    use tokio::io::{AsyncWriteExt, DuplexStream};
 
+    use super::super::throttle::MOST_BYTES_A_SECOND;
     use super::*;
 
     const CLIENT: IpAddr = IpAddr::V4(std::net::Ipv4Addr::LOCALHOST);
@@ -137,6 +141,20 @@ mod tests {
                 each_second[began.elapsed().as_secs() as usize] += 1;
             }
             assert_eq!(each_second, [400, 400, 400, 1]);
+        });
+    }
+
+    #[test]
+    fn a_message_of_endless_empty_frames_is_read_slowly() {
+        in_virtual_time(async {
+            let ((relay, mut received), began) = (relay(), Instant::now());
+            let mut peer = connect(&relay).await.into_inner();
+            let empty_frame = |first_byte: u8| [first_byte, 0x80, 0, 0, 0, 0];
+            let between = empty_frame(0x00).repeat(MOST_BYTES_A_SECOND * 7 / 2 / 6);
+            let message = [&empty_frame(0x02), &between[..], &empty_frame(0x80)].concat();
+            peer.write_all(&message).await.unwrap();
+            received.recv().await.unwrap();
+            assert_eq!(began.elapsed().as_secs(), 3);
         });
     }
 

@@ -3,8 +3,9 @@
 use std::convert::Infallible;
 use std::io;
 use std::net::IpAddr;
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use http_body_util::combinators::UnsyncBoxBody;
 use http_body_util::{BodyExt, Full};
@@ -15,8 +16,10 @@ use hyper_util::rt::TokioIo;
 use tungstenite::handshake::server::create_response_with_body;
 
 use super::admission::Permit;
-use super::{Shared, origin};
+use super::{Shared, origin, proxy};
 use crate::SOCKET_PATH;
+
+const WARN_EVERY: Duration = Duration::from_secs(60);
 
 type Body = UnsyncBoxBody<Bytes, io::Error>;
 pub(super) type Answer = Response<Body>;
@@ -67,20 +70,24 @@ fn upgrade(
     let Ok(answer) = create_response_with_body(&request, Body::default) else {
         return text(StatusCode::BAD_REQUEST, "Only a WebSocket is served here.");
     };
-    if !origin::is_allowed(request.headers(), &shared.config) {
-        shared.refusals.warn(request.headers());
-        return text(StatusCode::FORBIDDEN, "That site may not connect. See --web-origin.");
+    let (headers, is_proxy) = (request.headers(), shared.config.proxies.contains(&peer));
+    let refuse = |why| shared.refusals.refuse(why, peer, headers);
+    if !origin::is_allowed(headers, &shared.config) {
+        return refuse("that site may not connect: see --web-origin");
     }
+    // Its clients would pass for this machine's own, who may be guests and have no limit.
+    if peer.is_loopback() && !is_proxy && proxy::is_forwarded(headers) {
+        return refuse("that proxy is not known: see --web-proxy");
+    }
+    let Some(client) = (if is_proxy { proxy::client(headers) } else { Some(peer) }) else {
+        return refuse("a --web-proxy must give the client's address in X-Forwarded-For");
+    };
     if !shared.is_open.load(Ordering::Relaxed) {
         return text(StatusCode::SERVICE_UNAVAILABLE, "This server does not have the world.");
     }
-    let (mut client, mut host_permit) = (peer, None);
-    if shared.config.proxies.contains(&peer) {
-        client = forwarded_for(request.headers()).unwrap_or(peer);
-        host_permit = shared.admission.admit_host(client);
-        if host_permit.is_none() {
-            return text(StatusCode::TOO_MANY_REQUESTS, "That address has too many connections.");
-        }
+    let host_permit = is_proxy.then(|| shared.admission.admit_host(client));
+    if let Some(None) = host_permit {
+        return text(StatusCode::TOO_MANY_REQUESTS, "That address has too many connections.");
     }
     tokio::spawn(async move {
         if let Ok(stream) = hyper::upgrade::on(request).await {
@@ -91,9 +98,18 @@ fn upgrade(
     answer
 }
 
-/// The last address is the one that the proxy saw. The client may have made up any before it.
-fn forwarded_for(headers: &HeaderMap) -> Option<IpAddr> {
-    let last = headers.get_all("x-forwarded-for").iter().next_back()?.as_bytes();
-    let last = str::from_utf8(last.rsplit(|&byte| byte == b',').next()?).ok()?;
-    Some(last.trim().parse::<IpAddr>().ok()?.to_canonical())
+/// Tells the operator of refusals now and then, since a browser does not tell its page why.
+#[derive(Debug, Default)]
+pub(super) struct Refusals(Mutex<Option<Instant>>);
+
+impl Refusals {
+    fn refuse(&self, why: &str, peer: IpAddr, headers: &HeaderMap) -> Answer {
+        let mut warned = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if warned.is_none_or(|at| at.elapsed() >= WARN_EVERY) {
+            *warned = Some(Instant::now());
+            let origin = headers.get(header::ORIGIN).map(tracing::field::debug);
+            tracing::warn!(%peer, origin, "refused a WebSocket, because {why}");
+        }
+        text(StatusCode::FORBIDDEN, why)
+    }
 }

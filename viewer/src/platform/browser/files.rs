@@ -14,6 +14,11 @@ pub(crate) fn home() -> Option<PathBuf> {
     Some(PathBuf::new())
 }
 
+/// A browser numbers its downloads by itself.
+pub(crate) fn is_taken(path: &Path) -> bool {
+    is_file(path)
+}
+
 pub(crate) fn is_file(path: &Path) -> bool {
     read(path, 0).is_ok_and(|text| text.is_some())
 }

@@ -67,7 +67,7 @@ fn open() -> Result<(), Error> {
     let options = Options::try_parse_from(arguments).map_err(|error| {
         let error = error.to_string();
         let cause = error.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
-        Error::Refused(format!("this link has a mistake: {}", cause.replace("'--", "'")))
+        Error::Refused(format!("this link has a mistake: {}", cause.replace(" for '--", " for '")))
     })?;
     if let Some(name) = &options.path {
         let bytes = page::get("replay", "").unwrap_or_default();

@@ -15,6 +15,10 @@ pub(crate) fn home() -> Option<PathBuf> {
     None
 }
 
+pub(crate) fn is_taken(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
 pub(crate) fn is_file(path: &Path) -> bool {
     path.is_file()
 }

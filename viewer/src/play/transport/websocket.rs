@@ -1,6 +1,5 @@
 //! A browser's transport: a link's datagrams, each a message on the page's WebSocket.
 
-use std::cell::Cell;
 use std::io::Write;
 use std::path::Path;
 use std::rc::Rc;
@@ -9,7 +8,7 @@ use std::time::Duration;
 
 use net_proto::link::{Link, LinkEnd, PublicKey};
 use net_proto::{Client, ContentCache, Credentials, Desync, Ending, MemoryCache, Notice, Status};
-use serde_json::json;
+use serde_json::{from_value, json};
 use waystone_core::{Atlas, Content, Hash, Rules, codec};
 
 use super::{Address, Connection, DESYNC};
@@ -29,15 +28,11 @@ pub(crate) fn resolve(text: &str, _: Option<PublicKey>) -> Result<Rc<dyn Address
 /// The server that served the page.
 pub(crate) fn own_server() -> Rc<dyn Address> {
     let text = page::call("serverName", json!([])).as_str().unwrap_or_default().into();
-    let kept = page::try_call("readSession", json!([])).ok();
-    let resumption = Cell::new(kept.and_then(|kept| serde_json::from_value(kept).ok()));
-    Rc::new(WebAddress { text, resumption })
+    Rc::new(WebAddress { text })
 }
 
 struct WebAddress {
     text: String,
-    /// The session that this tab had before it was reloaded. Only the first connection tries it.
-    resumption: Cell<Option<Credentials>>,
 }
 
 impl Address for WebAddress {
@@ -50,9 +45,10 @@ impl Address for WebAddress {
         let kept = files::read(Path::new(KEY_FILE), u64::MAX).ok().flatten();
         let pinned = kept.map(|text| text.parse()).transpose();
         let pinned = pinned.map_err(|why: &str| Error::connect(&self.text, why))?;
-        let (credentials, cache) = (credentials.or(self.resumption.take()), PageCache::default());
-        let client = Client::new(credentials, pinned, Arc::new(cache), Duration::ZERO);
-        Ok(Box::new(WebConnection { client, link: None, origin: Instant::now(), kept: None }))
+        let (may_resume, cache) = (credentials.is_none(), Arc::new(PageCache::default()));
+        let client = Client::new(credentials, pinned, cache, Duration::ZERO);
+        let origin = Instant::now();
+        Ok(Box::new(WebConnection { client, link: None, origin, may_resume, kept: None }))
     }
 
     fn forget_key(&self) {
@@ -65,6 +61,8 @@ struct WebConnection {
     client: Client,
     link: Option<Link>,
     origin: Instant,
+    /// Whether it has yet to look for a session that the tab had before it was reloaded.
+    may_resume: bool,
     /// What the tab has been given to come back with.
     kept: Option<Credentials>,
 }
@@ -148,9 +146,15 @@ impl Connection for WebConnection {
     }
 
     fn poll(&mut self) -> (Vec<Notice>, Vec<String>) {
+        // This waits for the first poll, since logging out connects anew before it ends a session.
+        if std::mem::take(&mut self.may_resume)
+            && let Ok(Ok(session)) = page::try_call("readSession", json!([])).map(from_value)
+        {
+            self.client.log_in(session);
+        }
         self.exchange();
         let notices = Vec::from_iter(std::iter::from_fn(|| self.client.poll_notice()));
-        if notices.iter().any(|notice| matches!(notice, Notice::Denied(_))) {
+        if notices.iter().any(|notice| matches!(notice, Notice::Denied(it) if !it.passing)) {
             _ = page::try_call("keepSession", json!([null]));
         }
         self.keep_session(self.client.resumption());

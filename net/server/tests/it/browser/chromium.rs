@@ -125,9 +125,9 @@ impl Chromium {
     #[track_caller]
     pub(super) fn awaits(&mut self, name: &str, value: &str) {
         until(|| {
-            let is_so = self.fact(name) == value;
-            assert!(is_so || self.fact("state") != "failed", "{}", self.words());
-            is_so
+            let facts = self.eval("({ ...document.body?.dataset })");
+            assert!(facts[name] == value || facts["state"] != "failed", "{}", self.words());
+            facts[name] == value
         });
     }
 

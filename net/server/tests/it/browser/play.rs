@@ -20,7 +20,7 @@ use crate::{folder, log_in, web};
 
 const REGISTER: [u32; 2] = [272, 260];
 const GUEST: [u32; 2] = [380, 260];
-const ACCEPT_QUEST: [u32; 2] = [70, 260];
+const ACCEPT_QUEST: [u32; 2] = [292, 258];
 const TRUST_NEW_KEY: [u32; 2] = [630, 400];
 
 /// A server of the small game, and what its journal has told so far.
@@ -52,16 +52,26 @@ impl World {
         format!("http://{}/", self.web)
     }
 
+    /// A test that fails shows these lines.
+    fn read_on(&mut self) {
+        self.journal.refresh().unwrap();
+        while self.journal.step().unwrap() {
+            let world = self.journal.world();
+            let lines = world.events().iter().map(|it| Line::new(world, it).text);
+            self.told.extend(lines.inspect(|line| println!("{line}")));
+        }
+    }
+
     /// Does `act` over and over, until the journal has a line that begins with `words`.
     #[track_caller]
     fn tells(&mut self, words: &str, mut act: impl FnMut()) {
         until(|| {
-            self.journal.refresh().unwrap();
-            while self.journal.step().unwrap() {
-                let world = self.journal.world();
-                self.told.extend(world.events().iter().map(|it| Line::new(world, it).text));
+            self.read_on();
+            let is_told = self.count(words) > 0;
+            if !is_told {
+                act();
             }
-            self.told.iter().any(|line| line.starts_with(words)) || (act(), false).1
+            is_told
         });
     }
 
@@ -88,6 +98,7 @@ fn enter_as_guest(browser: &mut Chromium, world: &World) {
 /// Joins any party, goes through the gate, and fights what is there.
 fn follow_and_fight(view: &View) -> (Intent, Option<Command>) {
     let (place, terrain) = (view.my_unit().unwrap().body.position, view.island.terrain());
+    let party = &view.me.as_ref().unwrap().company;
     let towards = |goal| Intent::going(Gait::Walk, terrain.steer(place, goal));
     match view.units.iter().find(|unit| unit.id.monster().is_some()) {
         Some(foe) if view.island.is_dungeon() => {
@@ -96,8 +107,8 @@ fn follow_and_fight(view: &View) -> (Intent, Option<Command>) {
             let going = if is_near { Intent::default() } else { towards(foe.body.position) };
             (Intent { attack: is_near, ..going }, target)
         }
-        _ if view.me.as_ref().unwrap().company.party.is_empty() => {
-            (Intent::default(), Some(Command::PartyAccept).filter(|it| view.may(it).is_ok()))
+        _ if party.party.is_empty() => {
+            (Intent::default(), party.invited_by.map(|_| Command::PartyAccept))
         }
         _ => (towards(view.island.gates()[0].at), None),
     }
@@ -146,10 +157,10 @@ fn a_player_registers_quests_and_fights_beside_a_native_client_and_outlasts_a_re
     browser.hold("d", 0, true);
     browser.awaits("land", "crypt");
     browser.hold("d", 0, false);
-    browser.type_text("\te");
+    world.tells("Ann hits Ogre", || browser.type_text("\te"));
     // A desync is a warning of the page, which any call to the browser finds.
     until(|| {
-        world.tells("Ann", || {});
+        world.read_on();
         browser.settle();
         world.count("Ann hits Ogre") >= 5 && world.count("Bob hits Ogre") >= 5
     });

@@ -98,7 +98,7 @@ fn a_link_opens_a_released_replay_at_the_native_hash_and_a_copied_link_opens_the
 #[ignore = "needs Chromium and the built page"]
 fn a_clip_and_a_branch_download_and_the_clip_opens_when_it_is_dropped() {
     let (site, mut browser) = (Site::serve(), Chromium::start());
-    browser.open(&site.url("replay=a.replay&tick=1000&follow=bot2"), "replay");
+    browser.open(&site.url("replay=a.replay&tick=1000&follow=bot3"), "replay");
     browser.press("i", 0);
     browser.press("Enter", 0);
     let clip = browser.download("clip.replay");
@@ -116,7 +116,7 @@ fn a_clip_and_a_branch_download_and_the_clip_opens_when_it_is_dropped() {
     let mut scenario = Scenario::load(&branch, None).unwrap();
     while scenario.step().unwrap() {}
     assert_eq!(scenario.unmet(), []);
-    assert!(fs::read_to_string(branch).unwrap().contains(" bot2 hold walk "));
+    assert!(fs::read_to_string(branch).unwrap().contains(" bot3 hold walk "));
 
     drop_file(&mut browser, &clip);
     browser.awaits("state", "replay");
