@@ -103,9 +103,7 @@ fn follow_and_fight(view: &View) -> (Intent, Option<Command>) {
     match view.units.iter().find(|unit| unit.id.monster().is_some()) {
         Some(foe) if view.island.is_dungeon() => {
             let target = view.picked().is_none().then(|| Command::Target(foe.id.monster()));
-            let is_near = place.within(Length::metres(2), foe.body.position);
-            let going = if is_near { Intent::default() } else { towards(foe.body.position) };
-            (Intent { attack: is_near, ..going }, target)
+            (Intent { attack: true, ..towards(foe.body.position) }, target)
         }
         _ if party.party.is_empty() => {
             (Intent::default(), party.invited_by.map(|_| Command::PartyAccept))
