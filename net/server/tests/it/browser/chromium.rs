@@ -112,6 +112,11 @@ impl Chromium {
         self.awaits("state", state);
     }
 
+    pub(super) fn reload(&mut self) {
+        self.eval("window.isOld = true; location.reload()");
+        until(|| self.eval("!window.isOld") == true);
+    }
+
     /// A `data-` attribute of the page's body.
     pub(super) fn fact(&mut self, name: &str) -> String {
         self.eval(&format!("document.body?.dataset.{name}")).as_str().unwrap_or_default().into()

@@ -18,6 +18,14 @@ use super::page;
 use crate::process::{Server, until};
 use crate::{folder, log_in, web};
 
+const SOUND_BYTES: u32 = 96_000;
+const CACHED_BYTES: &str = "new Promise((resolve) => {
+    indexedDB.open('waystone:/').onsuccess = ({ target }) => {
+        target.result.transaction('cache').objectStore('cache').getAll().onsuccess = ({ target }) =>
+            resolve(target.result.reduce((sum, bytes) => sum + bytes.length, 0));
+    };
+})";
+const LOG_OUT: [u32; 2] = [640, 407];
 const REGISTER: [u32; 2] = [272, 260];
 const GUEST: [u32; 2] = [380, 260];
 const ACCEPT_QUEST: [u32; 2] = [292, 258];
@@ -36,6 +44,7 @@ struct World {
 impl World {
     fn start(web: &str) -> Self {
         let (folder, data) = folder();
+        fs::write(folder.path().join("wind.wav"), silence()).unwrap();
         fs::write(folder.path().join("game.toml"), include_str!("game.toml")).unwrap();
         let (server, web) = Self::serve(&data, "127.0.0.1:0", web);
         let journal = Playback::open(&Journal::at(&data)).unwrap();
@@ -83,6 +92,18 @@ impl World {
     fn count(&self, words: &str) -> usize {
         self.told.iter().filter(|line| line.starts_with(words)).count()
     }
+}
+
+/// A mono WAV file, of 16 bits at 48 kHz.
+fn silence() -> Vec<u8> {
+    let [whole, format, mono, rate, byte_rate, sizes, samples] =
+        [SOUND_BYTES + 36, 16, 0x1_0001, 48_000, 96_000, 0x10_0002, SOUND_BYTES]
+            .map(u32::to_le_bytes);
+    let head = [
+        *b"RIFF", whole, *b"WAVE", *b"fmt ", format, mono, rate, byte_rate, sizes, *b"data",
+        samples,
+    ];
+    [head.as_flattened(), &[0; SOUND_BYTES as usize]].concat()
 }
 
 fn enter_as_guest(browser: &mut Chromium, world: &World) {
@@ -166,8 +187,7 @@ fn a_player_registers_quests_and_fights_beside_a_native_client_and_outlasts_a_re
 
     let kept = "JSON.stringify({ ...localStorage, ...sessionStorage })";
     assert!(!browser.eval(kept).as_str().unwrap().contains("a-good-password"));
-    browser.eval("delete document.body.dataset.land; location.reload()");
-    until(|| browser.eval("performance.getEntriesByType('navigation')[0].type") == "reload");
+    browser.reload();
     browser.awaits("land", "crypt");
     world.says(&mut browser, "back from a reload");
 
@@ -232,6 +252,36 @@ fn chat_takes_typing_pasting_and_an_input_method_and_a_hidden_tab_stays_in_the_w
     });
     assert_eq!(places[0], places[1]);
     assert!(places[0].z < Length::metres(15), "{:?}", places[0]);
+}
+
+#[test]
+#[ignore = "needs Chromium and the built page"]
+fn a_reload_keeps_the_settings_and_the_games_files_and_after_logging_out_no_session() {
+    let (mut world, mut browser) = (World::start("127.0.0.1:0"), Chromium::start());
+    browser.inject(
+        "window.received = 0;
+         WebSocket = class extends WebSocket {
+             constructor(url) { super(url).addEventListener('message', (it) => (received += it.data.byteLength)) }
+         }",
+    );
+    let received = |browser: &mut Chromium| browser.eval("received").as_u64().unwrap();
+    enter_as_guest(&mut browser, &world);
+    until(|| browser.eval(CACHED_BYTES).as_u64() > Some(SOUND_BYTES.into()));
+    assert!(received(&mut browser) > u64::from(SOUND_BYTES));
+    browser.type_text("/ignore Bob\n");
+
+    browser.reload();
+    browser.awaits("state", "playing");
+    browser.type_text("/ignore Cat\n");
+    world.says(&mut browser, "back");
+    assert!(received(&mut browser) < u64::from(SOUND_BYTES / 2));
+    let settings = browser.eval("JSON.parse(localStorage['waystone:/settings.json'])");
+    assert_eq!(settings["ignored"], json!(["Bob", "Cat"]));
+
+    browser.press("Escape", 0);
+    browser.click(LOG_OUT);
+    world.tells("Ann leaves", || {});
+    assert_eq!(browser.eval("sessionStorage['waystone:/']"), "null");
 }
 
 /// The public half of the key with which a new session begins its handshake.
