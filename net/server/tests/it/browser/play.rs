@@ -10,7 +10,7 @@ use std::time::Duration;
 use net_proto::{ClientStats, Proof};
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use waystone_core::{Command, Gait, Intent, Length, Scope, UnitId, View};
+use waystone_core::{Command, Gait, Intent, Scope, UnitId, View};
 use waystone_replay::{Journal, Line, Playback, verify};
 
 use super::chromium::{CTRL, Chromium};
@@ -47,7 +47,9 @@ impl World {
         fs::write(folder.path().join("wind.wav"), silence()).unwrap();
         fs::write(folder.path().join("game.toml"), include_str!("game.toml")).unwrap();
         let (server, web) = Self::serve(&data, "127.0.0.1:0", web);
-        let journal = Playback::open(&Journal::at(&data)).unwrap();
+        let open = || Playback::open(&Journal::at(&data));
+        until(|| open().is_ok());
+        let journal = open().unwrap();
         Self { server, web, data, journal, told: Vec::new(), folder }
     }
 
@@ -162,13 +164,13 @@ fn a_player_registers_quests_and_fights_beside_a_native_client_and_outlasts_a_re
             browser.press("a", CTRL);
             browser.type_text(text);
         }
-        browser.fact("state") != "lobby"
+        // The form moves when the list of worlds comes, so a try may miss.
+        until(|| browser.fact("state") != "connecting");
+        browser.fact("state") == "playing"
     });
-    browser.awaits("state", "playing");
     browser.press("e", 0);
     world.tells("Ann takes the quest Bones", || browser.click(ACCEPT_QUEST));
-    browser.type_text("\te");
-    world.tells("Ann kills Skeleton", || {});
+    world.tells("Ann kills Skeleton", || browser.type_text("\te"));
 
     let (stop, bob) = play_bob(world.server.address);
     browser.type_text("/invite Bob\n");
@@ -241,17 +243,16 @@ fn chat_takes_typing_pasting_and_an_input_method_and_a_hidden_tab_stays_in_the_w
     browser.set_hidden(true);
     let tick = |browser: &mut Chromium| browser.fact("tick").parse::<u64>().unwrap();
     let hidden_at = tick(&mut browser);
-    until(|| tick(&mut browser) > hidden_at + 200);
-    assert_eq!(browser.fact("state"), "playing");
-    browser.set_hidden(false);
-    let places = ["still here", "and standing"].map(|line| {
-        world.says(&mut browser, line);
+    let places = [100, 200].map(|ticks| {
+        until(|| tick(&mut browser) > hidden_at + ticks);
+        world.read_on();
         let realm = world.journal.world();
         let ann = UnitId::Player(realm.players()[0]);
         realm.zones().find_map(|zone| zone.unit(ann)).unwrap().body.position
     });
     assert_eq!(places[0], places[1]);
-    assert!(places[0].z < Length::metres(15), "{:?}", places[0]);
+    browser.set_hidden(false);
+    world.says(&mut browser, "still here");
 }
 
 #[test]

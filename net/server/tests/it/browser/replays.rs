@@ -152,24 +152,17 @@ fn each_failure_is_told_in_plain_words_and_what_a_link_holds_stays_text() {
     ] {
         fails(&mut browser, query, words);
     }
-    for (fault, words) in [
-        ("HTMLCanvasElement.prototype.getContext = () => null", "no WebGL 2"),
-        // This makes the program panic, and the trap that follows is kept from the harness.
-        (
-            "performance.measure = () => { throw Error('planted') };
-             addEventListener('error', (event) => event.preventDefault())",
-            "measure failed: planted",
-        ),
-    ] {
-        let injected = browser.inject(fault);
-        browser.open(
-            &site.url("replay=a.replay"),
-            if words.contains("WebGL") { "failed" } else { "replay" },
-        );
-        browser.press("End", 0);
-        assert!(browser.words().contains(words), "{}", browser.words());
-        browser.remove(injected);
-    }
+
+    let no_webgl = browser.inject("HTMLCanvasElement.prototype.getContext = () => null");
+    fails(&mut browser, "replay=a.replay", "no WebGL 2");
+    browser.remove(no_webgl);
+
+    // This makes a seek panic, and keeps the trap that follows from failing the test.
+    browser.inject(
+        "performance.measure = () => { throw Error('planted') };
+         addEventListener('unhandledrejection', (event) => event.preventDefault())",
+    );
+    fails(&mut browser, "replay=a.replay&tick=900", "measure failed: planted");
 }
 
 #[test]
