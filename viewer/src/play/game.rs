@@ -54,6 +54,8 @@ impl Game {
         });
         self.keys.bindings = settings.keys;
         if self.zone.is_none() {
+            // Or the lobby's field would seem to be typed in for one more frame, and take its keys.
+            ctx.memory_mut(|memory| memory.stop_text_input());
             self.hud.greet(&settings.keys);
         }
         if self.zone.replace(frame.view.zone) != Some(frame.view.zone) {

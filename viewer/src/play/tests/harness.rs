@@ -89,6 +89,17 @@ impl Harness {
         harness
     }
 
+    /// Shows a text field that has the focus, as the lobby does, and then one frame of a new game.
+    pub(super) fn enter_from_the_lobby(&mut self) {
+        _ = self.ctx.run(RawInput::default(), |ctx| {
+            let field =
+                |ui: &mut egui::Ui| ui.text_edit_singleline(&mut String::new()).request_focus();
+            egui::CentralPanel::default().show(ctx, field);
+        });
+        self.game = Game::new(Orbit::default());
+        self.run_frame(Vec::new());
+    }
+
     pub(super) fn view(&self) -> View {
         self.realm.view(ZOE, Scope::Zone).unwrap()
     }

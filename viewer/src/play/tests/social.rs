@@ -69,3 +69,11 @@ fn an_ignored_players_requests_are_hidden_and_so_are_their_ends() {
         assert!(!harness.shows("is off"));
     }
 }
+
+#[test]
+fn a_key_straight_after_the_lobby_is_the_games() {
+    let mut harness = Harness::new("");
+    harness.enter_from_the_lobby();
+    harness.type_line("/w Боб hello");
+    assert!(harness.shows("To Боб: hello"));
+}

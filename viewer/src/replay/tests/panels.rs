@@ -148,7 +148,7 @@ fn a_link_gives_the_flags_that_it_was_opened_with() {
     let (_folder, path) = recorded();
     for flags in [
         "--tick=40 --follow=bob --camera=270,30,9.5 --overlays=sight,paths",
-        "--tick=7 --zone=0 --at=-3.5,12.0 --camera=0,-5,200.0",
+        "--tick=7 --zone=1 --at=-3.5,12.0 --camera=0,-5,200.0",
     ] {
         let link = Harness::open(&path, flags).screen.link();
         let link = Vec::from_iter(link.iter().map(|(name, value)| format!("--{name}={value}")));
