@@ -12,6 +12,7 @@
 
 mod aliases;
 mod atlas;
+mod audience;
 mod body;
 pub mod bot;
 pub mod caps;
@@ -45,11 +46,12 @@ mod zone;
 
 pub use aliases::*;
 pub use atlas::{Atlas, FaultyContent};
+pub use audience::Audience;
 pub use body::{Body, Motion, Stroll};
 pub use character::{Character, Cooldown, Power, SavedStatus, Sheet, UnitStats};
 pub use content::Content;
 pub use entity::{ClassId, Entity, EntityClass, EntityId};
-pub use event::{Audience, Cause, EvadeReason, Event, EventKind, Holder, RealmEvent, Removal};
+pub use event::{Cause, EvadeReason, Event, EventKind, Holder, RealmEvent, Removal};
 pub use footprint::Footprint;
 pub use id::*;
 pub use input::{Aim, CHAT_BYTES, Channel, Command, CommandKind, Edit, Gait, Input, Intent};
