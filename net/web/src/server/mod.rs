@@ -11,7 +11,6 @@ mod throttle;
 use std::io;
 use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
-use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
@@ -176,5 +175,5 @@ async fn serve(stream: TcpStream, peer: IpAddr, permit: Permit, shared: Arc<Shar
         .max_buf_size(MOST_HEAD_BYTES)
         .serve_connection(TokioIo::new(stream), service)
         .with_upgrades();
-    _ = tokio::time::timeout(HTTP_LIFETIME, pin!(connection)).await;
+    _ = tokio::time::timeout(HTTP_LIFETIME, connection).await;
 }
