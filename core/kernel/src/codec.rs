@@ -138,7 +138,10 @@ pub fn digest<T: Serialize + ?Sized>(value: &T) -> u64 {
     if bincode::serde::encode_into_writer(value, &mut small, legacy()).is_ok() {
         return xxh3_64(&small.bytes[..small.used]);
     }
-    xxh3_64(&bincode::serde::encode_to_vec(value, legacy()).expect(ENCODES))
+    // Room for a full bag, so that it seldom grows.
+    let mut bytes = Vec::with_capacity(4096);
+    bincode::serde::encode_into_std_write(value, &mut bytes, legacy()).expect(ENCODES);
+    xxh3_64(&bytes)
 }
 
 /// Room on the stack for the rows that change every tick.

@@ -13,6 +13,8 @@ const SHIFT: u32 = 15;
 /// Cells along each side of a chunk.
 const CHUNK: usize = 32;
 const CHUNKS: usize = SIDE as usize / CHUNK;
+/// A box of up to this many cells each way is quicker to read whole than to trace a line through.
+const FEW_CELLS: i32 = 3;
 
 /// How far a unit's centre keeps from what stops feet. It lets one through a gap of one cell.
 pub(crate) const CLEARANCE: Length = Length::millimetres(240);
@@ -109,19 +111,25 @@ impl Solids {
     /// answer is the same from either end.
     #[inline]
     pub(crate) fn crosses(&self, a: Point, b: Point, margin: Length, what: Barrier) -> bool {
-        !self.is_empty() && self.has_any_near(a, b, margin) && self.traces(a, b, margin, what)
+        !self.is_empty() && self.may_cross(a, b, margin, what) && self.traces(a, b, margin, what)
     }
 
-    /// Whether any chunk exists in the box round two places. Out of doors few do.
-    fn has_any_near(&self, a: Point, b: Point, margin: Length) -> bool {
-        let chunks = |a: Length, b: Length| {
-            let cells = span(a.min(b) - margin, a.max(b) + margin);
+    /// A quick look at the box round two places. Most lines are one step, whose box has few cells.
+    fn may_cross(&self, a: Point, b: Point, margin: Length, what: Barrier) -> bool {
+        let min = Point { x: a.x.min(b.x) - margin, z: a.z.min(b.z) - margin };
+        let max = Point { x: a.x.max(b.x) + margin, z: a.z.max(b.z) + margin };
+        let (columns, rows) = (span(min.x, max.x), span(min.z, max.z));
+        if columns.end() - columns.start() < FEW_CELLS && rows.end() - rows.start() < FEW_CELLS {
+            return self.touches(Rect { min, max }, what);
+        }
+        // Out of doors few chunks exist.
+        let chunks = |cells: &RangeInclusive<i32>| {
             cells.start() / CHUNK as i32..cells.end() / CHUNK as i32 + 1
         };
         let exists = |column: i32, row: i32| {
             self.chunks.get(row as usize * CHUNKS + column as usize).is_some_and(Option::is_some)
         };
-        chunks(a.z, b.z).any(|row| chunks(a.x, b.x).any(|column| exists(column, row)))
+        chunks(&rows).any(|row| chunks(&columns).any(|column| exists(column, row)))
     }
 
     /// Whether `what` lies on the line between two places. Nothing slips between two cells that

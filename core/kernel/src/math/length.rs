@@ -26,11 +26,13 @@ impl Length {
     }
 
     /// From steps of 1/65,536 m.
+    #[inline]
     pub const fn from_bits(bits: i32) -> Self {
         Self(I16F16::from_bits(bits))
     }
 
     /// In steps of 1/65,536 m.
+    #[inline]
     pub const fn bits(self) -> i32 {
         self.0.to_bits()
     }
