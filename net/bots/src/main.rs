@@ -34,6 +34,9 @@ struct Arguments {
     /// How they behave
     #[arg(long, value_name = "NAME", default_value = "play", value_parser = net_bots::profile_parser())]
     profile: Profile,
+    /// They send what others do, but keep no world, so one machine can run more. They see nothing to fight
+    #[arg(long)]
+    light: bool,
     /// Bots are named this and a number
     #[arg(long, value_name = "NAME", default_value = "bot")]
     prefix: String,
@@ -69,7 +72,7 @@ fn run(arguments: &Arguments) -> Result<SwarmStats, Error> {
     let addresses = &arguments.server.addresses;
     let mut config = SwarmConfig::new(addresses[0], arguments.count);
     config.other_addresses = addresses[1..].to_vec();
-    config.websocket = arguments.server.websocket;
+    (config.websocket, config.light) = (arguments.server.websocket, arguments.light);
     (config.profile, config.seed) = (arguments.profile, arguments.seed);
     config.prefix.clone_from(&arguments.prefix);
     let (mut swarm, interrupted) = (Swarm::new(&config)?, || INTERRUPTED.load(Ordering::Relaxed));

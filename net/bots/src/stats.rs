@@ -23,7 +23,8 @@ pub struct SwarmStats {
     pub down_bytes_per_second_most: f64,
     /// The longest datagram, either way.
     pub longest_datagram: usize,
-    /// The median age of the newest tick that a bot had, at each of its own ticks.
+    /// The median age of the newest tick that a bot had, at each of its own ticks. A server with no
+    /// news for a bot may let three ticks go by, which count in this.
     pub world_age_ms_p50: f64,
     /// Its 99th percentile.
     pub world_age_ms_p99: f64,

@@ -36,6 +36,9 @@ pub struct SwarmConfig {
     pub count: u32,
     /// How they behave.
     pub profile: Profile,
+    /// Whether each keeps only its own unit of an open land, so that one machine can run more. It
+    /// then sees nothing to fight.
+    pub light: bool,
     /// Their names are this and a number, from 1.
     pub prefix: String,
     /// Seeds their choices.
@@ -48,8 +51,8 @@ impl SwarmConfig {
     /// `count` guests with the `play` profile, named `bot1`, `bot2` and so on.
     pub fn new(server: SocketAddr, count: u32) -> Self {
         let (other_addresses, profile, prefix) = (Vec::new(), Profile::Play, "bot".into());
-        let (websocket, proof) = (false, Proof::Guest);
-        Self { server, other_addresses, websocket, count, profile, prefix, seed: 1, proof }
+        let (websocket, light, proof) = (false, false, Proof::Guest);
+        Self { server, other_addresses, websocket, count, profile, light, prefix, seed: 1, proof }
     }
 }
 
@@ -114,7 +117,8 @@ impl Swarm {
             for bot in self.bots.iter_mut().skip(started).take(MOST_JOINING - joining) {
                 started += 1;
                 let credentials = Some(bot.driver.credentials().clone());
-                let client = Client::new(credentials, None, self.cache.clone(), Duration::ZERO);
+                let mut client = Client::new(credentials, None, self.cache.clone(), Duration::ZERO);
+                client.set_light(self.config.light);
                 let remote = Socket::connect(&self.config, client);
                 bot.remote = Some(remote.map_err(|error| Error::Socket(started as u32, error))?);
             }

@@ -28,6 +28,12 @@ fn bots_that_all_get_in_end_with_every_promised_key() {
 }
 
 #[test]
+fn light_bots_get_in_too() {
+    let (code, json, _) = run(&["--count", "3", "--light"]);
+    assert_eq!((code, &json["connected"]), (Some(0), &3.into()));
+}
+
+#[test]
 fn bots_past_the_cap_are_refused_with_the_reason_and_the_rest_stay() {
     let (code, json, errors) = run(&["--count", "5"]);
     assert_eq!((code, &json["connected"], &json["dropped"]), (Some(1), &3.into(), &0.into()));

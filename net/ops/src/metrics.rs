@@ -32,6 +32,7 @@ counts! {
     DatagramsDropped "datagrams_dropped" "Datagrams thrown away unread or unsent",
     ChatSaid "chat_said" "Chat lines delivered",
     ChatRefused "chat_refused" "Chat lines refused",
+    ChatDropped "chat_dropped" "Lines of world chat that only their speaker saw, because it was too busy",
     Desyncs "desyncs" "Times a lockstep client's state differed from the server's",
 }
 

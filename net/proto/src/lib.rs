@@ -20,6 +20,8 @@ pub mod link;
 mod lockstep;
 mod message;
 mod parts;
+#[cfg(feature = "server")]
+mod prefetch;
 mod sequence;
 #[cfg(feature = "server")]
 mod server;

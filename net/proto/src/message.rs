@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use waystone_core::inventory::Bag;
 use waystone_core::{
     Command, Event, Hash, Intent, Interactions, LandId, Name, Party, PlayerId, Refusal, Rules,
-    Sheet, Tick, ZoneId, ZoneInput,
+    Sheet, Tick, Ticks, ZoneId, ZoneInput,
 };
 
 use crate::link::PublicKey;
@@ -16,6 +16,9 @@ use crate::{AssetHash, Manifest};
 pub const COMMAND_WINDOW: usize = 32;
 /// The most changes of intent in one [`InputPacket`].
 pub(crate) const MOST_INTENTS: usize = 32;
+/// The most ticks in a row that a server lets go by with no snapshot, for want of news. The next
+/// then comes within the link's keep-alive time.
+pub(crate) const MOST_SILENT_TICKS: Ticks = Ticks(3);
 
 /// A password. It never prints.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -130,6 +133,9 @@ pub(crate) enum ToServer {
     /// link, so this is sent only to one that has listed its standbys.
     NeedManifest,
     NeedPiece(PieceRequest),
+    /// Whether the server may send nothing in a tick that has no news. As with the manifest, this is
+    /// sent only to one that has listed its standbys.
+    AllowSilence(bool),
 }
 
 /// Asks for one piece of a file in the manifest.
@@ -212,7 +218,41 @@ pub(crate) struct SnapshotHeader {
     pub(crate) visit: u8,
     /// The low bits of the tick.
     pub(crate) tick: [u8; 2],
-    pub(crate) arrival: Option<Arrival>,
+    pub(crate) timing: Timing,
+}
+
+/// The first two are the first release's `Option<Arrival>`.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) enum Timing {
+    Plain,
+    Arrival(Arrival),
+    /// The server sent nothing for so many ticks before this one, so they are no loss.
+    AfterSilence(u8, Option<Arrival>),
+}
+
+impl Timing {
+    #[cfg(feature = "server")]
+    pub(crate) fn new(silent: u8, arrival: Option<Arrival>) -> Self {
+        match silent {
+            0 => arrival.map_or(Self::Plain, Self::Arrival),
+            _ => Self::AfterSilence(silent, arrival),
+        }
+    }
+
+    pub(crate) fn split(self) -> (Ticks, Option<Arrival>) {
+        match self {
+            Self::Plain => (Ticks(0), None),
+            Self::Arrival(arrival) => (Ticks(0), Some(arrival)),
+            Self::AfterSilence(silent, arrival) => (Ticks(silent.into()), arrival),
+        }
+    }
+}
+
+/// A snapshot's tick, and how many just before it had no snapshot.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stamp {
+    pub(crate) tick: Tick,
+    pub(crate) silent: Ticks,
 }
 
 /// When the server got an [`InputPacket`], for the client to set its clock by.

@@ -7,6 +7,7 @@
 //! This crate may not stand in for any code that ships: it replaces only threads, sockets, files
 //! and clocks.
 
+mod accuracy;
 mod conservation;
 mod faults;
 mod history;

@@ -85,6 +85,9 @@ struct Measure {
     /// Leave only the first land's boss to hunt, with health for this many. Use the profile `dungeon`
     #[arg(long)]
     at_boss: bool,
+    /// The bots ask for a snapshot in every tick, as the first released client gets
+    #[arg(long)]
+    every_tick: bool,
 }
 
 fn load(content: Option<&Path>) -> Result<Content, String> {
@@ -158,6 +161,7 @@ fn measure(arguments: &Measure) -> Result<Value, String> {
     (conditions.warm_up_seconds, conditions.seconds) =
         (arguments.warm_up.into(), arguments.seconds.into());
     (conditions.delay_ms, conditions.loss_percent) = (arguments.delay_ms.into(), arguments.loss);
+    conditions.every_tick = arguments.every_tick;
     Ok(json!(net_sim::measure(&conditions)?))
 }
 

@@ -1,13 +1,13 @@
 //! Measures what clients draw against the server's state.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
-use hdrhistogram::Histogram;
 use net_proto::{Proof, TICK};
 use serde::Serialize;
 use waystone_core::bot::{Bot, Profile};
-use waystone_core::{Atlas, Content, EventKind, Length, Realm, Scope, Tick, UnitId, View};
+use waystone_core::{Atlas, Content, EventKind, Realm, Scope, Tick};
 
+use crate::accuracy::{Accuracy, histogram};
 use crate::network::LinkConditions;
 use crate::player::Player;
 use crate::sim::{STEP, Sim};
@@ -16,9 +16,6 @@ use crate::{Checked, ms};
 
 /// How many clients have their views examined. The rest are only counted.
 const WATCHED: usize = 25;
-const NEAR: Length = Length::metres(20);
-/// How many ticks of the server's state are kept.
-const MEMORY: usize = 64;
 
 /// The setup of a measurement.
 #[derive(Clone, Debug)]
@@ -42,6 +39,8 @@ pub struct Conditions {
     pub delay_ms: u32,
     /// The loss each way.
     pub loss_percent: u32,
+    /// Whether they ask for a snapshot in every tick, as the first released client gets.
+    pub every_tick: bool,
 }
 
 impl Conditions {
@@ -58,6 +57,7 @@ impl Conditions {
             seconds: 30,
             delay_ms: 0,
             loss_percent: 0,
+            every_tick: false,
         }
     }
 }
@@ -74,12 +74,26 @@ pub struct Measured {
     pub down_bytes_per_second_peak: u64,
     /// UDP payload sent, by the mean bot.
     pub up_bytes_per_second: u64,
+    /// Datagrams sent to the mean bot.
+    pub down_datagrams_per_second: f64,
+    /// Datagrams sent by it.
+    pub up_datagrams_per_second: f64,
     /// The longest datagram.
     pub longest_datagram: usize,
     /// How many drawn units, within 20 m, were compared with the server's at the same tick.
     pub units_compared: u64,
     /// How far out they were: the 99th percentile. One that is missing is out by 20 m.
     pub error_cm_p99: u64,
+    /// The mean of that.
+    pub error_mm_mean: u64,
+    /// The same, of units from 20 to 44 m away.
+    pub middle_error_mm_mean: u64,
+    /// The same, of the rest of the units in a client's cells.
+    pub far_error_mm_mean: u64,
+    /// The mean time from another player's turn, within 20 m, until a client draws it.
+    pub decision_ms_mean: u64,
+    /// Its 99th percentile.
+    pub decision_ms_p99: u64,
     /// The time since the server took the newest tick that a client has: the median.
     pub world_age_ms_p50: u64,
     /// Its 99th percentile.
@@ -114,6 +128,7 @@ pub fn measure(conditions: &Conditions) -> Result<Measured, String> {
             Proof::Guest,
             LinkConditions::steady(conditions.delay_ms, conditions.loss_percent),
         );
+        sim.players[number as usize - 1].client().want_every_tick(conditions.every_tick);
         sim.step(|_, _| {})?;
     }
     if !sim.run_until(ms(30_000), |sim| sim.players.iter().all(Player::is_playing))? {
@@ -123,7 +138,12 @@ pub fn measure(conditions: &Conditions) -> Result<Measured, String> {
 
     let totals = |player: &Player| (player.remote.traffic(), player.remote.client.stats());
     let before: Vec<_> = sim.players.iter().map(totals).collect();
+    let datagrams_before = sim.env.network.datagrams();
     let mut measured = watch(&mut sim, seconds)?;
+    [measured.up_datagrams_per_second, measured.down_datagrams_per_second] = [0, 1].map(|way| {
+        let datagrams = sim.env.network.datagrams()[way] - datagrams_before[way];
+        (datagrams * 10 / u64::from(seconds * count).max(1)) as f64 / 10.0
+    });
     let per_second = |bytes: u64| bytes / u64::from(seconds.max(1));
     for ((traffic, stats), (traffic_before, stats_before)) in
         sim.players.iter().map(totals).zip(before)
@@ -142,11 +162,8 @@ pub fn measure(conditions: &Conditions) -> Result<Measured, String> {
 }
 
 fn watch(sim: &mut Sim, seconds: u32) -> Checked<Measured> {
-    let histogram = || Histogram::<u64>::new(3).expect("the precision is fixed");
-    let (mut errors_cm, mut ages_ms, mut blinks) = (histogram(), histogram(), 0);
-    let mut truth: VecDeque<Realm> = VecDeque::new();
+    let (mut accuracy, mut ages_ms) = (Accuracy::new(), histogram());
     let mut ticks: BTreeMap<usize, Tick> = BTreeMap::new();
-    let mut drawn: BTreeMap<usize, View> = BTreeMap::new();
     let (mut ticked_at, stride) = (sim.env.now, sim.players.len().div_ceil(WATCHED).max(1));
     let received = |player: &Player| player.remote.traffic().received;
     let (mut had, mut peak, mut hits) = (Vec::from_iter(sim.players.iter().map(received)), 0, 0);
@@ -154,8 +171,7 @@ fn watch(sim: &mut Sim, seconds: u32) -> Checked<Measured> {
     for step in 1..=seconds * steps_a_second {
         let now = sim.env.now + STEP;
         sim.step(|_, world| {
-            truth.truncate(MEMORY - 1);
-            truth.push_front(world.realm().clone());
+            accuracy.on_tick(world.realm(), now);
             ticked_at = now;
             let events = world.realm().events().iter();
             hits += events.filter(|it| it.event.kind() == EventKind::Hit).count() as u64;
@@ -165,45 +181,30 @@ fn watch(sim: &mut Sim, seconds: u32) -> Checked<Measured> {
                 peak = peak.max(has - std::mem::replace(had, has));
             }
         }
-        let Some(newest) = truth.front().filter(|_| truth.len() == MEMORY) else { continue };
+        let Some(newest) = accuracy.newest().map(Realm::tick) else { continue };
         for (index, player) in sim.players.iter_mut().enumerate().step_by(stride) {
             let Some(confirmed) = player.client().confirmed_tick() else { continue };
-            let age = now - ticked_at + TICK * newest.tick().since(confirmed).0;
+            let age = now - ticked_at + TICK * newest.since(confirmed).0;
             _ = ages_ms.record(age.as_millis() as u64);
-            // Compare the previous tick's view, since the server has simulated that tick by now.
             let tick = player.client().tick();
             let ticked = ticks.insert(index, tick) != Some(tick);
             let view = ticked.then(|| player.client().view(Scope::Cells)).flatten();
-            let Some(view) = view.filter(|view| !view.island.is_dungeon()) else { continue };
-            let Some(last) =
-                drawn.insert(index, view.clone()).filter(|last| last.zone == view.zone)
-            else {
-                continue;
-            };
-            let Some(me) = last.me.as_ref().map(|me| me.id) else { continue };
-            let realm = truth.iter().find(|realm| realm.tick() == last.tick);
-            let near = realm
-                .and_then(|realm| realm.view(me, Scope::Within(NEAR)))
-                .filter(|near| near.zone == last.zone);
-            for unit in near
-                .iter()
-                .flat_map(|near| &near.units)
-                .filter(|unit| unit.id != UnitId::Player(me))
-            {
-                let error = last
-                    .unit(unit.id)
-                    .map_or(NEAR, |ours| ours.body.position.distance(unit.body.position));
-                _ = errors_cm.record((error.to_metres() * 100.0).ceil() as u64);
+            if let Some(view) = view.filter(|view| !view.island.is_dungeon()) {
+                accuracy.on_view(view, now);
             }
-            let vanished = last.units.iter().filter(|unit| view.unit(unit.id).is_none());
-            blinks += vanished
-                .filter(|unit| truth.iter().all(|realm| sees(realm, me, unit.id)))
-                .count() as u64;
         }
     }
+    let Accuracy { errors_mm, decisions_ms, blinks, .. } = accuracy;
+    let [error_mm_mean, middle_error_mm_mean, far_error_mm_mean] =
+        errors_mm.each_ref().map(|errors| errors.mean().round() as u64);
     Ok(Measured {
-        units_compared: errors_cm.len(),
-        error_cm_p99: errors_cm.value_at_quantile(0.99),
+        units_compared: errors_mm[0].len(),
+        error_cm_p99: errors_mm[0].value_at_quantile(0.99).div_ceil(10),
+        error_mm_mean,
+        middle_error_mm_mean,
+        far_error_mm_mean,
+        decision_ms_mean: decisions_ms.mean().round() as u64,
+        decision_ms_p99: decisions_ms.value_at_quantile(0.99),
         world_age_ms_p50: ages_ms.value_at_quantile(0.5),
         world_age_ms_p99: ages_ms.value_at_quantile(0.99),
         blinks,
@@ -211,9 +212,4 @@ fn watch(sim: &mut Sim, seconds: u32) -> Checked<Measured> {
         down_bytes_per_second_peak: peak,
         ..Measured::default()
     })
-}
-
-fn sees(realm: &Realm, me: waystone_core::PlayerId, other: UnitId) -> bool {
-    let place = |unit| Some(realm.zone_of(me)?.unit(unit)?.body.position);
-    place(UnitId::Player(me)).zip(place(other)).is_some_and(|(eye, at)| Scope::Cells.holds(eye, at))
 }

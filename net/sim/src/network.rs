@@ -58,6 +58,8 @@ struct NetworkState {
     routes: BTreeMap<SocketAddr, Route>,
     inboxes: BTreeMap<SocketAddr, Inbox>,
     longest: usize,
+    /// How many have been sent: up, and down.
+    datagrams: [u64; 2],
 }
 
 #[derive(Clone, Debug, Default)]
@@ -71,6 +73,11 @@ impl Network {
     /// The length of the longest datagram sent.
     pub(crate) fn longest(&self) -> usize {
         self.0.borrow().longest
+    }
+
+    /// How many datagrams have been sent: up, and down.
+    pub(crate) fn datagrams(&self) -> [u64; 2] {
+        self.0.borrow().datagrams
     }
 
     pub(crate) fn server_socket(&self, address: SocketAddr) -> Socket {
@@ -111,9 +118,11 @@ impl Drop for Socket {
 
 impl Transport for Socket {
     fn send(&mut self, to: SocketAddr, datagram: &[u8]) {
-        let NetworkState { now, routes, inboxes, longest } = &mut *self.network.0.borrow_mut();
+        let NetworkState { now, routes, inboxes, longest, datagrams } =
+            &mut *self.network.0.borrow_mut();
         *longest = datagram.len().max(*longest);
         let down = routes.contains_key(&to);
+        datagrams[usize::from(down)] += 1;
         let route = routes.get_mut(if down { &to } else { &self.address });
         let (Some(Route { link, rng, losing, free_at }), Some(inbox)) =
             (route, inboxes.get_mut(&to))

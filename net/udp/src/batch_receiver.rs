@@ -50,7 +50,8 @@ impl BatchReceiver {
         for (index, message) in messages[..count].iter().enumerate() {
             let (start, stride) = (index * MESSAGE_BYTES, message.stride.max(1));
             let end = start + message.len;
-            let datagram = |at: usize| (at..end.min(at + stride), message.addr, message.dst_ip);
+            let local = message.dst_ip.filter(|_| self.socket.is_wildcard);
+            let datagram = |at: usize| (at..end.min(at + stride), message.addr, local);
             self.waiting.extend((start..end).step_by(stride).map(datagram));
         }
         Ok(())

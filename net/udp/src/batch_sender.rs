@@ -1,11 +1,11 @@
-//! Sends datagrams in batches, on a thread of its own. The system calls take about as long as
-//! encoding and encrypting the datagrams, so they run in parallel with that work.
+//! Sends datagrams in batches, on threads of its own. The system calls are the dearest part of a
+//! tick, so they run in parallel with the rest, and on any core that the rest leaves free.
 
 use std::io;
 use std::net::{IpAddr, SocketAddr, UdpSocket};
 use std::ops::Range;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -17,6 +17,9 @@ use crate::{Traffic, Transport};
 
 const BATCH_DATAGRAMS: usize = 128;
 const MOST_BATCHES: usize = 256;
+const MOST_SPARE: usize = 16;
+/// More than this outrun the one thread that seals.
+const MOST_THREADS: usize = 4;
 const WARN_EVERY: Duration = Duration::from_secs(60);
 
 #[derive(Debug, Default)]
@@ -24,51 +27,71 @@ struct DatagramBatch {
     bytes: Vec<u8>,
     /// From which local address each goes, to where, and its place in `bytes`.
     datagrams: Vec<(Option<IpAddr>, SocketAddr, Range<usize>)>,
-    stamp: Option<Instant>,
 }
 
-/// What the system did with the datagrams that it was given.
-#[derive(Debug, Default)]
-struct Totals {
-    sent_bytes: AtomicU64,
-    dropped: AtomicU64,
+/// Each batch holds the stopwatch of its tick, which stops when the last of them has been sent.
+#[derive(Debug)]
+struct Stopwatch {
+    began: OnceLock<Instant>,
+    timed: Sender<Duration>,
+}
+
+impl Stopwatch {
+    fn new(timed: Sender<Duration>) -> Arc<Self> {
+        Arc::new(Self { began: OnceLock::new(), timed })
+    }
+}
+
+impl Drop for Stopwatch {
+    fn drop(&mut self) {
+        self.began.get().into_iter().for_each(|began| _ = self.timed.try_send(began.elapsed()));
+    }
 }
 
 /// A socket whose sends are gathered into batches. Dropping it sends those that were flushed.
 #[derive(Debug)]
 pub(crate) struct BatchSender {
     receiver: BatchReceiver,
-    totals: Arc<Totals>,
+    sending: Arc<Sending>,
     batch: DatagramBatch,
-    batches: Option<Sender<DatagramBatch>>,
+    batches: Option<Sender<(DatagramBatch, Arc<Stopwatch>)>>,
+    /// Batches that have been sent, for their allocations.
+    spare: Receiver<DatagramBatch>,
+    stopwatch: Arc<Stopwatch>,
     timings: Receiver<Duration>,
-    thread: Option<JoinHandle<()>>,
+    threads: Vec<JoinHandle<()>>,
 }
 
 impl BatchSender {
     pub(crate) fn start(socket: UdpSocket) -> io::Result<Self> {
-        let ((batches, inbox), (timed, timings)) =
-            (bounded(MOST_BATCHES), bounded(2 * MOST_BATCHES));
-        let (socket, totals) = (Arc::new(ServerSocket::new(socket)?), Arc::<Totals>::default());
+        let ((batches, inbox), (spent, spare)) = (bounded(MOST_BATCHES), bounded(MOST_SPARE));
+        let (timed, timings) = bounded(2 * MOST_BATCHES);
+        let socket = Arc::new(ServerSocket::new(socket)?);
         let receiver = BatchReceiver::new(Arc::clone(&socket));
-        let mut sending = Sending { socket, totals: Arc::clone(&totals), warned: None };
-        let thread = thread::Builder::new().name("send".into()).spawn(move || {
-            for mut batch in inbox {
-                sending.send(&mut batch);
-                batch.stamp.into_iter().for_each(|stamp| _ = timed.try_send(stamp.elapsed()));
-            }
-        })?;
-        let (batch, batches, thread) = (DatagramBatch::default(), Some(batches), Some(thread));
-        Ok(Self { receiver, totals, batch, batches, timings, thread })
+        let [sent_bytes, dropped] = Default::default();
+        let sending = Arc::new(Sending { socket, sent_bytes, dropped, warned: Mutex::default() });
+        let spawn = |_| {
+            let (sending, inbox, spent) = (Arc::clone(&sending), inbox.clone(), spent.clone());
+            thread::Builder::new().name("send".into()).spawn(move || sending.run(&inbox, &spent))
+        };
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let threads = (0..cores.min(MOST_THREADS)).map(spawn).collect::<io::Result<_>>()?;
+        let (batch, batches, stopwatch) =
+            (DatagramBatch::default(), Some(batches), Stopwatch::new(timed));
+        Ok(Self { receiver, sending, batch, batches, spare, stopwatch, timings, threads })
     }
 
-    /// Hands the current batch to the thread, and blocks if its queue is full. A `stamp` asks for a
-    /// [timing](Self::timings).
+    /// Hands the current batch to the threads, and blocks if their queue is full. A `stamp` asks for
+    /// a [timing](Self::timings).
     pub(crate) fn flush(&mut self, stamp: Option<Instant>) {
-        if let Some(batches) = &self.batches
-            && (stamp.is_some() || !self.batch.datagrams.is_empty())
-        {
-            _ = batches.send(DatagramBatch { stamp, ..std::mem::take(&mut self.batch) });
+        if let Some(batches) = self.batches.as_ref().filter(|_| !self.batch.datagrams.is_empty()) {
+            let batch =
+                std::mem::replace(&mut self.batch, self.spare.try_recv().unwrap_or_default());
+            _ = batches.send((batch, Arc::clone(&self.stopwatch)));
+        }
+        if let Some(stamp) = stamp {
+            _ = self.stopwatch.began.set(stamp);
+            self.stopwatch = Stopwatch::new(self.stopwatch.timed.clone());
         }
     }
 
@@ -79,8 +102,8 @@ impl BatchSender {
 
     /// Corrects an endpoint's counts, which take each datagram that it `offered` as sent.
     pub(crate) fn actual(&self, offered: Traffic) -> Traffic {
-        let sent = self.totals.sent_bytes.load(Ordering::Relaxed);
-        let dropped = offered.dropped + self.totals.dropped.load(Ordering::Relaxed);
+        let sent = self.sending.sent_bytes.load(Ordering::Relaxed);
+        let dropped = offered.dropped + self.sending.dropped.load(Ordering::Relaxed);
         Traffic { sent, dropped, ..offered }
     }
 }
@@ -91,7 +114,7 @@ impl Transport for BatchSender {
     }
 
     fn send_from(&mut self, local: Option<IpAddr>, to: SocketAddr, datagram: &[u8]) {
-        let DatagramBatch { bytes, datagrams, .. } = &mut self.batch;
+        let DatagramBatch { bytes, datagrams } = &mut self.batch;
         datagrams.push((local, to, bytes.len()..bytes.len() + datagram.len()));
         bytes.extend_from_slice(datagram);
         if datagrams.len() == BATCH_DATAGRAMS {
@@ -111,20 +134,36 @@ impl Transport for BatchSender {
 impl Drop for BatchSender {
     fn drop(&mut self) {
         self.batches = None;
-        _ = self.thread.take().map(JoinHandle::join);
+        self.threads.drain(..).for_each(|thread| _ = thread.join());
     }
 }
 
-/// The sending thread's state.
+/// What the sending threads share.
+#[derive(Debug)]
 struct Sending {
     socket: Arc<ServerSocket>,
-    totals: Arc<Totals>,
-    warned: Option<Instant>,
+    /// What the system did with the datagrams that it was given.
+    sent_bytes: AtomicU64,
+    dropped: AtomicU64,
+    warned: Mutex<Option<Instant>>,
 }
 
 impl Sending {
+    fn run(
+        &self,
+        inbox: &Receiver<(DatagramBatch, Arc<Stopwatch>)>,
+        spent: &Sender<DatagramBatch>,
+    ) {
+        for (mut batch, _stopwatch) in inbox {
+            self.send(&mut batch);
+            batch.bytes.clear();
+            batch.datagrams.clear();
+            _ = spent.try_send(batch);
+        }
+    }
+
     /// A datagram that the system refuses is lost, and the rest go on.
-    fn send(&mut self, DatagramBatch { bytes, datagrams, .. }: &mut DatagramBatch) {
+    fn send(&self, DatagramBatch { bytes, datagrams }: &mut DatagramBatch) {
         // One system call has one local address.
         datagrams.sort_by_key(|&(local, ..)| local);
         for run in datagrams.chunk_by(|one, next| one.0 == next.0) {
@@ -134,18 +173,19 @@ impl Sending {
                 let result = self.socket.send(run[0].0, rest);
                 let sent = result.inspect_err(|error| self.count_drop(error)).unwrap_or(0);
                 let length = rest[..sent].iter().map(|(_, bytes)| bytes.len() as u64).sum();
-                self.totals.sent_bytes.fetch_add(length, Ordering::Relaxed);
+                self.sent_bytes.fetch_add(length, Ordering::Relaxed);
                 rest = &rest[sent.max(1)..];
             }
         }
     }
 
-    fn count_drop(&mut self, error: &io::Error) {
-        let dropped = self.totals.dropped.fetch_add(1, Ordering::Relaxed) + 1;
-        if self.warned.is_some_and(|at| at.elapsed() < WARN_EVERY) {
+    fn count_drop(&self, error: &io::Error) {
+        let dropped = self.dropped.fetch_add(1, Ordering::Relaxed) + 1;
+        let mut warned = self.warned.lock().unwrap_or_else(PoisonError::into_inner);
+        if warned.is_some_and(|at| at.elapsed() < WARN_EVERY) {
             return;
         }
-        self.warned = Some(Instant::now());
+        *warned = Some(Instant::now());
         if error.kind() == io::ErrorKind::WouldBlock {
             tracing::warn!(
                 dropped,

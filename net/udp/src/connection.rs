@@ -5,6 +5,7 @@
 //! kinds are the two channels, and the unordered kind holds an encoded [`Control`] or
 //! [`LinkEvent`].
 
+use std::iter;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
@@ -114,13 +115,19 @@ fn unpack(packet: &Packet) -> LinkEvent {
 /// is kept small, and skips its work until `idle_until`.
 #[derive(Debug)]
 struct LinkConnection {
-    address: SocketAddr,
-    created: Instant,
     idle_until: Instant,
-    link: Option<Box<Link>>,
+    has_link: bool,
+    peer: Box<Peer>,
 }
 
-impl LinkConnection {
+#[derive(Debug)]
+struct Peer {
+    address: SocketAddr,
+    created: Instant,
+    link: Option<Link>,
+}
+
+impl Peer {
     fn apply(
         &mut self,
         messenger: &mut impl ConnectionMessenger<SocketEvent>,
@@ -130,11 +137,11 @@ impl LinkConnection {
         match (control, &mut self.link) {
             (Control::Dial { pinned, seed, gently }, link) => {
                 let dial = if gently { Link::dial_gently } else { Link::dial };
-                *link = Some(dial(pinned, seed, now).into())
+                *link = Some(dial(pinned, seed, now))
             }
             (Control::Accept { key, seed, hello }, link) => {
                 if link.as_mut().is_none_or(|link| link.yields_to(&hello, now)) {
-                    *link = Link::accept(&key, seed, &hello, now).map(Box::new);
+                    *link = Link::accept(&key, seed, &hello, now);
                     let ended = pack(self.address, LinkEvent::Ended(LinkEnd::Silence));
                     messenger.send_event(&self.address, ended);
                 }
@@ -144,14 +151,36 @@ impl LinkConnection {
             (Control::Abandon, link) => *link = None,
         }
     }
+}
+
+impl LinkConnection {
+    /// Sends what is due, with `unreliable` if that is not empty.
+    fn transmit(
+        &mut self,
+        messenger: &mut impl ConnectionMessenger<SocketEvent>,
+        unreliable: &[u8],
+        time: Instant,
+    ) {
+        let Peer { address, created, link } = &mut *self.peer;
+        if let Some(link) = link {
+            let first = link.poll_datagram_with(unreliable, time - *created);
+            for datagram in iter::successors(first, |_| link.poll_datagram(time - *created)) {
+                messenger.send_packet(address, &datagram);
+            }
+            self.idle_until = *created + link.next_wake();
+        }
+        self.pass_on_events(messenger);
+    }
 
     fn pass_on_events(&mut self, messenger: &mut impl ConnectionMessenger<SocketEvent>) {
-        while let Some(event) = self.link.as_deref_mut().and_then(Link::poll_event) {
+        let Peer { address, link, .. } = &mut *self.peer;
+        while let Some(event) = link.as_mut().and_then(Link::poll_event) {
             if matches!(event, LinkEvent::Ended(_)) {
-                self.link = None;
+                *link = None;
             }
-            messenger.send_event(&self.address, pack(self.address, event));
+            messenger.send_event(address, pack(*address, event));
         }
+        self.has_link = link.is_some();
     }
 }
 
@@ -164,7 +193,8 @@ impl Connection for LinkConnection {
         address: SocketAddr,
         created: Instant,
     ) -> Self {
-        Self { address, created, idle_until: created, link: None }
+        let peer = Box::new(Peer { address, created, link: None });
+        Self { idle_until: created, has_link: false, peer }
     }
 
     /// The endpoint limits handshakes. laminar's own count of them can underflow.
@@ -172,15 +202,16 @@ impl Connection for LinkConnection {
         true
     }
 
+    #[inline]
     fn should_drop(
         &mut self,
         messenger: &mut impl ConnectionMessenger<SocketEvent>,
         _: Instant,
     ) -> bool {
-        if self.link.is_none() {
-            messenger.send_event(&self.address, SocketEvent::Disconnect(self.address));
+        if !self.has_link {
+            messenger.send_event(&self.peer.address, SocketEvent::Disconnect(self.peer.address));
         }
-        self.link.is_none()
+        !self.has_link
     }
 
     fn process_packet(
@@ -190,8 +221,8 @@ impl Connection for LinkConnection {
         time: Instant,
     ) {
         self.idle_until = time;
-        if let Some(link) = &mut self.link {
-            link.handle(datagram, time - self.created);
+        if let Some(link) = &mut self.peer.link {
+            link.handle(datagram, time - self.peer.created);
         }
         self.pass_on_events(messenger);
     }
@@ -203,28 +234,22 @@ impl Connection for LinkConnection {
         time: Instant,
     ) {
         self.idle_until = time;
-        match (packet.delivery_guarantee(), packet.order_guarantee(), &mut self.link) {
+        match (packet.delivery_guarantee(), packet.order_guarantee(), &mut self.peer.link) {
             (DeliveryGuarantee::Reliable, OrderingGuarantee::None, _) => {
                 let control = codec::decode(packet.payload()).expect(ENCODED_HERE);
-                self.apply(messenger, control, time - self.created);
+                self.peer.apply(messenger, control, time - self.peer.created);
             }
             (DeliveryGuarantee::Reliable, _, Some(link)) => link.send_reliable(packet.payload()),
-            (DeliveryGuarantee::Unreliable, _, Some(link)) => {
-                link.send_unreliable(packet.payload())
-            }
-            (_, _, None) => {}
+            (DeliveryGuarantee::Reliable, _, None) => {}
+            // It is the last message of its parcel, so it is sealed while the link is in the cache.
+            (DeliveryGuarantee::Unreliable, ..) => self.transmit(messenger, packet.payload(), time),
         }
     }
 
+    #[inline]
     fn update(&mut self, messenger: &mut impl ConnectionMessenger<SocketEvent>, time: Instant) {
-        if time < self.idle_until {
-            return;
+        if time >= self.idle_until {
+            self.transmit(messenger, &[], time);
         }
-        let now = time - self.created;
-        while let Some(datagram) = self.link.as_mut().and_then(|link| link.poll_datagram(now)) {
-            messenger.send_packet(&self.address, &datagram);
-        }
-        self.idle_until = self.created + self.link.as_ref().map_or(now, |link| link.next_wake());
-        self.pass_on_events(messenger);
     }
 }

@@ -1,9 +1,10 @@
 //! A server's port.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 
+use foldhash::HashMap;
 use net_proto::link::{HandshakeFilter, LinkEvent, SecretKey};
 use net_proto::{Entropy, LinkId, Parcel};
 
@@ -26,6 +27,7 @@ pub struct Endpoint<T: Transport> {
     key: SecretKey,
     entropy: Entropy,
     links: HashMap<SocketAddr, LinkId>,
+    /// Parcels come in about this order, so a tree misses the cache less than a hash map.
     addresses: BTreeMap<LinkId, SocketAddr>,
     hosts: HashMap<IpAddr, usize>,
     opened: u64,
@@ -38,9 +40,9 @@ impl<T: Transport> Endpoint<T> {
             connections: Connections::new(transport, Some(HandshakeFilter::new(&mut entropy))),
             key,
             entropy,
-            links: HashMap::new(),
+            links: HashMap::default(),
             addresses: BTreeMap::new(),
-            hosts: HashMap::new(),
+            hosts: HashMap::default(),
             opened: 0,
         }
     }

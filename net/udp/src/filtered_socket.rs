@@ -1,11 +1,12 @@
 //! laminar's socket. laminar makes a connection for every sender and receives without limit, so
 //! datagrams are filtered and counted here before it sees them.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::io;
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
+use foldhash::HashMap;
 use laminar::DatagramSocket;
 use net_proto::link::{HandshakeFilter, Verdict};
 
@@ -22,6 +23,8 @@ pub(crate) struct FilteredSocket<T> {
     filter: Option<HandshakeFilter>,
     /// The addresses that have a link, each with the local address that it dialled.
     pub(crate) linked: HashMap<SocketAddr, Option<IpAddr>>,
+    /// Whether the transport has ever named a local address. If not, none need be looked up.
+    has_locals: bool,
     /// Hellos from addresses that have answered the filter's challenge.
     pub(crate) hellos: VecDeque<(SocketAddr, Option<IpAddr>, Vec<u8>)>,
     /// How many more datagrams this poll may take.
@@ -35,7 +38,8 @@ impl<T: Transport> FilteredSocket<T> {
         Self {
             transport,
             filter,
-            linked: HashMap::new(),
+            linked: HashMap::default(),
+            has_locals: false,
             hellos: VecDeque::new(),
             receive_limit: 0,
             now: Duration::ZERO,
@@ -67,7 +71,8 @@ impl<T: Transport> FilteredSocket<T> {
 
 impl<T: Transport> DatagramSocket for FilteredSocket<T> {
     fn send_packet(&mut self, to: &SocketAddr, datagram: &[u8]) -> io::Result<usize> {
-        self.send(self.linked.get(to).copied().flatten(), *to, datagram);
+        let local = self.has_locals.then(|| *self.linked.get(to)?).flatten();
+        self.send(local, *to, datagram);
         Ok(datagram.len())
     }
 
@@ -76,6 +81,7 @@ impl<T: Transport> DatagramSocket for FilteredSocket<T> {
             && let Some((length, from, local)) = self.transport.receive_at(buffer)
         {
             self.receive_limit -= 1;
+            self.has_locals |= local.is_some();
             self.traffic.received += length as u64;
             if self.screen(&buffer[..length], from, local) {
                 self.traffic.longest = self.traffic.longest.max(length);

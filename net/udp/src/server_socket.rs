@@ -10,11 +10,14 @@ use quinn_udp::{RecvMeta, UdpSocketState};
 pub(crate) struct ServerSocket {
     socket: UdpSocket,
     state: UdpSocketState,
+    /// Whether it listens on every address. Naming one makes a send dearer, so only then is that done.
+    pub(crate) is_wildcard: bool,
 }
 
 impl ServerSocket {
     pub(crate) fn new(socket: UdpSocket) -> io::Result<Self> {
-        Ok(Self { state: UdpSocketState::new((&socket).into())?, socket })
+        let is_wildcard = socket.local_addr()?.ip().to_canonical().is_unspecified();
+        Ok(Self { state: UdpSocketState::new((&socket).into())?, socket, is_wildcard })
     }
 
     /// Returns how many messages it received.

@@ -10,12 +10,12 @@ use std::time::Duration;
 
 use waystone_core::{TICK_MS, Tick};
 
-use crate::message::Arrival;
+use crate::message::{Arrival, Stamp};
 
 const TICK: i64 = TICK_MS as i64;
 /// How early the slowest recent input packet should still have been.
 const MARGIN: i64 = 15;
-/// How many samples are remembered: one or two seconds' worth.
+/// How many samples are remembered: from one to five seconds' worth.
 const SAMPLES: usize = 24;
 /// An error larger than this is jumped, not slewed.
 const JUMP: i64 = 250;
@@ -26,7 +26,7 @@ const GROW: i64 = 20;
 const SHRINK: i64 = 4;
 /// With this many gaps in the last 64 snapshots, input packets are being lost too. The clock then
 /// leads by one more tick, so that the next input packet is still in time. More gaps than this mean
-/// that the server is shedding load by skipping every other tick.
+/// that the first released server is shedding load by skipping every other tick.
 const LOSSY_GAPS: Range<u32> = 3..32;
 
 #[derive(Debug)]
@@ -41,6 +41,8 @@ pub(super) struct Clock {
     /// The newest snapshot's tick. Bit n of `gaps` is set if the one n before it followed a gap.
     newest: Tick,
     gaps: u64,
+    /// How many snapshots have come since the last gap.
+    unbroken: u32,
 }
 
 fn millis(time: Duration) -> i64 {
@@ -67,6 +69,7 @@ impl Clock {
             down: VecDeque::new(),
             newest: tick,
             gaps: 0,
+            unbroken: 0,
         }
     }
 
@@ -85,12 +88,18 @@ impl Clock {
         push_sample(&mut self.sent, (serial, time_of(tick) - self.lead, millis(now)), 64);
     }
 
-    /// Records the arrival of the snapshot of `tick`.
-    pub(super) fn on_snapshot(&mut self, tick: Tick, arrival: Option<Arrival>, now: Duration) {
+    /// Records the arrival of a snapshot.
+    pub(super) fn on_snapshot(
+        &mut self,
+        Stamp { tick, silent }: Stamp,
+        arrival: Option<Arrival>,
+        now: Duration,
+    ) {
         push_sample(&mut self.down, millis(now) - time_of(tick), SAMPLES);
         if tick > self.newest {
-            (self.gaps, self.newest) =
-                (self.gaps << 1 | u64::from(tick > self.newest.next()), tick);
+            let is_gap = tick > self.newest.next() + silent;
+            (self.gaps, self.newest) = (self.gaps << 1 | u64::from(is_gap), tick);
+            self.unbroken = if is_gap { 0 } else { self.unbroken.saturating_add(1) };
         }
         let Some(Arrival { serial, ago_ms }) = arrival else { return };
         let Some(&(_, began, sent)) = self.sent.iter().find(|sent| sent.0 == serial) else {
@@ -107,6 +116,11 @@ impl Clock {
             self.up.truncate(SLIP_SAMPLES);
             self.down.truncate(SLIP_SAMPLES);
         }
+    }
+
+    /// How many snapshots have come since one was lost.
+    pub(super) fn unbroken(&self) -> u32 {
+        self.unbroken
     }
 
     /// Moves the lead toward the target that the samples give. Call it once a tick.

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use waystone_core::codec;
 
+use super::cadence::Cadence;
 use super::{Client, Notice};
 use crate::link::{LinkEnd, MOST_REQUEST_BYTES, PublicKey};
 use crate::message::{ToServer, Welcome};
@@ -163,6 +164,7 @@ impl Client {
         self.link_state = LinkState::Down { dial_at: now + REDIAL };
         (self.parcel, self.visit_number, self.content_asked, self.clock) =
             (Parcel::default(), None, None, None);
+        self.cadence = Cadence::default();
         self.inbox.clear();
         self.downloads.on_link_ended();
     }

@@ -2,6 +2,7 @@
 //! by itself when one breaks.
 
 mod cache;
+mod cadence;
 mod clock;
 mod commands;
 mod connecting;
@@ -20,6 +21,7 @@ use waystone_core::{
 };
 
 pub use self::cache::{ContentCache, MemoryCache};
+use self::cadence::Cadence;
 use self::clock::Clock;
 use self::commands::Commands;
 pub use self::commands::{Failure, Outcome, Ticket};
@@ -87,7 +89,11 @@ pub struct Client {
     zone: Option<FollowedZone>,
     /// The server's number for this visit to `zone`. None once the server has stopped sending it.
     visit_number: Option<u8>,
+    /// Whether it keeps only its own unit of an open land.
+    is_light: bool,
     clock: Option<Clock>,
+    cadence: Cadence,
+    wants_every_tick: bool,
     tick: Tick,
     wanted: Intent,
     /// Whether attack was held at any moment since the last tick.
@@ -122,7 +128,10 @@ impl Client {
             content_asked: None,
             zone: None,
             visit_number: None,
+            is_light: false,
             clock: None,
+            cadence: Cadence::default(),
+            wants_every_tick: false,
             tick: Tick(0),
             wanted: Intent::default(),
             attacked: false,
@@ -134,6 +143,19 @@ impl Client {
             notices: VecDeque::new(),
             stats: ClientStats::default(),
         }
+    }
+
+    /// Asks for a snapshot in every tick. Otherwise the server may let up to three go by with none,
+    /// while nothing near the player changes and the link loses nothing.
+    pub fn want_every_tick(&mut self, is_wanted: bool) {
+        self.wants_every_tick = is_wanted;
+    }
+
+    /// For load tests. A light client says and acknowledges all that another would, but of each open
+    /// land that it enters it keeps only its own unit.
+    #[doc(hidden)]
+    pub fn set_light(&mut self, is_light: bool) {
+        self.is_light = is_light;
     }
 
     /// Sets what is held down, from the next tick. A tap of attack between two ticks still counts.
@@ -237,7 +259,8 @@ impl Client {
         self.clock.as_ref()?.round_trip()
     }
 
-    /// How long ago the server took the newest tick that the client has.
+    /// How long ago the server took the newest tick that the client has. A server with no news for
+    /// it may let three ticks go by.
     pub fn world_age(&self, now: Duration) -> Option<Duration> {
         self.clock.as_ref()?.age_of(self.zone.as_ref()?.confirmed_tick(), now)
     }
@@ -275,10 +298,15 @@ impl Client {
         };
         zone.advance(tick, &self.intents);
         let (applied, missed) = zone.acknowledgement();
-        // With nothing new to say and no recent loss to report, every other tick is enough.
-        // An overloaded server leaves out every other part, which is no loss.
+        if let Some(is_allowed) = self.cadence.update(clock.unbroken(), self.wants_every_tick) {
+            self.parcel.reliable.push(codec::encode(&ToServer::AllowSilence(is_allowed)));
+        }
+        if !self.parcel.reliable.is_empty() {
+            self.cadence.on_reliable();
+        }
+        // Overloaded, the first released server leaves out every other part, which is no loss.
         let lossy = !matches!(missed & 0xf, 0 | 0b1010);
-        if tick.0.is_multiple_of(2) || lossy || self.intents.change_after(applied) {
+        if self.cadence.speaks(tick, lossy || self.intents.change_after(applied)) {
             self.serial += 1;
             clock.sent(self.serial as u8, tick, now);
             let packet = InputPacket {

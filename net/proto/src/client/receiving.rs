@@ -13,7 +13,7 @@ use super::prediction::Intents;
 use super::zone::{FollowedZone, Mode};
 use super::{Client, Ending, Notice};
 use crate::link::LinkEvent;
-use crate::message::{Entry, SnapshotHeader, ToClient, ToServer, from_low_bits};
+use crate::message::{Entry, SnapshotHeader, Stamp, ToClient, ToServer, from_low_bits};
 use crate::standbys::Standbys;
 
 /// A game loop that has this many notices unread misses events, but never an outcome.
@@ -44,6 +44,7 @@ impl Client {
     }
 
     fn on_reliable(&mut self, bytes: &[u8], now: Duration) -> Option<()> {
+        self.cadence.on_reliable();
         match self.decode(bytes)? {
             ToClient::Content(bytes) => {
                 let content = self.decode::<Content>(&bytes)?;
@@ -51,8 +52,9 @@ impl Client {
             }
             ToClient::Worlds(listings) if matches!(self.link_state, LinkState::Playing) => {
                 self.standbys = Standbys::from_listings(listings);
-                // The first released server lists no standbys, and every later one sends files.
+                // The first released server lists no standbys, and every later one offers both of these.
                 self.downloads.on_offer();
+                self.cadence.on_offer();
             }
             ToClient::Manifest(manifest) => self.downloads.on_manifest(manifest)?,
             ToClient::Piece { receipt, bytes } => self.downloads.on_piece(receipt, &bytes, now)?,
@@ -141,8 +143,10 @@ impl Client {
             }
             return Some(overtaken);
         };
-        (self.zone, self.visit_number) =
-            (Some(FollowedZone::begin(&entry, atlas, self.me.id)?), Some(entry.visit));
+        (self.zone, self.visit_number) = (
+            Some(FollowedZone::begin(&entry, atlas, self.me.id, self.is_light)?),
+            Some(entry.visit),
+        );
         if self.clock.is_none() {
             (self.clock, self.tick, self.intents) =
                 (Some(Clock::new(entry.tick, now)), entry.tick, Intents::default());
@@ -152,7 +156,7 @@ impl Client {
     }
 
     fn on_snapshot(&mut self, mut bytes: &[u8], now: Duration) -> Option<()> {
-        let SnapshotHeader { visit: number, tick, arrival } =
+        let SnapshotHeader { visit: number, tick, timing } =
             codec::decode_front(&mut bytes).ok()?;
         let was_desynced = self.is_desynced();
         // A snapshot from another visit is late from the last zone, or early for the next.
@@ -162,9 +166,11 @@ impl Client {
             return Some(());
         };
         let tick = Tick(from_low_bits(tick, zone.confirmed_tick().0));
-        clock.on_snapshot(tick, arrival, now);
+        let (silent, arrival) = timing.split();
+        let stamp = Stamp { tick, silent };
+        clock.on_snapshot(stamp, arrival, now);
         let show = |event| show(&mut self.notices, event);
-        zone.on_message(tick, bytes, &self.intents, &mut self.stats, show)?;
+        zone.on_message(stamp, bytes, &self.intents, &mut self.stats, show)?;
         self.report_desync(was_desynced);
         Some(())
     }

@@ -9,7 +9,7 @@ use waystone_core::{
 use super::ClientStats;
 use super::prediction::{Intents, Prediction};
 use crate::lockstep::Follower;
-use crate::message::Entry;
+use crate::message::{Entry, Stamp};
 use crate::parts::Replica;
 
 /// When no parts arrive, other units are extrapolated for this long, and then stop.
@@ -43,14 +43,20 @@ pub(super) enum Mode {
 
 impl FollowedZone {
     /// None if the entry is invalid.
-    pub(super) fn begin(entry: &Entry, atlas: Arc<Atlas>, me: PlayerId) -> Option<Self> {
+    pub(super) fn begin(
+        entry: &Entry,
+        atlas: Arc<Atlas>,
+        me: PlayerId,
+        is_light: bool,
+    ) -> Option<Self> {
         let mode = match &entry.snapshot {
             Some(bytes) => {
                 Mode::Lockstep(Box::new(Follower::new(Zone::load(&atlas, bytes).ok()?, entry.tick)))
             }
             None => {
-                let replica =
-                    Replica::new(entry.zone, Arc::clone(atlas.island(entry.land)?), entry.tick);
+                let island = Arc::clone(atlas.island(entry.land)?);
+                let only = is_light.then_some(UnitId::Player(me));
+                let replica = Replica::new(entry.zone, island, entry.tick, only);
                 Mode::Parts {
                     prediction: Prediction::new(Arc::clone(replica.terrain())),
                     replica: Box::new(replica),
@@ -86,10 +92,10 @@ impl FollowedZone {
         }
     }
 
-    /// Applies the part or run after the snapshot header of `tick`. None if it is malformed.
+    /// Applies the part or run after a snapshot header. None if it is malformed.
     pub(super) fn on_message(
         &mut self,
-        tick: Tick,
+        stamp @ Stamp { tick, .. }: Stamp,
         bytes: &[u8],
         intents: &Intents,
         stats: &mut ClientStats,
@@ -98,7 +104,7 @@ impl FollowedZone {
         match &mut self.mode {
             Mode::Parts { replica, .. } if tick <= replica.tick() => {}
             Mode::Parts { replica, prediction, fresh, .. } => {
-                replica.apply(tick, bytes, show)?;
+                replica.apply(stamp, bytes, show)?;
                 *fresh = true;
                 if let Some((me, mobility)) = replica.unit(UnitId::Player(self.me), tick) {
                     let mobility = me.is_alive().then_some(mobility);

@@ -8,7 +8,7 @@ use waystone_core::{
 };
 
 use crate::link::PublicKey;
-use crate::message::{Answer, ToClient, ToServer, Welcome};
+use crate::message::{Answer, Arrival, Timing, ToClient, ToServer, Welcome};
 use crate::{Credentials, Denial, Farewell, Password, Proof, Token, WorldListing};
 
 #[track_caller]
@@ -49,6 +49,8 @@ fn server_messages_keep_their_bytes() {
         check(ToClient::Farewell(farewell), &[&[3, number]]);
     }
     check(ToClient::DesyncZone(Some(vec![8])), &[&[12, 1, 1, 8]]);
+    check(Timing::Plain, &[&[0]]);
+    check(Timing::Arrival(Arrival { serial: 7, ago_ms: 9 }), &[&[1, 7, 9]]);
 }
 
 /// These are the core's types, but no journal holds them, so no golden replay pins them.

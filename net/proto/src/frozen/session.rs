@@ -179,6 +179,18 @@ fn todays_server_makes_the_same_world_of_what_the_first_client_said() {
 }
 
 #[test]
+fn the_first_client_is_sent_a_datagram_in_every_tick() {
+    let (content, others, character, ticks) = session();
+    let mut server_end = ServerEnd::new(content, &others, character);
+    let silent = |side: Vec<bool>| side.iter().filter(|&&is_silent| is_silent).count();
+    let todays = ticks.iter().zip(1..).map(|([up, _], tick)| server_end.tick(tick, up).is_empty());
+    assert!(
+        silent(todays.skip(20).collect()) <= 1,
+        "only the tick between two zones may have none"
+    );
+}
+
+#[test]
 fn standbys_change_nothing_that_the_first_client_is_sent() {
     let sent = |has_standbys: bool| {
         let (content, others, character, ticks) = session();

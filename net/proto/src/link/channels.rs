@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use waystone_core::codec;
 
 use super::cipher::Cipher;
-use super::datagram::{DATA_HEADER_BYTES, MOST_DATAGRAM_BYTES, TAG_BYTES};
+use super::datagram::{DATA_HEADER_BYTES, MOST_DATAGRAM_BYTES, TAG_BYTES, buffer};
 use super::reliable::{ACK_DELAY, Ack, Chunk, Receiver, Sender};
 use super::{LinkEnd, LinkEvent, MOST_MESSAGE_BYTES, MOST_UNRELIABLE_BYTES};
 
@@ -68,6 +68,10 @@ pub(super) struct Channels {
     closing: Option<(Duration, u8)>,
 }
 
+fn check_length(unreliable: &[u8]) {
+    assert!(unreliable.len() <= MOST_UNRELIABLE_BYTES, "an unreliable message must fit a datagram");
+}
+
 impl Channels {
     pub(super) fn new(cipher: Cipher, most_message_bytes: usize, now: Duration) -> Self {
         Self {
@@ -101,10 +105,7 @@ impl Channels {
     }
 
     pub(super) fn send_unreliable(&mut self, message: &[u8]) {
-        assert!(
-            message.len() <= MOST_UNRELIABLE_BYTES,
-            "an unreliable message must fit a datagram"
-        );
+        check_length(message);
         message.clone_into(&mut self.unreliable);
     }
 
@@ -159,15 +160,22 @@ impl Channels {
         [chunk, self.ack_due].into_iter().flatten().fold(self.keep_alive_due, Duration::min)
     }
 
-    /// The next datagram to send now, if there is one.
-    pub(super) fn transmit(&mut self, now: Duration) -> Result<Option<Vec<u8>>, LinkEnd> {
+    /// The next datagram to send now, if there is one. A `fresh` unreliable message goes in it, in
+    /// place of any that is queued.
+    pub(super) fn transmit(
+        &mut self,
+        fresh: &[u8],
+        now: Duration,
+    ) -> Result<Option<Vec<u8>>, LinkEnd> {
+        check_length(fresh);
+        let unreliable = if fresh.is_empty() { &self.unreliable } else { fresh };
         if now >= self.last_received + IDLE_TIMEOUT
             || self.sender.waiting_since().is_some_and(|since| now >= since + ACK_TIMEOUT)
         {
             return Err(LinkEnd::Silence);
         }
         let mut frame = Frame::default();
-        let mut room = FRAME_ROOM - self.unreliable.len();
+        let mut room = FRAME_ROOM - unreliable.len();
         if self.chunks_out.ready_at() <= now {
             while let Some(chunk) = self.sender.next_chunk(room, now) {
                 room -= chunk.size();
@@ -190,9 +198,10 @@ impl Channels {
         }
         frame.ack = self.ack_due.take().map(|_| self.receiver.ack());
         self.keep_alive_due = now + KEEP_ALIVE;
-        let mut plain = Vec::with_capacity(FRAME_ROOM + 16 - room);
+        let mut plain = buffer();
         codec::encode_into(&frame, &mut plain);
-        plain.append(&mut self.unreliable);
+        plain.extend_from_slice(unreliable);
+        self.unreliable.clear();
         Ok(Some(self.cipher.seal(&plain)))
     }
 

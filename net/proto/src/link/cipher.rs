@@ -2,7 +2,7 @@
 
 use snow::StatelessTransportState;
 
-use super::datagram::{Datagram, MOST_DATAGRAM_BYTES, TAG_BYTES};
+use super::datagram::{DATA_HEADER_BYTES, TAG_BYTES, buffer, data_header};
 use crate::sequence::widen;
 
 /// Nonces start just short of 2^32, so every link crosses every wrap in its first seconds.
@@ -24,11 +24,13 @@ impl Cipher {
 
     /// A whole datagram that holds `plain`.
     pub(super) fn seal(&mut self, plain: &[u8]) -> Vec<u8> {
-        let mut sealed = [0; MOST_DATAGRAM_BYTES];
-        let sealed = &mut sealed[..plain.len() + TAG_BYTES];
+        let mut datagram = buffer();
+        datagram.extend(data_header(self.next as u32));
+        datagram.resize(DATA_HEADER_BYTES + plain.len() + TAG_BYTES, 0);
+        let sealed = &mut datagram[DATA_HEADER_BYTES..];
         self.keys.write_message(self.next, plain, sealed).expect("there is room for the tag");
         self.next += 1;
-        Datagram::Data { nonce: (self.next - 1) as u32, sealed }.to_bytes()
+        datagram
     }
 
     /// The plaintext, unless the datagram is forged, replayed, or older than the replay window.

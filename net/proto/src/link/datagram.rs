@@ -88,10 +88,20 @@ impl<'a> Datagram<'a> {
             }
             Self::Challenge { echo, cookie } => [&[3][..], echo, cookie].concat(),
             Self::Welcome { noise } => [&[4][..], noise].concat(),
-            Self::Data { nonce, sealed } => [&[5][..], &nonce.to_le_bytes()[..3], sealed].concat(),
+            Self::Data { nonce, sealed } => [&data_header(*nonce)[..], sealed].concat(),
             Self::Unknown { echo } => [&[6][..], echo].concat(),
         }
     }
+}
+
+/// Room for any datagram. With one size for all, the allocator reuses memory that is in the cache.
+pub(super) fn buffer() -> Vec<u8> {
+    Vec::with_capacity(MOST_DATAGRAM_BYTES)
+}
+
+pub(super) fn data_header(nonce: u32) -> [u8; DATA_HEADER_BYTES] {
+    let [a, b, c, _] = nonce.to_le_bytes();
+    [5, a, b, c]
 }
 
 pub(super) fn echo_of(datagram: &[u8]) -> Echo {

@@ -95,6 +95,7 @@ pub struct Link {
 }
 
 #[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "a box would cost a cache miss for each datagram")]
 enum Phase {
     Dialling(Box<Dial>),
     /// The server has answered, and waits for the first sealed datagram.
@@ -105,7 +106,7 @@ enum Phase {
         welcome: Vec<u8>,
         welcome_due: bool,
     },
-    Open(Box<Channels>),
+    Open(Channels),
     Ended,
 }
 
@@ -235,7 +236,13 @@ impl Link {
         if now < self.wake {
             return None;
         }
-        let datagram = self.transmit(now).map_err(|end| self.end(end)).ok()??;
+        self.poll_datagram_with(&[], now)
+    }
+
+    /// As [`Self::send_unreliable`] and then [`Self::poll_datagram`], without keeping a copy.
+    #[doc(hidden)]
+    pub fn poll_datagram_with(&mut self, unreliable: &[u8], now: Duration) -> Option<Vec<u8>> {
+        let datagram = self.transmit(unreliable, now).map_err(|end| self.end(end)).ok()??;
         if let Some(echoes) = &mut self.echoes {
             echoes.truncate(ECHOES - 1);
             echoes.push_front(echo_of(&datagram));
@@ -288,7 +295,7 @@ impl Link {
                         std::mem::replace(&mut self.phase, Phase::Ended)
                 {
                     self.events.push_front(opened);
-                    self.phase = Phase::Open(channels);
+                    self.phase = Phase::Open(*channels);
                 }
                 received?;
             }
@@ -327,13 +334,12 @@ impl Link {
         }
         let keys =
             dial.handshake.into_stateless_transport_mode().map_err(|_| LinkEnd::Violation)?;
-        self.phase =
-            Phase::Open(Box::new(Channels::new(Cipher::new(keys), MOST_MESSAGE_BYTES, now)));
+        self.phase = Phase::Open(Channels::new(Cipher::new(keys), MOST_MESSAGE_BYTES, now));
         self.events.push_back(LinkEvent::Opened(key));
         Ok(())
     }
 
-    fn transmit(&mut self, now: Duration) -> Result<Option<Vec<u8>>, LinkEnd> {
+    fn transmit(&mut self, unreliable: &[u8], now: Duration) -> Result<Option<Vec<u8>>, LinkEnd> {
         match &mut self.phase {
             Phase::Dialling(dial) if now >= dial.deadline => Err(LinkEnd::Silence),
             Phase::Dialling(dial) if now >= dial.next_hello => {
@@ -352,7 +358,7 @@ impl Link {
                 Ok(std::mem::take(welcome_due).then(|| welcome.clone()))
             }
             Phase::Open(channels) => {
-                let datagram = channels.transmit(now)?;
+                let datagram = channels.transmit(unreliable, now)?;
                 self.wake = channels.next_wake();
                 Ok(datagram)
             }

@@ -19,6 +19,9 @@ pub(crate) struct Feed {
     start: Tick,
     /// The inputs of each tick after `start`, and the hash that they led to.
     steps: VecDeque<(Vec<ZoneInput>, Hash)>,
+    /// Whether the newest tick had inputs or events. A client predicts any other exactly, and shows
+    /// nothing for it.
+    is_eventful: bool,
 }
 
 /// A tick's inputs, if they are few and are all intents.
@@ -30,14 +33,21 @@ fn intents(inputs: &[ZoneInput]) -> Option<Vec<(PlayerId, Intent)>> {
     inputs.iter().map(intent).collect()
 }
 
+/// About what a tick adds to a run.
+fn run_bytes(intents: Option<&[(PlayerId, Intent)]>) -> usize {
+    2 + 10 * intents.map_or(0, <[_]>::len)
+}
+
 impl Feed {
     pub(crate) fn new(zone: &Zone, now: Tick) -> Self {
-        Self { oldest: zone.clone(), next_oldest: None, start: now, steps: VecDeque::new() }
+        let (oldest, steps) = (zone.clone(), VecDeque::new());
+        Self { oldest, next_oldest: None, start: now, steps, is_eventful: true }
     }
 
     /// Adds the tick that `zone` has just taken.
     pub(crate) fn push(&mut self, zone: &Zone, inputs: &[ZoneInput]) {
         self.steps.push_back((inputs.to_vec(), zone.hash()));
+        self.is_eventful = !inputs.is_empty();
         if self.steps.len().is_multiple_of(KEPT_TICKS)
             && let Some(oldest) = self.next_oldest.replace(zone.clone())
         {
@@ -45,6 +55,17 @@ impl Feed {
             self.steps.drain(..KEPT_TICKS);
             self.start.0 += KEPT_TICKS as u64;
         }
+    }
+
+    pub(crate) fn note_event(&mut self) {
+        self.is_eventful = true;
+    }
+
+    /// Whether a client that has applied `applied` would be the worse for a tick with no run.
+    pub(crate) fn has_news(&self, applied: Tick) -> bool {
+        let unheard =
+            self.unheard(applied).map(|(inputs, _)| run_bytes(intents(inputs).as_deref()));
+        self.is_eventful || unheard.sum::<usize>() > RUN_BYTES / 2
     }
 
     /// The newest tick's inputs, if they must go reliably.
@@ -59,16 +80,13 @@ impl Feed {
 
     /// Appends the ticks after `applied`.
     pub(crate) fn write(&self, applied: Tick, bytes: &mut Vec<u8>) {
-        let skipped = (applied.since(self.start).0 as usize).min(self.steps.len());
-        let mut run = Run {
-            behind: (self.steps.len() - skipped).saturating_sub(1) as u16,
-            ticks: Vec::new(),
-            hash: [0; 8],
-        };
+        let unheard = self.unheard(applied);
+        let mut run =
+            Run { behind: unheard.len().saturating_sub(1) as u16, ticks: Vec::new(), hash: [0; 8] };
         let mut size = 0;
-        for (inputs, hash) in self.steps.range(skipped..) {
+        for (inputs, hash) in unheard {
             let intents = intents(inputs);
-            size += 2 + 10 * intents.as_ref().map_or(0, Vec::len);
+            size += run_bytes(intents.as_deref());
             if size > RUN_BYTES {
                 break;
             }
@@ -86,5 +104,9 @@ impl Feed {
         let mut zone = self.oldest.clone();
         self.steps.range(..count).for_each(|(inputs, _)| _ = zone.step(inputs));
         Some(zone)
+    }
+
+    fn unheard(&self, applied: Tick) -> impl ExactSizeIterator<Item = &(Vec<ZoneInput>, Hash)> {
+        self.steps.range((applied.since(self.start).0 as usize).min(self.steps.len())..)
     }
 }

@@ -10,12 +10,22 @@
 //! changes nothing here.
 
 #[cfg(feature = "server")]
+mod baseline;
+#[cfg(feature = "server")]
 mod encoded;
+#[cfg(feature = "server")]
+mod events;
 #[cfg(feature = "server")]
 mod fixtures;
 mod ghost;
 #[cfg(feature = "server")]
+mod in_flight;
+#[cfg(feature = "server")]
 mod interest;
+#[cfg(feature = "server")]
+mod knowledge;
+#[cfg(feature = "server")]
+mod map;
 #[cfg(feature = "server")]
 mod part;
 #[cfg(feature = "server")]

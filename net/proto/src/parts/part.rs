@@ -1,55 +1,20 @@
-//! One client's part as it is written, and what is kept of it until it is acknowledged.
+//! One client's part, as it is written.
 
-use waystone_core::{EntityId, Length, Point, Tick, UnitId};
+use waystone_core::{PlayerId, Tick};
 
-use super::plots::Plot;
-use super::record::{Key, TURN_TICKS};
+use super::in_flight::InFlight;
+use super::knowledge::{Knowledge, Records};
+use super::map::Area;
 use super::scene::Scene;
-use super::slots::Area;
+use super::slots::Slots;
 
-/// Events are sent from this far, and what is within it gets most of the allowance.
-pub(super) const MIDDLE_METRES: usize = 44;
-/// Combat text may take this much of a part.
+/// This tick's combat text may take this much of a part, and that of earlier ticks half as much.
 const EVENT_BYTES: usize = 160;
-
-/// What the client knows of 64 slots.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Knowledge {
-    /// In its cells, as of the last tick.
-    pub(super) visible: u64,
-    /// Sent at least once, so it must be told when they go.
-    pub(super) told: u64,
-    /// Due to be sent.
-    pub(super) whole: u64,
-    pub(super) body: u64,
-    pub(super) condition: u64,
-    /// It has acknowledged the present body.
-    pub(super) synced: u64,
-    /// It had acknowledged the body before this one, so a turn is enough.
-    pub(super) one_behind: u64,
-}
-
-/// What a part held, in case it is lost.
-#[derive(Debug, Default)]
-pub(super) struct SentPart {
-    pub(super) tick: Tick,
-    pub(super) things: Vec<Sent>,
-    pub(super) gone: Vec<Key>,
-    pub(super) fixtures: Vec<(Plot, EntityId)>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Sent {
-    pub(super) slot: u32,
-    pub(super) whole: bool,
-    pub(super) body: bool,
-    pub(super) condition: bool,
-}
 
 /// A part that is being written.
 pub(super) struct Part<'a> {
     pub(super) scene: &'a Scene,
-    pub(super) sent_part: SentPart,
+    pub(super) in_flight: &'a mut InFlight,
     pub(super) bytes: &'a mut Vec<u8>,
     pub(super) start: usize,
     /// No record begins once this much is used.
@@ -59,61 +24,67 @@ pub(super) struct Part<'a> {
 }
 
 impl Part<'_> {
+    #[inline]
     pub(super) fn used(&self) -> usize {
         self.bytes.len() - self.start
     }
 
-    pub(super) fn append(&mut self, records: [&[u8]; 2], limit: usize) -> bool {
-        let fits =
-            self.used() < self.budget && self.used() + records[0].len() + records[1].len() <= limit;
+    pub(super) fn append(&mut self, record: &[u8], limit: usize) -> bool {
+        let fits = self.fits(record.len(), limit);
         if fits {
-            let records = records.iter().filter(|record| !record.is_empty());
-            records.for_each(|record| self.bytes.extend_from_slice(record));
+            self.bytes.extend_from_slice(record);
         }
         fits
     }
 
-    /// Writes as many as fit of the events in `area`, but for those that `me` is told reliably.
-    pub(super) fn add_events(&mut self, me: UnitId, eye: Point, area: Area<'_>) {
-        let (scene, limit) = (self.scene, self.used() + EVENT_BYTES);
-        for event in &scene.events {
-            let is_near = if event.is_parting {
-                eye.within(Length::metres(MIDDLE_METRES as i16), scene.things[event.slot].position)
-            } else {
-                area.contains(event.slot)
-            };
-            let mut participants = event.participants.into_iter().flatten();
-            if is_near && !participants.any(|id| UnitId::Player(id) == me) {
-                self.append([&event.record, &[]], limit);
-            }
+    /// Writes as many as fit of the events in `area` from `first` on, but for those that `me` is
+    /// told reliably.
+    pub(super) fn add_events(&mut self, me: PlayerId, area: &Area<'_>, first: Tick) {
+        let scene = self.scene;
+        let mut events =
+            scene.events.since(first).filter(|event| event.is_for(me, area)).peekable();
+        let limit = self.used() + EVENT_BYTES / 2;
+        while let Some(earlier) = events.next_if(|event| event.tick < scene.tick) {
+            self.append(&earlier.record, limit);
         }
+        let limit = self.used() + EVENT_BYTES;
+        events.for_each(|event| _ = self.append(&event.record, limit));
     }
 
-    /// Writes what is due of one thing, unless that would pass `limit`.
-    pub(super) fn add(&mut self, known: &mut Knowledge, slot: usize, limit: usize) -> bool {
-        let (thing, bit) = (&self.scene.things[slot], 1 << (slot % 64));
-        let [whole, body, condition, one_behind] =
-            [known.whole, known.body, known.condition, known.one_behind].map(|set| set & bit != 0);
-        let turn = self.allows_turns
-            && one_behind
-            && thing.turned
-            && self.scene.tick.0 - thing.changed.0 < TURN_TICKS;
-        let first: &[u8] = match (whole, body) {
-            (true, _) => thing.whole(),
-            (_, true) if turn => thing.turn(),
-            (_, true) => thing.body(),
-            _ => &[],
-        };
-        if !self.append([first, if condition && !whole { thing.condition() } else { &[] }], limit) {
-            return false;
+    /// Writes what is due of some of a block's `slots`. It returns the first that would pass `limit`.
+    #[inline]
+    pub(super) fn add(
+        &mut self,
+        known: &mut Knowledge,
+        block: usize,
+        slots: Slots,
+        limit: usize,
+    ) -> Result<(), usize> {
+        let Scene { things, briefs, turns, .. } = self.scene;
+        let turns =
+            if self.allows_turns { known.one_behind & turns[block] } else { Slots::default() };
+        let has_more = known.whole | known.condition;
+        for slot in slots.iter(block) {
+            let (as_turn, mut records) = (turns.has(slot), Records::BODY);
+            let brief = &briefs[slot][usize::from(as_turn)];
+            let fits = if has_more.has(slot) || brief.len() == 0 {
+                records = known.due_of(slot);
+                self.append(things[slot].run(records, as_turn), limit)
+            } else {
+                self.fits(brief.len(), limit).then(|| brief.append_to(self.bytes)).is_some()
+            };
+            if !fits {
+                known.sent(slots & Slots::before(slot));
+                return Err(slot);
+            }
+            self.in_flight.push(slot, records);
         }
-        if whole || body || condition {
-            self.sent_part.things.push(Sent { slot: slot as u32, whole, body, condition });
-            known.told |= bit;
-            [&mut known.whole, &mut known.body, &mut known.condition]
-                .into_iter()
-                .for_each(|set| *set &= !bit);
-        }
-        true
+        known.sent(slots);
+        Ok(())
+    }
+
+    #[inline]
+    fn fits(&self, length: usize, limit: usize) -> bool {
+        self.used() < self.budget && self.used() + length <= limit
     }
 }

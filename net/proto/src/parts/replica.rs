@@ -11,6 +11,7 @@ use waystone_core::{
 
 use super::ghost::Ghost;
 use super::record::{Key, Record};
+use crate::message::Stamp;
 
 #[derive(Debug)]
 pub(crate) struct Replica {
@@ -19,16 +20,18 @@ pub(crate) struct Replica {
     /// The ground with the doors and structures among `entities`, unless `is_reshaped`.
     terrain: Arc<Terrain>,
     is_reshaped: bool,
-    /// The tick of the newest part. Bit n of `applied` is the part n ticks before.
+    /// The tick of the newest part. Bit n of `applied` is set unless the part n ticks before was lost.
     tick: Tick,
     applied: u32,
     ghosts: IndexMap<UnitId, Ghost, FixedState>,
     entities: IndexMap<EntityId, Entity, FixedState>,
+    /// The one unit that it keeps, if it is a light client's.
+    only: Option<UnitId>,
 }
 
 impl Replica {
     /// An empty one, for parts from `tick` on.
-    pub(crate) fn new(zone: ZoneId, island: Arc<Island>, tick: Tick) -> Self {
+    pub(crate) fn new(zone: ZoneId, island: Arc<Island>, tick: Tick, only: Option<UnitId>) -> Self {
         let tick = Tick(tick.0.saturating_sub(1));
         Self {
             zone,
@@ -39,6 +42,7 @@ impl Replica {
             applied: 0,
             ghosts: IndexMap::default(),
             entities: IndexMap::default(),
+            only,
         }
     }
 
@@ -62,17 +66,20 @@ impl Replica {
     /// Applies a part, unless a newer one has overtaken it. None if it is malformed.
     pub(crate) fn apply(
         &mut self,
-        tick: Tick,
+        Stamp { tick, silent }: Stamp,
         mut part: &[u8],
         mut show: impl FnMut(Event),
     ) -> Option<()> {
         if tick <= self.tick {
             return Some(());
         }
-        self.applied = self.applied.checked_shl(tick.since(self.tick).0).unwrap_or(0) | 1;
+        let earlier = self.applied.checked_shl(tick.since(self.tick).0).unwrap_or(0);
+        self.applied = earlier | u32::MAX >> 31_u32.saturating_sub(silent.0);
         self.tick = tick;
         while !part.is_empty() {
             match Record::read(&mut part, tick)? {
+                // The player's own records come first.
+                record if self.only.is_some_and(|only| record.unit() != Some(only)) => break,
                 Record::Event(event) => show(event),
                 record => _ = self.take_in(record),
             }

@@ -1,46 +1,33 @@
 //! The server's picture of an open zone, shared by everyone who watches it: what changed this
 //! tick, where everything is, and each thing's records, already encoded.
 
-use waystone_core::{
-    Audience, Body, ClassId, Entity, Event, Motion, PlayerId, Terrain, Tick, Ticks, Unit,
-    UnitDetails, UnitId, Zone,
-};
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
+use waystone_core::{Audience, ClassId, Entity, EntityId, Event, Length, Point, Tick, Unit, Zone};
 
-use super::encoded::Encoded;
+use super::baseline::UnitBaseline;
+use super::encoded::{Brief, Encoded};
+use super::events::Events;
 use super::fixtures::Fixtures;
-use super::record::{BODY_TICKS, Key, Record};
-use super::slots::{Map, Slots};
-use super::trail::Trail;
+use super::knowledge::Records;
+use super::map::Map;
+use super::record::Key;
+use super::slots::{BLOCK, Slots};
+
+/// A unit that moves further than this in a tick has vanished from where it was.
+const JUMP: Length = Length::metres(4);
 
 /// What a thing was like at the last tick, to tell what has changed.
 #[derive(Debug)]
 #[expect(clippy::large_enum_variant, reason = "nearly all are units")]
 enum Baseline {
-    /// Details are large, and most units have none. The body is as of [`Encoded::changed`].
-    Unit(Unit, Option<Box<UnitDetails>>, Body, Trail),
+    Unit(UnitBaseline),
     /// Its stamp.
     Entity(u64),
 }
 
-/// The details to keep in a baseline.
-fn kept(details: UnitDetails) -> Option<Box<UnitDetails>> {
-    (details != UnitDetails::default()).then(|| Box::new(details))
-}
-
-/// An event for those near a unit.
-#[derive(Debug)]
-pub(super) struct NearEvent {
-    pub(super) slot: usize,
-    /// Whether the unit went in this tick, and so is on no map.
-    pub(super) is_parting: bool,
-    is_urgent: bool,
-    /// They are told reliably instead.
-    pub(super) participants: [Option<PlayerId>; 2],
-    pub(super) record: Vec<u8>,
-}
-
-/// The slots whose records changed this tick.
-#[derive(Debug, Default)]
+/// Which of a block's slots have records that changed this tick.
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Changes {
     pub(super) whole: Slots,
     pub(super) body: Slots,
@@ -52,16 +39,25 @@ pub(crate) struct Scene {
     pub(super) tick: Tick,
     /// A thing that has gone stays here for one more tick, so that clients can be told which.
     pub(super) things: Vec<Encoded>,
+    /// Each unit's body, and its turn.
+    pub(super) briefs: Vec<[Brief; 2]>,
     baselines: Vec<Baseline>,
-    pub(super) changes: Changes,
+    pub(super) changes: Vec<Changes>,
+    /// When each slot's body last changed, before this tick.
+    pub(super) moved_at: Vec<Tick>,
+    /// The units whose body may be sent as a turn.
+    pub(super) turns: Vec<Slots>,
     pub(super) map: Map,
     /// Props and structures, which have no slots.
     pub(super) fixtures: Fixtures,
     /// The entities other than piles and work. They are sent once, and may be of no use a moment later.
-    pub(super) pressing: Slots,
-    /// The urgent ones come first.
-    pub(super) events: Vec<NearEvent>,
-    /// What is here, in order, and its slots.
+    pub(super) pressing: Vec<Slots>,
+    pub(super) has_pressing: bool,
+    pub(super) events: Events,
+    /// The places that something left in this tick, by going or by a jump.
+    pub(super) vanished: Vec<Point>,
+    slots: IndexMap<Key, usize, FixedState>,
+    /// The same, in order.
     present: Vec<(Key, usize)>,
     /// What went in this tick, likewise.
     departed: Vec<(Key, usize)>,
@@ -72,54 +68,48 @@ impl Scene {
     /// Catches up with a zone that has stepped once, or that this scene has never seen. Ticks up to
     /// `durable` are on disk.
     pub(crate) fn update(&mut self, zone: &Zone, durable: Tick) {
+        self.end_tick();
         self.tick = zone.tick();
         self.fixtures.update(zone, durable);
-        self.events.clear();
-        self.free.extend(self.departed.drain(..).map(|(_, slot)| slot));
-        // Details are read where they are compared, so that they are not carried about.
-        let units = zone.units().map(|unit| {
-            let trail = Trail::at(unit.body.position);
-            (Key::Unit(unit.id), Baseline::Unit(unit, None, unit.body, trail))
-        });
-        let entities =
-            zone.passing_entity_stamps().filter(|&(id, _)| !Entity::shapes_the_ground(id));
-        let entities = entities.map(|(id, stamp)| (Key::Entity(id), Baseline::Entity(stamp)));
-        let things = units.chain(entities);
-        // Each of them may be new.
-        let most = self.things.len() + things.size_hint().1.expect("they are rows of tables");
-        let Changes { whole, body, condition } = &mut self.changes;
-        for set in [whole, body, condition, &mut self.pressing] {
-            set.reset(most.div_ceil(64));
-        }
+        self.events.expire(self.tick);
         let mut before = std::mem::take(&mut self.present).into_iter().peekable();
-        for (key, now) in things {
-            self.departed.extend(std::iter::from_fn(|| before.next_if(|&(old, _)| old < key)));
-            let slot = match before.next_if(|&(old, _)| old == key) {
-                Some((_, slot)) => self.compare(slot, now, zone),
-                None => self.introduce(key, now, zone),
-            };
-            self.present.push((key, slot));
-            if matches!(key, Key::Entity(id) if ![ClassId::PILE, ClassId::WORK].contains(&id.class))
-            {
-                self.pressing.insert(slot);
+        self.present.reserve(before.len());
+        let mut old_slot = |scene: &mut Self, key: Key| {
+            scene.departed.extend(std::iter::from_fn(|| before.next_if(|&(old, _)| old < key)));
+            before.next_if(|&(old, _)| old == key).map(|(_, slot)| slot)
+        };
+        for unit in zone.units() {
+            let slot = old_slot(self, Key::Unit(unit.id));
+            self.take_unit(slot, &unit, zone);
+        }
+        for (id, stamp) in zone.passing_entity_stamps() {
+            if !Entity::shapes_the_ground(id) {
+                let slot = old_slot(self, Key::Entity(id));
+                self.take_entity(slot, id, stamp, zone);
             }
         }
         self.departed.extend(before);
+        for &(key, slot) in &self.departed {
+            self.slots.swap_remove(&key);
+            self.things[slot].has_gone = true;
+            self.vanished.push(self.things[slot].position);
+        }
+        self.has_pressing = self.pressing.iter().any(|slots| !slots.is_empty());
         let places = self.present.iter().map(|&(_, slot)| (slot, self.things[slot].position));
-        self.map.redraw(self.words(), places);
+        self.map.redraw(self.blocks(), places);
     }
 
     /// Adds one of this tick's events, if it is for those nearby.
     pub(crate) fn show(&mut self, event: &Event) {
         let Audience::Near(unit) = event.audience() else { return };
-        let (is_urgent, present) = (event.is_urgent(), self.slot(unit));
-        let parting = || find(&self.departed, Key::Unit(unit)).filter(|_| is_urgent);
-        let Some(slot) = present.or_else(parting) else { return };
-        let mut record = Vec::new();
-        Record::Event(event.clone()).write(&mut record);
-        let (is_parting, participants) = (present.is_none(), event.participants());
-        let place = self.events.partition_point(|earlier| earlier.is_urgent || !is_urgent);
-        self.events.insert(place, NearEvent { slot, is_parting, is_urgent, participants, record });
+        let key = Key::Unit(unit);
+        let parting = || {
+            let place = self.departed.binary_search_by_key(&key, |&(key, _)| key).ok()?;
+            event.is_urgent().then(|| self.departed[place].1)
+        };
+        if let Some(slot) = self.slot(key).or_else(parting) {
+            self.events.push(self.tick, self.things[slot].position, event);
+        }
     }
 
     /// Whether anything is waiting for its tick to be on disk.
@@ -127,107 +117,89 @@ impl Scene {
         self.fixtures.is_holding()
     }
 
-    pub(super) fn words(&self) -> usize {
-        self.things.len().div_ceil(64)
+    pub(super) fn blocks(&self) -> usize {
+        self.changes.len()
     }
 
-    pub(super) fn slot(&self, unit: UnitId) -> Option<usize> {
-        self.slot_of(Key::Unit(unit))
+    fn slot(&self, key: Key) -> Option<usize> {
+        self.slots.get(&key).copied()
     }
 
-    pub(super) fn slot_of(&self, key: Key) -> Option<usize> {
-        find(&self.present, key)
+    /// A thing's slot, if it is here. It is most likely the one that it `had`.
+    #[inline]
+    pub(super) fn find(&self, key: Key, had: usize) -> Option<usize> {
+        let is_there = self.things.get(had).is_some_and(|it| it.key == key && !it.has_gone);
+        if is_there { Some(had) } else { self.slot(key) }
     }
 
-    fn introduce(&mut self, key: Key, mut baseline: Baseline, zone: &Zone) -> usize {
-        if let Baseline::Unit(unit, details, ..) = &mut baseline {
-            *details = kept(zone.details(unit.id));
+    fn end_tick(&mut self) {
+        for (block, changes) in self.changes.iter_mut().enumerate() {
+            let moved = std::mem::take(changes).body;
+            moved.iter(block).for_each(|slot| self.moved_at[slot] = self.tick);
         }
+        self.turns.fill(Slots::default());
+        self.pressing.fill(Slots::default());
+        self.vanished.clear();
+        self.free.extend(self.departed.drain(..).map(|(_, slot)| slot));
+    }
+
+    fn take_unit(&mut self, slot: Option<usize>, unit: &Unit, zone: &Zone) {
+        let (key, is_new) = (Key::Unit(unit.id), slot.is_none());
+        let introduce = || self.introduce(key, Baseline::Unit(UnitBaseline::new(*unit, zone)));
+        let slot = slot.unwrap_or_else(introduce);
+        self.present.push((key, slot));
+        let (Baseline::Unit(baseline), thing) = (&mut self.baselines[slot], &mut self.things[slot])
+        else {
+            unreachable!("a key and its baseline are made together")
+        };
+        if is_new {
+            self.briefs[slot] = baseline.encode(thing);
+            return;
+        }
+        let was_at = std::mem::replace(&mut thing.position, unit.body.position);
+        let Records { whole, body, condition } = baseline.update(unit, zone, &self.fixtures);
+        if whole || body || condition {
+            let changes = &mut self.changes[slot / BLOCK];
+            changes.whole.insert_if(slot, whole);
+            changes.body.insert_if(slot, body);
+            changes.condition.insert_if(slot, condition);
+            self.vanished.extend((!was_at.within(JUMP, thing.position)).then_some(was_at));
+            self.briefs[slot] = baseline.encode(thing);
+        }
+        self.turns[slot / BLOCK].insert_if(slot, baseline.is_turn(self.tick));
+    }
+
+    fn take_entity(&mut self, slot: Option<usize>, id: EntityId, stamp: u64, zone: &Zone) {
+        let is_same =
+            |&slot: &usize| matches!(self.baselines[slot], Baseline::Entity(it) if it == stamp);
+        let (key, has_changed) = (Key::Entity(id), slot.filter(is_same).is_none());
+        let slot = slot.unwrap_or_else(|| self.introduce(key, Baseline::Entity(stamp)));
+        self.present.push((key, slot));
+        if has_changed {
+            self.baselines[slot] = Baseline::Entity(stamp);
+            self.changes[slot / BLOCK].whole.insert_if(slot, true);
+            zone.entity(id).into_iter().for_each(|it| self.things[slot].encode_entity(it));
+        }
+        let is_pressing = ![ClassId::PILE, ClassId::WORK].contains(&id.class);
+        self.pressing[slot / BLOCK].insert_if(slot, is_pressing);
+    }
+
+    fn introduce(&mut self, key: Key, baseline: Baseline) -> usize {
         let slot = self.free.pop().unwrap_or(self.things.len());
-        let thing = Encoded::new(key, self.tick);
         if slot == self.things.len() {
-            self.things.push(thing);
+            self.things.push(Encoded::new(key));
+            self.briefs.push(Default::default());
             self.baselines.push(baseline);
+            self.moved_at.push(self.tick);
         } else {
-            (self.things[slot], self.baselines[slot]) = (thing, baseline);
+            (self.things[slot], self.baselines[slot]) = (Encoded::new(key), baseline);
+            self.moved_at[slot] = self.tick;
         }
-        self.encode(slot, zone)
-    }
-
-    fn compare(&mut self, slot: usize, baseline: Baseline, zone: &Zone) -> usize {
-        let (thing, now, island) = (&mut self.things[slot], self.tick, zone.island());
-        match (&mut self.baselines[slot], baseline) {
-            (Baseline::Unit(last, last_details, sent_body, trail), Baseline::Unit(unit, ..)) => {
-                thing.position = unit.body.position;
-                let details = zone.details(unit.id);
-                let mobility = details.mobility(island, unit.id);
-                let stepped = |mut body: Body, terrain: &Terrain| {
-                    mobility.advance(&mut body, Ticks(1), now, terrain);
-                    body
-                };
-                let Body { yaw, motion, position } = unit.body;
-                let (turning, is_stepped) =
-                    (Body { yaw, motion, ..last.body }, mobility.needs_stepping(motion));
-                let is_undercut =
-                    (is_stepped || thing.turned) && trail.extend(position, &self.fixtures);
-                if let Some(first) = self.fixtures.first_ground().filter(|_| is_stepped) {
-                    trail.is_diverted |= stepped(turning, first) != unit.body;
-                }
-                let most_age = if trail.is_diverted { Trail::DIVERTED_TICKS } else { BODY_TICKS };
-                let stale = is_undercut || is_stepped && now.0 - thing.changed.0 >= most_age;
-                // The client moves a body by the details, so new ones come with a fresh body.
-                let altered = match last_details {
-                    Some(last) => **last != details,
-                    None => details != UnitDetails::default(),
-                };
-                if altered {
-                    (*last_details, thing.altered) = (kept(details), Some(now));
-                }
-                let moved = stale || altered || stepped(last.body, zone.terrain()) != unit.body;
-                if moved {
-                    let needs_body = altered || is_undercut || trail.is_diverted;
-                    let turned = !needs_body
-                        && !matches!(motion, Motion::Stroll(_))
-                        && stepped(turning, zone.terrain()) == unit.body;
-                    trail.restart(position, turned);
-                    (thing.changed, thing.turned, *sent_body) = (now, turned, unit.body);
-                    self.changes.body.insert(slot);
-                }
-                let hurt = last.condition != unit.condition;
-                let whole = altered || last.identity != unit.identity;
-                *last = unit;
-                if hurt {
-                    self.changes.condition.insert(slot);
-                }
-                if whole {
-                    self.changes.whole.insert(slot);
-                }
-                if moved || hurt || whole { self.encode(slot, zone) } else { slot }
-            }
-            (Baseline::Entity(last), Baseline::Entity(stamp)) if *last != stamp => {
-                *last = stamp;
-                self.changes.whole.insert(slot);
-                self.encode(slot, zone)
-            }
-            _ => slot,
-        }
-    }
-
-    fn encode(&mut self, slot: usize, zone: &Zone) -> usize {
-        let thing = &mut self.things[slot];
-        match (&self.baselines[slot], thing.key) {
-            (Baseline::Unit(unit, details, body, _), _) => {
-                thing.encode_unit(unit, details.clone(), *body)
-            }
-            (_, Key::Entity(id)) => {
-                zone.entity(id).into_iter().for_each(|it| thing.encode_entity(it))
-            }
-            (_, Key::Unit(_)) => unreachable!("a key and its baseline are made together"),
-        }
+        let blocks = self.things.len().div_ceil(BLOCK);
+        self.changes.resize(blocks, Changes::default());
+        self.turns.resize(blocks, Slots::default());
+        self.pressing.resize(blocks, Slots::default());
+        self.slots.insert(key, slot);
         slot
     }
-}
-
-fn find(slots: &[(Key, usize)], key: Key) -> Option<usize> {
-    Some(slots[slots.binary_search_by_key(&key, |&(key, _)| key).ok()?].1)
 }

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use waystone_core::{Cell, EntityId, Length, Point, Tick};
 
 use super::fixtures::{Fixtures, News};
+use super::in_flight::Other;
 use super::part::Part;
 use super::plots::{Plot, Window};
 use super::record::{Key, Record};
@@ -48,6 +49,10 @@ impl Survey {
         self.doubts.is_empty()
     }
 
+    pub(super) fn has_due(&self) -> bool {
+        !self.due.is_empty()
+    }
+
     /// Writes what is due, nearest first, until the part would pass the limit for what is next.
     pub(super) fn write(&mut self, part: &mut Part<'_>, eye: Point, near: usize, far: usize) {
         let (fixtures, distance) =
@@ -60,11 +65,11 @@ impl Survey {
                 if record.is_none() {
                     Record::Gone(Key::Entity(id)).write(&mut gone);
                 }
-                if !part.append([record.unwrap_or(&gone), &[]], limit) {
+                if !part.append(record.unwrap_or(&gone), limit) {
                     return;
                 }
                 ids.pop_first();
-                part.sent_part.fixtures.push((plot, id));
+                part.in_flight.push_other(Other::Fixture(plot, id));
                 self.doubts.entry(id).and_modify(|sent| *sent = Some(part.scene.tick));
                 match record {
                     Some(_) => self.told.insert((plot, id)),

@@ -5,12 +5,15 @@ use std::time::Duration;
 
 use waystone_core::{
     Command, Hash, Intent, Interactions, Party, PlayerId, Realm, Sheet, TICKS_PER_SECOND, Tick,
-    Ticks, UnitId, Zone, ZoneId, codec,
+    Ticks, Zone, ZoneId, codec,
 };
 
 use super::LinkId;
 use super::subscription::{Mode, Subscription, ZoneStream};
-use crate::message::{Arrival, Entry, SnapshotHeader, ToClient, low_bits};
+use crate::Parcel;
+use crate::message::{
+    Arrival, Entry, MOST_SILENT_TICKS, SnapshotHeader, Timing, ToClient, low_bits,
+};
 use crate::parts::Interest;
 
 /// A visit is begun again no sooner than this, so false reports cannot keep the server busy.
@@ -41,7 +44,7 @@ struct Private {
 
 impl Broadcast<'_> {
     /// Whether this tick sends `player` nothing. Most of a tick's cost is a datagram for each.
-    pub(super) fn skips(&self, player: PlayerId) -> bool {
+    fn skips(&self, player: PlayerId) -> bool {
         self.shedding >= HALVING_LEVEL && (self.realm.tick().0 ^ u64::from(player.0)) & 1 == 1
     }
 }
@@ -65,6 +68,9 @@ pub(super) struct Connection {
     /// Whether the welcome, which is the first message, has left the outbox.
     pub(super) is_welcomed: bool,
     pub(super) wants_standbys: bool,
+    pub(super) allows_silence: bool,
+    /// How many ticks have had no snapshot since the last.
+    silent: u8,
 }
 
 impl Connection {
@@ -83,6 +89,8 @@ impl Connection {
             content_sent: None,
             is_welcomed: false,
             wants_standbys: false,
+            allows_silence: false,
+            silent: 0,
         }
     }
 
@@ -91,12 +99,41 @@ impl Connection {
         self.outbox.push_back((tick, codec::encode(message)));
     }
 
-    /// Posts this tick's reliable messages, and returns its unreliable one.
-    pub(super) fn follow(
+    /// Prefetches the heap data that a tick will read.
+    pub(super) fn prefetch(&self) {
+        if let Some(Subscription { mode: Mode::Parts(interest), .. }) = &self.visit {
+            interest.prefetch();
+        }
+    }
+
+    /// What to send for this tick, if anything. The snapshot is put together in `scratch`.
+    pub(super) fn parcel(
         &mut self,
         player: PlayerId,
         broadcast: &Broadcast<'_>,
-    ) -> Option<Vec<u8>> {
+        scratch: &mut Vec<u8>,
+    ) -> Option<Parcel> {
+        let (stream, mut parcel) = (self.follow(player, broadcast), Parcel::default());
+        if !broadcast.skips(player) {
+            parcel.reliable = self.release(broadcast.durable);
+            // A datagram that must go anyway may as well hold a snapshot.
+            // And a tick that was shed may have had news.
+            let may_wait = parcel.reliable.is_empty() && broadcast.shedding < HALVING_LEVEL;
+            parcel.unreliable =
+                stream.and_then(|it| self.snapshot(it, broadcast, may_wait, scratch));
+        }
+        // The first released client could not read the count, and never asks for standbys.
+        let is_silent = self.wants_standbys && parcel.unreliable.is_none();
+        self.silent = if is_silent { self.silent.saturating_add(1) } else { 0 };
+        Some(parcel).filter(|parcel| !parcel.is_empty())
+    }
+
+    /// Posts this tick's reliable messages, and returns the stream of the player's zone.
+    fn follow<'a>(
+        &mut self,
+        player: PlayerId,
+        broadcast: &Broadcast<'a>,
+    ) -> Option<&'a ZoneStream> {
         let now = broadcast.realm.tick();
         let zone = broadcast.realm.zone_of(player)?;
         let Some(sheet_stamp) = zone.sheet_stamp(player) else {
@@ -105,15 +142,13 @@ impl Connection {
             return None;
         };
         let stream = broadcast.streams.get(&zone.id())?;
-        let mut visit = match self.visit.take() {
-            Some(visit) if visit.zone == zone.id() && self.can_go_on(&visit, stream, now) => visit,
-            _ => self.enter(zone, broadcast),
-        };
+        if !self.can_go_on(zone.id(), stream, now) {
+            self.visit = Some(self.enter(player, zone, broadcast));
+        }
         self.post_private(player, zone, sheet_stamp, broadcast.realm);
+        let visit = self.visit.as_mut()?;
         match (&mut visit.mode, stream) {
-            (Mode::Parts(interest), ZoneStream::Parts(scene)) => {
-                interest.observe(scene, UnitId::Player(player))
-            }
+            (Mode::Parts(interest), ZoneStream::Parts(scene)) => interest.observe(scene),
             (_, ZoneStream::Lockstep(feed)) if visit.began < now => {
                 feed.reliable_inputs()
                     .into_iter()
@@ -121,11 +156,7 @@ impl Connection {
             }
             _ => {}
         }
-        // Until then the entry has not gone out, and the client could use none of this.
-        let snapshot = (visit.began <= broadcast.durable && !broadcast.skips(player))
-            .then(|| self.snapshot(&mut visit, player, stream, broadcast));
-        self.visit = Some(visit);
-        snapshot
+        Some(stream)
     }
 
     /// The reliable messages whose ticks are on disk.
@@ -136,8 +167,12 @@ impl Connection {
         messages
     }
 
-    /// A lockstep visit ends if the client has come apart or fallen too far behind.
-    fn can_go_on(&mut self, visit: &Subscription, stream: &ZoneStream, now: Tick) -> bool {
+    /// A visit ends when the player changes zone. In lockstep, it also ends if the client has come
+    /// apart or fallen too far behind.
+    fn can_go_on(&mut self, zone: ZoneId, stream: &ZoneStream, now: Tick) -> bool {
+        let Some(visit) = self.visit.as_ref().filter(|visit| visit.zone == zone) else {
+            return false;
+        };
         let (&Mode::Lockstep { heard, desync }, ZoneStream::Lockstep(feed)) = (&visit.mode, stream)
         else {
             return true;
@@ -149,7 +184,7 @@ impl Connection {
         desync.is_none() && feed.reaches_back_to(heard)
     }
 
-    fn enter(&mut self, zone: &Zone, broadcast: &Broadcast<'_>) -> Subscription {
+    fn enter(&mut self, player: PlayerId, zone: &Zone, broadcast: &Broadcast<'_>) -> Subscription {
         let (now, lockstep) = (broadcast.realm.tick(), zone.island().is_dungeon());
         self.visits = self.visits.wrapping_add(1);
         let entry = Entry {
@@ -166,7 +201,7 @@ impl Connection {
         let mode = if lockstep {
             Mode::Lockstep { heard: now, desync: None }
         } else {
-            Mode::Parts(Box::new(Interest::new()))
+            Mode::Parts(Interest::new(player, now))
         };
         Subscription { number: self.visits, zone: zone.id(), began: now, mode }
     }
@@ -199,38 +234,27 @@ impl Connection {
 
     fn snapshot(
         &mut self,
-        visit: &mut Subscription,
-        player: PlayerId,
         stream: &ZoneStream,
         broadcast: &Broadcast<'_>,
-    ) -> Vec<u8> {
-        let arrival = self.arrived.take().zip(self.serial).map(|(arrived, serial)| Arrival {
-            serial: serial as u8,
-            ago_ms: broadcast
-                .tick_time
-                .saturating_sub(arrived)
-                .as_millis()
-                .try_into()
-                .unwrap_or(u16::MAX),
-        });
-        let mut bytes = Vec::with_capacity(256);
-        codec::encode_into(
-            &SnapshotHeader {
-                visit: visit.number,
-                tick: low_bits(broadcast.realm.tick().0),
-                arrival,
-            },
-            &mut bytes,
-        );
-        match (&mut visit.mode, stream) {
-            (Mode::Parts(interest), ZoneStream::Parts(scene)) => {
-                interest.write(scene, UnitId::Player(player), broadcast.shedding, &mut bytes)
-            }
-            (Mode::Lockstep { heard, .. }, ZoneStream::Lockstep(feed)) => {
-                feed.write(*heard, &mut bytes)
-            }
-            _ => {}
+        may_wait: bool,
+        scratch: &mut Vec<u8>,
+    ) -> Option<Vec<u8>> {
+        // Until then the entry has not gone out, and the client could use none of this.
+        let visit = self.visit.as_mut().filter(|visit| visit.began <= broadcast.durable)?;
+        let may_wait =
+            may_wait && self.allows_silence && Ticks(self.silent.into()) < MOST_SILENT_TICKS;
+        if may_wait && visit.stay_silent(stream, broadcast.shedding) {
+            return None;
         }
-        bytes
+        let arrival = self.arrived.take().zip(self.serial).map(|(arrived, serial)| {
+            let ago = broadcast.tick_time.saturating_sub(arrived);
+            Arrival { serial: serial as u8, ago_ms: ago.as_millis().try_into().unwrap_or(u16::MAX) }
+        });
+        let (tick, timing) =
+            (low_bits(broadcast.realm.tick().0), Timing::new(self.silent, arrival));
+        scratch.clear();
+        codec::encode_into(&SnapshotHeader { visit: visit.number, tick, timing }, scratch);
+        visit.write(stream, broadcast.shedding, scratch);
+        Some(scratch.clone())
     }
 }

@@ -5,6 +5,7 @@
 //! realm, journal the tick, and [`Server::publish`]. What is said between ticks comes from
 //! [`Server::take_parcels`].
 
+mod chat;
 mod connection;
 mod failover;
 mod login;
@@ -19,6 +20,7 @@ use std::time::Duration;
 
 use waystone_core::{Hash, Input, Name, PlayerId, Realm, Rules, Tick, ZoneId, codec};
 
+use self::chat::ChatBudget;
 use self::session::{Control, Session};
 use self::subscription::ZoneStream;
 use crate::assets::Uploads;
@@ -38,6 +40,8 @@ pub enum ServerEvent {
     LogIn(LinkId, Credentials),
     /// This player's dungeon differed from the server's at this tick. It is being repaired.
     Desync(Name, Tick),
+    /// World chat was too busy, so a line went only to its speaker.
+    ChatDropped,
 }
 
 /// How a character stands with a server.
@@ -73,6 +77,7 @@ pub struct Server {
     streams: BTreeMap<ZoneId, ZoneStream>,
     content: PublicContent,
     uploads: Uploads,
+    chat: ChatBudget,
     worlds: Vec<WorldListing>,
     standbys: Standbys,
     suspended: bool,
@@ -122,6 +127,7 @@ impl Server {
             streams: BTreeMap::new(),
             content: PublicContent::of(realm),
             uploads: Uploads::default(),
+            chat: ChatBudget::default(),
             worlds: Vec::new(),
             standbys: Standbys::default(),
             suspended: false,

@@ -3,15 +3,38 @@
 use rayon::prelude::*;
 use waystone_core::{Audience, Event, PlayerId, Realm, RealmEvent, Request, Tick, codec};
 
+use super::chat::TOO_BUSY;
 use super::connection::Broadcast;
 use super::session::Session;
 use super::subscription::ZoneStream;
-use super::{LinkId, PublicContent, Server};
+use super::{LinkId, PublicContent, Server, ServerEvent};
 use crate::Parcel;
 use crate::message::ToClient;
+use crate::prefetch::prefetch;
 
 /// How many players' parcels are made before they are handed on.
 const BATCH: usize = 256;
+/// How many of those one thread takes at a time.
+const SHARE: usize = 32;
+
+fn parcels(
+    mut sessions: &mut [(&PlayerId, &mut Session)],
+    broadcast: &Broadcast<'_>,
+) -> Vec<(LinkId, Parcel)> {
+    let (mut parcels, mut scratch) = (Vec::with_capacity(sessions.len()), Vec::new());
+    while let Some((player, session)) = sessions.split_off_first_mut() {
+        // The next connection was prefetched a turn ago, so now its heap data can be.
+        let mut ahead = sessions.iter_mut().take(2).filter_map(|(_, next)| next.connection());
+        ahead.next().into_iter().for_each(|next| next.prefetch());
+        ahead.for_each(|after| prefetch(after));
+        session.answer(broadcast.realm.tick());
+        if let Some(connection) = session.connection() {
+            let parcel = connection.parcel(**player, broadcast, &mut scratch);
+            parcels.extend(parcel.map(|parcel| (connection.link, parcel)));
+        }
+    }
+    parcels
+}
 
 impl Server {
     /// Makes the messages for the tick that `realm` has just taken.
@@ -38,6 +61,7 @@ impl Server {
                 .for_each(|connection| connection.visit = None);
         }
         self.update_streams(realm, durable);
+        self.chat.tick();
         realm.events().iter().for_each(|event| self.route(realm, event));
 
         let Self { streams, tick_time, shedding, .. } = self;
@@ -49,19 +73,13 @@ impl Server {
             tick_time: *tick_time,
             shedding: *shedding,
         };
-        let parcel = |&mut (&player, ref mut session): &mut (&PlayerId, &mut Session)| {
-            session.answer(realm.tick());
-            let connection = session.connection()?;
-            let unreliable = connection.follow(player, &broadcast);
-            let reliable = (!broadcast.skips(player)).then(|| connection.release(durable))?;
-            Some((connection.link, Parcel { reliable, unreliable, close: false }))
-        };
-        let mut sessions: Vec<_> = self.sessions.iter_mut().collect();
+        let mut sessions = Vec::from_iter(&mut self.sessions);
         for batch in sessions.chunks_mut(BATCH) {
             if self.parallel {
-                self.parcels.par_extend(batch.par_iter_mut().filter_map(parcel));
+                let shares = batch.par_chunks_mut(SHARE);
+                self.parcels.par_extend(shares.flat_map_iter(|share| parcels(share, &broadcast)));
             } else {
-                self.parcels.extend(batch.iter_mut().filter_map(parcel));
+                self.parcels.append(&mut parcels(batch, &broadcast));
             }
             send(std::mem::take(&mut self.parcels));
         }
@@ -128,10 +146,8 @@ impl Server {
         let message = || codec::encode(&ToClient::Event(event.clone()));
         match event.audience() {
             Audience::Near(_) => {
-                if let Some(ZoneStream::Parts(scene)) =
-                    zone.and_then(|zone| self.streams.get_mut(&zone))
-                {
-                    scene.show(event);
+                if let Some(stream) = zone.and_then(|zone| self.streams.get_mut(&zone)) {
+                    stream.show(event);
                 }
                 // A lockstep client has these from its own zone. They confirm no goods, so they need
                 // not wait for the disk.
@@ -145,13 +161,26 @@ impl Server {
             Audience::Player(player) => self.tell(&[player], &message()),
             Audience::Pair(player, with) => self.tell(&[player, with], &message()),
             Audience::PartyOf(player) => self.tell(realm.party_of(player), &message()),
-            Audience::Everyone => self.tell(realm.players(), &message()),
+            Audience::Everyone => match *event {
+                Event::Said { player, .. } if !self.chat.admits(self.sessions.len()) => {
+                    self.tell(&[player], &message());
+                    self.notify(player, TOO_BUSY.into());
+                    self.events.push_back(ServerEvent::ChatDropped);
+                }
+                _ => self.tell_everyone(&message()),
+            },
             _ => {}
         }
     }
 
     fn tell(&mut self, players: &[PlayerId], message: &[u8]) {
         self.tell_at(self.tick, players, message);
+    }
+
+    fn tell_everyone(&mut self, message: &[u8]) {
+        for connection in self.sessions.values_mut().filter_map(Session::connection) {
+            connection.outbox.push_back((self.tick, message.to_vec()));
+        }
     }
 
     /// Sends `message` reliably, once `tick` is on disk.

@@ -80,6 +80,7 @@ impl Server {
                 }
             }
             ToServer::NeedPiece(request) => self.uploads.request(connection.link, request)?,
+            ToServer::AllowSilence(allowed) => connection.allows_silence = allowed,
             // It may have crossed the welcome on its way.
             ToServer::ListWorlds => {}
             ToServer::Command(_) | ToServer::LogIn(_) => return None,
@@ -113,7 +114,7 @@ impl Server {
             .as_mut()
             .filter(|visit| visit.number == packet.visit && applied <= self.tick)
         {
-            visit.acknowledge(&self.streams, applied, packet.missed);
+            visit.acknowledge(applied, packet.missed);
         }
         Some(())
     }

@@ -1,8 +1,6 @@
 //! What a zone sends to all who follow it, and how far one client has followed.
 
-use std::collections::BTreeMap;
-
-use waystone_core::{Tick, Zone, ZoneId, ZoneInput};
+use waystone_core::{Event, Tick, Zone, ZoneId, ZoneInput};
 
 use crate::lockstep::Feed;
 use crate::parts::{Interest, Scene};
@@ -31,6 +29,14 @@ impl ZoneStream {
         }
     }
 
+    /// Takes one of this tick's events that is for those nearby.
+    pub(super) fn show(&mut self, event: &Event) {
+        match self {
+            Self::Parts(scene) => scene.show(event),
+            Self::Lockstep(feed) => feed.note_event(),
+        }
+    }
+
     /// Whether anything is waiting for its tick to be on disk.
     pub(super) fn is_holding(&self) -> bool {
         matches!(self, Self::Parts(scene) if scene.is_holding())
@@ -47,23 +53,43 @@ pub(super) struct Subscription {
 }
 
 #[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "a box would cost a cache miss for each client")]
 pub(super) enum Mode {
-    Parts(Box<Interest>),
+    Parts(Interest),
     Lockstep { heard: Tick, desync: Option<Tick> },
 }
 
 impl Subscription {
-    pub(super) fn acknowledge(
-        &mut self,
-        streams: &BTreeMap<ZoneId, ZoneStream>,
-        applied: Tick,
-        missed: u32,
-    ) {
-        match (&mut self.mode, streams.get(&self.zone)) {
-            (Mode::Parts(interest), Some(ZoneStream::Parts(scene))) => {
-                interest.acknowledge(scene, applied, missed)
+    pub(super) fn acknowledge(&mut self, applied: Tick, missed: u32) {
+        match &mut self.mode {
+            Mode::Parts(interest) => interest.acknowledge(applied, missed),
+            Mode::Lockstep { heard, .. } => *heard = applied.max(*heard),
+        }
+    }
+
+    /// Lets this tick go by with no snapshot, unless it has news. It says whether it did.
+    pub(super) fn stay_silent(&mut self, stream: &ZoneStream, shedding: usize) -> bool {
+        match (&mut self.mode, stream) {
+            (Mode::Parts(interest), ZoneStream::Parts(scene)) if !interest.has_news(scene) => {
+                interest.stay_silent(shedding);
+                true
             }
-            (Mode::Lockstep { heard, .. }, _) => *heard = applied.max(*heard),
+            (&mut Mode::Lockstep { heard, .. }, ZoneStream::Lockstep(feed)) => {
+                !feed.has_news(heard)
+            }
+            _ => false,
+        }
+    }
+
+    /// Appends this tick's part or run.
+    pub(super) fn write(&mut self, stream: &ZoneStream, shedding: usize, bytes: &mut Vec<u8>) {
+        match (&mut self.mode, stream) {
+            (Mode::Parts(interest), ZoneStream::Parts(scene)) => {
+                interest.write(scene, shedding, bytes)
+            }
+            (&mut Mode::Lockstep { heard, .. }, ZoneStream::Lockstep(feed)) => {
+                feed.write(heard, bytes)
+            }
             _ => {}
         }
     }

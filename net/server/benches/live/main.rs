@@ -4,9 +4,11 @@
 mod mirror;
 #[path = "../../tests/it/process.rs"]
 mod process;
+mod talkers;
 
 use std::net::UdpSocket;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -25,6 +27,8 @@ use self::process::{Crowd, Server, until, verify_and_audit};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+const FIRST_GAME: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../content/examples/first");
+
 #[derive(Parser)]
 struct Arguments {
     #[command(subcommand)]
@@ -38,6 +42,21 @@ struct Arguments {
     /// How the bots behave
     #[arg(long, global = true, default_value = "play", value_parser = net_bots::profile_parser())]
     profile: Profile,
+    /// The bots keep no world
+    #[arg(long, global = true)]
+    light: bool,
+    /// How long they play before the server's CPU is measured
+    #[arg(long, global = true, default_value_t = 0)]
+    warm_up: u64,
+    /// How many more players say all that they may to the whole world
+    #[arg(long, global = true, default_value_t = 0)]
+    talkers: u32,
+    /// Serve the default game, and not the first
+    #[arg(long, global = true)]
+    default_game: bool,
+    /// Another build of net-server, to compare with
+    #[arg(long, global = true, default_value = env!("CARGO_BIN_EXE_net-server"))]
+    server: PathBuf,
     /// Cargo passes this
     #[arg(long, global = true, hide = true)]
     bench: bool,
@@ -63,11 +82,23 @@ enum Run {
     Junk,
 }
 
+impl Arguments {
+    fn serve(&self, data: &Path, players: u32, listen: &str, flags: &[&str]) -> Server {
+        let mut command = Command::new(&self.server);
+        command.args(process::command(data, flags).get_args());
+        command.args(["--listen", listen, "--max-players", &players.to_string()]);
+        if !self.default_game {
+            command.args(["--content", FIRST_GAME]);
+        }
+        Server::spawn(command, data)
+    }
+}
+
 fn main() {
     let arguments = Arguments::parse();
     if let None | Some(Run::Load) = arguments.run {
         println!(
-            "| Bots | Ticks/s | Tick p50 | Tick p99 | Shedding | World age p99 | Down, each | Up, each | Dropped | Server CPU | Server memory |"
+            "| Bots | Ticks/s | Tick p50 | Tick p99 | Shedding | Down, each | Up, each | Dropped | CPU a player and tick | Server CPU | Server memory |"
         );
         println!("|{}", "--:|".repeat(11));
     }
@@ -76,19 +107,19 @@ fn main() {
         let data = folder.path().join("data");
         let gather = |server: &Server| {
             let mut plan = SwarmConfig::new(server.address, count);
-            plan.profile = arguments.profile;
+            (plan.profile, plan.light) = (arguments.profile, arguments.light);
             Crowd::gather(&plan)
         };
         let start = || {
-            let server = Server::start(&data, &["--max-players", &count.to_string()]);
+            let server = arguments.serve(&data, count + arguments.talkers, "127.0.0.1:0", &[]);
             let crowd = gather(&server);
             (server, crowd)
         };
         match arguments.run {
-            None | Some(Run::Load) => load(start(), time),
+            None | Some(Run::Load) => load(start(), &arguments),
             Some(Run::Soak) => soak(start(), &data, time),
-            Some(Run::Kills { times }) => restart(start(), &data, times, false),
-            Some(Run::Handovers { times }) => restart(start(), &data, times, true),
+            Some(Run::Kills { times }) => restart(start(), &arguments, &data, times, false),
+            Some(Run::Handovers { times }) => restart(start(), &arguments, &data, times, true),
             #[cfg(unix)]
             Some(Run::Failovers { times }) => {
                 mirror::failovers(folder.path(), gather, count, times)
@@ -114,21 +145,25 @@ fn centiseconds(server: &Server) -> f64 {
     stat.split(' ').skip(13).take(2).flat_map(str::parse::<f64>).sum()
 }
 
-fn load((server, crowd): (Server, Crowd), time: Duration) {
-    let before = centiseconds(&server);
-    thread::sleep(time);
+fn load((server, crowd): (Server, Crowd), arguments: &Arguments) {
+    thread::sleep(Duration::from_secs(arguments.warm_up));
+    let (before, time) = (centiseconds(&server), Duration::from_secs(arguments.seconds));
+    match arguments.talkers {
+        0 => thread::sleep(time),
+        count => talkers::talk(server.address, count, time),
+    }
     let (cpu, memory) =
         ((centiseconds(&server) - before) / time.as_secs_f64(), megabytes(&server, "VmHWM"));
     let (bots, summary) = (crowd.leave(), server.interrupt());
     let number = |key: &str| summary[key].as_f64().unwrap();
+    let micros = cpu * 1e4 / number("ticks_per_second") / number("players_peak");
     println!(
-        "| {} | {:.1} | {:.1} ms | {:.1} ms | {} | {} ms | {:.1} KB/s | {:.1} KB/s | {} | {cpu:.0}% | {memory:.0} MB |",
+        "| {} | {:.1} | {:.1} ms | {:.1} ms | {} | {:.1} KB/s | {:.2} KB/s | {} | {micros:.1} µs | {cpu:.0}% | {memory:.0} MB |",
         bots.connected,
         number("ticks_per_second"),
         number("tick_ms_p50"),
         number("tick_ms_p99"),
         number("thrift_peak"),
-        bots.world_age_ms_p99,
         bots.down_bytes_per_second / 1e3,
         bots.up_bytes_per_second / 1e3,
         bots.dropped,
@@ -147,9 +182,15 @@ fn soak((server, crowd): (Server, Crowd), data: &Path, time: Duration) {
     println!("{}\n{}", crowd.leave(), server.interrupt());
 }
 
-fn restart((mut server, crowd): (Server, Crowd), data: &Path, times: u32, hand_over: bool) {
+fn restart(
+    (mut server, crowd): (Server, Crowd),
+    arguments: &Arguments,
+    data: &Path,
+    times: u32,
+    hand_over: bool,
+) {
     let (mut rng, listen) = (Rng::new(1, 0), server.address.to_string());
-    let mut slowest = Duration::ZERO;
+    let (mut slowest, players) = (Duration::ZERO, arguments.bots.iter().sum());
     until(|| crowd.playing.load(Relaxed) > 0);
     for _ in 0..times {
         thread::sleep(Duration::from_millis(
@@ -160,8 +201,8 @@ fn restart((mut server, crowd): (Server, Crowd), data: &Path, times: u32, hand_o
             server.child.wait().unwrap();
         }
         let began = Instant::now();
-        let flags = ["--listen", &listen, "--take-over"];
-        server = Server::start(data, &flags[..2 + usize::from(hand_over)]);
+        server =
+            arguments.serve(data, players, &listen, hand_over.then_some("--take-over").as_slice());
         slowest = slowest.max(began.elapsed());
     }
     thread::sleep(Duration::from_secs(3));

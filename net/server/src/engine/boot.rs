@@ -67,6 +67,7 @@ impl Leased {
             entropy,
             phase: Phase::Open,
             pending: Vec::new(),
+            keyframes: Default::default(),
             logins: Default::default(),
             saves,
             content_read: None,

@@ -15,6 +15,7 @@ mod answers;
 mod boot;
 mod durability;
 mod journal_writer;
+mod keyframes;
 mod logins;
 mod messages;
 mod mirror;
@@ -42,6 +43,7 @@ use waystone_core::{Atlas, Content, Hash, Input, Realm, TICKS_PER_SECOND, Tick, 
 pub use self::boot::Booted;
 use self::durability::Durability;
 pub use self::journal_writer::{DiskJob, JournalWriter};
+use self::keyframes::KeyframeSchedule;
 use self::logins::Logins;
 pub(crate) use self::logins::read_character;
 pub use self::messages::{Answer, StoreJob};
@@ -133,6 +135,7 @@ pub struct ServerWorld {
     phase: Phase,
     /// Inputs for the next tick that come from no player.
     pending: Vec<Input>,
+    keyframes: KeyframeSchedule,
     durability: Durability,
     logins: Logins,
     saves: Saves,

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use net_store::{Checkpoint, MirrorTick};
 use waystone_core::{Character, Event, Hash, Realm, Tick};
-use waystone_replay::{Volume, Writer, keyframe_due, recover_watching};
+use waystone_replay::{Volume, Writer, recover_watching};
 
+use super::keyframes::KeyframeSchedule;
 use super::{BootOptions, JournalWriter, mirror};
 use crate::Error;
 
@@ -19,6 +20,7 @@ pub(super) struct Recovered {
     first: Tick,
     /// The hash at each tick that was asked about, if the journal has that tick.
     hashes: BTreeMap<Tick, Hash>,
+    keyframes: KeyframeSchedule,
 }
 
 impl Recovered {
@@ -44,6 +46,7 @@ impl Recovered {
             leavers,
             first,
             hashes,
+            keyframes: KeyframeSchedule::default(),
         }))
     }
 
@@ -54,8 +57,8 @@ impl Recovered {
         realm: Realm,
     ) -> Result<Self, Error> {
         let writer = JournalWriter::new(Writer::create(Arc::clone(volume), &realm)?, options);
-        let (leavers, hashes) = Default::default();
-        Ok(Self { first: realm.tick(), realm, writer, leavers, hashes })
+        let (leavers, hashes, keyframes) = Default::default();
+        Ok(Self { first: realm.tick(), realm, writer, leavers, hashes, keyframes })
     }
 
     /// Whether the journal is known to have had this hash at this tick.
@@ -119,7 +122,8 @@ impl Recovered {
             }
             self.leavers.extend(leavers_of(&self.realm));
             self.writer.append(tick, time, &inputs, self.realm.hash())?;
-            if keyframe_due(tick) {
+            self.keyframes.on_step(&self.realm, &inputs);
+            if self.keyframes.take_due() {
                 self.writer.keyframe(&self.realm, saved)?;
             }
         }

@@ -5,7 +5,6 @@ use std::time::Duration;
 use net_ops::Count;
 use net_proto::{LinkId, Parcel, ServerEvent, TICK};
 use waystone_core::{CommandKind, Event, Input, Request, TICKS_PER_SECOND};
-use waystone_replay::keyframe_due;
 
 use super::journal_writer::Task;
 use super::messages::Job;
@@ -45,6 +44,7 @@ impl ServerWorld {
         self.server.collect_inputs(&self.realm, now, &mut inputs);
         self.operator_inputs(&mut inputs);
         self.step(&mut inputs).inspect_err(|_| self.halt())?;
+        self.keyframes.on_step(&self.realm, &inputs);
         self.handle_events(&inputs);
         self.operator_events();
 
@@ -71,7 +71,7 @@ impl ServerWorld {
         }
         self.server.publish_assets();
         self.before.clone_from(&self.realm);
-        if keyframe_due(tick) {
+        if self.keyframes.take_due() {
             self.keyframe();
         }
         self.housekeep_saves();
@@ -112,6 +112,7 @@ impl ServerWorld {
                     tracing::warn!(%name, %tick, "a client's dungeon differed, and is sent again");
                     self.settings.metrics.add(Count::Desyncs, 1);
                 }
+                ServerEvent::ChatDropped => self.settings.metrics.add(Count::ChatDropped, 1),
                 _ => {}
             }
         }

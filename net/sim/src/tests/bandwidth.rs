@@ -28,6 +28,8 @@ effects = [{ damage = 1 }]
         sim.players[bob].remote.traffic().received - before
     };
     let seen = |sim: &mut Sim| sim.client(bob).view(Scope::Zone).unwrap().entities;
+    // By then the server sends Bob a part only when it has news.
+    sim.run(4000);
     let idle = bytes_in_two_seconds(&mut sim);
 
     sim.send(alice, Command::Cast("bolt".parse().unwrap()));

@@ -149,3 +149,18 @@ fn a_reload_reaches_every_client_and_the_journal_replays_across_it() {
     sim.run(1000);
     assert_eq!(sim.realm().atlas().content_hash(), content.hash());
 }
+
+#[test]
+fn a_world_with_nobody_in_it_writes_a_keyframe_only_every_twenty_minutes() {
+    let mut sim = Sim::from_tick(Tick(22_700));
+    sim.within(100_000, |sim| sim.realm().tick() == Tick(24_650));
+    sim.guest("alice");
+    sim.within(70_000, |sim| sim.realm().tick() == Tick(25_850));
+    let has_keyframe = |&tick: &u64| {
+        waystone_replay::Replay::near(&sim.journal(), Tick(tick)).unwrap().world().tick().0 == tick
+    };
+    // The first follows the inputs of the start.
+    let keyframes = Vec::from_iter((22_800..25_850).step_by(600).filter(has_keyframe));
+    assert_eq!(keyframes, [22_800, 24_000, 25_200, 25_800]);
+    assert_eq!((24_650..24_670).filter(has_keyframe).count(), 1, "the first login brings one");
+}

@@ -64,6 +64,7 @@ fn a_newcomer_has_the_exact_place_of_a_runner_for_whom_a_door_has_opened_or_shut
 #[test]
 fn an_onlooker_who_loses_nothing_is_exact_through_every_change_of_ground() {
     let (mut sim, alice, bob) = doorway("door");
+    sim.client(bob).want_every_tick(true);
     sim.run_toward(alice, Angle::SOUTH);
     let errors = sim.errors([bob, alice], 120, |sim, tick| match tick {
         30 | 50 => _ = sim.send(bob, USE_FIRST_PROP),
@@ -119,6 +120,7 @@ fn a_runner_who_comes_into_view_is_exact_though_a_structure_far_behind_diverted_
     let alice = sim.builder("alice", Point::metres(-88, 2));
     sim.act(alice, build("palisade", Point::metres(-87, 3)));
     let carol = sim.guest("carol");
+    sim.client(carol).want_every_tick(true);
     sim.run_toward(alice, Angle::EAST.turned(Angle::degrees(-20)));
     assert_exact(&sim.errors([carol, alice], 170, |_, _| {}), 30);
     assert_eq!(sim.structures_seen(carol), []);

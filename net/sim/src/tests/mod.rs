@@ -19,6 +19,7 @@ mod replication;
 mod rules;
 mod seeds;
 mod settlements;
+mod silence;
 mod slips;
 mod stage;
 mod standby;

@@ -7,10 +7,13 @@ use crate::network::LinkConditions;
 use crate::sim::Sim;
 use crate::{Conditions, measure, ms};
 
-fn roaming(delay_ms: u32, loss_percent: u32) -> crate::Measured {
+fn crowd(delay_ms: u32, loss_percent: u32) -> Conditions {
     let conditions = Conditions::new(Profile::Crowd, 12);
-    measure(&Conditions { delay_ms, loss_percent, warm_up_seconds: 3, seconds: 20, ..conditions })
-        .unwrap()
+    Conditions { delay_ms, loss_percent, warm_up_seconds: 3, seconds: 20, ..conditions }
+}
+
+fn roaming(delay_ms: u32, loss_percent: u32) -> crate::Measured {
+    measure(&crowd(delay_ms, loss_percent)).unwrap()
 }
 
 /// How many ticks ahead of the server's a client's clock is.
@@ -28,7 +31,8 @@ fn with_round_trips_of_150_ms_movement_needs_no_correction() {
 
 #[test]
 fn loss_ages_the_world_by_two_ticks_at_most_and_nothing_blinks() {
-    let (clean, lossy) = (roaming(50, 0), roaming(50, 10));
+    let clean = measure(&Conditions { every_tick: true, ..crowd(50, 0) }).unwrap();
+    let lossy = roaming(50, 10);
     assert!(lossy.world_age_ms_p99 > clean.world_age_ms_p99);
     assert!(lossy.world_age_ms_p99 <= clean.world_age_ms_p99 + 100, "{lossy:?} {clean:?}");
     assert_eq!(lossy.blinks, 0);
@@ -151,6 +155,7 @@ fn an_overloaded_server_sends_half_the_datagrams_and_everyone_plays_on() {
             let bot = Bot::new(Profile::Crowd, 1, "bot", number).unwrap();
             sim.add_bot(0, bot, Proof::Guest, LinkConditions::steady(20, 0));
         }
+        [alice, bob].into_iter().for_each(|player| sim.client(player).want_every_tick(true));
         sim.run(2000);
         sim.world().server().set_load_shedding(level);
         let before = [alice, bob].map(|player| sim.players[player].remote.traffic());

@@ -91,11 +91,11 @@ fn a_store_from_before_the_journals_first_tick_is_refused_with_the_gap() {
     sim.hosts[0].options.retain_bytes = Some(1);
     sim.within(6000, |sim| sim.env.now > ms(5500));
     let backup = sim.env.store.copy_in_memory().unwrap();
-    sim.within(70_000, |sim| sim.realm().tick() == Tick(1250));
+    sim.within(40_000, |sim| sim.realm().tick() == Tick(650));
     stop(&mut sim, 0);
     sim.env.store = backup;
     let refusal = start(&mut sim, 0).unwrap_err();
-    let gap = "has saved tick 100, and the journal reaches back only to tick 1200";
+    let gap = "has saved tick 100, and the journal reaches back only to tick 600";
     assert!(refusal.contains(gap) && refusal.contains("net-server repair"), "{refusal}");
 }
 

@@ -15,7 +15,7 @@ use super::{Client, Ending};
 use crate::Parcel;
 use crate::link::{LinkEnd, PublicKey};
 
-/// A server sends something at least every other tick, so a search begins after this much silence.
+/// A server sends something at least every fourth tick, so a search begins after this much silence.
 const SILENCE: Duration = Duration::from_millis(750);
 /// The address in use gets this start on the others, as in Happy Eyeballs (RFC 8305).
 const HEAD_START: Duration = Duration::from_millis(250);

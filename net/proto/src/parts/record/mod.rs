@@ -18,7 +18,7 @@ use crate::sequence::widen_back;
 const COORDINATE_BITS: u32 = 27;
 
 /// Anything that a part can be about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Key {
     Unit(UnitId),
     Entity(EntityId),
@@ -96,6 +96,17 @@ impl Record {
             (kind::EVENT, _) => Self::Event(decode_front(bytes).ok()?),
             _ => return None,
         })
+    }
+
+    /// The unit that it describes, if any.
+    pub(super) fn unit(&self) -> Option<UnitId> {
+        match *self {
+            Self::Turn(id, ..)
+            | Self::Body(id, _)
+            | Self::Condition(id, _)
+            | Self::Unit(id, ..) => Some(id),
+            Self::Gone(_) | Self::Entity(_) | Self::Event(_) => None,
+        }
     }
 }
 
