@@ -11,12 +11,18 @@ use std::error::Error;
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::ExitCode;
+use std::thread;
+use std::time::Instant;
 
 use census::Census;
 use cpu_time::ThreadTime;
 use waystone_core::bot::Profile;
 use waystone_core::{Atlas, Hash, Rng, Tick};
-use waystone_replay::{Journal, Playback, Recorder, Simulation, audit, verify};
+use waystone_replay::{Journal, Playback, Recorder, Simulation, audit, verify, verify_in_parallel};
+
+/// As in `waystone-replay`.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const SEEKS: usize = 200;
 
@@ -39,18 +45,30 @@ fn main() -> Result<ExitCode> {
     println!("size bytes={bytes} kb_per_player_hour={rate:.1}");
 
     let journal = Journal::at(&path);
-    let (_, seconds) = timed(|| Ok(verify(&journal, |_| {})?))?;
-    println!(
-        "verify seconds={seconds:.2} times_real_time={:.0}",
-        f64::from(minutes) * 60.0 / seconds
-    );
+    let report = |threads: usize, seconds: f64| {
+        let times = f64::from(minutes) * 60.0 / seconds;
+        println!("verify threads={threads} seconds={seconds:.2} times_real_time={times:.0}");
+    };
+    report(1, timed(|| Ok(verify(&journal, |_| {})?))?.1);
+    let (threads, began) = (thread::available_parallelism()?, Instant::now());
+    verify_in_parallel(&journal, threads, |_| {})?;
+    report(threads.get(), began.elapsed().as_secs_f64());
     let (books, seconds) = timed(|| Ok(audit(&journal, |_| {})?))?;
     println!(
         "audit seconds={seconds:.2} balanced={} made={}",
         books.balanced(),
         books.all_items().made
     );
-    let wrong = seek(&journal, &hashes)?;
+    let mut wrong = seek("seek", &journal, &hashes)?;
+    // The viewer plays a replay through in the background, for its timeline.
+    let journal = journal.with_waypoints();
+    let mut survey = Playback::open(&journal)?;
+    let (_, seconds) = timed(|| {
+        while survey.step()? {}
+        Ok(())
+    })?;
+    println!("survey seconds={seconds:.2}");
+    wrong += seek("seek_with_waypoints", &journal, &hashes)?;
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
     if let Some(peak) = status.lines().find_map(|line| line.strip_prefix("VmHWM:")) {
         println!("memory peak={}", peak.replace([' ', '\t'], ""));
@@ -77,8 +95,8 @@ fn record(path: &Path, ticks: u32, bots: u32, seed: u32, census: &mut Census) ->
 }
 
 /// Returns how many seeks missed their hash. Every other one is to a keyframe's tick, which is the
-/// longest way from the keyframe before.
-fn seek(journal: &Journal, hashes: &[Hash]) -> Result<usize> {
+/// longest way from the keyframe or waypoint before.
+fn seek(name: &str, journal: &Journal, hashes: &[Hash]) -> Result<usize> {
     let (mut playback, opening) = timed(|| Ok(Playback::open(journal)?))?;
     let (mut rng, mut times, mut wrong) = (Rng::new(1, 1), Vec::new(), 0);
     for turn in 0..SEEKS {
@@ -90,7 +108,7 @@ fn seek(journal: &Journal, hashes: &[Hash]) -> Result<usize> {
     times.sort_by(f64::total_cmp);
     let (open, median, worst) = (opening * 1e3, times[SEEKS / 2], times[SEEKS - 1]);
     println!(
-        "seek open_ms={open:.0} median_ms={median:.0} worst_ms={worst:.0} wrong_hashes={wrong}"
+        "{name} open_ms={open:.0} median_ms={median:.0} worst_ms={worst:.0} wrong_hashes={wrong}"
     );
     Ok(wrong)
 }

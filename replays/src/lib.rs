@@ -5,7 +5,7 @@
 //! | write one file | [`Recorder`] |
 //! | make something to write | [`Simulation`], [`Scenario`] |
 //! | write a server's segments, and carry on after a crash | [`Writer`], [`recover`] |
-//! | read either from end to end | [`Journal`], [`Replay`], [`verify`], [`Story`] |
+//! | read either from end to end | [`Journal`], [`Replay`], [`verify`], [`verify_in_parallel`], [`Story`] |
 //! | save what can be saved of damaged segments | [`salvage()`] |
 //! | seek, rewind and follow | [`Playback`] |
 //! | count the goods, or follow one item | [`audit()`], [`item_history`] |
@@ -66,7 +66,7 @@ pub use format::{FORMAT, Focus, keyframe_due};
 pub use fragile::FragileDisk;
 pub use read::{
     Ending, Info, Journal, Playback, Replay, Salvage, Segment, Stretch, Verified, info, salvage,
-    verify,
+    verify, verify_in_parallel,
 };
 pub use rerun::{Rerun, Tally, rerun};
 pub use scenario::{Branch, Recording, Scenario, Unmet, branch};

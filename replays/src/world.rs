@@ -30,6 +30,21 @@ struct Times {
     next: Option<Millis>,
 }
 
+/// What loading a saved world needs, beside its state.
+pub(crate) struct Shell {
+    subject: Subject,
+    pub(crate) atlas: Arc<Atlas>,
+    times: Times,
+}
+
+impl Shell {
+    pub(crate) fn load(&self, state: &[u8]) -> Result<ReplayWorld, LoadError> {
+        let ReplayWorld(inner, _) =
+            ReplayWorld::load(self.subject, Arc::clone(&self.atlas), state)?;
+        Ok(ReplayWorld(inner, self.times))
+    }
+}
+
 #[derive(Clone, Debug)]
 enum Inner {
     Realm { realm: Box<Realm>, inputs: Vec<Input> },
@@ -216,6 +231,15 @@ impl ReplayWorld {
             }
         };
         Ok(Self(inner, Times::default()))
+    }
+
+    /// It is saved without the last step's inputs and events.
+    pub(crate) fn save(&self) -> (Shell, Vec<u8>) {
+        let (subject, state) = match &self.0 {
+            Inner::Realm { realm, .. } => (Subject::Realm, realm.save()),
+            Inner::Zone(standalone) => (Subject::Zone, standalone.zone.save()),
+        };
+        (Shell { subject, atlas: Arc::clone(self.atlas()), times: self.1 }, state)
     }
 
     pub(crate) fn set_next_time(&mut self, time: Option<Millis>) {

@@ -112,6 +112,12 @@ impl Catalog {
         self.files.keys().copied().collect()
     }
 
+    /// The ticks of the keyframes, in the journal's order, but for those that damage hides.
+    pub(super) fn keyframe_ticks(&mut self) -> Vec<Tick> {
+        self.files().into_iter().for_each(|file| _ = self.scan(file, Tick(u64::MAX)));
+        self.files.values().flat_map(|index| &index.keyframes).map(|entry| entry.tick).collect()
+    }
+
     /// The last keyframe at or before `tick`, or else the first. Damage hides those after it, and
     /// is met again by whoever replays that far.
     pub(super) fn find_keyframe(&mut self, tick: Tick) -> Result<KeyframeEntry> {

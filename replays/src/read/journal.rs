@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use waystone_core::Tick;
 
+use super::waypoints::Waypoints;
 use crate::format::{segment_name, segment_start};
 use crate::volume::JOURNAL_FOLDER;
 use crate::{Folder, Problem, Stream, Volume};
@@ -14,7 +15,10 @@ use crate::{Folder, Problem, Stream, Volume};
 /// A journal to read: a replay file, or a server's segments. It is cheap to clone and to send to
 /// another thread, and touches nothing until it is read.
 #[derive(Clone)]
-pub struct Journal(Source);
+pub struct Journal {
+    source: Source,
+    pub(super) waypoints: Option<Waypoints>,
+}
 
 #[derive(Clone)]
 enum Source {
@@ -31,26 +35,33 @@ impl Journal {
         let folder =
             [path.join(JOURNAL_FOLDER), path.into()].into_iter().find(|path| path.is_dir());
         folder.map_or_else(
-            || Self(Source::File(path.into())),
+            || Self::of(Source::File(path.into())),
             |path| Self::on(Arc::new(Folder(path))),
         )
     }
 
     /// The segments on a volume.
     pub fn on(volume: Arc<dyn Volume>) -> Self {
-        Self(Source::Segments(volume))
+        Self::of(Source::Segments(volume))
     }
 
     /// The bytes of a replay file.
     pub fn in_memory(bytes: impl Into<Arc<[u8]>>) -> Self {
-        Self(Source::Memory(bytes.into(), PathBuf::new()))
+        Self::of(Source::Memory(bytes.into(), PathBuf::new()))
+    }
+
+    /// Makes the [playbacks](crate::Playback) of this and its clones leave waypoints in memory as
+    /// they step, up to 100 MB. Once one has played through, a seek by any is several times shorter.
+    #[must_use]
+    pub fn with_waypoints(self) -> Self {
+        Self { waypoints: Some(Waypoints::default()), ..self }
     }
 
     /// Names a journal that is in memory, for messages.
     #[doc(hidden)]
     #[must_use]
     pub fn named(mut self, name: &Path) -> Self {
-        if let Source::Memory(_, path) = &mut self.0 {
+        if let Source::Memory(_, path) = &mut self.source {
             *path = name.into();
         }
         self
@@ -58,7 +69,7 @@ impl Journal {
 
     /// Its path, for messages.
     pub fn path(&self) -> &Path {
-        match &self.0 {
+        match &self.source {
             Source::File(path) | Source::Memory(_, path) => path,
             Source::Segments(volume) => volume.path(),
         }
@@ -66,17 +77,21 @@ impl Journal {
 
     /// Whether it is a server's folder, and not one file.
     pub fn has_segments(&self) -> bool {
-        matches!(self.0, Source::Segments(_))
+        matches!(self.source, Source::Segments(_))
+    }
+
+    fn of(source: Source) -> Self {
+        Self { source, waypoints: None }
     }
 
     /// Its files, each known by the tick in its name. A file by itself is known as tick 0.
     pub(super) fn files(&self) -> io::Result<Vec<Tick>> {
-        let Source::Segments(volume) = &self.0 else { return Ok(vec![Tick(0)]) };
+        let Source::Segments(volume) = &self.source else { return Ok(vec![Tick(0)]) };
         Ok(volume.list()?.iter().filter_map(|(name, _)| segment_start(name)).collect())
     }
 
     pub(super) fn open(&self, file: Tick) -> Result<Box<dyn Stream>, Problem> {
-        match &self.0 {
+        match &self.source {
             // Opening a named pipe would wait for ever, and no pipe can seek.
             Source::File(path) if !fs::metadata(path)?.is_file() => {
                 Err(io::Error::other("this is neither a plain file nor a folder").into())

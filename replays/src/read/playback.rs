@@ -12,7 +12,9 @@ const SNAPSHOT_TICKS: u64 = 16;
 /// A snapshot costs as much as dozens of ticks, so a seek leaves them this far apart until it is
 /// half as far from its goal.
 const FAR_SNAPSHOT_TICKS: u64 = 128;
-/// Enough to span the ticks between two keyframes.
+/// A seek further than this leaves none.
+const LEAP_TICKS: u64 = 600;
+/// Enough to span the usual 30 s between two keyframes.
 const MOST_SNAPSHOTS: usize = 48;
 
 /// Plays a journal from any tick, in both directions, and follows one that is still growing.
@@ -81,7 +83,14 @@ impl Playback {
     /// Plays one tick, and says whether there was one.
     pub fn step(&mut self) -> Result<bool> {
         let more = self.tick() < self.last;
-        self.seek(self.tick().next()).map(|()| more)
+        self.seek(self.tick().next())?;
+        // A waypoint past a fault would hide it from whoever starts there.
+        let is_sound = more && self.fault.is_none();
+        if let Some(waypoints) = self.replay.catalog.journal.waypoints.as_ref().filter(|_| is_sound)
+        {
+            waypoints.leave(&self.replay);
+        }
+        Ok(more)
     }
 
     /// Goes to `tick`, or to the nearest that there is.
@@ -104,18 +113,14 @@ impl Playback {
 
     fn travel(&mut self, target: Tick) -> Result<()> {
         let here = Some(self.tick()).filter(|&here| !self.needs_reload && here <= target);
+        // Snapshots are for the steps back that are likely to follow, which a leap does not foretell.
+        let is_leap = self.tick().0.abs_diff(target.0) > LEAP_TICKS;
         if here.is_none_or(|here| here.next() < target) {
-            // It starts short of the target, so that the last step brings that tick's events.
-            let entry = self.replay.catalog.find_keyframe(Tick(target.0.saturating_sub(1)))?;
-            let snapshot = self.snapshots.range(..target).next_back();
-            match snapshot.filter(|&(&tick, _)| tick >= entry.tick) {
-                Some((&tick, snapshot)) if here < Some(tick) => self.replay.restore(snapshot)?,
-                None if here < Some(entry.tick) => self.replay.jump(entry)?,
-                _ => {}
-            }
+            self.start_short_of(target, here)?;
         }
         while self.tick() < target {
             match self.replay.step() {
+                Ok(true) if is_leap => {}
                 Ok(true) => self.remember(target),
                 Ok(false) => return Err(self.replay.no_such_tick(target)),
                 Err(error) => error.keep_if_divergence(&mut self.fault)?,
@@ -124,13 +129,33 @@ impl Playback {
         Ok(())
     }
 
+    /// Goes to the last keyframe, snapshot or waypoint before `target`, unless `here` is later. It
+    /// starts short, so that the last step brings that tick's events.
+    fn start_short_of(&mut self, target: Tick, here: Option<Tick>) -> Result<()> {
+        let entry = self.replay.catalog.find_keyframe(Tick(target.0.saturating_sub(1)))?;
+        let snapshot = self.snapshots.range(..target).next_back().filter(|it| *it.0 >= entry.tick);
+        let latest = entry.tick.max(here.max(snapshot.map(|it| *it.0)).unwrap_or_default());
+        let waypoints = self.replay.catalog.journal.waypoints.as_ref();
+        match (waypoints.and_then(|waypoints| waypoints.between(latest, target)), snapshot) {
+            (Some(waypoint), _) => self.replay.restore(waypoint),
+            (_, Some((&tick, snapshot))) if here < Some(tick) => {
+                self.replay.restore(snapshot.clone())
+            }
+            (_, None) if here < Some(entry.tick) => self.replay.jump(entry),
+            _ => Ok(()),
+        }
+    }
+
     fn remember(&mut self, target: Tick) {
         let now = self.tick();
         let far = target.0 - now.0 > FAR_SNAPSHOT_TICKS / 2;
         if !now.0.is_multiple_of(if far { FAR_SNAPSHOT_TICKS } else { SNAPSHOT_TICKS }) {
             return;
         }
-        self.snapshots.entry(now).or_insert_with(|| self.replay.snapshot());
+        self.snapshots.entry(now).or_insert_with(|| Snapshot {
+            world: self.replay.world().clone(),
+            bookmark: self.replay.bookmark(),
+        });
         if self.snapshots.len() > MOST_SNAPSHOTS {
             let farthest = self.snapshots.keys().copied().max_by_key(|tick| tick.0.abs_diff(now.0));
             self.snapshots.retain(|&tick, _| Some(tick) != farthest);

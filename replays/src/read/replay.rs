@@ -26,11 +26,18 @@ pub struct Replay {
 }
 
 /// A world, and where in the journal it goes on.
+#[derive(Clone)]
 pub(super) struct Snapshot {
-    world: ReplayWorld,
+    pub(super) world: ReplayWorld,
+    pub(super) bookmark: Bookmark,
+}
+
+/// The record of ticks that a world is partway through, and the body of the keyframe before it.
+#[derive(Clone)]
+pub(super) struct Bookmark {
     file: Tick,
     position: Position,
-    keyframe: Arc<[u8]>,
+    pub(super) keyframe: Arc<[u8]>,
 }
 
 /// Where and how a journal stops.
@@ -140,6 +147,11 @@ impl Replay {
         (self.file, self.records)
     }
 
+    /// The file being read, and how far.
+    pub(super) fn place(&self) -> (Tick, Position) {
+        (self.file, self.records.position())
+    }
+
     pub(super) fn header(&self) -> Header {
         self.records.header()
     }
@@ -152,20 +164,20 @@ impl Replay {
 
     pub(super) fn jump(&mut self, entry: KeyframeEntry) -> Result<()> {
         (self.world, self.keyframe, self.records) = self.catalog.load(entry)?;
-        (self.file, self.ticks, self.content) = (entry.file, Unpacker::default(), None);
+        (self.file, self.ticks) = (entry.file, Unpacker::default());
+        (self.content, self.ended) = (Some(in_force(self.world.atlas())), false);
         Ok(())
     }
 
     /// Call this only after a step.
-    pub(super) fn snapshot(&self) -> Snapshot {
-        let keyframe = Arc::clone(&self.keyframe);
-        Snapshot { world: self.world.clone(), file: self.file, position: self.ticks_at, keyframe }
+    pub(super) fn bookmark(&self) -> Bookmark {
+        Bookmark { file: self.file, position: self.ticks_at, keyframe: Arc::clone(&self.keyframe) }
     }
 
-    pub(super) fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
-        self.records = self.records_at(snapshot.file, snapshot.position)?;
-        (self.world, self.file, self.content) = (snapshot.world.clone(), snapshot.file, None);
-        self.keyframe = Arc::clone(&snapshot.keyframe);
+    pub(super) fn restore(&mut self, Snapshot { world, bookmark }: Snapshot) -> Result<()> {
+        self.records = self.records_at(bookmark.file, bookmark.position)?;
+        (self.world, self.file, self.content) = (world, bookmark.file, None);
+        self.keyframe = bookmark.keyframe;
         self.rejoin().in_file(self.catalog.journal.path_of(self.file))
     }
 

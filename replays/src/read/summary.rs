@@ -36,9 +36,15 @@ impl Replay {
         let mut first = None;
         Ok((play_out(self, watch, |error| error.keep_if_divergence(&mut first))?, first))
     }
+
+    /// What it has verified, once it has played to the end.
+    pub(super) fn verified_from(&self, first_tick: Tick) -> Verified {
+        let (last_tick, hash) = (self.world().tick(), self.world().hash());
+        Verified { first_tick, last_tick, hash, ending: self.ending() }
+    }
 }
 
-fn play_out(
+pub(super) fn play_out(
     replay: &mut Replay,
     mut watch: impl FnMut(&ReplayWorld),
     mut on_error: impl FnMut(crate::Error) -> Result<()>,
@@ -53,8 +59,7 @@ fn play_out(
         }
         watch(replay.world());
     }
-    let (last_tick, hash) = (replay.world().tick(), replay.world().hash());
-    Ok(Verified { first_tick, last_tick, hash, ending: replay.ending() })
+    Ok(replay.verified_from(first_tick))
 }
 
 /// What a journal holds.

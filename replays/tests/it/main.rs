@@ -15,6 +15,7 @@ mod golden;
 mod hunt;
 mod keep;
 mod large;
+mod parallel;
 mod playback;
 mod playtest;
 mod recovery;

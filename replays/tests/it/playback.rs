@@ -4,16 +4,20 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use waystone_core::{Input, Realm, Rng, Tick};
-use waystone_replay::{Journal, Playback, Recorder, Replay, Stream, Volume, verify};
+use waystone_core::{Hash, Input, Realm, Rng, Tick};
+use waystone_replay::{Journal, Playback, Problem, Recorder, Replay, Stream, Volume, verify};
 
 use crate::runs::{SMALL_GAME, default_world, run, small_world};
 
 #[test]
 fn seeking_anywhere_both_ways_gives_the_hash_and_events_of_straight_play() {
     let run = run(default_world(), 10, 2_500, 70);
-    let mut playback = Playback::open(&Journal::in_memory(run.bytes)).unwrap();
+    let journal = Journal::in_memory(run.bytes).with_waypoints();
+    let mut playback = Playback::open(&journal).unwrap();
     assert_eq!((playback.first_tick(), playback.last_tick()), (Tick(0), Tick(2_500)));
+    // The first half has waypoints, and the rest has none.
+    let mut survey = Playback::open(&journal).unwrap();
+    (0..1_300).for_each(|_| assert!(survey.step().unwrap()));
     let mut rng = Rng::new(1, 1);
     let jumps = Vec::from_iter((0..60).map(|_| rng.below(2_501)));
     for tick in jumps.into_iter().chain((1_150..1_250).rev()).chain([2_500, 0, 1, 600, 601, 600]) {
@@ -24,6 +28,40 @@ fn seeking_anywhere_both_ways_gives_the_hash_and_events_of_straight_play() {
     playback.seek(Tick(9_999)).unwrap();
     assert!(!playback.step().unwrap() && playback.fault().is_none());
     assert_eq!(playback.tick(), Tick(2_500));
+}
+
+#[test]
+fn a_seek_starts_from_the_waypoint_that_another_playback_left() {
+    let (mut run, file) = (run(small_world(), 2, 200, 50), tempfile::NamedTempFile::new().unwrap());
+    std::fs::write(&file, &run.bytes).unwrap();
+    let (plain, shared) = (Journal::at(&file), Journal::at(&file).with_waypoints());
+    let [mut without, mut with, mut survey] =
+        [&plain, &shared, &shared].map(|it| Playback::open(it).unwrap());
+    while survey.step().unwrap() {}
+    // Whoever now plays ticks 51 to 100 meets damage.
+    let (start, ..) = crate::runs::records(&run.bytes)[3];
+    run.bytes[start + 25] ^= 1;
+    std::fs::write(&file, &run.bytes).unwrap();
+    without.refresh().unwrap();
+    assert!(without.seek(Tick(200)).is_err());
+    with.seek(Tick(200)).unwrap();
+    assert_eq!(with.world().hash(), run.hashes[200]);
+}
+
+#[test]
+fn no_waypoint_hides_a_divergence() {
+    let mut realm = Realm::new(small_world());
+    let mut recorder = Recorder::new(Vec::new(), &realm).unwrap();
+    for tick in 1..=200 {
+        realm.step(&[]);
+        let hash = Hash(realm.hash().0 ^ u64::from(tick == 100));
+        recorder.append(realm.tick(), &[], Some(hash)).unwrap();
+    }
+    let journal = Journal::in_memory(recorder.finish().unwrap()).with_waypoints();
+    let [mut playback, mut survey] = [(); 2].map(|()| Playback::open(&journal).unwrap());
+    while survey.step().unwrap() {}
+    playback.seek(Tick(200)).unwrap();
+    assert!(matches!(playback.fault().unwrap().problem, Problem::Diverged { tick: Tick(100) }));
 }
 
 #[test]

@@ -129,6 +129,8 @@ enum Action {
 impl ReplayScreen {
     /// Its bookmarks are kept beside `path`.
     pub(crate) fn of(journal: Journal, path: &Path, options: &Options) -> Result<Self, Error> {
+        // The survey for the timeline leaves them, and the playhead seeks by them.
+        let journal = journal.with_waypoints();
         let mut playhead = Playhead::open(&journal)?;
         let (first, last) = playhead.span();
         match options.tick.map(|when| when.tick(&journal)).transpose()? {

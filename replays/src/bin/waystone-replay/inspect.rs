@@ -1,19 +1,28 @@
 //! The commands that read one journal.
 
+use std::num::NonZeroUsize;
 use std::process::ExitCode;
+use std::thread;
 use std::time::SystemTime;
 
 use serde::Serialize;
 use serde_json::{Value, json};
 use waystone_core::{Hash, TICKS_PER_SECOND, Tick};
-use waystone_replay::{Ending, Error, Line, Playback, Problem, ReplayWorld, Story, Verified, When};
+use waystone_replay::{
+    Ending, Error, Line, Playback, Problem, ReplayWorld, Story, Verified, When, verify_in_parallel,
+};
 
 use crate::arguments::{Events, Source, State};
 use crate::console::{Console, Outcome};
 
+/// Each holds a world, which may be large.
+const MOST_THREADS: NonZeroUsize = NonZeroUsize::new(8).unwrap();
+
 pub(crate) fn verify(console: &mut Console, source: &Source) -> Outcome {
     let journal = console.open(&source.path);
-    let verified = waystone_replay::verify(&journal, |world| console.reached(world.tick()))?;
+    let (cores, bar) =
+        (thread::available_parallelism().unwrap_or(NonZeroUsize::MIN), console.bar());
+    let verified = verify_in_parallel(&journal, cores.min(MOST_THREADS), |ticks| bar.inc(ticks))?;
     let Verified { first_tick, last_tick, hash, ending, .. } = &verified;
     console
         .say(format_args!("ticks {first_tick} to {last_tick} verify; the last hash is {hash}"))?;

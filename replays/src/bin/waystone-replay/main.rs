@@ -20,6 +20,9 @@ use clap::Parser;
 use crate::arguments::{Arguments, Command};
 use crate::console::Console;
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let Arguments { command, json } = Arguments::parse().checked();
     let mut console = Console::new(json);
