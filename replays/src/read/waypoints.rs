@@ -49,13 +49,12 @@ impl Waypoints {
         let Ok(packed) = zstd.and_then(|mut zstd| zstd.compress(&state)) else { return };
         let mut kept = self.lock();
         let last = kept.by_tick.range(..tick).next_back().map(|(_, last)| last);
-        let is_new = |is_shared: &dyn Fn(&Waypoint) -> bool| {
-            usize::from(!last.is_some_and(|it| is_shared(it)))
-        };
-        kept.bytes += packed.len()
-            + is_new(&|last| Arc::ptr_eq(&last.bookmark.keyframe, &bookmark.keyframe))
-                * bookmark.keyframe.len()
-            + is_new(&|last| Arc::ptr_eq(&last.shell.atlas, &shell.atlas)) * ATLAS_BYTES;
+        let has_keyframe =
+            last.is_some_and(|it| Arc::ptr_eq(&it.bookmark.keyframe, &bookmark.keyframe));
+        let has_atlas = last.is_some_and(|it| Arc::ptr_eq(&it.shell.atlas, &shell.atlas));
+        kept.bytes += packed.len();
+        kept.bytes += if has_keyframe { 0 } else { bookmark.keyframe.len() };
+        kept.bytes += if has_atlas { 0 } else { ATLAS_BYTES };
         let packed = (packed[..].into(), state.len());
         kept.by_tick.insert(tick, Arc::new(Waypoint { packed, shell, bookmark }));
     }
