@@ -139,12 +139,14 @@ impl Event {
 
     /// Of an event for those [near](Audience::Near), whether it goes ahead of the numbers of a fight
     /// when there is not room for all.
+    #[doc(hidden)]
     pub fn is_urgent(&self) -> bool {
         matches!(self, Self::MonsterSaid { .. } | Self::PropSaid { .. })
     }
 
     /// Of an event for those [near](Audience::Near), the players who did it or to whom it was done.
     /// They must be told, even if others miss it.
+    #[doc(hidden)]
     pub fn participants(&self) -> [Option<PlayerId>; 2] {
         let Audience::Near(subject) = self.audience() else { return [None; 2] };
         let cause = match *self {

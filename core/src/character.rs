@@ -118,9 +118,9 @@ tagged! {
         /// Their class, once they have picked one.
         10 => pub class: Option<PlayerClassId>,
         /// Their resource, if they have used any. See [`Self::resource`].
-        11 => pub pool: Option<Pool>,
+        11 => pub(crate) pool: Option<Pool>,
         /// The combo that they are in. See [`Self::skill_for`].
-        12 => pub combo: Option<OpenCombo>,
+        12 => pub(crate) combo: Option<OpenCombo>,
         /// How they have chosen to look.
         13 => pub appearance: Option<Appearance>,
     }
@@ -256,13 +256,14 @@ impl Sheet {
     }
 
     /// The statuses that they always have, from their class and from what they wear.
-    pub fn innate_statuses<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = StatusId> {
+    pub(crate) fn innate_statuses<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = StatusId> {
         let worn = content.worn_slots().filter_map(|(slot, _)| self.bag.worn(content, slot));
         let parts = worn.filter_map(|stack| content.items.get(&stack.item)?.equip.as_ref());
         self.rules(content).statuses.iter().chain(parts.flat_map(|equip| &equip.statuses)).copied()
     }
 
     /// Whether a skill is for their class, or for any.
+    #[doc(hidden)]
     pub fn suits(&self, skill: &Skill) -> bool {
         skill.classes.is_empty() || self.class.is_some_and(|class| skill.classes.contains(&class))
     }
@@ -295,6 +296,7 @@ impl Sheet {
     }
 
     /// Takes the item with this serial out of a saved character, wherever they keep it.
+    #[doc(hidden)]
     pub fn remove_serial(&mut self, serial: Serial) {
         let is_it = |stack: &Stack| stack.serial == Some(serial);
         let places = self.bag.iter().filter(|(_, stack)| is_it(stack)).map(|(place, _)| place);

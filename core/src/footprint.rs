@@ -52,6 +52,7 @@ impl Footprint {
     }
 
     /// A circle that holds all of it.
+    #[doc(hidden)]
     pub fn bounds(&self) -> (Point, Length) {
         match *self {
             Self::Circle { centre, radius } => (centre, radius),

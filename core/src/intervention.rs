@@ -75,6 +75,7 @@ tagged! {
 impl GoodsDiff {
     /// What [restoring](Intervention::Restore) `now` to `past` would make and destroy. The items to
     /// be made have no serials yet.
+    #[doc(hidden)]
     pub fn of_restore(now: &Sheet, past: &Sheet) -> Self {
         Self::between(now, &crate::ledger::restored(now, past, &[]))
     }

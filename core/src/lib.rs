@@ -5,7 +5,8 @@
 //! what a player sees. Cloning a realm saves it, and assigning it back rolls it back.
 //!
 //! A struct or enum that may grow is `non_exhaustive`: start from its `Default` or a constructor,
-//! and set its fields. No field is ever added to any other, or to a variant.
+//! and set its fields. No field is ever added to any other, or to a variant. Items that rustdoc
+//! hides are for Waystone's other crates, and may change.
 //!
 //! The crate is pure: it does no I/O, reads no clock, has no global state, and no rule uses a
 //! float or a hash map. `clippy.toml` enforces that.
@@ -59,6 +60,7 @@ pub use intervention::{Adjustment, Attribution, GoodsDiff, Intervention};
 pub use island::{Gateway, Island, Npc, Prop};
 pub use mobility::{Flight, Mobility};
 pub use quest::{QuestBook, QuestStage, QuestStatus, TaskStatus};
+#[doc(hidden)]
 pub use readiness::{OpenCombo, Pool};
 pub use realm::{Realm, ZoneJob};
 pub use rect::Rect;

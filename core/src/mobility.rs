@@ -70,6 +70,7 @@ impl Mobility {
     }
 
     /// The furthest that it might go in a second at `gait`, now or later.
+    #[doc(hidden)]
     #[inline]
     pub fn top_speed(&self, gait: Gait) -> Length {
         let later = self.change.map(|(_, pace)| pace.speed(gait));
@@ -78,6 +79,7 @@ impl Mobility {
     }
 
     /// Whether a body with this motion may go somewhere that only stepping it will tell.
+    #[doc(hidden)]
     #[inline]
     pub fn needs_stepping(&self, motion: Motion) -> bool {
         match motion {

@@ -40,6 +40,7 @@ const NEWER: &str = "only a newer Waystone knows ";
 
 /// The error for a `Deserialize` that meets `what`, which this build does not know. It comes out
 /// of [`decode`] as [`CodecError::Newer`].
+#[doc(hidden)]
 pub fn newer<E: serde::de::Error>(what: fmt::Arguments<'_>) -> E {
     E::custom(format_args!("{NEWER}{what}"))
 }

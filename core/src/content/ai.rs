@@ -84,6 +84,7 @@ pub enum Trigger {
 
 impl Trigger {
     /// Which trigger this is.
+    #[doc(hidden)]
     pub fn kind(&self) -> TriggerKind {
         self.into()
     }
@@ -145,6 +146,7 @@ pub enum Deed {
 
 impl Deed {
     /// Which deed this is.
+    #[doc(hidden)]
     pub fn kind(&self) -> DeedKind {
         self.into()
     }

@@ -19,13 +19,17 @@ pub enum AssetKind {
 
 impl AssetKind {
     /// The largest file that a server sends.
+    #[doc(hidden)]
     pub const MOST_FILE_BYTES: usize = 64 << 20;
     /// The most that all the files that it sends may take.
+    #[doc(hidden)]
     pub const MOST_TOTAL_BYTES: usize = 256 << 20;
     /// The most files that it sends.
+    #[doc(hidden)]
     pub const MOST_FILES: usize = 4_096;
 
     /// Whether `file` leads to somewhere inside the folder that it is joined to, on every system.
+    #[doc(hidden)]
     pub fn stays_inside(file: &str) -> bool {
         !file.contains(['\\', ':']) && file.split('/').all(|name| !matches!(name, "" | ".."))
     }

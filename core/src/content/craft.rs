@@ -68,5 +68,5 @@ tagged! {
 
 impl StructureKind {
     /// The longest side of any.
-    pub const LARGEST: Length = Length::metres(16);
+    pub(crate) const LARGEST: Length = Length::metres(16);
 }

@@ -119,7 +119,7 @@ impl Path {
     pub(crate) const FURTHEST: Length = Length::metres(64);
 
     /// The places of one round, after which it goes to the first again.
-    pub fn round(&self) -> impl Iterator<Item = Point> {
+    pub(crate) fn round(&self) -> impl Iterator<Item = Point> {
         let back = self.points.iter().skip(1).rev().skip(1).filter(|_| !self.loops);
         self.points.iter().chain(back).copied()
     }

@@ -74,12 +74,13 @@ pub enum Op {
 
 impl Op {
     /// Which op this is.
+    #[doc(hidden)]
     pub fn kind(&self) -> OpKind {
         self.into()
     }
 
     /// Whether only an enemy, or the unit itself, may do it.
-    pub fn is_harmful(&self) -> bool {
+    pub(crate) fn is_harmful(&self) -> bool {
         use OpKind::*;
         matches!(self.kind(), Interrupt | Damage | Push | Pull | Throw | Threat | Taunt)
     }

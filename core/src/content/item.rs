@@ -110,6 +110,7 @@ impl WornSlot {
     /// Those that content may name, in order.
     pub const EXTRA: &[Self] = Self::EACH.split_at(Self::KEYS.len()).1;
     /// What content files call [`Self::ALL`].
+    #[doc(hidden)]
     pub const KEYS: &[&str] = &["main_hand", "off_hand", "head", "body", "feet"];
 
     /// Every slot as an array. It is private, so that adding a slot breaks no user.
@@ -204,7 +205,7 @@ impl Use {
     }
 
     /// Whether it would be wasted on someone who is unhurt.
-    pub fn only_heals(&self) -> bool {
+    pub(crate) fn only_heals(&self) -> bool {
         self.skill.is_none() && self.all_effects().all(|effect| matches!(effect.op, Op::Heal(_)))
     }
 }

@@ -95,6 +95,7 @@ impl Content {
     }
 
     /// Where players appear in `land` who have no other place.
+    #[doc(hidden)]
     pub fn start_of(&self, land: LandId) -> Point {
         self.lands.get(&land).map_or(Point::MIDDLE, |land| land.start)
     }

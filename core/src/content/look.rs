@@ -192,16 +192,20 @@ tagged! {
 
 impl Appearance {
     /// The colours of skin that a player is offered. Any other is allowed too.
+    #[doc(hidden)]
     pub const SKINS: [Colour; 6] =
         palette([0xfadcc0, 0xeab98f, 0xcf9567, 0xa06a44, 0x7a4e32, 0x503424]);
     /// The same for hair.
+    #[doc(hidden)]
     pub const HAIRS: [Colour; 6] =
         palette([0x2a211d, 0x573820, 0x8c5a2b, 0xdcb45c, 0xb04a22, 0xcfcfcf]);
     /// The same for capes.
+    #[doc(hidden)]
     pub const CAPES: [Colour; 6] =
         palette([0x2f62c4, 0x2c9470, 0xe0a82e, 0x7a48b8, 0xe8e2d2, 0xb83030]);
 
     /// One that is drawn from those colours.
+    #[doc(hidden)]
     pub fn random(rng: &mut Rng) -> Self {
         let hairstyle = rng.pick(Hairstyle::ALL).map(|it| it.1).unwrap_or_default();
         let [skin, hair, cape] = [Self::SKINS, Self::HAIRS, Self::CAPES]
@@ -234,6 +238,7 @@ pub enum Hairstyle {
 
 impl Hairstyle {
     /// Each of them, with its name.
+    #[doc(hidden)]
     pub const ALL: &[(&str, Self)] = &[
         ("short", Self::Short),
         ("long", Self::Long),

@@ -117,6 +117,7 @@ tagged! {
 
 impl Map {
     /// The most tiles along a side.
+    #[doc(hidden)]
     pub const MOST_TILES: u32 = 512;
 
     /// The ground that it covers.
@@ -144,6 +145,7 @@ impl Map {
 
 impl Heightmap {
     /// The most pixels along a side: one for each corner of the ground's cells.
+    #[doc(hidden)]
     pub const MOST_PIXELS: u32 = 257;
 
     /// How high it makes `place`, when it is stretched over `rect` and white is `top`.

@@ -22,12 +22,16 @@ mod status;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use ai::{AiRule, Deed, DeedKind, Pick, Trigger, TriggerKind};
+pub use ai::{AiRule, Deed, Pick, Trigger};
+#[doc(hidden)]
+pub use ai::{DeedKind, TriggerKind};
 pub use assets::AssetKind;
 pub use check::{Fault, Problem, Table};
 pub use craft::{ItemCount, Recipe, StructureKind};
 pub use creature::{Camps, Healer, Loot, MonsterKind, NpcKind, NpcSpawn, Path, Prize, Spawn, Ware};
-pub use effect::{Amount, Effect, Op, OpKind, Test};
+#[doc(hidden)]
+pub use effect::OpKind;
+pub use effect::{Amount, Effect, Op, Test};
 pub(crate) use effect::{compare_share, share_of};
 pub use item::{Equip, Item, Roll, Stat, Stats, Use, Weapon, WornSlot};
 pub use land::{Gate, Land, LandKind, Relief};
@@ -35,6 +39,7 @@ pub use look::{
     Appearance, Clips, Colour, Figure, FigureLook, Hairstyle, ItemLook, LandLook, Model, TreeShape,
 };
 pub use map::{Barrier, Heightmap, Map, TileKind, TileShape};
+#[doc(hidden)]
 pub use part::Part;
 pub use player::{KitItem, Pace, PlayerClass, PlayerRules, Resource, WorldRules};
 pub use prop::{PropKind, PropLook, PropShape, PropSpawn, PropUse, Requirement};

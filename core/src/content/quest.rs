@@ -76,6 +76,7 @@ tagged! {
 impl Quest {
     /// The level that it is for: the least that may take it, or that of the strongest monster that
     /// it asks for.
+    #[doc(hidden)]
     pub fn suggested_level(&self, content: &super::Content) -> u32 {
         let foes = self.tasks.iter().filter_map(|task| match task.goal {
             Goal::Kill(kind) => Some(content.monsters.get(&kind)?.level),

@@ -170,7 +170,7 @@ impl<'a> Strike<'a> {
     }
 
     /// Whether the cast cannot begin without a unit to aim it at.
-    pub fn needs_target(&self) -> bool {
+    pub(crate) fn needs_target(&self) -> bool {
         self.shape == Shape::Unit || self.at == Anchor::Target
     }
 
@@ -201,6 +201,7 @@ impl Skill {
     }
 
     /// Whether it restores anyone's health.
+    #[doc(hidden)]
     pub fn heals(&self) -> bool {
         let heals = |effect: Effect| matches!(effect.op, Op::Heal(_)) && !effect.on_self;
         self.all_steps().flat_map(|step| step.effects()).any(heals)
@@ -256,17 +257,18 @@ impl Skill {
     }
 
     /// Whether it carries its caster somewhere.
+    #[doc(hidden)]
     pub fn dashes(&self) -> bool {
         self.all_steps().flat_map(|step| step.effects()).any(|it| matches!(it.op, Op::Dash(_)))
     }
 
     /// Whether it is best aimed at an ally. A dash that harms nobody is still aimed at an enemy.
-    pub fn is_for_allies(&self) -> bool {
+    pub(crate) fn is_for_allies(&self) -> bool {
         self.side() == Side::Allies && (self.needs_target() || !self.dashes())
     }
 
     /// Whether it can act on anyone but its caster.
-    pub fn reaches_others(&self) -> bool {
+    pub(crate) fn reaches_others(&self) -> bool {
         self.all_steps().any(|step| step.shape != Shape::Caster)
     }
 
@@ -280,6 +282,7 @@ impl Skill {
     }
 
     /// Whether where its target stands makes any difference to where it lands.
+    #[doc(hidden)]
     pub fn is_aimed(&self) -> bool {
         self.all_steps().any(|step| match step.shape {
             Shape::Caster => false,

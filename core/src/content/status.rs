@@ -49,6 +49,7 @@ tagged! {
 
 impl Status {
     /// Each list of effects, with its key in content files.
+    #[doc(hidden)]
     pub fn effect_lists(&self) -> [(&'static str, &[Effect]); 5] {
         [
             ("effects", &self.effects),

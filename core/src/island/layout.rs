@@ -60,6 +60,7 @@ fn edges(rect: Rect) -> [Rect; 4] {
 impl Content {
     /// Turns each gate that has no `facing`, and stands too near a wall to do without one, toward
     /// the most open ground. A loader calls this before it checks the content.
+    #[doc(hidden)]
     pub fn face_gates(&mut self) {
         if !self.is_within_limits() {
             return;

@@ -208,13 +208,14 @@ impl Island {
     }
 
     /// The places that one of content's monsters walks round, if it patrols.
+    #[doc(hidden)]
     pub fn patrol(&self, id: MonsterId) -> &[Point] {
         self.homes.patrol(id.0.wrapping_sub(1) as usize)
     }
 
     /// Whether players who are not in one party may harm each other here.
     #[inline]
-    pub fn is_pvp(&self) -> bool {
+    pub(crate) fn is_pvp(&self) -> bool {
         self.is_pvp
     }
 

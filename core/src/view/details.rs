@@ -67,13 +67,14 @@ impl Duel {
     }
 
     /// The other player, if the duel has begun by `now`.
-    pub fn opponent(self, now: Tick) -> Option<PlayerId> {
+    pub(crate) fn opponent(self, now: Tick) -> Option<PlayerId> {
         matches!(self, Self::Agreed { begins, .. } if begins <= now).then(|| self.with())
     }
 }
 
 impl UnitDetails {
     /// The home and kind of the monster that has these details.
+    #[doc(hidden)]
     #[inline]
     pub fn monster<'a>(
         &self,
@@ -87,6 +88,7 @@ impl UnitDetails {
     }
 
     /// How the unit that has these details moves.
+    #[doc(hidden)]
     #[inline]
     pub fn mobility(&self, island: &Island, unit: UnitId) -> Mobility {
         self.mobility.unwrap_or_else(|| {
@@ -97,7 +99,7 @@ impl UnitDetails {
     }
 
     /// The radius of the body of the unit that has these details.
-    pub fn size(&self, island: &Island, unit: UnitId) -> Length {
+    pub(crate) fn size(&self, island: &Island, unit: UnitId) -> Length {
         let kind = unit.monster().and_then(|id| self.monster(island, id));
         kind.map_or_else(|| island.content().player_rules(self.class).size, |(_, kind)| kind.size)
     }

@@ -10,6 +10,7 @@ const MOST_HOMES: u32 = 4_096;
 impl View {
     /// Each place in this land where `goal` can be done. An item has none, since a client does not
     /// know what drops it.
+    #[doc(hidden)]
     pub fn sites(&self, goal: Goal) -> Vec<Point> {
         let island = &self.island;
         match goal {
@@ -28,6 +29,7 @@ impl View {
     }
 
     /// The first gate on the shortest way to another land where `goal` can be done.
+    #[doc(hidden)]
     pub fn gate_toward(&self, goal: Goal) -> Option<&Gateway> {
         let content = self.island.content();
         let mut ways = Vec::from_iter(self.island.gates().iter().map(|gate| (gate, gate.leads_to)));
@@ -50,7 +52,7 @@ impl View {
     }
 
     /// Whether the player has what `gate` needs, as far as they can see.
-    pub fn may_pass(&self, gate: &Gateway) -> bool {
+    pub(crate) fn may_pass(&self, gate: &Gateway) -> bool {
         meets(&gate.needs, &self.island, self, self.me.as_ref().map(|me| &me.sheet)).is_ok()
     }
 }

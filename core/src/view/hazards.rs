@@ -73,7 +73,7 @@ impl EntityClass for GroundArea {
 
 impl Projectile {
     /// The radius of every projectile.
-    pub const RADIUS: Length = Length::millimetres(400);
+    pub(crate) const RADIUS: Length = Length::millimetres(400);
 
     /// Where it is at `tick`.
     #[inline]
@@ -97,6 +97,7 @@ impl View {
     }
 
     /// The ground on which the one who is looking would be harmed, now or soon.
+    #[doc(hidden)]
     pub fn dangers(&self) -> Vec<Footprint> {
         let Some(me) = self.my_unit().filter(|_| !self.entities.is_empty()) else {
             return Vec::new();

@@ -78,6 +78,7 @@ impl View {
     }
 
     /// Adds a unit. The lists must end up in the order of their ids.
+    #[doc(hidden)]
     #[inline]
     pub fn push_unit(&mut self, unit: Unit, details: UnitDetails) {
         if details != UnitDetails::default() {
@@ -87,6 +88,7 @@ impl View {
     }
 
     /// Adds an entity, to [`Self::piles`] if it is one.
+    #[doc(hidden)]
     pub fn push_entity(&mut self, entity: Entity) {
         match entity.payload() {
             Some(pile) => self.piles.push((PileId(entity.id().number), pile)),
@@ -128,6 +130,7 @@ impl View {
     /// Where the one who is looking must go before they may give `command`, if it is an aimed cast
     /// or the use of a prop, and only distance or cover stands in its way. A client runs there, and
     /// gives it once it may.
+    #[doc(hidden)]
     pub fn approach(&self, command: &Command) -> Option<Point> {
         let goal = match *command {
             Command::CastAt(_, aim) | Command::UseAt(_, aim) => match aim {
@@ -144,6 +147,7 @@ impl View {
     }
 
     /// Whether a wall or a tree would stop a blow, or else a projectile, between two places.
+    #[doc(hidden)]
     pub fn is_screened(&self, from: Point, to: Point, is_projectile: bool) -> bool {
         self.island.is_screened(self.terrain(), from, to, Barrier::to_attack(is_projectile))
     }

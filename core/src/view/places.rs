@@ -127,6 +127,7 @@ impl Structure {
 
 impl Entity {
     /// Whether its coming, going or changing may change where anyone can walk.
+    #[doc(hidden)]
     pub fn shapes_the_ground(id: EntityId) -> bool {
         matches!(id.class, ClassId::PROP | ClassId::STRUCTURE)
     }
@@ -135,6 +136,7 @@ impl Entity {
 impl Island {
     /// The ground with the doors and structures among `entities` on it, and any other door as it
     /// begins. A client that is sent entities moves units over this.
+    #[doc(hidden)]
     pub fn terrain_with<'a>(&self, entities: impl IntoIterator<Item = &'a Entity>) -> Arc<Terrain> {
         let (mut states, mut structures) = (std::collections::BTreeMap::new(), Vec::new());
         for entity in entities {
@@ -151,6 +153,7 @@ impl Island {
 
     /// Where `entity` makes the ground differ from how it began, and what is stopped there now.
     /// While this stays the same, so does [`Self::terrain_with`].
+    #[doc(hidden)]
     pub fn mark_of(&self, entity: &Entity) -> Option<(Rect, Barrier)> {
         let Some(state) = entity.payload::<PropState>() else {
             let mark = entity.payload::<Structure>().map(|it| (it.rect, it.stops()));
@@ -186,6 +189,7 @@ impl View {
     }
 
     /// Sets that, to what [`Island::terrain_with`] gave.
+    #[doc(hidden)]
     pub fn set_terrain(&mut self, terrain: Arc<Terrain>) {
         self.terrain = Some(terrain);
     }
