@@ -29,7 +29,6 @@ pub fn export(game: &Content) -> Vec<(String, Vec<u8>)> {
 }
 
 /// A rule as a designer would write it, on one line.
-#[doc(hidden)]
 pub fn rule_text(rule: &AiRule) -> String {
     tables::rule(rule).write(&[]).map(|node| node.to_string()).unwrap_or_default()
 }

@@ -35,13 +35,21 @@ mod write;
 use std::path::{Path, PathBuf};
 
 pub use analysis::warnings;
-pub use asset_files::{AssetFiles, read_assets};
-pub use export::{export, rule_text};
-pub use init::{init, schema, write_game};
+pub use export::export;
+pub use init::{init, schema};
 pub use report::{Fault, Place, Report};
-pub use source::{Source, missing_assets, missing_models};
+pub use source::{Source, missing_models};
 pub use source_file::{Diagnostic, SourceFile};
 use waystone_core::{Content, Rules};
+
+// For Waystone's own commands and server.
+#[doc(hidden)]
+pub use self::{
+    asset_files::{AssetFiles, read_assets},
+    export::rule_text,
+    init::write_game,
+    source::missing_assets,
+};
 
 /// Another name for [`SourceFile`].
 pub use self::SourceFile as Manuscript;

@@ -35,7 +35,8 @@ impl Source {
         Self { name: name.into(), bytes: bytes.into(), is_on_disk: false, folder: None }
     }
 
-    /// Lets it name maps that are on disk, in `dir` or below it.
+    /// Looks in `dir` for the maps that this file names and that are not among the sources. Nothing
+    /// outside `dir` is read.
     #[must_use]
     pub fn in_folder(self, dir: impl Into<PathBuf>) -> Self {
         Self { folder: Some(dir.into()), ..self }
@@ -124,7 +125,6 @@ pub fn missing_models<'a>(game: &'a Content, dir: &Path) -> BTreeSet<&'a str> {
 }
 
 /// As [`missing_models`], for images and sounds too.
-#[doc(hidden)]
 pub fn missing_assets<'a>(
     game: &'a Content,
     dir: &Path,

@@ -32,6 +32,7 @@ impl Diagnostic {
 
 impl SourceFile {
     /// The largest that one may be.
+    #[doc(hidden)]
     pub const MOST_BYTES: usize = source::MOST_BYTES;
 
     /// The file at `path`.

@@ -88,11 +88,13 @@ impl FragileDisk {
     }
 
     /// Another disk in the same state, with the same bytes not yet synced.
+    #[doc(hidden)]
     pub fn copy(&self) -> Self {
         Self(Mutex::new(self.state().clone()))
     }
 
     /// Flips one bit of one file, whether it was synced or not. Says whether there was any.
+    #[doc(hidden)]
     pub fn flip_bit(&self, rng: &mut Rng) -> bool {
         let mut state = self.state();
         let mut files =

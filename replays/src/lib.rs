@@ -4,12 +4,11 @@
 //! |---|---|
 //! | write one file | [`Recorder`] |
 //! | make something to write | [`Simulation`], [`Scenario`] |
+//! | play a scenario as a test, and keep its replay | [`Scenario::unmet`], [`Recording`] |
 //! | write a server's segments, and carry on after a crash | [`Writer`], [`recover`] |
 //! | read either from end to end | [`Journal`], [`Replay`], [`verify`], [`verify_in_parallel`], [`Story`] |
-//! | save what can be saved of damaged segments | [`salvage()`] |
 //! | seek, rewind and follow | [`Playback`] |
 //! | count the goods, or follow one item | [`audit()`], [`item_history`] |
-//! | find why a value changed, or play on from a moment | [`why()`], [`branch()`], [`Branch`] |
 //! | find the tick of a date and time | [`When`] |
 //! | cut out a range, compare two journals, or try other content | [`clip()`], [`compare()`], [`rerun()`] |
 //!
@@ -55,36 +54,39 @@ mod world;
 mod write;
 
 pub use audit::{Account, Audit, Finding, FindingKind, History, audit, item_history};
-pub use clip::{Clipped, clip, clip_on};
+pub use clip::{Clipped, clip};
 pub use compare::{Comparison, compare};
-pub use debug::{
-    Answer, Change, Entity, Given, Question, RuleVerdict, Subject, Value, dossier, why,
-};
 pub use diff::{Difference, diff_realms, diff_zones};
 pub use error::{Error, Problem, Result};
-pub use format::{FORMAT, Focus, keyframe_due};
+pub use format::{FORMAT, keyframe_due};
 pub use fragile::FragileDisk;
 pub use read::{
-    Ending, Info, Journal, Playback, Replay, Salvage, Segment, Stretch, Verified, info, salvage,
-    verify, verify_in_parallel,
+    Ending, Info, Journal, Playback, Replay, Verified, info, verify, verify_in_parallel,
 };
 pub use rerun::{Rerun, Tally, rerun};
-pub use scenario::{Branch, Recording, Scenario, Unmet, branch};
+pub use scenario::{Recording, Scenario, Unmet};
 pub use simulate::Simulation;
 pub use story::{Line, Story};
 pub use volume::{Folder, Stream, Volume};
 pub use when::When;
 pub use wording::Narrator;
 pub use world::ReplayWorld;
-pub use write::{Recorder, Writer, recover, recover_watching};
+pub use write::{Recorder, Writer, recover};
 
 /// Another name for [`ReplayWorld`].
 pub use self::ReplayWorld as World;
 
-// For Waystone's own viewer and clients.
+// For Waystone's own command, viewer, server and clients.
 #[doc(hidden)]
 pub use self::{
-    clip::{clip_pausing, record_steps},
-    debug::why_pausing,
+    clip::{clip_on, clip_pausing, record_steps},
+    debug::{
+        Answer, Change, Entity, Given, Question, RuleVerdict, Subject, Value, dossier, why,
+        why_pausing,
+    },
+    format::Focus,
     pausing::at_once,
+    read::{Salvage, Segment, Stretch, salvage},
+    scenario::{Branch, branch},
+    write::recover_watching,
 };

@@ -46,12 +46,14 @@ impl Line {
     }
 
     /// Its text without the zone that ends it in a dungeon with several copies.
+    #[doc(hidden)]
     pub fn local_text(&self) -> &str {
         let bare = self.zone.and_then(|zone| self.text.strip_suffix(&copy_note(zone)));
         bare.unwrap_or(&self.text)
     }
 
     /// Whether it has these whole words in a row, as a scenario's `expect event` finds them.
+    #[doc(hidden)]
     pub fn has(&self, words: &str) -> bool {
         Pattern::new(words).is_none_or(|pattern| pattern.finds(&self.text))
     }
@@ -158,7 +160,8 @@ impl Story {
         Self { wanted: Box::new(wanted), ..self }
     }
 
-    /// Keeps the events that name `player`, and `with_foes`, those of whoever they are fighting.
+    /// Keeps only the events that name `player`. If `with_foes`, it also keeps those of whoever they
+    /// are fighting. Call it before reading any line, since it may go back to an earlier keyframe.
     pub fn about(mut self, player: Name, with_foes: bool) -> Result<Self> {
         if with_foes {
             self.replay.rewind(Tick(self.from.0.saturating_sub(u64::from(Foes::MEMORY.0) + 1)))?;

@@ -15,7 +15,7 @@ use crate::{Journal, Problem, Result};
 /// A server that plays no tick for longer than this was stopped, and not only slow.
 const LONGEST_STALL_MS: u64 = 2_000;
 
-/// A moment. It parses from `2600`, `2:10`, `130s` or `2027-01-31T19:04:00+01:00`.
+/// A moment in a journal. It parses from `2600`, `2:10`, `130s` or `2027-01-31T19:04:00+01:00`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum When {
@@ -34,17 +34,17 @@ enum Rounding {
 }
 
 impl When {
-    /// Its tick. A time at which the server was not running is an error.
+    /// Its tick in `journal`. A time at which the server was not running is an error.
     pub fn tick(self, journal: &Journal) -> Result<Tick> {
         self.find(journal, Rounding::None)
     }
 
-    /// The first tick of a range that begins with it.
+    /// As [`Self::tick`], for the start of a range: a time with no tick gives the next tick after it.
     pub fn tick_from(self, journal: &Journal) -> Result<Tick> {
         self.find(journal, Rounding::Later)
     }
 
-    /// The last tick of a range that ends with it.
+    /// As [`Self::tick`], for the end of a range: a time with no tick gives the last tick before it.
     pub fn tick_until(self, journal: &Journal) -> Result<Tick> {
         self.find(journal, Rounding::Earlier)
     }

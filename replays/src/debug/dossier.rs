@@ -11,11 +11,14 @@ use super::builder::{Builder, unit_name};
 /// Something that a zone's tables have rows for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "each holds its id")]
 pub enum Entity {
+    /// A player or a monster.
     Unit(UnitId),
+    /// Goods on the ground.
     Pile(PileId),
+    /// A door, a chest or the like.
     Prop(PropId),
+    /// Something that a player built.
     Structure(StructureId),
 }
 

@@ -52,6 +52,7 @@ impl Journal {
 
     /// Makes the [playbacks](crate::Playback) of this and its clones leave waypoints in memory as
     /// they step, up to 100 MB. Once one has played through, a seek by any is several times shorter.
+    #[doc(hidden)]
     #[must_use]
     pub fn with_waypoints(self) -> Self {
         Self { waypoints: Some(Waypoints::default()), ..self }
@@ -76,6 +77,7 @@ impl Journal {
     }
 
     /// Whether it is a server's folder, and not one file.
+    #[doc(hidden)]
     pub fn has_segments(&self) -> bool {
         matches!(self.source, Source::Segments(_))
     }

@@ -16,6 +16,7 @@ pub(crate) struct Around {
 
 impl Journal {
     /// Where a viewer should look, if the journal says.
+    #[doc(hidden)]
     pub fn focus(&self) -> Result<Option<Focus>> {
         let catalog = Catalog::open(self)?;
         let file = catalog.files()[0];

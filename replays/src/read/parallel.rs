@@ -28,8 +28,8 @@ struct Seam {
     place: (Tick, Position),
 }
 
-/// As [`verify`](crate::verify), on up to so many threads, each of which holds a world. `progress`
-/// is told of so many more ticks that have been played.
+/// As [`verify`](crate::verify), with the same result, on up to `threads` threads that each hold a
+/// world. Any of them may call `progress`, with how many more ticks it has played.
 pub fn verify_in_parallel(
     journal: &Journal,
     threads: NonZeroUsize,

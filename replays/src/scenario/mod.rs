@@ -106,12 +106,13 @@ impl Scenario {
         Self::new(None, SourceFile::read(path)?, game)
     }
 
-    /// As [`Self::load`], played by `rules` whatever it says.
+    /// As [`Self::load`], but played by `rules`, whatever its own `rules` line says.
     pub fn load_under(rules: Rules, path: &Path, game: Option<Content>) -> Result<Self, Report> {
         Self::new(Some(rules), SourceFile::read(path)?, game)
     }
 
     /// As [`Self::load`], but `game` is only for a scenario with no `game` line.
+    #[doc(hidden)]
     pub fn load_with_default(path: &Path, game: Option<&Content>) -> Result<Self, Report> {
         let source_file = SourceFile::read(path)?;
         let game = game.filter(|_| words::lines(source_file.text()).1.is_none()).cloned();
@@ -132,8 +133,8 @@ impl Scenario {
         self.end
     }
 
-    /// The world, with the events of the last step. For a branch of one zone it is only a shell round
-    /// that, so record with a [`Recording`].
+    /// The world, with the events of the last step. For a branch of one zone it is a realm that only
+    /// holds that zone and cannot be replayed, so record a scenario with a [`Recording`].
     pub fn realm(&self) -> &Realm {
         &self.runner.realm
     }
@@ -144,12 +145,13 @@ impl Scenario {
     }
 
     /// Whether it has any `expect` or `never` line.
+    #[doc(hidden)]
     pub fn expects_anything(&self) -> bool {
         let mut steps = self.script.timeline.iter().flat_map(|sequence| &sequence.steps);
         !self.script.nevers.is_empty() || steps.any(|step| matches!(step.what, What::Expect(_)))
     }
 
-    /// Each line that has not been met so far, once.
+    /// The `expect` and `never` lines that have failed so far, each once.
     pub fn unmet(&self) -> &[Unmet] {
         &self.unmet
     }
@@ -161,8 +163,15 @@ impl Scenario {
     }
 
     /// How each player who is online stands, since moving about and tidying a bag make no events.
+    #[doc(hidden)]
     pub fn ending(&self) -> String {
         crate::story::ending(self.realm())
+    }
+
+    /// Whether it has named a monster by a number that meant another in the first release.
+    #[doc(hidden)]
+    pub fn may_mean_other_monsters(&self) -> bool {
+        self.is_unpinned && self.runner.highest_number > KEPT_NUMBERS
     }
 
     /// Plays one tick, and says whether there was one. A line that cannot be turned into an input,
@@ -217,12 +226,6 @@ impl Scenario {
             self.end = self.end.max(trailing(self.origin, tick.0 - self.origin.0));
         }
         self.source_file.check(diagnostics)
-    }
-
-    /// Whether it has named a monster by a number that meant another in the first release.
-    #[doc(hidden)]
-    pub fn may_mean_other_monsters(&self) -> bool {
-        self.is_unpinned && self.runner.highest_number > KEPT_NUMBERS
     }
 
     /// Checks the `never` lines, and the `expect` lines whose turn has come.

@@ -1,11 +1,24 @@
-//! Records a scenario in memory, whether it is of a realm or of one zone.
+//! A scenario's replay.
 
 use waystone_core::{Realm, Zone, ZoneInput};
 
 use super::Scenario;
 use crate::{Recorder, Result};
 
-/// The replay of a [`Scenario`], as far as it has been played.
+/// Records a [`Scenario`] in memory as it is played, whether it is of a realm or of one zone.
+///
+/// ```
+/// use waystone_replay::{Journal, Recording, Scenario, verify};
+///
+/// let mut scenario = Scenario::parse("walk", "player alice\n1s alice walk east\nend 2s", None)?;
+/// let mut recording = Recording::of(&scenario)?;
+/// while scenario.step()? {
+///     recording.add(&scenario)?;
+/// }
+/// let verified = verify(&Journal::in_memory(recording.finish()?), |_| {})?;
+/// assert_eq!(verified.hash, scenario.realm().hash());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Recording(Subject);
 
 enum Subject {
@@ -18,7 +31,7 @@ fn only_zone(realm: &Realm) -> &Zone {
 }
 
 impl Recording {
-    /// Starts where `scenario` is.
+    /// Starts at the tick that `scenario` has reached.
     pub fn of(scenario: &Scenario) -> Result<Self> {
         Self::start(scenario.realm(), scenario.runner.lone.is_some())
     }

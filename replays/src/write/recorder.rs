@@ -68,12 +68,13 @@ impl<W: Write> Recorder<W, ZoneInput> {
 }
 
 impl<W: Write, I> Recorder<W, I> {
-    /// As [`Writer::clock`](crate::Writer::clock).
+    /// Says when the tick that is recorded next was played, as [`Writer::clock`](crate::Writer::clock) does.
     pub fn clock(&mut self, time: SystemTime) -> Result<()> {
         self.write(|encoder| encoder.clock(time.into()))
     }
 
     /// Says where a viewer should look. It counts only before the first tick is recorded.
+    #[doc(hidden)]
     pub fn focus(&mut self, focus: &Focus) -> Result<()> {
         self.write(|encoder| encoder.focus(focus))
     }
