@@ -6,7 +6,7 @@ use crate::content::{Content, Pace, Prize, WornSlot};
 use crate::inventory::{Place, Serial};
 use crate::{
     ClassId, CommandKind, Entity, ItemId, LandId, MonsterKindId, Name, PlayerClassId, PropKindId,
-    QuestId, RecipeId, SkillId, StructureKindId, TICKS_PER_SECOND, Ticks, Word,
+    QuestId, RecipeId, SkillId, StructureKindId, Ticks, Word,
 };
 
 /// Which kind of input was refused.
@@ -150,7 +150,7 @@ impl Refusal {
             Self::Dead => "You are dead.",
             Self::NotDead => "You are not dead.",
             Self::TooSoon(wait) => {
-                return format!("Not yet: wait {} s.", wait.0.div_ceil(TICKS_PER_SECOND));
+                return format!("Not yet: wait {} s.", wait.to_seconds_ceil());
             }
             Self::TooFar => "You are too far away.",
             Self::NoSuchMonster => "There is no such monster.",

@@ -132,7 +132,8 @@ impl Serialize for Hash {
     }
 }
 
-/// XXH3 of `value` with fixed-width integers, which covers every field that would be stored.
+/// XXH3 of `value` with fixed-width integers, which covers every field that would be stored. It is
+/// the same on every machine. It is not cryptographic.
 #[inline]
 pub fn digest<T: Serialize + ?Sized>(value: &T) -> u64 {
     let mut small = Small { bytes: [0; 256], used: 0 };

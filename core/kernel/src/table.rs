@@ -81,17 +81,26 @@ impl<K: Copy + Ord + Serialize, V: Serialize> Table<K, V> {
         self.row_mut(index)
     }
 
-    /// A number that changes whenever the row at `index` does. Ask after a rehash.
+    /// The digest of the row at `index`, which tells a reader whether it has changed. It is zero
+    /// from when the row is borrowed mutably until the next [`Hashed::rehash`].
+    ///
+    /// # Panics
+    ///
+    /// If there is no row at `index`.
     pub fn stamp(&self, index: usize) -> u64 {
         self.digests[index]
     }
 
-    /// A number that changes whenever any row does. Ask after a rehash.
+    /// What [`Hashed::rehash`] last returned, if nothing has changed since. It needs no `&mut`.
     pub fn whole_stamp(&self) -> u64 {
         self.sum
     }
 
     /// The row at `index`, which will be hashed again.
+    ///
+    /// # Panics
+    ///
+    /// If there is no row at `index`.
     #[inline]
     pub fn row_mut(&mut self, index: usize) -> &mut V {
         let old = std::mem::replace(&mut self.digests[index], STALE);

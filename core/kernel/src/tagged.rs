@@ -4,7 +4,10 @@
 ///
 /// A field that holds its default is left out, so a new field adds nothing to old bytes or old
 /// hashes until something sets it. A number is never reused, and no default ever changes. Text
-/// formats get every field by name.
+/// formats get every field by name, and cannot be read back.
+///
+/// Numbers go up to 255. The struct is `non_exhaustive`, and gets `Clone`, `Debug`, `Default`, `Eq`
+/// and serde's two traits, which each field must have too.
 ///
 /// ```
 /// use waystone_kernel::{codec, tagged};
@@ -42,7 +45,7 @@ macro_rules! tagged {
         }
 
         impl $crate::serde::Serialize for $name {
-            fn serialize<S: $crate::serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            fn serialize<S: $crate::serde::Serializer>(&self, serializer: S) -> ::core::result::Result<S::Ok, S::Error> {
                 use $crate::serde::ser::SerializeMap;
                 if serializer.is_human_readable() {
                     let mut map = serializer.serialize_map(None)?;
@@ -59,16 +62,16 @@ macro_rules! tagged {
         }
 
         impl<'de> $crate::serde::Deserialize<'de> for $name {
-            fn deserialize<D: $crate::serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            fn deserialize<D: $crate::serde::Deserializer<'de>>(deserializer: D) -> ::core::result::Result<Self, D::Error> {
                 struct Fields;
                 impl<'de> $crate::serde::de::Visitor<'de> for Fields {
                     type Value = $name;
 
-                    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                    fn expecting(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                         f.write_str(stringify!($name))
                     }
 
-                    fn visit_map<A>(self, mut map: A) -> Result<$name, A::Error>
+                    fn visit_map<A>(self, mut map: A) -> ::core::result::Result<$name, A::Error>
                     where
                         A: $crate::serde::de::MapAccess<'de>,
                     {
@@ -94,7 +97,7 @@ macro_rules! tagged {
 
 #[cfg(test)]
 mod tests {
-    use crate::codec::{decode, digest, encode};
+    use crate::codec::{CodecError, decode, digest, encode};
 
     tagged! { struct Old { 1 => health: u32, } }
     tagged! { struct New { 1 => health: u32, 2 => quests: Vec<u8>, } }
@@ -105,6 +108,14 @@ mod tests {
         assert_eq!(encode(&old), [1, 1, 7]);
         assert_eq!(decode(&encode(&old)), Ok(new.clone()));
         assert_eq!(digest(&old), digest(&new));
+    }
+
+    #[test]
+    fn it_can_be_declared_beside_another_result() {
+        type Result<T> = std::result::Result<T, CodecError>;
+        tagged! { struct Beside { 1 => health: u32, } }
+        let decoded: Result<Beside> = decode(&[1, 1, 7]);
+        assert_eq!(decoded, Ok(Beside { health: 7 }));
     }
 
     #[test]

@@ -41,6 +41,11 @@ impl Ticks {
     pub const fn to_millis(self) -> u64 {
         self.0 as u64 * TICK_MS as u64
     }
+
+    /// In whole seconds, rounded up, as a countdown shows it.
+    pub const fn to_seconds_ceil(self) -> u32 {
+        self.0.div_ceil(TICKS_PER_SECOND)
+    }
 }
 
 impl Add<Ticks> for Tick {
