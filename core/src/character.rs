@@ -19,7 +19,7 @@ tagged! {
     /// A player outside any zone. Their clock stands at tick 0, so each cooldown is the time left.
     ///
     /// Whatever no longer fits the world is corrected on joining: an unknown land or unwalkable
-    /// place becomes a land's middle, and no health becomes full health.
+    /// place becomes a land's start, and no health becomes full health.
     pub struct Character {
         /// Their private state.
         1 => pub sheet: Sheet,
@@ -64,7 +64,8 @@ tagged! {
 }
 
 tagged! {
-    /// A unit's strength at one moment, which what it launched, applied or left behind keeps.
+    /// A unit's strength at one moment. A projectile, a status or an area keeps that of its source
+    /// from when it was made.
     #[derive(Copy)]
     pub struct Power {
         /// The damage of its weapon.
@@ -256,7 +257,10 @@ impl Sheet {
     }
 
     /// The statuses that they always have, from their class and from what they wear.
-    pub(crate) fn innate_statuses<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = StatusId> {
+    pub(crate) fn innate_statuses<'a>(
+        &'a self,
+        content: &'a Content,
+    ) -> impl Iterator<Item = StatusId> {
         let worn = content.worn_slots().filter_map(|(slot, _)| self.bag.worn(content, slot));
         let parts = worn.filter_map(|stack| content.items.get(&stack.item)?.equip.as_ref());
         self.rules(content).statuses.iter().chain(parts.flat_map(|equip| &equip.statuses)).copied()
@@ -265,7 +269,7 @@ impl Sheet {
     /// Whether a skill is for their class, or for any.
     #[doc(hidden)]
     pub fn suits(&self, skill: &Skill) -> bool {
-        skill.classes.is_empty() || self.class.is_some_and(|class| skill.classes.contains(&class))
+        skill.suits(self.class)
     }
 
     /// Whether they can cast `skill`, cooldown aside.

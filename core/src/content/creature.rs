@@ -46,7 +46,7 @@ tagged! {
         17 => pub size: Length,
         /// The first of these that is ready and in reach is used in place of a swing.
         18 => pub skills: Vec<SkillId>,
-        /// What it does when.
+        /// What it does, and what sets each off.
         19 => pub rules: Vec<AiRule>,
         /// The statuses that it always has.
         20 => pub statuses: Vec<StatusId>,

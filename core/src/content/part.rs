@@ -10,9 +10,9 @@ use super::{DeedKind, OpKind, TriggerKind};
 pub enum Part {
     /// A kind of effect.
     Effect(OpKind),
-    /// What sets a monster's rule off.
+    /// What sets a rule off.
     Trigger(TriggerKind),
-    /// What a monster's rule has it do.
+    /// What a rule does.
     Deed(DeedKind),
 }
 

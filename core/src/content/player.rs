@@ -5,7 +5,7 @@ use waystone_kernel::tagged;
 tagged! {
     /// Settings for the whole world.
     pub struct WorldRules {
-        /// The open land where new characters begin, at its middle.
+        /// The open land where new characters begin, at its [start](super::Land::start).
         1 => pub start: LandId,
         /// How near a gate a player must be to travel.
         2 => pub gate_reach: Length,

@@ -23,7 +23,7 @@ tagged! {
         5 => pub starts_open: bool,
         /// What using it takes and gives, if players can use it.
         6 => pub on_use: Option<PropUse>,
-        /// What it does when.
+        /// What it does, and what sets each off.
         7 => pub rules: Vec<AiRule>,
         /// Whether nothing may be built on the ground that it covers.
         8 => pub no_building: bool,

@@ -249,6 +249,11 @@ impl Skill {
         [on_caster, main].into_iter().chain(others).filter(|step| step.effects().next().is_some())
     }
 
+    /// Whether a player of `class` may know it.
+    pub(crate) fn suits(&self, class: Option<PlayerClassId>) -> bool {
+        self.classes.is_empty() || class.is_some_and(|class| self.classes.contains(&class))
+    }
+
     /// What stands in the way of aiming it.
     pub(crate) fn barrier(&self) -> super::Barrier {
         super::Barrier::to_attack(

@@ -13,12 +13,8 @@ pub(super) fn check(root: &mut At<'_>) {
     for (index, row) in content.spawns.iter().enumerate() {
         spawn(&mut root.table(Table::Spawn).key(index), row);
     }
-    for index in 0..content.camps.len() {
-        camps(
-            &mut root.table(Table::Camps).key(index),
-            &content.camps[index],
-            &content.camps[..index],
-        );
+    for (index, row) in content.camps.iter().enumerate() {
+        camps(&mut root.table(Table::Camps).key(index), row, &content.camps[..index]);
     }
     for (id, row) in &content.npcs {
         npc(&mut root.table(Table::Npc).key(id), row);
@@ -53,11 +49,7 @@ fn monster(at: &mut At<'_>, kind: &MonsterKind, signals: &ai::Signals) {
     }
     at.pace(kind.pace);
     at.key("respawn_ms").time(kind.respawn, 1);
-    if at.key("loot").count(kind.loot.len(), limits::LIST) {
-        for (index, row) in kind.loot.iter().enumerate() {
-            loot(&mut at.key("loot").key(index), row);
-        }
-    }
+    at.each("loot", &kind.loot, limits::LIST, loot);
     looks::figure(&mut at.key("look"), &kind.look);
     at.size(kind.size);
     at.each("skills", &kind.skills, limits::PARTS, |at, &skill| _ = at.skill(skill));
@@ -126,11 +118,7 @@ fn npc(at: &mut At<'_>, kind: &NpcKind) {
     let content = at.content;
     at.name(&kind.name);
     looks::figure(&mut at.key("look"), &kind.look);
-    if at.key("talk").count(kind.talk.len(), limits::LIST) {
-        for (index, line) in kind.talk.iter().enumerate() {
-            at.key("talk").key(index).text(line, limits::TEXT_BYTES);
-        }
-    }
+    at.each("talk", &kind.talk, limits::LIST, |at, line| at.text(line, limits::TEXT_BYTES));
     if let Some(wares) = &kind.merchant
         && at.key("merchant.sells").count(wares.len(), limits::LIST)
     {
@@ -148,9 +136,5 @@ fn npc(at: &mut At<'_>, kind: &NpcKind) {
         }
     }
     kind.healer.as_ref().map(|healer| at.key("healer.price").amount(healer.price, 0));
-    if at.key("trainer.teaches").count(kind.trainer.len(), limits::LIST) {
-        for (index, id) in kind.trainer.iter().enumerate() {
-            at.key("trainer.teaches").key(index).refers(Table::Skill, id.0, content.skills.get(id));
-        }
-    }
+    at.each("trainer.teaches", &kind.trainer, limits::LIST, |at, &skill| _ = at.skill(skill));
 }

@@ -34,15 +34,12 @@ fn item(at: &mut At<'_>, item: &Item) {
         at.key("equip.slot").require(is_named, "is not one of the world's `slots`");
         statuses::innate(&mut at.key("equip"), &equip.statuses);
     }
-    if at.key("rolls").count(item.rolls.len(), limits::LIST) {
-        for (index, roll) in item.rolls.iter().enumerate() {
-            let mut at = at.key(format_args!("rolls.{index}"));
-            let (min, max) = (roll.min, roll.max);
-            if at.key("min").signed(min) & at.key("max").signed(max) {
-                at.key("min").require(min <= max, format_args!("min, {min}, exceeds max, {max}"));
-            }
+    at.each("rolls", &item.rolls, limits::LIST, |at, roll| {
+        let (min, max) = (roll.min, roll.max);
+        if at.key("min").signed(min) & at.key("max").signed(max) {
+            at.key("min").require(min <= max, format_args!("min, {min}, exceeds max, {max}"));
         }
-    }
+    });
     if let Some(on_use) = &item.on_use {
         let does_more = !on_use.effects.is_empty() || on_use.skill.is_some();
         at.key("use.heal").amount(on_use.heal, (!does_more).into());

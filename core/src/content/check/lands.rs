@@ -28,11 +28,7 @@ fn land(at: &mut At<'_>, id: LandId, land: &Land) {
     at.key("hills").millimetres(relief.hills, 0..=60_000);
     at.key("woods").range(relief.woods, Ratio(0)..=Ratio::ONE);
     at.key("wading").millimetres(relief.wading, 0..=2_000);
-    if at.key("trees").count(relief.trees.len(), limits::TREES) {
-        for (index, &tree) in relief.trees.iter().enumerate() {
-            place(&mut at.key("trees").key(index), tree);
-        }
-    }
+    at.each("trees", &relief.trees, limits::TREES, |at, &tree| place(at, tree));
     land.map.iter().for_each(|map| maps::map(at, map));
     looks::land(&mut at.key("look"), &land.look);
     if land.kind == LandKind::Dungeon {

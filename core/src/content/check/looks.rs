@@ -19,11 +19,7 @@ pub(super) fn figure(at: &mut At<'_>, look: &FigureLook) {
     at.key("radius").millimetres(look.radius, 50..=10_000);
     model(&mut at.key("model"), look.model.as_ref());
     file_of_type(&mut at.key("sound"), look.sound.as_deref(), ".wav");
-    if at.key("holds").count(look.holds.len(), 2) {
-        for (index, held) in look.holds.iter().enumerate() {
-            item(&mut at.key("holds").key(index), held);
-        }
-    }
+    at.each("holds", &look.holds, 2, item);
 }
 
 pub(super) fn item(at: &mut At<'_>, look: &ItemLook) {
@@ -61,9 +57,5 @@ fn model(at: &mut At<'_>, model: Option<&Model>) {
             at.key("clips").key(key).text(name, limits::TEXT_BYTES);
         }
     }
-    if at.key("hide").count(hide.len(), limits::LIST) {
-        for (index, name) in hide.iter().enumerate() {
-            at.key("hide").key(index).text(name, limits::TEXT_BYTES);
-        }
-    }
+    at.each("hide", hide, limits::LIST, |at, name| at.text(name, limits::TEXT_BYTES));
 }

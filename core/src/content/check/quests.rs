@@ -33,11 +33,9 @@ fn quest(at: &mut At<'_>, id: QuestId, quest: &Quest) {
     }
     at.key("reward.experience").amount(quest.experience, 0);
     at.key("reward.gold").amount(quest.gold, 0);
-    if at.key("reward.items").count(quest.items.len(), limits::SHORT_LIST) {
-        for (index, row) in quest.items.iter().enumerate() {
-            at.key("reward.items").key(index).stack(row.item, row.count);
-        }
-    }
+    at.each("reward.items", &quest.items, limits::SHORT_LIST, |at, row| {
+        at.stack(row.item, row.count);
+    });
 }
 
 fn tasks(at: &mut At<'_>, tasks: &[Task]) {

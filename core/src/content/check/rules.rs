@@ -17,11 +17,8 @@ pub(super) fn check(root: &mut At<'_>) {
         }
         player(&mut at, &class.rules);
         at.each("skills", &class.skills, limits::LIST, |at, &skill| {
-            let is_theirs = |skill: &crate::content::Skill| {
-                skill.classes.is_empty() || skill.classes.contains(id)
-            };
             let rule = format_args!("`{skill}` does not have `{id}` among its classes");
-            _ = at.skill(skill) && at.require(is_theirs(&content.skills[&skill]), rule);
+            _ = at.skill(skill) && at.require(content.skills[&skill].suits(Some(*id)), rule);
         });
     }
 }
