@@ -2,7 +2,7 @@
 
 use super::steering::Movement;
 use super::{Context, SIGHT};
-use crate::content::{Item, Stat};
+use crate::content::{Content, Item, Stat};
 use crate::inventory::{Place, Stack};
 use crate::{Command, Gait, ItemId, Length, Pile};
 
@@ -63,7 +63,7 @@ impl<'a> Context<'a> {
         self.carried()
             .filter(|(_, stack)| {
                 !self.is_healing_item(stack.item)
-                    && !self.is_thrown_item(stack.item)
+                    && !is_thrown_item(self.content, stack.item)
                     && self.upgrade_slot(stack).is_none()
             })
             .filter(|(_, stack)| {
@@ -73,13 +73,7 @@ impl<'a> Context<'a> {
 
     pub(super) fn is_healing_item(&self, item: ItemId) -> bool {
         self.content.items.get(&item).is_some_and(|item| item.on_use.is_some())
-            && !self.is_thrown_item(item)
-    }
-
-    /// Whether using it casts a skill at enemies.
-    pub(super) fn is_thrown_item(&self, item: ItemId) -> bool {
-        let skill = self.content.items.get(&item).and_then(|item| item.on_use.as_ref()?.skill);
-        skill.is_some_and(|id| self.content.skills[&id].strikes())
+            && !is_thrown_item(self.content, item)
     }
 
     /// The worn place where `stack` would do better than what is there.
@@ -116,4 +110,10 @@ impl<'a> Context<'a> {
             + 10 * statuses
             + modifiers.map(|(&stat, &by)| weight(stat) * i64::from(by)).sum::<i64>()
     }
+}
+
+/// Whether using `item` casts a skill at enemies.
+pub(super) fn is_thrown_item(content: &Content, item: ItemId) -> bool {
+    let skill = content.items.get(&item).and_then(|item| item.on_use.as_ref()?.skill);
+    skill.is_some_and(|id| content.skills[&id].strikes())
 }

@@ -67,7 +67,7 @@ impl Context<'_> {
     }
 
     /// Now and then, something to craft, build or gather. Says whether it took any on.
-    pub(super) fn take_up_a_trade(&mut self) -> bool {
+    pub(super) fn choose_errand(&mut self) -> bool {
         let content = self.content;
         if content.props.is_empty() && content.recipes.is_empty() && content.structures.is_empty()
             || self.one_in(3)

@@ -1,5 +1,6 @@
 //! Fighting, and staying alive.
 
+use super::bag::is_thrown_item;
 use super::plans::Plan;
 use super::steering::Movement;
 use super::{Context, SIGHT};
@@ -61,10 +62,9 @@ impl Context<'_> {
             true => foe.within(skill.range() + sizes, here),
             false => !skill.heals() && skill.shield.is_none() && !skill.dashes(),
         });
-        let bombs = self.me.sheet.bag.iter().filter(|(_, stack)| self.is_thrown_item(stack.item));
-        if self.can_send() {
-            self.send_first(Vec::from_iter(bombs.map(|(place, _)| Command::Use(place))));
-        }
+        let (content, me) = (self.content, self.me);
+        let bombs = me.sheet.bag.iter().filter(|(_, stack)| is_thrown_item(content, stack.item));
+        self.send_first(bombs.map(|(place, _)| Command::Use(place)));
         Some(Movement { intent: Intent { attack: true, ..Intent::default() }, ..self.stand() })
     }
 

@@ -1,4 +1,4 @@
-//! What an extra leaves to the people who play.
+//! How a bot of [`Profile::Extra`] keeps out of the way of human players.
 
 use super::{Context, Profile};
 use crate::{Length, Name, Point, Tick};
@@ -23,13 +23,13 @@ impl Context<'_> {
             && place.within(OPENING, island.land().start)
     }
 
-    /// Whether it has only just come, and is to go out and hunt.
+    /// Whether it is an extra that has only just joined, and so hunts and visits no NPC.
     pub(super) fn is_making_way(&self) -> bool {
         let wait = FIRST_VISIT + u64::from(self.bot.number % 16) * STAGGER;
         self.is_extra() && self.bot.now < Tick(wait)
     }
 
-    /// Whether it may put a question on this player's screen.
+    /// Whether it may invite this player, or ask them to trade. An extra asks only other bots.
     pub(super) fn may_prompt(&self, name: Name) -> bool {
         let number = name.0.as_str().strip_prefix(&self.bot.prefix);
         !self.is_extra() || number.is_some_and(|number| number.parse::<u32>().is_ok())

@@ -224,7 +224,7 @@ impl Context<'_> {
             .or_else(|| self.pick_up_loot());
         let mut movement = movement.unwrap_or_else(|| self.follow_plan());
         if !self.dangers.is_empty() {
-            if self.would_blunder(&movement) {
+            if self.leads_into_danger(&movement) {
                 movement = self.stand();
             }
             movement.wait = movement.wait.min(ALERT);

@@ -90,7 +90,7 @@ impl Context<'_> {
 
     fn choose_trip(&mut self) {
         let is_making_way = self.is_making_way();
-        if !is_making_way && (!self.one_in(4) && self.pursue_quests() || self.take_up_a_trade()) {
+        if !is_making_way && (!self.one_in(4) && self.pursue_quests() || self.choose_errand()) {
             return;
         }
         let (view, here) = (self.view, self.here);
@@ -100,7 +100,7 @@ impl Context<'_> {
                 gate.filter(|gate| view.may_pass(gate)).map(|gate| Plan::Gate(gate.at))
             }
             2..5 if !view.island.npcs().is_empty() => self.plan_visit(|_| true).map(Plan::Visit),
-            2..9 => self.fair_game().map(Plan::Hunt),
+            2..9 => self.choose_prey().map(Plan::Hunt),
             _ => None,
         };
         let plan =
@@ -110,7 +110,7 @@ impl Context<'_> {
     }
 
     /// The home of a monster near by that is not far above its own level.
-    fn fair_game(&mut self) -> Option<Point> {
+    fn choose_prey(&mut self) -> Option<Point> {
         let (island, level) = (&self.view.island, self.unit.identity.level);
         let ids = [0; 8].map(|_| MonsterId(self.bot.rng.below(island.monster_count()) + 1));
         let drawn = ids.into_iter().filter_map(|id| island.monster(id));

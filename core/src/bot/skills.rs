@@ -45,7 +45,7 @@ impl Context<'_> {
     }
 
     /// Whether `movement` would take it into danger before it next thinks.
-    pub(super) fn would_blunder(&self, movement: &Movement) -> bool {
+    pub(super) fn leads_into_danger(&self, movement: &Movement) -> bool {
         let ahead = self.view.mobility(self.unit.id).speed(movement.intent.gait).scaled(1, 3);
         !self.is_safe(self.here + movement.intent.heading.step(ahead))
     }

@@ -55,7 +55,7 @@ impl Context<'_> {
         let (turn, is_whole) = self.waypoint(goal);
         is_whole.then(|| match turn == end && self.is_in_the_open(end) {
             true => self.head_for(end, near, gait),
-            false => self.thread(turn, end, gait),
+            false => self.head_for_turn(turn, end, gait),
         })
     }
 
@@ -98,7 +98,7 @@ impl Context<'_> {
     }
 
     /// Goes straight to a turn of its way among walls, and thinks again when it is there.
-    fn thread(&mut self, turn: Point, end: Point, gait: Gait) -> Movement {
+    fn head_for_turn(&mut self, turn: Point, end: Point, gait: Gait) -> Movement {
         let (view, speed) = (self.view, self.view.mobility(self.unit.id).speed(gait));
         let is_for_a_gate = turn == end && view.island.gates().iter().any(|gate| gate.at == end);
         let heading = match self.is_stuck(speed) {
