@@ -149,13 +149,7 @@ impl Event {
     #[doc(hidden)]
     pub fn participants(&self) -> [Option<PlayerId>; 2] {
         let Audience::Near(subject) = self.audience() else { return [None; 2] };
-        let cause = match *self {
-            Self::Hit { instigator: unit, .. }
-            | Self::Died { killer: unit, .. }
-            | Self::Immune { source: unit, .. }
-            | Self::Interrupted { source: unit, .. } => Some(unit),
-            _ => None,
-        };
-        [Some(subject), cause.filter(|&cause| cause != subject)].map(|unit| unit?.player())
+        let actor = self.roles().actor.filter(|&actor| actor != subject);
+        [Some(subject), actor].map(|unit| unit?.player())
     }
 }

@@ -1,4 +1,5 @@
-//! The one movement function, [`Body::advance_by`]. [`Mobility`](crate::Mobility) gives it its inputs.
+//! A unit's place and its own movement. [`Mobility::advance`](crate::Mobility::advance) moves it,
+//! and adds slows, dashes and throws.
 
 use serde::{Deserialize, Serialize};
 

@@ -33,6 +33,22 @@ impl ClassId {
 
 /// The payload of one class of entity. Declare it with `waystone_kernel::tagged!`, so that it can
 /// gain fields.
+///
+/// A program adds entities of its own with [`Edit::Place`](crate::Edit::Place), and its clients
+/// read them with [`View::entities_of`](crate::View::entities_of).
+///
+/// ```
+/// use waystone_core::{ClassId, Entity, EntityClass, Point};
+///
+/// waystone_kernel::tagged! { struct Flag { 1 => team: u8, } }
+///
+/// impl EntityClass for Flag {
+///     const CLASS: ClassId = ClassId::FIRST_FREE;
+/// }
+///
+/// let entity = Entity::new(1, Point::metres(3, 4), &Flag { team: 2 });
+/// assert_eq!(entity.payload::<Flag>(), Some(Flag { team: 2 }));
+/// ```
 pub trait EntityClass: Serialize + DeserializeOwned {
     /// Its class.
     const CLASS: ClassId;

@@ -63,8 +63,8 @@ pub enum Input {
 }
 
 impl Input {
-    /// A player's asking to go offline. Under rules 1 it is [`Self::Leave`], which does the same
-    /// there, and which the first release can read.
+    /// The input for a player who asks to go offline. Under rules 1 it is [`Self::Leave`], which
+    /// does the same there, and which the first release can read.
     pub fn log_out(player: PlayerId, rules: Rules) -> Self {
         if rules.fights_delay_logouts() { Self::LogOut(player) } else { Self::Leave(player) }
     }
@@ -82,7 +82,7 @@ pub enum Edit {
     SetMobility(UnitId, Option<Mobility>),
     /// Adds or replaces an entity of the program's own class. Those near see it; no rule reads it.
     Place(Entity),
-    /// Removes one of those.
+    /// Removes an entity that was placed.
     Remove(EntityId),
     /// Removes a structure. Nothing is given back.
     Demolish(StructureId),

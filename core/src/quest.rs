@@ -150,7 +150,7 @@ impl Sheet {
             Err(Refusal::AlreadyFinished(id))
         } else if let Some(&first) = quest.after.iter().find(|&&first| !book.has_finished(first)) {
             Err(Refusal::FinishFirst(first))
-        } else if content.player.level(self.experience) < quest.level {
+        } else if self.level(content) < quest.level {
             Err(Refusal::LevelTooLow { needed: quest.level })
         } else {
             Ok(())

@@ -31,7 +31,7 @@ pub struct Island {
     seed: u64,
     content: Arc<Content>,
     pub(crate) terrain: Arc<Terrain>,
-    /// The same with every door shut, which nothing that must last may need open.
+    /// The same with every door shut. Whatever lasts, such as a camp, is placed by this.
     pub(crate) shut: Terrain,
     pub(crate) props: Props,
     gates: Vec<Gateway>,
@@ -273,8 +273,9 @@ impl Island {
         self.homes.len() as u32
     }
 
-    /// The home and kind of one of those. [`Zone::monster`](crate::Zone::monster) and
-    /// [`View::monster`](crate::View::monster) know spawned monsters too.
+    /// The home and kind of a monster that content puts here.
+    /// [`Zone::monster`](crate::Zone::monster) and [`View::monster`](crate::View::monster) know
+    /// spawned monsters too.
     pub fn monster(&self, id: MonsterId) -> Option<(Point, &MonsterKind)> {
         let index = id.0.checked_sub(1)? as usize;
         (index < self.homes.len()).then(|| self.homes.get(index))

@@ -39,7 +39,7 @@ impl View {
                 if offers(content, land, goal) {
                     return Some(first);
                 }
-                for gate in content.gates.values().filter(|gate| gate.land == land) {
+                for gate in content.gates_in(land) {
                     let beyond = content.gates[&gate.twin].land;
                     if ways.iter().all(|way| way.1 != beyond) {
                         ways.push((first, beyond));

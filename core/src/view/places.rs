@@ -164,7 +164,7 @@ impl Island {
         (state.is_open != door.starts_open).then_some((door.rect, stops))
     }
 
-    /// None if that is just [`Self::terrain`].
+    /// The ground with the shut doors and `structures` on it, or none if there are neither.
     pub(crate) fn ground<'a>(
         &self,
         state: impl Fn(PropId) -> Option<PropState>,
@@ -188,7 +188,7 @@ impl View {
         self.terrain.as_deref().unwrap_or(self.island.terrain())
     }
 
-    /// Sets that, to what [`Island::terrain_with`] gave.
+    /// Sets [`Self::terrain`], to what [`Island::terrain_with`] gave.
     #[doc(hidden)]
     pub fn set_terrain(&mut self, terrain: Arc<Terrain>) {
         self.terrain = Some(terrain);
@@ -204,7 +204,7 @@ impl View {
         self.entities_of().map(|(entity, it)| (StructureId(entity.id().number), it))
     }
 
-    /// One of those.
+    /// A structure, if it is in view.
     pub fn structure(&self, id: StructureId) -> Option<Structure> {
         self.payload(id.0)
     }
