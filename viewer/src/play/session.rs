@@ -6,8 +6,10 @@ use net_proto::{Client, Credentials, Notice};
 use waystone_core::{Command, Intent, Tick};
 
 use super::transport::{Address, Connection};
-use crate::Error;
 use crate::assets::{Assets, Downloader};
+use crate::{Error, platform};
+
+const DESYNC: &str = "Your dungeon differed from the server's, and has been repaired.";
 
 pub(super) struct Session {
     pub(super) address: Rc<dyn Address>,
@@ -29,10 +31,27 @@ impl Session {
 
     /// Receives and sends. Returns the client's notices, and warnings to show the player.
     pub(super) fn poll(&mut self, assets: &Assets) -> (Vec<Notice>, Vec<String>) {
-        let (notices, mut warnings) = self.connection.poll();
+        let notices = self.connection.poll();
+        let mut warnings = Vec::from_iter(notices.iter().filter_map(|notice| self.save(notice)));
+        warnings.iter().for_each(|warning| platform::warn(warning));
         let downloader = self.downloader.get_or_insert_with(|| Downloader::new(assets));
         warnings.extend(downloader.poll(self.connection.client_mut()));
         (notices, warnings)
+    }
+
+    /// Saves a new key or a desync. Returns any warning for the player.
+    fn save(&self, notice: &Notice) -> Option<String> {
+        match notice {
+            Notice::Pinned(key) => {
+                let error = self.connection.pin(*key).err()?;
+                Some(format!("The server's key could not be saved: {error}."))
+            }
+            Notice::Desync(desync) => Some(match self.connection.report(desync) {
+                Some(outcome) => format!("{DESYNC} {outcome}"),
+                None => DESYNC.into(),
+            }),
+            _ => None,
+        }
     }
 
     pub(super) fn send(&mut self, intent: Intent, commands: Vec<Command>) {

@@ -8,18 +8,17 @@ pub(super) mod udp;
 #[cfg(target_family = "wasm")]
 mod websocket;
 
+use std::io;
 use std::time::Duration;
 
-use net_proto::{Client, Credentials, Notice};
+use net_proto::link::PublicKey;
+use net_proto::{Client, Credentials, Desync, Notice};
 
 #[cfg(feature = "udp")]
 pub(crate) use self::udp::resolve;
 #[cfg(target_family = "wasm")]
 pub(crate) use self::websocket::{own_server, resolve};
 use crate::Error;
-
-#[cfg(any(feature = "udp", target_family = "wasm"))]
-const DESYNC: &str = "Your dungeon differed from the server's, and has been repaired.";
 
 /// A server that can be connected to, any number of times.
 pub(crate) trait Address {
@@ -42,9 +41,14 @@ pub(crate) trait Connection {
     /// The time to give the client.
     fn now(&self) -> Duration;
 
-    /// Receives and sends, and saves any new server key or desync report. Returns the client's
-    /// notices, and warnings to show the player.
-    fn poll(&mut self) -> (Vec<Notice>, Vec<String>);
+    /// Receives and sends, and returns the client's notices.
+    fn poll(&mut self) -> Vec<Notice>;
+
+    /// Remembers the server's key, for later connections to expect.
+    fn pin(&self, key: PublicKey) -> io::Result<()>;
+
+    /// Saves a desync for a bug report. If it tried, returns a sentence on how that went.
+    fn report(&self, desync: &Desync) -> Option<String>;
 
     /// Why the connection has ended for good, if it has.
     fn ending(&self) -> Option<String>;
@@ -57,10 +61,7 @@ pub(crate) trait Connection {
 
 /// Refuses every address, since this build has no transport.
 #[cfg(not(any(feature = "udp", target_family = "wasm")))]
-pub(crate) fn resolve(
-    text: &str,
-    _: Option<net_proto::link::PublicKey>,
-) -> Result<std::rc::Rc<dyn Address>, Error> {
+pub(crate) fn resolve(text: &str, _: Option<PublicKey>) -> Result<std::rc::Rc<dyn Address>, Error> {
     let text = waystone_core::clean_text(text, 300);
     Err(Error::connect(&text, "this viewer was built without the `udp` feature"))
 }

@@ -1,16 +1,17 @@
 //! The UDP transport. It keeps server keys, content and desync reports in the user's [`Home`].
 
+use std::io;
 use std::net::SocketAddr;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
 use net_proto::link::{LinkEnd, PublicKey};
-use net_proto::{Client, Credentials, Ending, MemoryCache, Notice, Status};
+use net_proto::{Client, Credentials, Desync, Ending, MemoryCache, Notice, Status};
 use net_udp::{Home, Remote};
 use waystone_core::clean_text;
 
-use super::{Address, Connection, DESYNC};
+use super::{Address, Connection};
 use crate::Error;
 
 /// Looks up `host:port`. `listed_key` is the key that a list of worlds gives for that server.
@@ -74,23 +75,6 @@ struct UdpConnection {
     unconfirmed_key: Option<PublicKey>,
 }
 
-impl UdpConnection {
-    /// Saves a new key or a desync report. Returns any warning for the player.
-    fn save(&self, notice: &Notice) -> Option<String> {
-        match notice {
-            Notice::Pinned(key) if !self.address.is_embedded => {
-                let error = self.home.pin(&self.address.text, *key).err()?;
-                Some(format!("The server's key could not be saved: {error}."))
-            }
-            Notice::Desync(desync) => Some(match self.home.report(desync) {
-                Ok(path) => format!("{DESYNC} The report is {}", path.display()),
-                Err(error) => format!("{DESYNC} The report could not be saved: {error}."),
-            }),
-            _ => None,
-        }
-    }
-}
-
 impl Connection for UdpConnection {
     fn client(&self) -> &Client {
         &self.remote.client
@@ -104,16 +88,25 @@ impl Connection for UdpConnection {
         self.remote.now()
     }
 
-    fn poll(&mut self) -> (Vec<Notice>, Vec<String>) {
+    fn poll(&mut self) -> Vec<Notice> {
         self.remote.poll();
         let mut notices = Vec::from_iter(std::iter::from_fn(|| self.remote.client.poll_notice()));
         // The client gives `Notice::Pinned` only when it had no key to expect.
         if matches!(self.remote.client.status(), Status::Lobby | Status::LoggingIn) {
             notices.extend(self.unconfirmed_key.take().map(Notice::Pinned));
         }
-        let warnings = Vec::from_iter(notices.iter().filter_map(|notice| self.save(notice)));
-        warnings.iter().for_each(|warning| crate::platform::warn(warning));
-        (notices, warnings)
+        notices
+    }
+
+    fn pin(&self, key: PublicKey) -> io::Result<()> {
+        if self.address.is_embedded { Ok(()) } else { self.home.pin(&self.address.text, key) }
+    }
+
+    fn report(&self, desync: &Desync) -> Option<String> {
+        Some(match self.home.report(desync) {
+            Ok(path) => format!("The report is {}", path.display()),
+            Err(error) => format!("The report could not be saved: {error}."),
+        })
     }
 
     fn ending(&self) -> Option<String> {

@@ -1,6 +1,6 @@
 //! A browser's transport: a link's datagrams, each a message on the page's WebSocket.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -11,11 +11,11 @@ use net_proto::{Client, ContentCache, Credentials, Desync, Ending, MemoryCache, 
 use serde_json::{from_value, json};
 use waystone_core::{Atlas, Content, Hash, Rules, codec};
 
-use super::{Address, Connection, DESYNC};
+use super::{Address, Connection};
 use crate::Error;
+use crate::platform::Instant;
 use crate::platform::browser::page;
 use crate::platform::files::{self, NewFile};
-use crate::platform::{self, Instant};
 
 const KEY_FILE: &str = "server.key";
 
@@ -63,7 +63,7 @@ struct WebConnection {
     origin: Instant,
     /// Whether it has yet to look for a session that the tab had before it was reloaded.
     may_resume: bool,
-    /// What the tab has been given to come back with.
+    /// What this connection has given the tab to come back with.
     kept: Option<Credentials>,
 }
 
@@ -99,27 +99,9 @@ impl WebConnection {
 
     /// The token lasts as long as the tab, and the password is never kept.
     fn keep_session(&mut self, session: Option<Credentials>) {
-        if self.kept != session {
-            // Without it, a reload asks for the password.
-            _ = page::try_call("keepSession", json!([session]));
-            self.kept = session;
-        }
-    }
-
-    /// Saves a new key or a desync's replay. Returns any warning for the player.
-    fn save(&self, notice: &Notice) -> Option<String> {
-        match notice {
-            Notice::Pinned(key) => {
-                let error = files::replace(Path::new(KEY_FILE), &key.to_string(), None).err()?;
-                Some(format!("The server's key could not be saved: {error}."))
-            }
-            Notice::Desync(_) if self.client.stats().desyncs > 1 => Some(DESYNC.into()),
-            Notice::Desync(desync) => Some(match download(desync) {
-                Ok(name) => format!("{DESYNC} Its replay is {name}, in your downloads."),
-                Err(error) => format!("{DESYNC} Its replay could not be saved: {error}."),
-            }),
-            _ => None,
-        }
+        // If this fails, a reload asks for the password.
+        _ = page::try_call("keepSession", json!([session]));
+        self.kept = session;
     }
 }
 
@@ -145,7 +127,7 @@ impl Connection for WebConnection {
         self.origin.elapsed()
     }
 
-    fn poll(&mut self) -> (Vec<Notice>, Vec<String>) {
+    fn poll(&mut self) -> Vec<Notice> {
         // This waits for the first poll, since logging out connects anew before it ends a session.
         if std::mem::take(&mut self.may_resume)
             && let Ok(Ok(session)) = page::try_call("readSession", json!([])).map(from_value)
@@ -154,13 +136,26 @@ impl Connection for WebConnection {
         }
         self.exchange();
         let notices = Vec::from_iter(std::iter::from_fn(|| self.client.poll_notice()));
-        if notices.iter().any(|notice| matches!(notice, Notice::Denied(it) if !it.passing)) {
-            _ = page::try_call("keepSession", json!([null]));
+        let is_denied =
+            notices.iter().any(|notice| matches!(notice, Notice::Denied(it) if !it.passing));
+        let session = self.client.resumption();
+        // A session from before a reload stays in the tab until it is denied, or replaced.
+        if is_denied || session != self.kept {
+            self.keep_session(session);
         }
-        self.keep_session(self.client.resumption());
-        let warnings = Vec::from_iter(notices.iter().filter_map(|notice| self.save(notice)));
-        warnings.iter().for_each(|warning| platform::warn(warning));
-        (notices, warnings)
+        notices
+    }
+
+    fn pin(&self, key: PublicKey) -> io::Result<()> {
+        files::replace(Path::new(KEY_FILE), &key.to_string(), None)
+    }
+
+    /// Only the first is saved, since each is a download.
+    fn report(&self, desync: &Desync) -> Option<String> {
+        (self.client.stats().desyncs <= 1).then(|| match download(desync) {
+            Ok(name) => format!("Its replay is {name}, in your downloads."),
+            Err(error) => format!("Its replay could not be saved: {error}."),
+        })
     }
 
     fn ending(&self) -> Option<String> {
@@ -177,7 +172,9 @@ impl Drop for WebConnection {
     fn drop(&mut self) {
         self.client.leave();
         self.exchange();
-        self.keep_session(None);
+        if self.kept.is_some() {
+            self.keep_session(None);
+        }
     }
 }
 
@@ -186,20 +183,27 @@ impl Drop for WebConnection {
 struct PageCache(MemoryCache);
 
 impl PageCache {
-    const KEY: &str = "content";
+    const PREFIX: &str = "content/";
+
+    fn key(content: Hash) -> String {
+        format!("{}{content}", Self::PREFIX)
+    }
 }
 
 impl ContentCache for PageCache {
     fn atlas(&self, rules: Rules, seed: u64, content: Hash) -> Option<Arc<Atlas>> {
         self.0.atlas(rules, seed, content).or_else(|| {
-            // It is kept under its own hash, so other content or damage is a miss.
-            self.0.keep(codec::decode(&page::get("cache", Self::KEY)?).ok()?);
+            // It is kept under its own hash, so damage is a miss.
+            self.0.keep(codec::decode(&page::get("cache", &Self::key(content))?).ok()?);
             self.0.atlas(rules, seed, content)
         })
     }
 
     fn keep(&self, content: Content) {
-        page::put("cache", Self::KEY, &codec::encode(&content));
+        let key = Self::key(content.hash());
+        // The page loads its whole cache at each start, so no other content stays.
+        page::call("trimCache", json!([Self::PREFIX, [key]]));
+        page::put("cache", &key, &codec::encode(&content));
         self.0.keep(content);
     }
 }
