@@ -34,8 +34,9 @@ impl<T: Send + Sync + 'static> Task<T> {
     }
 
     /// Whether its work has ended. If that panicked, there is no result.
-    pub(super) fn is_over(&self) -> bool {
-        Arc::strong_count(&self.result) == 1
+    pub(super) fn is_over(&mut self) -> bool {
+        // Unlike reading the count, this synchronises with the job, so any result is then seen.
+        Arc::get_mut(&mut self.result).is_some()
     }
 
     /// As [`Job::finish`].
