@@ -1,9 +1,8 @@
 //! The window, and the loop that draws its frames.
 
-use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use egui_macroquad::egui::Context;
@@ -101,7 +100,7 @@ async fn frames(
     egui_macroquad::cfg(|ctx| Settings::edit(ctx, |it| it.clone_from(&store.known)));
     let gpu = Gpu::new().map_err(|error| Error::NoWindow(error.to_string()))?;
     let assets = Assets::new(options.content.clone());
-    egui_macroquad::cfg(|ctx| images::install(ctx, assets.clone()));
+    images::install(assets.clone());
     let mut scene = Scene::new(gpu, options.quality(store.known.quality), assets);
     if options.screenshot.is_none() {
         scene.sound.open_device();
@@ -139,7 +138,7 @@ async fn frames(
             return Ok(measured);
         }
         if is_key_pressed(KeyCode::F12) {
-            let path = unused_path("screenshot", "png");
+            let path = platform::unused_path("screenshot", "png");
             match save_screenshot(&path) {
                 Ok(()) => eprintln!("saved {}", path.display()),
                 Err(error) => platform::warn(&error.to_string()),
@@ -184,18 +183,11 @@ fn play_sounds(ctx: &Context, scene: &mut Scene, passed: f32) {
     }
 }
 
-/// A path that begins with `stem`, and that no file has yet.
-pub(crate) fn unused_path(stem: impl AsRef<OsStr>, extension: &str) -> PathBuf {
-    let numbers = std::iter::once(String::new()).chain((2..).map(|it: u64| format!("-{it}")));
-    let paths = numbers.map(|number| {
-        let mut path = stem.as_ref().to_owned();
-        path.push(format!("{number}.{extension}"));
-        PathBuf::from(path)
-    });
-    paths.into_iter().find(|path| !platform::files::is_taken(path)).unwrap_or_default()
-}
-
 fn save_screenshot(path: &Path) -> Result<(), Error> {
+    // Nothing asks for one in a browser, and this leaves the encoder out of the download.
+    if platform::IS_BROWSER {
+        return Ok(());
+    }
     let image = macroquad::texture::get_screen_data();
     // OpenGL's rows run upward, and its alpha is left over from blending.
     let rows = image.bytes.chunks(image.width() * 4).rev();

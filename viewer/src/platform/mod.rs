@@ -6,6 +6,9 @@ pub(crate) mod browser;
 #[cfg(not(target_family = "wasm"))]
 mod desktop;
 
+use std::ffi::OsStr;
+use std::path::PathBuf;
+
 #[cfg(target_family = "wasm")]
 use self::browser as here;
 #[cfg(not(target_family = "wasm"))]
@@ -18,3 +21,14 @@ pub(crate) use here::window::{
 pub(crate) use here::{Instant, measure, start, warn};
 
 pub(crate) const IS_BROWSER: bool = cfg!(target_family = "wasm");
+
+/// A path that begins with `stem`, and that no file has yet.
+pub(crate) fn unused_path(stem: impl AsRef<OsStr>, extension: &str) -> PathBuf {
+    let numbers = std::iter::once(String::new()).chain((2..).map(|it: u64| format!("-{it}")));
+    let mut paths = numbers.map(|number| {
+        let mut path = stem.as_ref().to_owned();
+        path.push(format!("{number}.{extension}"));
+        PathBuf::from(path)
+    });
+    paths.find(|path| !files::is_taken(path)).unwrap_or_default()
+}

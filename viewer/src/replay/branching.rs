@@ -12,10 +12,10 @@ use super::timeline::clock;
 use crate::gfx::Orbit;
 use crate::land::Ground;
 use crate::platform::files::NewFile;
+use crate::platform::unused_path;
 use crate::play::LocalPlay;
 use crate::scene::{Scene, TICK_SECONDS};
 use crate::ui::{self, theme};
-use crate::window::unused_path;
 
 /// All that a branch begins with, so that it can begin again.
 #[derive(Clone)]
@@ -91,7 +91,7 @@ impl BranchScreen {
         if let Some(view) = view.filter(|_| self.shows_ghosts && world.tick() == now)
             && let Some(zone) = world.zone(view.zone)
         {
-            scene.haunt(&view, &zone.view(None, Scope::Zone), now, self.fraction);
+            scene.add_ghosts(&view, &zone.view(None, Scope::Zone), now, self.fraction);
         }
         let is_acting = self.pilot.as_ref().is_some_and(LocalPlay::is_acting);
         self.is_paused &= std::mem::replace(&mut self.was_acting, is_acting) || !is_acting;

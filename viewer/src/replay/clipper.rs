@@ -12,10 +12,9 @@ use waystone_replay::{Clipped, Focus, Journal, World, clip_pausing};
 use super::playhead::Playhead;
 use super::task::Task;
 use super::timeline::clock;
-use crate::platform;
 use crate::platform::files::NewFile;
+use crate::platform::{self, unused_path};
 use crate::ui::{self, paint, theme};
-use crate::window::unused_path;
 
 /// A new range reaches this many ticks each way from the playhead.
 const REACH: u64 = 200;

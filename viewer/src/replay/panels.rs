@@ -9,6 +9,7 @@ use super::tools::{TOOLS, Tool};
 use super::{Action, ReplayScreen, Tab, Window, plot, timeline};
 use crate::land::point;
 use crate::options::Overlay;
+use crate::platform::IS_BROWSER;
 use crate::scene::{Moment, SceneObject};
 use crate::ui::boss_bar::BossBar;
 use crate::ui::{self, paint, theme};
@@ -130,8 +131,9 @@ impl ReplayScreen {
         match &self.window {
             Some(Window::Why(why)) => return why.show(ui, &self.playhead),
             Some(Window::Recap(recap)) => return recap.show(ui, &self.playhead),
-            Some(Window::Trial) => return self.trial.show(ui, player),
-            None => {}
+            // Nothing opens it in a browser, and the guard leaves its code out of the download.
+            Some(Window::Trial) if !IS_BROWSER => return self.trial.show(ui, player),
+            Some(Window::Trial) | None => {}
         }
         match self.tab {
             Tab::Events => {

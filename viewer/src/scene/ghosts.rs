@@ -16,7 +16,7 @@ const FURTHEST: f32 = 60.0;
 
 impl Scene {
     /// Adds each unit of `recorded` that has parted from its own self in `view`, once the frame is composed.
-    pub(crate) fn haunt(&mut self, view: &View, recorded: &View, tick: Tick, fraction: f32) {
+    pub(crate) fn add_ghosts(&mut self, view: &View, recorded: &View, tick: Tick, fraction: f32) {
         let Some(camera) = self.viewport.map(|viewport| viewport.camera) else { return };
         self.ghosts.advance(recorded, tick, fraction);
         for unit in &recorded.units {

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use waystone_core::clean_text;
 
 use super::Settings;
-use crate::platform::{self, files};
-use crate::window::unused_path;
+use crate::platform::{self, files, unused_path};
 
 const MOST_BYTES: u64 = 1 << 20;
 

@@ -28,7 +28,7 @@ thread_local! {
 }
 
 /// Lets [`draw`] find the game's files.
-pub(crate) fn install(_: &Context, assets: Assets) {
+pub(crate) fn install(assets: Assets) {
     ICONS.set(Some(Icons { generation: assets.generation(), assets, textures: BTreeMap::new() }));
 }
 
@@ -105,7 +105,7 @@ mod tests {
         ] {
             std::fs::write(folder.path().join(name), bytes).unwrap();
         }
-        install(&ctx, Assets::new(Some(folder.path().into())));
+        install(Assets::new(Some(folder.path().into())));
         let output = ctx.run(Default::default(), |ctx| {
             let (painter, files) =
                 (ctx.layer_painter(LayerId::background()), "wide wide huge text no");

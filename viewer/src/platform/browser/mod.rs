@@ -19,7 +19,7 @@ use crate::play::{self, PlayScreen};
 use crate::replay::ReplayScreen;
 use crate::{Error, Options};
 
-/// The standard library's panics here.
+/// A moment by the page's clock. `std::time::Instant::now` panics on wasm32.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Instant(Duration);
 
