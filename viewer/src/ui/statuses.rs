@@ -1,7 +1,7 @@
 //! The icons of the statuses on a unit.
 
 use egui_macroquad::egui::{Align2, Color32, Painter, Rect, Sense, StrokeKind, Ui, vec2};
-use waystone_core::{ShownStatus, TICKS_PER_SECOND, Ticks, UnitId, View};
+use waystone_core::{ShownStatus, Ticks, UnitId, View};
 
 use super::{heading, items, paint, theme, tip, wording};
 
@@ -52,7 +52,7 @@ pub(crate) fn row(ui: &mut Ui, view: &View, unit: UnitId) {
 }
 
 fn brief(left: Ticks) -> String {
-    match left.0.div_ceil(TICKS_PER_SECOND) {
+    match left.to_seconds_ceil() {
         seconds @ ..100 => format!("{seconds} s"),
         seconds @ ..6000 => format!("{} m", seconds.div_ceil(60)),
         seconds => format!("{} h", seconds.div_ceil(3600)),

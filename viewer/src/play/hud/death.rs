@@ -1,7 +1,7 @@
 //! The death screen.
 
 use egui_macroquad::egui::{Align2, Color32, Context, LayerId, RichText};
-use waystone_core::{Action, Command, Event, TICKS_PER_SECOND, Ticks};
+use waystone_core::{Action, Command, Event, Refusal, Ticks};
 
 use super::PlayFrame;
 use crate::settings::{self, Bindings};
@@ -19,8 +19,11 @@ pub(super) struct Death {
 /// How long the player has been dead, and how long they must still wait.
 fn times(frame: &PlayFrame<'_>) -> Option<(Ticks, Ticks)> {
     let Action::Dead { since } = frame.unit.condition.action else { return None };
-    let ready = since + frame.content.player.respawn_wait;
-    Some((frame.view.tick.since(since), ready.since(frame.view.tick.next())))
+    let wait = match frame.view.may(&Command::Respawn) {
+        Err(Refusal::TooSoon(wait)) => wait,
+        _ => Ticks(0),
+    };
+    Some((frame.view.tick.since(since), wait))
 }
 
 impl Death {
@@ -61,7 +64,7 @@ impl Death {
                 let land = &bound.unwrap_or(frame.view.island.land()).name;
                 ui.label(ui::dim(format!("You will wake in the {land}.")));
                 ui.add_space(8.0);
-                let countdown = match wait.0.div_ceil(TICKS_PER_SECOND) {
+                let countdown = match wait.to_seconds_ceil() {
                     0 => "Ready".into(),
                     seconds => format!("Respawn in {seconds}"),
                 };

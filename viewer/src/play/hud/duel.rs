@@ -12,7 +12,7 @@ pub(super) fn show(ui: &mut Ui, frame: &mut PlayFrame<'_>, width: f32) {
     let (name, now) = (frame.name(duel.with()), frame.view.own_tick());
     let (words, verb) = match duel {
         Duel::Agreed { begins, .. } if now < begins + Ticks(TICKS_PER_SECOND) => {
-            let count = match begins.since(now).0.div_ceil(TICKS_PER_SECOND) {
+            let count = match begins.since(now).to_seconds_ceil() {
                 0 => "Fight!".into(),
                 seconds => format!("Duel in {seconds}"),
             };

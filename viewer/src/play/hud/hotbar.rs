@@ -8,7 +8,7 @@ use egui_macroquad::egui::{
 };
 use waystone_core::content::{Skill, Use};
 use waystone_core::inventory::{Place, Stack};
-use waystone_core::{Cooldown, SkillId, TICKS_PER_SECOND, Ticks};
+use waystone_core::{Cooldown, SkillId, Ticks};
 
 use super::{Controls, PlayFrame, prompt};
 use crate::play::casting::Castable;
@@ -170,7 +170,7 @@ fn finish(
     let (painter, place) = (ui.painter(), slot.rect);
     if wait.0 > 0 {
         painter.with_clip_rect(place.shrink(1.0)).add(sweep(place, paint::share(wait.0, whole.0)));
-        let seconds = wait.0.div_ceil(TICKS_PER_SECOND).to_string();
+        let seconds = wait.to_seconds_ceil().to_string();
         paint::text(painter, place.center(), Align2::CENTER_CENTER, &seconds, 22.0, Color32::WHITE);
     }
     if keys.holds(action) {

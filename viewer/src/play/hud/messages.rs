@@ -1,7 +1,7 @@
 //! The wording of events, for the chat and for toasts.
 
 use egui_macroquad::egui::Color32;
-use waystone_core::{Cause, Channel, Event, Holder, Motion, PlayerId, TICKS_PER_SECOND, UnitId};
+use waystone_core::{Cause, Channel, Event, Holder, Motion, PlayerId, UnitId};
 
 use super::PlayFrame;
 use crate::prop;
@@ -101,7 +101,7 @@ pub(super) fn chat_line(frame: &PlayFrame<'_>, event: &Event) -> Option<(Color32
             (theme::SHIELD, "That dungeon is your old party's, so you are put outside.".into())
         }
         Event::LockedOut { player, wait, .. } if player == me => {
-            let seconds = wait.0.div_ceil(TICKS_PER_SECOND);
+            let seconds = wait.to_seconds_ceil();
             (ASIDE, format!("That monster has paid you lately. It pays again in {seconds} s."))
         }
         Event::MonsterSaid { kind, ref text, .. } => {
