@@ -35,6 +35,11 @@ pub(crate) struct AnimationState {
 }
 
 impl AnimationState {
+    /// `colour`, reddened by a fresh wound.
+    pub(crate) fn flushed(&self, colour: Vec3) -> Vec3 {
+        colour.lerp(vec3(1.6, 0.5, 0.4), self.flinch * 0.6)
+    }
+
     /// How far it has fallen, from 0 to 1.
     fn fallen(&self) -> f32 {
         self.dead.map_or(0.0, |dead| ease(0.0, 0.5, dead))
@@ -127,7 +132,7 @@ pub(crate) fn draw(
     animation: &AnimationState,
     is_near: bool,
 ) -> Hands {
-    let colour = rgb(look.colour).lerp(vec3(1.6, 0.5, 0.4), animation.flinch * 0.6);
+    let colour = animation.flushed(rgb(look.colour));
     let at = at * Affine3A::from_scale(Vec3::splat(height(look) / 1.8));
     let coat = Coat { main: colour, accent: look.accent.map(rgb) };
     let creature = match look.figure {

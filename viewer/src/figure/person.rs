@@ -50,8 +50,6 @@ pub(super) fn draw(mesh: &mut Mesh, joints: &Joints, cloth: Vec3, outfit: &Outfi
         mesh.lathe(elbow, sides, &[(sleeve.0, 0.03 - FOREARM), (0.062, 0.01)], sleeve.1);
         if is_near {
             mesh.cuboid(elbow, Vec3::Y * -(FOREARM + 0.02), vec3(0.085, 0.11, 0.095), outfit.skin);
-        }
-        if is_near {
             let (girth, colour) =
                 outfit.armour.map_or((0.09, cloth), |armour| (0.125, armour * 1.1));
             mesh.lathe(shoulder, 5, &[(girth, -0.07), (girth * 0.9, 0.04), (0.0, 0.09)], colour);

@@ -135,7 +135,7 @@ impl Pose {
 
     fn of(animation: &AnimationState) -> Self {
         let mut pose = Self::idle(animation.seconds);
-        let moving = animation.walk + animation.run;
+        let moving = animation.moving();
         if moving > 0.001 {
             let walk = Self::stride(animation.seconds * TAU * 1.15, 0.0);
             let run = Self::stride(animation.seconds * TAU * 1.5, 1.0);

@@ -100,7 +100,7 @@ impl Model {
         animation: &AnimationState,
     ) -> Hands {
         let pose = self.pose(at, animation);
-        let flush = Vec3::ONE.lerp(Vec3::new(1.6, 0.5, 0.4), animation.flinch * 0.6);
+        let flush = animation.flushed(Vec3::ONE);
         for part in &self.parts {
             let mesh = &mut meshes[part.material];
             let is_opaque = self.materials[part.material].alpha == Alpha::Opaque;

@@ -203,7 +203,8 @@ fn title(view: &View, entity: SceneObject, is_chosen: bool) -> Option<(LayoutJob
             None
         }
         SceneObject::Structure(id) => {
-            let it = view.structure(id).filter(|it| is_chosen || ui::soundness(view, it) < 1.0)?;
+            let it =
+                view.structure(id).filter(|it| is_chosen || ui::health_share(view, it) < 1.0)?;
             add(entity.fixture(view)?.name, 13.5, theme::TEXT);
             add(&format!(" {}", ui::ownership(&it)), 12.0, theme::DIM);
             None
@@ -215,7 +216,7 @@ fn title(view: &View, entity: SceneObject, is_chosen: bool) -> Option<(LayoutJob
 /// Draws a structure's health above `at`, and returns the point above it.
 fn structure_bar(painter: &Painter, at: Pos2, view: &View, id: StructureId) -> Pos2 {
     let place = Rect::from_center_size(at - vec2(0.0, 5.0), vec2(BAR, 5.0));
-    let share = view.structure(id).map_or(0.0, |it| ui::soundness(view, &it));
+    let share = view.structure(id).map_or(0.0, |it| ui::health_share(view, &it));
     paint::thin_bar(painter, place, share, theme::STRUCTURE);
     place.center_top() - vec2(0.0, 2.0)
 }

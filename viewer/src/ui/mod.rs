@@ -32,7 +32,7 @@ pub(crate) fn is_foe(view: &View, id: UnitId) -> bool {
 }
 
 /// The share of its health that a structure has left.
-pub(crate) fn soundness(view: &View, structure: &Structure) -> f32 {
+pub(crate) fn health_share(view: &View, structure: &Structure) -> f32 {
     let kind = structure.kind(view.island.content());
     kind.map_or(1.0, |kind| paint::share(structure.health, kind.health))
 }

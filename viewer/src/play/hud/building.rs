@@ -16,7 +16,7 @@ use crate::ui::{self, items, paint, theme};
 #[derive(Default)]
 pub(super) struct Building {
     /// The structure whose Take down has been clicked once.
-    doubted: Option<StructureId>,
+    confirming: Option<StructureId>,
 }
 
 impl Building {
@@ -57,7 +57,7 @@ impl Building {
     /// The panel of the structure that is picked, if one is.
     pub(super) fn picked(&mut self, ctx: &Context, frame: &mut PlayFrame<'_>, controls: &Controls) {
         let Some(SceneObject::Structure(id)) = controls.selected else {
-            self.doubted.take_if(|_| controls.workshop.is_none());
+            self.confirming.take_if(|_| controls.workshop.is_none());
             return;
         };
         let Some(structure @ Structure { health, owner, .. }) = frame.view.structure(id) else {
@@ -78,9 +78,9 @@ impl Building {
 
     fn take_down(&mut self, ui: &mut Ui, frame: &mut PlayFrame<'_>, id: StructureId) {
         let command = Command::Dismantle(id);
-        if self.doubted != Some(id) {
+        if self.confirming != Some(id) {
             if workshop::button(ui, "Take down", &frame.may(&command)) {
-                self.doubted = Some(id);
+                self.confirming = Some(id);
             }
             return;
         }
@@ -90,7 +90,7 @@ impl Building {
         if agrees {
             frame.queue(command);
         }
-        self.doubted.take_if(|_| keeps || agrees);
+        self.confirming.take_if(|_| keeps || agrees);
     }
 }
 

@@ -75,7 +75,7 @@ fn looks(ui: &mut Ui, frame: &mut PlayFrame<'_>) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().button_padding.x = 6.0;
         for &(name, style) in Hairstyle::ALL {
-            ui.selectable_value(&mut look.hairstyle, style, name[..1].to_uppercase() + &name[1..]);
+            ui.selectable_value(&mut look.hairstyle, style, wording::sentence(name));
         }
     });
     swatches(ui, "Cape", &mut look.cape, Appearance::CAPES.map(Some).into_iter().chain([None]));

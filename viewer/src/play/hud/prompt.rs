@@ -1,11 +1,12 @@
 //! What the key that talks, takes and uses would do, in words.
 
+use waystone_core::content::PropShape;
+use waystone_core::{Job, PropId};
+
 use super::{Controls, PlayFrame};
 use crate::scene::SceneObject;
 use crate::settings::{Action, Bindings};
 use crate::ui;
-use waystone_core::content::PropShape;
-use waystone_core::{Job, PropId};
 
 pub(super) fn words(frame: &PlayFrame<'_>, controls: &Controls, keys: &Bindings) -> Option<String> {
     let key = keys.name(Action::Interact);

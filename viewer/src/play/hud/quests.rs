@@ -13,7 +13,7 @@ pub(super) struct Quests {
     /// The one that the tracker shows in full.
     unfolded: Option<QuestId>,
     /// The one whose Abandon has been clicked once.
-    doubted: Option<QuestId>,
+    confirming: Option<QuestId>,
 }
 
 impl Quests {
@@ -87,17 +87,17 @@ impl Quests {
             QuestStage::RewardWaits if ui.button("Collect").clicked() => {
                 frame.queue(Command::QuestCollect(status.id))
             }
-            QuestStage::UnderWay | QuestStage::Ready if self.doubted == Some(status.id) => {
+            QuestStage::UnderWay | QuestStage::Ready if self.confirming == Some(status.id) => {
                 // Keep is where Abandon was, so that a double click loses nothing.
                 let keeps = ui.add(Button::new("Keep").min_size([74.0, 0.0].into())).clicked();
                 if ui.button(RichText::new("Give it up").color(theme::MONSTER)).clicked() {
                     frame.queue(Command::QuestAbandon(status.id));
-                    self.doubted = None;
+                    self.confirming = None;
                 }
-                self.doubted = self.doubted.filter(|_| !keeps);
+                self.confirming = self.confirming.filter(|_| !keeps);
             }
             QuestStage::UnderWay | QuestStage::Ready if ui.button("Abandon").clicked() => {
-                self.doubted = Some(status.id)
+                self.confirming = Some(status.id)
             }
             _ => {}
         }

@@ -143,13 +143,8 @@ fn party(ui: &mut Ui, frame: &mut PlayFrame<'_>, controls: &mut Controls) {
         let health =
             unit.map_or(0.0, |unit| paint::share(unit.condition.health, unit.identity.max_health));
         let words = match (unit, frame.content.lands.get(&mate.land)) {
-            (Some(unit), _) => {
-                if unit.is_alive() {
-                    ""
-                } else {
-                    "Dead"
-                }
-            }
+            (Some(unit), _) if unit.is_alive() => "",
+            (Some(_), _) => "Dead",
             (None, Some(land)) if mate.land != frame.view.island.id() => &land.name,
             (None, _) => "Out of sight",
         };

@@ -62,10 +62,6 @@ fn areas(harness: &Harness) -> Vec<Point> {
     harness.events.iter().filter_map(made).collect()
 }
 
-fn nothing_was_refused(harness: &Harness) -> bool {
-    !harness.events.iter().any(|event| matches!(event, Event::Refused { .. }))
-}
-
 #[test]
 fn looks_are_chosen_beside_the_class_and_changed_from_the_menu() {
     use waystone_core::content::Hairstyle;
@@ -144,7 +140,7 @@ fn a_cast_runs_into_reach_and_a_combo_waits_its_turn_and_the_boss_bar_follows() 
     harness.until(|harness| harness.shows("Roar"));
     assert_eq!(casts(&harness), ["jab", "cross"]);
     assert!(harness.shows("Phase 2") && harness.shows("Dummy: Enough!"));
-    assert!(nothing_was_refused(&harness));
+    assert!(!harness.was_refused());
 }
 
 #[test]
@@ -173,7 +169,7 @@ fn a_shape_lands_under_the_pointer_once_the_player_has_stopped_in_reach() {
     harness.type_keys(&[Key::Q]);
     harness.until(|harness| areas(harness).len() == 3);
     assert_eq!(areas(&harness)[2], Point::metres(0, -20));
-    assert!(nothing_was_refused(&harness));
+    assert!(!harness.was_refused());
 }
 
 #[test]
@@ -263,7 +259,7 @@ fn under_the_first_rules_nothing_is_aimed_and_there_are_no_duels() {
     harness.type_line("/invite Боб");
     harness.bob(Command::PartyAccept);
     harness.press("Боб");
-    assert!(harness.shows("Trade") && !harness.shows("Duel") && nothing_was_refused(&harness));
+    assert!(harness.shows("Trade") && !harness.shows("Duel") && !harness.was_refused());
     harness.type_keys(&[Key::Tab, Key::Num1]);
     assert!(harness.shows("Nothing is in reach.") && harness.here() == Point::MIDDLE);
 }

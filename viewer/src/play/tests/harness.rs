@@ -116,6 +116,10 @@ impl Harness {
         self.me().sheet.bag.get(place).map(|stack| (stack.item.to_string(), stack.count))
     }
 
+    pub(super) fn was_refused(&self) -> bool {
+        self.events.iter().any(|event| matches!(event, Event::Refused { .. }))
+    }
+
     fn run_frame(&mut self, events: Vec<egui::Event>) {
         let Some(mut view) = self.realm.view(ZOE, Scope::Zone) else {
             // She is between lands.
@@ -211,15 +215,13 @@ impl Harness {
 
     /// As [`Self::type_line`], without the Enter.
     pub(super) fn begin_line(&mut self, line: &str) {
-        self.act(line.chars().map(|letter| egui::Event::Text(letter.into())).collect());
+        self.act(letters(line).collect());
     }
 
-    /// Types a line of chat, one letter to an event, that begins with a slash.
+    /// Types a line of chat that begins with a slash, and Enter, within one frame.
     pub(super) fn type_line(&mut self, line: &str) {
-        let letters = line.chars().map(|letter| egui::Event::Text(letter.into()));
-        self.act(
-            letters.chain([true, false].map(|pressed| key_event(Key::Enter, pressed))).collect(),
-        );
+        let enter = [true, false].map(|pressed| key_event(Key::Enter, pressed));
+        self.act(letters(line).chain(enter).collect());
     }
 
     fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
@@ -314,6 +316,11 @@ impl Harness {
             }
         }]
     }
+}
+
+/// An event for each letter, as a keyboard gives them.
+fn letters(line: &str) -> impl Iterator<Item = egui::Event> {
+    line.chars().map(|letter| egui::Event::Text(letter.into()))
 }
 
 pub(super) fn key_event(key: Key, pressed: bool) -> egui::Event {

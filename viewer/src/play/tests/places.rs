@@ -40,10 +40,6 @@ fn built(harness: &Harness) -> Vec<Structure> {
     harness.view().structures().map(|(_, it)| it).collect()
 }
 
-fn was_refused(harness: &Harness) -> bool {
-    harness.events.iter().any(|event| matches!(event, Event::Refused { .. }))
-}
-
 #[test]
 fn a_click_on_a_node_runs_round_the_wall_stops_and_works_until_it_is_used_up() {
     let mut harness = yard(
@@ -63,7 +59,7 @@ fn a_click_on_a_node_runs_round_the_wall_stops_and_works_until_it_is_used_up() {
     harness.until(|it| has(it, "key") == 2);
     harness.wait(2);
     assert!(
-        !was_refused(&harness) && !harness.shows("stand still"),
+        !harness.was_refused() && !harness.shows("stand still"),
         "an early command is sent again"
     );
     assert!(!harness.shows("E: "));
@@ -107,7 +103,7 @@ fn the_crafting_window_counts_materials_crafts_all_and_says_why_it_cannot() {
             && harness.shows("You must be near Anvil.")
     );
     harness.press("All 9");
-    assert!(harness.view().work(ZOE).is_none() && !was_refused(&harness), "that button is off");
+    assert!(harness.view().work(ZOE).is_none() && !harness.was_refused(), "that button is off");
     harness.press("All 2");
     harness.until(|it| has(it, "club") == 2);
     harness.wait(10);
@@ -116,7 +112,7 @@ fn the_crafting_window_counts_materials_crafts_all_and_says_why_it_cannot() {
             && harness.shows("You need 4 Bone.")
             && harness.shows("You make Club.")
     );
-    assert!(!was_refused(&harness));
+    assert!(!harness.was_refused());
 
     harness.type_keys(&[Key::Escape]);
     assert!(!harness.shows("Bone 1/4"));
@@ -155,7 +151,7 @@ fn a_preview_says_why_a_place_is_refused_turns_and_builds_where_it_is_shown() {
     assert!(harness.shows("That is too near"));
     harness.click_world(None);
     assert!(
-        !was_refused(&harness)
+        !harness.was_refused()
             && !harness.events.iter().any(|it| matches!(it, Event::Swung { .. }))
     );
     point(&mut harness, 4_100, -600);
@@ -214,5 +210,5 @@ fn talking_to_someone_counts_toward_a_quest_in_a_toast() {
     harness.press("Take the quest");
     harness.click_world(Some(SceneObject::Npc(waystone_core::NpcId(2))));
     harness.until(|it| it.shows("Call: Smith spoken to: 1 of 1"));
-    assert!(!was_refused(&harness), "she went round the wall before she spoke");
+    assert!(!harness.was_refused(), "she went round the wall before she spoke");
 }

@@ -1,15 +1,15 @@
 //! What the sounds are made of: tones, struck bodies, filtered noise and cries, laid on one track.
 //!
 //! Times are in seconds and pitches in hertz. An envelope is `(attack, decay)`: the time to rise,
-//! and then the time to fall by 60 dB.
+//! and then the time to fall by 60 dB. A band's sharpness is its filter's Q.
 
 use std::f32::consts::{PI, TAU};
 
 use crate::gfx::{VisualRng, ease};
 
 pub(in crate::sound) const RATE: u32 = 44_100;
-const TICK: f32 = 1.0 / RATE as f32;
-/// The natural logarithm of 60 dB.
+const SAMPLE_SECONDS: f32 = 1.0 / RATE as f32;
+/// The natural logarithm of 1,000, which as a ratio of amplitudes is 60 dB.
 const SILENT: f32 = 6.9;
 
 /// The partials of something that rings: each one's ratio to the pitch, gain and share of the decay.
@@ -31,21 +31,21 @@ pub(super) const STRING: Body = &[
 
 /// A state-variable band-pass filter, which stays stable while it is swept.
 #[derive(Default)]
-pub(super) struct BandPass {
+struct BandPass {
     state: [f32; 2],
     slope: f32,
     damping: f32,
 }
 
 impl BandPass {
-    pub(super) fn at(pitch: f32, sharpness: f32) -> Self {
+    fn at(pitch: f32, sharpness: f32) -> Self {
         let mut filter = Self { damping: 1.0 / sharpness, ..Self::default() };
         filter.tune(pitch);
         filter
     }
 
-    pub(super) fn tune(&mut self, pitch: f32) {
-        self.slope = (PI * pitch * TICK).tan();
+    fn tune(&mut self, pitch: f32) {
+        self.slope = (PI * pitch * SAMPLE_SECONDS).tan();
     }
 
     /// Returns the band, with a gain of 1 at its middle, and what is below it.
@@ -129,9 +129,9 @@ impl Track {
     ) -> &mut Self {
         let (first, count) = (samples(self.cursor), samples(attack + hold + decay));
         self.samples.resize(self.samples.len().max(first + count), 0.0);
-        let (fall, mut level) = ((-SILENT * TICK / decay).exp(), gain);
+        let (fall, mut level) = ((-SILENT * SAMPLE_SECONDS / decay).exp(), gain);
         for (index, sample) in self.samples[first..first + count].iter_mut().enumerate() {
-            let time = index as f32 * TICK;
+            let time = index as f32 * SAMPLE_SECONDS;
             level *= if time > attack + hold { fall } else { 1.0 };
             let rise = if time < attack { ease(0.0, attack, time) } else { 1.0 };
             *sample += wave(index, time / (attack + hold + decay / 2.0)) * level * rise;
@@ -143,7 +143,7 @@ impl Track {
     pub(super) fn tone(&mut self, pitches: &[f32], envelope: (f32, f32), gain: f32) -> &mut Self {
         let mut phase = 0.0_f32;
         self.layer((envelope, 0.0), gain, |_, along| {
-            phase = (phase + glide(pitches, along) * TICK).fract();
+            phase = (phase + glide(pitches, along) * SAMPLE_SECONDS).fract();
             (phase * TAU).sin()
         })
     }
@@ -151,7 +151,7 @@ impl Track {
     /// Strikes or plucks a `body`.
     pub(super) fn ring(&mut self, body: Body, pitch: f32, decay: f32, gain: f32) -> &mut Self {
         for &(ratio, share, lasts) in body.iter().filter(|it| it.0 * pitch < 12_000.0) {
-            let (sin, cos) = (TAU * pitch * ratio * TICK).sin_cos();
+            let (sin, cos) = (TAU * pitch * ratio * SAMPLE_SECONDS).sin_cos();
             let (mut x, mut y) = (1.0, 0.0);
             self.layer(((0.002, decay * lasts), 0.0), gain * share, |_, _| {
                 (x, y) = (x * cos - y * sin, x * sin + y * cos);
@@ -208,7 +208,7 @@ impl Track {
         let (mut phase, mut speed, mut force) = (0.0_f32, 1.0, 1.0);
         // A breath lasts, where a blow dies at once.
         self.layer((envelope, envelope.1 * 0.25), gain * 4.0, |_, along| {
-            let step = glide(pitches, along) * speed * TICK;
+            let step = glide(pitches, along) * speed * SAMPLE_SECONDS;
             phase += step;
             if phase >= 1.0 {
                 phase -= 1.0;
@@ -285,7 +285,7 @@ impl Track {
         self.samples.resize(self.samples.len() + samples(decay * 0.7), 0.0);
         let mut wet = vec![0.0; self.samples.len()];
         for delay in [1_187, 1_409, 1_613, 1_831, 2_053, 2_311] {
-            let feedback = (-SILENT * delay as f32 * TICK / decay).exp();
+            let feedback = (-SILENT * delay as f32 * SAMPLE_SECONDS / decay).exp();
             let (mut line, mut dull) = (vec![0.0; delay], 0.0);
             for (index, (dry, wet)) in self.samples.iter().zip(&mut wet).enumerate() {
                 let slot = &mut line[index % delay];

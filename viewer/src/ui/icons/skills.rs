@@ -38,7 +38,7 @@ pub(super) fn draw(pen: &Pen<'_>, name: &str, tint: Option<Color32>) -> bool {
         "whirl" => {
             for arm in 0..3_u8 {
                 let point = |step: u8| {
-                    let turn = f32::from(arm) * 2.094 + f32::from(step) * 0.3;
+                    let turn = f32::from(arm) * TAU / 3.0 + f32::from(step) * 0.3;
                     pen.at([50, 50]) + Vec2::angled(turn) * pen.size(7 + step * 3)
                 };
                 pen.painter.add(Shape::line(
@@ -52,28 +52,8 @@ pub(super) fn draw(pen: &Pen<'_>, name: &str, tint: Option<Color32>) -> bool {
             pen.shape(&[[4, 76], [22, 60], [34, 66], [16, 84]], main(IVORY));
             pen.shape(&[[16, 84], [34, 66], [40, 78], [24, 96]], dark(main(IVORY)));
         }
-        "web" | "frost" => {
-            let (colour, is_web) = (main(IVORY), name == "web");
-            let point = |spoke: f32, radius| {
-                pen.at([50, 50]) + Vec2::angled(spoke * TAU / 6.0) * pen.size(radius)
-            };
-            let line = |from, to| {
-                _ = pen
-                    .painter
-                    .line_segment([from, to], (pen.size(if is_web { 4 } else { 7 }), colour))
-            };
-            for spoke in (0..6_u8).map(f32::from) {
-                line(point(0.0, 0), point(spoke, 46));
-                match is_web {
-                    true => [18, 36]
-                        .into_iter()
-                        .for_each(|out| line(point(spoke, out), point(spoke + 1.0, out))),
-                    false => [-0.33, 0.33]
-                        .into_iter()
-                        .for_each(|twig| line(point(spoke, 24), point(spoke + twig, 39))),
-                }
-            }
-        }
+        "web" => six_spokes(pen, 4, main(IVORY), [(18, 1.0, 18), (36, 1.0, 36)]),
+        "frost" => six_spokes(pen, 7, main(IVORY), [(24, -0.33, 39), (24, 0.33, 39)]),
         "bolt" => {
             pen.shape(&[[66, 4], [54, 56], [18, 56]], main(FLAME));
             pen.shape(&[[46, 42], [82, 42], [34, 96]], light(main(FLAME)));
@@ -95,4 +75,18 @@ pub(super) fn draw(pen: &Pen<'_>, name: &str, tint: Option<Color32>) -> bool {
         _ => return false,
     }
     true
+}
+
+/// Each spoke has two `branches`: the radius at which one leaves it, how many spokes further round
+/// it ends, and the radius there.
+fn six_spokes(pen: &Pen<'_>, width: u8, colour: Color32, branches: [(u8, f32, u8); 2]) {
+    let (centre, stroke) = (pen.at([50, 50]), (pen.size(width), colour));
+    let point =
+        |spoke: f32, radius: u8| centre + Vec2::angled(spoke * TAU / 6.0) * pen.size(radius);
+    for spoke in (0..6_u8).map(f32::from) {
+        pen.painter.line_segment([centre, point(spoke, 46)], stroke);
+        for (from, round, to) in branches {
+            pen.painter.line_segment([point(spoke, from), point(spoke + round, to)], stroke);
+        }
+    }
 }
