@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use serde::Serialize;
 use waystone_core::{Hash, Tick, ZoneId};
 
-use crate::error::printable;
+use crate::text::printable;
 use crate::{Difference, Error, Journal, Problem, Replay, ReplayWorld, Result};
 
 /// How two journals compare over the ticks that both hold.

@@ -7,7 +7,7 @@ use serde::Serialize;
 use waystone_core::{MonsterId, PlayerId, Realm, Zone, ZoneId};
 use waystone_kernel::FieldDiff;
 
-use crate::error::printable;
+use crate::text::printable;
 
 /// One field that differs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -4,8 +4,9 @@ use std::path::Path;
 use std::{fmt, io};
 
 use waystone_core::codec::CodecError;
-use waystone_core::{Rules, Tick, clean_text};
+use waystone_core::{Rules, Tick};
 
+use crate::text::printable;
 use crate::{Difference, FORMAT};
 
 /// The result of reading or writing a journal.
@@ -120,11 +121,6 @@ impl Error {
         first.get_or_insert(self);
         Ok(())
     }
-}
-
-/// Text from a file or a path, made safe for a terminal.
-pub(crate) fn printable(text: impl fmt::Display) -> String {
-    clean_text(&text.to_string(), 4096)
 }
 
 impl From<Problem> for Error {

@@ -47,6 +47,7 @@ mod rerun;
 mod scenario;
 mod simulate;
 mod story;
+mod text;
 mod volume;
 mod when;
 mod wording;
@@ -58,7 +59,7 @@ pub use clip::{Clipped, clip};
 pub use compare::{Comparison, compare};
 pub use diff::{Difference, diff_realms, diff_zones};
 pub use error::{Error, Problem, Result};
-pub use format::{FORMAT, keyframe_due};
+pub use format::keyframe_due;
 pub use fragile::FragileDisk;
 pub use read::{
     Ending, Info, Journal, Playback, Replay, Verified, info, verify, verify_in_parallel,
@@ -90,3 +91,6 @@ pub use self::{
     scenario::{Branch, branch},
     write::recover_watching,
 };
+
+/// The number of the format that this build writes.
+pub const FORMAT: u16 = 1;

@@ -13,8 +13,8 @@ use waystone_core::{
     Scope, Tick, View, Zone, ZoneId, ZoneInput,
 };
 
-use crate::error::printable;
 use crate::format::{Expected, Millis, Subject, Unpacker};
+use crate::text::printable;
 use crate::{Difference, Narrator, Problem, diff_realms, diff_zones};
 
 /// A realm or one zone at some tick, with the inputs and events of the step that led there.

@@ -7,7 +7,7 @@ use waystone_core::{Cause, Event, Holder, ItemId, Name, RealmEvent, Sheet, Tick}
 
 use super::books::{Asset, Books, Counts, Owner};
 use super::{Account, Audit, Finding, FindingKind};
-use crate::wording::with_narrator;
+use crate::text::printable;
 use crate::{Error, Line, ReplayWorld, Verified};
 
 /// How often everything held is counted. A discrepancy persists until the next count, so counting
@@ -219,10 +219,14 @@ impl Auditor {
 }
 
 pub(super) fn owner_words(world: &ReplayWorld, Owner(holder, zone): Owner) -> String {
-    let words = with_narrator(world, |narrator| narrator.holder(holder));
+    let words = printable(world.narrate(None, |narrator| narrator.holder(holder)));
     zone.map_or_else(|| words.clone(), |zone| format!("{words} in zone {zone}"))
 }
 
 fn asset_words(world: &ReplayWorld, asset: &Asset, count: i128) -> String {
-    with_narrator(world, |narrator| narrator.goods(&asset.times(count)))
+    goods_words(world, &asset.times(count))
+}
+
+pub(super) fn goods_words(world: &ReplayWorld, goods: &Goods) -> String {
+    printable(world.narrate(None, |narrator| narrator.goods(goods)))
 }

@@ -3,9 +3,8 @@
 use waystone_core::Event;
 use waystone_core::inventory::Serial;
 
-use super::auditor::owner_words;
+use super::auditor::{goods_words, owner_words};
 use super::books::Owner;
-use crate::wording::with_narrator;
 use crate::{Journal, Line, Replay, ReplayWorld, Result};
 
 /// What a journal knows of the item with some serial.
@@ -34,7 +33,7 @@ impl History {
             let ours = world.holdings().filter(|(.., goods)| goods.serial() == Some(self.serial));
             self.opening.extend(ours.map(|(zone, holder, goods)| {
                 let who = owner_words(world, Owner::new(holder, zone));
-                let what = with_narrator(world, |narrator| narrator.goods(&goods));
+                let what = goods_words(world, &goods);
                 format!("t={} {who} holds {what}", world.tick())
             }));
         }

@@ -8,8 +8,8 @@ use waystone_core::{
 };
 
 use super::{Change, UnitKey, unit_key};
-use crate::error::printable;
 use crate::scenario::{Speller, as_input, giver};
+use crate::text::printable;
 use crate::{Line, ReplayWorld};
 
 /// How long before a change its causes are looked for.

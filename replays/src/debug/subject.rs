@@ -4,7 +4,7 @@ use waystone_core::{MonsterId, Name, UnitId, Word, Zone, ZoneId};
 
 use super::{Entity, Value, dossier};
 use crate::ReplayWorld;
-use crate::error::printable;
+use crate::text::printable;
 
 /// The most that an error lists.
 const MOST_LISTED: usize = 12;

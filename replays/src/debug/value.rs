@@ -9,7 +9,7 @@ use waystone_core::{Angle, Ratio, Tick, Ticks, UnitId};
 
 use super::builder::Builder;
 use crate::Narrator;
-use crate::error::printable;
+use crate::text::printable;
 
 /// A piece of state or content, with what each number in it means.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -7,7 +7,8 @@ use waystone_core::{Tick, Verdict, Word};
 
 use super::causes::{Causes, LEAD, set_off};
 use super::{Given, RuleVerdict, Subject, Value};
-use crate::error::{InFile, printable};
+use crate::error::InFile;
+use crate::text::printable;
 use crate::{Error, Journal, Line, Problem, Replay, ReplayWorld, Result};
 
 /// With no `from`, it looks back at least this far.

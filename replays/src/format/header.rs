@@ -3,8 +3,8 @@
 use waystone_core::Rules;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{FORMAT, Position, field};
-use crate::Problem;
+use super::{Position, field};
+use crate::{FORMAT, Problem};
 
 const MAGIC: [u8; 8] = *b"WAYSTONE";
 

@@ -15,9 +15,6 @@ pub(crate) use scan::Records;
 pub(crate) use ticks::{Batch, Expected, Stored, Unpacker};
 use waystone_core::Tick;
 
-/// The number of the format that this build writes.
-pub const FORMAT: u16 = 1;
-
 /// Whether a world at `tick` should be written as a keyframe. One each 30 s keeps any seek short.
 pub fn keyframe_due(tick: Tick) -> bool {
     tick.0.is_multiple_of(600)

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use waystone_core::{Atlas, Hash, MonsterId, Realm, Rules, Tick, ZoneId};
 
 use super::catalog::{Catalog, KeyframeEntry, read_content, read_keyframe};
-use crate::error::{InFile, printable};
+use crate::error::InFile;
 use crate::format::{Header, Kind, Millis, Position, Record, Records, Unpacker};
+use crate::text::printable;
 use crate::{Journal, Problem, ReplayWorld, Result};
 
 /// Plays a journal forward, holding one record at a time.

@@ -18,7 +18,8 @@ use super::spelling::{Speller, as_input, as_zone_input, giver};
 use super::start::Start;
 use super::tally::Tally;
 use super::words::{self, MOST_TICKS};
-use crate::error::{InFile, printable};
+use crate::error::InFile;
+use crate::text::printable;
 use crate::{Journal, Problem, Replay, ReplayWorld, Result, When};
 
 /// The room that is kept for the comments, and for lines that are added by hand.

@@ -46,8 +46,8 @@ pub(crate) use self::{
     invariants::{Stock, add_goods},
     rehearsal::{Headings, Rehearsal},
 };
-use crate::error::printable;
 use crate::story::tell;
+use crate::text::printable;
 
 /// How long a scenario with no `end` runs past its last line.
 const TRAILING_TICKS: u64 = 100;

@@ -13,7 +13,7 @@ use super::runner::Runner;
 use super::turn::Turn;
 use super::words::{self, Words};
 use super::{Scenario, actions, script};
-use crate::error::printable;
+use crate::text::printable;
 
 #[derive(Clone)]
 pub(crate) struct Rehearsal {

@@ -10,8 +10,7 @@ use waystone_core::{
     Ticks, UnitId, Zone,
 };
 
-use crate::ReplayWorld;
-use crate::error::printable;
+use crate::text::printable;
 
 /// Puts events into words. It needs no journal, so a live client can use it too.
 #[non_exhaustive]
@@ -283,15 +282,6 @@ impl<'a> Narrator<'a> {
     fn place(&self, land: LandId, at: Point) -> String {
         format!("in {} at {at}", self.land(land))
     }
-}
-
-/// Calls `tell` with a narrator that has no land, which is enough for goods and their holders.
-pub(crate) fn with_narrator(
-    world: &ReplayWorld,
-    tell: impl FnOnce(Narrator<'_>) -> String,
-) -> String {
-    let content = world.atlas().content();
-    printable(tell(Narrator { name: &|id| world.name(id), ..Narrator::new(content) }))
 }
 
 fn seconds(wait: Ticks) -> u32 {

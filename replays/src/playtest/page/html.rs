@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use quick_xml::escape::escape;
 
-use crate::error::printable;
+use crate::text::printable;
 
 /// Well-formed markup. A string becomes one only by being escaped.
 #[derive(Clone, Default)]
