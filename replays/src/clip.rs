@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use waystone_core::{Event, Hash, Tick, Zone, ZoneId, ZoneInput};
 
-use crate::{Focus, Journal, Problem, Recorder, Replay, ReplayWorld, Result};
+use crate::{Focus, Journal, Recorder, Replay, ReplayWorld, Result};
 
 /// What a clip holds. A clip of one zone goes by that zone's clock and hash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,11 +57,11 @@ pub async fn clip_pausing(
 ) -> Result<Clipped> {
     let (from, to) = ticks.into_inner();
     if from > to {
-        return Err(refusal(journal, format!("a clip cannot run from tick {from} back to {to}")));
+        return Err(journal.refusal(format!("a clip cannot run from tick {from} back to {to}")));
     }
     let mut replay = Replay::at(journal, from)?;
     let zone = zone.or(replay.world().standalone_zone());
-    let mut clipper = Clipper { journal, replay: &mut replay, to, focus, watch };
+    let mut clipper = Clipper { replay: &mut replay, to, focus, watch };
     match zone {
         Some(zone) => clipper.cut_zone(zone, out).await,
         None => clipper.cut_realm(out).await,
@@ -85,7 +85,6 @@ pub fn record_steps<W: Write>(
 }
 
 struct Clipper<'a, F> {
-    journal: &'a Journal,
     replay: &'a mut Replay,
     to: Tick,
     focus: Focus,
@@ -126,7 +125,7 @@ impl<F: AsyncFnMut(&ReplayWorld)> Clipper<'_, F> {
                 let why = format!(
                     "the content is reloaded at tick {tick}, and a clip of one zone cannot span that"
                 );
-                return Err(refusal(self.journal, why));
+                return Err(self.replay.journal().refusal(why));
             }
         }
         recorder.finish()?;
@@ -151,7 +150,7 @@ impl<F: AsyncFnMut(&ReplayWorld)> Clipper<'_, F> {
                 let zones = zones.map(|zone| format!("{} ({})", zone.id(), zone.land()));
                 let zones = Vec::from_iter(zones).join(", ");
                 let why = format!("there is no zone {id} in these ticks; the last has {zones}");
-                return Err(refusal(self.journal, why));
+                return Err(self.replay.journal().refusal(why));
             }
         }
     }
@@ -166,8 +165,4 @@ impl<F: AsyncFnMut(&ReplayWorld)> Clipper<'_, F> {
         (self.watch)(self.replay.world()).await;
         Ok(true)
     }
-}
-
-fn refusal(journal: &Journal, why: String) -> crate::Error {
-    crate::Error::from(Problem::Refused(why)).in_file(journal.path())
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use waystone_core::{Hash, Tick, ZoneId};
 
 use crate::text::printable;
-use crate::{Difference, Error, Journal, Problem, Replay, ReplayWorld, Result};
+use crate::{Difference, Error, Journal, Replay, ReplayWorld, Result};
 
 /// How two journals compare over the ticks that both hold.
 #[derive(Debug)]
@@ -60,8 +60,7 @@ pub fn compare(
     let ticks = compared.ok_or_else(|| {
         let other = printable(right.path().display());
         let what = zone.map_or("tick".into(), |zone| format!("tick of zone {zone}"));
-        Error::from(Problem::Refused(format!("it shares no {what} with {other}")))
-            .in_file(left.path())
+        left.refusal(format!("it shares no {what} with {other}"))
     })?;
     let divergences = sides.into_iter().filter_map(|side| side.divergence).collect();
     Ok(Comparison { ticks, differences, inputs, divergences })

@@ -8,9 +8,8 @@ use time::OffsetDateTime;
 use time::format_description::well_known::Rfc3339;
 use waystone_core::{TICK_MS, Tick};
 
-use crate::error::InFile;
 use crate::format::Millis;
-use crate::{Journal, Problem, Result};
+use crate::{Journal, Result};
 
 /// A server that plays no tick for longer than this was stopped, and not only slow.
 const LONGEST_STALL_MS: u64 = 2_000;
@@ -68,11 +67,11 @@ impl When {
             (None, Some(first)) => format!("the journal's clock begins at {}", shown(first)),
             (None, None) => {
                 "the journal has no clock, which only a server writes; give a tick, or a time \
-                             from the start such as 2:10"
+                 from the start such as 2:10"
                     .into()
             }
         };
-        Err(Problem::Refused(format!("there is no tick for {self}: {why}"))).in_file(journal.path())
+        Err(journal.refusal(format!("there is no tick for {self}: {why}")))
     }
 }
 

@@ -1,10 +1,10 @@
 //! Says why each row that no player can reach is so.
 
-use waystone_core::content::{Loot, Prize, Table};
+use waystone_core::content::Table;
 use waystone_core::{Content, ItemId, LandId, Word};
 
-use super::homes;
 use super::reach::{Lack, Reach};
+use super::{homes, sources};
 
 pub(super) fn warnings(game: &Content, reach: &Reach) -> Vec<String> {
     let mut lines = Vec::new();
@@ -80,24 +80,8 @@ fn why_no_land(game: &Content, reach: &Reach, land: LandId) -> String {
 }
 
 fn why_no_item(game: &Content, item: ItemId) -> String {
-    let drops = |loot: &[Loot]| loot.iter().any(|row| row.prize == Prize::Item(item));
-    let monsters = game.monsters.iter().filter(|(_, kind)| drops(&kind.loot));
-    let props = game.props.iter().filter(|(_, kind)| kind.on_use.iter().any(|it| drops(&it.loot)));
-    let npcs = game
-        .npcs
-        .iter()
-        .filter(|(_, kind)| kind.merchant.iter().flatten().any(|it| it.item == item));
-    let quests =
-        game.quests.iter().filter(|(_, quest)| quest.items.iter().any(|it| it.item == item));
-    let recipes = game.recipes.iter().filter(|(_, recipe)| recipe.makes.item == item);
-    let mut sources = (monsters.map(|(id, _)| (Table::Monster, id.0)))
-        .chain(props.map(|(id, _)| (Table::Prop, id.0)))
-        .chain(npcs.map(|(id, _)| (Table::Npc, id.0)))
-        .chain(quests.map(|(id, _)| (Table::Quest, id.0)))
-        .chain(recipes.map(|(id, _)| (Table::Recipe, id.0)));
-    sources
-        .next()
-        .map_or("no kit, loot, merchant, quest or recipe gives it".into(), |(table, id)| {
-            format!("they cannot get it from the {table} `{id}`")
-        })
+    match sources(game, item).first() {
+        Some((table, id)) => format!("they cannot get it from the {table} `{id}`"),
+        None => "no kit, loot, merchant, quest or recipe gives it".into(),
+    }
 }

@@ -15,12 +15,11 @@ pub(super) struct Frame {
 impl Frame {
     /// `pixels` is the size of a tile, and `first_tile` is Tiled's column and row for the north-west one.
     pub(super) fn new(map: &Map, first_tile: [i64; 2], pixels: [f64; 2]) -> Self {
-        let metres = |it: Length| f64::from(it.bits()) / f64::from(Length::metres(1).bits());
         let corner = map.rect().min;
         Self {
             origin: [0, 1].map(|axis| first_tile[axis] as f64 * pixels[axis]),
-            corner: [corner.x, corner.z].map(metres),
-            metres: pixels.map(|pixels| metres(map.tile) / pixels),
+            corner: [corner.x, corner.z].map(Length::to_metres),
+            metres: pixels.map(|pixels| map.tile.to_metres() / pixels),
         }
     }
 

@@ -7,9 +7,8 @@ use waystone_core::{Tick, Verdict, Word};
 
 use super::causes::{Causes, LEAD, set_off};
 use super::{Given, RuleVerdict, Subject, Value};
-use crate::error::InFile;
 use crate::text::printable;
-use crate::{Error, Journal, Line, Problem, Replay, ReplayWorld, Result};
+use crate::{Error, Journal, Line, Replay, ReplayWorld, Result};
 
 /// With no `from`, it looks back at least this far.
 const LEAST_REACH: u64 = 1_200;
@@ -104,7 +103,7 @@ pub async fn why_pausing(
     question: &Question,
     mut watch: impl AsyncFnMut(&ReplayWorld) -> bool,
 ) -> Result<Answer> {
-    let refuse = |why: String| Error::from(Problem::Refused(why)).in_file(journal.path());
+    let refuse = |why: String| journal.refusal(why);
     let (mut replay, mut divergence) = (Replay::near(journal, question.tick)?, None);
     while replay.world().tick() < question.tick && step(&mut replay, &mut divergence)? {}
     let world = replay.world();
@@ -150,7 +149,7 @@ pub async fn why_pausing(
         }
         to = Tick(from.0 - 1);
     };
-    watcher.finish(&unit).map_err(Problem::Refused).in_file(journal.path())?;
+    watcher.finish(&unit).map_err(refuse)?;
     Ok(Answer { unit, words, value, changes, from, has_earlier, divergence })
 }
 

@@ -161,6 +161,12 @@ impl Record {
     pub(crate) fn damaged(&self, reason: impl std::fmt::Display) -> Problem {
         Problem::damaged(self.at.offset, reason)
     }
+
+    /// The problem for a reader that does not know its kind, and may not skip it.
+    pub(crate) fn unknown_kind(&self) -> Problem {
+        let what = format!("data of kind {}", self.kind.0);
+        Problem::NewerRecord { offset: self.at.offset, what }
+    }
 }
 
 /// Appends a record to `unwritten`, the bytes not yet written to the file, and moves `at` past it.

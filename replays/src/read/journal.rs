@@ -10,7 +10,7 @@ use waystone_core::Tick;
 use super::waypoints::Waypoints;
 use crate::format::{segment_name, segment_start};
 use crate::volume::JOURNAL_FOLDER;
-use crate::{Folder, Problem, Stream, Volume};
+use crate::{Error, Folder, Problem, Stream, Volume};
 
 /// A journal to read: a replay file, or a server's segments. It is cheap to clone and to send to
 /// another thread, and touches nothing until it is read.
@@ -80,6 +80,11 @@ impl Journal {
     #[doc(hidden)]
     pub fn has_segments(&self) -> bool {
         matches!(self.source, Source::Segments(_))
+    }
+
+    /// The error for something that was asked of it and cannot be done.
+    pub(crate) fn refusal(&self, why: impl Into<String>) -> Error {
+        Error::from(Problem::Refused(why.into())).in_file(self.path())
     }
 
     fn of(source: Source) -> Self {

@@ -86,8 +86,8 @@ impl Replay {
 
     /// The realm, or an error if the journal is of one zone.
     pub fn realm(&self) -> Result<&Realm> {
-        let refusal = || Problem::Refused("this needs a whole realm, not one zone's replay".into());
-        self.world.realm().ok_or_else(refusal).in_file(self.catalog.journal.path())
+        let why = "this needs a whole realm, not one zone's replay";
+        self.world.realm().ok_or_else(|| self.journal().refusal(why))
     }
 
     /// Plays one tick, and says whether there was one.
@@ -114,6 +114,10 @@ impl Replay {
             offset: self.records.position().offset,
             torn_bytes,
         }
+    }
+
+    pub(crate) fn journal(&self) -> &Journal {
+        &self.catalog.journal
     }
 
     /// Checks whatever lies before the next tick, such as a keyframe, and says whether there is one.
@@ -237,10 +241,7 @@ impl Replay {
             }
             Kind::KEYFRAME | Kind::NEXT_KEYFRAME => self.check_keyframe(record)?,
             Kind::END => {}
-            Kind(kind) => {
-                let (offset, what) = (record.at.offset, format!("data of kind {kind}"));
-                return Err(Problem::NewerRecord { offset, what });
-            }
+            _ => return Err(record.unknown_kind()),
         }
         Ok(())
     }

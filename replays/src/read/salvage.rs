@@ -160,10 +160,7 @@ impl<W: FnMut(usize, &ReplayWorld)> Reader<W> {
                 timed.map_or(Ok(()), |(last, time)| file.copy_from(last)?.clock(time))
             }
             kind if kind == Kind::END || kind.is_skippable() => Ok(()),
-            Kind(kind) => {
-                let (offset, what) = (record.at.offset, format!("data of kind {kind}"));
-                Err(Problem::NewerRecord { offset, what })
-            }
+            _ => Err(record.unknown_kind()),
         }
     }
 

@@ -47,7 +47,7 @@ pub fn branch(
     mut watch: impl FnMut(&ReplayWorld),
 ) -> Result<Branch> {
     let (from, to) = ticks.into_inner();
-    let refuse = |why: String| Err(Problem::Refused(why)).in_file(journal.path());
+    let refuse = |why: String| Err(journal.refusal(why));
     if from > to {
         return refuse(format!("a branch cannot run from tick {from} back to {to}"));
     }

@@ -1,6 +1,7 @@
 //! Buying, crafting, questing and gathering, each with whatever it needs got first.
 
-use waystone_core::content::{Goal, NpcKind, Prize};
+use waystone_content::analysis;
+use waystone_core::content::{Goal, NpcKind, Table};
 use waystone_core::{
     Angle, Command, ItemId, Length, MonsterKindId, NpcKindId, PropKindId, QuestId, RecipeId, Scope,
     StructureKindId, Word,
@@ -99,24 +100,13 @@ impl Mover<'_> {
     }
 
     fn sources(&self, item: ItemId) -> Vec<Source> {
-        let (game, prize) = (&*self.game, Prize::Item(item));
-        let sellers = game
-            .npcs
-            .iter()
-            .filter(|(_, it)| it.merchant.iter().flatten().any(|ware| ware.item == item));
-        let recipes = game.recipes.iter().filter(|(_, it)| it.makes.item == item);
-        let quests =
-            game.quests.iter().filter(|(_, it)| it.items.iter().any(|row| row.item == item));
-        let props = game.props.iter().filter(|(_, it)| {
-            it.on_use.iter().flat_map(|it| &it.loot).any(|row| row.prize == prize)
-        });
-        let mut monsters =
-            game.monsters.iter().filter(|(_, it)| it.loot.iter().any(|row| row.prize == prize));
-        (sellers.map(|(&id, _)| Source::Merchant(id)))
-            .chain(recipes.map(|(&id, _)| Source::Recipe(id)))
-            .chain(quests.map(|(&id, _)| Source::Quest(id)))
-            .chain(props.map(|(&id, _)| Source::Prop(id)))
-            .chain(monsters.next().map(|(&id, _)| Source::Monster(id)))
+        let rows = analysis::sources(&self.game, item);
+        let of = |table: Table| rows.iter().filter(move |row| row.0 == table).map(|row| row.1);
+        (of(Table::Npc).map(NpcKindId).map(Source::Merchant))
+            .chain(of(Table::Recipe).map(RecipeId).map(Source::Recipe))
+            .chain(of(Table::Quest).map(QuestId).map(Source::Quest))
+            .chain(of(Table::Prop).map(PropKindId).map(Source::Prop))
+            .chain(of(Table::Monster).take(1).map(MonsterKindId).map(Source::Monster))
             .collect()
     }
 
