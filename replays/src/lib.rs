@@ -88,6 +88,7 @@ pub use self::{
     format::Focus,
     pausing::at_once,
     read::{Salvage, Segment, Stretch, salvage},
+    rerun::rerun_from,
     scenario::{Branch, branch},
     write::recover_watching,
 };

@@ -57,10 +57,18 @@ pub struct Tally {
 pub fn rerun(
     journal: &Journal,
     content: Content,
+    watch: impl FnMut(&ReplayWorld),
+) -> Result<Rerun> {
+    rerun_from(Replay::open(journal)?, content, watch)
+}
+
+/// As [`rerun`], from where `replay` is.
+pub fn rerun_from(
+    mut replay: Replay,
+    content: Content,
     mut watch: impl FnMut(&ReplayWorld),
 ) -> Result<Rerun> {
-    let mut replay = Replay::open(journal)?;
-    let mut other = RerunRealm::start(replay.realm()?, content).in_file(journal.path())?;
+    let mut other = RerunRealm::start(replay.realm()?, content).in_file(replay.journal().path())?;
     let mut rerun = Rerun::default();
     while replay.step()? {
         let (world, recorded) = (replay.world(), replay.realm()?);

@@ -22,7 +22,7 @@ pub(super) struct KeyframeEntry {
 }
 
 /// What has been read of one file.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Index {
     keyframes: Vec<KeyframeEntry>,
     content: Option<Position>,
@@ -58,6 +58,12 @@ impl Catalog {
         };
         catalog.refresh()?;
         Ok(catalog)
+    }
+
+    /// A copy of what it has read so far, for another thread, which generates its own lands.
+    pub(super) fn fork(&self) -> Self {
+        let (journal, files) = (self.journal.clone(), self.files.clone());
+        Self { journal, files, incomplete: self.incomplete, atlas: None }
     }
 
     /// Lists the files again.

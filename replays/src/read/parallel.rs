@@ -36,8 +36,10 @@ pub fn verify_in_parallel(
     progress: impl Fn(u64) + Sync,
 ) -> Result<Verified> {
     let mut replay = Replay::open(journal)?;
-    let first_tick = replay.world().tick();
+    // Found before the rest are indexed, since a damaged journal's keyframes may be out of order.
+    let first = replay.catalog.find_keyframe(Tick(0))?;
     let starts = starts(&replay.catalog.keyframe_ticks(), threads);
+    let catalog = replay.catalog.fork();
     let stretches = Stretches {
         seams: Vec::from_iter(starts.iter().map(|_| OnceLock::new())),
         starts,
@@ -46,7 +48,8 @@ pub fn verify_in_parallel(
     };
     let (helpers, mut end) = (threads.get().min(stretches.starts.len()).saturating_sub(1), None);
     thread::scope(|scope| {
-        let help = || stretches.work(&mut Replay::open(journal).ok()?, &progress);
+        let help =
+            || stretches.work(&mut Replay::at_keyframe(catalog.fork(), first).ok()?, &progress);
         // With no thread to be had, this one does it all.
         let spawned =
             (0..helpers).filter_map(|_| thread::Builder::new().spawn_scoped(scope, help).ok());
@@ -63,7 +66,7 @@ pub fn verify_in_parallel(
             play_out(&mut replay, |_| {}, Err)?
         }
     };
-    Ok(Verified { first_tick, ..verified })
+    Ok(Verified { first_tick: first.tick, ..verified })
 }
 
 /// Each stretch costs the loading of a keyframe, so they begin long. They end short, so that the

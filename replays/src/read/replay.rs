@@ -65,11 +65,7 @@ impl Replay {
     pub fn near(journal: &Journal, tick: Tick) -> Result<Self> {
         let mut catalog = Catalog::open(journal)?;
         let entry = catalog.find_keyframe(tick)?;
-        let (world, keyframe, records) = catalog.load(entry)?;
-        let (file, ticks_at, content) =
-            (entry.file, records.position(), Some(in_force(world.atlas())));
-        let ticks = Unpacker::default();
-        Ok(Self { catalog, world, file, records, ticks, ticks_at, content, keyframe, ended: false })
+        Self::at_keyframe(catalog, entry)
     }
 
     /// Starts at exactly `tick`, which the journal must hold.
@@ -150,6 +146,14 @@ impl Replay {
     /// The segment being read, and its records as far as they have been read.
     pub(crate) fn into_records(self) -> (Tick, Records) {
         (self.file, self.records)
+    }
+
+    pub(super) fn at_keyframe(mut catalog: Catalog, entry: KeyframeEntry) -> Result<Self> {
+        let (world, keyframe, records) = catalog.load(entry)?;
+        let (file, ticks_at, content) =
+            (entry.file, records.position(), Some(in_force(world.atlas())));
+        let ticks = Unpacker::default();
+        Ok(Self { catalog, world, file, records, ticks, ticks_at, content, keyframe, ended: false })
     }
 
     /// The file being read, and how far.

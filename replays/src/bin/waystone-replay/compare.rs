@@ -45,17 +45,14 @@ pub(crate) fn diff(console: &mut Console, arguments: &Diff) -> Outcome {
 }
 
 pub(crate) fn rerun(console: &mut Console, arguments: &Rerun) -> Outcome {
-    let content = arguments.content.as_deref().map(waystone_content::load).transpose()?;
-    let journal = console.open(&arguments.source.path);
-    let content = match content {
-        Some(content) => content,
-        None => {
-            let rules = Replay::open(&journal)?.realm()?.atlas().rules();
-            console.warn("with no --content, this reruns it under the built-in game");
-            waystone_content::default_game_under(rules)
-        }
-    };
-    let outcome = waystone_replay::rerun(&journal, content, |world| console.reached(world.tick()))?;
+    let replay = Replay::open(&console.open(&arguments.source.path))?;
+    let rules = replay.realm()?.atlas().rules();
+    let content = waystone_content::load_or_default_under(rules, arguments.content.as_deref())?;
+    if arguments.content.is_none() {
+        console.warn("with no --content, this reruns it under the built-in game");
+    }
+    let outcome =
+        waystone_replay::rerun_from(replay, content, |world| console.reached(world.tick()))?;
     let (was, now) = (&outcome.recorded, &outcome.rerun);
     let items = |tally: &waystone_replay::Tally| tally.loot.values().sum();
     let mut rows = vec![["", "recorded", "rerun", "change"].map(String::from)];
