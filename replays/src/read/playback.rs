@@ -105,6 +105,9 @@ impl Playback {
         let (last, damage) = self.replay.catalog.last_tick()?;
         (self.last, self.fault) = (last, self.fault.take().or(damage));
         self.snapshots.retain(|&tick, _| tick > self.first);
+        if let Some(waypoints) = &self.replay.journal().waypoints {
+            waypoints.forget_up_to(self.first);
+        }
         // This comes last, or a growing file could end past what the replay can read. It fails if
         // that file was pruned, and the next seek then moves to another.
         self.needs_reload |= self.replay.reopen().is_err();
