@@ -48,7 +48,7 @@ pub use self::{
     asset_files::{AssetFiles, read_assets},
     export::rule_text,
     init::write_game,
-    source::missing_assets,
+    source::{holds_a_game, missing_assets},
 };
 
 /// Another name for [`SourceFile`].
@@ -104,17 +104,6 @@ pub fn load(dir: &Path) -> Result<Content, Report> {
 pub fn load_listing(dir: &Path) -> Result<(Content, Vec<PathBuf>), Report> {
     let (texts, mut assets) = source::sort(source::read_folder(dir)?)?;
     Ok((compile::compile(&texts, &mut assets)?, assets.opened))
-}
-
-/// Whether `dir` seems to hold a game, and not only other programs' TOML.
-#[doc(hidden)]
-pub fn holds_a_game(dir: &Path) -> bool {
-    // A file that does not parse counts, so that its fault is reported.
-    let has_a_land = |path: PathBuf| {
-        let text = std::fs::read_to_string(path).unwrap_or_default();
-        toml::de::DeTable::parse(&text).map_or(true, |table| table.get_ref().get("land").is_some())
-    };
-    source::game_files(dir).unwrap_or_default().into_iter().any(has_a_land)
 }
 
 /// The game in `dir`, or the default game if there is no `dir`.

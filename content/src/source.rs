@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use toml::de::DeTable;
 use waystone_core::Content;
 use waystone_core::content::AssetKind;
 
@@ -130,6 +131,17 @@ pub fn missing_assets<'a>(
     dir: &Path,
 ) -> impl Iterator<Item = (&'a str, AssetKind)> {
     game.assets().into_iter().filter(|(file, _)| !dir.join(file).is_file())
+}
+
+/// Whether `dir` seems to hold a game, and not only other programs' TOML.
+pub fn holds_a_game(dir: &Path) -> bool {
+    // A file that does not parse counts, so that its fault is reported.
+    let has_a_land = |path: PathBuf| {
+        let bytes = read_up_to(&path, MOST_BYTES).unwrap_or_default();
+        let text = String::from_utf8_lossy(&bytes);
+        DeTable::parse(&text).map_or(true, |table| table.get_ref().get("land").is_some())
+    };
+    game_files(dir).unwrap_or_default().into_iter().any(has_a_land)
 }
 
 pub(crate) fn game_files(dir: &Path) -> io::Result<Vec<PathBuf>> {

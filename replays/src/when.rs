@@ -84,7 +84,8 @@ impl FromStr for When {
             return Ok(Self::Tick(Tick(tick)));
         }
         match OffsetDateTime::parse(text, &Rfc3339) {
-            Ok(time) => Ok(Self::Time(time.into())),
+            // In a browser, a `SystemTime` before 1970 panics. No journal's clock is that early.
+            Ok(time) => Ok(Self::Time(time.max(OffsetDateTime::UNIX_EPOCH).into())),
             Err(_) if text.contains('-') && text.contains(':') => Err(
                 "a date and time needs its seconds and its zone, as in 2027-01-31T18:04:00Z or \
                  2027-01-31T19:04:00+01:00",

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use waystone_content::{Source, default_game, load, load_sources, parse};
+use waystone_content::{Source, default_game, holds_a_game, load, load_sources, parse};
 use waystone_core::{Length, Ticks};
 
 use crate::{brief, load_changed};
@@ -152,4 +152,13 @@ fn a_file_in_a_later_format_is_told_so_and_nothing_else() {
     ] {
         assert_eq!(brief(&file(format).unwrap_err()), [fault]);
     }
+}
+
+#[test]
+fn a_folder_holds_a_game_though_its_lands_were_not_saved_as_utf_8() {
+    let dir = tempfile::tempdir().unwrap();
+    fs::write(dir.path().join("Cargo.toml"), "[package]\n").unwrap();
+    assert!(!holds_a_game(dir.path()));
+    fs::write(dir.path().join("lands.toml"), b"land = [{ id = 'a', name = 'Pr\xe9s' }]").unwrap();
+    assert!(holds_a_game(dir.path()));
 }

@@ -125,3 +125,8 @@ fn a_salvaged_segment_keeps_its_times() {
     dir.write("mended.replay", found.stretches[0].segments.pop().unwrap().bytes.unwrap());
     assert_eq!(dir.json("state mended.replay --tick 1300")["time"], "2027-01-31T19:01:04.950Z");
 }
+
+#[test]
+fn a_date_before_1970_is_read_as_its_start() {
+    assert_eq!("1969-07-20T20:17:00Z".parse::<When>(), Ok(When::Time(SystemTime::UNIX_EPOCH)));
+}
