@@ -102,7 +102,7 @@ pub fn load(dir: &Path) -> Result<Content, Report> {
 /// As [`load`], with the real path of each map, tileset, template and picture that it read.
 #[doc(hidden)]
 pub fn load_listing(dir: &Path) -> Result<(Content, Vec<PathBuf>), Report> {
-    let (texts, mut assets) = source::sort(source::read_folder(dir)?)?;
+    let (texts, mut assets) = source::partition(source::read_folder(dir)?)?;
     Ok((compile::compile(&texts, &mut assets)?, assets.opened))
 }
 
@@ -124,6 +124,6 @@ pub fn parse(text: &str) -> Result<Content, Report> {
 
 /// The game in files that are in memory. Rows without ids keep the order of `sources`.
 pub fn load_sources(sources: impl IntoIterator<Item = Source>) -> Result<Content, Report> {
-    let (texts, mut assets) = source::sort(sources)?;
+    let (texts, mut assets) = source::partition(sources)?;
     compile::compile(&texts, &mut assets)
 }

@@ -44,51 +44,51 @@ impl Source {
     }
 }
 
-/// A game's TOML files, and the rest.
-pub(crate) fn sort(
+/// Parts a game's TOML files from its maps and pictures. It stops at the first that is past a limit.
+pub(crate) fn partition(
     sources: impl IntoIterator<Item = Source>,
 ) -> Result<(Vec<Text>, Assets), Report> {
-    let (mut assets, mut count, mut total, mut refusal) = (Assets::default(), 0, 0, None);
-    let texts = sources.into_iter().map_while(|source| {
-        if !Assets::takes(&source.name) {
-            return Some(Some(source));
+    let (mut texts, mut room) = (Vec::new(), MOST_BYTES);
+    let (mut assets, mut asset_count, mut asset_bytes) = (Assets::default(), 0, 0);
+    for source in sources {
+        let size = source.bytes.len();
+        if Assets::takes(&source.name) {
+            (asset_count, asset_bytes) = (asset_count + 1, asset_bytes + size);
+            if asset_bytes > ASSET_BYTES {
+                return Err(Report::about(&source.name, maps::too_large()));
+            }
+            if asset_count > MOST_FILES {
+                return Err(one_too_many(&source.name));
+            }
+            assets.insert(&source.name, source.bytes);
+        } else {
+            let text = decode(source, room)?;
+            if texts.len() == MOST_FILES {
+                return Err(one_too_many(&text.name));
+            }
+            room -= size;
+            texts.push(text);
         }
-        (count, total) = (count + 1, total + source.bytes.len());
-        refusal = (count > MOST_FILES).then(|| one_too_many(&source.name));
-        if total > ASSET_BYTES {
-            refusal = Some(Report::about(&source.name, maps::too_large()));
-        }
-        assets.insert(&source.name, source.bytes);
-        refusal.is_none().then_some(None)
-    });
-    let texts = decode(texts.flatten())?;
-    refusal.map_or(Ok((texts, assets)), Err)
+    }
+    Ok((texts, assets))
 }
 
 fn one_too_many(name: &str) -> Report {
     Report::about(name, format!("is one file too many: a game may have {MOST_FILES}"))
 }
 
-pub(crate) fn decode(sources: impl IntoIterator<Item = Source>) -> Result<Vec<Text>, Report> {
-    let mut texts = Vec::new();
-    let mut total = 0;
-    for Source { name, bytes, is_on_disk, folder } in sources {
-        total += bytes.len();
-        if total > MOST_BYTES {
-            let most = MOST_BYTES >> 20;
-            let why = format!(
-                "is too large: the files that are read together may take {most} MiB in all"
-            );
-            return Err(Report::about(&name, why));
-        }
-        if texts.len() == MOST_FILES {
-            return Err(one_too_many(&name));
-        }
-        let text = Text::decode(name, bytes);
-        let is_blank_on_disk = is_on_disk && text.text.trim_ascii().is_empty();
-        texts.push(Text { is_blank_on_disk, folder, ..text });
+/// The text of `source`, unless it has more bytes than there is `room` for.
+pub(crate) fn decode(source: Source, room: usize) -> Result<Text, Report> {
+    let Source { name, bytes, is_on_disk, folder } = source;
+    if bytes.len() > room {
+        let most = MOST_BYTES >> 20;
+        let why =
+            format!("is too large: the files that are read together may take {most} MiB in all");
+        return Err(Report::about(&name, why));
     }
-    Ok(texts)
+    let text = Text::decode(name, bytes);
+    let is_blank_on_disk = is_on_disk && text.text.trim_ascii().is_empty();
+    Ok(Text { is_blank_on_disk, folder, ..text })
 }
 
 /// The game's files in `dir`, in the order of their names. Reading stops just past a limit.

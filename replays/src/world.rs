@@ -21,7 +21,10 @@ use crate::{Difference, Narrator, Problem, diff_realms, diff_zones};
 ///
 /// Serialising it to a text format shows all its state.
 #[derive(Clone, Debug)]
-pub struct ReplayWorld(Inner, Times);
+pub struct ReplayWorld {
+    inner: Inner,
+    times: Times,
+}
 
 /// When its tick was played, and the next, as far as the journal says.
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,9 +42,8 @@ pub(crate) struct Shell {
 
 impl Shell {
     pub(crate) fn load(&self, state: &[u8]) -> Result<ReplayWorld, LoadError> {
-        let ReplayWorld(inner, _) =
-            ReplayWorld::load(self.subject, Arc::clone(&self.atlas), state)?;
-        Ok(ReplayWorld(inner, self.times))
+        let world = ReplayWorld::load(self.subject, Arc::clone(&self.atlas), state)?;
+        Ok(ReplayWorld { times: self.times, ..world })
     }
 }
 
@@ -65,7 +67,7 @@ struct StandaloneZone {
 impl ReplayWorld {
     /// The tick it is at. A zone alone goes by its own clock.
     pub fn tick(&self) -> Tick {
-        match &self.0 {
+        match &self.inner {
             Inner::Realm { realm, .. } => realm.tick(),
             Inner::Zone(standalone) => standalone.zone.tick(),
         }
@@ -73,12 +75,12 @@ impl ReplayWorld {
 
     /// When a server played the last step, to within 0.1 s, if the journal says.
     pub fn time(&self) -> Option<SystemTime> {
-        self.1.now.map(Into::into)
+        self.times.now.map(Into::into)
     }
 
     /// The hash of its state.
     pub fn hash(&self) -> Hash {
-        match &self.0 {
+        match &self.inner {
             Inner::Realm { realm, .. } => realm.hash(),
             Inner::Zone(standalone) => standalone.zone.hash(),
         }
@@ -86,7 +88,7 @@ impl ReplayWorld {
 
     /// The seed, the rules and the content in force, and the lands.
     pub fn atlas(&self) -> &Arc<Atlas> {
-        match &self.0 {
+        match &self.inner {
             Inner::Realm { realm, .. } => realm.atlas(),
             Inner::Zone(standalone) => &standalone.atlas,
         }
@@ -94,7 +96,7 @@ impl ReplayWorld {
 
     /// What happened in the last step.
     pub fn events(&self) -> &[RealmEvent] {
-        match &self.0 {
+        match &self.inner {
             Inner::Realm { realm, .. } => realm.events(),
             Inner::Zone(standalone) => &standalone.events,
         }
@@ -102,7 +104,7 @@ impl ReplayWorld {
 
     /// The realm, unless this is one zone alone.
     pub fn realm(&self) -> Option<&Realm> {
-        match &self.0 {
+        match &self.inner {
             Inner::Realm { realm, .. } => Some(realm),
             Inner::Zone(_) => None,
         }
@@ -115,7 +117,7 @@ impl ReplayWorld {
 
     /// What the realm was given in the last step.
     pub fn inputs(&self) -> &[Input] {
-        match &self.0 {
+        match &self.inner {
             Inner::Realm { inputs, .. } => inputs,
             Inner::Zone(_) => &[],
         }
@@ -123,7 +125,7 @@ impl ReplayWorld {
 
     /// What a zone was given in the last step, if it stepped.
     pub fn zone_inputs(&self, id: ZoneId) -> Option<&[ZoneInput]> {
-        match &self.0 {
+        match &self.inner {
             Inner::Realm { realm, .. } => realm.zone_inputs(id),
             Inner::Zone(standalone) => (standalone.zone.id() == id).then_some(&standalone.inputs),
         }
@@ -137,7 +139,7 @@ impl ReplayWorld {
 
     /// One zone.
     pub fn zone(&self, id: ZoneId) -> Option<&Zone> {
-        match &self.0 {
+        match &self.inner {
             Inner::Realm { realm, .. } => realm.zone(id),
             Inner::Zone(standalone) => (standalone.zone.id() == id).then_some(&standalone.zone),
         }
@@ -145,7 +147,7 @@ impl ReplayWorld {
 
     /// Who is online, in order.
     pub fn players(&self) -> &[PlayerId] {
-        match &self.0 {
+        match &self.inner {
             Inner::Realm { realm, .. } => realm.players(),
             Inner::Zone(standalone) => standalone.zone.players(),
         }
@@ -153,7 +155,7 @@ impl ReplayWorld {
 
     /// The name of a player who is online, or left in the last step.
     pub fn name(&self, player: PlayerId) -> Option<Name> {
-        match &self.0 {
+        match &self.inner {
             Inner::Realm { realm, .. } => name_in(realm, player),
             Inner::Zone(standalone) => standalone.names.get(&player).copied(),
         }
@@ -173,7 +175,7 @@ impl ReplayWorld {
 
     /// The zone that a player is in, or arrives in on the next tick.
     pub fn zone_of(&self, player: PlayerId) -> Option<&Zone> {
-        match &self.0 {
+        match &self.inner {
             Inner::Realm { realm, .. } => realm.zone_of(player),
             Inner::Zone(standalone) => standalone.zone.sheet(player).map(|_| &standalone.zone),
         }
@@ -187,7 +189,7 @@ impl ReplayWorld {
 
     /// What `player` sees, if they are in a zone. For an onlooker, see [`Zone::view`].
     pub fn view(&self, player: PlayerId, scope: Scope) -> Option<View> {
-        match &self.0 {
+        match &self.inner {
             Inner::Realm { realm, .. } => realm.view(player, scope),
             Inner::Zone(standalone) => {
                 Some(standalone.zone.view(Some(player), scope)).filter(|view| view.me.is_some())
@@ -230,25 +232,25 @@ impl ReplayWorld {
                 Inner::Zone(Box::new(StandaloneZone { zone, atlas, inputs, events, names }))
             }
         };
-        Ok(Self(inner, Times::default()))
+        Ok(Self { inner, times: Times::default() })
     }
 
     /// It is saved without the last step's inputs and events.
     pub(crate) fn save(&self) -> (Shell, Vec<u8>) {
-        let (subject, state) = match &self.0 {
+        let (subject, state) = match &self.inner {
             Inner::Realm { realm, .. } => (Subject::Realm, realm.save()),
             Inner::Zone(standalone) => (Subject::Zone, standalone.zone.save()),
         };
-        (Shell { subject, atlas: Arc::clone(self.atlas()), times: self.1 }, state)
+        (Shell { subject, atlas: Arc::clone(self.atlas()), times: self.times }, state)
     }
 
     pub(crate) fn set_next_time(&mut self, time: Option<Millis>) {
-        self.1.next = time;
+        self.times.next = time;
     }
 
     /// As [`Zone::trace`].
     pub(crate) fn trace(&mut self, zone: ZoneId, monster: MonsterId) {
-        match &mut self.0 {
+        match &mut self.inner {
             Inner::Realm { realm, .. } => realm.trace(zone, monster),
             Inner::Zone(standalone) => standalone.zone.trace(monster),
         }
@@ -258,8 +260,9 @@ impl ReplayWorld {
     pub(crate) fn step(&mut self, ticks: &mut Unpacker) -> Result<(), Problem> {
         let tick = self.tick().next();
         let expected = self.unpack(ticks)?;
-        self.1 = Times { now: self.1.next, next: self.1.next.map(|time| time.after(1)) };
-        catch_unwind(AssertUnwindSafe(|| match &mut self.0 {
+        self.times =
+            Times { now: self.times.next, next: self.times.next.map(|time| time.after(1)) };
+        catch_unwind(AssertUnwindSafe(|| match &mut self.inner {
             Inner::Realm { realm, inputs } => _ = realm.step(inputs),
             Inner::Zone(standalone) => standalone.step(),
         }))
@@ -269,14 +272,14 @@ impl ReplayWorld {
 
     /// Reads the inputs of the next of `ticks`.
     pub(crate) fn unpack(&mut self, ticks: &mut Unpacker) -> Result<Expected, Problem> {
-        match &mut self.0 {
+        match &mut self.inner {
             Inner::Realm { inputs, .. } => ticks.next(inputs),
             Inner::Zone(standalone) => ticks.next(&mut standalone.inputs),
         }
     }
 
     fn standalone(&self) -> Option<&StandaloneZone> {
-        if let Inner::Zone(standalone) = &self.0 { Some(standalone) } else { None }
+        if let Inner::Zone(standalone) = &self.inner { Some(standalone) } else { None }
     }
 }
 
@@ -316,7 +319,7 @@ pub(crate) fn panic_message(panic: &(dyn Any + Send)) -> String {
 
 impl Serialize for ReplayWorld {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match &self.0 {
+        match &self.inner {
             Inner::Realm { realm, .. } => realm.serialize(serializer),
             Inner::Zone(standalone) => standalone.zone.serialize(serializer),
         }

@@ -10,9 +10,9 @@ use super::xml::Attribute;
 use crate::suggest;
 use crate::tables::{BUILT_IN_TILES, Tile};
 
-/// A longer name is neither a kind nor a slip for one.
+/// A longer name is neither a kind nor a typo for one.
 pub(super) const LONGEST_NAME: usize = 64;
-/// Looking for slips is slow, so it stops after this many different names, or kinds.
+/// Looking for typos is slow, so it stops after this many different names, or kinds.
 const MOST_COMPARED: usize = 1_024;
 
 #[derive(Clone, Copy)]
@@ -24,7 +24,7 @@ pub(super) struct Kind {
 pub(super) struct Kinds {
     /// By each name that means it, in lower case.
     named: BTreeMap<String, Kind>,
-    /// Names that are known to be no slip.
+    /// Names that are known to be no typo.
     cleared: BTreeSet<Box<str>>,
 }
 
@@ -53,7 +53,7 @@ impl Kinds {
     }
 
     /// Refuses a name that means no kind, but looks as if it should.
-    pub(super) fn refuse_slip(&mut self, name: &Attribute) -> Result<(), Flaw> {
+    pub(super) fn refuse_typo(&mut self, name: &Attribute) -> Result<(), Flaw> {
         if self.cleared.len() >= MOST_COMPARED || self.cleared.contains(&name.value) {
             return Ok(());
         }

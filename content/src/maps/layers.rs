@@ -140,7 +140,7 @@ impl Painter<'_> {
         let kind = class.and_then(|class| self.kind_in(layer, class)).or(meant);
         if kind.is_none() {
             let mut names = class.into_iter().chain(layer.names.iter().copied());
-            names.try_for_each(|name| self.kinds.refuse_slip(name))?;
+            names.try_for_each(|name| self.kinds.refuse_typo(name))?;
         }
         self.canvas.brush(kind.unwrap_or(self.kinds.floor()), &layer.element.span)
     }

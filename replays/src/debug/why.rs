@@ -111,8 +111,8 @@ pub async fn why_pausing(
         return Err(replay.no_such_tick(question.tick));
     }
     let subject = Subject::named(world, &question.unit, question.zone).map_err(refuse)?;
-    let mut watcher = Watcher::new(subject, question);
-    let value = watcher.read(world).map_err(refuse)?.unwrap_or_default();
+    let mut watchpoint = Watchpoint::new(subject, question);
+    let value = watchpoint.read(world).map_err(refuse)?.unwrap_or_default();
     let located = subject.locate(world);
     let (unit, words, value) = world.narrate(located.map(|it| it.0.id()), |narrator| {
         let unit = located.map_or(question.unit.clone(), |(_, unit)| narrator.unit(unit));
@@ -127,7 +127,7 @@ pub async fn why_pausing(
         let start = replay.world().tick();
         let first = if is_first { start } else { start + LEAD }.next();
         let from = first.max(question.from.unwrap_or_default());
-        watcher.begin(replay.world(), question.limit - changes.len()).map_err(refuse)?;
+        watchpoint.begin(replay.world(), question.limit - changes.len()).map_err(refuse)?;
         while replay.world().tick() < to {
             if let Subject::Monster(zone, id) = subject {
                 replay.trace(zone, id);
@@ -135,9 +135,9 @@ pub async fn why_pausing(
             if !step(&mut replay, &mut divergence)? || !watch(replay.world()).await {
                 return Err(refuse("the search was given up".into()));
             }
-            watcher.follow(replay.world(), from).map_err(refuse)?;
+            watchpoint.follow(replay.world(), from).map_err(refuse)?;
         }
-        changes.extend(watcher.found.drain(..).rev());
+        changes.extend(watchpoint.found.drain(..).rev());
         let has_gone_far = match question.from {
             Some(wanted) => from <= wanted,
             None => !changes.is_empty() && question.tick.0 - from.0 >= reach,
@@ -149,7 +149,7 @@ pub async fn why_pausing(
         }
         to = Tick(from.0 - 1);
     };
-    watcher.finish(&unit).map_err(refuse)?;
+    watchpoint.finish(&unit).map_err(refuse)?;
     Ok(Answer { unit, words, value, changes, from, has_earlier, divergence })
 }
 
@@ -159,35 +159,48 @@ fn step(replay: &mut Replay, divergence: &mut Option<Error>) -> Result<bool> {
 }
 
 /// Watches one value through a stretch of ticks.
-struct Watcher<'a> {
+struct Watchpoint<'a> {
     subject: Subject,
     field: &'a str,
     is_decision: bool,
-    /// Whether the unit has been in a zone, and whether it has had the field.
-    has_seen: (bool, bool),
+    /// Whether the unit has been in a zone.
+    has_seen_unit: bool,
+    /// Whether it has had the field.
+    has_seen_field: bool,
     /// None while the unit is not in the world.
     last: Option<Value>,
     last_verdicts: Vec<(usize, Verdict)>,
     causes: Causes,
     found: VecDeque<Change>,
+    /// How many of the latest changes `found` keeps.
     room: usize,
 }
 
-impl<'a> Watcher<'a> {
+impl<'a> Watchpoint<'a> {
     fn new(subject: Subject, question: &'a Question) -> Self {
         let field = question.field.trim();
         let is_decision = DECISIONS.iter().any(|it| it.eq_ignore_ascii_case(field));
         let field =
             if is_decision && !field.eq_ignore_ascii_case("mind") { DECISIONS[0] } else { field };
-        let (has_seen, last, last_verdicts, causes, found, room) = Default::default();
-        Self { subject, field, is_decision, has_seen, last, last_verdicts, causes, found, room }
+        Self {
+            subject,
+            field,
+            is_decision,
+            has_seen_unit: false,
+            has_seen_field: false,
+            last: None,
+            last_verdicts: Vec::new(),
+            causes: Causes::default(),
+            found: VecDeque::new(),
+            room: 0,
+        }
     }
 
     /// The value, if the unit is in a zone. A field that it cannot have is an error.
     fn read(&mut self, world: &ReplayWorld) -> Result<Option<Value>, String> {
         let Some(dossier) = self.subject.dossier(world) else { return Ok(None) };
         let head = self.field.split('.').next().unwrap_or_default();
-        if !std::mem::replace(&mut self.has_seen.0, true) && dossier.find(head).is_none() {
+        if !std::mem::replace(&mut self.has_seen_unit, true) && dossier.find(head).is_none() {
             let names =
                 dossier.children().filter(|(name, it)| **it != Value::Nothing || name == "target");
             return Err(format!(
@@ -197,7 +210,7 @@ impl<'a> Watcher<'a> {
             ));
         }
         let value = dossier.find(self.field);
-        self.has_seen.1 |= value.is_some();
+        self.has_seen_field |= value.is_some();
         // A row that is empty says no more than one that is not there.
         let is_empty = |it: &Value| {
             matches!(it, Value::List(_) | Value::Fields(_)) && it.children().next().is_none()
@@ -251,7 +264,7 @@ impl<'a> Watcher<'a> {
     }
 
     fn finish(&self, unit: &str) -> Result<(), String> {
-        match self.has_seen {
+        match (self.has_seen_unit, self.has_seen_field) {
             (false, _) => Err(format!("no player or monster called `{unit}` is in these ticks")),
             (_, false) => {
                 Err(format!("{unit} has no `{}` in any of these ticks", printable(self.field)))

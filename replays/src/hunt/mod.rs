@@ -86,8 +86,10 @@ impl Hunt {
     /// finding that turns on an id in `allowed` is meant, and is passed over. With no `game`, it is the built-in one.
     pub fn new(
         game: Option<Content>,
-        (seed, rules): (Option<u64>, Option<Rules>),
-        (name, lines): (&str, &str),
+        seed: Option<u64>,
+        rules: Option<Rules>,
+        name: &str,
+        lines: &str,
         allowed: BTreeSet<Word>,
     ) -> Result<Self, Box<dyn Error>> {
         let own = Headings::of(lines);

@@ -65,7 +65,6 @@ impl Wealth {
     /// Whether it has no less of anything than `other`, and more of something.
     pub(super) fn exceeds(&self, other: &Self) -> bool {
         let mut keys = self.goods.keys().chain(other.goods.keys());
-
         self != other
             && self.experience >= other.experience
             && keys.all(|&key| self.count(key) >= other.count(key))

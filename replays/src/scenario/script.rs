@@ -208,8 +208,7 @@ const HEADINGS: [(&str, Heading); 11] = [
 
 impl Reader<'_> {
     fn line(&mut self, words: &mut Words<'_>) -> Parsed<()> {
-        if words.clone().eat("expect") {
-            words.eat("expect");
+        if words.eat("expect") {
             return Err(words.error("this needs a time or `then` before it, as in `6s expect`"));
         }
         if words.peek().is_some_and(|word| word.starts_with(char::is_alphabetic)) {

@@ -1,7 +1,6 @@
 //! Writes inputs as the lines that would give them.
 
-use waystone_core::content::Prize;
-use waystone_core::content::{Appearance, Colour, Hairstyle};
+use waystone_core::content::{Appearance, Colour, Hairstyle, Prize};
 use waystone_core::inventory::Place;
 use waystone_core::{
     Aim, Angle, Channel, Command, Content, Edit, Gait, Input, Intent, Name, NpcId, PlayerId, Point,

@@ -23,8 +23,10 @@ pub(crate) struct Encoder {
     batch: Batch,
     /// The rules and the content's hash in the last content record, if they are known.
     content: Option<(Rules, Hash)>,
-    /// How many keyframes it has written, and the body of the last.
-    keyframes: (u32, Vec<u8>),
+    /// How many keyframes it has written.
+    keyframes: u32,
+    /// The body of the last of them.
+    last_keyframe: Vec<u8>,
     /// The tick and the time of the clock record that is in force.
     clock: Option<(Tick, Millis)>,
 }
@@ -48,9 +50,17 @@ impl Encoder {
 
     /// Carries on a file that is whole up to `position`, where its world is at `tick`.
     pub(super) fn resume(position: Position, tick: Tick) -> Result<Self, Problem> {
-        let (zstd, batch) = (Compressor::new(ZSTD_LEVEL)?, Batch::default());
-        let (unwritten, keyframes) = (Vec::new(), (0, Vec::new()));
-        Ok(Self { unwritten, position, zstd, tick, batch, content: None, keyframes, clock: None })
+        Ok(Self {
+            unwritten: Vec::new(),
+            position,
+            zstd: Compressor::new(ZSTD_LEVEL)?,
+            tick,
+            batch: Batch::default(),
+            content: None,
+            keyframes: 0,
+            last_keyframe: Vec::new(),
+            clock: None,
+        })
     }
 
     pub(super) fn tick(&self) -> Tick {
@@ -137,16 +147,15 @@ impl Encoder {
             self.put(Kind::CONTENT, &codec::encode(&(rules, content)))?;
             self.content = in_force;
         }
-        let (body, (count, before)) = ([codec::encode(&hash), state].concat(), &self.keyframes);
-        let count = *count;
-        if count.is_multiple_of(CHAIN_KEYFRAMES) {
+        let body = [codec::encode(&hash), state].concat();
+        if self.keyframes.is_multiple_of(CHAIN_KEYFRAMES) {
             self.put(Kind::KEYFRAME, &body)?;
         } else {
-            let mut zstd = Compressor::with_dictionary(ZSTD_LEVEL, before)?;
+            let mut zstd = Compressor::with_dictionary(ZSTD_LEVEL, &self.last_keyframe)?;
             let record = (Kind::NEXT_KEYFRAME, tick, &body[..]);
             put_record(&mut self.unwritten, &mut self.position, &mut zstd, record)?;
         }
-        self.keyframes = (count.wrapping_add(1), body);
+        (self.keyframes, self.last_keyframe) = (self.keyframes.wrapping_add(1), body);
         Ok(())
     }
 

@@ -86,15 +86,17 @@ pub(crate) fn hunt(console: &mut Console, arguments: &arguments::Hunt) -> Outcom
 
 fn set_up(arguments: &arguments::Hunt) -> Result<Hunt, Box<dyn Error>> {
     let game = arguments.content.as_deref().map(waystone_content::load).transpose()?;
-    let (mut name, mut lines) = ("--never".into(), String::new());
+    let (mut name, mut lines) = (String::from("--never"), String::new());
     if let Some(path) = &arguments.from {
         (name, lines) = (shown(path), SourceFile::read(path)?.text().to_owned() + "\n");
     }
     lines.extend(arguments.never.iter().map(|condition| format!("never {condition}\n")));
     Hunt::new(
         game,
-        (arguments.seed, arguments.rules),
-        (&name, &lines),
+        arguments.seed,
+        arguments.rules,
+        &name,
+        &lines,
         arguments.allow.iter().copied().collect(),
     )
 }

@@ -44,6 +44,17 @@ const MOVES: [(u32, Move); 14] = [
     (4, |it| it.deal_with_another()),
 ];
 
+fn pick_move(rng: &mut Rng) -> Move {
+    let mut roll = rng.below(MOVES.iter().map(|it| it.0).sum());
+    for (weight, chosen) in MOVES {
+        if roll < weight {
+            return chosen;
+        }
+        roll -= weight;
+    }
+    unreachable!("the roll is below the sum of the weights")
+}
+
 impl<'a> Mover<'a> {
     pub(super) fn new(trail: &'a mut Trail, name: Name, rng: &'a mut Rng) -> Self {
         Self {
@@ -72,10 +83,8 @@ impl<'a> Mover<'a> {
         }
         let before = self.trail.lines.len();
         for _ in 0..8 {
-            let mut roll = self.rng.below(MOVES.iter().map(|it| it.0).sum());
-            let chosen =
-                MOVES.iter().find(|it| roll.checked_sub(it.0).map(|rest| roll = rest).is_none());
-            chosen.and_then(|it| it.1(self));
+            let chosen = pick_move(self.rng);
+            chosen(self);
             if self.trail.lines.len() > before {
                 return;
             }

@@ -6,8 +6,7 @@ mod fights;
 mod places;
 
 use waystone_core::bot::Profile;
-use waystone_core::content::Prize;
-use waystone_core::content::{Appearance, Colour, Hairstyle};
+use waystone_core::content::{Appearance, Colour, Hairstyle, Prize};
 use waystone_core::inventory::Place;
 use waystone_core::{
     Attribution, Channel, Command, Edit, Gait, Input, Intent, Intervention, Name, NpcId, PileId,
