@@ -2,7 +2,7 @@
 
 use waystone_core::{Event, MonsterId, SkillId, UnitId};
 
-use super::{Narrator, seconds};
+use super::Narrator;
 
 impl Narrator<'_> {
     pub(super) fn combat_clause(&self, event: &Event) -> (String, String) {
@@ -76,7 +76,7 @@ impl Narrator<'_> {
             }
             Event::DuelAgreed { player, with, wait } => (
                 self.player(player),
-                format!("will duel {} in {} s", self.player(with), seconds(wait)),
+                format!("will duel {} in {} s", self.player(with), wait.to_seconds_ceil()),
             ),
             Event::DuelEnded { player, with, winner: Some(winner) } => {
                 let loser = if winner == player { with } else { player };

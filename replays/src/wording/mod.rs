@@ -6,8 +6,7 @@ mod places;
 use waystone_core::inventory::Goods;
 use waystone_core::{
     Attribution, Channel, Content, EvadeReason, Event, GoodsDiff, Holder, Intervention, Island,
-    LandId, MonsterId, MonsterKindId, Name, NpcId, PlayerId, Point, Request, TICKS_PER_SECOND,
-    Ticks, UnitId, Zone,
+    LandId, MonsterId, MonsterKindId, Name, NpcId, PlayerId, Point, Request, UnitId, Zone,
 };
 
 use crate::text::printable;
@@ -206,10 +205,11 @@ impl<'a> Narrator<'a> {
                 by_monster(monster, &format!("cannot be hurt until it is home, as {why}"))
             }
             Event::LogoutDelayed { player, wait } => {
-                by(player, &format!("is in a fight, and stays for up to {} s", seconds(wait)))
+                let wait = wait.to_seconds_ceil();
+                by(player, &format!("is in a fight, and stays for up to {wait} s"))
             }
             Event::LockedOut { player, monster, wait } => {
-                let (monster, wait) = (self.monster(monster), seconds(wait));
+                let (monster, wait) = (self.monster(monster), wait.to_seconds_ceil());
                 by(player, &format!("is not paid, as {monster} cannot pay them again for {wait} s"))
             }
             Event::Expelled { player } => by(player, "is put out of a copy that is not theirs"),
@@ -282,10 +282,6 @@ impl<'a> Narrator<'a> {
     fn place(&self, land: LandId, at: Point) -> String {
         format!("in {} at {at}", self.land(land))
     }
-}
-
-fn seconds(wait: Ticks) -> u32 {
-    wait.0.div_ceil(TICKS_PER_SECOND)
 }
 
 fn asked(request: Request) -> String {

@@ -97,10 +97,8 @@ impl<'a> Mover<'a> {
             self.play("login")?;
         }
         if !self.unit()?.is_alive() {
-            self.play(format_args!(
-                "wait {}s",
-                self.game.player.respawn_wait.to_millis().div_ceil(1_000)
-            ))?;
+            let seconds = self.game.player.respawn_wait.to_seconds_ceil();
+            self.play(format_args!("wait {seconds}s"))?;
             self.play("respawn")?;
         }
         Some(())

@@ -37,10 +37,8 @@ impl Mover<'_> {
                 match self.other() {
                     Some(other) => self.pass_on_copies(other),
                     None if self.game.lands[&land].kind == LandKind::Dungeon => {
-                        self.play(format_args!(
-                            "wait {}s",
-                            self.game.world.copy_kept.to_millis().div_ceil(1_000).min(3_600) + 1
-                        ))
+                        let seconds = self.game.world.copy_kept.to_seconds_ceil().min(3_600) + 1;
+                        self.play(format_args!("wait {seconds}s"))
                     }
                     None => self.pause_briefly(),
                 };
