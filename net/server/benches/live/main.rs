@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod mirror;
+#[allow(dead_code, reason = "the tests use all of it, and the benchmarks only a part")]
 #[path = "../../tests/it/process.rs"]
 mod process;
 mod talkers;
@@ -27,6 +28,7 @@ use self::process::{Crowd, Server, until, verify_and_audit};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+const ANY_PORT: &str = "127.0.0.1:0";
 const FIRST_GAME: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../content/examples/first");
 
 #[derive(Parser)]
@@ -84,13 +86,23 @@ enum Run {
 
 impl Arguments {
     fn serve(&self, data: &Path, players: u32, listen: &str, flags: &[&str]) -> Server {
+        Server::spawn(self.server_command(data, players, listen, flags), data)
+    }
+
+    fn server_command(&self, data: &Path, players: u32, listen: &str, flags: &[&str]) -> Command {
         let mut command = Command::new(&self.server);
         command.args(process::command(data, flags).get_args());
         command.args(["--listen", listen, "--max-players", &players.to_string()]);
         if !self.default_game {
             command.args(["--content", FIRST_GAME]);
         }
-        Server::spawn(command, data)
+        command
+    }
+
+    fn gather(&self, server: &Server, bots: u32) -> Crowd {
+        let mut plan = SwarmConfig::new(server.address, bots);
+        (plan.profile, plan.light) = (self.profile, self.light);
+        Crowd::gather(&plan)
     }
 }
 
@@ -105,14 +117,9 @@ fn main() {
     for &count in &arguments.bots {
         let (folder, time) = (tempfile::tempdir().unwrap(), Duration::from_secs(arguments.seconds));
         let data = folder.path().join("data");
-        let gather = |server: &Server| {
-            let mut plan = SwarmConfig::new(server.address, count);
-            (plan.profile, plan.light) = (arguments.profile, arguments.light);
-            Crowd::gather(&plan)
-        };
         let start = || {
-            let server = arguments.serve(&data, count + arguments.talkers, "127.0.0.1:0", &[]);
-            let crowd = gather(&server);
+            let server = arguments.serve(&data, count + arguments.talkers, ANY_PORT, &[]);
+            let crowd = arguments.gather(&server, count);
             (server, crowd)
         };
         match arguments.run {
@@ -122,10 +129,10 @@ fn main() {
             Some(Run::Handovers { times }) => restart(start(), &arguments, &data, times, true),
             #[cfg(unix)]
             Some(Run::Failovers { times }) => {
-                mirror::failovers(folder.path(), gather, count, times)
+                mirror::failovers(&arguments, folder.path(), count, times)
             }
             #[cfg(unix)]
-            Some(Run::Mirror) => mirror::cost(folder.path(), gather, time),
+            Some(Run::Mirror) => mirror::cost(&arguments, folder.path(), count, time),
             Some(Run::Junk) => junk(start(), time),
         }
     }
@@ -227,7 +234,7 @@ fn junk((server, crowd): (Server, Crowd), time: Duration) {
             // It says hello, proves its address, and is never heard from again.
             let mut stranger = Remote::connect(server.address, None, None, cache.clone()).unwrap();
             stranger.poll();
-            let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
+            let socket = UdpSocket::bind(ANY_PORT).unwrap();
             for _ in 0..100 {
                 let mut junk = vec![rng.below(8) as u8, b'W', b'A', b'Y', b'S', 1, 0];
                 junk.extend((0..rng.below(1400)).map(|_| rng.bits() as u8));

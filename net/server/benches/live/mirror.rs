@@ -12,19 +12,24 @@ use net_testbed::Cluster;
 use net_udp::Remote;
 use waystone_core::{Command, Rng};
 
-use crate::process::{Crowd, Server, verify_and_audit};
+use crate::process::{Server, verify_and_audit};
+use crate::{ANY_PORT, Arguments};
 
-const PROBES: usize = 4;
+const PROBES: u32 = 4;
 
 /// Each standby is there from before the confirmations that its journal is searched for.
-pub(crate) fn failovers(root: &Path, gather: impl Fn(&Server) -> Crowd, bots: u32, times: u32) {
+pub(crate) fn failovers(arguments: &Arguments, root: &Path, bots: u32, times: u32) {
     let (cluster, key, mut rng) = (Cluster::start(), root.join("key"), Rng::new(1, 0));
     let (url, data) = (cluster.url(), |number: u32| root.join(format!("host{number}")));
     let flags =
         ["--store", &url, "--mirror", "--lease-seconds", "3", "--key", key.to_str().unwrap()];
-    let mut server = Server::start(&data(0), &flags);
-    let mut standby = Server::stand_by(&data(1), &flags);
-    let crowd = gather(&server);
+    let stand_by = |number: u32| {
+        let command = arguments.server_command(&data(number), bots, ANY_PORT, &flags);
+        Server::spawn_standby(command, &data(number))
+    };
+    let mut server = arguments.serve(&data(0), bots, ANY_PORT, &flags);
+    let mut standby = stand_by(1);
+    let crowd = arguments.gather(&server, bots);
     println!(
         "| Round | Serves after | All bots play after | Confirmations found |\n|--:|--:|--:|--:|"
     );
@@ -38,7 +43,7 @@ pub(crate) fn failovers(root: &Path, gather: impl Fn(&Server) -> Crowd, bots: u3
         crowd.await_at(standby.address, bots as usize);
         let all_play = killed.elapsed();
 
-        server = std::mem::replace(&mut standby, Server::stand_by(&data(round + 1), &flags));
+        server = std::mem::replace(&mut standby, stand_by(round + 1));
         let confirmed: BTreeMap<_, _> = std::mem::take(&mut crowd.confirmed.lock().unwrap());
         let (_, found) = verify_and_audit(&data(round), &confirmed.into());
         println!("| {round} | {serves:.2?} | {all_play:.2?} | {found} |");
@@ -46,13 +51,14 @@ pub(crate) fn failovers(root: &Path, gather: impl Fn(&Server) -> Crowd, bots: u3
     println!("{}", crowd.leave());
 }
 
-pub(crate) fn cost(root: &Path, gather: impl Fn(&Server) -> Crowd, time: Duration) {
+pub(crate) fn cost(arguments: &Arguments, root: &Path, bots: u32, time: Duration) {
     for mirror in [false, true] {
         let cluster = Cluster::start();
         let (url, data) = (cluster.url(), root.join(format!("mirror-{mirror}")));
-        let server =
-            Server::start(&data, &["--store", &url, "--mirror"][..2 + usize::from(mirror)]);
-        let (crowd, mut probes) = (gather(&server), Probes::new(server.address));
+        let mut flags = vec!["--store", &url];
+        flags.extend(mirror.then_some("--mirror"));
+        let server = arguments.serve(&data, bots + PROBES, ANY_PORT, &flags);
+        let (crowd, mut probes) = (arguments.gather(&server, bots), Probes::new(server.address));
         for tenth in 1..=10 {
             probes.run(time / 10);
             let sizes = cluster.sql(
@@ -63,7 +69,7 @@ pub(crate) fn cost(root: &Path, gather: impl Fn(&Server) -> Crowd, time: Duratio
                 println!("after {:?}, its rows | its files: {sizes}", time / 10 * tenth);
             }
         }
-        let (bots, summary, waits) = (crowd.leave(), server.interrupt(), &mut probes.waits);
+        let (stats, summary, waits) = (crowd.leave(), server.interrupt(), &mut probes.waits);
         waits.sort();
         let [p50, p99] = [50, 99].map(|percent| waits[waits.len() * percent / 100]);
         println!(
@@ -71,7 +77,7 @@ pub(crate) fn cost(root: &Path, gather: impl Fn(&Server) -> Crowd, time: Duratio
             waits.len(),
             summary["tick_ms_p50"],
             summary["tick_ms_p99"],
-            bots.dropped
+            stats.dropped
         );
     }
 }

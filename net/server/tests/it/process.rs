@@ -48,8 +48,13 @@ impl Server {
 
     /// Starts a standby on a free port, and waits until it has a warm copy.
     pub(crate) fn stand_by(data: &Path, flags: &[&str]) -> Self {
-        let flags = [flags, &["--standby", "--listen", "127.0.0.1:0"]].concat();
-        let mut standby = Self::launch(command(data, &flags), data);
+        let flags = [flags, &["--listen", "127.0.0.1:0"]].concat();
+        Self::spawn_standby(command(data, &flags), data)
+    }
+
+    pub(crate) fn spawn_standby(mut command: Command, data: &Path) -> Self {
+        command.arg("--standby");
+        let mut standby = Self::launch(command, data);
         standby.line_after("standing by");
         standby
     }
