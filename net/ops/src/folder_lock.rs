@@ -81,6 +81,7 @@ impl FolderLock {
 
     /// A number that stays the same when the folder is locked again, or renamed, and differs for
     /// any other folder, even a copy. Only a copy of the whole disk shares it.
+    #[doc(hidden)]
     pub fn fingerprint(&self) -> io::Result<u64> {
         // Random bytes in the lock file tell folders apart. A copy has those too, but another inode
         // and time of creation.

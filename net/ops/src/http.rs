@@ -25,6 +25,7 @@ impl MetricsListener {
 }
 
 /// Asks the [`MetricsListener`] at `address` whether its server is healthy, or why not.
+#[doc(hidden)]
 pub fn check_health(address: SocketAddr) -> Result<(), String> {
     let config = ureq::Agent::config_builder().timeout_global(Some(IO_TIMEOUT));
     let http = ureq::Agent::from(config.http_status_as_error(false).proxy(None).build());

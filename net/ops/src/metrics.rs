@@ -26,14 +26,15 @@ macro_rules! counts {
     };
 }
 
+// A program may cast a variant to its number, so add to the end.
 counts! {
     BytesIn "received_bytes" "UDP payload received",
     BytesOut "sent_bytes" "UDP payload sent",
     DatagramsDropped "datagrams_dropped" "Datagrams thrown away unread or unsent",
     ChatSaid "chat_said" "Chat lines delivered",
     ChatRefused "chat_refused" "Chat lines refused",
-    ChatDropped "chat_dropped" "Lines of world chat that only their speaker saw, because it was too busy",
     Desyncs "desyncs" "Times a lockstep client's state differed from the server's",
+    ChatDropped "chat_dropped" "Lines of world chat that only their speaker saw, because it was too busy",
 }
 
 /// How busy one land is.
@@ -165,17 +166,20 @@ impl Metrics {
 
     /// Whether the world is paused until its mirror catches up, and how many ticks apart the disk
     /// and the mirror are.
+    #[doc(hidden)]
     pub fn set_mirror(&self, paused: bool, lag_ticks: u64) {
         self.0.paused.set(paused.into());
         self.0.mirror_lag.set(lag_ticks.try_into().unwrap_or(i64::MAX));
     }
 
     /// Whether this process is a standby, which is healthy although it runs no tick.
+    #[doc(hidden)]
     pub fn set_standing_by(&self, standing_by: bool) {
         self.0.standing_by.set(standing_by.into());
     }
 
     /// How many standbys the world has.
+    #[doc(hidden)]
     pub fn set_standbys(&self, count: usize) {
         self.0.standbys.set(count.try_into().unwrap_or(i64::MAX));
     }

@@ -35,12 +35,6 @@ impl Registration {
         Self { world: world.into(), address, advertise: None, interval }
     }
 
-    /// Lists the world at this `HOST:PORT`, if there is one, and not where it listens.
-    #[must_use]
-    pub fn advertising(self, advertise: Option<&str>) -> Self {
-        Self { advertise: advertise.map(Into::into), ..self }
-    }
-
     /// What Consul lists. It takes an empty host for the agent's own.
     fn host_and_port(&self) -> (String, u16) {
         let listening = self.address.to_string();
@@ -236,8 +230,9 @@ mod tests {
             ("0.0.0.0:7", Some("play.example"), "play.example", 7),
             ("192.0.2.1:7", Some("0.0.0.0:9"), "", 9),
         ] {
-            let registration = Registration::new("w", listen.parse().unwrap(), Duration::ZERO);
-            assert_eq!(registration.advertising(advertise).host_and_port(), (host.into(), port));
+            let mut registration = Registration::new("w", listen.parse().unwrap(), Duration::ZERO);
+            registration.advertise = advertise.map(String::from);
+            assert_eq!(registration.host_and_port(), (host.into(), port));
         }
     }
 }

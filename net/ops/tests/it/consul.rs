@@ -115,8 +115,8 @@ fn a_world_registers_its_advertised_address_over_https_with_a_private_ca() {
     let agent = Agent::start();
     let as_on_windows = fs::read_to_string(agent.ca_file()).unwrap().replace('\n', "\r\n");
     fs::write(file, format!("\u{feff}{as_on_windows}")).unwrap();
-    let registration = Registration::new(WORLD, "0.0.0.0:7001".parse().unwrap(), HOUR);
-    let registration = registration.advertising(Some("play.example:9001"));
+    let mut registration = Registration::new(WORLD, "0.0.0.0:7001".parse().unwrap(), HOUR);
+    registration.advertise = Some("play.example:9001".into());
     let consul = Consul::register(&agent.https_url(), registration, Metrics::new(WORLD, HOUR));
     let service = &agent.wait_for(|entries| entries.len() == 1)[0]["Service"];
     assert_eq!((&service["Address"], &service["Port"]), (&"play.example".into(), &9001.into()));

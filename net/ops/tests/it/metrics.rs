@@ -57,6 +57,13 @@ fn a_scrape_shows_what_the_server_recorded() {
 }
 
 #[test]
+fn the_first_releases_counts_keep_their_numbers() {
+    use Count::{BytesIn, BytesOut, ChatRefused, ChatSaid, DatagramsDropped, Desyncs};
+    let released = [BytesIn, BytesOut, DatagramsDropped, ChatSaid, ChatRefused, Desyncs];
+    assert_eq!(released.map(|count| count as usize), [0, 1, 2, 3, 4, 5]);
+}
+
+#[test]
 fn names_stay_inside_their_labels() {
     let metrics = Metrics::new("a\"} 1\nb", HOUR);
     metrics.set_lands(vec![land("c\\\"\n", 1, 1)]);

@@ -119,8 +119,8 @@ impl Prepared {
     ) -> Result<TickLoop, Error> {
         let Self { config, options, settings, address, clock, metrics_listener, .. } = self;
         let (data, metrics) = (config.data.clone(), settings.metrics);
-        let registration = Registration::new(&options.world, address, CONSUL_EVERY)
-            .advertising(config.advertise.as_deref());
+        let mut registration = Registration::new(&options.world, address, CONSUL_EVERY);
+        registration.advertise = config.advertise.clone();
         let consul = config.consul.as_deref();
         let consul = consul.map(|url| Consul::register(url, registration, metrics.clone()));
         let metrics_address = metrics_listener.as_ref().map(MetricsListener::address);
