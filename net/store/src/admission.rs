@@ -60,6 +60,7 @@ pub struct Admitted {
     /// What the client resumes with.
     pub token: Token,
     /// The mute that is in force, if any.
+    #[doc(hidden)]
     pub mute: Option<Sanction>,
 }
 

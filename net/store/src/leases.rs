@@ -37,17 +37,21 @@ pub struct Acquire<'a> {
     pub ttl: Duration,
     /// A number that a data folder keeps and a copy of it does not. With one, the journal that owns
     /// the world gets a live lease at once only from the folder that took that lease.
+    #[doc(hidden)]
     pub folder: Option<u64>,
     /// The journal's last tick. With one, a journal that ends before the last save is refused.
+    #[doc(hidden)]
     pub last_tick: Option<u64>,
     /// Lets a journal that was replaced come back, if nobody has played its characters since.
+    #[doc(hidden)]
     pub reinstate: bool,
     /// Keeps the journal's [mirror](Store::mirror), if it has one. Otherwise that is removed.
+    #[doc(hidden)]
     pub keep_mirror: bool,
 }
 
 impl<'a> Acquire<'a> {
-    /// A request with every option off.
+    /// A request that uses no force.
     pub fn new(world: &'a str, journal: Journal, seed: u64, ttl: Duration) -> Self {
         let (force, reinstate, keep_mirror, folder, last_tick) = Default::default();
         Self { world, journal, seed, force, ttl, folder, last_tick, reinstate, keep_mirror }
@@ -149,9 +153,10 @@ impl Store {
     }
 
     /// Waits for whatever [`acquire`](Self::acquire) would wait for, and changes nothing.
+    #[doc(hidden)]
     pub fn touch_lease(&mut self, world: &str) -> Result<(), Error> {
         self.transact(|transaction| {
-            transaction.execute("UPDATE epochs SET latest = latest", &[])?;
+            transaction.lock_epochs()?;
             transaction.lock_lease(world)
         })
     }
@@ -205,6 +210,12 @@ impl Store {
 }
 
 impl Transaction<'_> {
+    /// Keeps every world from taking a lease until this transaction ends.
+    pub(crate) fn lock_epochs(&mut self) -> Result<(), Error> {
+        self.execute("UPDATE epochs SET latest = latest", &[]).map(drop)
+    }
+
+    /// Waits out a save or an append to the mirror that is in flight, and keeps out the next.
     fn lock_lease(&mut self, world: &str) -> Result<(), Error> {
         self.execute("UPDATE worlds SET epoch = epoch WHERE name = $1", &params![world])?;
         self.execute("UPDATE mirrors SET epoch = epoch WHERE world = $1", &params![world]).map(drop)

@@ -4,6 +4,9 @@
 //! knows nothing of the game: a character is bytes. It starts no work of its own, and salts and
 //! tokens come from the caller, so a simulator can run it unchanged.
 //!
+//! Mirrors, timed bans, mutes, backups and repair are for `net-server` alone, and are no part of
+//! this API. Use that program's flags and commands.
+//!
 //! ```
 //! use net_store::{Acquire, Change, Claim, Journal, Presence, Store};
 //! use std::time::Duration;

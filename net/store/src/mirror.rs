@@ -8,6 +8,7 @@ use crate::transaction::{Transaction, params};
 use crate::{Error, Lease, Store};
 
 /// Where a world's mirror ends.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Mirror {
@@ -15,11 +16,12 @@ pub struct Mirror {
     pub tick: u64,
     /// The realm's hash at that tick.
     pub hash: u64,
-    /// Whether the lease was given up, and has not just expired.
+    /// Whether the lease was released. One that has only expired was not.
     pub is_released: bool,
 }
 
 /// One tick of a mirror.
+#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MirrorTick {
@@ -40,6 +42,7 @@ impl MirrorTick {
     }
 }
 
+/// The tick of the last keyframe at or before the last save of world `$1`.
 macro_rules! oldest_needed {
     () => {
         "(SELECT MAX(tick) FROM mirror_ticks WHERE world = $1 AND keyframe IS NOT NULL
@@ -47,6 +50,7 @@ macro_rules! oldest_needed {
     };
 }
 
+#[doc(hidden)]
 impl Store {
     /// Adds consecutive ticks to the mirror that a [save](crate::Save::keyframe) began, and extends
     /// the lease. With a keyframe among them, it also removes what is no longer needed.

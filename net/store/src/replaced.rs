@@ -4,6 +4,7 @@
 use crate::transaction::{Transaction, params};
 use crate::{Checkpoint, Error, Store};
 
+#[doc(hidden)]
 impl Store {
     /// The last save that a journal made of a world, whether it still owns the world or not.
     pub fn last_save(&mut self, world: &str, journal_id: u64) -> Result<Option<Checkpoint>, Error> {

@@ -20,6 +20,7 @@ pub struct Change {
     /// Whether the world keeps it.
     pub presence: CharacterStatus,
     /// Whether the character and its account are removed instead.
+    #[doc(hidden)]
     pub erased: bool,
 }
 
@@ -40,6 +41,7 @@ pub enum CharacterStatus {
 }
 
 /// A moment in a journal.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Checkpoint {
@@ -51,6 +53,7 @@ pub struct Checkpoint {
 }
 
 /// A save, with all that it can hold.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Save<'a> {
@@ -109,6 +112,7 @@ impl Store {
     }
 
     /// As [`save`](Self::save), with the rest of a [`Save`] in the same transaction.
+    #[doc(hidden)]
     pub fn save_whole(&mut self, lease: &Lease, save: &Save) -> Result<Saved, Error> {
         let &Save { tick, hash, changes, online, keyframe } = save;
         let start = keyframe.map(|keyframe| MirrorTick {

@@ -38,6 +38,7 @@ impl Store {
 
     /// Has PostgreSQL end any transaction that this connection leaves idle for `limit`. Given the
     /// lease's length, a machine that vanishes holds no lock for longer than it holds its lease.
+    #[doc(hidden)]
     pub fn limit_idle(&mut self, limit: Duration) {
         self.backend.limit_idle(limit);
     }

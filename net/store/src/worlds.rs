@@ -38,13 +38,17 @@ pub struct WorldRecord {
     /// As of the last renewal.
     pub listing: Listing,
     /// The realm's hash at `saved_tick`, if that save gave one.
+    #[doc(hidden)]
     pub saved_hash: Option<u64>,
     /// The [folder](crate::Acquire::folder) that took its latest lease, if that named one.
+    #[doc(hidden)]
     pub folder: Option<u64>,
     /// What [`Store::set_content_read`] was last given for this journal.
+    #[doc(hidden)]
     pub content_read: Option<u64>,
 }
 
+#[doc(hidden)]
 impl WorldRecord {
     /// Whether its latest lease is known to have been taken by another folder than `folder`.
     pub fn is_from_another_folder(&self, folder: Option<u64>) -> bool {
@@ -93,6 +97,7 @@ impl Store {
 
     /// Notes the hash of the server's own folder of content, so that its next start can tell
     /// whether that folder has changed.
+    #[doc(hidden)]
     pub fn set_content_read(&mut self, lease: &Lease, hash: u64) -> Result<(), Error> {
         self.fenced(lease, |transaction| {
             let set = "UPDATE worlds SET content_read = $2 WHERE name = $1";

@@ -13,6 +13,7 @@ use crate::backend::{Backend, Moving, Postgres, Sqlite};
 use crate::{Error, Store};
 
 /// What [`Store::move_in`] brought.
+#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Moved {
@@ -25,6 +26,7 @@ pub struct Moved {
 }
 
 /// The names that two stores both have, so that neither can take in the other.
+#[doc(hidden)]
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Clashes {
@@ -34,6 +36,7 @@ pub struct Clashes {
     pub accounts: Vec<String>,
 }
 
+#[doc(hidden)]
 impl Store {
     /// Copies a SQLite store, as of one moment and in the format that it has, to a new file. It may
     /// be in use. In the copy, every lease is released.
@@ -49,7 +52,8 @@ impl Store {
         Self::open_sqlite(to)?.transact(|transaction| snapshot.write(transaction))
     }
 
-    /// Each saved character's name and bytes, from a SQLite store that may be in use. It holds up no save.
+    /// Each saved character's name and bytes, from a SQLite store that may be in use. It holds up
+    /// no save.
     pub fn peek_at_sqlite(path: &Path) -> Result<Vec<(String, Vec<u8>)>, Error> {
         saved_characters(&mut Sqlite::open_existing(path)?)
     }
@@ -82,8 +86,7 @@ impl Store {
         source.close()?;
 
         let outcome = self.transact(|transaction| {
-            // Keeps worlds from starting meanwhile.
-            transaction.execute("UPDATE epochs SET latest = latest", &[])?;
+            transaction.lock_epochs()?;
             if is_resumed && snapshot.is_in(transaction)? {
                 return Ok(Ok(()));
             }

@@ -1,17 +1,17 @@
 //! Every row of a store, in memory. The tables and columns come from the schema itself, so a
-//! migration needs no change here.
+//! new table is copied unless it is listed below.
 
 use std::collections::BTreeSet;
 
 use super::Clashes;
 use crate::backend::{Backend, Param, Value};
 use crate::transaction::{Transaction, params};
-use crate::{Error, Store};
+use crate::{Error, Store, schema};
 
 /// The tables that the migrations fill, so every store has the same.
 const BUILT_IN: [&str; 2] = ["migrations", "name_lock"];
-/// How the names start of the tables that are about running processes.
-const LIVE: [&str; 2] = ["mirror", "standbys"];
+/// The tables that are about running processes.
+const LIVE: [&str; 3] = ["mirrors", "mirror_ticks", "standbys"];
 /// Few enough to insert well within the statement timeout.
 const ROWS_AT_ONCE: usize = 1000;
 
@@ -52,18 +52,14 @@ impl Snapshot {
     }
 
     /// Reads a store of this format or an earlier one, in a transaction that has begun. It leaves
-    /// out the tables whose names start as any of `skipped`.
+    /// out the tables that are `skipped`.
     pub(super) fn read(source: &mut dyn Backend, skipped: &[&str]) -> Result<Self, Error> {
-        let (known, mut tables) = Store::in_memory()?
-            .transact(|latest| Ok((format(latest.backend)?, empty_tables(latest)?)))?;
-        tables.retain(|table| !skipped.iter().any(|start| table.name.starts_with(start)));
+        let mut tables = Store::in_memory()?.transact(empty_tables)?;
+        tables.retain(|table| !skipped.contains(&table.name.as_str()));
         if source.columns("migrations")?.is_empty() {
             return Err(Error::Failed("no world has ever used that database".into()));
         }
-        let found = format(source)?;
-        if found > known {
-            return Err(Error::NewerSchema { found, known });
-        }
+        schema::check_format(source)?;
         for table in &mut tables {
             // What an earlier format lacks has a default.
             let present = source.columns(&table.name)?;
@@ -158,11 +154,6 @@ impl Table {
         let cells = row.iter().zip(&self.columns);
         cells.map(|(value, column)| value.as_ref().map_or(column.null, Param::from)).collect()
     }
-}
-
-fn format(store: &mut dyn Backend) -> Result<i64, Error> {
-    let latest = store.query("SELECT MAX(version) FROM migrations", &[])?.pop();
-    Ok(latest.map(|mut row| row.nullable()).transpose()?.flatten().unwrap_or(0))
 }
 
 /// The tables to copy, from a SQLite store of the latest format.

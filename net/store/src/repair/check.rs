@@ -11,6 +11,7 @@ use crate::{Error, Store, name_key};
 /// The columns that are read as `u32`.
 const NARROW: [&str; 6] = ["attempts", "epoch", "latest", "players", "saved_epoch", "series"];
 
+#[doc(hidden)]
 impl Store {
     /// As [`open_sqlite`](Self::open_sqlite), but reads the whole file, and fails with
     /// [`Error::Failed`] if it is damaged.

@@ -10,6 +10,7 @@ use crate::transaction::{Transaction, params};
 use crate::{Error, Lease, Store, name_key};
 
 /// An account and its character. It holds no secret.
+#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Profile {
@@ -28,6 +29,7 @@ pub struct Profile {
     pub erased_at: Option<u64>,
 }
 
+#[doc(hidden)]
 impl Store {
     /// The account of this name, if there is one.
     pub fn profile(&mut self, lease: &Lease, name: &str) -> Result<Option<Profile>, Error> {

@@ -9,6 +9,7 @@ use crate::{Error, Lease, Store, name_key};
 const NO_END: i64 = i64::MAX;
 
 /// What a sanction forbids.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum SanctionKind {
@@ -19,6 +20,7 @@ pub enum SanctionKind {
 }
 
 /// A ban or a mute.
+#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Sanction {
@@ -36,7 +38,7 @@ pub struct Sanction {
 
 impl SanctionKind {
     /// `ban` or `mute`, as it is stored.
-    pub fn as_str(self) -> &'static str {
+    fn as_str(self) -> &'static str {
         match self {
             Self::Ban => "ban",
             Self::Mute => "mute",
@@ -66,6 +68,7 @@ macro_rules! select_sanctions {
     };
 }
 
+#[doc(hidden)]
 impl Store {
     /// Imposes a sanction, in place of any of its kind. Returns whether the name is known.
     pub fn impose(&mut self, sanction: &Sanction) -> Result<bool, Error> {

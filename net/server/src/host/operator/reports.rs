@@ -1,6 +1,7 @@
 //! The outcome of an order, as the JSON that its command gives.
 
 use net_proto::Presence;
+use net_store::SanctionKind::{self, Ban, Mute};
 use net_store::{Profile, Sanction};
 use serde_json::{Value, json};
 use waystone_core::inventory::Goods;
@@ -13,7 +14,7 @@ pub(super) fn json(world: &mut ServerWorld, report: Report) -> Value {
     let content = &*std::sync::Arc::clone(world.realm().atlas().content());
     match report {
         Report::Sanctions(all) => {
-            json!({ "bans": sanctions(&all, "ban"), "mutes": sanctions(&all, "mute") })
+            json!({ "bans": sanctions(&all, Ban), "mutes": sanctions(&all, Mute) })
         }
         Report::Moderated(profile) => account(&profile),
         Report::Shown(profile, saved) => {
@@ -45,17 +46,17 @@ fn account(profile: &Profile) -> Value {
         "name": profile.name,
         "guest": profile.guest,
         "other_world": profile.held_elsewhere,
-        "ban": sanctions(&profile.sanctions, "ban").pop(),
-        "mute": sanctions(&profile.sanctions, "mute").pop(),
+        "ban": sanctions(&profile.sanctions, Ban).pop(),
+        "mute": sanctions(&profile.sanctions, Mute).pop(),
     })
 }
 
-fn sanctions(all: &[Sanction], kind: &str) -> Vec<Value> {
+fn sanctions(all: &[Sanction], kind: SanctionKind) -> Vec<Value> {
     let entry = |Sanction { name, remaining, by, reason, .. }: &Sanction| {
         let seconds = remaining.map(|span| span.as_secs() + u64::from(span.subsec_nanos() > 0));
         json!({ "name": name, "seconds_left": seconds, "by": by, "reason": reason })
     };
-    all.iter().filter(|sanction| sanction.kind.as_str() == kind).map(entry).collect()
+    all.iter().filter(|sanction| sanction.kind == kind).map(entry).collect()
 }
 
 fn character(content: &Content, character: &Character) -> Value {
