@@ -8,6 +8,7 @@ use std::time::Duration;
 use net_store::Store;
 use waystone_core::Rules;
 
+use crate::host::folder::{KEY_FILE, STORE_FILE};
 use crate::{Error, WebConfig};
 
 /// The server's configuration. Each field is the flag of the same name.
@@ -130,13 +131,13 @@ impl Config {
     }
 
     pub(crate) fn key_file(&self) -> PathBuf {
-        self.key.clone().unwrap_or_else(|| self.data.join("server.key"))
+        self.key.clone().unwrap_or_else(|| self.data.join(KEY_FILE))
     }
 
     pub(crate) fn open_store(&self) -> Result<Store, Error> {
         let mut store = match &self.store {
             Some(url) => Store::open(&url.0)?,
-            None => Store::open_sqlite_checked(self.data.join("store.sqlite"))?,
+            None => Store::open_sqlite_checked(self.data.join(STORE_FILE))?,
         };
         store.limit_idle(self.lease);
         Ok(store)

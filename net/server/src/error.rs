@@ -162,7 +162,7 @@ fn journal_remedy(error: &waystone_replay::Error) -> &'static str {
 
 impl Error {
     /// Whether the store is away, so that the same thing may work later.
-    pub fn is_unavailable(&self) -> bool {
+    pub(crate) fn is_unavailable(&self) -> bool {
         matches!(self, Self::Store(error) if error.is_unavailable())
     }
 

@@ -17,6 +17,7 @@
 //! Every decision is in `engine`, which has no thread and reads no clock, so that the simulator
 //! runs the same code. The rest of the crate may only carry the engine's messages. The engine is
 //! no part of the API: it is reachable for the simulator alone, and may change in any release.
+//! So may `repair` and `transfer`, which are there for the program's commands.
 
 mod config;
 #[doc(hidden)]

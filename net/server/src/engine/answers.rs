@@ -4,7 +4,8 @@ use super::ServerWorld;
 use super::messages::{Answer, AnswerKind};
 
 impl ServerWorld {
-    /// Handles an answer from the [`StoreWorker`](super::StoreWorker) or a [`PasswordJob`](super::PasswordJob).
+    /// Handles an answer from the [`StoreWorker`](super::StoreWorker) or a
+    /// [`PasswordJob`](super::PasswordJob).
     pub fn handle_answer(&mut self, Answer(answer): Answer) {
         if !matches!(answer, AnswerKind::Checked(..)) {
             self.set_store_up(!matches!(answer, AnswerKind::Unavailable(_)), &answer);

@@ -1,7 +1,7 @@
 //! Writes the journal's tail to the store, and says what its rows hold.
 //!
-//! A tick's inputs and clock time are in the core's encoding. A keyframe is a whole replay of no ticks,
-//! so it has its rules, seed and content with it.
+//! A tick's inputs and clock time are in the core's encoding. A keyframe is a whole replay of no
+//! ticks, so it has its rules, seed and content with it.
 
 use std::time::SystemTime;
 

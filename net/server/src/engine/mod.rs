@@ -56,7 +56,7 @@ pub use self::options::BootOptions;
 pub use self::panics::Panic;
 pub use self::passwords::PasswordJob;
 use self::saves::Saves;
-pub(crate) use self::startup::check_rules;
+pub(crate) use self::startup::{DEFAULT_SEED, check_rules};
 pub use self::startup::{Leased, Progress, Startup};
 pub use self::store_worker::StoreWorker;
 pub use self::ticking::next_tick;

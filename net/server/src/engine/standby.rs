@@ -12,7 +12,8 @@ use super::recovery::Recovered;
 use super::{Progress, Startup, check_rules, mirror};
 use crate::Error;
 
-const TICKS_A_READ: u32 = 512;
+/// The most ticks that are read from the mirror in one transaction.
+const TICKS_PER_READ: u32 = 512;
 /// A standby gives its address again this often, and the store keeps it for so many times as long.
 const ANNOUNCE_EVERY: Duration = Duration::from_secs(2);
 const ANNOUNCEMENTS_KEPT: u32 = 10;
@@ -34,7 +35,7 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    /// A slow poll may have sat out an outage. One of under half a lease cannot have ended that.
+    /// Notes a poll. A gap of over half a lease may hide an outage, so the count starts again.
     pub(super) fn polling(&mut self, now: Duration, lease: Duration) {
         match self.polled.replace(now).map(|last| now - last) {
             Some(took) if took <= lease / 2 => return,
@@ -156,11 +157,11 @@ impl Startup {
             }
         }
         while is_behind {
-            let ticks = store.mirror_ticks(world, followed.realm.tick().0, TICKS_A_READ)?;
+            let ticks = store.mirror_ticks(world, followed.realm.tick().0, TICKS_PER_READ)?;
             if !followed.follow(&ticks, saved)? {
                 return Ok(false);
             }
-            is_behind = ticks.len() == TICKS_A_READ as usize;
+            is_behind = ticks.len() == TICKS_PER_READ as usize;
         }
         self.followed = Some(followed);
         Ok(true)

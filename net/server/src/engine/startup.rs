@@ -14,7 +14,7 @@ use super::recovery::Recovered;
 use super::standby::Watch;
 use crate::Error;
 
-const DEFAULT_SEED: u64 = 1;
+pub(crate) const DEFAULT_SEED: u64 = 1;
 
 /// A server that does not have its world yet.
 pub struct Startup {

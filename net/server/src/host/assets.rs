@@ -19,14 +19,14 @@ use super::workers::WorkerEvent;
 use crate::engine::{BootOptions, ServerWorld};
 use crate::{Config, Error};
 
-/// A game's files.
-pub(super) struct Found {
+/// A game's models, icons and sounds.
+pub(super) struct GameFiles {
     pub(super) library: Arc<AssetLibrary>,
     /// Why any are left out.
     pub(super) warnings: Vec<String>,
 }
 
-impl Found {
+impl GameFiles {
     /// Those of `content` that are in `dir`.
     pub(super) fn in_folder(content: &Content, dir: &Path) -> Self {
         let read = read_assets(content, dir);
@@ -81,8 +81,8 @@ pub(super) fn find_at_start(
         // After a reload from another folder, `--content` may hold other files by the same names.
         let is_own = own.is_some_and(|own| own.is_ok_and(|own| own.hash() == content.hash()));
         let mut found = match dir.as_deref() {
-            Some(dir) if is_own => Found::in_folder(&content, dir),
-            dir => Found::kept(&content, &data, dir),
+            Some(dir) if is_own => GameFiles::in_folder(&content, dir),
+            dir => GameFiles::kept(&content, &data, dir),
         };
         found.keep(&data);
         _ = events.send(WorkerEvent::Assets(found.library));

@@ -1,4 +1,4 @@
-//! The files of a data folder, besides its journal and its store.
+//! The names in a data folder, and its small files: the identity, the key and replays of panics.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -12,8 +12,12 @@ use tempfile::{NamedTempFile, PersistError};
 use crate::Error;
 use crate::engine::Panic;
 
-const JOURNAL: &str = "journal";
-const DEFAULT_WORLD: &str = "main";
+pub(crate) const JOURNAL: &str = "journal";
+pub(crate) const IDENTITY_FILE: &str = "world.json";
+pub(crate) const KEY_FILE: &str = "server.key";
+pub(crate) const STORE_FILE: &str = "store.sqlite";
+
+pub(crate) const DEFAULT_WORLD: &str = "main";
 /// Limits the replays kept, so that a panic that players can trigger cannot fill the disk.
 const MOST_PANICS: usize = 32;
 
@@ -33,7 +37,7 @@ impl Identity {
 
     /// Reads the folder's identity, if it has one. Fails if it is not the world `asked` for.
     pub(crate) fn read(data: &Path, asked: Option<&str>) -> Result<Option<Self>, Error> {
-        match (read(&data.join("world.json"), |bytes| Self::parse(&bytes))?, asked) {
+        match (read(&data.join(IDENTITY_FILE), |bytes| Self::parse(&bytes))?, asked) {
             (Some(Self { world, .. }), Some(asked)) if world != asked => {
                 Err(Error::OtherWorld { holds: world, asked: asked.into() })
             }
@@ -61,7 +65,7 @@ impl Identity {
     }
 
     pub(crate) fn write(&self, data: &Path) -> Result<(), Error> {
-        create(&data.join("world.json"), format!("{}\n", serde_json::json!(self)).as_bytes())
+        create(&data.join(IDENTITY_FILE), format!("{}\n", serde_json::json!(self)).as_bytes())
     }
 }
 

@@ -12,6 +12,7 @@
 //! | passwords | Argon2 |
 //! | assets | the game's models, icons and sounds, once |
 //! | bots | the built-in bots, if there are any |
+//! | reload, restore | the files or the replay that one such command needs |
 
 mod assets;
 mod bots;

@@ -174,11 +174,11 @@ impl TickLoop {
                 WorkerEvent::OnDisk(tick) => self.world.handle_on_disk(tick),
                 WorkerEvent::Mirrored(tick) => self.world.handle_mirrored(tick),
                 WorkerEvent::Answer(answer) => self.world.handle_answer(answer),
-                WorkerEvent::Loaded(atlas) => self.commands.loaded(&mut self.world, atlas),
+                WorkerEvent::Loaded(loaded) => self.commands.loaded(&mut self.world, loaded),
                 // A reload may have been quicker.
                 WorkerEvent::Assets(_) if self.world.server().assets().is_some() => {}
                 WorkerEvent::Assets(library) => self.world.set_assets(library),
-                WorkerEvent::Operator(done) => self.commands.finished(&mut self.world, done),
+                WorkerEvent::Searched(result) => self.commands.searched(&mut self.world, result),
                 WorkerEvent::Failed(error) => return Err(error),
             }
         }

@@ -56,7 +56,7 @@ pub(super) struct TickTimer {
     /// The ticks since the load-shedding level was last adjusted, and the time they took.
     recent: (u32, Duration),
     pub(super) load_shedding: u32,
-    thrift_peak: u32,
+    load_shedding_peak: u32,
 }
 
 impl TickTimer {
@@ -68,7 +68,7 @@ impl TickTimer {
             bands: BTreeMap::new(),
             recent: Default::default(),
             load_shedding: 1,
-            thrift_peak: 1,
+            load_shedding_peak: 1,
         }
     }
 
@@ -107,8 +107,8 @@ impl TickTimer {
             if self.load_shedding == 1 && load_shedding > 1 {
                 tracing::warn!(?mean, "ticks are slow, so far units are sent less often");
             }
-            (self.load_shedding, self.thrift_peak) =
-                (load_shedding, self.thrift_peak.max(load_shedding));
+            self.load_shedding = load_shedding;
+            self.load_shedding_peak = self.load_shedding_peak.max(load_shedding);
         }
     }
 
@@ -125,7 +125,7 @@ impl TickTimer {
             tick_ms_p50: ms(0.5),
             tick_ms_p99: ms(0.99),
             tick_ms_max: ms(1.0),
-            thrift_peak: self.thrift_peak,
+            thrift_peak: self.load_shedding_peak,
             handed_over,
         }
     }

@@ -9,7 +9,7 @@ use net_proto::AssetLibrary;
 use net_store::Store;
 use waystone_core::Tick;
 
-use super::operator::Loaded;
+use super::operator::{Loaded, SearchResult};
 use super::spawn;
 use crate::engine::{
     Answer, DiskJob, JournalWriter, MirrorJob, MirrorWriter, Outbox, PasswordJob, StoreJob,
@@ -27,11 +27,12 @@ pub(super) enum WorkerEvent {
     OnDisk(Tick),
     Mirrored(Tick),
     Answer(Answer),
+    /// What a `reload` read.
     Loaded(Loaded),
     /// The files that were found at the start.
     Assets(Arc<AssetLibrary>),
-    /// Work that an operator's command did on a thread of its own.
-    Operator(super::operator::Finished),
+    /// What a `restore` found in the journal.
+    Searched(SearchResult),
     Failed(Error),
 }
 

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{Error, Report};
-use crate::host::folder::create;
+use crate::host::folder::{create, sync_folder};
 
 /// `repair-N` in the data folder. A file has the same path in it as it had in the data folder.
 pub(super) struct Aside<'a> {
@@ -66,5 +66,5 @@ pub(super) fn copy_durably(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 pub(super) fn sync_parent(path: &Path) -> io::Result<()> {
-    path.parent().map_or(Ok(()), crate::host::folder::sync_folder)
+    path.parent().map_or(Ok(()), sync_folder)
 }

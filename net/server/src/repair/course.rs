@@ -9,7 +9,7 @@ use waystone_replay::{Folder, Segment, Stretch};
 
 use super::trace::{Survey, Trace};
 use super::{Aside, Characters, Error, Finding};
-use crate::host::folder::create;
+use crate::host::folder::{JOURNAL, create};
 
 /// Undoing this many ticks is better than going on past a gap in which somebody left, who may have
 /// given away gold or stacks that nothing can trace.
@@ -99,13 +99,13 @@ impl Course {
                 realm.tick()
             ),
             (Self::Mirror, _) => {
-                "Move it aside. Start the server with --mirror, which rebuilds it \
-                                  from the store with all that was confirmed."
+                "Move it aside. Start the server with --mirror, which rebuilds it from the store \
+                 with all that was confirmed."
                     .into()
             }
             (_, Some(_)) => {
                 "Move it aside, and go on from the store's save, with the same content. \
-                             Resuming it would duplicate items."
+                 Resuming it would duplicate items."
                     .into()
             }
             (_, None) => "Move it aside, and go on from the store's save. The world's content is \
@@ -126,7 +126,7 @@ impl Course {
             _ => self.stretch(survey).map_or(&[][..], |stretch| &stretch.segments),
         };
         Folder::in_data(aside.data).map_err(Error::file(aside.data))?;
-        let in_journal = |name: &str| Path::new("journal").join(name);
+        let in_journal = |name: &str| Path::new(JOURNAL).join(name);
         for Segment { name, bytes, .. } in kept {
             if let Some(bytes) = bytes {
                 aside.keep(in_journal(name))?;

@@ -8,9 +8,7 @@ use net_store::WorldRecord;
 use super::store::{Condition, Examined};
 use super::trace::Survey;
 use super::{Error, Finding, Options};
-use crate::host::folder::Identity;
-
-pub(super) const FILE: &str = "world.json";
+use crate::host::folder::{DEFAULT_WORLD, IDENTITY_FILE, Identity};
 
 /// What `world.json` should say, the store's row for that world, and what is wrong with the file.
 pub(super) fn find(
@@ -18,7 +16,7 @@ pub(super) fn find(
     store: &Examined,
     survey: &Survey,
 ) -> Result<(Identity, Option<WorldRecord>, Option<Finding>), Error> {
-    let path = options.data.join(FILE);
+    let path = options.data.join(IDENTITY_FILE);
     let said = match fs::read(&path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Err("it is lost".into()),
         read => parse(&read.map_err(Error::file(&path))?),
@@ -39,7 +37,7 @@ pub(super) fn find(
         Err(problem) => Some(problem),
     };
     let remedy = format!("Write it again, as world {world:?}, journal {journal_id}.");
-    Ok((identity, row, problem.map(|problem| Finding::new(FILE, problem, remedy))))
+    Ok((identity, row, problem.map(|problem| Finding::new(IDENTITY_FILE, problem, remedy))))
 }
 
 fn parse(bytes: &[u8]) -> Result<Identity, String> {
@@ -72,7 +70,7 @@ fn without_a_row(
     survey: &Survey,
 ) -> Result<Identity, Error> {
     let world = options.world.as_deref().or(said.map(|said| said.world.as_str()));
-    let world = world.or(store.is_local().then_some("main")).ok_or(Error::Unnamed)?;
+    let world = world.or(store.is_local().then_some(DEFAULT_WORLD)).ok_or(Error::Unnamed)?;
     net_store::name_key(world)?;
     if store.worlds.iter().any(|row| row.name == world) {
         return Err(Error::OtherFolder(world.into()));

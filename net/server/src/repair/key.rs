@@ -8,9 +8,7 @@ use net_proto::link::SecretKey;
 use net_store::WorldRecord;
 
 use super::{Aside, Error, Finding};
-use crate::host::folder::create;
-
-const FILE: &str = "server.key";
+use crate::host::folder::{KEY_FILE, create};
 
 /// A key file of the wrong size.
 pub(super) struct Mend {
@@ -20,7 +18,7 @@ pub(super) struct Mend {
 }
 
 pub(super) fn examine(data: &Path, row: Option<&WorldRecord>) -> Result<Option<Mend>, Error> {
-    let path = data.join(FILE);
+    let path = data.join(KEY_FILE);
     let bytes = match fs::read(&path) {
         // The server makes one.
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
@@ -42,12 +40,12 @@ impl Mend {
                  are warned. If you have a copy of the old key, put that back instead."
             }
         };
-        Finding::new(FILE, format!("it has {} bytes, and a key has 32", self.bytes), remedy)
+        Finding::new(KEY_FILE, format!("it has {} bytes, and a key has 32", self.bytes), remedy)
     }
 
     pub(super) fn apply(self, aside: &Aside) -> Result<(), Error> {
-        let Some(key) = self.key else { return aside.take(FILE) };
-        aside.keep(FILE)?;
-        Ok(create(&aside.data.join(FILE), &key)?)
+        let Some(key) = self.key else { return aside.take(KEY_FILE) };
+        aside.keep(KEY_FILE)?;
+        Ok(create(&aside.data.join(KEY_FILE), &key)?)
     }
 }

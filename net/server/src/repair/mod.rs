@@ -26,7 +26,8 @@ pub use self::report::{CharacterLoss, Finding, Losses, Report};
 use self::store::{Condition, Examined};
 use self::trace::Survey;
 use crate::Secret;
-use crate::host::folder::Identity;
+use crate::engine::DEFAULT_SEED;
+use crate::host::folder::{IDENTITY_FILE, Identity, JOURNAL, STORE_FILE};
 
 /// What to repair.
 #[derive(Clone, Debug, Default)]
@@ -91,7 +92,7 @@ impl Error {
 /// asked to.
 pub fn repair(options: &Options) -> Result<Report, Error> {
     let data = options.data.as_path();
-    if !["journal", identity::FILE, store::FILE].iter().any(|name| data.join(name).exists()) {
+    if ![JOURNAL, IDENTITY_FILE, STORE_FILE].iter().any(|name| data.join(name).exists()) {
         return Err(Error::NoWorld(data.into()));
     }
     let _lock = FolderLock::acquire(data)?;
@@ -130,7 +131,7 @@ pub fn repair(options: &Options) -> Result<Report, Error> {
     store.check_stopped(row.as_ref())?;
     let aside = Aside::new(data, &report)?;
     if misnamed.is_some() {
-        aside.keep(identity::FILE)?;
+        aside.keep(IDENTITY_FILE)?;
         identity.write(data)?;
     }
     key.into_iter().try_for_each(|key| key.apply(&aside))?;
@@ -168,7 +169,9 @@ fn mended_world(
     (world.name, world.journal_id) = (identity.world.clone(), identity.journal_id);
     (world.seed, world.tick, world.hash) = match course.realm(survey) {
         Some(realm) => (realm.atlas().seed(), realm.tick().0, Some(realm.hash().0)),
-        None => (row.map_or(1, |row| row.seed), row.map_or(0, |row| row.saved_tick), None),
+        None => {
+            (row.map_or(DEFAULT_SEED, |row| row.seed), row.map_or(0, |row| row.saved_tick), None)
+        }
     };
     world
 }

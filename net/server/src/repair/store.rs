@@ -9,8 +9,8 @@ use tempfile::TempDir;
 use super::aside::{copy_durably, sync_parent};
 use super::report::list;
 use super::{Aside, Characters, Course, Error, Finding, Options, Survey};
+use crate::host::folder::STORE_FILE;
 
-pub(super) const FILE: &str = "store.sqlite";
 const LOG: &str = "store.sqlite-wal";
 const LOG_INDEX: &str = "store.sqlite-shm";
 /// The mended store, until it takes the other's place.
@@ -30,8 +30,8 @@ pub(super) struct Examined {
     pub(super) worlds: Vec<WorldRecord>,
     /// Names whose character was salvaged without its account.
     pub(super) lost_accounts: Vec<String>,
-    /// Has the copy of a SQLite store.
-    workshop: Option<TempDir>,
+    /// The folder that has the copy of a SQLite store.
+    scratch: Option<TempDir>,
 }
 
 impl Examined {
@@ -41,26 +41,29 @@ impl Examined {
             return Self::new(Store::open(&url.0)?, Condition::Sound, None);
         }
         // `migrate` leaves one of these in its place.
-        if ["migrated", "migrating"].iter().any(|end| data.join(format!("{FILE}.{end}")).exists()) {
+        if ["migrated", "migrating"]
+            .iter()
+            .any(|end| data.join(format!("{STORE_FILE}.{end}")).exists())
+        {
             return Err(Error::Migrated);
         }
-        let examined = Self::copy(data, &[(FILE, FILE), (LOG, LOG)])?;
+        let examined = Self::copy(data, &[(STORE_FILE, STORE_FILE), (LOG, LOG)])?;
         if examined.worlds.is_empty() && data.join(MENDED).exists() {
-            let mended = Self::copy(data, &[(MENDED, FILE)])?;
+            let mended = Self::copy(data, &[(MENDED, STORE_FILE)])?;
             return Ok(Self { condition: Condition::HalfMended, ..mended });
         }
         Ok(examined)
     }
 
     pub(super) fn is_local(&self) -> bool {
-        self.workshop.is_some()
+        self.scratch.is_some()
     }
 
     pub(super) fn mirror(&mut self, world: &str) -> Result<Option<Mirror>, Error> {
         Ok(if self.is_local() { None } else { self.store.mirror(world)? })
     }
 
-    /// The folder's lock shows that for a SQLite store, but a shared one has other users.
+    /// Refuses a world with a live lease in a shared store. For SQLite, the folder's lock will do.
     pub(super) fn check_stopped(&self, row: Option<&WorldRecord>) -> Result<(), Error> {
         let Some(row) = row.filter(|_| !self.is_local()) else { return Ok(()) };
         row.remaining.map_or(Ok(()), |left| {
@@ -80,7 +83,7 @@ impl Examined {
         let unreadable = characters.mendable(survey);
         match (&self.condition, row, course.stretch(survey)) {
             (Condition::Damaged(why), ..) => found(
-                &format!("{FILE} is damaged: {why}"),
+                &format!("{STORE_FILE} is damaged: {why}"),
                 "Make a new one from the rows that can be read, and the journal's characters.",
             ),
             (Condition::HalfMended, ..) => found("a repair of it was interrupted", "Finish that."),
@@ -122,21 +125,21 @@ impl Examined {
         self.store.mend_world(world, epoch)?;
         // Closing it moves its log into its file.
         drop(self.store);
-        let Some(workshop) = self.workshop else { return Ok(()) };
-        let (mended, path) = (aside.data.join(MENDED), aside.data.join(FILE));
-        copy_durably(&workshop.path().join(FILE), &mended).map_err(Error::file(&mended))?;
+        let Some(scratch) = self.scratch else { return Ok(()) };
+        let (mended, path) = (aside.data.join(MENDED), aside.data.join(STORE_FILE));
+        copy_durably(&scratch.path().join(STORE_FILE), &mended).map_err(Error::file(&mended))?;
         // The old log must never meet the new file, nor the old file be read without its log.
-        [FILE, LOG, LOG_INDEX].into_iter().try_for_each(|name| aside.take(name))?;
+        [STORE_FILE, LOG, LOG_INDEX].into_iter().try_for_each(|name| aside.take(name))?;
         fs::rename(mended, &path).and_then(|()| sync_parent(&path)).map_err(Error::file(&path))
     }
 
     fn new(
         mut store: Store,
         condition: Condition,
-        workshop: Option<TempDir>,
+        scratch: Option<TempDir>,
     ) -> Result<Self, Error> {
         let worlds = store.all_worlds()?;
-        Ok(Self { store, condition, worlds, lost_accounts: Vec::new(), workshop })
+        Ok(Self { store, condition, worlds, lost_accounts: Vec::new(), scratch })
     }
 
     /// Opens a copy of a SQLite store, given each file's name and its copy's.
@@ -150,16 +153,18 @@ impl Examined {
             }
             Ok::<_, Error>(folder)
         };
-        let workshop = copy()?;
-        let path = workshop.path().join(FILE);
+        let scratch = copy()?;
+        let path = scratch.path().join(STORE_FILE);
         let why = match Store::open_sqlite_checked(&path) {
             Err(net_store::Error::Failed(why)) => why.replace(&format!("{}: ", path.display()), ""),
-            store => return Self::new(store?, Condition::Sound, Some(workshop)),
+            store => return Self::new(store?, Condition::Sound, Some(scratch)),
         };
         // The attempt may have changed that copy.
-        let (damaged, workshop) = (copy()?, tempfile::tempdir().map_err(Error::file(&path))?);
-        let (store, lost_accounts) =
-            Store::salvage_sqlite(&damaged.path().join(FILE), &workshop.path().join(FILE))?;
-        Ok(Self { lost_accounts, ..Self::new(store, Condition::Damaged(why), Some(workshop))? })
+        let (damaged, scratch) = (copy()?, tempfile::tempdir().map_err(Error::file(&path))?);
+        let (store, lost_accounts) = Store::salvage_sqlite(
+            &damaged.path().join(STORE_FILE),
+            &scratch.path().join(STORE_FILE),
+        )?;
+        Ok(Self { lost_accounts, ..Self::new(store, Condition::Damaged(why), Some(scratch))? })
     }
 }

@@ -9,6 +9,7 @@ use waystone_core::{Character, Event, Input, Name, Realm, Tick, codec};
 use waystone_replay::{Journal, ReplayWorld, Salvage, salvage};
 
 use super::Error;
+use crate::host::folder::JOURNAL;
 
 /// All that can be read of a folder's journal.
 #[derive(Default)]
@@ -35,7 +36,7 @@ pub(super) struct Trace {
 
 impl Survey {
     pub(super) fn of(data: &Path, worlds: &[WorldRecord]) -> Result<Self, Error> {
-        let (folder, mut traces) = (data.join("journal"), Vec::<Trace>::new());
+        let (folder, mut traces) = (data.join(JOURNAL), Vec::<Trace>::new());
         if !folder.is_dir() {
             return Ok(Self::default());
         }

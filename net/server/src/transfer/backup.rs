@@ -9,9 +9,9 @@ use serde::Serialize;
 use tempfile::TempDir;
 
 use super::check::check;
-use super::{Error, STORE_FILE, identity};
+use super::{Error, identity};
 use crate::Secret;
-use crate::host::folder::sync_folder;
+use crate::host::folder::{JOURNAL, KEY_FILE, STORE_FILE, sync_folder};
 
 /// A running world can outrun a copy: it prunes a segment, or takes in another world's character.
 const ATTEMPTS: usize = 3;
@@ -54,7 +54,7 @@ pub fn back_up(
             Some(url) => Store::back_up_postgres(&url.0, &store)?,
             None => Store::back_up_sqlite(&data.join(STORE_FILE), &store)?,
         }
-        copy_journal(&data.join("journal"), &draft.path().join("journal"))?;
+        copy_journal(&data.join(JOURNAL), &draft.path().join(JOURNAL))?;
         check(draft.path(), &identity).map(|checked| (draft, checked))
     };
     let mut outcome = attempt();
@@ -66,9 +66,9 @@ pub fn back_up(
     let (mut draft, checked) = outcome?;
 
     identity.write(draft.path())?;
-    let key = key.map(PathBuf::from).or(Some(data.join("server.key")).filter(|own| own.exists()));
+    let key = key.map(PathBuf::from).or(Some(data.join(KEY_FILE)).filter(|own| own.exists()));
     if let Some(key) = &key {
-        copy(key, &draft.path().join("server.key")).map_err(copying(key))?;
+        copy(key, &draft.path().join(KEY_FILE)).map_err(copying(key))?;
     }
     is_free()?;
     publish(&draft, to, &parent).map_err(writing())?;
@@ -93,7 +93,7 @@ fn draft_in(parent: &Path) -> io::Result<TempDir> {
         journal.mode(0o700);
     }
     let draft = draft.prefix(".unfinished-backup-").tempdir_in(parent)?;
-    journal.create(draft.path().join("journal")).map(|()| draft)
+    journal.create(draft.path().join(JOURNAL)).map(|()| draft)
 }
 
 /// Copies the newest segment first. A server prunes the oldest first, so stopping at one that has

@@ -13,9 +13,9 @@ use tracing::subscriber::NoSubscriber;
 use waystone_core::{Hash, Tick};
 use waystone_replay::{Folder, Journal, Replay};
 
-use super::{Error, STORE_FILE};
+use super::Error;
 use crate::engine::{BootOptions, Progress, Settings, Startup};
-use crate::host::folder::Identity;
+use crate::host::folder::{Identity, STORE_FILE};
 
 /// Where a sound backup ends.
 pub(super) struct Checked {

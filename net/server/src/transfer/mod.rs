@@ -11,9 +11,8 @@ use serde::Serialize;
 
 pub use self::backup::{Backup, back_up};
 use crate::Secret;
-use crate::host::folder::Identity;
+use crate::host::folder::{Identity, STORE_FILE};
 
-pub(crate) const STORE_FILE: &str = "store.sqlite";
 /// How many clashing names a message lists.
 const MOST_LISTED: usize = 50;
 

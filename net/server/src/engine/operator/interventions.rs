@@ -17,7 +17,7 @@ const MOST_TRIES: u32 = 4;
 
 impl ServerWorld {
     /// Brings an offline character into the world, for the next tick alone.
-    pub(super) fn summon(&mut self, character: Character) {
+    pub(super) fn join_offline(&mut self, character: Character) {
         self.server.join(NO_LINK, character, Token([0; 32]));
     }
 

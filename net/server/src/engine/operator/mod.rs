@@ -106,7 +106,7 @@ impl ServerWorld {
         self.each_case(|world, id, case| {
             let Stage::Due = case.stage else { return None };
             if let Action::Demolish(which) = case.order.action {
-                return Some(world.add_demolition(case.order.name, which, inputs));
+                return Some(Ok(world.add_demolition(case.order.name, which, inputs)));
             }
             world.add_intervention(case, inputs).or_else(|| Some(world.route(id, &case.order)))
         });

@@ -96,7 +96,7 @@ impl ServerWorld {
             let next = match found {
                 Found::Sanctions(sanctions) => Ok(Stage::Done(Report::Sanctions(sanctions))),
                 Found::Profile(profile) | Found::Claimed(profile) => {
-                    self.go_on(&mut case.order, profile)
+                    self.stage_after_store(&mut case.order, profile)
                 }
             };
             self.advance(id, case, next);
@@ -108,7 +108,12 @@ impl ServerWorld {
         }
     }
 
-    fn go_on(&mut self, order: &mut Order, profile: Option<Profile>) -> Result<Stage, OrderError> {
+    /// What an order does next, now that the store has given the account that it is about.
+    fn stage_after_store(
+        &mut self,
+        order: &mut Order,
+        profile: Option<Profile>,
+    ) -> Result<Stage, OrderError> {
         let profile = profile.ok_or(OrderError::Unknown(order.name))?;
         let name = profile.name.parse().or(Err(OrderError::Unreadable(order.name)))?;
         order.name = name;
@@ -133,7 +138,7 @@ impl ServerWorld {
                 }
                 if self.server.presence(name).is_none() {
                     let character = self.latest(name, &profile)?;
-                    self.summon(character.unwrap_or_else(|| Character::new(name)));
+                    self.join_offline(character.unwrap_or_else(|| Character::new(name)));
                 }
                 return Ok(Stage::Due);
             }

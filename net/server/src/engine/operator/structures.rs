@@ -69,7 +69,7 @@ impl ServerWorld {
         name: Name,
         which: Option<SiteId>,
         inputs: &mut Vec<Input>,
-    ) -> Result<Stage, OrderError> {
+    ) -> Stage {
         let mut sites = self.sites_of(name);
         sites.retain(|site| which.is_none_or(|id| id == site.id));
         let owners = BTreeSet::from_iter(sites.iter().map(|it| (it.zone, it.structure.owner)));
@@ -78,7 +78,7 @@ impl ServerWorld {
             Input::Edit(zone, Box::new(edit))
         });
         inputs.extend(edits);
-        Ok(Stage::Demolishing(sites))
+        Stage::Demolishing(sites)
     }
 
     /// Which of `sites` the tick just stepped removed. Their owner or a blow may have come first.

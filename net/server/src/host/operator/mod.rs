@@ -16,8 +16,8 @@ use net_proto::Presence;
 use serde_json::{Value, json};
 use waystone_core::{CHAT_BYTES, Input, Tick, clean_text};
 
-pub(super) use self::orders::Finished;
 use self::orders::Orders;
+pub(super) use self::orders::SearchResult;
 pub(super) use self::reload::Loaded;
 use self::reload::Reloads;
 use super::workers::WorkerEvent;
@@ -93,8 +93,8 @@ impl OperatorCommands {
         false
     }
 
-    pub(super) fn finished(&mut self, world: &mut ServerWorld, finished: Finished) {
-        self.orders.found(world, finished);
+    pub(super) fn searched(&mut self, world: &mut ServerWorld, result: SearchResult) {
+        self.orders.found(world, result);
     }
 
     /// Sends the replies that were waiting for the disk or the store.

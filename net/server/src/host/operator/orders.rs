@@ -36,7 +36,7 @@ struct Search {
 }
 
 /// What a search of the journal found.
-pub(in crate::host) struct Finished(Result<Past, String>);
+pub(in crate::host) struct SearchResult(Result<Past, String>);
 
 impl Orders {
     pub(super) fn new(data: PathBuf) -> Self {
@@ -67,7 +67,7 @@ impl Orders {
         }
     }
 
-    pub(super) fn found(&mut self, world: &mut ServerWorld, Finished(past): Finished) {
+    pub(super) fn found(&mut self, world: &mut ServerWorld, SearchResult(past): SearchResult) {
         if let Some(Search { name, confirmed, attribution, reply, .. }) = self.search.take() {
             let action = if confirmed { Action::Restore } else { Action::PreviewRestore };
             self.give(world, past.map(|past| Order::new(name, action(past), attribution)), reply);
@@ -82,10 +82,10 @@ impl Orders {
             let data = self.data.clone();
             let search = move || {
                 let past = past::find(&Journal::at(data), name, tick);
-                _ = events.send(WorkerEvent::Operator(Finished(past)));
+                _ = events.send(WorkerEvent::Searched(SearchResult(past)));
             };
             if let Err(error) = spawn("restore", search) {
-                self.found(world, Finished(Err(error.to_string())));
+                self.found(world, SearchResult(Err(error.to_string())));
             }
         }
         while let Some((id, outcome)) = world.poll_order() {

@@ -14,10 +14,10 @@ use waystone_core::{Atlas, Character, Realm};
 
 use super::{OperatorCommands, impact};
 use crate::engine::{ServerWorld, read_character};
-use crate::host::assets::Found;
+use crate::host::assets::GameFiles;
+use crate::host::folder::STORE_FILE;
 use crate::host::spawn;
 use crate::host::workers::WorkerEvent;
-use crate::transfer::STORE_FILE;
 use crate::{Config, Error};
 
 /// How long a reload waits for the store. It may be urgent, and needs the store only for its reply.
@@ -32,7 +32,7 @@ pub(super) struct Reloads {
 /// Content that an operator asked for.
 pub(in crate::host) struct Loaded {
     /// Its lands, its files, and what it would do to the world.
-    outcome: Result<(Arc<Atlas>, Found, Value), Error>,
+    outcome: Result<(Arc<Atlas>, GameFiles, Value), Error>,
     /// Whether it came from the server's own folder.
     is_own: bool,
 }
@@ -80,7 +80,7 @@ fn load(
     realm: Realm,
     config: &Config,
     is_real: bool,
-) -> Result<(Arc<Atlas>, Found, Value), Error> {
+) -> Result<(Arc<Atlas>, GameFiles, Value), Error> {
     let patience = if is_real { STORE_PATIENCE } else { 10 * STORE_PATIENCE };
     let old = realm.atlas();
     let atlas = Atlas::under(old.rules(), old.seed(), waystone_content::load(dir)?)?;
@@ -94,7 +94,7 @@ fn load(
     let mut answer = impact::of(realm, &atlas, saved)?;
     (answer["hash"], answer["changed"]) = (json!(atlas.content_hash()), json!(changed));
     answer["warnings"] = json!(warnings);
-    let mut files = Found::in_folder(atlas.content(), dir);
+    let mut files = GameFiles::in_folder(atlas.content(), dir);
     if is_real {
         files.keep(&config.data);
     }
@@ -131,7 +131,7 @@ fn drop_aside(files: impl Send + 'static) {
 impl OperatorCommands {
     pub(in crate::host) fn loaded(&mut self, world: &mut ServerWorld, loaded: Loaded) {
         let Some((reply, is_real)) = self.reloads.loading.take() else { return };
-        let (atlas, Found { library, .. }, mut answer) = match loaded.outcome {
+        let (atlas, GameFiles { library, .. }, mut answer) = match loaded.outcome {
             Ok(outcome) => outcome,
             Err(error) => return reply.send(Err(error.to_string())),
         };
