@@ -326,3 +326,12 @@ fn erasing_a_character_demolishes_what_they_built_and_only_those_near_see_a_stru
     )]);
     assert_eq!((count(&world.step([]), EventKind::StructureRemoved), seen(&world, 19)), (1, 0));
 }
+
+#[test]
+fn taking_down_the_last_structure_leaves_the_ground_as_a_load_makes_it() {
+    let mut world = builder("");
+    build(&mut world, m(0, 23)).unwrap();
+    world.tell(ANN, Command::Dismantle(StructureId(1))).unwrap();
+    let loaded = Realm::load(Arc::clone(world.realm.atlas()), &world.realm.save()).unwrap();
+    assert_eq!(loaded.zones().next().unwrap().terrain(), world.field().terrain());
+}

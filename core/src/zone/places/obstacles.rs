@@ -74,6 +74,14 @@ impl Step<'_> {
     /// Call when something in `rect` has ceased to be solid. Whatever else is there stays so.
     pub(super) fn unblock(&mut self, rect: Rect) {
         let (island, state) = (self.island, &*self.state);
+        if island.props.doors.iter().all(|door| state.prop_state(door).is_open)
+            && state.structures.rows().iter().all(|built| built.seen.stops() == Barrier::NONE)
+        {
+            // Monsters steer differently on ground that has ever held a solid, and a load would
+            // not know that this had.
+            self.derived.terrain = None;
+            return;
+        }
         let doors = island.props.doors.iter().filter(|door| door.rect.overlaps(&rect));
         let shut = doors.filter(|door| !state.prop_state(door).is_open);
         let built = self.derived.structures_near(rect).into_iter();
