@@ -53,6 +53,16 @@ fn a_reload_keeps_the_spawned_monsters_whose_kind_it_keeps() {
 }
 
 #[test]
+fn a_reload_may_drop_the_kind_of_a_spawned_monster_that_is_in_mid_swing() {
+    let mut world = World::new("monster = [{ id = 'imp', sight = 3, leash = 4, wander = 0 }]");
+    world.join("ann", m(0, 20));
+    world.edit(Edit::Spawn(id("imp"), m(0, 21))).unwrap();
+    world.until(EventKind::Swung);
+    world.step([Input::Reload(game(BASE, "").into())]);
+    assert_eq!(world.field().unit(monster(1)), None);
+}
+
+#[test]
 fn a_unit_moves_by_its_mobility_until_that_is_taken_away() {
     let mut world = World::new("player.run = 4");
     let me = UnitId::Player(world.join("ann", m(0, 0)));

@@ -71,6 +71,8 @@ impl Step<'_> {
         for index in (self.state.residents()..self.state.monsters.len()).rev() {
             let it = self.state.monster_at(index);
             if !self.content.monsters.contains_key(&self.state.kind_id(self.island, it)) {
+                // First, or ending its swing would look up the attack of a kind that has gone.
+                self.state.monsters.row_mut(index).mind = Mind::Dead { since: self.now };
                 self.forget(it);
             }
         }
