@@ -72,6 +72,22 @@ fn poison_ends_a_duel_at_one_health_and_goes_with_it() {
 }
 
 #[test]
+fn more_harm_in_the_tick_that_ends_a_duel_does_not_kill_the_loser() {
+    let blight = "
+        [[status]]\nid = 'blight'\nevery_ms = 500\neffects = [{ damage = 500 }, { damage = 500 }]
+        [[skill]]\nid = 'curse'\ninnate = true\neffects = [{ apply = 'blight' }]";
+    for base in [BASE.to_owned(), open_land()] {
+        let mut world = duel(&format!("{base}{blight}"));
+        world.wait(3 * SECOND);
+        let events = [world.cast(ANN, "curse"), world.wait(SECOND)].concat();
+        assert_eq!(
+            (hits(&events).len(), ending(&events), world.vitals(BOB).0),
+            (1, Some(Some(ANN)), 1)
+        );
+    }
+}
+
+#[test]
 fn yielding_or_leaving_loses_and_parting_calls_it_off() {
     let end = |how: fn(&mut World) -> Vec<Event>| {
         let mut world = duel(BASE);

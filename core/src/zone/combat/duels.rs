@@ -68,8 +68,11 @@ impl Step<'_> {
         if duel.is_agreed() {
             self.state.duels.remove(with);
             for (holder, rival) in [(player, with), (with, player)] {
-                if let Some(unit) = self.state.find(UnitId::Player(holder)) {
-                    self.end_statuses(unit, |_, by| by == UnitId::Player(rival));
+                let [holder, rival] = [holder, rival].map(UnitId::Player);
+                // More harm in this tick would kill the loser, whom the duel no longer protects.
+                self.cancel_impacts(rival, holder);
+                if let Some(unit) = self.state.find(holder) {
+                    self.end_statuses(unit, |_, by| by == rival);
                 }
             }
         }

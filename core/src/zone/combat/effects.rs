@@ -37,7 +37,7 @@ pub(in crate::zone) enum Link {
 #[derive(Clone, Copy, Debug)]
 pub(in crate::zone) struct Impact {
     pub(super) source: Source,
-    /// None if it landed on the ground.
+    /// None if it landed on the ground, or was cancelled.
     target: Option<UnitId>,
     /// What the target must still be to the source. With none, anyone whom it may touch.
     side: Option<Side>,
@@ -107,6 +107,13 @@ impl Step<'_> {
             }
         }
         self.out.impacts.clear();
+    }
+
+    /// Makes the effects of `source` that are waiting for [`Self::deal_harm`] miss `target`.
+    pub(super) fn cancel_impacts(&mut self, source: UnitId, target: UnitId) {
+        for impact in self.out.impacts.iter_mut().filter(|impact| impact.source.unit == source) {
+            impact.target.take_if(|id| *id == target);
+        }
     }
 
     /// Counts one step of work, and says whether the tick still has room for it.
