@@ -249,3 +249,15 @@ fn a_projectile_that_leaves_an_area_comes_down_at_its_aim_and_is_no_miss() {
     let made = Event::AreaMade { source: UnitId::Player(ANN), area: id("fire"), at: m(0, 24) };
     assert_eq!(world.wait(SECOND)[1..], [made]);
 }
+
+#[test]
+fn a_cone_leaves_its_area_at_its_aim_but_no_further_than_its_reach() {
+    let skill = "reach = 10\nshape.cone = 90\neffects = [{ area = 'fire' }]
+        [[area]]\nid = 'fire'\neffects = [{ damage = 1 }]";
+    for (aim, at) in [(m(0, 24), m(0, 24)), (m(0, 50), m(0, 30))] {
+        let mut world = range(skill, &[]);
+        world.tell(ANN, Command::CastAt(id("it"), Aim::Point(aim))).unwrap();
+        let made = Event::AreaMade { source: UnitId::Player(ANN), area: id("fire"), at };
+        assert_eq!(world.wait(SECOND), [made]);
+    }
+}

@@ -184,7 +184,13 @@ impl<'a> Step<'a> {
                         let centre = before_a_wall(centre);
                         (Footprint::Circle { centre, radius }, centre)
                     }
-                    _ => (footprint, before_a_wall(placement.point)),
+                    // A cone or a line may be aimed at a point that is any distance away.
+                    _ => {
+                        let Placement { from, heading, point, length } = placement;
+                        let end = from + heading.step(length);
+                        let place = if from.within(length, point) { point } else { end };
+                        (footprint, before_a_wall(place))
+                    }
                 };
                 let units = self.units_in(&source, step.side, footprint);
                 self.strike_all(source, step, &units, Some(place));
