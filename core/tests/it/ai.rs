@@ -112,6 +112,24 @@ fn what_a_death_summons_fights_on_and_goes_once_it_has_rested() {
 }
 
 #[test]
+fn what_an_add_summons_as_it_dies_with_its_summoner_is_not_left_behind() {
+    let mut world = World::new(
+        "spawn = [{ monster = 'boss', at = [0, 21] }]
+        skill = [{ id = 'wipe', innate = true, shape.circle = 9, effects = [{ damage = 500 }] }]
+        [[monster]]\nid = 'boss'\nhealth = 1\nsight = 0\nwander = 0\nrespawn_ms = 99_000
+        rule = [{ when = 'spawned', do.summon = 'slime' }]
+        [[monster]]\nid = 'slime'\nhealth = 1\nsight = 0\nwander = 0
+        rule = [{ when = 'death', do.summon = 'skeleton' }]",
+    );
+    world.join("ann", m(0, 20));
+    let events = world.cast(ANN, "wipe");
+    assert_eq!([EventKind::Died, EventKind::Spawned].map(|kind| count(&events, kind)), [2, 1]);
+    world.run_to(ANN, m(0, 2));
+    world.wait(20 * SECOND);
+    assert_eq!(world.field().units().count(), 2);
+}
+
+#[test]
 fn a_monster_that_despawns_pays_nobody() {
     let mut world = lair("rule = [{ when = 'hit', do.despawn = true }]");
     assert_eq!(count(&world.cast(ANN, "jab"), EventKind::Gained), 0);

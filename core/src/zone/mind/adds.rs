@@ -23,7 +23,9 @@ impl Step<'_> {
     ) {
         let unit = self.state.find(summoner).filter(|&unit| self.standing(unit).is_in_play);
         let inherited = summoner.monster().and_then(|id| self.state.adds.get(id)).copied();
-        let owner = inherited.unwrap_or(unit.map(UnitRef::id));
+        // A monster that has fallen or given up has sent its adds away, and would leave these behind.
+        let can_own = |id: &UnitId| id.player().is_some() || self.standing_of(*id).is_in_play;
+        let owner = inherited.unwrap_or(unit.map(UnitRef::id)).filter(can_own);
         let quarry =
             if let Some(UnitRef::Monster(it)) = unit { self.state.quarry(it) } else { foe };
         let quarry = quarry.and_then(|id| Some((id, self.state.players.get(id)?.body.position)));
