@@ -17,14 +17,13 @@ const PARTS: i128 = TICKS_PER_SECOND as i128;
 
 /// A combo that is open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct OpenCombo {
     /// The skill that began it, and is cast again to go on.
-    pub opener: SkillId,
+    opener: SkillId,
     /// The skill that this would cast.
-    pub next: SkillId,
+    next: SkillId,
     /// The last tick at which it may.
-    pub until: Tick,
+    until: Tick,
 }
 
 impl OpenCombo {

@@ -85,6 +85,7 @@ impl Rules {
     }
 
     /// Players may aim their skills, pick each other, duel, whisper and choose their looks.
+    #[doc(hidden)]
     pub fn players_aim_and_duel(self) -> bool {
         self.0 >= 2
     }

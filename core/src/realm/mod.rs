@@ -100,6 +100,7 @@ impl Realm {
     }
 
     /// As [`Zone::trace`](crate::Zone::trace), if there is such a zone.
+    #[doc(hidden)]
     pub fn trace(&mut self, zone: ZoneId, monster: MonsterId) {
         self.position(zone).into_iter().for_each(|index| self.zones[index].trace(monster));
     }

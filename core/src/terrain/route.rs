@@ -92,6 +92,7 @@ impl Terrain {
 
     /// Where to go straight to first, on the way round any walls to `goal` or to its side, and
     /// whether a way was found. Asking may take a millisecond in a maze.
+    #[doc(hidden)]
     pub fn waypoint(&self, from: Point, goal: impl Into<Rect>) -> (Point, bool) {
         let goal = goal.into();
         let to = goal.nearest(from);

@@ -3,8 +3,8 @@
 use serde::Serialize;
 use waystone_kernel::Table;
 
+use super::state::State;
 use super::{Step, Zone};
-use crate::zone::state::State;
 use crate::{
     Cell, ClassId, Entity, EntityId, Length, PileId, PlayerId, Point, PropId, Rect, Scope,
     Structure, StructureId,
@@ -27,17 +27,20 @@ impl Zone {
     }
 
     /// As [`Self::entity_stamps`], less the structures.
+    #[doc(hidden)]
     pub fn passing_entity_stamps(&self) -> impl Iterator<Item = (EntityId, u64)> {
         self.stamps_before_structures().chain(self.placed_stamps())
     }
 
     /// As [`Self::entity_stamps`], for the structures alone.
+    #[doc(hidden)]
     pub fn structure_stamps(&self) -> impl Iterator<Item = (EntityId, u64)> {
         stamps(&self.state.structures, ClassId::STRUCTURE, |id| id.0)
     }
 
     /// A number that differs whenever any structure does. There may be thousands, and they seldom
     /// change, so ask this before reading them.
+    #[doc(hidden)]
     pub fn structures_stamp(&self) -> u64 {
         self.state.structures.whole_stamp()
     }

@@ -219,6 +219,7 @@ impl Zone {
     }
 
     /// The kinds of effect, trigger and deed that the last step used.
+    #[doc(hidden)]
     pub fn parts_used(&self) -> impl Iterator<Item = Part> {
         Part::all().filter(|part| self.scratch.parts & part.bit() != 0)
     }

@@ -7,6 +7,7 @@ use crate::{MonsterId, Refusal, Tick};
 /// What became of one of a monster's rules, when it was looked at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Verdict {
     /// Its deeds were done.
     Fired,
@@ -27,12 +28,14 @@ pub(in crate::zone) type Trace = (MonsterId, Vec<(usize, Verdict)>);
 
 impl Zone {
     /// From now on, keeps the [verdicts](Self::verdicts) on this monster's rules. A clone does not.
+    #[doc(hidden)]
     pub fn trace(&mut self, monster: MonsterId) {
         self.scratch.trace = Some((monster, Vec::new()));
     }
 
     /// What the traced monster made of its rules in the last step, in order, with each one's position.
     /// A rule that was open and not set off has none.
+    #[doc(hidden)]
     pub fn verdicts(&self) -> &[(usize, Verdict)] {
         self.scratch.trace.as_ref().map_or(&[], |(_, verdicts)| verdicts)
     }
