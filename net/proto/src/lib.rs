@@ -22,6 +22,7 @@ mod message;
 mod parts;
 #[cfg(feature = "server")]
 mod prefetch;
+mod revision;
 mod sequence;
 #[cfg(feature = "server")]
 mod server;

@@ -10,6 +10,7 @@ use waystone_core::{
 };
 
 use crate::link::PublicKey;
+use crate::revision::Revision;
 use crate::{AssetHash, Manifest};
 
 /// How many of a player's commands may await an answer. One is applied each tick.
@@ -129,13 +130,13 @@ pub(crate) enum ToServer {
         visit: u8,
         tick: Tick,
     },
-    /// Asks for the manifest, and for each change to it. The first released server would end the
-    /// link, so this is sent only to one that has listed its standbys.
+    /// Asks for the manifest, and for each change to it. This and the rest are of revision 2.
     NeedManifest,
     NeedPiece(PieceRequest),
-    /// Whether the server may send nothing in a tick that has no news. As with the manifest, this is
-    /// sent only to one that has listed its standbys.
+    /// Whether the server may send nothing in a tick that has no news.
     AllowSilence(bool),
+    /// The client's own, once the server has listed its standbys.
+    Revision(Revision),
 }
 
 /// Asks for one piece of a file in the manifest.

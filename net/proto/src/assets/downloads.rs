@@ -8,6 +8,7 @@ use waystone_core::codec;
 use super::window::Window;
 use super::{Asset, Manifest, PIECE_BYTES};
 use crate::message::{PieceRequest, ToServer};
+use crate::revision::Revision;
 
 /// A server that gives no manifest for this long is taken to have no files, until it does. The
 /// first released server never does.
@@ -40,12 +41,11 @@ struct Exchange {
     window: Window,
 }
 
+/// How far the asking for the manifest has got.
 #[derive(Debug, Default, PartialEq, Eq)]
 enum Stage {
-    /// The server may be one that would take a request for a violation.
     #[default]
-    Unknown,
-    Offered,
+    Unasked,
     Asked,
     Listed,
 }
@@ -90,13 +90,6 @@ impl Downloads {
         self.link = Exchange::default();
     }
 
-    /// The server has shown that it knows these messages.
-    pub(crate) fn on_offer(&mut self) {
-        if self.link.stage == Stage::Unknown {
-            self.link.stage = Stage::Offered;
-        }
-    }
-
     /// None if it was not asked for.
     pub(crate) fn on_manifest(&mut self, manifest: Manifest) -> Option<()> {
         matches!(self.link.stage, Stage::Asked | Stage::Listed).then(|| {
@@ -127,11 +120,11 @@ impl Downloads {
     }
 
     /// Appends the requests that are due, for a client that is in the world.
-    pub(crate) fn poll(&mut self, now: Duration, messages: &mut Vec<Vec<u8>>) {
+    pub(crate) fn poll(&mut self, server: Revision, now: Duration, messages: &mut Vec<Vec<u8>>) {
         if !self.is_subscribed {
             return;
         }
-        if self.link.stage == Stage::Offered {
+        if self.link.stage == Stage::Unasked && server.knows_files() {
             self.link.stage = Stage::Asked;
             messages.push(codec::encode(&ToServer::NeedManifest));
         }

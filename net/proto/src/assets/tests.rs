@@ -11,6 +11,7 @@ use super::uploads::PIECES_PER_TICK;
 use super::*;
 use crate::link::{LinkEvent, PublicKey};
 use crate::message::{PieceRequest, ToClient, ToServer};
+use crate::revision::Revision;
 use crate::{Credentials, Entropy, Farewell, LinkId, Parcel, Proof, Server, Token};
 
 const NOW: Duration = Duration::ZERO;
@@ -40,11 +41,10 @@ fn uploads(clients: u64) -> Uploads {
 fn downloads() -> Downloads {
     let (mut downloads, mut sent) = (Downloads::default(), Vec::new());
     downloads.subscribe();
-    downloads.on_offer();
-    downloads.poll(NOW, &mut sent);
+    downloads.poll(Revision::SECOND, NOW, &mut sent);
     downloads.on_manifest(library().manifest().clone()).unwrap();
     downloads.fetch([Asset::of(ELF), Asset::of(b"not listed")]);
-    downloads.poll(NOW, &mut sent);
+    downloads.poll(Revision::SECOND, NOW, &mut sent);
     assert_eq!((sent.len(), downloads.bytes_left()), (3, ELF.len()));
     downloads
 }
@@ -134,11 +134,11 @@ fn only_a_link_that_has_logged_in_is_sent_anything() {
 }
 
 #[test]
-fn a_server_that_makes_no_offer_is_never_asked_and_has_no_files() {
+fn a_server_of_the_first_revision_is_never_asked_and_has_no_files() {
     let (mut downloads, mut sent) = (Downloads::default(), Vec::new());
     downloads.subscribe();
-    downloads.poll(NOW, &mut sent);
+    downloads.poll(Revision::FIRST, NOW, &mut sent);
     assert_eq!(downloads.poll_manifest(), None);
-    downloads.poll(super::downloads::MANIFEST_PATIENCE, &mut sent);
+    downloads.poll(Revision::FIRST, super::downloads::MANIFEST_PATIENCE, &mut sent);
     assert_eq!((downloads.poll_manifest(), sent.len()), (Some(&Manifest::default()), 0));
 }

@@ -12,8 +12,6 @@ const CLEAN_SNAPSHOTS: u32 = 100;
 /// It lasts for one link.
 #[derive(Debug, Default)]
 pub(super) struct Cadence {
-    /// Whether the server knows about silence.
-    is_offered: bool,
     /// What the server was last told.
     is_allowed: bool,
     /// The tick of the last input packet.
@@ -23,23 +21,14 @@ pub(super) struct Cadence {
 }
 
 impl Cadence {
-    pub(super) fn on_offer(&mut self) {
-        self.is_offered = true;
-    }
-
     /// Notes that a reliable message is leaving, or has come and must be acknowledged.
     pub(super) fn on_reliable(&mut self) {
         self.has_company = true;
     }
 
     /// Whether silence is now allowed, if the server must be told of a change.
-    pub(super) fn update(
-        &mut self,
-        unbroken_snapshots: u32,
-        wants_every_tick: bool,
-    ) -> Option<bool> {
-        let is_allowed =
-            self.is_offered && !wants_every_tick && unbroken_snapshots >= CLEAN_SNAPSHOTS;
+    pub(super) fn update(&mut self, is_wanted: bool, unbroken_snapshots: u32) -> Option<bool> {
+        let is_allowed = is_wanted && unbroken_snapshots >= CLEAN_SNAPSHOTS;
         (std::mem::replace(&mut self.is_allowed, is_allowed) != is_allowed).then_some(is_allowed)
     }
 
@@ -63,11 +52,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_server_that_offers_silence_is_asked_for_it_and_only_once() {
+    fn silence_is_allowed_only_if_wanted_on_a_clean_link_and_each_change_is_told_once() {
         let mut cadence = Cadence::default();
-        assert_eq!(cadence.update(1000, false), None);
-        cadence.on_offer();
-        let told = [99, 100, 101, 0].map(|unbroken| cadence.update(unbroken, false));
+        assert_eq!(cadence.update(false, 1000), None);
+        let told = [99, 100, 101, 0].map(|unbroken| cadence.update(true, unbroken));
         assert_eq!(told, [None, Some(true), None, Some(false)]);
     }
 }

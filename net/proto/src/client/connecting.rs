@@ -8,6 +8,7 @@ use super::cadence::Cadence;
 use super::{Client, Notice};
 use crate::link::{LinkEnd, MOST_REQUEST_BYTES, PublicKey};
 use crate::message::{ToServer, Welcome};
+use crate::revision::Revision;
 use crate::{Credentials, Denial, Farewell, Parcel, Proof};
 
 /// How long a client tries to connect for the first time, and to reconnect.
@@ -164,7 +165,7 @@ impl Client {
         self.link_state = LinkState::Down { dial_at: now + REDIAL };
         (self.parcel, self.visit_number, self.content_asked, self.clock) =
             (Parcel::default(), None, None, None);
-        self.cadence = Cadence::default();
+        (self.server_revision, self.cadence) = (Revision::FIRST, Cadence::default());
         self.inbox.clear();
         self.downloads.on_link_ended();
     }

@@ -32,6 +32,7 @@ use self::prediction::Intents;
 use self::zone::FollowedZone;
 use crate::link::{MOST_REQUEST_BYTES, PublicKey};
 use crate::message::{InputPacket, ToClient, ToServer, low_bits};
+use crate::revision::Revision;
 use crate::standbys::Standbys;
 use crate::{Credentials, Denial, Desync, Downloads, Parcel, TICK, Token, WorldListing};
 
@@ -79,6 +80,8 @@ pub struct Client {
     credentials: Option<Credentials>,
     /// The name and token from the last welcome, to reconnect with.
     resume_token: Option<(Name, Token)>,
+    /// What the server at the end of this link has shown that it knows.
+    server_revision: Revision,
     standbys: Standbys,
     me: Me,
     cache: Arc<dyn ContentCache>,
@@ -121,6 +124,7 @@ impl Client {
             pinned,
             credentials,
             resume_token: None,
+            server_revision: Revision::FIRST,
             standbys: Standbys::default(),
             me: Me::default(),
             cache,
@@ -200,7 +204,7 @@ impl Client {
             }
         }
         if matches!(self.link_state, LinkState::Playing) {
-            self.downloads.poll(now, &mut self.parcel.reliable);
+            self.downloads.poll(self.server_revision, now, &mut self.parcel.reliable);
         }
         std::mem::take(&mut self.parcel)
     }
@@ -298,7 +302,8 @@ impl Client {
         };
         zone.advance(tick, &self.intents);
         let (applied, missed) = zone.acknowledgement();
-        if let Some(is_allowed) = self.cadence.update(clock.unbroken(), self.wants_every_tick) {
+        let is_wanted = self.server_revision.knows_silence() && !self.wants_every_tick;
+        if let Some(is_allowed) = self.cadence.update(is_wanted, clock.unbroken()) {
             self.parcel.reliable.push(codec::encode(&ToServer::AllowSilence(is_allowed)));
         }
         if !self.parcel.reliable.is_empty() {

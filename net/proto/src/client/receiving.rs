@@ -14,6 +14,7 @@ use super::zone::{FollowedZone, Mode};
 use super::{Client, Ending, Notice};
 use crate::link::LinkEvent;
 use crate::message::{Entry, SnapshotHeader, Stamp, ToClient, ToServer, from_low_bits};
+use crate::revision::Revision;
 use crate::standbys::Standbys;
 
 /// A game loop that has this many notices unread misses events, but never an outcome.
@@ -52,9 +53,11 @@ impl Client {
             }
             ToClient::Worlds(listings) if matches!(self.link_state, LinkState::Playing) => {
                 self.standbys = Standbys::from_listings(listings);
-                // The first released server lists no standbys, and every later one offers both of these.
-                self.downloads.on_offer();
-                self.cadence.on_offer();
+                // The first released server lists no standbys.
+                if self.server_revision == Revision::FIRST {
+                    self.server_revision = Revision::SECOND;
+                    self.send(&ToServer::Revision(Revision::LATEST));
+                }
             }
             ToClient::Manifest(manifest) => self.downloads.on_manifest(manifest)?,
             ToClient::Piece { receipt, bytes } => self.downloads.on_piece(receipt, &bytes, now)?,

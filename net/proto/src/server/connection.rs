@@ -15,6 +15,7 @@ use crate::message::{
     Arrival, Entry, MOST_SILENT_TICKS, SnapshotHeader, Timing, ToClient, low_bits,
 };
 use crate::parts::Interest;
+use crate::revision::Revision;
 
 /// A visit is begun again no sooner than this, so false reports cannot keep the server busy.
 const REPAIR_EVERY: Ticks = Ticks(TICKS_PER_SECOND);
@@ -67,6 +68,8 @@ pub(super) struct Connection {
     pub(super) content_sent: Option<Hash>,
     /// Whether the welcome, which is the first message, has left the outbox.
     pub(super) is_welcomed: bool,
+    /// What the client has shown that it knows.
+    pub(super) revision: Revision,
     pub(super) wants_standbys: bool,
     pub(super) allows_silence: bool,
     /// How many ticks have had no snapshot since the last.
@@ -88,6 +91,7 @@ impl Connection {
             private: Private::default(),
             content_sent: None,
             is_welcomed: false,
+            revision: Revision::FIRST,
             wants_standbys: false,
             allows_silence: false,
             silent: 0,
@@ -122,8 +126,7 @@ impl Connection {
             parcel.unreliable =
                 stream.and_then(|it| self.snapshot(it, broadcast, may_wait, scratch));
         }
-        // The first released client could not read the count, and never asks for standbys.
-        let is_silent = self.wants_standbys && parcel.unreliable.is_none();
+        let is_silent = self.revision.knows_silence() && parcel.unreliable.is_none();
         self.silent = if is_silent { self.silent.saturating_add(1) } else { 0 };
         Some(parcel).filter(|parcel| !parcel.is_empty())
     }

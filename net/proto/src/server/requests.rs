@@ -81,6 +81,7 @@ impl Server {
             }
             ToServer::NeedPiece(request) => self.uploads.request(connection.link, request)?,
             ToServer::AllowSilence(allowed) => connection.allows_silence = allowed,
+            ToServer::Revision(revision) => connection.revision = revision,
             // It may have crossed the welcome on its way.
             ToServer::ListWorlds => {}
             ToServer::Command(_) | ToServer::LogIn(_) => return None,
