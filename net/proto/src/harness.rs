@@ -234,10 +234,11 @@ fn transmit<'a>(
     forger: Forger<'_>,
 ) -> Vec<Vec<u8>> {
     let mut datagrams = Vec::new();
+    let mut newest: &[u8] = &[];
     for Parcel { reliable, unreliable, close } in parcels {
         reliable.iter().for_each(|message| link.send_reliable(message));
         if let Some(message) = unreliable {
-            link.send_unreliable(message);
+            newest = message;
             // A frame with no acknowledgement, no chunk and no goodbye.
             let frame = [&[0, 0, 0], &message[..]].concat();
             datagrams.extend(std::iter::from_fn(|| link.seal_raw(&forger(Layer::Frame, &frame)?)));
@@ -246,7 +247,7 @@ fn transmit<'a>(
             link.close(now);
         }
     }
-    while let Some(datagram) = link.poll_datagram(now) {
+    for datagram in link.datagrams(newest, now) {
         assert!(datagram.len() <= MOST_DATAGRAM_BYTES);
         datagrams.extend(std::iter::from_fn(|| forger(Layer::Datagram, &datagram)));
         datagrams.push(datagram);

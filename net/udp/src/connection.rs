@@ -5,7 +5,6 @@
 //! kinds are the two channels, and the unordered kind holds an encoded [`Control`] or
 //! [`LinkEvent`].
 
-use std::iter;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
@@ -163,8 +162,7 @@ impl LinkConnection {
     ) {
         let Peer { address, created, link } = &mut *self.peer;
         if let Some(link) = link {
-            let first = link.poll_datagram_with(unreliable, time - *created);
-            for datagram in iter::successors(first, |_| link.poll_datagram(time - *created)) {
+            for datagram in link.datagrams(unreliable, time - *created) {
                 messenger.send_packet(address, &datagram);
             }
             self.idle_until = *created + link.next_wake();

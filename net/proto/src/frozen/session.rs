@@ -105,11 +105,12 @@ impl ServerEnd {
 }
 
 fn transmit(link: &mut Link, parcels: impl IntoIterator<Item = Parcel>, tick: u32) -> Vec<Vec<u8>> {
+    let mut newest = Vec::new();
     for parcel in parcels {
         parcel.reliable.iter().for_each(|message| link.send_reliable(message));
-        parcel.unreliable.into_iter().for_each(|message| link.send_unreliable(&message));
+        newest = parcel.unreliable.unwrap_or(newest);
     }
-    std::iter::from_fn(|| link.poll_datagram(TICK * tick)).collect()
+    link.datagrams(&newest, TICK * tick).collect()
 }
 
 fn session() -> Session {

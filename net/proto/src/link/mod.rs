@@ -129,6 +129,7 @@ impl Link {
     }
 
     /// As [`Self::dial`], but with one hello a second, for an address that may long be silent.
+    #[doc(hidden)]
     pub fn dial_gently(pinned: Option<PublicKey>, seed: [u8; 32], now: Duration) -> Self {
         Self::dial_every(GENTLE_HELLO_EVERY, pinned, seed, now)
     }
@@ -236,18 +237,16 @@ impl Link {
         if now < self.wake {
             return None;
         }
-        self.poll_datagram_with(&[], now)
+        self.next_datagram(&[], now)
     }
 
-    /// As [`Self::send_unreliable`] and then [`Self::poll_datagram`], without keeping a copy.
+    /// Every datagram that is due, the first with `unreliable` unless that is empty. It is
+    /// [`Self::send_unreliable`] and then [`Self::poll_datagram`], without a copy of the message.
     #[doc(hidden)]
-    pub fn poll_datagram_with(&mut self, unreliable: &[u8], now: Duration) -> Option<Vec<u8>> {
-        let datagram = self.transmit(unreliable, now).map_err(|end| self.end(end)).ok()??;
-        if let Some(echoes) = &mut self.echoes {
-            echoes.truncate(ECHOES - 1);
-            echoes.push_front(echo_of(&datagram));
-        }
-        Some(datagram)
+    #[inline]
+    pub fn datagrams(&mut self, unreliable: &[u8], now: Duration) -> impl Iterator<Item = Vec<u8>> {
+        let first = self.next_datagram(unreliable, now);
+        std::iter::successors(first, move |_| self.poll_datagram(now))
     }
 
     /// No datagram is due before this, unless something is first queued or received.
@@ -337,6 +336,15 @@ impl Link {
         self.phase = Phase::Open(Channels::new(Cipher::new(keys), MOST_MESSAGE_BYTES, now));
         self.events.push_back(LinkEvent::Opened(key));
         Ok(())
+    }
+
+    fn next_datagram(&mut self, unreliable: &[u8], now: Duration) -> Option<Vec<u8>> {
+        let datagram = self.transmit(unreliable, now).map_err(|end| self.end(end)).ok()??;
+        if let Some(echoes) = &mut self.echoes {
+            echoes.truncate(ECHOES - 1);
+            echoes.push_front(echo_of(&datagram));
+        }
+        Some(datagram)
     }
 
     fn transmit(&mut self, unreliable: &[u8], now: Duration) -> Result<Option<Vec<u8>>, LinkEnd> {

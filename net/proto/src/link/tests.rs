@@ -184,6 +184,20 @@ fn both_channels_share_a_datagram_and_nothing_can_be_read_in_it() {
 }
 
 #[test]
+fn an_unreliable_message_makes_the_same_datagrams_whether_or_not_it_is_queued() {
+    let [mut queued, mut direct] = [(); 2].map(|()| {
+        let mut client = Pair::open().client;
+        client.send_reliable(&[7; 2000]);
+        client
+    });
+    let now = STEP * 6;
+    queued.send_unreliable(b"north");
+    let sent = Vec::from_iter(std::iter::from_fn(|| queued.poll_datagram(now)));
+    assert_eq!(sent.len(), 2);
+    assert_eq!(Vec::from_iter(direct.datagrams(b"north", now)), sent);
+}
+
+#[test]
 fn replayed_and_altered_datagrams_are_ignored() {
     let mut pair = Pair::open();
     for _ in 0..300 {
