@@ -22,6 +22,6 @@ pub use self::manifest::{Asset, AssetHash, Manifest};
 pub(crate) use self::uploads::Uploads;
 
 /// The size of every piece of a file but its last.
-const PIECE_BYTES: usize = 4096;
+pub(crate) const PIECE_BYTES: usize = 4096;
 /// The most pieces that a client may await. They leave room in a link's window for other messages.
-const MOST_IN_FLIGHT: usize = 14;
+pub(crate) const MOST_IN_FLIGHT: usize = 14;

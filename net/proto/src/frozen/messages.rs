@@ -1,22 +1,19 @@
 //! The bytes of the messages that the recorded session lacks.
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use waystone_core::codec::{decode, encode};
+use std::collections::BTreeMap;
+
+use waystone_core::codec::decode;
 use waystone_core::{
-    Action, Condition, Identity, Mate, MonsterId, Name, PlayerId, Tick, Ticks, Trade,
+    Action, Condition, Hash, Identity, Mate, MonsterId, Name, PlayerId, Tick, Ticks, Trade,
 };
 
+use super::check;
+use crate::assets::{MOST_IN_FLIGHT, PIECE_BYTES};
 use crate::link::PublicKey;
-use crate::message::{Answer, Arrival, Timing, ToClient, ToServer, Welcome};
-use crate::{Credentials, Denial, Farewell, Password, Proof, Token, WorldListing};
-
-#[track_caller]
-fn check<T: Serialize + DeserializeOwned>(message: T, pieces: &[&[u8]]) {
-    let bytes = pieces.concat();
-    assert_eq!(encode(&message), bytes);
-    assert_eq!(encode(&decode::<T>(&bytes).unwrap()), bytes);
-}
+use crate::message::{Answer, Arrival, PieceRequest, Timing, ToClient, ToServer, Welcome};
+use crate::revision::Revision;
+use crate::standbys::Standbys;
+use crate::{Asset, Credentials, Denial, Farewell, Manifest, Password, Proof, Token, WorldListing};
 
 fn al() -> Name {
     "al".parse().unwrap()
@@ -51,6 +48,31 @@ fn server_messages_keep_their_bytes() {
     check(ToClient::DesyncZone(Some(vec![8])), &[&[12, 1, 1, 8]]);
     check(Timing::Plain, &[&[0]]);
     check(Timing::Arrival(Arrival { serial: 7, ago_ms: 9 }), &[&[1, 7, 9]]);
+}
+
+#[test]
+fn standbys_revisions_and_silence_keep_their_bytes() {
+    assert_eq!(Standbys::new(["h:1".to_owned()]).message(), b"\x00\x01\x00\x03h:1\x00\x00\x00");
+    check(ToServer::Revision(Revision::SECOND), &[&[8, 2]]);
+    check(ToServer::AllowSilence(false), &[&[7, 0]]);
+    check(ToServer::AllowSilence(true), &[&[7, 1]]);
+    check(Timing::AfterSilence(3, None), &[&[2, 3, 0]]);
+    check(Timing::AfterSilence(255, Some(Arrival { serial: 7, ago_ms: 9 })), &[&[2, 255, 1, 7, 9]]);
+}
+
+#[test]
+fn files_keep_their_bytes() {
+    // The BLAKE2s hash of "abc", as in RFC 7693.
+    let hash = b"\x50\x8c\x5e\x8c\x32\x7c\x14\xe2\xe1\xa7\x2b\xa3\x4e\xeb\x45\x2f\
+                 \x37\x45\x8b\x20\x9e\xd6\x3a\x29\x4d\x99\x9b\x4c\x86\x67\x59\x82";
+    let asset = Asset::of(b"abc");
+    check(ToServer::NeedManifest, &[&[5]]);
+    let manifest = Manifest::from((Hash(9), BTreeMap::from([("m".to_owned(), asset)])));
+    check(ToClient::Manifest(manifest), &[&[13, 9, 1, 1, b'm', 3], hash]);
+    let request = PieceRequest { hash: asset.hash(), number: 2, receipt: 300 };
+    check(ToServer::NeedPiece(request), &[&[6], hash, &[2, 251, 44, 1]]);
+    check(ToClient::Piece { receipt: 300, bytes: vec![255, 8] }, &[&[14, 251, 44, 1, 2, 255, 8]]);
+    assert_eq!((PIECE_BYTES, MOST_IN_FLIGHT), (4096, 14), "both ends must agree on these");
 }
 
 /// These are the core's types, but no journal holds them, so no golden replay pins them.

@@ -30,7 +30,7 @@ mod map;
 mod part;
 #[cfg(feature = "server")]
 mod plots;
-mod record;
+pub(crate) mod record;
 mod replica;
 #[cfg(feature = "server")]
 mod scene;

@@ -19,20 +19,20 @@ const COORDINATE_BITS: u32 = 27;
 
 /// Anything that a part can be about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Key {
+pub(crate) enum Key {
     Unit(UnitId),
     Entity(EntityId),
 }
 
 /// A body, and the tick at which it was so.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct TimedBody {
-    pub(super) body: Body,
-    pub(super) tick: Tick,
+pub(crate) struct TimedBody {
+    pub(crate) body: Body,
+    pub(crate) tick: Tick,
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Record {
+pub(crate) enum Record {
     /// It is out of view.
     Gone(Key),
     /// At this tick it took a new heading or gait, from where its last body had got to.
@@ -68,7 +68,7 @@ enum Open {
 impl Record {
     /// Takes a record off the front of a part that was sent at `now`.
     #[inline]
-    pub(super) fn read(bytes: &mut &[u8], now: Tick) -> Option<Self> {
+    pub(crate) fn read(bytes: &mut &[u8], now: Tick) -> Option<Self> {
         let (key, kind) = read_head(bytes)?;
         Some(match (kind, key) {
             (kind::GONE, _) => Self::Gone(key),

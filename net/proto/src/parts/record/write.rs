@@ -12,7 +12,7 @@ pub(in crate::parts) const TURN_TICKS: u64 = 64;
 pub(in crate::parts) const BODY_TICKS: u64 = 200;
 
 impl Record {
-    pub(in crate::parts) fn write(&self, bytes: &mut Vec<u8>) {
+    pub(crate) fn write(&self, bytes: &mut Vec<u8>) {
         match self {
             Self::Gone(Key::Entity(id)) if id.class != ClassId::PILE => {
                 Open::Gone(*id).write(bytes)
@@ -98,10 +98,7 @@ fn write_body(TimedBody { body, tick }: &TimedBody, bytes: &mut Vec<u8>) {
 
 #[cfg(test)]
 mod tests {
-    use waystone_core::codec::decode;
-    use waystone_core::{
-        Angle, Body, Condition, Entity, Length, MonsterId, Pile, PlayerId, Point, Tick,
-    };
+    use waystone_core::{Angle, Body, Length, PlayerId, Point, Tick};
 
     use super::*;
 
@@ -119,32 +116,6 @@ mod tests {
             record.write(&mut bytes);
             assert_eq!(bytes.len(), size);
             assert_eq!(Record::read(&mut &bytes[..], Tick(tick.0 + 60)), Some(record));
-        }
-    }
-
-    #[test]
-    fn each_kind_of_record_keeps_the_bytes_of_protocol_1() {
-        let (player, monster) = (UnitId::Player(PlayerId(1000)), UnitId::Monster(MonsterId(1)));
-        let pile = [0, 0, 0, 5, 1, 2, 3];
-        let body = Body { position: Point::metres(1, -1), yaw: Angle(0x0102), motion: Motion::Run };
-        let (fix, idle) = (TimedBody { body, tick: Tick(3) }, Condition::default());
-        let fixed = [3, 2, 0, 252, 31, 0, 32, 0, 2, 1];
-        for (record, bytes) in [
-            (Record::Gone(Key::Unit(player)), vec![0x80, 0x7d]),
-            (Record::Gone(Key::Entity(PileId(2).into())), vec![88]),
-            (Record::Turn(monster, Tick(3), body.yaw, Motion::Walk), vec![41, 13, 2, 1]),
-            (Record::Body(monster, fix), [&[42][..], &fixed].concat()),
-            (Record::Condition(monster, idle), vec![43, 0, 0, 0]),
-            (Record::Unit(monster, fix, idle, None, None), [&[44][..], &fixed, &[0; 4]].concat()),
-            (
-                Record::Entity(Entity::new(2, Point::MIDDLE, &decode::<Pile>(&pile).unwrap())),
-                [&[92][..], &pile].concat(),
-            ),
-        ] {
-            let mut written = Vec::new();
-            record.write(&mut written);
-            assert_eq!(written, bytes, "{record:?}");
-            assert_eq!(Record::read(&mut &bytes[..], Tick(9)), Some(record));
         }
     }
 }
