@@ -17,8 +17,6 @@ pub(super) struct UnitBaseline {
     timed: TimedBody,
     /// Whether that was no more than a turn.
     turned: bool,
-    /// When its details last changed, or else tick 0.
-    altered: Tick,
     trail: Trail,
 }
 
@@ -33,14 +31,19 @@ impl UnitBaseline {
             details: kept(zone.details(unit.id)),
             timed: TimedBody { body: unit.body, tick: zone.tick() },
             turned: false,
-            altered: Tick(0),
             trail: Trail::at(unit.body.position),
         }
     }
 
-    /// Takes in the unit as it is a tick later, and says which of its records that changes.
+    /// Takes in the unit as it is a tick later, and says which of its records that changes, and
+    /// whether its details do.
     #[inline]
-    pub(super) fn update(&mut self, unit: &Unit, zone: &Zone, fixtures: &Fixtures) -> Records {
+    pub(super) fn update(
+        &mut self,
+        unit: &Unit,
+        zone: &Zone,
+        fixtures: &Fixtures,
+    ) -> (Records, bool) {
         let (now, trail, last) = (zone.tick(), &mut self.trail, &self.unit);
         let details = zone.details(unit.id);
         let mobility = details.mobility(zone.island(), unit.id);
@@ -63,7 +66,7 @@ impl UnitBaseline {
             None => details != UnitDetails::default(),
         };
         if altered {
-            (self.details, self.altered) = (kept(details), now);
+            self.details = kept(details);
         }
         let moved = stale || altered || stepped(last.body, zone.terrain()) != unit.body;
         if moved {
@@ -77,7 +80,7 @@ impl UnitBaseline {
         let (whole, condition) =
             (altered || last.identity != unit.identity, last.condition != unit.condition);
         self.unit = *unit;
-        Records { whole, body: moved, condition }
+        (Records { whole, body: moved, condition }, altered)
     }
 
     /// Whether a turn may stand for its body at `now`.
@@ -86,7 +89,6 @@ impl UnitBaseline {
     }
 
     pub(super) fn encode(&self, thing: &mut Encoded) -> [Brief; 2] {
-        thing.altered = self.altered;
         thing.encode_unit(&self.unit, self.details.clone(), self.timed, self.turned);
         thing.briefs()
     }

@@ -45,7 +45,6 @@ impl Encoded {
     ) {
         let (id, Body { yaw, motion, .. }) = (unit.id, timed.body);
         let identity = matches!(id, UnitId::Player(_)).then_some(unit.identity);
-        self.position = unit.body.position;
         self.encode([
             turned.then_some(Record::Turn(id, timed.tick, yaw, motion)),
             Some(Record::Condition(id, unit.condition)),

@@ -56,8 +56,9 @@ pub(crate) struct Scene {
     pub(super) events: Events,
     /// The places that something left in this tick, by going or by a jump.
     pub(super) vanished: Vec<Point>,
+    /// Each thing's slot. Every client that saw a thing go looks for it here, so it is hashed.
     slots: IndexMap<Key, usize, FixedState>,
-    /// The same, in order.
+    /// The same in the order of their keys, which is the zone's, so that a tick is one merge.
     present: Vec<(Key, usize)>,
     /// What went in this tick, likewise.
     departed: Vec<(Key, usize)>,
@@ -125,7 +126,7 @@ impl Scene {
         self.slots.get(&key).copied()
     }
 
-    /// A thing's slot, if it is here. It is most likely the one that it `had`.
+    /// As [`Self::slot`], with no lookup if it still has the one that it `had`.
     #[inline]
     pub(super) fn find(&self, key: Key, had: usize) -> Option<usize> {
         let is_there = self.things.get(had).is_some_and(|it| it.key == key && !it.has_gone);
@@ -152,12 +153,16 @@ impl Scene {
         else {
             unreachable!("a key and its baseline are made together")
         };
+        let was_at = std::mem::replace(&mut thing.position, unit.body.position);
         if is_new {
             self.briefs[slot] = baseline.encode(thing);
             return;
         }
-        let was_at = std::mem::replace(&mut thing.position, unit.body.position);
-        let Records { whole, body, condition } = baseline.update(unit, zone, &self.fixtures);
+        let (Records { whole, body, condition }, is_altered) =
+            baseline.update(unit, zone, &self.fixtures);
+        if is_altered {
+            thing.altered = self.tick;
+        }
         if whole || body || condition {
             let changes = &mut self.changes[slot / BLOCK];
             changes.whole.insert_if(slot, whole);

@@ -146,3 +146,69 @@ impl Interest {
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use waystone_core::{
+        Angle, Atlas, Character, ClassId, Edit, Entity, EntityClass, Gait, Input, Intent, Realm,
+        ZoneId,
+    };
+
+    use super::*;
+
+    const ME: PlayerId = PlayerId(1);
+    const OTHER: PlayerId = PlayerId(2);
+
+    #[derive(serde::Serialize, serde::Deserialize)]
+    struct Banner;
+
+    impl EntityClass for Banner {
+        const CLASS: ClassId = ClassId::FIRST_FREE;
+    }
+
+    /// Whether an input is news with allowance to spare, and with none. It is given the zone, and the
+    /// place of another player who is so many metres away.
+    fn is_news(metres: i16, input: impl Fn(ZoneId, Point) -> Input) -> [bool; 2] {
+        let game = "land = [{ id = \"yard\", radius = 100, hills = 0, woods = 0 }]";
+        let mut realm = Realm::new(Atlas::new(1, waystone_content::parse(game).unwrap()).unwrap());
+        let (land, there) = (realm.atlas().content().world.start, Point::metres(metres - 30, 0));
+        let join = |player: PlayerId, name: &str, place: Point| {
+            let character = Character::new(name.parse().unwrap()).placed(land, place);
+            Input::Join(player, Box::new(character))
+        };
+        realm.step(&[join(ME, "me", Point::metres(-30, 0)), join(OTHER, "other", there)]);
+        let (mut scene, mut interest) = (Scene::default(), Interest::new(ME, realm.tick()));
+        for _ in 0..5 {
+            realm.step(&[]);
+            scene.update(realm.zone_of(ME).unwrap(), realm.tick());
+            interest.observe(&scene);
+            interest.write(&scene, 1, &mut Vec::new());
+        }
+        let input = input(realm.zone_of(ME).unwrap().id(), there);
+        realm.step(&[input]);
+        scene.update(realm.zone_of(ME).unwrap(), realm.tick());
+        interest.observe(&scene);
+        [false, true].map(|is_short| {
+            interest.rations.is_short = is_short;
+            interest.has_news(&scene)
+        })
+    }
+
+    #[test]
+    fn a_turn_in_the_middle_distance_is_no_news_while_the_allowance_is_short() {
+        let turn =
+            |_: ZoneId, _: Point| Input::Intent(OTHER, Intent::going(Gait::Walk, Angle::SOUTH));
+        assert_eq!(is_news(10, turn), [true, true]);
+        assert_eq!(is_news(30, turn), [true, false]);
+        assert_eq!(is_news(60, turn), [false, false]);
+    }
+
+    #[test]
+    fn a_pressing_entity_or_a_vanishing_there_is_news_even_so() {
+        let banner = |zone: ZoneId, place: Point| {
+            Input::Edit(zone, Box::new(Edit::Place(Entity::new(1, place, &Banner))))
+        };
+        assert_eq!(is_news(30, banner), [true, true]);
+        assert_eq!(is_news(30, |_, _| Input::Leave(OTHER)), [true, true]);
+    }
+}
