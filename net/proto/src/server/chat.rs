@@ -1,29 +1,40 @@
 //! Bounds world chat. The rules limit each speaker, but every line goes to every player, so its cost
 //! grows with the square of a world.
 
-use waystone_core::TICKS_PER_SECOND;
+use std::collections::BTreeSet;
+
+use waystone_core::{PlayerId, TICKS_PER_SECOND};
 
 /// Lines times listeners: ten lines a second among 2,000 players.
 const DELIVERIES_A_SECOND: usize = 20_000;
 /// What a speaker is told of a line that was past that.
 pub(super) const TOO_BUSY: &str = "World chat is too busy, so nobody else saw that line.";
 
-/// A token bucket that holds one second's deliveries.
+/// A token bucket that holds one second's deliveries. When it runs short, speakers take turns.
 #[derive(Debug, Default)]
 pub(super) struct ChatBudget {
     spent: usize,
+    /// The turns go on from this player.
+    next: PlayerId,
+    /// Those whose lines do not fit in this tick.
+    dropped: BTreeSet<PlayerId>,
 }
 
 impl ChatBudget {
-    pub(super) fn tick(&mut self) {
+    /// Begins a tick, and pays for as many of its `speakers`' lines as fit.
+    pub(super) fn tick(&mut self, mut speakers: Vec<PlayerId>, listeners: usize) {
         self.spent = self.spent.saturating_sub(DELIVERIES_A_SECOND / TICKS_PER_SECOND as usize);
+        let room = DELIVERIES_A_SECOND.saturating_sub(self.spent).div_ceil(listeners.max(1));
+        speakers.sort_unstable_by_key(|&speaker| (speaker < self.next, speaker));
+        let dropped = speakers.split_off(room.min(speakers.len()));
+        self.spent += speakers.len() * listeners;
+        self.next = dropped.first().copied().unwrap_or(self.next);
+        self.dropped = dropped.into_iter().collect();
     }
 
-    /// Whether a line may go to so many. If so, it is paid for.
-    pub(super) fn admits(&mut self, listeners: usize) -> bool {
-        let is_admitted = self.spent < DELIVERIES_A_SECOND;
-        self.spent += if is_admitted { listeners } else { 0 };
-        is_admitted
+    /// Whether a speaker's line in this tick goes to nobody else.
+    pub(super) fn drops(&self, speaker: PlayerId) -> bool {
+        self.dropped.contains(&speaker)
     }
 }
 
@@ -81,5 +92,17 @@ mod tests {
         };
         // A second's worth at once, and then a tick's worth.
         assert_eq!([all_speak(), all_speak()], [80, 4]);
+    }
+
+    #[test]
+    fn speakers_take_turns_when_only_some_fit() {
+        let mut budget = ChatBudget { spent: DELIVERIES_A_SECOND, ..ChatBudget::default() };
+        let speakers = [1, 2, 3].map(PlayerId);
+        // A tick pays for two lines to this many.
+        let heard = [(); 3].map(|()| {
+            budget.tick(speakers.to_vec(), 500);
+            speakers.map(|speaker| !budget.drops(speaker))
+        });
+        assert_eq!(heard, [[true, true, false], [true, false, true], [false, true, true]]);
     }
 }

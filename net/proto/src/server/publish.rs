@@ -36,6 +36,15 @@ fn parcels(
     parcels
 }
 
+/// Those who said something to everyone in this tick.
+fn world_speakers(realm: &Realm) -> Vec<PlayerId> {
+    let speaker = |RealmEvent { event, .. }: &RealmEvent| match *event {
+        Event::Said { player, .. } if event.audience() == Audience::Everyone => Some(player),
+        _ => None,
+    };
+    realm.events().iter().filter_map(speaker).collect()
+}
+
 impl Server {
     /// Makes the messages for the tick that `realm` has just taken.
     ///
@@ -61,7 +70,7 @@ impl Server {
                 .for_each(|connection| connection.visit = None);
         }
         self.update_streams(realm, durable);
-        self.chat.tick();
+        self.chat.tick(world_speakers(realm), self.sessions.len());
         realm.events().iter().for_each(|event| self.route(realm, event));
 
         let Self { streams, tick_time, shedding, .. } = self;
@@ -103,6 +112,7 @@ impl Server {
 
     /// Shows one player a line from the operator. It confirms nothing, so it does not wait for the
     /// disk.
+    #[doc(hidden)]
     pub fn notify(&mut self, player: PlayerId, text: String) {
         let message = codec::encode(&ToClient::Event(Event::Announced { text }));
         self.tell_at(Tick(0), &[player], &message);
@@ -162,7 +172,7 @@ impl Server {
             Audience::Pair(player, with) => self.tell(&[player, with], &message()),
             Audience::PartyOf(player) => self.tell(realm.party_of(player), &message()),
             Audience::Everyone => match *event {
-                Event::Said { player, .. } if !self.chat.admits(self.sessions.len()) => {
+                Event::Said { player, .. } if self.chat.drops(player) => {
                     self.tell(&[player], &message());
                     self.notify(player, TOO_BUSY.into());
                     self.events.push_back(ServerEvent::ChatDropped);
