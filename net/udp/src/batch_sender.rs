@@ -5,7 +5,7 @@ use std::io;
 use std::net::{IpAddr, SocketAddr, UdpSocket};
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -13,14 +13,13 @@ use crossbeam_channel::{Receiver, Sender, bounded};
 
 use crate::batch_receiver::BatchReceiver;
 use crate::server_socket::ServerSocket;
-use crate::{Traffic, Transport};
+use crate::{LogLimiter, Traffic, Transport};
 
 const BATCH_DATAGRAMS: usize = 128;
 const MOST_BATCHES: usize = 256;
 const MOST_SPARE: usize = 16;
 /// More than this outrun the one thread that seals.
 const MOST_THREADS: usize = 4;
-const WARN_EVERY: Duration = Duration::from_secs(60);
 
 #[derive(Debug, Default)]
 struct DatagramBatch {
@@ -68,8 +67,8 @@ impl BatchSender {
         let (timed, timings) = bounded(2 * MOST_BATCHES);
         let socket = Arc::new(ServerSocket::new(socket)?);
         let receiver = BatchReceiver::new(Arc::clone(&socket));
-        let [sent_bytes, dropped] = Default::default();
-        let sending = Arc::new(Sending { socket, sent_bytes, dropped, warned: Mutex::default() });
+        let (sent_bytes, dropped, warnings) = Default::default();
+        let sending = Arc::new(Sending { socket, sent_bytes, dropped, warnings });
         let spawn = |_| {
             let (sending, inbox, spent) = (Arc::clone(&sending), inbox.clone(), spent.clone());
             thread::Builder::new().name("send".into()).spawn(move || sending.run(&inbox, &spent))
@@ -145,7 +144,7 @@ struct Sending {
     /// What the system did with the datagrams that it was given.
     sent_bytes: AtomicU64,
     dropped: AtomicU64,
-    warned: Mutex<Option<Instant>>,
+    warnings: LogLimiter,
 }
 
 impl Sending {
@@ -181,11 +180,9 @@ impl Sending {
 
     fn count_drop(&self, error: &io::Error) {
         let dropped = self.dropped.fetch_add(1, Ordering::Relaxed) + 1;
-        let mut warned = self.warned.lock().unwrap_or_else(PoisonError::into_inner);
-        if warned.is_some_and(|at| at.elapsed() < WARN_EVERY) {
+        if !self.warnings.allows() {
             return;
         }
-        *warned = Some(Instant::now());
         if error.kind() == io::ErrorKind::WouldBlock {
             tracing::warn!(
                 dropped,

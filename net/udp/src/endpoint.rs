@@ -1,7 +1,7 @@
 //! A server's port.
 
 use std::collections::BTreeMap;
-use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
 use foldhash::HashMap;
@@ -9,7 +9,7 @@ use net_proto::link::{HandshakeFilter, LinkEvent, SecretKey};
 use net_proto::{Entropy, LinkId, Parcel};
 
 use crate::connection::{Connections, Control};
-use crate::{Traffic, Transport};
+use crate::{HostCounts, Traffic, Transport};
 
 /// The most datagrams that one poll takes, so that a flood cannot hold back what is to be sent.
 const MOST_DATAGRAMS: usize = 8192;
@@ -17,8 +17,6 @@ const MOST_DATAGRAMS: usize = 8192;
 const HANDSHAKES_A_POLL: usize = 16;
 const MOST_HANDSHAKES: usize = 1024;
 const MOST_LINKS: usize = 32_768;
-/// The most links from one [host](host_of). Loopback has no limit.
-pub const MOST_LINKS_A_HOST: usize = 256;
 
 /// A server's port: any number of links on one socket.
 #[derive(Debug)]
@@ -29,7 +27,7 @@ pub struct Endpoint<T: Transport> {
     links: HashMap<SocketAddr, LinkId>,
     /// Parcels come in about this order, so a tree misses the cache less than a hash map.
     addresses: BTreeMap<LinkId, SocketAddr>,
-    hosts: HashMap<IpAddr, usize>,
+    hosts: HostCounts,
     opened: u64,
 }
 
@@ -42,7 +40,7 @@ impl<T: Transport> Endpoint<T> {
             entropy,
             links: HashMap::default(),
             addresses: BTreeMap::new(),
-            hosts: HashMap::default(),
+            hosts: HostCounts::default(),
             opened: 0,
         }
     }
@@ -100,15 +98,13 @@ impl<T: Transport> Endpoint<T> {
     }
 
     fn has_room(&mut self, from: SocketAddr, local: Option<IpAddr>) -> bool {
-        let is_loopback = from.ip().to_canonical().is_loopback();
-        let of_host = self.hosts.get(&host_of(from.ip())).filter(|_| !is_loopback);
         let linked = &self.connections.socket().linked;
         match linked.get(&from) {
             // A client may dial two of our addresses from one socket. The first keeps the link.
             Some(&dialled) => dialled == local,
             None => {
                 linked.len() < MOST_LINKS.min(self.links.len() + MOST_HANDSHAKES)
-                    && of_host.is_none_or(|&count| count < MOST_LINKS_A_HOST)
+                    && self.hosts.has_room(from.ip())
             }
         }
     }
@@ -138,24 +134,14 @@ impl<T: Transport> Endpoint<T> {
         let link = LinkId(self.opened);
         self.links.insert(address, link);
         self.addresses.insert(link, address);
-        *self.hosts.entry(host_of(address.ip())).or_default() += 1;
+        self.hosts.add(address.ip());
         link
     }
 
     fn forget(&mut self, address: SocketAddr) -> Option<LinkId> {
         let link = self.links.remove(&address)?;
         self.addresses.remove(&link);
-        if let Some(count @ 2..) = self.hosts.remove(&host_of(address.ip())) {
-            self.hosts.insert(host_of(address.ip()), count - 1);
-        }
+        self.hosts.remove(address.ip());
         Some(link)
-    }
-}
-
-/// An IPv4 address, however it is written, or an IPv6 /64, all of which one machine may use.
-pub fn host_of(address: IpAddr) -> IpAddr {
-    match address.to_canonical() {
-        IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
-        ip => ip,
     }
 }

@@ -7,7 +7,6 @@
 //!   `server` feature, which is on by default.
 //! - [`Remote`] is a [`net_proto::Client`] with its socket.
 //! - [`Home`] is a player's folder of server keys, cached content and desync reports.
-//! - [`AssetCache`] keeps models, icons and sounds there, or in a server's data folder.
 //!
 //! This crate may not read a message. It only moves them.
 
@@ -23,6 +22,10 @@ mod desync;
 mod endpoint;
 mod filtered_socket;
 mod home;
+#[cfg(feature = "server")]
+mod host_counts;
+#[cfg(feature = "server")]
+mod log_limiter;
 mod names;
 #[cfg(feature = "server")]
 mod port;
@@ -33,13 +36,11 @@ mod transport;
 #[cfg(feature = "server")]
 mod tunnel;
 
+#[doc(hidden)]
 pub use asset_cache::AssetCache;
 pub use desync::save_desync;
 #[cfg(feature = "server")]
 pub use endpoint::Endpoint;
-#[cfg(feature = "server")]
-#[doc(hidden)]
-pub use endpoint::{MOST_LINKS_A_HOST, host_of};
 pub use home::Home;
 pub use names::{resolve, resolve_all};
 #[cfg(feature = "server")]
@@ -48,4 +49,4 @@ pub use remote::Remote;
 pub use transport::{Traffic, Transport, bind, system_entropy};
 #[cfg(feature = "server")]
 #[doc(hidden)]
-pub use tunnel::tunnelled;
+pub use {host_counts::HostCounts, log_limiter::LogLimiter, tunnel::tunnelled};

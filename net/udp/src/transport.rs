@@ -24,11 +24,13 @@ pub trait Transport: Debug {
 
     /// As [`Self::receive`], with the local address that the datagram was sent to. Only a transport
     /// with several addresses needs to know it.
+    #[doc(hidden)]
     fn receive_at(&mut self, buffer: &mut [u8]) -> Option<(usize, SocketAddr, Option<IpAddr>)> {
         self.receive(buffer).map(|(length, from)| (length, from, None))
     }
 
     /// As [`Self::send`], from a local address that [`Self::receive_at`] gave.
+    #[doc(hidden)]
     fn send_from(&mut self, _local: Option<IpAddr>, to: SocketAddr, datagram: &[u8]) {
         self.send(to, datagram);
     }

@@ -45,7 +45,7 @@ impl Asset {
 }
 
 /// The files that a server has for one content. However it is made or decoded, it holds only what
-/// fits the limits of [`AssetKind`].
+/// fits the limits on the number of files, the size of each, and their total.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "(Hash, BTreeMap<String, Asset>)")]
 pub struct Manifest {
@@ -53,6 +53,7 @@ pub struct Manifest {
     files: BTreeMap<String, Asset>,
 }
 
+#[doc(hidden)]
 impl From<(Hash, BTreeMap<String, Asset>)> for Manifest {
     fn from((content, mut files): (Hash, BTreeMap<String, Asset>)) -> Self {
         let (mut count, mut room) = (0, AssetKind::MOST_TOTAL_BYTES);

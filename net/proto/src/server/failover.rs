@@ -31,6 +31,7 @@ impl Server {
     ///
     /// The owner stops ticking, but goes on with [`Self::handle`] and [`Self::take_parcels`].
     /// Calling it again does nothing.
+    #[doc(hidden)]
     pub fn suspend(&mut self) {
         if !std::mem::replace(&mut self.suspended, true) {
             self.close_all(false);
@@ -39,6 +40,7 @@ impl Server {
 
     /// Lets clients in again after [`Self::suspend`]. Characters linger afresh from `now`. It does
     /// nothing to a server that is not suspended.
+    #[doc(hidden)]
     pub fn resume(&mut self, now: Duration) {
         if !std::mem::take(&mut self.suspended) {
             return;
@@ -56,6 +58,7 @@ impl Server {
     }
 
     /// Whether it is [suspended](Self::suspend).
+    #[doc(hidden)]
     pub fn is_suspended(&self) -> bool {
         self.suspended
     }

@@ -173,6 +173,7 @@ impl Server {
     }
 
     /// The files that players may download, once they are set.
+    #[doc(hidden)]
     pub fn assets(&self) -> Option<&Arc<AssetLibrary>> {
         self.uploads.library()
     }

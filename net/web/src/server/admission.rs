@@ -1,11 +1,10 @@
 //! How many connections there may be, in all and from one host.
 
-use std::collections::HashMap;
 use std::io;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use net_udp::{MOST_LINKS_A_HOST, host_of};
+use net_udp::HostCounts;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
@@ -14,7 +13,7 @@ const RESERVED_FILES: u64 = 256;
 /// After a restart, every browser connects at once.
 const BACKLOG: u32 = 1024;
 
-type Hosts = Arc<Mutex<HashMap<IpAddr, usize>>>;
+type Hosts = Arc<Mutex<HostCounts>>;
 
 #[derive(Debug)]
 pub(super) struct Admission {
@@ -32,7 +31,7 @@ pub(super) struct Permit {
 /// A place among one host's connections.
 #[derive(Debug)]
 pub(super) struct HostPermit {
-    host: IpAddr,
+    address: IpAddr,
     hosts: Hosts,
 }
 
@@ -66,23 +65,17 @@ impl Admission {
         Some(Permit { _connection, _host })
     }
 
-    /// Loopback has no limit of its own, as on UDP.
     pub(super) fn admit_host(&self, address: IpAddr) -> Option<HostPermit> {
-        let host = host_of(address);
         let mut hosts = self.hosts.lock().unwrap_or_else(PoisonError::into_inner);
-        let count = hosts.entry(host).or_default();
-        (*count < MOST_LINKS_A_HOST || address.is_loopback()).then(|| {
-            *count += 1;
-            HostPermit { host, hosts: Arc::clone(&self.hosts) }
+        hosts.has_room(address).then(|| {
+            hosts.add(address);
+            HostPermit { address, hosts: Arc::clone(&self.hosts) }
         })
     }
 }
 
 impl Drop for HostPermit {
     fn drop(&mut self) {
-        let mut hosts = self.hosts.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(count @ 2..) = hosts.remove(&self.host) {
-            hosts.insert(self.host, count - 1);
-        }
+        self.hosts.lock().unwrap_or_else(PoisonError::into_inner).remove(self.address);
     }
 }

@@ -19,7 +19,7 @@ use std::time::Duration;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
-use net_udp::Transport;
+use net_udp::{LogLimiter, Transport};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{mpsc, oneshot};
 
@@ -27,7 +27,6 @@ use self::admission::{Admission, Permit};
 pub use self::origin::Origin;
 use self::page::Page;
 use self::relay::{Datagram, Relay};
-use self::routes::Refusals;
 
 /// How long a request's head may take to arrive, and a connection may wait for its next request.
 const HEAD_TIMEOUT: Duration = Duration::from_secs(10);
@@ -39,24 +38,25 @@ const SEND_BUFFER_BYTES: usize = 128 << 10;
 /// The wait after a failed accept, which would fail again at once.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
-/// Where a [`Listener`] listens, and whom it trusts.
+/// Where a server listens for browsers, and whom it trusts.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ListenerConfig {
     /// Where to listen.
     pub address: SocketAddr,
-    /// The built page. Every file in it is served.
+    /// The built page, by default `waystone-web`. Every file in it is served.
     pub dir: PathBuf,
     /// The sites whose pages may connect, besides the listener's own.
     pub origins: Vec<Origin>,
     /// The reverse proxies whose `X-Forwarded-For` is believed.
     pub proxies: Vec<IpAddr>,
-    /// The most connections at once. It is fewer if the system allows too few files.
+    /// The most connections at once, by default 8,192. It is fewer if the system allows too few files.
     pub max_connections: usize,
 }
 
 impl ListenerConfig {
     /// The default for [`Self::dir`].
+    #[doc(hidden)]
     pub const DIR: &str = "waystone-web";
 
     /// The defaults, at this address.
@@ -66,6 +66,7 @@ impl ListenerConfig {
     }
 
     /// Whether only this machine can reach it: it is on loopback, and has no proxy or other site.
+    #[doc(hidden)]
     pub fn is_local(&self) -> bool {
         self.address.ip().is_loopback() && self.origins.is_empty() && self.proxies.is_empty()
     }
@@ -87,8 +88,8 @@ struct Shared {
     config: ListenerConfig,
     admission: Admission,
     page: Page,
-    refusals: Refusals,
     relay: Relay,
+    warnings: LogLimiter,
     is_open: AtomicBool,
 }
 
@@ -103,8 +104,8 @@ impl Listener {
         let shared = Arc::new(Shared {
             admission: Admission::new(config.max_connections),
             page: Page::new(config.dir.clone()),
-            refusals: Refusals::default(),
             relay,
+            warnings: LogLimiter::default(),
             is_open: AtomicBool::new(false),
             config,
         });

@@ -9,7 +9,7 @@ use hyper::header::{HOST, HeaderMap, ORIGIN};
 
 use super::ListenerConfig;
 
-/// A site, such as `https://play.example.com`.
+/// A site, parsed from a scheme and a host such as `https://play.example.com`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Origin {
     is_secure: bool,

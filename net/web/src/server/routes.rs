@@ -3,14 +3,13 @@
 use std::convert::Infallible;
 use std::io;
 use std::net::IpAddr;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
 
 use http_body_util::combinators::UnsyncBoxBody;
 use http_body_util::{BodyExt, Full};
 use hyper::body::{Bytes, Incoming};
-use hyper::header::{self, HeaderMap, HeaderValue};
+use hyper::header::{self, HeaderValue};
 use hyper::{Request, Response, StatusCode};
 use hyper_util::rt::TokioIo;
 use tungstenite::handshake::server::create_response_with_body;
@@ -18,8 +17,6 @@ use tungstenite::handshake::server::create_response_with_body;
 use super::admission::Permit;
 use super::{Shared, origin, proxy};
 use crate::SOCKET_PATH;
-
-const WARN_EVERY: Duration = Duration::from_secs(60);
 
 type Body = UnsyncBoxBody<Bytes, io::Error>;
 pub(super) type Answer = Response<Body>;
@@ -71,7 +68,14 @@ fn upgrade(
         return text(StatusCode::BAD_REQUEST, "Only a WebSocket is served here.");
     };
     let (headers, is_proxy) = (request.headers(), shared.config.proxies.contains(&peer));
-    let refuse = |why| shared.refusals.refuse(why, peer, headers);
+    let refuse = |why: &str| {
+        // A browser does not tell its page why, so the operator is told.
+        if shared.warnings.allows() {
+            let origin = headers.get(header::ORIGIN).map(tracing::field::debug);
+            tracing::warn!(%peer, origin, "refused a WebSocket, because {why}");
+        }
+        text(StatusCode::FORBIDDEN, why)
+    };
     if !origin::is_allowed(headers, &shared.config) {
         return refuse("that site may not connect: see --web-origin");
     }
@@ -96,20 +100,4 @@ fn upgrade(
         drop((permit, host_permit));
     });
     answer
-}
-
-/// Tells the operator of refusals now and then, since a browser does not tell its page why.
-#[derive(Debug, Default)]
-pub(super) struct Refusals(Mutex<Option<Instant>>);
-
-impl Refusals {
-    fn refuse(&self, why: &str, peer: IpAddr, headers: &HeaderMap) -> Answer {
-        let mut warned = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if warned.is_none_or(|at| at.elapsed() >= WARN_EVERY) {
-            *warned = Some(Instant::now());
-            let origin = headers.get(header::ORIGIN).map(tracing::field::debug);
-            tracing::warn!(%peer, origin, "refused a WebSocket, because {why}");
-        }
-        text(StatusCode::FORBIDDEN, why)
-    }
 }
