@@ -68,13 +68,18 @@ impl Server {
     }
 }
 
-fn run(arguments: &Arguments) -> Result<SwarmStats, Error> {
+fn config(arguments: &Arguments) -> SwarmConfig {
     let addresses = &arguments.server.addresses;
     let mut config = SwarmConfig::new(addresses[0], arguments.count);
     config.other_addresses = addresses[1..].to_vec();
     (config.websocket, config.light) = (arguments.server.websocket, arguments.light);
     (config.profile, config.seed) = (arguments.profile, arguments.seed);
     config.prefix.clone_from(&arguments.prefix);
+    config
+}
+
+fn run(arguments: &Arguments) -> Result<SwarmStats, Error> {
+    let config = config(arguments);
     let (mut swarm, interrupted) = (Swarm::new(&config)?, || INTERRUPTED.load(Ordering::Relaxed));
     swarm.join(interrupted)?;
     eprintln!("{} of {} bots are in", swarm.connected(), config.count);
@@ -106,4 +111,21 @@ fn main() -> ExitCode {
         writeln!(io::stdout(), "{stats}")
     };
     ExitCode::from(u8::from(!stats.troubles.is_empty()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bots_are_light_or_use_a_websocket_only_when_the_flags_say_so() {
+        let chosen = |flags: &str| {
+            let line = format!("net-bots --count 1 --seconds 0 {flags}");
+            let config = config(&Arguments::parse_from(line.split_whitespace()));
+            (config.light, config.websocket)
+        };
+        assert_eq!(chosen(""), (false, false));
+        assert_eq!(chosen("--light"), (true, false));
+        assert_eq!(chosen("--server ws://127.0.0.1:1"), (false, true));
+    }
 }

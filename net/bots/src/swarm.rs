@@ -146,6 +146,7 @@ impl Swarm {
     }
 
     /// How many are in it now through `server`. After a failover, that is the standby's address.
+    #[doc(hidden)]
     pub fn playing_at(&self, server: SocketAddr) -> usize {
         let playing = self.bots.iter().filter(|bot| bot.is_playing());
         playing.filter_map(|bot| bot.remote.as_ref()).filter(|at| at.server() == server).count()
@@ -206,5 +207,40 @@ impl Swarm {
 
     fn shared(&mut self) -> &mut Shared {
         self.shared.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use net_server::{Config, Running};
+    use waystone_core::Scope;
+
+    use super::*;
+
+    /// The most units that either of two bots has, once both have a view.
+    fn units_seen(light: bool) -> usize {
+        let folder = tempfile::tempdir().unwrap();
+        let mut config = Config::new(folder.path());
+        config.listen = Some("127.0.0.1:0".parse().unwrap());
+        let server = Running::start(config).unwrap();
+        let config = SwarmConfig { light, ..SwarmConfig::new(server.address(), 2) };
+        let (mut swarm, began) = (Swarm::new(&config).unwrap(), Instant::now());
+        swarm.join(|| false).unwrap();
+        loop {
+            assert!(began.elapsed() < Duration::from_secs(60), "a bot has no view");
+            swarm.poll_due();
+            let units = |bot: &mut BotClient| {
+                bot.remote.as_mut()?.client.view(Scope::Zone).map(|view| view.units.len())
+            };
+            if let [Some(one), Some(other)] = Vec::from_iter(swarm.bots.iter_mut().map(units))[..] {
+                return one.max(other);
+            }
+        }
+    }
+
+    #[test]
+    fn a_light_bot_keeps_only_its_own_unit() {
+        assert_eq!(units_seen(true), 1);
+        assert!(units_seen(false) > 1);
     }
 }
