@@ -1,7 +1,7 @@
 //! Guesses what a misspelt word was meant to be.
 
-/// How many choices a hint lists.
-const LISTED: usize = 20;
+/// How many bytes of choices a hint lists. Only a game's own ids come to more.
+const LISTED_BYTES: usize = 800;
 
 /// The choice that `word` is a likely typo for.
 pub(crate) fn nearest<'a>(word: &str, choices: &[&'a str]) -> Option<&'a str> {
@@ -28,7 +28,15 @@ pub(crate) fn hint(nearest: Option<&str>, choices: &[&str]) -> Option<String> {
     if let Some(choice) = nearest {
         return Some(format!("did you mean `{choice}`?"));
     }
-    let listed: Vec<_> = choices.iter().take(LISTED).map(|choice| format!("`{choice}`")).collect();
-    let more = if choices.len() > LISTED { ", and more" } else { "" };
+    let mut bytes = 0;
+    let quoted = choices.iter().map(|choice| format!("`{choice}`"));
+    let listed = Vec::from_iter(quoted.take_while(|choice| {
+        bytes += choice.len() + ", ".len();
+        bytes <= LISTED_BYTES
+    }));
+    let more = match choices.len() - listed.len() {
+        0 => String::new(),
+        rest => format!(", and {rest} more in the game's files"),
+    };
     (!listed.is_empty()).then(|| format!("the choices are {}{more}", listed.join(", ")))
 }

@@ -59,6 +59,8 @@ pub(crate) struct Reader<'a, 'b> {
     file: usize,
     /// The key whose value is being read.
     key: &'static str,
+    /// Where the entry of a list is that was last begun.
+    entry: Option<Range<usize>>,
     /// The worn slots that the game adds, in whichever file.
     pub(crate) slots: &'a [String],
     pub(crate) repairs: Repairs,
@@ -68,7 +70,15 @@ pub(crate) struct Reader<'a, 'b> {
 
 impl<'a, 'b> Reader<'a, 'b> {
     pub(crate) fn new(findings: &'a mut Findings<'b>, file: usize) -> Self {
-        Self { findings, file, key: "", slots: &[], repairs: Repairs::default(), is_xml: false }
+        Self {
+            findings,
+            file,
+            key: "",
+            entry: None,
+            slots: &[],
+            repairs: Repairs::default(),
+            is_xml: false,
+        }
     }
 
     pub(crate) fn of_a_map(findings: &'a mut Findings<'b>, file: usize) -> Self {
@@ -97,7 +107,16 @@ impl<'a, 'b> Reader<'a, 'b> {
         help: Option<String>,
     ) -> Option<T> {
         let key = self.key;
-        self.report(value.span(), format_args!("`{key}` {why}"), help);
+        self.reject(value, format_args!("`{key}` {why}"), help)
+    }
+
+    fn reject<T>(
+        &mut self,
+        value: &Value<'_>,
+        message: impl Display,
+        help: Option<String>,
+    ) -> Option<T> {
+        self.report(value.span(), message, help);
         self.repairs.values.insert(value.span().start);
         self.repairs.guesses += 1;
         None
@@ -112,7 +131,9 @@ impl<'a, 'b> Reader<'a, 'b> {
             DeValue::Array(list) => format!("a list of {}", list.len()),
             DeValue::Table(_) => "a table".into(),
         };
-        self.refuse(value, format_args!("must be {wanted}, not {found}"), help)
+        let each = if self.entry == Some(value.span()) { "each entry of " } else { "" };
+        let key = self.key;
+        self.reject(value, format_args!("{each}`{key}` must be {wanted}, not {found}"), help)
     }
 }
 
@@ -146,7 +167,11 @@ impl<T: Read> Read for Vec<T> {
             return reader.expected(value, "a list", Some(help.into()));
         };
         // A bad entry keeps its position, because the core's faults count positions.
-        Some(list.iter().map(|entry| T::read(reader, entry).unwrap_or_else(T::guess)).collect())
+        let entries = list.iter().map(|entry| {
+            reader.entry = Some(entry.span());
+            T::read(reader, entry).unwrap_or_else(T::guess)
+        });
+        Some(entries.collect())
     }
 
     fn guess() -> Self {

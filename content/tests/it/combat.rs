@@ -77,17 +77,24 @@ fn a_loop_within_a_tick_is_a_fault_and_one_that_takes_time_a_warning() {
     let looping = "effects = [{ cast = 'k' }]<, shape.projectile = 9|>";
     skill(looping, "could loop for ever within one tick: skill `k` sets off skill `k`");
     rule("when.signal = 'x', do.signal = 'x'<, cooldown_ms = 50|>", "could loop for ever");
-    let warnings = |when: &str| {
-        let rule = format!("rule = [{{ when = '{when}', do.summon = 'slime' }}]");
-        parse(&format!("land = [{{ id = 'a' }}]\nmonster = [{{ id = 'slime', {rule} }}]"))
-            .unwrap()
-            .warnings()
-    };
-    assert_eq!(
-        warnings("death"),
-        ["this could go on for ever: monster `slime` sets off monster `slime`"]
-    );
-    assert_eq!(warnings("hit"), [""; 0]);
+    for (keys, by_way_of) in [
+        ("rule = [{ when = 'death', do.summon = 'ADD' }]", ""),
+        ("rule = [{ when = 'hit', do.summon = 'ADD' }]", ""),
+        ("rule = [{ when.health_below = 0.6, do.summon = 'ADD' }]", ""),
+        ("rule = [{ when.every_ms = 5000, do.summon = 'ADD' }]", ""),
+        ("skills = ['bud']", "skill `bud` sets off "),
+        ("statuses = ['ripe']", "status `ripe` sets off "),
+    ] {
+        let game = format!(
+            "land = [{{ id = 'a' }}]\nmonster = [{{ id = 'drop' }}, {{ id = 'slime', {keys} }}]
+            skill = [{{ id = 'bud', shape = 'self', effects = [{{ summon = 'ADD' }}] }}]
+            status = [{{ id = 'ripe', on_death = [{{ summon = 'ADD' }}] }}]"
+        );
+        let warnings = |add: &str| parse(&game.replace("ADD", add)).unwrap().warnings();
+        let path = format!("monster `slime` sets off {by_way_of}monster `slime`");
+        assert_eq!(warnings("slime"), [format!("this could go on for ever: {path}")]);
+        assert_eq!(warnings("drop"), [""; 0]);
+    }
 }
 
 fn parts(game: &Content) -> Vec<Part> {

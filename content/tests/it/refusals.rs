@@ -41,7 +41,10 @@ fn gate(id: &str, land: &str, at: &str, twin: &str) -> String {
 #[test]
 fn a_weapon_must_be_worn_in_the_main_hand() {
     item("weapon = {}, equip.slot = '<main|off>_hand'", "must be worn in the main hand");
-    item("weapon = {}<, equip.slot = 'main_hand'|>", "must be worn in the main hand");
+    item(
+        "weapon = {}<, equip.slot = 'main_hand'|>",
+        "main hand; write `equip.slot = \"main_hand\"`",
+    );
 }
 
 #[test]
@@ -89,7 +92,9 @@ fn an_id_is_one_short_word() {
 fn a_kit_holds_known_items_that_fit_their_slots() {
     kit("{ item = '<pill|wand>' }", "there is no item `wand`");
     kit("{ item = 'pill', count = <3|4> }", "a slot holds from 1 to 3 of `pill`, not 4");
-    kit("{ item = '<cap|pill>', worn = true }", "`pill` has no equip part");
+    kit("{ item = '<cap|pill>', worn = true }", "`pill` has no equip part; give that item a slot");
+    kit("<{ item = 'pill' }|'pill'>", "each entry of `kit` must be a table, not text");
+    kit("{ item = 'pill', count = <1|'one'> }", ": `count` must be a whole number, not text");
     kit("{ item = 'cap', worn = true }, { item = 'cap', worn = <false|true> }", "already wears");
     kit(&format!("{}<|{{ item = 'cap' }}>", "{ item = 'cap' },".repeat(24)), "the most is 24");
 }
@@ -125,8 +130,17 @@ fn a_dungeon_has_a_gate_out_and_is_not_the_start() {
 fn no_leash_covers_a_middle_or_an_arrival_point() {
     let pair = gate("p", "a", "[0, 20]", "q") + &gate("q", "b", "[0, 10]", "p");
     let game = format!("monster = [{{ id = 'rat', leash = 4 }}]\ngate = [{pair}]");
-    for at in ["[<4.01|4>, 0]", "[<7.01|7>, 20]"] {
-        twins(&format!("{game}\nspawn = [{{ monster = 'rat', at = {at} }}]"), "leash covers");
+    for (at, place) in [
+        (
+            "[<4.01|4>, 0]",
+            "the middle of `a`, where players appear and respawn; move the spawn, or",
+        ),
+        ("[<7.01|7>, 20]", "the gate `p`; move the spawn or the gate, or shorten"),
+    ] {
+        let reason = format!(
+            "leash covers the land's middle or where travellers arrive: `rat` is too near {place}"
+        );
+        twins(&format!("{game}\nspawn = [{{ monster = 'rat', at = {at} }}]"), &reason);
     }
 }
 

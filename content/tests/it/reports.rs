@@ -113,3 +113,15 @@ fn a_flood_of_faults_is_counted_and_cut_short() {
     assert_eq!((report.total(), report.faults().len()), (5_000, 200));
     assert!(report.to_string().ends_with("5000 faults, of which 200 are shown"));
 }
+
+#[test]
+fn choices_are_all_listed_unless_a_game_has_too_many_and_then_the_rest_are_counted() {
+    let help = |text: &str| {
+        let report = parse(&format!("land = [{{ id = 'a' }}]\n{text}")).unwrap_err();
+        report.faults()[0].help.clone().unwrap()
+    };
+    assert!(help("item = [{ id = 'x', look.icon = 'spaceship' }]").ends_with("`skull`, `dash`"));
+    let items = String::from_iter((100..300).map(|number| format!("{{ id = 'x{number}' }},")));
+    let help = help(&format!("item = [{items}]\nplayer.kit = [{{ item = 'spaceship' }}]"));
+    assert!(help.ends_with("`x199`, and 100 more in the game's files"), "{help}");
+}

@@ -242,7 +242,7 @@ fn nothing_may_be_put_in_a_wall_or_off_the_map() {
             "npc_spawn.0.at: is in a wall, in water or in a solid prop, or too near one; move it to open ground",
             "spawn.0.at: is off the land's map",
             "spawn.1.patrol: a wall is in the way from (-3, 4) to (-3, -3)",
-            "spawn.3.at: its 9 m leash covers where players appear or travellers arrive, with no wall between",
+            "spawn.3.at: its 9 m leash covers a safe place, with no wall between: `far` is too near the middle of `field`, which is its start by default, where players appear and respawn; move the spawn, give the map a `start` object elsewhere, or shorten the monster's `leash`",
         ]
     );
     assert_eq!(

@@ -1,8 +1,8 @@
 //! Checks of monsters and NPCs, and of where they are put.
 
 use super::{At, Table, ai, lands, limits, looks, statuses};
-use crate::content::{Camps, Loot, MonsterKind, NpcKind, Prize, Spawn};
-use crate::{MonsterKindId, Ratio};
+use crate::content::{Camps, Content, Loot, MonsterKind, NpcKind, Prize, Spawn};
+use crate::{Length, MonsterKindId, Point, Ratio};
 
 pub(super) fn check(root: &mut At<'_>) {
     let content = root.content;
@@ -87,16 +87,46 @@ fn spawn(at: &mut At<'_>, row: &Spawn) {
     lands::place(&mut at.key("at"), row.at);
     let paths = &at.content.paths;
     row.patrol.map(|id| at.key("patrol").refers(Table::Path, id.0, paths.get(&id)));
-    if let Some(kind) = kind_of(at, row.monster) {
-        // Where there are walls, it is asked later whether one is between.
-        let safe = at.content.is_laid_out(row.land)
-            || !at.content.covers_arrival(row.land, row.at, kind.leash);
+    let content = at.content;
+    // Where there are walls, it is asked later whether one is between.
+    if let Some(kind) = kind_of(at, row.monster)
+        && !content.is_laid_out(row.land)
+        && let Some(danger) =
+            danger(content, row, |(place, spread)| row.at.within(kind.leash + spread, place))
+    {
         let rule = format_args!(
-            "its {} m leash covers the land's middle or where travellers arrive",
+            "its {} m leash covers the land's middle or where travellers arrive: {danger}",
             kind.leash
         );
-        at.key("at").require(safe, rule);
+        at.key("at").require(false, rule);
     }
+}
+
+/// The first place of arrival that `is_exposed` to the monster of `row`, and the ways out, in words.
+pub(super) fn danger(
+    content: &Content,
+    row: &Spawn,
+    is_exposed: impl Fn((Point, Length)) -> bool,
+) -> Option<String> {
+    let (monster, land) = (row.monster, row.land);
+    let (at, _) = content.arrivals(land).find(|&arrival| is_exposed(arrival))?;
+    let gate = content.gates.iter().find(|(_, gate)| (gate.land, gate.at) == (land, at));
+    let has_map = content.lands.get(&land).is_some_and(|land| land.map.is_some());
+    let appear = "where players appear and respawn";
+    let (place, other_way) = match gate {
+        Some((id, _)) => (format!("the gate `{id}`"), " or the gate"),
+        None if at != Point::MIDDLE => {
+            (format!("the start of `{land}` at {at}, {appear}"), " or the start")
+        }
+        None if has_map => (
+            format!("the middle of `{land}`, which is its start by default, {appear}"),
+            ", give the map a `start` object elsewhere",
+        ),
+        None => (format!("the middle of `{land}`, {appear}"), ""),
+    };
+    Some(format!(
+        "`{monster}` is too near {place}; move the spawn{other_way}, or shorten the monster's `leash`"
+    ))
 }
 
 fn camps(at: &mut At<'_>, row: &Camps, earlier: &[Camps]) {

@@ -24,7 +24,8 @@ fn item(at: &mut At<'_>, item: &Item) {
     if let Some(weapon) = &item.weapon {
         at.key("weapon").weapon(weapon);
         let held = item.equip.as_ref().is_some_and(|equip| equip.slot == WornSlot::MainHand);
-        at.key("weapon").require(held, "a weapon must be worn in the main hand");
+        let rule = "a weapon must be worn in the main hand; write `equip.slot = \"main_hand\"`";
+        at.key("weapon").require(held, rule);
     }
     for (stat, &amount) in item.equip.iter().flat_map(|equip| &equip.modifiers) {
         at.key("equip").key(stat).signed(amount);

@@ -24,7 +24,7 @@ impl fmt::Display for Node {
     }
 }
 
-/// One node sets `to` off with nobody's help.
+/// One node sets `to` off with nobody's help, or in the course of a fight.
 struct Edge {
     to: Node,
     is_instant: bool,
@@ -60,18 +60,29 @@ fn graph(content: &Content) -> Graph {
             step.effects().for_each(|effect| effects(Table::Skill, id.0, effect, is_instant));
         }
     }
-    // What waits for a hit needs someone to strike it, and so is no loop by itself.
+    // What waits for a hit needs someone to strike it, and so is no loop by itself, unless it brings
+    // more monsters to strike.
     for (id, status) in &content.statuses {
         let timed = status.effects.iter().chain(&status.on_end);
-        timed.for_each(|&effect| effects(Table::Status, id.0, effect, false));
+        let all = status.effect_lists().into_iter().flat_map(|(_, list)| list);
+        let summons = all.filter(|effect| matches!(effect.op, Op::Summon(..)));
+        timed.chain(summons).for_each(|&effect| effects(Table::Status, id.0, effect, false));
     }
     for (id, area) in &content.areas {
         area.effects.iter().for_each(|&effect| effects(Table::Area, id.0, effect, false));
     }
+    // Only a summons leads back to a monster, and each add may do all that its kind does.
+    for (id, kind) in &content.monsters {
+        let skills = kind.skills.iter().map(|skill| Node::Row(Table::Skill, skill.0));
+        let statuses = kind.statuses.iter().map(|status| Node::Row(Table::Status, status.0));
+        for to in skills.chain(statuses) {
+            link(Node::Row(Table::Monster, id.0), (Table::Monster, id.0), Some(to), false);
+        }
+    }
     for (table, id, rule) in content.rules() {
         let from = match rule.when {
             Trigger::Signal(word) => Node::Signal(word),
-            Trigger::Spawned | Trigger::Engaged | Trigger::Death => Node::Row(table, id),
+            _ if table == Table::Monster => Node::Row(table, id),
             _ => continue,
         };
         for deed in &rule.deeds {

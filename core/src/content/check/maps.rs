@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{At, Table, lands, limits};
+use super::{At, Table, creatures, lands, limits};
 use crate::content::{Barrier, Heightmap, Map, Path, Spawn};
 use crate::island::Layout;
 use crate::{LandId, Length, Point, Rect};
@@ -148,8 +148,9 @@ fn spawn(at: &mut At<'_>, row: &Spawn, layout: &Layout) {
         let nearest = lap.windows(2).map(|leg| place.nearest_on_line(leg[0], leg[1]));
         nearest.chain([row.at]).any(|eye| eye.within(leash + spread, place) && sees(eye, place))
     };
-    let rule = format_args!(
-        "its {leash} m leash covers where players appear or travellers arrive, with no wall between"
-    );
-    at.key("at").require(!content.arrivals(row.land).any(is_exposed), rule);
+    if let Some(danger) = creatures::danger(content, row, is_exposed) {
+        let rule =
+            format_args!("its {leash} m leash covers a safe place, with no wall between: {danger}");
+        at.key("at").require(false, rule);
+    }
 }

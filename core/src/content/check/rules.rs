@@ -92,9 +92,10 @@ fn kit_item(at: &mut At<'_>, row: &KitItem, earlier: &[KitItem]) {
         return;
     }
     let slot = |row: &KitItem| Some(content.items.get(&row.item)?.equip.as_ref()?.slot);
-    if row.worn
-        && at.key("worn").require(slot(row).is_some(), format_args!("`{id}` has no equip part"))
-    {
+    let rule = format_args!(
+        "`{id}` has no equip part; give that item a slot, as in `equip.slot = \"main_hand\"`"
+    );
+    if row.worn && at.key("worn").require(slot(row).is_some(), rule) {
         let free = !earlier.iter().any(|other| other.worn && slot(other) == slot(row));
         at.key("worn").require(free, "the kit already wears something in that slot");
     }
