@@ -9,8 +9,8 @@ use waystone_content::analysis::Reach;
 use waystone_content::{Source, SourceFile};
 use waystone_core::bot::Profile;
 use waystone_core::{
-    Atlas, Content, Event, LandId, Length, MonsterId, MonsterKindId, PlayerClassId, Rng, Rules,
-    Tick, UnitId,
+    Atlas, Content, Event, LandId, Length, MonsterId, MonsterKindId, PlayerClassId, Realm, Rng,
+    Rules, Tick, UnitId,
 };
 
 use super::stats::{Rate, quantile, wilson};
@@ -51,7 +51,7 @@ pub struct Bout {
     /// Whether either side did.
     is_decided: bool,
     seconds: f64,
-    /// The party's share of its health at the end.
+    /// The party's share of its health when the monster died, or else at the end.
     health_left: f64,
     /// Of a bot that fought alone.
     class: Option<PlayerClassId>,
@@ -154,6 +154,8 @@ impl Fight {
     pub fn play(&self, seed: u64) -> Result<Bout, Box<dyn Error + Send + Sync>> {
         let (mut scenario, ring) = (self.scenario(seed)?, LandId(RING.parse()?));
         let (mut foe, mut is_won, mut fallen) = (None::<MonsterId>, false, Vec::new());
+        // A kill may bring a level, which heals, so in its tick only the events before it count.
+        let mut healths = BTreeMap::<UnitId, (u32, u32)>::new();
 
         while !is_won && fallen.len() < self.party as usize && scenario.step()? {
             let realm = scenario.realm();
@@ -163,19 +165,33 @@ impl Fight {
             for happened in here {
                 match happened.event {
                     Event::Spawned { monster, .. } => _ = foe.get_or_insert(monster),
-                    Event::Died { unit: UnitId::Monster(id), .. } => is_won |= Some(id) == foe,
-                    Event::Died { unit, .. } if !fallen.contains(&unit) => fallen.push(unit),
+                    Event::Hit { target, health, .. } => {
+                        healths.entry(target).and_modify(|it| it.0 = health);
+                    }
+                    Event::Healed { player, amount } => {
+                        let theirs = healths.entry(UnitId::Player(player));
+                        theirs.and_modify(|it| it.0 = it.1.min(it.0.saturating_add(amount)));
+                    }
+                    Event::Died { unit: UnitId::Monster(id), .. } if Some(id) == foe => {
+                        is_won = true;
+                        break;
+                    }
+                    Event::Died { unit: unit @ UnitId::Player(_), .. }
+                        if !fallen.contains(&unit) =>
+                    {
+                        fallen.push(unit)
+                    }
                     _ => {}
                 }
             }
+            if !is_won {
+                healths = healths_in(realm);
+            }
         }
         let realm = scenario.realm();
-        let units =
-            realm.players().iter().filter_map(|&id| realm.zone_of(id)?.unit(UnitId::Player(id)));
-        let standing = units.filter(|unit| !fallen.contains(&unit.id));
-        let health: f64 = standing
-            .map(|it| f64::from(it.condition.health) / f64::from(it.identity.max_health))
-            .sum();
+        healths.retain(|unit, _| !fallen.contains(unit));
+        let health: f64 =
+            healths.values().map(|&(health, most)| f64::from(health) / f64::from(most)).sum();
         Ok(Bout {
             seed,
             end: realm.tick(),
@@ -193,6 +209,13 @@ impl Fight {
     }
 }
 
+/// Each player's health, and the most that it could be.
+fn healths_in(realm: &Realm) -> BTreeMap<UnitId, (u32, u32)> {
+    let units =
+        realm.players().iter().filter_map(|&id| realm.zone_of(id)?.unit(UnitId::Player(id)));
+    units.map(|it| (it.id, (it.condition.health, it.identity.max_health))).collect()
+}
+
 /// A row by its id, or by its name in any case.
 fn find<K: Copy + ToString, V>(
     table: &str,
@@ -206,7 +229,7 @@ fn find<K: Copy + ToString, V>(
             .map(|(id, _)| id)
     };
     rows.keys().find(|id| id.to_string() == typed).or_else(by_name).copied().ok_or_else(|| {
-        let ids = Vec::from_iter(rows.keys().take(40).map(K::to_string)).join(", ");
+        let ids = Vec::from_iter(rows.keys().map(K::to_string)).join(", ");
         format!(
             "there is no {table} {typed:?}; there are {}",
             if ids.is_empty() { "none" } else { &ids }

@@ -191,6 +191,19 @@ fn a_match_up_is_won_by_more_levels_more_players_or_better_gear() {
 }
 
 #[test]
+fn a_winners_health_is_as_it_was_before_the_level_that_the_kill_brings() {
+    let [plain, levelled] = [0, 1_000].map(|experience| {
+        let workdir = Workdir::empty();
+        let troll =
+            format!("id = 'troll', health = 100, attack.damage = 8, experience = {experience}");
+        workdir.add_first_game("game", &format!("monster = [{{ {troll} }}]"));
+        let report = workdir.json("playtest --content game --seeds 0..3 --fight troll --level 1");
+        number(&report["health_left"])
+    });
+    assert!((0.5..0.9).contains(&plain) && levelled == plain, "{plain} and {levelled}");
+}
+
+#[test]
 fn a_party_that_dodges_beats_the_boss_and_one_that_stands_still_does_not() {
     let fight = "playtest --fight hollow_king --level 16 --party 3 --seeds 0..8";
     let wins = |more| Workdir::empty().json(&format!("{fight} {more}"))["wins"].as_u64().unwrap();
