@@ -62,7 +62,7 @@ fn main() -> Result<ExitCode> {
     let mut wrong = seek("seek", &journal, &hashes)?;
     // The viewer plays a replay through in the background, for its timeline.
     let journal = journal.with_waypoints();
-    let mut survey = Playback::open(&journal)?;
+    let mut survey = Playback::open(&journal)?.without_snapshots();
     let (_, seconds) = timed(|| {
         while survey.step()? {}
         Ok(())

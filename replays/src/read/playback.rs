@@ -26,6 +26,7 @@ pub struct Playback {
     first: Tick,
     last: Tick,
     snapshots: BTreeMap<Tick, Snapshot>,
+    takes_snapshots: bool,
     fault: Option<Error>,
     /// An error left the replay at an unknown position, so the next seek must reload.
     needs_reload: bool,
@@ -36,10 +37,24 @@ impl Playback {
     pub fn open(journal: &Journal) -> Result<Self> {
         let replay = Replay::open(journal)?;
         let (first, snapshots) = (replay.world().tick(), BTreeMap::new());
-        let mut playback =
-            Self { replay, first, last: first, snapshots, fault: None, needs_reload: false };
+        let mut playback = Self {
+            replay,
+            first,
+            last: first,
+            snapshots,
+            takes_snapshots: true,
+            fault: None,
+            needs_reload: false,
+        };
         playback.measure()?;
         Ok(playback)
+    }
+
+    /// For one that only steps on: it is faster, and still leaves waypoints, but a step back is slow.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_snapshots(self) -> Self {
+        Self { takes_snapshots: false, ..self }
     }
 
     /// The first tick. It rises if a live server prunes its journal.
@@ -123,7 +138,7 @@ impl Playback {
         }
         while self.tick() < target {
             match self.replay.step() {
-                Ok(true) if is_leap => {}
+                Ok(true) if is_leap || !self.takes_snapshots => {}
                 Ok(true) => self.remember(target),
                 Ok(false) => return Err(self.replay.no_such_tick(target)),
                 Err(error) => error.keep_if_divergence(&mut self.fault)?,

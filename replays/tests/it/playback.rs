@@ -35,8 +35,8 @@ fn a_seek_starts_from_the_waypoint_that_another_playback_left() {
     let (mut run, file) = (run(small_world(), 2, 200, 50), tempfile::NamedTempFile::new().unwrap());
     std::fs::write(&file, &run.bytes).unwrap();
     let (plain, shared) = (Journal::at(&file), Journal::at(&file).with_waypoints());
-    let [mut without, mut with, mut survey] =
-        [&plain, &shared, &shared].map(|it| Playback::open(it).unwrap());
+    let [mut without, mut with] = [&plain, &shared].map(|it| Playback::open(it).unwrap());
+    let mut survey = Playback::open(&shared).unwrap().without_snapshots();
     while survey.step().unwrap() {}
     // Whoever now plays ticks 51 to 100 meets damage.
     let (start, ..) = crate::runs::records(&run.bytes)[3];

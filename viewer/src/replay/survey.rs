@@ -87,7 +87,7 @@ async fn fill<T: Bin>(
     shared: &Weak<Mutex<Bins<T>>>,
     read: impl Fn(&World) -> T,
 ) -> waystone_replay::Result<()> {
-    let mut playback = Playback::open(journal)?;
+    let mut playback = Playback::open(journal)?.without_snapshots();
     while let Some(bins) = shared.upgrade() {
         if playback.step()? {
             let (found, mut bins) = (read(playback.world()), lock(&bins));
