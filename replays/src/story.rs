@@ -37,7 +37,7 @@ impl Line {
         let players = RefCell::new(Vec::new());
         let zone = happened.zone.and_then(|zone| world.zone(zone));
         let name = |id| world.name(id).inspect(|&name| players.borrow_mut().push(name));
-        let narrator = Narrator::of(world.atlas().content(), zone, &name);
+        let narrator = Narrator::of(world.atlas().content(), zone, &name).after(world.events());
         let text =
             adoption(world, &happened.event).unwrap_or_else(|| narrator.tell(&happened.event));
         let (text, time) = (with_copy(text, zone, world.zones()), world.time());
@@ -75,8 +75,8 @@ impl Line {
 pub(crate) fn tell(realm: &Realm, happened: &RealmEvent) -> String {
     let zone = happened.zone.and_then(|zone| realm.zone(zone));
     let name = |id| name_in(realm, id);
-    let text = Narrator::of(realm.atlas().content(), zone, &name).tell(&happened.event);
-    with_copy(text, zone, realm.zones())
+    let narrator = Narrator::of(realm.atlas().content(), zone, &name).after(realm.events());
+    with_copy(narrator.tell(&happened.event), zone, realm.zones())
 }
 
 /// Each copy of a dungeon has monsters of the same names, so it is named while there is another.

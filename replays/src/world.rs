@@ -184,7 +184,7 @@ impl ReplayWorld {
     /// Calls `tell` with a narrator for what happens in `zone`.
     pub fn narrate<T>(&self, zone: Option<ZoneId>, tell: impl FnOnce(&Narrator<'_>) -> T) -> T {
         let zone = zone.and_then(|zone| self.zone(zone));
-        tell(&Narrator::of(self.atlas().content(), zone, &|id| self.name(id)))
+        tell(&Narrator::of(self.atlas().content(), zone, &|id| self.name(id)).after(self.events()))
     }
 
     /// What `player` sees, if they are in a zone. For an onlooker, see [`Zone::view`].

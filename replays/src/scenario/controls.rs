@@ -4,8 +4,8 @@ use waystone_core::bot::Bot;
 use waystone_core::content::Barrier;
 use waystone_core::{
     Angle, Command, Cooldown, Gait, Input, Intent, ItemId, LandId, Length, MonsterId, Name,
-    NpcKindId, PlayerId, Point, Realm, Rect, Rules, Scope, SkillId, Tick, Ticks, UnitId, View,
-    Zone, ZoneId,
+    NpcKindId, PlayerId, Point, Realm, Rect, Refusal, Rules, Scope, SkillId, Tick, Ticks, UnitId,
+    View, Zone, ZoneId,
 };
 
 use super::names::{PropName, nearest_npc, position};
@@ -15,6 +15,8 @@ const NEAR_UNIT: Length = Length::metres(1);
 const NEAR_POINT: Length = Length::millimetres(100);
 /// A turn of the way among walls is kept for this long, since finding it takes a search.
 const TURN_KEPT: Ticks = Ticks(40);
+/// No reach is longer, so a view of this much has all that a command needs.
+const LONGEST_REACH: Length = Length::metres(32);
 
 #[derive(Clone, Default)]
 pub(super) struct Controls {
@@ -24,6 +26,8 @@ pub(super) struct Controls {
     pub(super) task: Task,
     /// When a `wait` is over.
     pub(super) waits_until: Tick,
+    /// A command to send once they are no longer busy.
+    pub(super) queued: Option<Command>,
     /// The next turn among walls, whether the way goes on from it, and when it was found.
     turn: Option<(Point, bool, Tick)>,
 }
@@ -80,8 +84,8 @@ impl Controls {
 
     /// Lets go of every key, as the world has done for them. A bot plays on.
     pub(super) fn release(&mut self) {
-        let task = std::mem::take(&mut self.task);
-        *self = Self { waits_until: self.waits_until, ..Self::new(self.id) };
+        let (task, queued) = (std::mem::take(&mut self.task), self.queued.take());
+        *self = Self { waits_until: self.waits_until, queued, ..Self::new(self.id) };
         if matches!(task, Task::Bot(..)) {
             self.task = task;
         }
@@ -115,7 +119,17 @@ impl Controls {
         if std::mem::replace(&mut self.sent, intent) != intent {
             inputs.push(Input::Intent(self.id, intent));
         }
-        inputs.extend(command.map(|command| Input::Command(self.id, command)));
+        let is_free = self.queued.as_ref().is_some_and(|it| !self.must_wait(realm, it));
+        let commands = command.into_iter().chain(self.queued.take_if(|_| is_free));
+        inputs.extend(commands.map(|command| Input::Command(self.id, command)));
+    }
+
+    /// Whether `command` would be refused as they are busy, with something that ends by itself.
+    pub(super) fn must_wait(&self, realm: &Realm, command: &Command) -> bool {
+        let is_busy = |view: View| view.may(command) == Err(Refusal::Busy);
+        matches!(self.task, Task::None)
+            && !self.held.attack
+            && realm.view(self.id, Scope::Within(LONGEST_REACH)).is_some_and(is_busy)
     }
 
     /// What is held, except that a player stands and waits in a gate that is not ready for them.

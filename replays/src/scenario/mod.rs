@@ -46,7 +46,6 @@ pub(crate) use self::{
     invariants::{Stock, add_goods},
     rehearsal::{Headings, Rehearsal},
 };
-use crate::story::tell;
 use crate::text::printable;
 
 /// How long a scenario with no `end` runs past its last line.
@@ -117,6 +116,15 @@ impl Scenario {
         let source_file = SourceFile::read(path)?;
         let game = game.filter(|_| words::lines(source_file.text()).1.is_none()).cloned();
         Self::new(None, source_file, game)
+    }
+
+    /// Whether the file can be read, and holds no game of its own or of a branch's.
+    #[doc(hidden)]
+    pub fn needs_a_game(path: &Path) -> bool {
+        SourceFile::read(path).is_ok_and(|source_file| {
+            let (lines, own_game) = words::lines(source_file.text());
+            own_game.is_none() && !lines.into_iter().any(|mut line| line.eat("state"))
+        })
     }
 
     /// As [`Self::load`], from a text that faults will call `name`.
@@ -214,7 +222,11 @@ impl Scenario {
         for cursor in self.cursors.iter_mut().filter(|cursor| cursor.turn.is_none()) {
             let step = &self.script.timeline[cursor.sequence].steps[cursor.next];
             let What::Do(action, player) = &step.what else { continue };
-            let why = action(&mut self.runner).err().filter(|_| !self.script.is_lenient);
+            let played = match step.is_then {
+                true => self.runner.play_when_free(action, *player),
+                false => action(&mut self.runner),
+            };
+            let why = played.err().filter(|_| !self.script.is_lenient);
             diagnostics.extend(
                 why.map(|why| {
                     Diagnostic::new(step.bytes.clone(), format!("at tick {tick}, {why}"))
@@ -235,7 +247,7 @@ impl Scenario {
             script.nevers[index].0.lack(runner).inspect(|it| *why = it).is_some()
         });
         for (condition, bytes) in &script.nevers {
-            if !self.reported.contains(&bytes.start) && condition.holds(runner) {
+            if !self.reported.contains(&bytes.start) && condition.breaks_never(runner) {
                 self.reported.insert(bytes.start);
                 unmet.push((bytes.clone(), condition.account(runner)));
             }
@@ -246,7 +258,7 @@ impl Scenario {
             while let Some(step) = steps.get(cursor.next).filter(|_| cursor.turn.is_none())
                 && let What::Expect(condition) = &step.what
             {
-                if !condition.holds(runner) && self.reported.insert(step.bytes.start) {
+                if condition.breaks_expect(runner) && self.reported.insert(step.bytes.start) {
                     unmet.push((step.bytes.clone(), condition.account(runner)));
                 }
                 cursor.next += 1;
@@ -259,13 +271,9 @@ impl Scenario {
     fn note_unmet(&mut self, bytes: Range<usize>, Account { words, player, tick }: Account) {
         let text = self.source_file.text();
         let line = text[..bytes.start].matches('\n').count() + 1;
-        // A refusal is the usual reason why a line did not do what was meant.
-        let refusal = self.runner.tally.last_refusal.as_ref().filter(|_| tick.is_none());
-        let refusal = refusal.map(|(tick, it)| {
-            format!("; the last refusal was t={tick} {}", tell(self.realm(), it))
-        });
+        let causes = tick.is_none().then(|| self.runner.tally.causes(player, self.realm().tick()));
         let (expected, found) =
-            (printable(text[bytes].trim()), printable(words + &refusal.unwrap_or_default()));
+            (printable(text[bytes].trim()), printable(words + &causes.unwrap_or_default()));
         self.unmet.push(Unmet {
             tick: tick.unwrap_or(self.realm().tick()),
             line,

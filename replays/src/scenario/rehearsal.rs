@@ -80,13 +80,13 @@ impl Rehearsal {
         self.runner.inputs.clear();
         // An id that reads as a number or a keyword cannot be written in a line.
         let Ok((action, player)) = read else { return };
-        _ = action(&mut self.runner);
+        _ = self.runner.play_when_free(&action, player);
         let mut turn = Turn::new(player, &self.runner);
         loop {
             self.runner.step();
             self.runner.inputs.clear();
             watch(&self.runner.realm);
-            let holds = |index: &usize| self.nevers[*index].0.holds(&self.runner);
+            let holds = |index: &usize| self.nevers[*index].0.breaks_never(&self.runner);
             self.broken.extend((0..self.nevers.len()).filter(holds));
             if turn.is_over(&mut self.runner) {
                 return;

@@ -15,7 +15,7 @@ const MOST_PLAYERS: usize = 1_000;
 const SERIES: u32 = 1;
 
 pub(super) struct Roster<'a> {
-    atlas: &'a Atlas,
+    pub(super) atlas: &'a Atlas,
     pub(super) content: &'a Content,
     pub(super) names: BTreeMap<Name, ()>,
     /// For a branch, the game that it was recorded under.

@@ -95,6 +95,21 @@ impl Runner {
         Ok(())
     }
 
+    /// Plays a `then` line. A command that `player` is too busy for is sent once they are free.
+    pub(super) fn play_when_free(&mut self, action: &Action, player: Option<Name>) -> RunResult {
+        let sent = self.inputs.len();
+        action(self)?;
+        if let Some(controls) = player.and_then(|name| self.online.get_mut(&name))
+            && let Some([Input::Command(_, command)]) = self.inputs.get(sent..)
+            && controls.queued.is_none()
+            && controls.must_wait(&self.realm, command)
+        {
+            controls.queued = Some(command.clone());
+            self.inputs.truncate(sent);
+        }
+        Ok(())
+    }
+
     /// Sends what an `input` line holds.
     pub(super) fn send_recorded(&mut self, input: Input) -> RunResult {
         match &input {

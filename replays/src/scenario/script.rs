@@ -8,7 +8,7 @@ use waystone_core::{Name, Rules, Tick};
 
 use super::actions;
 use super::conditions::Condition;
-use super::pattern::Pattern;
+use super::pattern::{Names, Pattern};
 use super::roster::Roster;
 use super::runner::Action;
 use super::words::{Parsed, Words};
@@ -50,6 +50,8 @@ impl Sequence {
 pub(super) struct Step {
     pub(super) bytes: Range<usize>,
     pub(super) what: What,
+    /// Whether it has `then` in place of a time.
+    pub(super) is_then: bool,
 }
 
 pub(super) enum What {
@@ -112,7 +114,12 @@ impl Script {
                 diagnostics.extend(reader.line(&mut line.clone()).err());
             }
         }
-        let Reader { mut script, repeat, .. } = reader;
+        let Reader { roster, mut script, repeat, .. } = reader;
+        // Only now, since a pattern may name a player of a line below.
+        if !script.patterns.is_empty() {
+            let names = Names::of(roster.content, roster.names.keys().copied());
+            script.patterns.iter_mut().for_each(|it| it.learn_names(roster.atlas, &names));
+        }
         diagnostics
             .extend(repeat.map(|it| Diagnostic::new(it.bytes, "this `repeat` has no `done`")));
         script.timeline.retain(|sequence| !sequence.steps.is_empty());
@@ -160,7 +167,7 @@ const HEADINGS: [(&str, Heading); 11] = [
     ("rules", |_, words| Ok(_ = words.text())),
     ("player", |reader, words| {
         let what = What::Do(reader.roster.add(words)?, None);
-        let steps = vec![Arc::new(Step { bytes: words.bytes(), what })];
+        let steps = vec![Arc::new(Step { bytes: words.bytes(), what, is_then: false })];
         reader.script.timeline.push(Sequence::new(JOINING, steps));
         Ok(())
     }),
@@ -244,7 +251,7 @@ impl Reader<'_> {
             }
             None => self.action(words)?,
         };
-        Ok(Arc::new(Step { bytes: words.bytes(), what }))
+        Ok(Arc::new(Step { bytes: words.bytes(), what, is_then: self.time.is_none() }))
     }
 
     /// A branch's line may name what only its own game had. The rules then refuse it.

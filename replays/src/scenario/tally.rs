@@ -11,6 +11,7 @@ use waystone_core::{
 
 use super::invariants::Invariants;
 use super::pattern::{Matches, Pattern};
+use crate::story::tell;
 
 /// A monster that has had this long beside a player, and hit nobody, could not fight back.
 const TIME_TO_ANSWER: Ticks = Ticks::from_millis(5_000);
@@ -18,6 +19,8 @@ const TIME_TO_ANSWER: Ticks = Ticks::from_millis(5_000);
 const TIME_WHEN_HINDERED: Ticks = Ticks::from_millis(15_000);
 /// One who keeps within this of a place is standing still, and not outrunning the monster.
 const STANDING: Length = Length::metres(2);
+/// For this long, a setback is offered as the cause of a line that is not met.
+const SHORTLY: Ticks = Ticks::from_millis(30_000);
 
 #[derive(Clone, Default)]
 pub(super) struct Tally {
@@ -25,7 +28,10 @@ pub(super) struct Tally {
     /// For each pattern.
     pub(super) matches: Vec<Matches>,
     pub(super) invariants: Invariants,
-    pub(super) last_refusal: Option<(Tick, RealmEvent)>,
+    /// Anyone's, the operator's included.
+    last_refusal: Option<(Tick, String)>,
+    /// When each player last died, was refused or broke off work, and that in words.
+    setbacks: BTreeMap<Name, (Tick, String)>,
     players: BTreeMap<Name, Score>,
     bouts: BTreeMap<(ZoneId, MonsterId), Bout>,
     /// When a player was last hit.
@@ -72,16 +78,40 @@ impl Tally {
     pub(super) fn watch(&mut self, realm: &Realm) {
         for happened in realm.events() {
             self.invariants.post(&happened.event);
-            if matches!(happened.event, Event::Refused { .. } | Event::Barred { .. }) {
-                self.last_refusal = Some((realm.tick(), happened.clone()));
-            }
+            self.note_setback(realm, happened);
             if !self.patterns.is_empty() {
-                let text = crate::story::tell(realm, happened);
-                let pairs = self.matches.iter_mut().zip(&*self.patterns);
-                pairs.for_each(|(matches, pattern)| matches.add(pattern, realm.tick(), &text));
+                let (text, gist) = (tell(realm, happened), as_a_death(realm, happened));
+                for (matches, pattern) in self.matches.iter_mut().zip(&*self.patterns) {
+                    matches.add(pattern, realm.tick(), &text, gist.as_deref());
+                }
             }
             self.follow_fights(realm, happened);
         }
+    }
+
+    /// The usual reasons why a line about `player`, or about nobody, is not met, as clauses to add.
+    pub(super) fn causes(&self, player: Option<Name>, now: Tick) -> String {
+        let theirs = self.setbacks.iter().filter(|it| player.is_none_or(|name| name == *it.0));
+        let (last, refusal) = (theirs.map(|it| it.1).max(), self.last_refusal.as_ref());
+        let setback = last.filter(|&it| now.since(it.0) <= SHORTLY && Some(it) != refusal);
+        let setback = setback.map(|(tick, text)| format!("; shortly before, t={tick} {text}"));
+        let refusal = refusal.map(|(tick, text)| format!("; the last refusal was t={tick} {text}"));
+        setback.into_iter().chain(refusal).collect()
+    }
+
+    fn note_setback(&mut self, realm: &Realm, happened: &RealmEvent) {
+        let (player, is_refusal) = match happened.event {
+            Event::Refused { player, .. } => (player, true),
+            Event::Barred { player, .. } => (Some(player), true),
+            Event::Died { unit: UnitId::Player(player), .. }
+            | Event::WorkStopped { player, .. } => (Some(player), false),
+            _ => return,
+        };
+        let setback = (realm.tick(), tell(realm, happened));
+        if is_refusal {
+            self.last_refusal = Some(setback.clone());
+        }
+        self.setbacks.extend(player.and_then(|id| realm.name(id)).map(|name| (name, setback)));
     }
 
     fn follow_fights(&mut self, realm: &Realm, happened: &RealmEvent) -> Option<()> {
@@ -178,6 +208,13 @@ impl Tally {
     fn score(&mut self, realm: &Realm, player: PlayerId) -> Option<&mut Score> {
         Some(self.players.entry(realm.name(player)?).or_default())
     }
+}
+
+/// A kill, told as that its victim dies.
+fn as_a_death(realm: &Realm, happened: &RealmEvent) -> Option<String> {
+    let Event::Died { unit, .. } = happened.event else { return None };
+    let event = Event::Died { unit, killer: unit };
+    Some(tell(realm, &RealmEvent { zone: happened.zone, event }))
 }
 
 /// Whether a player's blow at a single unit lands in this tick.

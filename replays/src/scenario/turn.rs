@@ -49,6 +49,7 @@ impl Turn {
             _ if now < controls.waits_until || zone.is_logging_out(controls.id) => {
                 return Some(true);
             }
+            _ if controls.queued.is_some() => return Some(true),
             Task::Bot(..) => return Some(false),
             Task::None => {
                 let is_casting =

@@ -6,7 +6,8 @@ mod places;
 use waystone_core::inventory::Goods;
 use waystone_core::{
     Attribution, Channel, Content, EvadeReason, Event, GoodsDiff, Holder, Intervention, Island,
-    LandId, MonsterId, MonsterKindId, Name, NpcId, PlayerId, Point, Request, UnitId, Zone,
+    LandId, MonsterId, MonsterKindId, Name, NpcId, PlayerId, Point, RealmEvent, Request, UnitId,
+    Zone,
 };
 
 use crate::text::printable;
@@ -22,12 +23,14 @@ pub struct Narrator<'a> {
     pub zone: Option<&'a Zone>,
     /// Finds a player's name. One with none is called `player#7`.
     pub name: &'a dyn Fn(PlayerId) -> Option<Name>,
+    /// The tick's events, which alone know a monster that went in it.
+    events: &'a [RealmEvent],
 }
 
 impl<'a> Narrator<'a> {
     /// A narrator that knows the content, but no land or player names.
     pub fn new(content: &'a Content) -> Self {
-        Self { content, island: None, zone: None, name: &|_| None }
+        Self { content, island: None, zone: None, name: &|_| None, events: &[] }
     }
 
     /// A narrator for the events of `zone`, or of none.
@@ -36,7 +39,12 @@ impl<'a> Narrator<'a> {
         zone: Option<&'a Zone>,
         name: &'a dyn Fn(PlayerId) -> Option<Name>,
     ) -> Self {
-        Self { content, island: zone.map(|zone| &**zone.island()), zone, name }
+        Self { content, island: zone.map(|zone| &**zone.island()), zone, name, events: &[] }
+    }
+
+    /// The same, for a tick that had `events`.
+    pub(crate) fn after(self, events: &'a [RealmEvent]) -> Self {
+        Self { events, ..self }
     }
 
     /// One line, with no tick and no full stop.
@@ -260,7 +268,19 @@ impl<'a> Narrator<'a> {
     fn monster(&self, id: MonsterId) -> String {
         let kind = self.zone.and_then(|zone| zone.monster(id));
         let kind = kind.or_else(|| self.island?.monster(id));
-        format!("{}#{id}", kind.map_or("monster", |(_, kind)| &kind.name))
+        let name = kind.map(|(_, kind)| kind.name.as_str()).or_else(|| self.removed(id));
+        format!("{}#{id}", name.unwrap_or("monster"))
+    }
+
+    /// The name of a monster that was removed from the zone in this tick.
+    fn removed(&self, id: MonsterId) -> Option<&str> {
+        let zone = self.zone?.id();
+        self.events.iter().find_map(|happened| match &happened.event {
+            Event::Despawned { monster, kind } if (happened.zone, *monster) == (Some(zone), id) => {
+                Some(self.content.monster_name(kind))
+            }
+            _ => None,
+        })
     }
 
     fn monster_of(&self, id: MonsterId, kind: MonsterKindId) -> String {

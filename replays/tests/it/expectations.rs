@@ -237,3 +237,112 @@ fn a_snare_is_no_unanswered_kill_but_a_lock_that_never_ends_is() {
     passes(&fight(45));
     assert!(unmet(&fight(150))[0].ends_with("ann has unanswered_kills = 1"));
 }
+
+/// `lines`, in a scenario where The Overseer#1 opens Hatch#1, brings Drone#3, and kills Ann at tick 46.
+fn wipe(lines: &str) -> String {
+    format!(
+        "{lines}
+        player ann at 0, 18 health 60
+        player bo
+        1s operator give bo 2 scrap
+        game
+        land = [{{ id = 'f', woods = 0, hills = 0 }}]
+        item = [{{ id = 'scrap', stack = 9 }}, {{ id = 'boss', name = 'Trophy' }}]
+        prop = [{{ id = 'hatch', door = true }}]
+        prop_spawn = [{{ prop = 'hatch', at = [9, 0], label = 'airlock' }}, {{ prop = 'hatch', at = [-9, 0], label = 'vent' }}]
+        spawn = [{{ monster = 'boss', at = [0, 20], label = 'chief' }}, {{ monster = 'boss', at = [0, -20], label = 'deputy' }}]
+        [[monster]]
+        id = 'drone'
+        attack.damage = 0
+        [[monster]]
+        id = 'boss'
+        name = 'The Overseer'
+        wander = 0
+        attack = {{ damage = 30, reach = 3 }}
+        rule = [{{ when = 'engaged', do = [{{ phase = 2 }}, {{ open = 'airlock' }}, {{ summon = 'drone' }}] }}]"
+    )
+}
+
+#[test]
+fn words_find_their_event_whatever_its_numbers_and_by_name_id_or_label() {
+    for (happens, does_not) in [
+        ("overseer kills ann", "overseer kills bo"),
+        ("boss enters phase 2", "boss enters phase 1"),
+        ("The Overseer#1 kills", "The Overseer#2 kills"),
+        ("boss#1 kills", "boss#2 kills"),
+        ("chief kills ann", "deputy kills ann"),
+        ("airlock opens", "vent opens"),
+        ("bo gets scrap", "bo gets 3 scrap"),
+        ("boss hits ann for 30", "boss hits ann for 20"),
+        ("ann dies", "boss dies"),
+        ("drone gives up", "monster gives up"),
+    ] {
+        passes(&wipe(&format!("4s expect event \"{happens}\"\nnever event \"{does_not}\"")));
+        let lines = format!("never event \"{happens}\"\n4s expect event \"{does_not}\"");
+        assert_eq!(unmet(&wipe(&lines)).len(), 2, "{lines}");
+    }
+}
+
+#[test]
+fn a_misspelt_name_hides_no_event() {
+    let found = "46 a name in this line seems misspelt, as there is t=46 The Overseer#1 kills ann";
+    for words in ["oversear kills ann", "bos kills ann", "cheif kills", "kills anne"] {
+        for line in ["never", "4s expect no", "4s expect"] {
+            assert_eq!(unmet(&wipe(&format!("{line} event \"{words}\""))), [found], "{words}");
+        }
+    }
+    passes(&wipe("never event \"oversear kills bo\""));
+    // Each is another's name, though that one joins on a line below.
+    passes(&wipe("never event \"kills anne\"\nplayer anne"));
+}
+
+#[test]
+fn only_a_players_numbers_are_compared_with_what_was_remembered() {
+    for line in ["events \"ann hits\" > remembered", "monster 1 health < remembered"] {
+        let fault = played(&format!("player ann\nnever {line}")).err().unwrap();
+        assert!(fault.contains("only a player's numbers are remembered"), "{fault}");
+    }
+}
+
+#[test]
+fn a_monster_has_a_phase_and_a_failure_names_a_setback_that_came_shortly_before() {
+    passes(&wipe("1s expect monster chief phase = 2 and monster deputy phase = 1"));
+    let found = |line: &str| unmet(&wipe("").replace("game\n", &format!("{line}\ngame\n")));
+    let death = "; shortly before, t=46 The Overseer#1 kills ann";
+    assert_eq!(
+        found("4s expect monster deputy phase = 2"),
+        [format!("80 The Overseer#2 has phase = 1{death}")]
+    );
+    assert_eq!(found("4s expect ann gold = 1"), [format!("80 ann has gold = 0{death}")]);
+    assert_eq!(found("4s expect bo gold = 1"), ["80 bo has gold = 0"]);
+    assert_eq!(found("40s expect ann gold = 1"), ["800 ann has gold = 0"]);
+    let failed =
+        unmet(&by_a_locker("0 ann use prop locker\n9 ann walk west\n2s expect prop locker open"));
+    assert!(failed[0].ends_with("ann breaks off using Locker#1"), "{failed:?}");
+}
+
+/// `lines`, for Ann, who stands by a locker and by a rat that she kills early in a swing of 2 s.
+fn by_a_locker(lines: &str) -> String {
+    format!(
+        "player ann at 0, 10
+        {lines}
+        game
+        land = [{{ id = 'f', woods = 0, hills = 0 }}]
+        player.unarmed = {{ damage = 99, reach = 3, swing_ms = 2000, lands_ms = 200 }}
+        monster = [{{ id = 'rat', health = 1, wander = 0, leash = 2, sight = 0 }}]
+        spawn = [{{ monster = 'rat', at = [0, 12] }}]
+        prop = [{{ id = 'locker', use = {{ time_ms = 1000, uses = 1 }} }}]
+        prop_spawn = [{{ prop = 'locker', at = [1.5, 10] }}]"
+    )
+}
+
+#[test]
+fn then_waits_for_the_last_swing_to_end_only_if_its_command_needs_that() {
+    let after = |lines: &str| by_a_locker(&format!("then ann fight monster rat\n{lines}"));
+    passes(&after(
+        "then ann use prop locker\nthen expect prop locker open\nnever event \"refused\"",
+    ));
+    passes(&after("then ann say hello\n10 expect event \"ann says\""));
+    passes(&after("9 ann use prop locker\n9 expect event \"you are busy\""));
+    passes(&after("then ann attack\nthen ann use prop locker\nthen expect event \"you are busy\""));
+}

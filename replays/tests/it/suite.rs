@@ -203,3 +203,21 @@ fn a_never_line_fails_if_it_could_not_have_held_and_its_words_may_be_ids() {
         assert!(code == i32::from(found.is_some()) && out.contains(found.unwrap_or("ok")), "{out}");
     }
 }
+
+#[test]
+fn a_scenario_that_fails_to_record_under_the_built_in_game_is_told_of_the_game_above_it() {
+    let workdir = Workdir::empty();
+    workdir.add_game("game", "item = [{ id = 'plate' }]");
+    for (text, flags, is_told) in [
+        ("player ann has plate", "", true),
+        ("player ann\n1s ann drop bone", "", true),
+        ("player ann\n1s expect ann dead", "", true),
+        ("player ann", "", false),
+        ("player ann has plat", " --content game", false),
+        ("player ann has plate\ngame\nland = [{ id = 'f' }]", "", false),
+    ] {
+        workdir.write("game/tests/a.scenario", text);
+        let said = workdir.run(&format!("record game/tests/a.scenario --out a.replay{flags}")).2;
+        assert_eq!(said.contains("add --content game/tests/.."), is_told, "{text}: {said}");
+    }
+}

@@ -5,13 +5,15 @@ use std::path::Path;
 
 use rayon::prelude::*;
 use serde_json::json;
+use waystone_content::Report;
 use waystone_core::content::Land;
 use waystone_core::{Atlas, Hash, LandId, Tick, Word, Zone, ZoneId, ZoneJob};
 use waystone_replay::{Error, Journal, Problem, Recorder, Recording, Replay, Scenario, Simulation};
 
 use crate::arguments::{Clip, Record, Simulate};
 use crate::console::{Console, Outcome};
-use crate::files::{replace, write_to};
+use crate::files::{quoted, replace, write_to};
+use crate::test::game_of;
 
 /// What is said of a whole realm that is taken from a server.
 pub(crate) const SECRETS: &str =
@@ -44,14 +46,19 @@ pub(crate) fn simulate(console: &mut Console, arguments: &Simulate) -> Outcome {
 
 pub(crate) fn record(console: &mut Console, arguments: &Record) -> Outcome {
     let game = arguments.content.as_deref().map(waystone_content::load).transpose()?;
-    let mut scenario = match arguments.rules {
-        Some(rules) => Scenario::load_under(rules, &arguments.scenario, game)?,
-        None => Scenario::load(&arguments.scenario, game)?,
+    let with_hint = |report: Report| match other_game(arguments) {
+        Some(hint) => format!("{report}\nhelp: {hint}"),
+        None => report.to_string(),
     };
+    let loaded = match arguments.rules {
+        Some(rules) => Scenario::load_under(rules, &arguments.scenario, game),
+        None => Scenario::load(&arguments.scenario, game),
+    };
+    let mut scenario = loaded.map_err(with_hint)?;
     scenario.realm().atlas().warnings().for_each(|warning| console.warn(warning));
     console.expect(scenario.realm().tick()..=scenario.last_tick());
     let mut recording = Recording::of(&scenario)?;
-    while scenario.step()? {
+    while scenario.step().map_err(with_hint)? {
         recording.add(&scenario)?;
         console.reached(scenario.realm().tick());
     }
@@ -67,9 +74,21 @@ pub(crate) fn record(console: &mut Console, arguments: &Record) -> Outcome {
             unmet.line, unmet.tick, unmet.found
         ));
     }
+    if !scenario.unmet().is_empty()
+        && let Some(hint) = other_game(arguments)
+    {
+        console.warn(hint);
+    }
     let bytes = recording.finish()?;
     replace(&arguments.out, &arguments.scenario, |mut file| Ok(file.write_all(&bytes)?))?;
     wrote(console, &arguments.out, scenario.realm().tick(), scenario.realm().hash())
+}
+
+/// What to add, if `record` takes the built-in game where `test` would find another.
+fn other_game(Record { scenario, content, .. }: &Record) -> Option<String> {
+    let is_built_in = content.is_none() && Scenario::needs_a_game(scenario);
+    let dir = quoted(&is_built_in.then(|| game_of(scenario))??);
+    Some(format!("this used the built-in game; for the one that `test` uses, add --content {dir}"))
 }
 
 pub(crate) fn clip(console: &mut Console, arguments: &Clip) -> Outcome {

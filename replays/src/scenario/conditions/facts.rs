@@ -9,6 +9,8 @@ use super::subject::Subject;
 use crate::scenario::roster::Roster;
 use crate::scenario::words::{Parsed, Words};
 
+const NOT_REMEMBERED: &str = "only a player's numbers are remembered; write a number";
+
 /// How a number must stand to `to`.
 #[derive(Clone, Copy)]
 pub(super) struct Comparison {
@@ -73,6 +75,8 @@ const OF_UNITS: [(&str, Word); 8] = [
     ),
 ];
 
+const OF_MONSTERS: [(&str, Word); 1] = [number("phase", |it| it.phase().into())];
+
 const OF_PLAYERS: [(&str, Word); 12] = [
     number("level", |it| it.sheet.level(it.content).into()),
     number("experience", |it| it.sheet.experience as f64),
@@ -125,7 +129,13 @@ impl Comparison {
         ("≥", &[Greater, Equal]),
     ];
 
-    pub(super) fn read(words: &mut Words<'_>) -> Parsed<Self> {
+    /// For what is not a player's, and so is never remembered.
+    pub(super) fn with_a_number(words: &mut Words<'_>) -> Parsed<Self> {
+        let comparison = Self::read(words)?;
+        if comparison.to.is_none() { Err(words.error(NOT_REMEMBERED)) } else { Ok(comparison) }
+    }
+
+    fn read(words: &mut Words<'_>) -> Parsed<Self> {
         let allowed = words.choose("a comparison", &Self::SIGNS)?;
         Ok(Self {
             allowed,
@@ -161,7 +171,9 @@ impl Fact {
     }
 
     pub(super) fn of_a_monster(words: &mut Words<'_>, roster: &Roster<'_>) -> Parsed<Self> {
-        Self::read(words, roster, "a fact of a monster", &OF_UNITS)
+        let choices = [&OF_UNITS[..], &OF_MONSTERS].concat();
+        let fact = Self::read(words, roster, "a fact of a monster", &choices)?;
+        if fact.needs_a_memory() { Err(words.error(NOT_REMEMBERED)) } else { Ok(fact) }
     }
 
     fn read(

@@ -94,8 +94,26 @@ impl Condition {
         }
     }
 
-    pub(super) fn holds(&self, runner: &Runner) -> bool {
+    fn holds(&self, runner: &Runner) -> bool {
         self.0.iter().all(|clause| clause.holds(runner))
+    }
+
+    /// Whether a `never` line of it fails now.
+    pub(super) fn breaks_never(&self, runner: &Runner) -> bool {
+        self.holds(runner) || self.misspelt(runner).is_some()
+    }
+
+    /// Whether an `expect` line of it fails now.
+    pub(super) fn breaks_expect(&self, runner: &Runner) -> bool {
+        !self.holds(runner) || self.misspelt(runner).is_some()
+    }
+
+    /// An event that it would count, but for a misspelt name.
+    fn misspelt<'a>(&self, runner: &'a Runner) -> Option<&'a (Tick, String)> {
+        self.0.iter().find_map(|clause| match *clause {
+            Clause::Events(index, _) => runner.tally.matches[index].misspelt(),
+            _ => None,
+        })
     }
 
     /// What it speaks of that is not there, so that it could not hold now whatever had happened.
@@ -130,6 +148,10 @@ impl Condition {
 
     /// What is so of the first clause that does not hold, or of all if they do.
     pub(super) fn account(&self, runner: &Runner) -> Account {
+        if let Some((tick, text)) = self.misspelt(runner) {
+            let words = format!("a name in this line seems misspelt, as there is t={tick} {text}");
+            return Account { words, player: None, tick: Some(*tick) };
+        }
         let broken = self.0.iter().find(|clause| !clause.holds(runner));
         let clauses = broken.map_or(&self.0[..], std::slice::from_ref);
         let join = |all: Account, one: Account| Account {
@@ -150,11 +172,8 @@ impl Clause {
     ) -> Parsed<Self> {
         let mut pattern = |words: &mut Words<'_>| {
             let text = words.quoted()?;
-            patterns.push(
-                Pattern::new(text)
-                    .map(|it| it.with_names_of(roster.content))
-                    .ok_or_else(|| words.error("this has no words to look for"))?,
-            );
+            let pattern = Pattern::new(text);
+            patterns.push(pattern.ok_or_else(|| words.error("this has no words to look for"))?);
             Ok(patterns.len() - 1)
         };
         Ok(match opening {
@@ -175,7 +194,7 @@ impl Clause {
                 words.choose("`event`", &[("event", ()), ("events", ())])?;
                 Self::Events(pattern(words)?, Comparison::NONE)
             }
-            Opening::Events => Self::Events(pattern(words)?, Comparison::read(words)?),
+            Opening::Events => Self::Events(pattern(words)?, Comparison::with_a_number(words)?),
             Opening::Invariants => Self::Invariants,
         })
     }

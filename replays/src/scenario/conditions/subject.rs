@@ -104,6 +104,10 @@ impl<'a> Subject<'a> {
         }
     }
 
+    pub(super) fn phase(&self) -> u32 {
+        self.unit.and_then(|(zone, id)| zone.details(id).phase).unwrap_or(1)
+    }
+
     pub(super) fn statuses(&self) -> Vec<StatusId> {
         let Some((zone, id)) = self.unit else { return Vec::new() };
         zone.details(id).statuses.iter(self.content, zone.tick()).map(|it| it.id).collect()

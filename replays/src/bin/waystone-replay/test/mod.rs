@@ -68,6 +68,11 @@ pub(crate) fn test(console: &mut Console, arguments: &Test) -> Outcome {
     )
 }
 
+/// The folder whose game `test` plays one scenario under, unless it is told another.
+pub(crate) fn game_of(scenario: &Path) -> Option<PathBuf> {
+    game_above(folder_of(scenario), folder_of(scenario))
+}
+
 fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
 }
