@@ -1,8 +1,8 @@
 //! The shape and colour of the ground and the sea.
 
 use macroquad::math::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
-use waystone_core::content::LandLook;
-use waystone_core::{Island, Length, Point, Terrain};
+use waystone_core::content::{LandLook, Map};
+use waystone_core::{Island, Length, Point, Rect, Terrain};
 
 use super::{Detail, SIDE};
 use crate::gfx::{Brush, Mesh, VisualRng, ease, metres, rgb};
@@ -74,6 +74,11 @@ impl<'a> Ground<'a> {
         self.0.land().map.is_none()
     }
 
+    /// The map, if it is the whole land. Its ground falls away into the sea, and that is no shore.
+    fn whole_map(self) -> Option<Rect> {
+        self.0.land().map.as_ref().filter(|map| !map.is_inset).map(Map::rect)
+    }
+
     /// How far `place` is from the middle, or from the way to a gate.
     pub(super) fn off_road(self, place: Vec2) -> f32 {
         if !self.has_roads() {
@@ -92,6 +97,9 @@ impl<'a> Ground<'a> {
         let (look, place) = (self.look(), at.xz());
         let patches = 0.6 * noise(place / 23.0) + 0.4 * noise(place / 6.5);
         let turf = rgb(look.ground) * vec3(0.8, 0.88, 0.92).lerp(vec3(1.26, 1.12, 0.98), patches);
+        if self.whole_map().is_some_and(|map| !map.contains(point(place))) {
+            return turf;
+        }
         let trodden = 0.5 * ease(2.6, 0.2, self.off_road(place));
         let turf = turf.lerp(rgb(look.beach) * 0.8, trodden);
         let bare = ease(0.42, 0.62, self.slope(place).length()).max(ease(
@@ -107,6 +115,9 @@ impl<'a> Ground<'a> {
     /// The colour of the sea over ground of this height, before light.
     pub(crate) fn sea_colour(self, floor: f32) -> Vec3 {
         let (sea, glow) = (rgb(self.look().sea), self.glow());
+        if self.whole_map().is_some() {
+            return sea;
+        }
         let shallows =
             sea.lerp(vec3(0.55, 0.92, 0.88), 0.6).lerp(sea * 1.1 + vec3(0.1, 0.3, 0.1), glow);
         let water = shallows.lerp(sea, ease(0.0, -2.6, floor));

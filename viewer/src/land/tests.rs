@@ -118,3 +118,16 @@ fn a_doorway_has_wall_above_it_and_can_be_seen_through_below_that() {
         [false, true, true]
     );
 }
+
+#[test]
+fn an_island_has_a_shore_and_a_map_that_is_the_whole_land_has_none() {
+    for is_inset in [true, false] {
+        let land = "land = [{ id = 'void', look = { ground = '#000000', sea = '#000000' } }]";
+        let mut game = drawn(land, "_____ _____ _____ _____ _____");
+        game.lands.values_mut().next().unwrap().map.as_mut().unwrap().is_inset = is_inset;
+        let atlas = Atlas::new(1, game).unwrap();
+        let ground = Ground(atlas.islands().next().unwrap());
+        let colours = [ground.colour(vec3(6.0, 0.1, 0.0)), ground.sea_colour(-0.1)];
+        assert_eq!(colours.map(|colour| colour.max_element() > 0.01), [is_inset; 2]);
+    }
+}

@@ -12,7 +12,7 @@ use crate::scene::SceneObject;
 use crate::ui::chart::{MapView, Pictures, range, span};
 use crate::ui::{self, paint, theme};
 
-const SIDE: f32 = 140.0;
+pub(super) const SIDE: f32 = 140.0;
 
 #[derive(Default)]
 pub(super) struct Minimap {

@@ -6,7 +6,7 @@ use waystone_core::View;
 use waystone_replay::Focus;
 
 use super::tools::{TOOLS, Tool};
-use super::{Action, ReplayScreen, Tab, Window, plot, timeline};
+use super::{Action, ReplayScreen, Tab, Window, minimap, plot, timeline};
 use crate::land::point;
 use crate::options::Overlay;
 use crate::platform::IS_BROWSER;
@@ -32,7 +32,8 @@ impl ReplayScreen {
             self.selected.and_then(SceneObject::unit),
         );
         if let Some(boss) = BossBar::of(view, point(self.spectator.focus), unit) {
-            boss.show(ctx, now);
+            // In the middle of the room between the left panel and the minimap.
+            boss.show(ctx, now, (LEFT - RIGHT - minimap::SIDE - FRAME) / 2.0);
         }
         let actions = [
             ui::panel(ctx, "eye", Align2::LEFT_TOP, [8.0, 8.0], |ui| {

@@ -33,10 +33,10 @@ impl<'a> BossBar<'a> {
         })
     }
 
-    /// Returns how far down the screen it reaches.
-    pub(crate) fn show(&self, ctx: &Context, now: Moment) -> f32 {
+    /// Shows it `shift` to the right of the middle. Returns how far down the screen it reaches.
+    pub(crate) fn show(&self, ctx: &Context, now: Moment, shift: f32) -> f32 {
         let Self { view, unit, kind } = *self;
-        panel(ctx, "boss", Align2::CENTER_TOP, [0.0, 10.0], |ui| {
+        panel(ctx, "boss", Align2::CENTER_TOP, [shift, 10.0], |ui| {
             ui.set_width(WIDTH);
             ui.spacing_mut().item_spacing.y = 3.0;
             let name = |ui: &mut Ui| {

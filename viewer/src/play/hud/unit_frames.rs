@@ -38,7 +38,7 @@ pub(super) fn show(
     });
     // A boss's bar stands in for its frame, and the other panels at the top make way for it.
     let boss = BossBar::of(frame.view, frame.here(), controls.target());
-    let top = 10.0 + boss.as_ref().map_or(0.0, |boss| boss.show(ctx, frame.now));
+    let top = 10.0 + boss.as_ref().map_or(0.0, |boss| boss.show(ctx, frame.now, 0.0));
     if let Some(unit) = controls.target().and_then(|id| frame.view.unit(id))
         && boss.is_none_or(|boss| boss.unit.id != unit.id)
     {

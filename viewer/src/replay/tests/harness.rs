@@ -16,7 +16,7 @@ use crate::replay::ReplayScreen;
 use crate::scene::Moment;
 use crate::ui::theme;
 
-const DEATH: &str = include_str!("../../../tests/it/death.scenario");
+pub(super) const DEATH: &str = include_str!("../../../tests/it/death.scenario");
 
 pub(super) struct Harness {
     pub(super) screen: ReplayScreen,
@@ -28,7 +28,12 @@ pub(super) struct Harness {
 
 /// A folder with the death of Ann in `a.replay`.
 pub(super) fn recorded() -> (TempDir, PathBuf) {
-    let mut scenario = Scenario::parse("death.scenario", DEATH, None).unwrap();
+    recording_of(DEATH)
+}
+
+/// A folder with that scenario in `a.replay`.
+pub(super) fn recording_of(text: &str) -> (TempDir, PathBuf) {
+    let mut scenario = Scenario::parse("a.scenario", text, None).unwrap();
     let mut recording = Recording::of(&scenario).unwrap();
     while scenario.step().unwrap() {
         recording.add(&scenario).unwrap();
@@ -114,6 +119,12 @@ impl Harness {
     pub(super) fn find(&self, label: &str) -> (Pos2, egui::Color32) {
         let found = self.texts.iter().find(|text| text.0 == label).map(|text| (text.1, text.2));
         found.unwrap_or_else(|| panic!("no {label:?} in {:?}", self.texts))
+    }
+
+    /// Where the panel with this id is.
+    #[track_caller]
+    pub(super) fn panel(&self, id: &str) -> Rect {
+        self.ctx.memory(|memory| memory.area_rect(egui::Id::new(id))).expect(id)
     }
 
     pub(super) fn hover(&mut self, at: Pos2) {

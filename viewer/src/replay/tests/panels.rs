@@ -6,7 +6,7 @@ use egui_macroquad::egui::{Key, PointerButton, pos2};
 use waystone_core::{Event, MonsterId, Tick, UnitId};
 use waystone_replay::{Journal, Story};
 
-use super::harness::{Harness, recorded};
+use super::harness::{DEATH, Harness, recorded, recording_of};
 use crate::scene::SceneObject;
 use crate::sidecar::Sidecar;
 use crate::ui::theme;
@@ -153,5 +153,16 @@ fn a_link_gives_the_flags_that_it_was_opened_with() {
         let link = Harness::open(&path, flags).screen.link();
         let link = Vec::from_iter(link.iter().map(|(name, value)| format!("--{name}={value}")));
         assert_eq!(link.join(" "), flags);
+    }
+}
+
+#[test]
+fn no_panel_covers_the_bar_of_a_boss() {
+    let (_folder, path) = recording_of(&format!("{DEATH}boss = true"));
+    let mut viewer = Harness::open(&path, "--tick 40 --follow ann");
+    viewer.screen.selected = OGRE;
+    viewer.awaits("Phase 1");
+    for other in ["eye", "minimap", "lists"] {
+        assert!(!viewer.panel("boss").intersects(viewer.panel(other)), "{other}");
     }
 }
