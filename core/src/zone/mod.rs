@@ -114,8 +114,8 @@ struct Scratch {
     /// Where the players are, if `players_are_indexed`. It is filled only when it is asked.
     player_grid: Grid,
     players_are_indexed: bool,
-    /// Whether the players' swings have had their turn in this tick.
-    players_have_swung: bool,
+    /// Whether it is too late to break off a cast that lands in this tick.
+    casts_are_landing: bool,
     trace: Option<Trace>,
 }
 
@@ -156,7 +156,7 @@ impl Zone {
     pub fn step(&mut self, inputs: &[ZoneInput]) -> &[Event] {
         self.scratch.events.clear();
         self.scratch.outbox.clear();
-        (self.scratch.players_are_indexed, self.scratch.players_have_swung) = (false, false);
+        (self.scratch.players_are_indexed, self.scratch.casts_are_landing) = (false, false);
         self.scratch.caps_met.clear();
         self.scratch.trace.iter_mut().for_each(|(_, verdicts)| verdicts.clear());
         (self.scratch.spent, self.scratch.glances, self.scratch.parts) = (0, 0, 0);

@@ -189,3 +189,11 @@ fn one_status_too_many_takes_the_place_of_the_first_to_end() {
     assert!(world.cast(ANN, "all").contains(&Event::StatusEnded { unit: ME, status: id("s3") }));
     assert_eq!(statuses(&world, ME).len(), caps::STATUSES);
 }
+
+#[test]
+fn a_cast_is_not_broken_off_by_the_status_that_it_gives_its_caster() {
+    let mut world = world_with("lasts_ms = 1000\nblocks = ['act']");
+    let events = world.cast(ANN, "take");
+    assert_eq!(count(&events, EventKind::StatusApplied), 1);
+    assert_eq!(count(&events, EventKind::Interrupted), 0);
+}

@@ -196,7 +196,7 @@ impl<'a> Step<'a> {
     }
 
     pub(super) fn has_landed(&self, lands: Tick) -> bool {
-        lands < self.now || lands == self.now && self.out.players_have_swung
+        lands < self.now || lands == self.now && self.out.casts_are_landing
     }
 
     /// The numbers that a cast keeps, whatever changes while it goes on.

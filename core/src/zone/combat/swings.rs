@@ -13,13 +13,17 @@ use crate::{
 impl<'a> Step<'a> {
     pub(crate) fn swing_players(&mut self) {
         for index in 0..self.state.players.len() {
-            let who = self.state.player_at(index);
-            let me = UnitRef::Player(who);
+            let me = UnitRef::Player(self.state.player_at(index));
             if self.state.body(me).motion != Motion::Still
                 && self.skill_being_cast(me).is_some_and(|skill| skill.broken_by_moving)
             {
                 self.interrupt(me, me.id());
             }
+        }
+        self.out.casts_are_landing = true;
+        for index in 0..self.state.players.len() {
+            let who = self.state.player_at(index);
+            let me = UnitRef::Player(who);
             if !self.continue_cast(me)
                 && self.state.player(who).intent.attack
                 && self.is_alive(who)
@@ -31,7 +35,6 @@ impl<'a> Step<'a> {
                 self.begin_cast(me, Order { target, ..Order::default() });
             }
         }
-        self.out.players_have_swung = true;
     }
 
     pub(crate) fn target(
