@@ -74,6 +74,11 @@ impl Rules {
         self.0 >= 2
     }
 
+    /// A skill that a reload gives an `area` in mid-cast does not strike its target twice.
+    pub(crate) fn blasts_strike_once(self) -> bool {
+        self.0 >= 2
+    }
+
     /// A monster goes for whoever is at the top of its threat table, and not whoever hit it last.
     pub(crate) fn monsters_follow_threat(self) -> bool {
         self.0 >= 2

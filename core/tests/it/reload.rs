@@ -149,3 +149,14 @@ fn a_world_plays_the_same_across_2_to_the_16_and_2_to_the_32_ticks() {
     assert!(early.concat().iter().any(|event| event.event.kind() == EventKind::Revived));
     assert!(early == later && early == latest);
 }
+
+#[test]
+fn a_skill_that_gains_an_area_in_mid_cast_strikes_its_target_twice_only_under_the_first_rules() {
+    for (rules, blows) in [(Rules::FIRST, 2), (Rules::LATEST, 1)] {
+        let mut world = World::under(rules, 1, game(BASE, DUMMY));
+        world.join("ann", m(0, 19));
+        world.tell(ANN, Command::Cast(id("thrust"))).unwrap();
+        reload(&mut world, &BASE.replace("damage = 35", "damage = 35\narea = true"), DUMMY);
+        assert_eq!(hits(&world.wait(SECOND)), vec![(monster(1), 35); blows]);
+    }
+}

@@ -192,7 +192,11 @@ impl<'a> Step<'a> {
                         (footprint, before_a_wall(place))
                     }
                 };
-                let units = self.units_in(&source, step.side, footprint);
+                let mut units = self.units_in(&source, step.side, footprint);
+                let is_a_players = source.link == Link::Plain && source.unit.player().is_some();
+                if is_a_players && !self.rules.blasts_strike_once() {
+                    units.extend(target.filter(|target| units.contains(target)));
+                }
                 self.strike_all(source, step, &units, Some(place));
                 self.batter_ground(&source, step, footprint);
             }
