@@ -60,8 +60,7 @@ pub use intervention::{Adjustment, Attribution, GoodsDiff, Intervention};
 pub use island::{Gateway, Island, Npc, Prop};
 pub use mobility::{Flight, Mobility};
 pub use quest::{QuestBook, QuestStage, QuestStatus, TaskStatus};
-#[doc(hidden)]
-pub use readiness::{OpenCombo, Pool};
+pub(crate) use readiness::{OpenCombo, Pool};
 pub use realm::{Realm, ZoneJob};
 pub use rect::Rect;
 pub use refusal::{Refusal, Request};
@@ -73,4 +72,6 @@ pub use view::*;
 pub use waystone_kernel::{
     Angle, Hash, Length, Point, Ratio, Rng, TICK_MS, TICKS_PER_SECOND, Tick, Ticks, codec,
 };
-pub use zone::{LoadError, Verdict, Zone, ZoneInput};
+#[doc(hidden)]
+pub use zone::Verdict;
+pub use zone::{LoadError, Zone, ZoneInput};

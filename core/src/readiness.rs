@@ -7,7 +7,7 @@ use crate::{Sheet, SkillId, TICKS_PER_SECOND, Tick, Ticks};
 
 /// A player's resource at one tick. What it is at any other follows, so nothing steps it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Pool {
+pub(crate) struct Pool {
     /// In twentieths, so that each tick's regeneration is a whole number.
     parts: u64,
     at: Tick,
@@ -17,7 +17,7 @@ const PARTS: i128 = TICKS_PER_SECOND as i128;
 
 /// A combo that is open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct OpenCombo {
+pub(crate) struct OpenCombo {
     /// The skill that began it, and is cast again to go on.
     opener: SkillId,
     /// The skill that this would cast.

@@ -12,12 +12,6 @@ impl Island {
     /// The direction for a player to take now, to get from one place to another: as
     /// [`Terrain::steer`](crate::Terrain::steer), and round every gate but one that holds `to`.
     #[doc(hidden)]
-    pub fn steer(&self, from: Point, to: Point) -> Angle {
-        self.steer_over(&self.terrain, from, to)
-    }
-
-    /// As [`Self::steer`], over ground that has its doors and structures.
-    #[doc(hidden)]
     pub fn steer_over(&self, terrain: &Terrain, from: Point, to: Point) -> Angle {
         let (reach, heading) = (self.content.world.gate_reach, terrain.steer(from, to));
         let step = heading.step(from.distance(to).min(AHEAD));

@@ -166,7 +166,7 @@ fn steering_goes_round_every_gate_but_the_one_that_it_is_sent_to() {
         }
         crossings += u32::from(at.within(at.distance(goal), gate));
         let arrives = (0..200).any(|_| {
-            at = at + island.steer(at, goal).step(Length::millimetres(155));
+            at = at + island.steer_over(island.terrain(), at, goal).step(Length::millimetres(155));
             assert!(
                 goal.within(reach + Length::millimetres(200), gate) || !at.within(reach, gate),
                 "{goal}"

@@ -81,11 +81,10 @@ impl WebConnection {
         let parcel = self.client.poll(now);
         let Some(link) = &mut self.link else { return };
         parcel.reliable.iter().for_each(|message| link.send_reliable(message));
-        parcel.unreliable.iter().for_each(|message| link.send_unreliable(message));
         if parcel.close {
             link.close(now);
         }
-        while let Some(datagram) = link.poll_datagram(now) {
+        for datagram in link.datagrams(parcel.unreliable.as_deref().unwrap_or_default(), now) {
             page::put("socket", "", &datagram);
         }
         self.pass_on_events(now);
