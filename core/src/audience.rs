@@ -31,11 +31,12 @@ impl Event {
             }
             Self::Immune { unit, .. }
             | Self::Interrupted { unit, .. }
+            | Self::HealedBy { unit, .. }
             | Self::PropSaid { to: unit, .. }
             | Self::StructureHit { instigator: unit, .. } => Audience::Near(unit),
-            Self::Evading { monster, .. }
-            | Self::MonsterHealed { monster, .. }
-            | Self::MonsterSaid { monster, .. } => Audience::Near(UnitId::Monster(monster)),
+            Self::Evading { monster, .. } | Self::MonsterSaid { monster, .. } => {
+                Audience::Near(UnitId::Monster(monster))
+            }
             Self::Made { cause: Cause::Login, .. }
             | Self::Destroyed { cause: Cause::Logout, .. } => Audience::Nobody,
             // The first release's clients cannot read these causes, and their sheets show the change.

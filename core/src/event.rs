@@ -166,8 +166,8 @@ pub enum Event {
     Launched { unit: UnitId, skill: Option<SkillId> },
     /// A unit left an area on the ground.
     AreaMade { source: UnitId, area: AreaId, at: Point },
-    /// A monster regained health.
-    MonsterHealed { monster: MonsterId, amount: u32 },
+    /// A unit was healed. A player who heals themselves gives [`Healed`](Self::Healed) instead.
+    HealedBy { unit: UnitId, healer: UnitId, amount: u32 },
     /// An effect changed a player's threat with a monster, to this.
     Threatened { monster: MonsterId, player: PlayerId, threat: i64 },
     /// A monster said a line to those near.

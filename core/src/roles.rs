@@ -31,6 +31,7 @@ impl Event {
             Self::Hit { instigator: actor, target, .. }
             | Self::Died { killer: actor, unit: target }
             | Self::StatusApplied { source: actor, unit: target, .. }
+            | Self::HealedBy { healer: actor, unit: target, .. }
             | Self::Immune { source: actor, unit: target, .. }
             | Self::Interrupted { source: actor, unit: target, .. }
             | Self::Shoved { source: actor, unit: target, .. }
@@ -76,7 +77,6 @@ impl Event {
             | Self::Evading { monster, .. }
             | Self::Spawned { monster, .. }
             | Self::Despawned { monster, .. }
-            | Self::MonsterHealed { monster, .. }
             | Self::MonsterSaid { monster, .. }
             | Self::MonsterAnnounced { monster, .. }
             | Self::PhaseBegan { monster, .. }

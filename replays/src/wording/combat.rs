@@ -47,8 +47,11 @@ impl Narrator<'_> {
             Event::AreaMade { source, area, at } => {
                 by(source, &format!("leaves {} at {at}", content.area_name(&area)))
             }
-            Event::MonsterHealed { monster, amount } => {
-                by_monster(monster, &format!("heals {amount}"))
+            Event::HealedBy { unit, healer, amount } if healer == unit => {
+                by(unit, &format!("heals {amount}"))
+            }
+            Event::HealedBy { unit, healer, amount } => {
+                by(healer, &format!("heals {} for {amount}", self.unit(unit)))
             }
             Event::Threatened { monster, player, threat } => (
                 self.player(player),

@@ -65,10 +65,7 @@ async fn account(journal: &Journal, death: Death) -> waystone_replay::Result<Acc
                         (Line::new(world, happened).text, Some(killer));
                     account.player = victim.player().and_then(|id| world.name(id));
                 }
-                Event::Healed { .. }
-                | Event::MonsterHealed { .. }
-                | Event::Shielded { .. }
-                | Event::StatusEnded { .. }
+                Event::Healed { .. } | Event::Shielded { .. } | Event::StatusEnded { .. }
                     if roles.actor == Some(victim) => {}
                 Event::Swung { unit: UnitId::Monster(id), skill: Some(_) }
                     if world

@@ -86,14 +86,13 @@ impl Step<'_> {
             return;
         }
         self.state.vitals_mut(unit).health += amount;
-        match unit.id() {
-            UnitId::Monster(monster) => self.emit(Event::MonsterHealed { monster, amount }),
-            UnitId::Player(player) => {
-                self.emit(Event::Healed { player, amount });
-                if let Some(healer) = healer.player().filter(|&healer| healer != player) {
-                    self.note_healing(healer, player, amount);
-                }
-            }
+        let unit = unit.id();
+        if let Some(player) = unit.player().filter(|_| healer == unit) {
+            return self.emit(Event::Healed { player, amount });
+        }
+        self.emit(Event::HealedBy { unit, healer, amount });
+        if let Some((healer, player)) = healer.player().zip(unit.player()) {
+            self.note_healing(healer, player, amount);
         }
     }
 

@@ -103,7 +103,7 @@ impl Effects {
                 add(SceneObject::Unit(unit), number("miss".into(), theme::TEXT, 15.0))
             }
             Event::Healed { player, amount } => heal(on(player), amount),
-            Event::MonsterHealed { monster: id, amount } => heal(monster(id), amount),
+            Event::HealedBy { unit, amount, .. } => heal(SceneObject::Unit(unit), amount),
             Event::Immune { unit, .. } => {
                 add(SceneObject::Unit(unit), number("Immune".into(), theme::TEXT, 18.0))
             }

@@ -223,7 +223,7 @@ fn amount(event: &Event) -> Option<i64> {
         Hit { damage: amount, .. }
         | StructureHit { damage: amount, .. }
         | Healed { amount, .. }
-        | MonsterHealed { amount, .. }
+        | HealedBy { amount, .. }
         | Shielded { amount, .. }
         | Gained { experience: amount, .. }
         | Levelled { level: amount, .. }
