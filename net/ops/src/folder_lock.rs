@@ -8,6 +8,8 @@ const LOCK_FILE: &str = "server.lock";
 /// A separate file from the lock, because on Windows a locked file cannot be read.
 const PID_FILE: &str = "server.pid";
 const POLL: Duration = Duration::from_millis(1);
+/// [`FolderLock::is_held`] takes the lock for an instant, which must not keep a server from starting.
+const GRACE: Duration = Duration::from_millis(50);
 
 /// Keeps other servers out of a data folder until it is dropped, or its process dies.
 #[derive(Debug)]
@@ -45,7 +47,13 @@ pub enum LockError {
 impl FolderLock {
     /// Locks a folder, making it if need be.
     pub fn acquire(folder: &Path) -> Result<Self, LockError> {
-        Self::acquire_within(folder, Duration::ZERO)
+        Self::acquire_within(folder, GRACE)
+    }
+
+    /// Whether a process has this folder locked. It writes nothing.
+    pub(crate) fn is_held(folder: &Path) -> bool {
+        File::open(folder.join(LOCK_FILE))
+            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 
     /// As [`acquire`](Self::acquire), but tries each millisecond until the holder lets go.

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::wire::{self, Answer, Contact, Envelope};
 use super::{MOST_REQUEST_BYTES, Request};
+use crate::FolderLock;
 use crate::acceptor::IO_TIMEOUT;
 
 const MOST_ANSWER_BYTES: usize = 64 << 20;
@@ -41,6 +42,27 @@ pub enum Error {
     /// Anything else.
     #[error("cannot send the command: {0}")]
     Io(#[from] io::Error),
+    /// A process has locked this folder, and does not listen for commands.
+    #[doc(hidden)]
+    #[error(
+        "the server on the data folder {} is starting or standing by, and takes no commands until \
+         it serves\n\
+         If you started no server there, `repair` or `migrate` is using the folder.",
+        .0.display()
+    )]
+    NotServing(PathBuf),
+}
+
+impl Error {
+    /// Tells a server that does not serve yet from no server, for an operator to read. [`send`] does
+    /// not, because a program may wait for a server to start by retrying on [`Self::NoServer`].
+    #[doc(hidden)]
+    pub fn explained(self) -> Self {
+        match self {
+            Self::NoServer(folder) if FolderLock::is_held(&folder) => Self::NotServing(folder),
+            other => other,
+        }
+    }
 }
 
 /// Sends a request to the server that runs on `folder`, and waits up to `timeout` for its answer.

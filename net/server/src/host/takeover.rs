@@ -59,7 +59,8 @@ pub(super) fn preflight(
     mut content: Option<Arc<Content>>,
 ) -> Result<Option<Arc<Atlas>>, Error> {
     let mut store = config.open_store()?;
-    let running = control::send(&config.data, &Request::List, TIMEOUT).map_err(Error::HandOver)?;
+    let running = control::send(&config.data, &Request::List, TIMEOUT)
+        .map_err(|error| Error::HandOver(error.explained()))?;
     if let Some(Identity { world, journal_id }) =
         Identity::read(&config.data, config.world.as_deref())?
     {

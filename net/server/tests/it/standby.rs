@@ -1,6 +1,7 @@
 use std::fs;
 
 use net_bots::SwarmConfig;
+use net_ops::FolderLock;
 use net_proto::{Password, Proof};
 use net_testbed::Cluster;
 use waystone_replay::{Journal, verify};
@@ -21,6 +22,7 @@ fn a_standby_serves_a_lost_hosts_players_and_has_all_that_they_saw_confirmed() {
     let mut standby = Server::stand_by(&second, &[&flags[..], &watched].concat());
     let metrics = standby.announced("metrics on ").to_string();
     assert_eq!(ask(&second, &["health", "--metrics", &metrics]).unwrap()["healthy"], true);
+    assert!(ask(&second, &["list"]).unwrap_err().contains("is starting or standing by"));
 
     let mut alice =
         log_in(server.address, "alice", Proof::Register(Password("open sesame".into())));
@@ -80,4 +82,17 @@ fn a_standby_that_nobody_could_dial_is_refused() {
     let (_folder, data) = folder();
     let flags = ["--standby", "--store", "postgres://localhost/none", "--listen", "0.0.0.0:0"];
     assert!(ask(&data, &flags).unwrap_err().contains("give --advertise"));
+}
+
+#[test]
+fn a_command_tells_a_server_that_does_not_serve_yet_from_one_that_was_killed() {
+    let (_folder, data) = folder();
+    drop(Server::start(&data, &[]));
+    let lock = FolderLock::acquire(&data).unwrap();
+    for answer in [ask(&data, &["list"]), run_briefly(&data, &["--take-over"])] {
+        let error = answer.unwrap_err();
+        assert!(error.contains("is starting or standing by, and takes no commands"), "{error}");
+    }
+    drop(lock);
+    assert!(ask(&data, &["list"]).unwrap_err().contains("no server is running"));
 }

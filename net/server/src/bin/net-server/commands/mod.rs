@@ -172,7 +172,8 @@ impl Command {
 
 pub(crate) fn run(data: &Path, command: Command) -> Outcome {
     let request = command.into_request(data)?;
-    let answer = control::send(data, &request, COMMAND_TIMEOUT)?;
+    let answer =
+        control::send(data, &request, COMMAND_TIMEOUT).map_err(control::Error::explained)?;
     Ok((text::of(&request, &answer), answer))
 }
 
