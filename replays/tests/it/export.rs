@@ -1,6 +1,4 @@
-//! The `export` command, and the manual's queries.
-
-use std::collections::BTreeMap;
+//! The `export` command.
 
 use rusqlite::Connection;
 use rusqlite::types::Value as Cell;
@@ -8,11 +6,10 @@ use serde_json::json;
 
 use crate::workdir::Workdir;
 
-const MANUAL: &str = include_str!("../../../docs/debugging.md");
-const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/sample.replay");
-const TABLES: [&str; 5] = ["events", "goods", "sessions", "positions", "journal"];
+pub(crate) const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/sample.replay");
+pub(crate) const TABLES: [&str; 5] = ["events", "goods", "sessions", "positions", "journal"];
 
-fn query(dir: &Workdir, file: &str, sql: &str) -> Vec<Vec<Cell>> {
+pub(crate) fn query(dir: &Workdir, file: &str, sql: &str) -> Vec<Vec<Cell>> {
     let database = Connection::open(dir.path(file)).unwrap();
     let mut statement = database.prepare(sql).unwrap();
     let columns = statement.column_count();
@@ -23,71 +20,10 @@ fn query(dir: &Workdir, file: &str, sql: &str) -> Vec<Vec<Cell>> {
         .collect()
 }
 
-fn total(rows: &[Vec<Cell>], column: usize) -> i64 {
+pub(crate) fn total(rows: &[Vec<Cell>], column: usize) -> i64 {
     rows.iter()
         .map(|row| if let Cell::Integer(number) = row[column] { number } else { panic!("{row:?}") })
         .sum()
-}
-
-#[test]
-fn the_manuals_queries_agree_with_the_events_and_the_audit() {
-    let dir = Workdir::empty();
-    dir.write("a.replay", std::fs::read(SAMPLE).unwrap());
-    dir.json("export a.replay --sqlite a.db");
-    let blocks = MANUAL.split("```sql\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-    let answers =
-        Vec::from_iter(blocks.map(|sql| query(&dir, "a.db", &sql.replace("LIMIT 10", ""))));
-    let [killers, gold, deaths, sessions, trades] = &answers[..] else {
-        panic!("there are five queries")
-    };
-
-    let (events, audit) = (dir.run("events a.replay").1, dir.json("audit a.replay"));
-    let count = |is_it: &dyn Fn(&str) -> bool| {
-        events.lines().filter(|line| is_it(line.split_once(' ').unwrap().1)).count() as i64
-    };
-    assert_eq!(
-        total(killers, 1),
-        count(&|text| text.starts_with("bot") && text.contains(" kills "))
-    );
-    assert_eq!(total(deaths, 3), count(&|text| text.contains(" kills bot")));
-    assert_eq!(total(sessions, 1), count(&|text| text.ends_with(" joins")));
-    assert_eq!(total(trades, 3) > 0, count(&|text| text.contains(" hands ")) > 0);
-    assert!(answers.iter().all(|rows| !rows.is_empty()));
-    let sum = |account: &serde_json::Value, keys: [&str; 2]| {
-        keys.iter().map(|key| account[key].as_i64().unwrap()).sum::<i64>()
-    };
-    assert_eq!(total(gold, 1), sum(&audit["gold"], ["made", "brought"]));
-    assert_eq!(total(gold, 2), sum(&audit["gold"], ["destroyed", "taken"]));
-    let held = "SELECT item, sum(CASE change WHEN 'made' THEN count WHEN 'destroyed' THEN -count ELSE 0 END) FROM goods WHERE item != 'gold' GROUP BY item";
-    let held = BTreeMap::from_iter(
-        query(&dir, "a.db", held).into_iter().map(|row| (format!("{:?}", row[0]), row[1].clone())),
-    );
-    for (item, account) in audit["items"].as_object().unwrap() {
-        assert_eq!(
-            held[&format!("Text({item:?})")],
-            Cell::Integer(account["held"].as_i64().unwrap()),
-            "{item}"
-        );
-    }
-}
-
-#[test]
-fn the_manual_names_every_column() {
-    let dir = Workdir::empty();
-    dir.json("simulate --bots 1 --ticks 1 --out a.replay");
-    dir.json("export a.replay --sqlite a.db");
-    for table in TABLES {
-        let row = MANUAL.lines().find(|line| line.starts_with(&format!("| `{table}` |"))).unwrap();
-        let shared = ["tick", "time", "zone", "land"];
-        for column in query(&dir, "a.db", &format!("SELECT name FROM pragma_table_info('{table}')"))
-        {
-            let Cell::Text(name) = &column[0] else { unreachable!() };
-            assert!(
-                shared.contains(&&**name) || row.contains(&format!("`{name}`")),
-                "{table}.{name}"
-            );
-        }
-    }
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod golden;
 mod hunt;
 mod keep;
 mod large;
+mod manual;
 mod parallel;
 mod playback;
 mod playtest;

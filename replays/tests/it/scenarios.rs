@@ -7,7 +7,7 @@ use waystone_core::Tick;
 use waystone_replay::{Journal, Recorder, Scenario, Story, audit};
 
 /// Records a scenario, and tells what its replay holds.
-fn story(mut scenario: Scenario) -> Result<String, String> {
+pub(crate) fn story(mut scenario: Scenario) -> Result<String, String> {
     let mut recorder = Recorder::new(Vec::new(), scenario.realm()).unwrap();
     while scenario.step().map_err(|report| report.to_string())? {
         recorder.record(scenario.realm(), scenario.inputs()).unwrap();
@@ -124,24 +124,4 @@ fn a_fault_in_a_scenarios_own_game_has_the_scenarios_line() {
     let game = |id| told(format!("player ann\ngame\nland = [{{ {id} = 'field' }}]"));
     assert!(game("id").unwrap().contains("ann is at (0, 0) in field"));
     assert!(game("idd").unwrap_err().contains("test.scenario:3:11"));
-}
-
-#[test]
-fn the_manuals_example_tells_the_manuals_story() {
-    let manual = include_str!("../../../docs/scenarios.md");
-    let mut blocks =
-        manual.split("```text\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-    let story = told(blocks.next().unwrap()).unwrap();
-    assert!(story.contains(blocks.next().unwrap()), "{story}");
-}
-
-#[test]
-fn the_manuals_boss_tells_the_manuals_story() {
-    let blocks = |kind: &str| {
-        let starts = include_str!("../../../docs/boss.md").split(kind).skip(1);
-        Vec::from_iter(starts.map(|rest| rest.split("```").next().unwrap()))
-    };
-    let texts = blocks("```text\n");
-    let story = told(format!("{}game\n{}", texts[0], blocks("```toml\n").concat())).unwrap();
-    assert!(texts[1].lines().all(|line| story.lines().any(|told| told == line)), "{story}");
 }

@@ -131,37 +131,6 @@ fn a_scenario_that_may_be_the_first_releases_is_told_that_monsters_were_renumber
 }
 
 #[test]
-#[cfg(unix)]
-fn the_manuals_commands_work_as_written() {
-    let (manual, workdir) = (include_str!("../../../docs/balancing.md"), Workdir::empty());
-    let blocks = manual.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-    // This build is not optimised, so its playtests are cut short. The other program is not this crate's.
-    let script = String::from_iter(blocks)
-        .replace("--minutes 10", "--minutes 1 --bots 3")
-        .replace("--level 3", "--level 3 --seeds 0..5");
-    waystone_content::init(&workdir.path("mygame")).unwrap();
-    let script = script
-        .replace("waystone-content", ":")
-        .replace("waystone-replay", env!("CARGO_BIN_EXE_waystone-replay"));
-    let output = std::process::Command::new("sh")
-        .args(["-ec", &script])
-        .current_dir(&workdir.0)
-        .output()
-        .unwrap();
-    let out = String::from_utf8(output.stdout).unwrap();
-    assert!(output.status.success(), "{out}{}", String::from_utf8_lossy(&output.stderr));
-    assert!(
-        out.contains("2 passed, 0 failed")
-            && out.contains("then hunter quest finish tonic_round at healer"),
-        "{out}"
-    );
-    let game =
-        waystone_core::Atlas::new(1, waystone_content::load(&workdir.path("mygame")).unwrap())
-            .unwrap();
-    assert!(manual.contains(&format!("warning: {}\n", waystone_content::warnings(&game).concat())));
-}
-
-#[test]
 fn each_of_several_games_in_a_folder_is_played_by_its_own_tests() {
     let workdir = Workdir::empty();
     ["all/easy", "all/hard"].into_iter().for_each(|name| workdir.add_game(name, ""));
