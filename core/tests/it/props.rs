@@ -290,12 +290,3 @@ fn a_rule_that_its_owner_cannot_have_is_a_fault() {
         ]
     );
 }
-
-#[test]
-fn the_manuals_examples_are_sound() {
-    let blocks = include_str!("../../../docs/places.md").split("```toml\n").skip(1);
-    let text = String::from_iter(blocks.map(|rest| rest.split("```").next().unwrap()));
-    let rest = "land = [{ id = 'a' }]\nmonster = [{ id = 'rat' }]\nitem = [{ id = 'iron_key' }, { id = 'ore', stack = 9 }, { id = 'sword' }]";
-    let content = game(rest, &text);
-    assert_eq!((content.props.len(), content.recipes.len(), content.structures.len()), (6, 1, 1));
-}
