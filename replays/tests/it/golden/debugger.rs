@@ -1,19 +1,11 @@
 //! The debugger on replays that were recorded before it existed.
 
-use std::path::PathBuf;
-
 use waystone_content::Source;
 use waystone_core::{Hash, Rng, Tick};
 use waystone_replay::{Journal, Question, Replay, Scenario, Subject, branch, verify, why};
 
-use super::{manifest, sets};
+use super::replays;
 use crate::workdir::Workdir;
-
-fn replays() -> impl Iterator<Item = PathBuf> {
-    sets().into_iter().flat_map(|set| {
-        manifest(&set, "hashes.txt").into_iter().map(move |(name, _)| set.join(name))
-    })
-}
 
 #[test]
 fn every_game_that_was_ever_in_force_comes_back_as_files_with_its_hash() {

@@ -4,6 +4,8 @@
 
 mod coverage;
 mod debugger;
+mod notation;
+mod schema;
 mod witness;
 
 use std::collections::BTreeSet;
@@ -13,7 +15,7 @@ use std::sync::LazyLock;
 
 use sha2::{Digest, Sha256};
 use waystone_core::Tick;
-use waystone_replay::{Journal, Playback, Result, Verified, audit, verify};
+use waystone_replay::{Journal, Playback, Result, Scenario, Verified, audit, verify};
 
 use self::witness::Witness;
 
@@ -56,6 +58,12 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 
 fn sets() -> Vec<PathBuf> {
     [first_set()].into_iter().chain(entries(&first_set()).filter(|path| is_set(path))).collect()
+}
+
+fn replays() -> impl Iterator<Item = PathBuf> {
+    sets().into_iter().flat_map(|set| {
+        manifest(&set, "hashes.txt").into_iter().map(move |(name, _)| set.join(name))
+    })
 }
 
 /// The first word of each line, and the rest.
@@ -131,4 +139,22 @@ fn every_golden_game_loads_to_its_hash() {
             assert_eq!(game.hash().to_string(), promised, "{folder}");
         }
     }
+}
+
+/// Steering and bots may change, so a scenario is held to its expectations and not to its replay.
+#[test]
+fn every_golden_scenario_plays_and_meets_its_expectations() {
+    let mut played = 0;
+    for set in sets() {
+        for path in entries(&set).filter(|it| it.extension().is_some_and(|end| end == "scenario")) {
+            let game = Scenario::needs_a_game(&path)
+                .then(|| waystone_content::load(&set.join("content")).unwrap());
+            let mut scenario =
+                Scenario::load(&path, game).unwrap_or_else(|report| panic!("{report}"));
+            while scenario.step().unwrap_or_else(|report| panic!("{report}")) {}
+            assert!(scenario.unmet().is_empty(), "{path:?}: {:#?}", scenario.unmet());
+            played += 1;
+        }
+    }
+    assert!(played >= 4, "{played}");
 }

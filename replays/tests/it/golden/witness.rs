@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::fmt::Debug;
 
 use serde::Serialize;
+use waystone_core::content::Part;
 use waystone_core::{
-    Angle, Event, Hash, Input, Island, Length, MonsterId, Point, Rules, Terrain, ZoneInput, codec,
+    Angle, Event, Hash, Input, Island, Length, MonsterId, Point, Rules, Terrain, codec,
 };
 use waystone_replay::ReplayWorld;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -14,6 +15,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 pub(super) struct Witness {
     /// Each kind of thing met, such as `event Hit` or `refusal TooFar`.
     pub(super) met: BTreeSet<String>,
+    /// The effects, triggers and deeds that have happened.
+    pub(super) parts: BTreeSet<Part>,
     games: BTreeSet<(Rules, Hash)>,
     events: Hash,
     lands: Hash,
@@ -28,15 +31,13 @@ impl Witness {
         }
         fold(&mut self.events, &world.events());
         for input in world.inputs() {
-            self.meet("input", input);
             if let Input::Command(_, command) = input {
                 self.meet("command", &command.kind());
             }
         }
-        // A zone's inputs are stored only when it is recorded alone.
-        for zone in world.zones().filter(|_| world.realm().is_none()) {
-            let inputs: &[ZoneInput] = world.zone_inputs(zone.id()).unwrap_or_default();
-            inputs.iter().for_each(|input| self.meet("zone-input", input));
+        // Asking is slow, and the long replays of the first rules have nothing to add.
+        if atlas.rules() > Rules::FIRST {
+            world.zones().for_each(|zone| self.parts.extend(zone.parts_used()));
         }
         for happened in world.events() {
             self.meet("event", &happened.event.kind());
@@ -45,6 +46,9 @@ impl Witness {
                 Event::Made { cause, .. } | Event::Destroyed { cause, .. } => {
                     self.meet("cause", cause);
                 }
+                Event::Evading { reason, .. } => self.meet("evasion", reason),
+                Event::StructureRemoved { why, .. } => self.meet("removal", why),
+                Event::Capped { cap } => self.meet("cap", cap),
                 _ => {}
             }
         }
@@ -56,9 +60,7 @@ impl Witness {
     }
 
     fn meet(&mut self, group: &str, value: &impl Debug) {
-        let text = format!("{value:?}");
-        let variant = text.split(['(', ' ']).next().unwrap();
-        self.met.insert(format!("{group} {variant}"));
+        self.met.insert(label(group, value));
     }
 
     fn survey(&mut self, island: &Island) {
@@ -82,6 +84,12 @@ impl Witness {
         let ways = (0..360).step_by(5).map(coast).map(|at| ground.steer(at, at + at));
         fold(&mut self.lands, &Vec::from_iter(ways));
     }
+}
+
+/// The group, and the name of the value's variant.
+pub(super) fn label(group: &str, value: &impl Debug) -> String {
+    let text = format!("{value:?}");
+    format!("{group} {}", text.split(['(', ' ']).next().unwrap())
 }
 
 fn fold(digest: &mut Hash, value: &impl Serialize) {
