@@ -1,8 +1,10 @@
 //! Protocol 1 is frozen. If one of these tests fails, fix the code and not the test: released
 //! programs depend on these bytes.
 
+mod ends;
 mod messages;
 mod records;
+mod second_session;
 mod session;
 mod views;
 

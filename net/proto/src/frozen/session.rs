@@ -3,114 +3,26 @@
 //! with that server, and today's server with that client.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
-use std::time::Duration;
 
 use blake2::{Blake2s256, Digest};
 use waystone_core::inventory::Place;
-use waystone_core::{
-    Atlas, Channel, Character, Command, Content, Input, Realm, Rules, Scope, View, codec,
-};
+use waystone_core::{Channel, Command, Rules, Scope, View, codec};
 
-use crate::link::{Link, LinkEvent, SecretKey};
+use super::ends::{ClientEnd, KEY, ServerEnd, Session};
+use crate::link::LinkEvent;
 use crate::message::ToClient;
-use crate::{
-    AssetLibrary, Client, Credentials, Ending, Entropy, LinkId, MemoryCache, Notice, Outcome,
-    Parcel, Proof, Server, ServerEvent, Status, TICK, Token,
-};
+use crate::{AssetLibrary, Ending, Entropy, Notice, Outcome, Status, TICK};
 
-const KEY: SecretKey = SecretKey([1; 32]);
-const CLIENT_SEED: [u8; 32] = [2; 32];
-const SERVER_SEED: [u8; 32] = [3; 32];
 const GOLDEN: &[u8] = include_bytes!("../../golden/session.bin");
 
-/// The content, the inputs that join the other players, the character who logs in, and each tick's
-/// datagrams to and from the server.
-type Session = (Content, Vec<Input>, Character, Vec<[Vec<Vec<u8>>; 2]>);
-
-struct ClientEnd {
-    client: Client,
-    link: Link,
-    notices: Vec<Notice>,
-}
-
-impl ClientEnd {
-    fn new(character: &Character) -> Self {
-        let credentials = Credentials { name: character.sheet.name, proof: Proof::Guest };
-        let cache = Arc::new(MemoryCache::default());
-        let mut client = Client::new(Some(credentials), None, cache, Duration::ZERO);
-        let pinned = client.poll_dial(Duration::ZERO).unwrap();
-        Self { client, link: Link::dial(pinned, CLIENT_SEED, Duration::ZERO), notices: Vec::new() }
+fn command(tick: u32) -> Option<Command> {
+    match tick {
+        30 => Some(Command::Say(Channel::World, "hello".into())),
+        40 => Some(Command::Respawn),
+        50 => Some(Command::PartyAccept),
+        200 => Some(Command::Destroy { place: Place::Bag(0), count: 1 }),
+        _ => None,
     }
-
-    fn send(&mut self, tick: u32) -> Vec<Vec<u8>> {
-        let command = match tick {
-            30 => Some(Command::Say(Channel::World, "hello".into())),
-            40 => Some(Command::Respawn),
-            50 => Some(Command::PartyAccept),
-            200 => Some(Command::Destroy { place: Place::Bag(0), count: 1 }),
-            _ => None,
-        };
-        command.into_iter().for_each(|command| _ = self.client.command(command, TICK * tick));
-        transmit(&mut self.link, [self.client.poll(TICK * tick)], tick)
-    }
-
-    fn receive(&mut self, tick: u32, datagrams: &[Vec<u8>]) {
-        datagrams.iter().for_each(|datagram| self.link.handle(datagram, TICK * tick));
-        while let Some(event) = self.link.poll_event() {
-            self.client.handle(event, TICK * tick);
-        }
-        self.notices.extend(std::iter::from_fn(|| self.client.poll_notice()));
-    }
-}
-
-struct ServerEnd {
-    realm: Realm,
-    server: Server,
-    link: Option<Link>,
-    character: Character,
-}
-
-impl ServerEnd {
-    fn new(content: Content, others: &[Input], character: Character) -> Self {
-        let mut realm = Realm::new(Atlas::under(Rules::FIRST, 1, content).unwrap());
-        realm.step(others);
-        Self { server: Server::new(&realm, Duration::ZERO), realm, link: None, character }
-    }
-
-    fn tick(&mut self, tick: u32, datagrams: &[Vec<u8>]) -> Vec<Vec<u8>> {
-        let now = TICK * tick;
-        for datagram in datagrams {
-            match &mut self.link {
-                Some(link) => link.handle(datagram, now),
-                None => self.link = Link::accept(&KEY, SERVER_SEED, datagram, now),
-            }
-        }
-        let Some(link) = &mut self.link else { return Vec::new() };
-        while let Some(event) = link.poll_event() {
-            self.server.handle(LinkId(1), event, now);
-        }
-        if let Some(ServerEvent::LogIn(link, credentials)) = self.server.poll_event() {
-            assert_eq!(credentials.name, self.character.sheet.name);
-            self.server.join(link, self.character.clone(), Token([4; 32]));
-        }
-        let (mut inputs, mut parcels) = (Vec::new(), self.server.take_parcels());
-        self.server.collect_inputs(&self.realm, now, &mut inputs);
-        self.realm.step(&inputs);
-        self.server.publish(&self.realm, self.realm.tick(), |batch| parcels.extend(batch));
-        self.server.publish_assets();
-        parcels.extend(self.server.take_parcels());
-        transmit(link, parcels.into_iter().map(|(_, parcel)| parcel), tick)
-    }
-}
-
-fn transmit(link: &mut Link, parcels: impl IntoIterator<Item = Parcel>, tick: u32) -> Vec<Vec<u8>> {
-    let mut newest = Vec::new();
-    for parcel in parcels {
-        parcel.reliable.iter().for_each(|message| link.send_reliable(message));
-        newest = parcel.unreliable.unwrap_or(newest);
-    }
-    link.datagrams(&newest, TICK * tick).collect()
 }
 
 fn session() -> Session {
@@ -136,10 +48,10 @@ fn describe(view: &View) -> String {
 fn todays_client_sees_what_the_first_server_had() {
     let (content, others, character, ticks) = session();
     let (mut client_end, mut server_end) =
-        (ClientEnd::new(&character), ServerEnd::new(content, &others, character));
+        (ClientEnd::new(&character), ServerEnd::new(Rules::FIRST, content, &others, character));
     let mut compared = BTreeSet::new();
     for ([up, down], tick) in ticks.iter().zip(1..) {
-        client_end.send(tick);
+        client_end.send(tick, command(tick));
         server_end.tick(tick, up);
         client_end.receive(tick, down);
         let scope = Scope::Within(waystone_core::Length::metres(20));
@@ -174,7 +86,7 @@ fn todays_client_sees_what_the_first_server_had() {
 #[test]
 fn todays_server_makes_the_same_world_of_what_the_first_client_said() {
     let (content, others, character, ticks) = session();
-    let mut server_end = ServerEnd::new(content, &others, character);
+    let mut server_end = ServerEnd::new(Rules::FIRST, content, &others, character);
     ticks.iter().zip(1..).for_each(|([up, _], tick)| _ = server_end.tick(tick, up));
     assert_eq!(server_end.realm.hash().to_string(), "59fe2c2fd2f7105f");
 }
@@ -182,7 +94,7 @@ fn todays_server_makes_the_same_world_of_what_the_first_client_said() {
 #[test]
 fn the_first_client_is_sent_a_datagram_in_every_tick() {
     let (content, others, character, ticks) = session();
-    let mut server_end = ServerEnd::new(content, &others, character);
+    let mut server_end = ServerEnd::new(Rules::FIRST, content, &others, character);
     let silent = |side: Vec<bool>| side.iter().filter(|&&is_silent| is_silent).count();
     let todays = ticks.iter().zip(1..).map(|([up, _], tick)| server_end.tick(tick, up).is_empty());
     assert!(
@@ -195,7 +107,7 @@ fn the_first_client_is_sent_a_datagram_in_every_tick() {
 fn standbys_change_nothing_that_the_first_client_is_sent() {
     let sent = |has_standbys: bool| {
         let (content, others, character, ticks) = session();
-        let mut server_end = ServerEnd::new(content, &others, character);
+        let mut server_end = ServerEnd::new(Rules::FIRST, content, &others, character);
         Vec::from_iter(ticks.iter().zip(1..).map(|([up, _], tick)| {
             let standbys = has_standbys.then(|| format!("standby:{tick}"));
             server_end.server.set_standbys(Vec::from_iter(standbys));
@@ -209,7 +121,7 @@ fn standbys_change_nothing_that_the_first_client_is_sent() {
 fn files_change_nothing_that_the_first_client_is_sent() {
     let sent = |has_files: bool| {
         let (content, others, character, ticks) = session();
-        let mut server_end = ServerEnd::new(content.clone(), &others, character);
+        let mut server_end = ServerEnd::new(Rules::FIRST, content.clone(), &others, character);
         Vec::from_iter(ticks.iter().zip(1..).map(|([up, _], tick)| {
             if has_files && tick % 50 == 1 {
                 let library = AssetLibrary::new(&content, [(format!("{tick}.glb"), vec![7; 99])]);
@@ -230,7 +142,7 @@ fn wanting_files_changes_nothing_that_the_first_server_is_sent() {
             client_end.client.downloads().subscribe();
         }
         let sent = Vec::from_iter(ticks.iter().zip(1..).map(|([_, down], tick)| {
-            let up = client_end.send(tick);
+            let up = client_end.send(tick, command(tick));
             client_end.receive(tick, down);
             up
         }));
