@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use net_store::password::Password;
-use net_store::{Credentials, Error, Journal, Refusal, Store, Terms, Token};
+use net_store::{Acquire, Credentials, Error, Journal, Refusal, SanctionKind, Store, Terms, Token};
 use sha2::{Digest, Sha256};
 use waystone_core::{Character, codec};
 
 use self::Who::{Guest, Login, Resume};
-use crate::database::{TTL, acquire};
+use crate::accounts::{admit, guest};
+use crate::database::{TTL, acquire, character_rows};
 
 /// When the golden databases were left: 2026-01-01.
 const THEN: Duration = Duration::from_secs(1_767_225_600);
@@ -20,11 +21,15 @@ fn file(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
 }
 
-/// A copy of the SQLite file, and the temporary folder that holds it.
+/// A copy of the SQLite file of format 1, and the temporary folder that holds it.
 pub(crate) fn copy() -> (tempfile::TempDir, PathBuf) {
+    copy_of("golden/1/store.sqlite")
+}
+
+fn copy_of(name: &str) -> (tempfile::TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("store.sqlite");
-    fs::write(&path, fs::read(file("golden/1/store.sqlite")).unwrap()).unwrap();
+    fs::write(&path, fs::read(file(name)).unwrap()).unwrap();
     (folder, path)
 }
 
@@ -43,6 +48,15 @@ fn what_was_released_never_changes() {
         (
             "golden/1/contents.txt",
             "b5932d704ea1fd854e3d55a0869d99166079e58fe8e79ae8dff389373ccd110c",
+        ),
+        ("migrations/2.sql", "bc44e5f38eb251fad978412f2e5105d0592d909b02f9ebd9d553b3adc7658975"),
+        (
+            "golden/2/store.sqlite",
+            "4c1233e00309521db8652de00410c09988d57d895d4fc14677167fa6dbc4860d",
+        ),
+        (
+            "golden/2/postgres.sql",
+            "be8ad5d659537f16b32f207c8f7cd02b5528143c3f34c23c5e8b9e502187c48d",
         ),
     ] {
         let digest = Sha256::digest(fs::read(file(name)).unwrap());
@@ -161,4 +175,70 @@ fn describe(character: &Character) -> Vec<String> {
         lines.push(format!("{place:?}: {} {}{serial}{rolls}", stack.count, stack.item));
     }
     lines
+}
+
+#[test]
+fn format_2_opens_whole_in_sqlite() {
+    let (_folder, path) = copy_of("golden/2/store.sqlite");
+    check_format_2(Store::open_sqlite(path).unwrap());
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "starts PostgreSQL"]
+fn format_2_opens_whole_in_postgres() {
+    let cluster = net_testbed::Cluster::start();
+    cluster.sql(&fs::read_to_string(file("golden/2/postgres.sql")).unwrap());
+    check_format_2(Store::open(&cluster.url()).unwrap());
+}
+
+/// Reads each table and column that format 2 added.
+fn check_format_2(mut store: Store) {
+    store.set_clock(THEN);
+    let east = store.world("east").unwrap().unwrap();
+    assert_eq!((east.folder, east.content_read), (Some(u64::MAX - 7), Some(0xc0de)));
+    assert_eq!((east.saved().tick, east.saved().hash), (40, Some(u64::MAX - 40)));
+    assert_eq!(store.standbys("east").unwrap(), ["standby.example:7777"]);
+
+    let mirror = store.mirror("east").unwrap().unwrap();
+    assert_eq!((mirror.tick, mirror.hash, mirror.is_released), (42, u64::MAX - 42, false));
+    let rows = store.mirror_ticks("east", 0, 9).unwrap().into_iter();
+    assert_eq!(
+        Vec::from_iter(rows.map(|row| (row.tick, row.inputs))),
+        [(40, None), (41, Some(vec![41])), (42, Some(vec![42]))]
+    );
+    assert_eq!(store.mirror_keyframe("east").unwrap(), Some(vec![0, 255]));
+
+    let sanctions = store.sanctions().unwrap().into_iter();
+    let sanctions = sanctions.map(|it| (it.name, it.kind, it.remaining, it.by, it.reason));
+    assert_eq!(
+        Vec::from_iter(sanctions),
+        [
+            ("Mallory".into(), SanctionKind::Ban, Some(TTL), "sam".into(), "'gold'".into()),
+            ("Zoë".into(), SanctionKind::Mute, None, "kim".into(), "spam".into()),
+        ]
+    );
+
+    let mut request = Acquire::new("east", Journal::Existing(EAST), 1, TTL);
+    request.folder = east.folder;
+    let east = store.acquire(&request).unwrap();
+    assert_eq!(
+        u64::from(east.series()),
+        THEN.as_secs() + 3,
+        "no series of items is given out twice"
+    );
+    assert_eq!(
+        admit(&mut store, &east, &guest("mallory"), 8),
+        Err(Refusal::BannedFor { wait: TTL })
+    );
+    assert_eq!(admit(&mut store, &east, &guest("Ma1lory"), 8), Err(Refusal::ConfusableName));
+    admit(&mut store, &east, &guest("Gone"), 9).unwrap();
+    assert_eq!(store.profile(&east, "gone").unwrap().unwrap().erased_at, Some(40));
+
+    // West's first journal was replaced by mistake, and returns with its character.
+    let mut request = Acquire::new("west", Journal::Existing(2), 1, TTL);
+    (request.reinstate, request.force, request.last_tick) = (true, true, Some(7));
+    store.acquire(&request).unwrap();
+    assert_eq!(store.world("west").unwrap().unwrap().saved().hash, Some(77));
+    assert!(character_rows(&mut store).contains(&"Ann [5] r1 west".to_owned()));
 }
