@@ -22,7 +22,7 @@ fn game(dir: &Path, health: u32, model: &str) -> String {
 }
 
 /// The model in the next manifest, or nothing if it lists none.
-fn next_model(player: &mut Remote) -> String {
+pub(crate) fn next_model(player: &mut Remote) -> String {
     let mut model = None;
     until(|| {
         player.poll();

@@ -6,6 +6,7 @@
 mod assets;
 mod browser;
 mod golden;
+mod golden_2;
 mod operating;
 mod process;
 mod reloading;
