@@ -34,11 +34,11 @@ pub(crate) fn run(data: &Path, command: Command) -> Outcome {
         Command::Backup { dir, store, key } => {
             let backup = transfer::back_up(data, store.map(Secret).as_ref(), key.as_deref(), &dir)?;
             let mut text = format!(
-                "world {:?} is backed up in {}: tick {}, {} characters",
+                "world {:?} is backed up in {}: tick {}, {}",
                 backup.world,
                 dir.display(),
                 backup.tick,
-                backup.characters,
+                count(backup.characters, "character"),
             );
             if !backup.key {
                 text += "\nIt has no secret key. Give the server's --key to include that.";
@@ -48,11 +48,18 @@ pub(crate) fn run(data: &Path, command: Command) -> Outcome {
         Command::Migrate { store } => {
             let moved = transfer::migrate(data, &Secret(store))?;
             let text = format!(
-                "world {:?} is in PostgreSQL: {} accounts, {} characters\n\
+                "world {:?} is in PostgreSQL: {}, {}\n\
                  Start it with this --store from now on. The old store is kept as {}.",
-                moved.world, moved.accounts, moved.characters, moved.kept,
+                moved.world,
+                count(moved.accounts, "account"),
+                count(moved.characters, "character"),
+                moved.kept,
             );
             Ok((text, json!(moved)))
         }
     }
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
