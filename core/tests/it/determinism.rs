@@ -65,7 +65,7 @@ fn any_play_conserves_goods_rolls_back_to_the_same_hash_and_reaches_every_event(
     assert_eq!(Vec::from_iter(events), EventKind::ALL);
     assert_eq!(Vec::from_iter(commands), CommandKind::ALL);
     assert_eq!(Vec::from_iter(parts), Vec::from_iter(Part::all()));
-    assert!(feats.len() == 10 && feats.values().all(|&count| count > 20), "{feats:?}");
+    assert!(feats.len() == 11 && feats.values().all(|&count| count > 20), "{feats:?}");
 }
 
 #[test]

@@ -169,6 +169,7 @@ impl Inventor<'_, '_> {
     fn monster(&mut self, row: usize) {
         self.line(&format!("[[monster]]\nid = 'm{row}'\nsight = 5\nleash = 5\nrespawn_ms = @"));
         self.line("health = 20|health = 60|health = 300");
+        _ = writeln!(self.text, "boss = {}", row.is_multiple_of(2));
         self.line(
             "attack.damage = 2|attack = { damage = 3, reach = 8, swing_ms = @, projectile = 15 }",
         );

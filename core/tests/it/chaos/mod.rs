@@ -97,10 +97,12 @@ pub(crate) struct Reached {
 }
 
 impl Reached {
-    fn note(&mut self, event: &Event) {
+    fn note(&mut self, zone: Option<&Zone>, event: &Event) {
         use waystone_core::{Cause, Holder, UnitId};
+        let is_a_boss = |id| zone.and_then(|it| it.monster(id)).is_some_and(|(_, kind)| kind.boss);
         *self.events.entry(event.kind()).or_default() += 1;
         let feat = match event {
+            Event::Died { unit: UnitId::Monster(id), .. } if is_a_boss(*id) => "a boss killed",
             Event::Died { unit: UnitId::Monster(_), .. } => "a kill",
             Event::Died { .. } => "a player's death",
             Event::Made { cause: Cause::Loot, holder: Holder::Pile(_), .. } => "loot on the ground",
@@ -184,8 +186,8 @@ impl<'a> Chaos<'a> {
         prepare(&mut self.realm, self.atlases, &inputs);
         self.realm.step(&inputs);
         self.inspector.check(&self.realm, &inputs);
-        for RealmEvent { event, .. } in self.realm.events() {
-            self.reached.note(event);
+        for RealmEvent { zone, event, .. } in self.realm.events() {
+            self.reached.note(zone.and_then(|id| self.realm.zone(id)), event);
             if let Event::Left { character, .. } = event {
                 self.store.insert(character.sheet.name, Character::clone(character));
             }
