@@ -1,4 +1,4 @@
-//! The default game's numbers, as `docs/rules.md` and `docs/game.md` give them.
+//! The default game's numbers and ground.
 
 use std::ops::Range;
 use std::sync::Arc;
