@@ -22,8 +22,6 @@ use crate::released::{Plain, Serde};
 #[derive(Serialize)]
 struct Row;
 
-type Saved = Rc<Row>;
-
 tagged! {
     struct Banner {
         1 => colour: u32,
@@ -88,10 +86,10 @@ released! {
     }
 
     impl Snapshots<Pitch>: Debug, Send, Sync;
-    impl Snapshots<Saved> {
-        fn new(ticks: usize) -> Snapshots<Saved>;
-        fn save(&mut self, tick: Tick, state: &Saved);
-        fn get(&self, tick: Tick) -> Option<&Saved>;
+    impl Snapshots<Rc<Row>> {
+        fn new(ticks: usize) -> Snapshots<Rc<Row>>;
+        fn save(&mut self, tick: Tick, state: &Rc<Row>);
+        fn get(&self, tick: Tick) -> Option<&Rc<Row>>;
     }
 
     impl Entity {

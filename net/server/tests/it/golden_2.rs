@@ -75,7 +75,8 @@ fn a_standby_with_no_folder_takes_over_from_its_mirror() {
     // Its lease has ended, whatever this machine's clock says.
     cluster.sql("UPDATE worlds SET expires_ms = 0; UPDATE mirrors SET expires_ms = 0");
     let (url, key) = (cluster.url(), left.join("server.key"));
-    let mut standby = Server::stand_by(&data, &["--store", &url, "--key", key.to_str().unwrap()]);
+    let flags = ["--store", &url, "--key", key.to_str().unwrap(), "--lease-seconds", "5"];
+    let mut standby = Server::stand_by(&data, &flags);
     standby.await_serving();
     check_the_world(&data, standby, |_| {});
 }

@@ -231,7 +231,7 @@ fn check_format_2(mut store: Store) {
         admit(&mut store, &east, &guest("mallory"), 8),
         Err(Refusal::BannedFor { wait: TTL })
     );
-    assert_eq!(admit(&mut store, &east, &guest("Ma1lory"), 8), Err(Refusal::ConfusableName));
+    assert_eq!(admit(&mut store, &east, &guest("M\u{430}llory"), 8), Err(Refusal::ConfusableName));
     admit(&mut store, &east, &guest("Gone"), 9).unwrap();
     assert_eq!(store.profile(&east, "gone").unwrap().unwrap().erased_at, Some(40));
 
