@@ -1,12 +1,11 @@
 //! Phase: players move. Also the steps of a monster's run.
 
-use crate::content::StructureKind;
 use crate::zone::Step;
 use crate::zone::state::UnitKey;
 use crate::zone::units::UnitRef;
 use crate::{Length, Motion, Point, Rect, Terrain, Ticks};
 
-/// The most cells of a pocket that someone who logs in is looked for in.
+/// The largest pocket, in cells, that a player who arrives in it is moved out of.
 const POCKET: u32 = 2_048;
 
 impl Step<'_> {
@@ -63,7 +62,7 @@ impl Step<'_> {
     /// Building never closes a way, but taking down the heart of a block leaves a pocket.
     fn is_walled_in(&self, place: Point) -> bool {
         let pocket = |terrain: &Terrain| terrain.pocket(place, self.island.land().start, POCKET);
-        !self.structures_in(Rect::from(place).grown(StructureKind::LARGEST)).is_empty()
+        !self.state.structures.is_empty()
             && pocket(self.terrain()).is_some()
             && pocket(&self.island.shut).is_none()
     }
