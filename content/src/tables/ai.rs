@@ -11,19 +11,19 @@ use crate::read::{Either, OneOrMore, choices, table};
 table! {
     /// When something happens, a monster or a prop does something.
     Rule {
-        /// What sets it off: a monster's `engaged`, `spawned`, `hit` or `death`, a prop's `used`, `entered` or `exited`, or a table.
+        /// The rule's trigger: `engaged` (a fight starts), `spawned`, `hit` or `death` for a monster; `used`, `entered` or `exited` for a prop; or a table such as `{ health_below = 0.5 }`.
         when: Either<Trigger, When>,
-        /// What it then does: one thing, or a list.
+        /// The action that the rule takes, such as `{ say = "Ha!" }`, or a list of actions.
         r#do: OneOrMore<Deed>,
-        /// The phase in which it holds, or a list of them. If left out, all. A fight begins in 1.
+        /// The phase of the fight in which the rule may fire, or a list of phases. A monster starts in phase 1. If left out, every phase.
         phase: Option<OneOrMore<u32>>,
-        /// How often it fires when it is set off, from 0 to 1. If left out, always.
+        /// The chance that the rule fires when it is triggered, from 0 to 1. If left out, 1.
         chance: Option<Ratio>,
-        /// The least time between two firings.
+        /// How long after firing the rule cannot fire again.
         cooldown_ms: Ticks = 0,
-        /// What must hold for it to fire, of the zone and of the player who set it off.
+        /// Conditions that must hold for the rule to fire, such as an item on the player who triggered it.
         needs: Needs = {},
-        /// Whether it fires only once: for a monster, until it is next at home.
+        /// Whether the rule fires only once. A monster's rule is ready again when the monster respawns or gets home from a fight.
         once: bool = false,
     }
 }
@@ -57,23 +57,23 @@ impl From<Rule> for AiRule {
 table! {
     /// A trigger that needs a number or a name.
     When {
-        /// Each time that this much more of a fight has passed.
+        /// Fires at this interval while the monster is fighting.
         every_ms: Option<Ticks>,
-        /// Once, this long into a fight.
+        /// Fires once, this long after the fight starts, or after the rule's `phase` does.
         after_ms: Option<Ticks>,
-        /// Each time that this much more has passed at rest.
+        /// Fires at this interval while the monster is out of combat.
         resting_ms: Option<Ticks>,
-        /// Once a fight, when it has less than this share of its health.
+        /// Fires once a fight, when the monster's health falls below this fraction of its maximum.
         health_below: Option<Ratio>,
-        /// While its target is within this many metres.
+        /// Fires each second while the monster's target is within this many metres.
         within: Option<Length>,
-        /// While its target is more than this many metres away.
+        /// Fires each second while the monster's target is more than this many metres away.
         beyond: Option<Length>,
-        /// While it, or a monster within 20 m, has less than this share of its health.
+        /// Fires each second of a fight while the monster, or another within 20 m, is below this fraction of its maximum health.
         ally_below: Option<Ratio>,
-        /// While it fights without this status.
+        /// Fires each second of a fight while the monster lacks the status with this id.
         missing: Option<Word>,
-        /// When this signal is given: within 20 m of a monster, or anywhere in a prop's zone.
+        /// Fires when a rule sends the signal with this name. A monster hears signals within 20 m, and a prop hears them anywhere in its land.
         signal: Option<Word>,
     }
     unless When::unclear
@@ -104,37 +104,37 @@ impl When {
 table! {
     /// One thing that a monster or a prop does.
     Deed {
-        /// Casts this skill as soon as it can, whatever the skill's cooldown.
+        /// Makes the monster cast the skill with this id as soon as it can, ignoring the skill's cooldown.
         cast: Option<Word>,
-        /// Says this to those near.
+        /// Says this text to nearby players.
         say: Option<String>,
-        /// Says this to the whole world.
+        /// Says this text to every player in the world.
         announce: Option<String>,
-        /// Runs from its target for this long.
+        /// Makes the monster run away from its target for this long.
         flee_ms: Option<Ticks>,
-        /// From now on, backs away between attacks from a target within this many metres.
+        /// For the rest of the fight, makes the monster back away between attacks from a target within this many metres.
         keep_range: Option<Length>,
-        /// Enters this phase.
+        /// Moves the monster into this phase of its fight, which decides which of its rules may fire.
         phase: Option<u32>,
-        /// Brings monsters of this kind, which go when it resets or falls.
+        /// Summons monsters with this id. A monster's summons vanish when it dies or gives up the fight.
         summon: Option<Word>,
-        /// Goes, and pays nobody.
+        /// Removes the monster, giving no experience or loot.
         despawn: bool = false,
-        /// Brings the resting monsters within this many metres into its fight.
+        /// Brings the idle monsters within this many metres into the monster's fight.
         call_for_help: Option<Length>,
-        /// Gives this signal, which may be any id.
+        /// Sends a signal with this name, which triggers the rules that wait for it. The name may be any id.
         signal: Option<Word>,
-        /// Takes this status. A prop gives it to the player who set the rule off.
+        /// Gives the status with this id to the monster or, in a prop's rule, to the player who triggered it.
         apply: Option<Word>,
-        /// Loses this status, or takes it from that player.
+        /// Removes the status with this id from the monster or, in a prop's rule, from the player who triggered it.
         remove: Option<Word>,
-        /// Opens each prop in the zone that has this kind or label.
+        /// Opens every prop in the land that has this id or label.
         open: Option<Word>,
-        /// Shuts them. Whoever is in a doorway is moved out of it.
+        /// Shuts every prop in the land that has this id or label. Anyone in a doorway is moved out of it.
         shut: Option<Word>,
-        /// Opens those that are shut, and shuts those that are open.
+        /// Opens or shuts every prop in the land that has this id or label, reversing the state of each.
         toggle: Option<Word>,
-        /// Whom `cast` is aimed at: `target`, `self`, `random` or `furthest`. If left out, the rule's `cause`.
+        /// Whom `cast` is aimed at: the monster's `target`, its `self`, or a `random` or the `furthest` enemy in range. If left out, `cause`: whoever triggered the rule.
         at: Option<Pick>,
         /// How many monsters `summon` brings. If left out, 1.
         count: Option<u32>,

@@ -13,7 +13,7 @@ table! {
     Items {
         /// The item's id.
         item: Word,
-        /// How many.
+        /// How many of the item.
         count: u32 = 1,
     }
 }
@@ -27,21 +27,21 @@ impl From<Items> for ItemCount {
 table! {
     /// A way to turn items into another.
     Recipe {
-        /// What commands call it.
+        /// The recipe's unique id, which a command to craft refers to.
         id: Word,
         /// What players call it. If left out, it is made from the id.
         name: Option<String>,
-        /// The materials, which must be in the bag.
+        /// The materials that crafting consumes from the player's bag.
         takes: Vec<Items>,
-        /// The product, up to what a slot holds.
+        /// The item that the recipe makes, and how many, up to the item's `stack` size.
         makes: Items,
         /// How long the crafter must stand still.
         craft_ms: Ticks = 1_000,
-        /// The level that it needs.
+        /// The level that a player needs to craft the recipe.
         level: u32 = 1,
-        /// The kind of prop or structure that must be in reach. If left out, it is made anywhere.
+        /// The id of the prop or structure, or the label of the prop, that the crafter must be near. If left out, the recipe can be crafted anywhere.
         station: Option<Word>,
-        /// The experience for making it.
+        /// The experience for crafting the recipe.
         experience: u32 = 0,
     }
 }
@@ -65,31 +65,31 @@ impl From<Recipe> for content::Recipe {
 table! {
     /// Something that players may build in open lands.
     Structure {
-        /// What commands, and saved worlds, call it.
+        /// The structure's unique id, which saved worlds and a command to build refer to.
         id: Word,
         /// What players call one. If left out, it is made from the id.
         name: Option<String>,
-        /// The materials, which must be in the bag.
+        /// The materials that building consumes from the player's bag.
         takes: Vec<Items>,
-        /// How far one runs [east, south] before it is turned, in whole or half metres.
+        /// The structure's footprint before it is rotated: [east-west, north-south], in whole or half metres.
         size: Point = [1, 1],
-        /// How much damage destroys one.
+        /// How much damage destroys the structure.
         health: u32 = 100,
-        /// Which of `feet`, `sight`, `blows` and `projectiles` it stops. If left out, all.
+        /// What the structure stops: `feet` (movement), `sight`, `blows` (attacks other than projectiles) and `projectiles`. If left out, all four.
         blocks: Option<Vec<Blocked>>,
         /// How long the builder must stand still.
         build_ms: Ticks = 0,
-        /// The level that it needs.
+        /// The level that a player needs to build the structure.
         level: u32 = 1,
-        /// How many of them one player may have in one land.
+        /// How many of this structure one player may have in one land.
         limit: u32 = 10,
-        /// The kinds of region that it must be built inside. If left out, it may be built anywhere.
+        /// The ids of region props, one of which the structure must be built inside. If left out, it may be built anywhere.
         regions: Vec<Word>,
-        /// The share of its materials that taking down a whole one gives back, from 0 to 1.
+        /// The fraction of the materials that the owner gets back for taking down an undamaged structure, from 0 to 1.
         refund: Ratio = 0.5,
-        /// Whether other players may damage it in any land, and not only in one with `pvp`.
+        /// Whether other players may damage the structure even in a land without `pvp`.
         raidable: bool = false,
-        /// How it is drawn.
+        /// How the structure is drawn.
         look: PropLook = {},
     }
 }

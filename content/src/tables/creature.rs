@@ -15,57 +15,57 @@ use crate::read::{Between, table};
 table! {
     /// What the monsters of one kind share.
     Monster {
-        /// What other rows call it.
+        /// The monster's unique id, which other rows refer to.
         id: Word,
         /// What players call one. If left out, it is made from the id.
         name: Option<String>,
-        /// Shown to players. No rule reads it.
+        /// The level that players see on the monster. It has no effect on combat.
         level: u32 = 1,
-        /// Its most health.
+        /// The monster's maximum health.
         health: u32 = 50,
-        /// Its most shield.
+        /// The monster's maximum shield, which absorbs damage before health does.
         shield: u32 = 0,
-        /// Taken off each blow it receives.
+        /// Subtracted from the damage of each hit that the monster takes.
         armour: u32 = 0,
-        /// What killing it gives.
+        /// The experience for killing the monster.
         experience: u32 = 50,
-        /// How it strikes.
+        /// The monster's basic attack.
         attack: Weapon = {},
-        /// How far from itself it notices a player, in metres.
+        /// The distance at which the monster notices a player, in metres.
         sight: Length = 3,
-        /// How far from home it follows one, in metres.
+        /// How far from its spawn point the monster chases a player, in metres.
         leash: Length = 4,
-        /// How far from home it wanders, in metres. If left out, 3, or its leash if that is less.
+        /// How far from its spawn point the monster wanders, in metres. If left out, 3, or its `leash` if that is less.
         wander: Option<Length>,
-        /// Its shortest rest between walks.
+        /// The shortest pause between a wandering monster's walks.
         rest_min_ms: Ticks = 2_000,
-        /// Its longest rest between walks.
+        /// The longest pause between a wandering monster's walks.
         rest_max_ms: Ticks = 6_000,
         /// Walking speed, in metres a second.
         walk: Length = 1.8,
         /// Running speed, in metres a second.
         run: Length = 3.1,
-        /// How long it stays dead.
+        /// How long the monster stays dead before it respawns.
         respawn_ms: Ticks = 10_000,
-        /// Whether, in a dungeon, it stays dead for as long as its copy lasts.
+        /// Whether the monster never respawns in the copy of a dungeon where it was killed.
         stays_dead: bool = false,
-        /// What its killer may get. Each row is rolled by itself.
+        /// The items and gold that killing the monster may give. Each row is rolled separately.
         loot: Vec<Loot>,
-        /// The radius of its body, in metres. Reach is measured between bodies.
+        /// The radius of the monster's body, in metres. Attack range is measured between the edges of bodies.
         size: Length = 0,
-        /// Its skills. The first that is ready and in reach is used in place of a swing.
+        /// The ids of the monster's skills. It casts the first that is ready and in range, in place of a basic attack.
         skills: Vec<Word>,
-        /// What it does when.
+        /// The monster's scripted reactions, each a trigger (`when`) and its actions (`do`).
         rule: Vec<Rule>,
-        /// The statuses that it always has.
+        /// The ids of the statuses that the monster always has.
         statuses: Vec<Word>,
-        /// The statuses that it cannot be given.
+        /// The ids of the statuses that the monster is immune to.
         immune: Vec<Word>,
-        /// Each player who did this share of the work gets all its experience, and their own loot.
+        /// Gives full experience and their own loot to each player whose damage and healing reach this fraction of all the damage to the monster. If left out, experience is split by damage.
         credit: Option<Ratio>,
-        /// Whether its health and phases are shown across the screen.
+        /// Whether a boss bar at the top of the screen shows the monster's health and phase.
         boss: bool = false,
-        /// How it is drawn.
+        /// How the monster is drawn.
         look: FigureLook = {},
     }
 }
@@ -110,7 +110,7 @@ table! {
         count: Option<Between>,
         /// How much gold: a number, or [least, most].
         gold: Option<Between>,
-        /// How often, from 0 to 1.
+        /// The chance that this row drops, from 0 to 1.
         chance: Ratio = 1,
     }
     unless Loot::unclear
@@ -141,15 +141,15 @@ impl From<Loot> for content::Loot {
 table! {
     /// One monster with a fixed home.
     Spawn {
-        /// Its kind.
+        /// The id of the monster to place.
         monster: Word,
-        /// Its land. If left out, the land where new characters begin.
+        /// The id of the land to place the monster in. If left out, the land where new characters begin.
         land: Option<Word>,
-        /// Its home: [east, south] of the middle, in metres.
+        /// The monster's spawn point, or home: [east, south] of the land's middle, in metres.
         at: Point,
-        /// The path that it walks in place of wandering. Its leash grows to take in all of that.
+        /// The id of a path that the monster patrols instead of wandering. Its `leash` grows to cover the whole path.
         patrol: Option<Word>,
-        /// A name by which scenarios can tell it from others of its kind.
+        /// A name for this one monster, which scenarios (scripted tests) can refer to.
         label: Option<Word>,
     }
 }
@@ -170,11 +170,11 @@ impl Spawn {
 table! {
     /// Places that a monster walks to in turn, resting at each.
     Path {
-        /// What spawns call it.
+        /// The path's unique id, which a spawn names as its `patrol`.
         id: Word,
-        /// The places, each [east, south] of the middle, in metres.
+        /// The waypoints in order, each [east, south] of the land's middle, in metres.
         points: Vec<Point>,
-        /// Whether it goes from the last to the first. If not, it goes back the way that it came.
+        /// Whether the monster walks on from the last waypoint to the first. If not, it turns back along the path.
         loops: bool = false,
     }
 }
@@ -188,17 +188,17 @@ impl From<Path> for content::Path {
 table! {
     /// Groups of monsters at places that the land's seed picks.
     Camps {
-        /// Their kind.
+        /// The id of the monster that fills the camps.
         monster: Word,
-        /// Their land. If left out, the land where new characters begin.
+        /// The id of the land to place the camps in. If left out, the land where new characters begin.
         land: Option<Word>,
-        /// How many places.
+        /// How many camps to place.
         count: u32 = 1,
-        /// How many monsters at each, where the ground allows.
+        /// How many monsters each camp has, if there is room.
         size: u32 = 3,
-        /// How far from the middle a place may be, in metres. If left out, 0.7 of the land's radius.
+        /// The furthest that a camp may be from the land's middle, in metres. If left out, 0.7 of the land's radius.
         within: Option<Length>,
-        /// How far a place is from every other camp, in metres.
+        /// The least distance from each of these camps to any camp placed before it, in metres.
         apart: Length = 20,
     }
 }
@@ -226,19 +226,19 @@ pub(super) fn usual_within(land: LandId, game: &Content) -> Length {
 table! {
     /// What the NPCs of one kind share. What they do is the parts they have.
     Npc {
-        /// What other rows call it.
+        /// The NPC's unique id, which other rows refer to.
         id: Word,
         /// What players call one. If left out, it is made from the id.
         name: Option<String>,
-        /// What it says, a line at a time.
+        /// The NPC's lines of dialogue, shown one at a time.
         talk: Vec<String>,
-        /// Makes it buy any item that has a value, and sell its wares.
+        /// Makes the NPC a merchant, who sells items and buys any item that has a `value`.
         merchant: Option<Merchant>,
-        /// Makes it heal, and set the bind point.
+        /// Makes the NPC a healer, who restores health and sets a player's respawn point.
         healer: Option<Healer>,
-        /// Makes it teach skills.
+        /// Makes the NPC a trainer, who teaches skills.
         trainer: Option<Trainer>,
-        /// How it is drawn.
+        /// How the NPC is drawn.
         look: FigureLook = {},
     }
 }
@@ -246,7 +246,7 @@ table! {
 table! {
     /// The part that lets an NPC buy and sell.
     Merchant {
-        /// Its wares.
+        /// The items that the merchant sells, with their prices.
         sells: Vec<Ware>,
     }
 }
@@ -256,7 +256,7 @@ table! {
     Ware {
         /// The item's id.
         item: Word,
-        /// Gold for one. It may not be less than the item's value.
+        /// The price of one item, in gold. It may not be less than the item's `value`.
         price: u32,
     }
 }
@@ -264,7 +264,7 @@ table! {
 table! {
     /// The part that lets an NPC heal and set the bind point.
     Healer {
-        /// Gold for a healing.
+        /// The price of being healed, in gold.
         price: u32 = 0,
     }
 }
@@ -272,7 +272,7 @@ table! {
 table! {
     /// The part that lets an NPC teach.
     Trainer {
-        /// The ids of its skills.
+        /// The ids of the skills that the trainer teaches.
         teaches: Vec<Word>,
     }
 }
@@ -294,13 +294,13 @@ impl From<Npc> for NpcKind {
 table! {
     /// Where one NPC stands.
     NpcSpawn {
-        /// Its kind.
+        /// The id of the NPC to place.
         npc: Word,
-        /// Its land. If left out, the land where new characters begin.
+        /// The id of the land to place the NPC in. If left out, the land where new characters begin.
         land: Option<Word>,
-        /// Its place: [east, south] of the middle, in metres.
+        /// Where the NPC stands: [east, south] of the land's middle, in metres.
         at: Point,
-        /// Where it faces, in degrees: 0 is south, 90 east, 180 north and 270 west.
+        /// The direction that the NPC faces, in degrees: 0 is south, 90 east, 180 north and 270 west.
         yaw: Angle = 0,
     }
 }

@@ -9,45 +9,45 @@ use crate::read::{Either, choices, table};
 table! {
     /// One thing that is done to a unit, or at a place.
     Effect {
-        /// A blow, before armour: points, or a share.
+        /// Deals this much damage, before armour: a number, or a table such as `{ weapon = 1.5 }`.
         damage: Option<Amount>,
-        /// Restores health: points, or a share.
+        /// Restores this much health: a number, or a table such as `{ health = 0.2 }`.
         heal: Option<Amount>,
-        /// Gives shield, on top of the most: points, or a share.
+        /// Gives this much shield, even past the target's maximum: a number, or a table such as `{ health = 0.2 }`.
         shield: Option<Amount>,
-        /// Gives this status.
+        /// Gives the target the status with this id.
         apply: Option<Word>,
-        /// Takes this status away.
+        /// Removes the status with this id from the target.
         remove: Option<Word>,
         /// Moves the target this many metres away, at once.
         push: Option<Length>,
         /// Moves the target up to this many metres nearer, at once.
         pull: Option<Length>,
-        /// Flings the target this many metres away. It loses its cast, and cannot act until it lands.
+        /// Flings the target this many metres away. Its cast is interrupted, and it cannot act until it lands.
         throw: Option<Length>,
-        /// Carries the caster this many metres along their aim, through any unit.
+        /// Moves the caster this many metres in the direction of their aim, passing through players and monsters.
         dash: Option<Length>,
-        /// Brings monsters of this kind.
+        /// Summons monsters with this id.
         summon: Option<Word>,
-        /// Leaves this area on the ground.
+        /// Leaves the `[[area]]` with this id on the ground.
         area: Option<Word>,
-        /// Adds to a player's threat with the monster. It may be negative.
+        /// Adds this much to the casting player's threat (aggro) with the target monster. It may be negative.
         threat: Option<i32>,
-        /// Puts a player at the top of the monster's threat table, and turns it on them.
+        /// Makes the target monster attack the casting player, whose threat rises to match the highest.
         taunt: bool = false,
-        /// Breaks off the target's cast.
+        /// Interrupts the target's cast.
         interrupt: bool = false,
-        /// Lands this skill at once, for nothing.
+        /// Casts the skill with this id instantly, with no cost or cooldown.
         cast: Option<Word>,
-        /// Adds to a player's resource. It may be negative.
+        /// Adds this much to the target player's resource, such as mana. It may be negative.
         resource: Option<i32>,
         /// How many monsters `summon` brings. If left out, 1.
         count: Option<u32>,
-        /// How often it happens, from 0 to 1. If left out, always.
+        /// The chance that the effect happens, from 0 to 1. If left out, 1.
         chance: Option<Ratio>,
-        /// What must hold of the target.
+        /// A condition that the target must meet for the effect to happen.
         r#if: Option<Test>,
-        /// Who receives it: the `target`, or the unit that it comes from, `self`.
+        /// Who receives the effect: the `target`, or the player or monster that it comes from (`self`).
         on: Receiver = "target",
     }
     unless Effect::unclear
@@ -125,11 +125,11 @@ fn compile_amount(amount: &Amount) -> content::Amount {
 table! {
     /// An amount that follows from something else, where 1 is all of it.
     Share {
-        /// A share of the source's plain swing.
+        /// This multiple of the caster's basic attack damage, bonuses included.
         weapon: Option<Ratio>,
-        /// A share of the hit that set the effect off.
+        /// This multiple of the damage done by the hit that triggered the effect.
         hit: Option<Ratio>,
-        /// A share of the most health of whoever receives it.
+        /// This fraction of the maximum health of whoever receives the effect.
         health: Option<Ratio>,
     }
     unless Share::unclear
@@ -149,13 +149,13 @@ impl Share {
 table! {
     /// A condition on a unit.
     Test {
-        /// It has this status.
+        /// The id of a status that the target must have.
         has: Option<Word>,
-        /// It does not have this status.
+        /// The id of a status that the target must not have.
         lacks: Option<Word>,
-        /// It has less than this share of its health.
+        /// The target's health must be below this fraction of its maximum.
         health_below: Option<Ratio>,
-        /// It has more than this share of its health.
+        /// The target's health must be above this fraction of its maximum.
         health_above: Option<Ratio>,
     }
     unless Test::unclear

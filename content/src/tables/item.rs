@@ -11,23 +11,23 @@ use crate::read::table;
 table! {
     /// An item is the parts it has.
     Item {
-        /// What other rows, and saved bags, call it.
+        /// The item's unique id, which other rows and saved bags refer to.
         id: Word,
         /// What players call it. If left out, it is made from the id.
         name: Option<String>,
-        /// How many fit a slot.
+        /// How many of the item fit in one bag slot.
         stack: u32 = 1,
-        /// How it strikes from the main hand.
+        /// Makes the item a weapon, and sets its wielder's basic attack.
         weapon: Option<Weapon>,
-        /// Where it is worn, and what that gives.
+        /// Lets players equip the item, and sets its slot and bonuses.
         equip: Option<Equip>,
-        /// Modifiers drawn when one is made, which stay with that one.
+        /// Random stat bonuses, rolled once for each copy of the item when it is created.
         rolls: Vec<Roll>,
-        /// What using one up does.
+        /// Makes the item a consumable, and sets what using it does.
         r#use: Option<Use>,
-        /// The gold that a merchant pays for one. If left out, merchants refuse it.
+        /// The gold that a merchant pays for one of the item. If left out, merchants do not buy it.
         value: Option<u32>,
-        /// How it is drawn.
+        /// How the item is drawn, in the bag and in a hand.
         look: ItemLook = {},
     }
 }
@@ -51,15 +51,15 @@ impl From<Item> for content::Item {
 table! {
     /// A way to strike.
     Weapon {
-        /// The blow, before levels, modifiers and armour.
+        /// The damage of one hit, before bonuses and the target's armour.
         damage: u32 = 5,
-        /// How far away the target may be, in metres.
+        /// The attack's range, in metres.
         reach: Length = 1.2,
-        /// How long a swing takes.
+        /// How long one attack takes.
         swing_ms: Ticks = 900,
-        /// How far into the swing the blow lands. If left out, half way.
+        /// How long after the attack starts it hits or shoots. If left out, half of `swing_ms`.
         lands_ms: Option<Ticks>,
-        /// Makes it shoot a projectile that flies this many metres a second.
+        /// The speed of the projectile that the attack shoots, in metres a second. 0 makes it a melee attack.
         projectile: Length = 0,
     }
 }
@@ -84,17 +84,17 @@ pub(super) fn landing(written: Option<Ticks>, whole: Ticks) -> Ticks {
 table! {
     /// The part that lets an item be worn.
     Equip {
-        /// Where it is worn: `main_hand`, `off_hand`, `head`, `body`, `feet`, or one of the world's `slots`.
+        /// The slot that the item is worn in: `main_hand`, `off_hand`, `head`, `body`, `feet`, or one of the world's `slots`.
         slot: WornSlot,
-        /// Added to each blow. It may be negative.
+        /// Added to the damage of the wearer's hits. It may be negative.
         damage: i32 = 0,
-        /// Added to the most health. It may be negative.
+        /// Added to the wearer's maximum health. It may be negative.
         health: i32 = 0,
-        /// Taken off each blow received. It may be negative.
+        /// Added to the wearer's armour, which is subtracted from each hit that they take. It may be negative.
         armour: i32 = 0,
-        /// Added to the most shield. It may be negative.
+        /// Added to the wearer's maximum shield. It may be negative.
         shield: i32 = 0,
-        /// The statuses that its wearer has.
+        /// The ids of the statuses that a player has while wearing the item.
         statuses: Vec<Word>,
     }
 }
@@ -114,11 +114,11 @@ impl From<Equip> for content::Equip {
 table! {
     /// A modifier that differs from one item to the next.
     Roll {
-        /// What it changes.
+        /// The stat that the random bonus is added to.
         stat: Stat,
-        /// The least it can be.
+        /// The lowest bonus that can be rolled.
         min: i32 = 0,
-        /// The most it can be.
+        /// The highest bonus that can be rolled.
         max: i32,
     }
 }
@@ -126,13 +126,13 @@ table! {
 table! {
     /// The part that lets an item be used up.
     Use {
-        /// The health it restores.
+        /// The health that the item restores to its user.
         heal: u32 = 0,
         /// The wait before another of this item can be used.
         cooldown_ms: Ticks = 0,
-        /// What else it does to its user, at once.
+        /// Other effects that the item has on its user, at once.
         effects: Vec<Effect>,
-        /// A skill that its user casts, known or not, without that skill's cost or cooldown.
+        /// The id of a skill that using the item casts. The user need not know the skill, and its cost and cooldown do not apply.
         skill: Option<Word>,
     }
 }

@@ -11,39 +11,39 @@ use crate::read::{Row, table};
 table! {
     /// An island.
     Land {
-        /// What other rows call it.
+        /// The land's unique id, which other rows refer to.
         id: Word,
         /// What players call it. If left out, it is made from the id.
         name: Option<String>,
-        /// An open land has one copy. A dungeon has one for each player or party.
+        /// Whether all players share the land (`open`), or each player or party gets their own copy (`dungeon`).
         kind: LandKind = "open",
-        /// Added to the world's seed, so that lands differ.
+        /// A number added to the world's seed, so that this land's generated terrain differs from the others'.
         offset: u64 = 0,
         /// A map drawn in Tiled: the path of a `.tmx` file, from this file's folder.
         map: Option<Row<String>>,
         /// The side of one of the map's tiles, in metres: a multiple of 0.5. If left out, 1.
         tile: Option<Length>,
-        /// Where the map's centre is: [east, south] of the middle, in metres. If left out, the middle.
+        /// Where the map's centre lies: [east, south] of the land's middle, in metres. If left out, the middle.
         map_at: Option<Point>,
-        /// The path of a grey PNG that is stretched over the map. White is as high as `hills`.
+        /// The path of a greyscale PNG that is stretched over the map as its heightmap. White is as high as `hills`.
         heights: Option<Row<String>>,
-        /// About how far the coast is from the middle, in metres. If left out, 230, or with a map no island round it.
+        /// The rough radius of the generated island, in metres. If left out, 230, but a land with a `map` then has no island.
         radius: Option<Length>,
         /// How high the highest hill may be, in metres. If left out, 20, or 0 with a map, or 8 with `heights`.
         hills: Option<Length>,
-        /// The share of 2 m cells that hold a tree in the thick of a wood, from 0 to 1. If left out, 0.2, or 0 with a map.
+        /// How dense the woods are: the fraction of 2 m cells that hold a tree where a wood is thickest, from 0 to 1. If left out, 0.2, or 0 with a map.
         woods: Option<Ratio>,
-        /// Water deeper than this blocks, in metres.
+        /// The deepest water that players and monsters can walk through, in metres.
         wading: Length = 0.6,
-        /// More trees, each at [east, south]. One grows in the middle of the 2 m cell there.
+        /// Extra trees, each at [east, south] of the land's middle, in metres. Each snaps to the centre of its 2 m grid cell.
         trees: Vec<Point>,
-        /// Whether players who are not in one party may harm each other there.
+        /// Whether players may attack each other in this land, unless they are in the same party.
         pvp: bool = false,
-        /// Where players appear who have no other place, on its map. If left out, the middle.
+        /// Where new characters, and dead players with no respawn point, appear on the land's `map`: [east, south] of the middle, in metres. If left out, the middle.
         start: Option<Point>,
-        /// Whether players may build there, if it is open.
+        /// Whether players may build structures in this land. They never may in a dungeon.
         building: bool = true,
-        /// How it is drawn.
+        /// The land's colours, fog and ambient sound.
         look: LandLook = {},
     }
     unless lacks_a_map
@@ -93,17 +93,17 @@ fn radius_round(map: &Map) -> Length {
 table! {
     /// A place that takes players to another land.
     Gate {
-        /// What its twin calls it.
+        /// The gate's unique id, which the gate at the other end names as its `twin`.
         id: Word,
-        /// The land it stands in.
+        /// The id of the land that the gate stands in.
         land: Word,
-        /// Where it stands: [east, south] of the middle, in metres.
+        /// Where the gate stands: [east, south] of the land's middle, in metres.
         at: Point,
-        /// The gate that players come out of, which must lead back to this one.
+        /// The id of the gate that this one leads to. That gate must lead back to this one.
         twin: Word,
-        /// Which way travellers come out, in degrees from south toward east. If left out, the way that they were going, or near a wall the most open way.
+        /// The direction in which players come out of this gate, in degrees: 0 is south and 90 east. If left out, the way that they were going, or near a wall the most open way.
         facing: Option<Angle>,
-        /// What those who go in need.
+        /// What a player needs in order to take the gate, such as a level or a key.
         needs: Needs = {},
     }
 }

@@ -9,33 +9,33 @@ use crate::read::{Icon, table};
 table! {
     /// The colours and light of a land.
     LandLook {
-        /// The sky, and the fog.
+        /// The colour of the sky and the fog.
         sky: Colour = "#9cc8ee",
-        /// Where fog begins, in metres.
+        /// The distance at which fog begins, in metres.
         fog_near: Length = 60,
-        /// Where fog hides everything, in metres.
+        /// The distance at which fog hides everything, in metres.
         fog_far: Length = 260,
-        /// Light from the sun.
+        /// The colour of sunlight.
         sun: Colour = "#fff2d6",
-        /// Light from everywhere.
+        /// The colour of the ambient light, which also reaches the shade.
         ambient: Colour = "#6f7f98",
-        /// The sea, lava or ooze.
+        /// The colour of the sea, which may stand for lava or ooze.
         sea: Colour = "#2a6fb0",
         /// How much the sea shines by itself, from 0 to 1.
         glow: Ratio = 0,
-        /// Ground by the sea.
+        /// The colour of the shore.
         beach: Colour = "#d8c890",
-        /// Most of the ground.
+        /// The main colour of the ground.
         ground: Colour = "#5a9442",
-        /// Steep and high ground, and standing stones.
+        /// The colour of steep or high ground, and of standing stones.
         rock: Colour = "#85827c",
-        /// The trunks of trees.
+        /// The colour of tree trunks.
         trunk: Colour = "#6b4a2c",
-        /// The tops of trees.
+        /// The colour of treetops.
         leaves: Colour = "#2f7035",
         /// The shape of trees.
         tree: TreeShape = "leafy",
-        /// A `.wav` file that loops there, in place of the built-in ambience.
+        /// The path of a `.wav` file that loops in the land, in place of the built-in ambience.
         sound: Option<String>,
     }
 }
@@ -66,19 +66,19 @@ table! {
     FigureLook {
         /// The built-in shape. If left out, a person for a player, a skeleton for a monster and a ball for an NPC.
         figure: Option<Figure>,
-        /// Its main colour.
+        /// The figure's main colour.
         colour: Colour = "#ffffff",
-        /// How tall it stands, in metres, unless it is a ball.
+        /// The figure's height, in metres. A `ball` uses `radius` instead.
         height: Length = 1.8,
-        /// How big a ball is, in metres.
+        /// The radius of a `ball` figure, in metres.
         radius: Length = 0.5,
         /// A model to draw in place of the built-in shape.
         model: Option<Model>,
-        /// A `.wav` file for when it is hurt or dies, in place of its figure's own voice.
+        /// The path of a `.wav` file that plays when the figure is hurt or dies, in place of its built-in voice.
         sound: Option<String>,
-        /// The colour of its eyes and markings. If left out, its figure's own.
+        /// The colour of the figure's eyes and markings. If left out, the default for its `figure`.
         accent: Option<Colour>,
-        /// What a monster or an NPC holds in its main hand, and then in the other.
+        /// How the items in a monster's or an NPC's hands look: the main hand first, then the off hand.
         holds: Vec<ItemLook>,
     }
 }
@@ -95,17 +95,17 @@ impl FigureLook {
 table! {
     /// How an item or a skill is drawn.
     ItemLook {
-        /// The name of one of the viewer's icons.
+        /// The name of a built-in icon, which also sets the shape of a held item.
         icon: Icon = "bag",
-        /// Colours the icon, and the item in a hand.
+        /// The colour of the built-in icon, and of the item when it is held.
         tint: Option<Colour>,
-        /// Its size in a hand, where 1 is the usual.
+        /// Multiplies the size of the item when it is held.
         scale: Ratio = 1,
-        /// A model to hold in place of the built-in one.
+        /// A model to draw for the held item, in place of the built-in shape.
         model: Option<Model>,
-        /// A `.png` file to draw in place of the icon.
+        /// The path of a `.png` file to draw in place of the built-in icon.
         image: Option<String>,
-        /// A `.wav` file for when it is swung, cast or used, in place of the built-in sound.
+        /// The path of a `.wav` file that plays when the item is swung or used, the skill is cast, or the status is applied.
         sound: Option<String>,
     }
 }
@@ -126,13 +126,13 @@ impl From<ItemLook> for content::ItemLook {
 table! {
     /// A `.glb` file.
     Model {
-        /// Its path inside the content folder, with `/` between names.
+        /// The path of the `.glb` file inside the game's folder, with `/` between names.
         file: String,
-        /// Clips chosen by name. The others are found by word.
+        /// Which of the model's animation clips to play for each motion. Any left out is guessed from the clips' names.
         clips: Clips = {},
-        /// The names of nodes not to draw.
+        /// The names of the model's nodes that are not drawn.
         hide: Vec<String>,
-        /// How far to turn it so that it faces +z, in degrees from +z toward +x.
+        /// How far to rotate the model so that it faces +z, in degrees from +z toward +x.
         turn: Angle = 0,
     }
 }
@@ -140,15 +140,15 @@ table! {
 table! {
     /// The names of a model's clips.
     Clips {
-        /// The clip for standing still.
+        /// The name of the animation clip for standing still.
         idle: Option<String>,
-        /// The clip for walking.
+        /// The name of the animation clip for walking.
         walk: Option<String>,
-        /// The clip for running.
+        /// The name of the animation clip for running.
         run: Option<String>,
-        /// The clip for swinging.
+        /// The name of the animation clip for attacking.
         attack: Option<String>,
-        /// The clip for dying.
+        /// The name of the animation clip for dying.
         death: Option<String>,
     }
 }

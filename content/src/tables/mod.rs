@@ -47,23 +47,23 @@ pub(crate) use filled;
 table! {
     /// One file of a Waystone game. Any table may be in any file.
     File {
-        /// The number of the file's format, which a later release may need to raise.
+        /// The version of the content format that this file is written in.
         format: u32 = 1,
-        /// Item ids that may never be used again, because old bags may hold them.
+        /// The ids of removed items. No item may take one again, because saved bags may still hold the old item.
         retired: Vec<Word>,
-        /// Numbers that hold everywhere. One file may have this.
+        /// Settings for the whole world. Only one file may have this table.
         world: Option<Row<World>>,
-        /// Numbers that hold for every player. One file may have this.
+        /// The stats and starting items of every player. Only one file may have this table.
         player: Option<Row<Player>>,
-        /// The islands.
+        /// The game's places: open lands, which everyone shares, and dungeons.
         land: Vec<Row<Land>>,
-        /// The ways between them.
+        /// The portals that take players from one land to another.
         gate: Vec<Row<Gate>>,
         /// The kinds of monster.
         monster: Vec<Row<Monster>>,
-        /// Monsters with a fixed home.
+        /// Single monsters, each placed at a fixed point.
         spawn: Vec<Row<Spawn>>,
-        /// Groups of monsters at places that the seed picks.
+        /// Groups of monsters, placed at random by the world's seed.
         camps: Vec<Row<Camps>>,
         /// The kinds of NPC.
         npc: Vec<Row<Npc>>,
@@ -73,11 +73,11 @@ table! {
         item: Vec<Row<Item>>,
         /// The skills.
         skill: Vec<Row<Skill>>,
-        /// The statuses.
+        /// The buffs and debuffs.
         status: Vec<Row<Status>>,
-        /// The kinds of area that last on the ground.
+        /// The kinds of lasting ground effect, such as a pool of fire.
         area: Vec<Row<Area>>,
-        /// The classes.
+        /// The character classes that players choose from.
         class: Vec<Row<Class>>,
         /// The quests.
         quest: Vec<Row<Quest>>,
@@ -85,11 +85,11 @@ table! {
         tile: Vec<Row<Tile>>,
         /// The paths that monsters patrol.
         path: Vec<Row<Path>>,
-        /// The kinds of prop: doors, levers, chests, nodes, stations, scenery and regions.
+        /// The kinds of placed object: doors, levers, chests, gathering nodes, crafting stations, scenery and trigger regions.
         prop: Vec<Row<Prop>>,
         /// Where props stand.
         prop_spawn: Vec<Row<PropSpawn>>,
-        /// The recipes.
+        /// The crafting recipes.
         recipe: Vec<Row<Recipe>>,
         /// What players may build.
         structure: Vec<Row<Structure>>,

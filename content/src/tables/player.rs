@@ -11,23 +11,23 @@ use crate::read::table;
 table! {
     /// Numbers that hold everywhere.
     World {
-        /// The land where new characters begin. If left out, the first open land.
+        /// The id of the land where new characters begin. If left out, the first open land.
         start: Option<Word>,
         /// How near a gate a player must be to travel, in metres.
         gate_reach: Length = 1,
-        /// How far past the twin a traveller comes out, in metres.
+        /// How far from the destination gate a player arrives, in metres.
         gate_exit: Length = 3,
-        /// How long an empty dungeon copy is kept.
+        /// How long a party's copy (instance) of a dungeon is kept once it is empty.
         copy_kept_ms: Ticks = 300_000,
-        /// How near an NPC a player must be to deal with it, in metres.
+        /// How near a player must be to use an NPC, a prop or a crafting station, in metres.
         npc_reach: Length = 4,
-        /// How near each other two traders must be, in metres.
+        /// How near each other two players must be to trade, in metres.
         trade_reach: Length = 5,
-        /// How near a pile a player must be to pick it up, in metres.
+        /// How near a player must be to pick up items from the ground, in metres.
         pickup_reach: Length = 3,
-        /// How long a pile is its owner's alone.
+        /// How long items on the ground can be picked up only by their owner.
         pile_owned_ms: Ticks = 30_000,
-        /// How long a pile lasts.
+        /// How long items lie on the ground before they vanish.
         pile_kept_ms: Ticks = 120_000,
         /// The most players in a party.
         party_size: u32 = 5,
@@ -35,17 +35,17 @@ table! {
         party_reach: Length = 60,
         /// How many chat lines a player may say at once.
         chat_burst: u32 = 5,
-        /// How often they may say another after that.
+        /// The wait between a player's chat lines, once they have used up `chat_burst`.
         chat_interval_ms: Ticks = 2_000,
-        /// How long a unit must go unhurt for its shield to refill.
+        /// How long a player or monster must go unhurt before their shield refills.
         shield_refill_ms: Ticks = 8_000,
-        /// How long a monster may take to walk home before it is put there.
+        /// How long a monster may take to run home before it is teleported there. An attacked monster also gives up a chase after this long without getting nearer.
         return_limit_ms: Ticks = 10_000,
-        /// The longest that a player who logs out in a fight stays. If left out, 10 s.
+        /// The longest that a character stays in the world after logging out in a fight. If left out, 10 s.
         logout_wait_ms: Option<Ticks>,
-        /// How long after one gate a player can take no other. If left out, 2 s.
+        /// How long a player must wait after taking a gate before taking another. If left out, 2 s.
         gate_wait_ms: Option<Ticks>,
-        /// Up to 8 worn slots, beside the five that every game has.
+        /// The ids of extra equipment slots, beside `main_hand`, `off_hand`, `head`, `body` and `feet`.
         slots: Vec<Word>,
     }
 }
@@ -78,13 +78,13 @@ impl World {
 table! {
     /// Numbers that hold for every player.
     Player {
-        /// The most health at level 1.
+        /// A player's maximum health at level 1.
         health: u32 = 100,
-        /// Added to the most health for each level after the first.
+        /// Maximum health added for each level after the first.
         health_per_level: u32 = 20,
-        /// Added to each blow for each level after the first.
+        /// Damage added to a player's hits for each level after the first.
         damage_per_level: u32 = 5,
-        /// The most shield.
+        /// A player's maximum shield, which absorbs damage before health does.
         shield: u32 = 20,
         /// Going from level n to the next takes n times this much experience.
         experience_per_level: u32 = 100,
@@ -92,23 +92,23 @@ table! {
         walk: Length = 1.8,
         /// Running speed, in metres a second.
         run: Length = 3.1,
-        /// How long the dead must wait to respawn.
+        /// How long a dead player must wait to respawn.
         respawn_wait_ms: Ticks = 10_000,
-        /// How they strike with no weapon.
+        /// A player's basic attack when they hold no weapon.
         unarmed: Weapon = {},
-        /// What a new character is given.
+        /// The items that a new character starts with.
         kit: Vec<KitItem>,
         /// The gold that a new character is given.
         gold: u32 = 0,
-        /// The radius of their body, in metres.
+        /// The radius of a player's body, in metres.
         size: Length = 0,
-        /// The health that they regain each second, once they have gone unhurt for `shield_refill_ms`.
+        /// The health that a player regains each second, after going unhurt for the world's `shield_refill_ms`.
         regen: u32 = 0,
-        /// What their skills cost.
+        /// The resource that players spend on skills, such as mana or rage.
         resource: Option<Resource>,
-        /// The statuses that they always have.
+        /// The ids of the statuses that every player always has.
         statuses: Vec<Word>,
-        /// How they are drawn.
+        /// How players are drawn.
         look: FigureLook = {},
     }
 }
@@ -118,9 +118,9 @@ table! {
     KitItem {
         /// The item's id.
         item: Word,
-        /// How many, up to what a slot holds.
+        /// How many of the item, up to its `stack` size.
         count: u32 = 1,
-        /// Whether it starts worn.
+        /// Whether the character starts with the item equipped.
         worn: bool = false,
     }
 }
@@ -156,15 +156,15 @@ impl From<Player> for PlayerRules {
 table! {
     /// What skills cost, such as mana.
     Resource {
-        /// What players call it.
+        /// The resource's name, as players see it.
         name: String = "Mana",
-        /// The most at level 1.
+        /// A player's maximum amount of the resource at level 1.
         most: u32 = 100,
-        /// Added to the most for each level after the first.
+        /// Added to the resource's maximum for each level after the first.
         per_level: u32 = 0,
-        /// The change each second. If it is negative, as for rage, a player starts with none.
+        /// How much of the resource a player gains each second. If it is negative, as for rage, the resource drains and starts empty.
         regen: i32 = 5,
-        /// The colour of its bar.
+        /// The colour of the resource's bar.
         tint: Option<Colour>,
     }
 }
@@ -178,41 +178,41 @@ impl From<Resource> for content::Resource {
 table! {
     /// A kind of character, which a player picks once. What it leaves out, it takes from `[player]`.
     Class {
-        /// What other rows, and saved characters, call it.
+        /// The class's unique id, which other rows and saved characters refer to.
         id: Word,
         /// What players call it. If left out, it is made from the id.
         name: Option<String>,
-        /// What a player who is choosing is told of it.
+        /// The description that a player reads when choosing a class.
         about: Option<String>,
-        /// The skills that it knows from their levels on, with no trainer.
+        /// The ids of the skills that the class gets with no trainer, each at the skill's `level`.
         skills: Vec<Word>,
-        /// What a character is given on taking it, beside everyone's kit.
+        /// The items that a character gets on choosing the class, in addition to the `kit` of `[player]`.
         kit: Vec<KitItem>,
-        /// The gold that a character is given on taking it.
+        /// The gold that a character gets on choosing the class.
         gold: u32 = 0,
-        /// The statuses that it always has, beside everyone's.
+        /// The ids of the statuses that the class always has, in addition to those of `[player]`.
         statuses: Vec<Word>,
-        /// The most health at level 1.
+        /// The class's maximum health at level 1.
         health: Option<u32>,
-        /// Added to the most health for each level after the first.
+        /// Maximum health added for each level after the first.
         health_per_level: Option<u32>,
-        /// Added to each blow for each level after the first.
+        /// Damage added to a player's hits for each level after the first.
         damage_per_level: Option<u32>,
-        /// The most shield.
+        /// The class's maximum shield, which absorbs damage before health does.
         shield: Option<u32>,
         /// Walking speed, in metres a second.
         walk: Option<Length>,
         /// Running speed, in metres a second.
         run: Option<Length>,
-        /// How they strike with no weapon.
+        /// The class's basic attack when no weapon is held.
         unarmed: Option<Weapon>,
-        /// The radius of their body, in metres.
+        /// The radius of a player's body, in metres.
         size: Option<Length>,
-        /// The health that they regain each second, once they have gone unhurt for `shield_refill_ms`.
+        /// The health that a player regains each second, after going unhurt for the world's `shield_refill_ms`.
         regen: Option<u32>,
-        /// What their skills cost.
+        /// The resource that the class spends on skills, such as mana or rage.
         resource: Option<Resource>,
-        /// How they are drawn.
+        /// How players of the class are drawn.
         look: Option<FigureLook>,
     }
 }

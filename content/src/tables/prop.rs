@@ -14,27 +14,27 @@ use crate::read::{choices, table};
 table! {
     /// What the props of one kind share. What they do is the parts they have.
     Prop {
-        /// What other rows call it.
+        /// The prop's unique id, which other rows refer to.
         id: Word,
         /// What players call one. If left out, it is made from the id.
         name: Option<String>,
-        /// How far one runs [east, south] before it is turned, in metres. It is rounded to halves.
+        /// The prop's footprint before it is rotated: [east-west, north-south], in metres, rounded to half metres.
         size: Point = [1, 1],
-        /// Which of `feet`, `sight`, `blows` and `projectiles` it stops. If left out: a door all, a region or a plate none, and any other `feet`.
+        /// What the prop stops: `feet` (movement), `sight`, `blows` (attacks other than projectiles) and `projectiles`. If left out, a door stops all four, a `look.shape` of `none` or `plate` nothing, and the rest `feet`.
         blocks: Option<Vec<Blocked>>,
-        /// Whether it stops nothing while it is open.
+        /// Whether the prop is a door, which blocks nothing while it is open.
         door: bool = false,
-        /// Whether it begins open.
+        /// Whether the prop starts open.
         open: bool = false,
-        /// Lets players use it.
+        /// Lets players use the prop, and sets what that needs and gives.
         r#use: Option<Use>,
-        /// What it does when.
+        /// The prop's scripted reactions, each a trigger (`when`) and its actions (`do`).
         rule: Vec<Rule>,
-        /// Whether players may build on the ground that it covers.
+        /// Whether players may build structures on the ground that the prop covers.
         building: bool = true,
-        /// Whether it keeps wild trees and camps off its ground.
+        /// Whether generated trees and monster camps are kept off the ground that the prop covers.
         clearing: bool = false,
-        /// How it is drawn.
+        /// How the prop is drawn.
         look: PropLook = {},
     }
 }
@@ -65,21 +65,21 @@ impl From<Prop> for PropKind {
 table! {
     /// The part that lets players use a prop.
     Use {
-        /// How long its user must stand still.
+        /// How long a player must stand still to use the prop.
         time_ms: Ticks = 0,
-        /// What its user needs, such as a key or a tool. Shutting a door needs nothing.
+        /// What a player needs in order to use the prop, such as a key or a tool. Shutting a door needs nothing.
         needs: Needs = {},
-        /// Whether one of the item that it needs is used up. A door then needs nothing more.
+        /// Whether using the prop consumes one of the item in `needs`. A door then stays unlocked until it resets.
         spends: bool = false,
-        /// What each use may give. Each row is rolled by itself.
+        /// The items and gold that each use of the prop may give. Each row is rolled separately.
         loot: Vec<Loot>,
-        /// The experience for each use.
+        /// The experience for each use of the prop.
         experience: u32 = 0,
-        /// How many uses it has. It opens with the last. If left out, there is no end to them.
+        /// How many times the prop can be used, by all players together. The last use opens it. If left out, there is no limit.
         uses: Option<u32>,
-        /// How long after a use it is as it began. If left out, never.
+        /// How long after its latest use the prop resets to its starting state. If left out, it never resets.
         respawn_ms: Option<Ticks>,
-        /// Whether each use opens it, or shuts it if it is open. If left out, only a door's does.
+        /// Whether each use switches the prop between open and shut. If left out, true only for a door.
         toggles: Option<bool>,
     }
 }
@@ -102,15 +102,15 @@ impl Use {
 table! {
     /// What must all hold.
     Needs {
-        /// The player's least level.
+        /// The lowest level that the player may have.
         level: Option<u32>,
-        /// An item that the player carries or wears.
+        /// The id of an item that the player must carry or wear.
         item: Option<Word>,
-        /// A quest that the player has finished.
+        /// The id of a quest that the player must have finished.
         quest: Option<Word>,
-        /// A kind or label of prop, all of which in the zone are open.
+        /// A prop id or label. Every such prop in the land must be open.
         open: Option<Word>,
-        /// A kind of monster, all of which that live in the zone are dead.
+        /// A monster id. Every such monster in the land must be dead.
         slain: Option<Word>,
     }
 }
@@ -130,17 +130,17 @@ impl From<Needs> for Requirement {
 table! {
     /// Where one prop stands.
     PropSpawn {
-        /// Its kind.
+        /// The id of the prop to place.
         prop: Word,
-        /// Its land. If left out, the land where new characters begin.
+        /// The id of the land to place the prop in. If left out, the land where new characters begin.
         land: Option<Word>,
-        /// Its middle: [east, south] of the land's, in metres.
+        /// Where the prop's centre is: [east, south] of the land's middle, in metres.
         at: Point,
-        /// Where it faces, in degrees from south toward east. Its ground turns by the nearest quarter.
+        /// The direction that the prop faces, in degrees: 0 is south and 90 east. Its footprint turns to the nearest 90.
         facing: Angle = 0,
-        /// Its size before it is turned. If left out, its kind's.
+        /// This prop's footprint before it is rotated: [east-west, north-south], in metres. If left out, the `size` in its `[[prop]]` row.
         size: Option<Point>,
-        /// A name by which rules can tell it from others of its kind.
+        /// A name by which rules and requirements can tell this prop from others with the same id.
         label: Option<Word>,
     }
 }
@@ -156,13 +156,13 @@ impl PropSpawn {
 table! {
     /// How a prop or a structure is drawn.
     PropLook {
-        /// The built-in shape, which is stretched to fill its ground. A region's is `none`.
+        /// The built-in shape, stretched to fill the footprint. `none` draws nothing, as for a region. If left out, `crate`, or `door` for a door and `palisade` for a structure.
         shape: Option<PropShape>,
-        /// Its main colour. If left out, the shape's own.
+        /// The shape's main colour. If left out, the default for that shape.
         colour: Option<Colour>,
-        /// How tall it stands, in metres. If left out, as the shape does.
+        /// The shape's height, in metres. If left out, the default for that shape.
         height: Option<Length>,
-        /// Whether maps show its name.
+        /// Whether the prop's name is shown on the player's map.
         landmark: bool = false,
     }
 }

@@ -9,23 +9,23 @@ use crate::read::table;
 table! {
     /// Tasks that an NPC asks of a player, and what it pays for them.
     Quest {
-        /// What other rows, and saved characters, call it.
+        /// The quest's unique id, which other rows and saved characters refer to.
         id: Word,
         /// What players call it. If left out, it is made from the id.
         name: Option<String>,
-        /// The kind of NPC that offers it, and that it is turned in to.
+        /// The id of the NPC who offers the quest, and to whom it is turned in.
         giver: Word,
-        /// What the giver says about it.
+        /// What the quest giver says about the quest.
         text: Option<String>,
-        /// The level needed to take it.
+        /// The level that a player needs to take the quest.
         level: u32 = 1,
         /// The ids of quests that must be finished first.
         after: Vec<Word>,
-        /// Whether it can be taken again once it is finished.
+        /// Whether a player can take the quest again after finishing it.
         repeatable: bool = false,
-        /// What must all be done.
+        /// The quest's objectives, all of which must be completed.
         tasks: Vec<Task>,
-        /// What it pays.
+        /// The experience, gold and items for finishing the quest.
         reward: Reward = {},
     }
 }
@@ -33,17 +33,17 @@ table! {
 table! {
     /// One thing that a quest asks.
     Task {
-        /// The kind of monster to kill.
+        /// The id of the monster to kill.
         kill: Option<Word>,
-        /// The item to hand in.
+        /// The id of the item to hand in.
         bring: Option<Word>,
-        /// The kind of region, or other prop, to come onto.
+        /// The id of the region, or other prop, that the player must walk into.
         reach: Option<Word>,
-        /// The kind of prop to use.
+        /// The id of the prop to use.
         r#use: Option<Word>,
-        /// The kind of NPC to talk to.
+        /// The id of the NPC to talk to.
         talk: Option<Word>,
-        /// How many.
+        /// How many kills, items or repetitions the task needs.
         count: u32 = 1,
     }
     unless Task::unclear
@@ -70,11 +70,11 @@ impl Task {
 table! {
     /// What a quest pays.
     Reward {
-        /// Experience, which is not shared with a party.
+        /// The experience for finishing the quest. It is not shared with a party.
         experience: u32 = 0,
-        /// Gold.
+        /// The gold for finishing the quest.
         gold: u32 = 0,
-        /// Items. What does not fit in the bag waits for room.
+        /// The items for finishing the quest. Any that do not fit in the bag can be collected later.
         items: Vec<RewardItem>,
     }
 }
@@ -84,7 +84,7 @@ table! {
     RewardItem {
         /// The item's id.
         item: Word,
-        /// How many, up to what a slot holds.
+        /// How many of the item, up to its `stack` size.
         count: u32 = 1,
     }
 }

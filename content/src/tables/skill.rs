@@ -12,57 +12,57 @@ use crate::read::{Either, choices, table};
 table! {
     /// A skill is the effects it has. It needs at least one.
     Skill {
-        /// What other rows, and saved characters, call it.
+        /// The skill's unique id, which other rows and saved characters refer to.
         id: Word,
         /// What players call it. If left out, it is made from the id.
         name: Option<String>,
-        /// The level needed to learn it.
+        /// The level that a player needs to learn the skill.
         level: u32 = 1,
-        /// Whether everyone of that level knows it without a trainer.
+        /// Whether players get the skill on reaching its `level`, with no trainer.
         innate: bool = false,
-        /// The gold that a trainer asks.
+        /// The gold that a trainer charges to teach the skill.
         price: u32 = 0,
-        /// The wait from one cast to the next.
+        /// How long after a cast starts the skill can be cast again.
         cooldown_ms: Ticks = 0,
         /// How long casting takes.
         cast_ms: Ticks = 600,
-        /// How far into the cast its effects happen. If left out, half way.
+        /// How long after the cast starts its effects happen. If left out, half of `cast_ms`.
         lands_ms: Option<Ticks>,
-        /// How far away a target may be, in metres.
+        /// The skill's range, in metres.
         reach: Length = 2,
-        /// Whether it strikes every monster in reach.
+        /// Whether the skill hits every enemy within `reach` of the caster, instead of one.
         area: bool = false,
-        /// Effect: a blow of this much, before levels, modifiers and armour.
+        /// The damage dealt to each target, before bonuses and the target's armour.
         damage: Option<u32>,
-        /// Effect: pushes each target this many metres away.
+        /// How far each target is pushed away, in metres.
         knockback: Option<Length>,
-        /// Effect: restores this much of the caster's health.
+        /// The health that the skill restores to its caster.
         heal: Option<u32>,
-        /// Effect: gives the caster this much shield, on top of their most.
+        /// The shield that the skill gives its caster, which may take them past their maximum.
         shield: Option<u32>,
-        /// What it covers: `self`, one `unit`, or a table. If left out, one unit.
+        /// What the skill hits: the caster (`self`), one target (`unit`), or a shape such as `{ circle = 3 }`. If left out, `unit`.
         shape: Option<Either<Shape, Outline>>,
-        /// Where a circle is centred: on the `caster`, the `target` or a `point`. If left out, the caster.
+        /// Where a circle `shape` is centred: on the `caster`, the `target` or a `point` that the caster picks. If left out, `caster`.
         at: Option<Anchor>,
-        /// Whom it reaches: `enemies` or `allies`. If left out, enemies.
+        /// Whom the skill affects: the caster's `enemies` or `allies`. If left out, `enemies`.
         aims_at: Option<Side>,
-        /// Whether its shape is placed as it lands, with no warning, and not as the cast begins.
+        /// Whether the `shape` is placed when the skill hits, with no warning on the ground. If not, it is fixed when the cast starts.
         follows: bool = false,
-        /// What it does to each unit that it reaches, in order.
+        /// The effects on each player or monster that the skill hits.
         effects: Vec<Effect>,
-        /// What it does at other moments of the cast.
+        /// Extra hits at other moments of the same cast, each with its own effects.
         step: Vec<Step>,
-        /// How much of a player's resource it takes. Monsters pay nothing.
+        /// How much of a player's resource, such as mana, a cast spends. Monsters pay nothing.
         cost: u32 = 0,
-        /// Makes the cast take this share of the caster's plain swing. Its moments keep their places in it.
+        /// Sets the cast time to this multiple of the caster's `swing_ms`. Each `lands_ms` is scaled to match.
         weapon_time: Option<Ratio>,
-        /// Makes it lead on to another skill.
+        /// The follow-up skill that a quick second cast of this one turns into.
         combo: Option<Combo>,
-        /// What breaks the cast off: a `move`, or a `hit` on the caster.
+        /// What interrupts the cast: the caster moving (`move`), or being hit (`hit`).
         broken_by: Vec<Upset>,
-        /// The only classes that may know it. If left out, any.
+        /// The ids of the only classes that may know the skill. If left out, any class may.
         classes: Vec<Word>,
-        /// How it is drawn on the hotbar.
+        /// How the skill is drawn on the hotbar.
         look: ItemLook = {},
     }
 }
@@ -107,17 +107,17 @@ impl From<Skill> for content::Skill {
 table! {
     /// One more moment of a cast. What it leaves out, it takes from its skill.
     Step {
-        /// How far into the cast it lands.
+        /// How long after the cast starts this step's effects happen.
         lands_ms: Ticks,
-        /// What it covers: `self`, one `unit`, or a table.
+        /// What the step hits: the caster (`self`), one target (`unit`), or a shape such as `{ circle = 3 }`. If left out, the skill's `shape`.
         shape: Option<Either<Shape, Outline>>,
-        /// Where a circle is centred: on the `caster`, the `target` or a `point`.
+        /// Where a circle `shape` is centred: on the `caster`, the `target` or a `point` that the caster picks. If left out, `caster`, or the skill's `at` if the step has no `shape`.
         at: Option<Anchor>,
-        /// Whom it reaches: `enemies` or `allies`.
+        /// Whom the step affects: the caster's `enemies` or `allies`. If left out, the skill's `aims_at`.
         aims_at: Option<Side>,
-        /// Whether its shape is placed as it lands, with no warning, and not as the cast begins.
+        /// Whether the `shape` is placed when the step hits, with no warning on the ground. If not, it is fixed when the cast starts.
         follows: bool = false,
-        /// What it does to each unit that it reaches, in order.
+        /// The effects on each player or monster that the step hits.
         effects: Vec<Effect>,
     }
 }
@@ -135,11 +135,11 @@ table! {
     Outline {
         /// A circle with this radius, in metres.
         circle: Option<Length>,
-        /// A cone of this many degrees, as long as the reach.
+        /// A cone this many degrees wide, as long as the skill's `reach`.
         cone: Option<u32>,
-        /// A strip this many metres wide, as long as the reach.
+        /// A straight strip this many metres wide, as long as the skill's `reach`.
         line: Option<Length>,
-        /// Something that flies this many metres a second, straight, to the first unit or tree within reach.
+        /// A projectile with this speed, in metres a second. It flies straight, up to the skill's `reach`, and stops at the first target or obstacle.
         projectile: Option<Length>,
     }
     unless Outline::unclear
@@ -172,9 +172,9 @@ fn compile_shape(shape: Either<Shape, Outline>) -> Option<Shape> {
 table! {
     /// The next skill of a combo.
     Combo {
-        /// The skill that is cast in place of this one, if it is cast again soon.
+        /// The id of the follow-up skill, which is cast instead if this skill is cast again within `within_ms`.
         next: Word,
-        /// How long after this cast ends that may be.
+        /// How long after this skill's cast ends the follow-up is available.
         within_ms: Ticks = 1_000,
     }
 }

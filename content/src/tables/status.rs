@@ -11,43 +11,43 @@ use crate::read::{choices, table};
 table! {
     /// Something that a unit has for a while, or always.
     Status {
-        /// What other rows, and saved characters, call it.
+        /// The status's unique id, which other rows and saved characters refer to.
         id: Word,
         /// What players call it. If left out, it is made from the id.
         name: Option<String>,
-        /// How long it lasts. If left out, until it is removed or its holder dies.
+        /// How long the status lasts. If left out, until it is removed or its holder dies.
         lasts_ms: Option<Ticks>,
-        /// How often its `effects` happen. The first time is this long after it is applied.
+        /// The interval at which the status's `effects` happen. The first time is one interval after it is applied.
         every_ms: Option<Ticks>,
-        /// What whoever applied it does to its holder, each period.
+        /// The effects on the status's holder every `every_ms`. They count as coming from whoever applied it.
         effects: Vec<Effect>,
-        /// How many times it piles up. Its amounts and modifiers count once for each.
+        /// How many times the status can stack on one holder. Its amounts and modifiers count once for each stack.
         stacks: u32 = 1,
-        /// Added to each blow that its holder strikes. It may be negative.
+        /// Added to the damage of the holder's hits. It may be negative.
         damage: i32 = 0,
-        /// Added to its holder's armour. It may be negative.
+        /// Added to the holder's armour, which is subtracted from each hit that they take. It may be negative.
         armour: i32 = 0,
-        /// The holder's share of their speed.
+        /// Multiplies the holder's movement speed: 0.5 is half speed.
         pace: Option<Ratio>,
-        /// The holder's share of the damage that they deal.
+        /// Multiplies the damage that the holder deals.
         deals: Option<Ratio>,
-        /// The holder's share of the damage that gets past their armour.
+        /// Multiplies the damage that the holder takes, after armour.
         takes: Option<Ratio>,
-        /// How many times as fast the holder swings and casts.
+        /// Multiplies the holder's attack and casting speed: 2 is twice as fast.
         haste: Option<Ratio>,
-        /// What it stops: `move`, `act`, `skills`, being pushed about (`push`), and taking `damage`.
+        /// What the status prevents: moving (`move`), attacking, casting and using items (`act`), casting (`skills`), being pushed, pulled or thrown (`push`), or taking `damage`.
         blocks: Vec<Block>,
-        /// The statuses that it removes, and keeps off.
+        /// The ids of the statuses that this one removes, and makes its holder immune to.
         immune: Vec<Word>,
-        /// What its holder does to whomever they hit.
+        /// The effects on anyone whom the holder hits with an attack or a skill.
         on_hit: Vec<Effect>,
-        /// What its holder does to whoever hits them.
+        /// The effects on anyone who hits the holder with an attack or a skill.
         on_hurt: Vec<Effect>,
-        /// What whoever applied it does where its holder dies.
+        /// The effects where the holder dies, such as a `summon` or a `cast`. They count as coming from whoever applied the status.
         on_death: Vec<Effect>,
-        /// What whoever applied it does to its holder when its time runs out.
+        /// The effects on the holder when `lasts_ms` runs out. They count as coming from whoever applied the status.
         on_end: Vec<Effect>,
-        /// How its icon is drawn.
+        /// How the status's icon is drawn.
         look: ItemLook = {},
     }
 }
@@ -100,21 +100,21 @@ impl From<Status> for content::Status {
 table! {
     /// A circle that stays on the ground, and acts on who is in it.
     Area {
-        /// What other rows call it.
+        /// The area's unique id, which an `area` effect refers to.
         id: Word,
         /// What players call it. If left out, it is made from the id.
         name: Option<String>,
-        /// Its radius, in metres.
+        /// The area's radius, in metres.
         radius: Length = 2,
-        /// How long it lasts.
+        /// How long the area stays on the ground.
         lasts_ms: Ticks = 5_000,
-        /// How often it acts. The first time is this long after it is made.
+        /// The interval at which the area's `effects` happen. The first time is one interval after it appears.
         every_ms: Ticks = 1_000,
-        /// Whom it acts on: its maker's `enemies` or `allies`.
+        /// Whom the area affects: the `enemies` or the `allies` of whoever made it.
         aims_at: Side = "enemies",
-        /// What its maker does to each of them.
+        /// The effects on each affected player or monster inside the area, every `every_ms`.
         effects: Vec<Effect>,
-        /// Its colour.
+        /// The area's colour.
         tint: Option<Colour>,
     }
 }

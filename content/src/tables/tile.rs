@@ -9,13 +9,13 @@ use crate::read::{choices, table};
 table! {
     /// A kind of tile that maps are drawn with.
     Tile {
-        /// What maps call it: the name or class of a layer, or the class of a tile.
+        /// The name by which a Tiled map picks this kind of tile: a layer's name or Class, or a tile's Class.
         id: Word,
-        /// How it is drawn: `floor`, `water`, `wall`, `fence` or `roof`. If left out, the one that its id names, or else `floor`.
+        /// How the tile is drawn: `floor`, `water`, `wall`, `fence` or `roof`. If left out, the shape that its id names, or else `floor`.
         shape: Option<TileShape>,
-        /// Which of `feet`, `sight`, `blows` and `projectiles` it stops. If left out: a wall all, water or a fence `feet`, and any other none.
+        /// What the tile stops: `feet` (movement), `sight`, `blows` (attacks other than projectiles) and `projectiles`. If left out, a wall stops all four, water or a fence `feet`, and the rest nothing.
         blocks: Option<Vec<Blocked>>,
-        /// Its colour. If left out, the shape's own.
+        /// The tile's colour. If left out, the default for its `shape`.
         colour: Option<Colour>,
         /// How high a wall or a fence stands, or a roof's eaves are, in metres. If left out, 3, or 1 for a fence.
         height: Option<Length>,
