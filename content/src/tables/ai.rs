@@ -9,7 +9,7 @@ use super::{filled, the_one};
 use crate::read::{Either, OneOrMore, choices, table};
 
 table! {
-    /// When something happens, a monster or a prop does something.
+    /// A rule of a monster or a prop: a trigger, and the actions that it sets off.
     Rule {
         /// The rule's trigger: `engaged` (a fight starts), `spawned`, `hit` or `death` for a monster; `used`, `entered` or `exited` for a prop; or a table such as `{ health_below = 0.5 }`.
         when: Either<Trigger, When>,

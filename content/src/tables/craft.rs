@@ -9,7 +9,7 @@ use super::{filled, ids, name_or_id};
 use crate::read::table;
 
 table! {
-    /// So many of one item.
+    /// An item and a count.
     Items {
         /// The item's id.
         item: Word,

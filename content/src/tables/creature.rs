@@ -13,7 +13,7 @@ use super::{filled, ids, name_or_id};
 use crate::read::{Between, table};
 
 table! {
-    /// What the monsters of one kind share.
+    /// A kind of monster.
     Monster {
         /// The monster's unique id, which other rows refer to.
         id: Word,
@@ -224,7 +224,7 @@ pub(super) fn usual_within(land: LandId, game: &Content) -> Length {
 }
 
 table! {
-    /// What the NPCs of one kind share. What they do is the parts they have.
+    /// A kind of NPC, which may talk, trade, heal and teach.
     Npc {
         /// The NPC's unique id, which other rows refer to.
         id: Word,

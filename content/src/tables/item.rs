@@ -9,7 +9,7 @@ use super::{filled, ids, name_or_id};
 use crate::read::table;
 
 table! {
-    /// An item is the parts it has.
+    /// A kind of item. Its `weapon`, `equip` and `use` tables say what it can do.
     Item {
         /// The item's unique id, which other rows and saved bags refer to.
         id: Word,

@@ -9,7 +9,7 @@ use super::{filled, name_or_id};
 use crate::read::{Row, table};
 
 table! {
-    /// An island.
+    /// An open land or a dungeon, either generated or drawn as a map.
     Land {
         /// The land's unique id, which other rows refer to.
         id: Word,

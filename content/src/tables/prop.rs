@@ -12,7 +12,7 @@ use super::{filled, name_or_id};
 use crate::read::{choices, table};
 
 table! {
-    /// What the props of one kind share. What they do is the parts they have.
+    /// A kind of prop, such as a door, a lever or a chest.
     Prop {
         /// The prop's unique id, which other rows refer to.
         id: Word,
@@ -100,7 +100,7 @@ impl Use {
 }
 
 table! {
-    /// What must all hold.
+    /// Requirements, all of which must be met.
     Needs {
         /// The lowest level that the player may have.
         level: Option<u32>,

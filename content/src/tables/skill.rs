@@ -10,7 +10,7 @@ use super::{filled, ids, name_or_id, the_one};
 use crate::read::{Either, choices, table};
 
 table! {
-    /// A skill is the effects it has. It needs at least one.
+    /// A skill, which needs at least one effect.
     Skill {
         /// The skill's unique id, which other rows and saved characters refer to.
         id: Word,
