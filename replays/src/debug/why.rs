@@ -26,7 +26,7 @@ pub struct Question {
     pub unit: String,
     /// Its zone's number or land, if several monsters have that name.
     pub zone: Option<Word>,
-    /// The field of its [`dossier`](super::dossier), as [`Value::find`] takes it.
+    /// The field of its `dossier`, as [`Value::find`] takes it.
     pub field: String,
     /// The last tick to look at.
     pub tick: Tick,

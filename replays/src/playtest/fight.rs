@@ -168,7 +168,8 @@ impl Fight {
                     Event::Hit { target, health, .. } => {
                         healths.entry(target).and_modify(|it| it.0 = health);
                     }
-                    Event::Healed { player, amount } => {
+                    Event::Healed { player, amount }
+                    | Event::HealedBy { unit: UnitId::Player(player), amount, .. } => {
                         let theirs = healths.entry(UnitId::Player(player));
                         theirs.and_modify(|it| it.0 = it.1.min(it.0.saturating_add(amount)));
                     }
