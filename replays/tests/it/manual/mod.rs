@@ -1,5 +1,8 @@
 //! Keeps the README and the pages of `docs/` true: their links, scenarios, files and queries.
 
+mod examples;
+mod page;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,99 +11,13 @@ use rusqlite::types::Value as Cell;
 use waystone_core::Content;
 use waystone_replay::Scenario;
 
+use self::page::{Block, Page};
 use crate::export::{SAMPLE, TABLES, query, total};
 use crate::scenarios::story;
 use crate::workdir::Workdir;
 
-const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 /// The pages whose reader builds a game, file by file.
 const TUTORIALS: [&str; 4] = ["tutorial.md", "boss.md", "first-map.md", "balancing.md"];
-
-struct Page {
-    path: PathBuf,
-    /// The lines outside its blocks.
-    prose: Vec<String>,
-    blocks: Vec<Block>,
-}
-
-/// A fenced block.
-struct Block {
-    kind: String,
-    /// The file that the reader adds it to, if its lead-in ends in that name and a colon.
-    file: Option<String>,
-    text: String,
-}
-
-impl Page {
-    fn read(path: &Path) -> Self {
-        let text = fs::read_to_string(path).unwrap_or_else(|why| panic!("{path:?}: {why}"));
-        let mut page = Self { path: path.into(), prose: Vec::new(), blocks: Vec::new() };
-        let (mut lines, mut lead_in) = (text.lines(), "");
-        while let Some(line) = lines.next() {
-            if let Some(kind) = line.trim_start().strip_prefix("```") {
-                let inside = lines.by_ref().take_while(|line| line.trim() != "```");
-                let text = String::from_iter(inside.flat_map(|line| [line, "\n"]));
-                let file = lead_in.strip_suffix("`:").and_then(|it| it.rsplit('`').next());
-                page.blocks.push(Block { kind: kind.into(), file: file.map(String::from), text });
-                lead_in = "";
-            } else if !line.is_empty() {
-                page.prose.push(line.into());
-                lead_in = line;
-            }
-        }
-        page
-    }
-
-    fn named(name: &str) -> Self {
-        Self::read(&Path::new(ROOT).join("docs").join(name))
-    }
-
-    /// The README, and then each page of `docs/`.
-    fn all() -> Vec<Self> {
-        let docs = fs::read_dir(Path::new(ROOT).join("docs")).unwrap();
-        let docs = docs.map(|entry| entry.unwrap().path());
-        let docs = docs.filter(|path| path.extension().is_some_and(|end| end == "md"));
-        let paths = [Path::new(ROOT).join("README.md")].into_iter().chain(docs);
-        paths.map(|path| Self::read(&path)).collect()
-    }
-
-    fn name(&self) -> &str {
-        self.path.file_name().unwrap().to_str().unwrap()
-    }
-
-    fn blocks_of(&self, kind: &str) -> impl Iterator<Item = &str> {
-        self.blocks.iter().filter(move |it| it.kind == kind).map(|it| it.text.as_str())
-    }
-
-    /// Where its relative links and images lead.
-    fn links(&self) -> impl Iterator<Item = &str> {
-        let rests = self.prose.iter().flat_map(|line| line.split("](").skip(1));
-        let targets = rests.filter_map(|rest| rest.split([')', ' ']).next());
-        targets.filter(|target| !target.contains(':'))
-    }
-
-    /// The anchors of its headings, as GitHub makes them.
-    fn anchors(&self) -> BTreeSet<String> {
-        let mut anchors = BTreeSet::new();
-        for heading in self.prose.iter().filter(|line| line.starts_with('#')) {
-            let plain = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
-            let plain = plain.replace(|it: char| !it.is_alphanumeric() && !"-_".contains(it), "");
-            let (mut anchor, mut repeats) = (plain.clone(), 0);
-            while !anchors.insert(anchor) {
-                repeats += 1;
-                anchor = format!("{plain}-{repeats}");
-            }
-        }
-        anchors
-    }
-
-    /// The folder of `content/examples` that its commands give as `--content`.
-    fn example_game(&self) -> Option<PathBuf> {
-        let (_, rest) =
-            self.blocks_of("sh").find_map(|it| it.split_once("--content content/examples/"))?;
-        Some(Path::new(ROOT).join("content/examples").join(rest.split_whitespace().next()?))
-    }
-}
 
 fn load(dir: &Path) -> Content {
     waystone_content::load(dir).unwrap_or_else(|report| panic!("{report}"))
