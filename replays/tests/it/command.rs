@@ -48,6 +48,16 @@ fn a_torn_tail_exits_0_and_damage_exits_1_with_its_offset() {
 }
 
 #[test]
+fn info_tells_of_rules_that_a_world_adopted() {
+    let workdir = Workdir::new();
+    workdir.write("b.replay", include_bytes!("../../golden/complete/limits.replay"));
+    assert!(workdir.run("info b.replay").1.contains("rules    1, and 2 at its end\n"));
+    assert!(!workdir.run("info a.replay").1.contains("at its end"));
+    let info = workdir.json("info b.replay");
+    assert_eq!((&info["rules"], &info["last_rules"]), (&json!(1), &json!(2)));
+}
+
+#[test]
 fn a_clip_has_the_state_of_the_whole_and_a_failed_one_loses_nothing() {
     let workdir = Workdir::new();
     let clip = workdir.json("clip a.replay --from 500 --to 700 --out c.replay");

@@ -34,7 +34,17 @@ pub(crate) fn verify(console: &mut Console, source: &Source) -> Outcome {
 
 pub(crate) fn info(console: &mut Console, source: &Source) -> Outcome {
     let journal = console.open(&source.path);
-    let info = waystone_replay::info(&journal, |world| console.reached(world.tick()))?;
+    let mut last_rules = None;
+    let info = waystone_replay::info(&journal, |world| {
+        last_rules = Some(world.atlas().rules());
+        console.reached(world.tick());
+    })?;
+    let last_rules = last_rules.unwrap_or(info.rules);
+    let adopted = if last_rules == info.rules {
+        String::new()
+    } else {
+        format!(", and {last_rules} at its end")
+    };
     info.divergence.iter().for_each(|divergence| console.warn(divergence));
     let Verified { first_tick, last_tick, hash, ending, .. } = &info.extent;
     let seconds = (last_tick.0 - first_tick.0) / u64::from(TICKS_PER_SECOND);
@@ -43,7 +53,7 @@ pub(crate) fn info(console: &mut Console, source: &Source) -> Outcome {
     let more = if names.len() > 12 { ", ..." } else { "" };
     let rows = [
         ("format", info.format.to_string()),
-        ("rules", info.rules.to_string()),
+        ("rules", format!("{}{adopted}", info.rules)),
         ("holds", info.zone.map_or("a whole realm".into(), |zone| format!("zone {zone} alone"))),
         ("seed", info.seed.to_string()),
         ("content", info.content.to_string()),
@@ -63,6 +73,7 @@ pub(crate) fn info(console: &mut Console, source: &Source) -> Outcome {
     for (key, value) in [
         ("format", json!(info.format)),
         ("rules", json!(info.rules)),
+        ("last_rules", json!(last_rules)),
         ("zone", json!(info.zone)),
         ("seed", json!(info.seed)),
         ("content", json!(info.content)),
