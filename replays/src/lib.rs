@@ -90,6 +90,7 @@ pub use self::{
     read::{Salvage, Segment, Stretch, salvage},
     rerun::rerun_from,
     scenario::{Branch, branch},
+    text::counted,
     write::recover_watching,
 };
 

@@ -8,3 +8,8 @@ use waystone_core::clean_text;
 pub(crate) fn printable(text: impl fmt::Display) -> String {
     clean_text(&text.to_string(), 4096)
 }
+
+/// A number and a noun whose plural adds an s, such as `1 blow` or `3 blows`.
+pub fn counted(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use egui_macroquad::egui::{RichText, ScrollArea, Ui};
 use waystone_core::{Event, Name, Tick, Ticks, UnitId, ZoneId};
-use waystone_replay::{Journal, Line, Replay};
+use waystone_replay::{Journal, Line, Replay, counted};
 
 use super::task::Task;
 use super::{Action, Playhead};
@@ -30,7 +30,7 @@ struct Account {
     killer: Option<UnitId>,
     player: Option<Name>,
     /// Who dealt how much, in how many blows. The most comes first.
-    sources: Vec<(String, u64, u32)>,
+    sources: Vec<(String, u64, usize)>,
     lines: Vec<Line>,
 }
 
@@ -137,8 +137,7 @@ impl Recap {
             ui::dim(format!("{total} damage in the last {} s", SPAN.to_millis() / 1_000)).small(),
         );
         for (name, damage, blows) in account.sources.iter().take(MOST_SOURCES) {
-            let words =
-                format!("{name}: {damage} in {blows} blow{}", if *blows == 1 { "" } else { "s" });
+            let words = format!("{name}: {damage} in {}", counted(*blows, "blow"));
             paint::bar(
                 ui,
                 17.0,

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 use waystone_core::clean_text;
+use waystone_replay::counted;
 
 /// The most names that the words list. The JSON has them all.
 const MOST_LISTED: usize = 50;
@@ -105,9 +106,8 @@ impl fmt::Display for Losses {
             ));
         }
         for CharacterLoss { name, goods, commands } in characters.iter().take(MOST_LISTED) {
-            let plural = if *commands == 1 { "" } else { "s" };
-            let commands =
-                (*commands > 0).then(|| format!("the outcome of {commands} command{plural}"));
+            let commands = (*commands > 0)
+                .then(|| format!("the outcome of {}", counted(*commands, "command")));
             let lost = Vec::from_iter(commands.into_iter().chain(goods.iter().cloned()));
             let lost = if lost.is_empty() { "no goods that are known".into() } else { list(&lost) };
             lines.push(format!("{name}: {lost}"));

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 use waystone_content::Source;
 use waystone_core::Tick;
-use waystone_replay::{Answer, Change, Journal, Question, Replay};
+use waystone_replay::{Answer, Change, Journal, Question, Replay, counted};
 
 use crate::arguments::{Branch, Content, Why};
 use crate::console::{Console, Outcome};
@@ -36,8 +36,7 @@ pub(crate) fn why(console: &mut Console, arguments: &Why) -> Outcome {
     } else {
         ", where the journal begins"
     };
-    let plural = if changes.len() == 1 { "" } else { "s" };
-    console.say(format_args!("\n{} change{plural} since tick {from}{more}", changes.len()))?;
+    console.say(format_args!("\n{} since tick {from}{more}", counted(changes.len(), "change")))?;
     let changes = Value::from_iter(changes.iter().map(change_json));
     console.conclude(
         true,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Subcommand;
 use net_server::{Secret, transfer};
 use serde_json::json;
+use waystone_replay::counted;
 
 use crate::Outcome;
 
@@ -38,7 +39,7 @@ pub(crate) fn run(data: &Path, command: Command) -> Outcome {
                 backup.world,
                 dir.display(),
                 backup.tick,
-                count(backup.characters, "character"),
+                counted(backup.characters, "character"),
             );
             if !backup.key {
                 text += "\nIt has no secret key. Give the server's --key to include that.";
@@ -51,15 +52,11 @@ pub(crate) fn run(data: &Path, command: Command) -> Outcome {
                 "world {:?} is in PostgreSQL: {}, {}\n\
                  Start it with this --store from now on. The old store is kept as {}.",
                 moved.world,
-                count(moved.accounts, "account"),
-                count(moved.characters, "character"),
+                counted(moved.accounts, "account"),
+                counted(moved.characters, "character"),
                 moved.kept,
             );
             Ok((text, json!(moved)))
         }
     }
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
