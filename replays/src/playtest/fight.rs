@@ -1,6 +1,6 @@
 //! One match-up: bots of a level against one monster, alone on open ground.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::sync::Arc;
 
@@ -273,17 +273,27 @@ impl FightSummary {
 impl Comparison {
     /// Both lists of bouts have the same seeds, in the same order.
     pub fn of_fights(sides: [&[Bout]; 2]) -> Self {
-        let row = |measure: &str, of: fn(&Bout) -> f64| {
-            (
-                "the fight".into(),
-                measure.into(),
-                sides.map(|bouts| Rate(bouts.iter().map(|it| (of(it), 1.0)).collect())),
-            )
+        let row = |class: Option<PlayerClassId>, measure: &str, of: fn(&Bout) -> f64| {
+            // If the games' classes differ, a seed may play another class in each.
+            let is_of_class =
+                |at: &usize| class.is_none() || sides.iter().all(|side| side[*at].class == class);
+            let rate = |side: &[Bout]| {
+                Rate((0..side.len()).filter(is_of_class).map(|at| (of(&side[at]), 1.0)).collect())
+            };
+            let subject = class.map_or("the fight".into(), |class| format!("class {class}"));
+            (subject, measure.into(), sides.map(rate))
         };
-        Self::of_rates(vec![
-            row("wins in 100", |bout| 100.0 * f64::from(bout.is_won)),
-            row("seconds", |bout| bout.seconds),
-            row("health left, in 100", |bout| 100.0 * bout.health_left),
-        ])
+        let wins = |class| row(class, "wins in 100", |bout| 100.0 * f64::from(bout.is_won));
+        let mut rows = vec![
+            wins(None),
+            row(None, "mean seconds", |bout| bout.seconds),
+            row(None, "mean health left, won or lost, in 100", |bout| 100.0 * bout.health_left),
+        ];
+        // One class's gain can hide another's loss.
+        let classes = BTreeSet::from_iter(sides[0].iter().filter_map(|bout| bout.class));
+        if classes.len() > 1 {
+            rows.extend(classes.into_iter().map(Some).map(wins));
+        }
+        Self::of_rates(rows)
     }
 }

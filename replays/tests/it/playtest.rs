@@ -150,6 +150,31 @@ fn the_page_is_well_formed_needs_no_other_file_and_keeps_names_as_text() {
 }
 
 #[test]
+fn a_match_up_shows_a_gain_for_one_class_beside_a_loss_for_another() {
+    let workdir = Workdir::empty();
+    for (game, [cook, waiter]) in [("old", [1, 900]), ("new", [900, 1])] {
+        let text = format!(
+            "land = [{{ id = 'hall' }}]\nmonster = [{{ id = 'rat', attack.damage = 60 }}]
+             class = [{{ id = 'cook', health = {cook} }}, {{ id = 'waiter', health = {waiter} }}]"
+        );
+        workdir.write(&format!("{game}/game.toml"), text);
+    }
+    let line = "playtest --content new --against old --fight rat --seeds 0..10";
+    let report = workdir.json(line);
+    let change = |subject: &str| {
+        let mut rows = report["comparison"].as_array().unwrap().iter();
+        let row = rows.find(|it| it["subject"] == subject && it["measure"] == "wins in 100");
+        row.map(|it| (number(&it["difference"]["value"]), it["noise"] == true))
+    };
+    assert_eq!(
+        ["the fight", "class cook", "class waiter"].map(change),
+        [(0.0, true), (100.0, false), (-100.0, false)].map(Some)
+    );
+    let told = workdir.run(line).1;
+    assert!(told.contains("cook won 100%, against 0%"), "{told}");
+}
+
+#[test]
 fn a_match_up_is_won_by_more_levels_more_players_or_better_gear() {
     let workdir = Workdir::empty();
     workdir.add_first_game("game", "monster = [{ id = 'troll', health = 200, attack.damage = 14 }]\nitem = [{ id = 'plate', equip = { slot = 'body', armour = 13 } }]");

@@ -215,8 +215,14 @@ fn fight(
             .health_left
             .map(|left| format!("the median winner had {} of their health left", percent(left))),
     );
+    let against = bouts.get(1).map(|other| FightSummary::of(other));
+    more.extend(summary.classes.iter().map(|(class, &share)| {
+        let theirs = against.as_ref().and_then(|it| it.classes.get(class));
+        let theirs = theirs.map(|&share| format!(", against {}", percent(share)));
+        format!("{class} won {}{}", percent(share), theirs.unwrap_or_default())
+    }));
     more.extend(
-        summary.classes.iter().map(|(class, &share)| format!("{class} won {}", percent(share))),
+        against.as_ref().map(|it| format!("in the other game, they won {} of {count}", it.wins)),
     );
     more.extend(
         (summary.undecided > 0)
@@ -233,9 +239,7 @@ fn fight(
         ));
     }
     more.iter().try_for_each(|line| console.say(line))?;
-    let other = bouts
-        .get(1)
-        .map(|other| (Comparison::of_fights([&bouts[0], other]), json!(FightSummary::of(other))));
+    let other = against.map(|it| (Comparison::of_fights([&bouts[0], &bouts[1]]), json!(it)));
     let result = compare(console, json!(summary), other)?;
     console.conclude(true, result)
 }
