@@ -18,7 +18,7 @@ fn the_test_that_init_writes_passes_under_its_own_game_from_wherever_it_is_named
     ways.iter().for_each(|way| assert_eq!(workdir.exits(1, &format!("test {way}"))["failed"], 1));
     workdir.write("other/tests/a.scenario", workdir.read("game/tests/first_kill.scenario"));
     workdir.write("other/Cargo.toml", "[package]");
-    assert!(workdir.run("test other/tests").1.contains("playing the built-in game"));
+    assert!(workdir.run("test other/tests").1.contains("or else the built-in one"));
 }
 
 #[test]

@@ -40,7 +40,7 @@ pub(crate) fn test(console: &mut Console, arguments: &Test) -> Outcome {
     for home in BTreeSet::from_iter(homes.values()) {
         games.insert(home, home.as_deref().map(waystone_content::load).transpose()?);
         console.say(home.as_deref().map_or(
-            "playing the built-in game, or a scenario's own; --content names another".into(),
+            "playing each scenario's own game, or else the built-in one; --content names another".into(),
             |dir| format!("playing the game in {}, or a scenario's own", shown(dir)),
         ))?;
     }
